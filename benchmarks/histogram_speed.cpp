@@ -15,7 +15,7 @@ extern "C" {
 
 namespace {
 
-/// The best of many runs, which is the one least disturbed.
+/// The best of many runs, which is the one least perturbed.
 template <class Work>
 double nanosecondsPerPixel(const cv::Mat& image, const Work& work) {
   std::chrono::duration<double, std::nano> best = std::chrono::hours(1);

@@ -117,7 +117,7 @@ void measureEditing(WindowDriver& driver, Findings& findings) {
   driver.go("Structures", "Edit");
   const QLabel& value = driver.find<QLabel>("information");
   figures::FigureWidget& grid = *driver.panel("editor").view();
-  const std::vector<Offset> cells = driver.bench.explorer.grid().space.neighbourhood.candidates();
+  const std::vector<Neighbour> cells = driver.bench.explorer.grid().space.neighbourhood.candidates();
   Times estimates;
   Times exact;
   for (std::size_t turn = 0; turn < 16; ++turn) {

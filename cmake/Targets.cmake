@@ -1,7 +1,16 @@
-# Gives `target` every source file of the listed folders, and the project's warnings.
-# In a unity build each folder is one unit, so heavy library headers are parsed once.
+# Gives `target` every source file of the listed folders, and the project's warnings. With RECURSE, those of all folders
+# below them too. In a unity build each folder is one unit, so heavy library headers are parsed once.
 function(lbpw_sources target)
-  foreach(folder IN LISTS ARGN)
+  cmake_parse_arguments(PARSE_ARGV 1 option RECURSE "" "")
+  set(folders ${option_UNPARSED_ARGUMENTS})
+  if(option_RECURSE)
+    list(TRANSFORM folders APPEND /*.?pp)
+    file(GLOB_RECURSE files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS ${folders})
+    list(TRANSFORM files REPLACE "[^/]+$" "." OUTPUT_VARIABLE folders)
+    list(REMOVE_DUPLICATES folders)
+  endif()
+  foreach(folder IN LISTS folders)
+    string(REGEX REPLACE "/\\.$" "" folder ${folder})
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.hpp)
     target_sources(${target} PRIVATE ${sources})
     string(MAKE_C_IDENTIFIER ${folder} group)

@@ -2,7 +2,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/CoreDependencies.cmake)
 
 add_library(lbpw_core STATIC)
 add_library(lbpw::core ALIAS lbpw_core)
-lbpw_sources(lbpw_core base data pattern learn classify descriptor descriptor/bank experiment store)
+lbpw_sources(lbpw_core RECURSE .)
 target_include_directories(lbpw_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_compile_features(lbpw_core PUBLIC cxx_std_20)
 target_compile_options(lbpw_core PRIVATE ${LBPW_CORE_FLAGS})

@@ -1,3 +1,4 @@
+include(${PROJECT_SOURCE_DIR}/cmake/CoreDependencies.cmake)
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
@@ -6,7 +7,8 @@ add_compile_options(-O0)
 
 add_library(lbpw_test_support STATIC)
 lbpw_sources(lbpw_test_support support)
-target_link_libraries(lbpw_test_support PUBLIC lbpw::core GTest::gmock opencv_imgproc opencv_imgcodecs opencv_videoio)
+target_link_libraries(lbpw_test_support PUBLIC lbpw::core GTest::gmock opencv_imgproc opencv_imgcodecs opencv_videoio
+  PkgConfig::LBPW_PLUMBING)
 
 add_subdirectory(core)
 add_subdirectory(fixtures)

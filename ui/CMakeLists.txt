@@ -2,13 +2,13 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg PrintSupport)
 find_package(QCustomPlotQt6 REQUIRED)
 
 add_library(lbpw_figures STATIC)
-lbpw_sources(lbpw_figures figures)
+lbpw_sources(lbpw_figures RECURSE figures)
 set_target_properties(lbpw_figures PROPERTIES AUTOMOC ON)
 target_link_libraries(lbpw_figures PUBLIC lbpw::core Qt6::Widgets PRIVATE Qt6::Svg QCustomPlotQt6::QCustomPlotQt6 opencv_imgproc)
 
 # Everything of the window but its entry point.
 add_library(lbpw_ui STATIC)
-lbpw_sources(lbpw_ui models jobs views)
+lbpw_sources(lbpw_ui RECURSE models controllers views)
 set_target_properties(lbpw_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(lbpw_ui PUBLIC lbpw_figures lbpw::core Qt6::Widgets)
 target_compile_definitions(lbpw_ui PRIVATE LBPW_VERSION="${PROJECT_VERSION}")

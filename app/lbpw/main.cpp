@@ -1,5 +1,5 @@
-#include "app/lbpw/console.hpp"
 #include "app/lbpw/interrupt.hpp"
+#include "app/lbpw/output/console.hpp"
 #include "app/lbpw/parser.hpp"
 #include "core/base/parallel.hpp"
 

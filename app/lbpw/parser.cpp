@@ -64,7 +64,7 @@ std::variant<Invocation, std::string> parseCommandLine(const std::vector<Subcomm
     if (!app.got_subcommand(subcommand.name)) continue;
     std::map<std::string, std::vector<std::string>> values;
     for (const auto& [name, option] : declared[subcommand.name]) values[name] = option->results();
-    return Invocation{&subcommand, Given(std::move(values))};
+    return Invocation{&subcommand, ParsedArguments(std::move(values))};
   }
   const std::string typed = argc > 1 ? ", not with \"" + std::string(argv[1]) + "\"" : "";
   throw UsageError("Start with a subcommand" + typed + ".\n\n" + app.help());

@@ -2,13 +2,13 @@
 
 #include <variant>
 
-#include "app/lbpw/subcommand.hpp"
+#include "app/lbpw/commands/subcommand.hpp"
 
 namespace lbpw::cli {
 
 struct Invocation {
   const Subcommand* subcommand = nullptr;
-  Given given;
+  ParsedArguments given;
 };
 
 /// What to run, or the help or version to print. Throws UsageError.

@@ -1,8 +1,8 @@
 #include <QApplication>
 #include <QCommandLineParser>
 
-#include "ui/views/main_window.hpp"
-#include "ui/views/theme.hpp"
+#include "ui/views/shell/main_window.hpp"
+#include "ui/views/widgets/theme.hpp"
 
 namespace {
 

@@ -7,8 +7,8 @@
 #include "core/base/job.hpp"
 #include "core/classify/classifier_settings.hpp"
 #include "core/classify/features.hpp"
-#include "core/data/media.hpp"
-#include "core/descriptor/insight.hpp"
+#include "core/descriptor/learned_summary.hpp"
+#include "core/image/media.hpp"
 
 namespace lbpw {
 
@@ -23,7 +23,7 @@ class Descriptor {
   /// What was learned, for `Method::restore`.
   virtual nlohmann::json save() const;
 
-  virtual Insight insight() const { return {}; }
+  virtual LearnedSummary learned() const { return {}; }
   /// Whether `describe` leaves out `Media::hidden`, which evidence maps rely on.
   virtual bool canHide() const { return false; }
   /// A method that chooses its own classifier overrides the experiment's.

@@ -4,7 +4,7 @@
 
 #include "core/base/json_arrays.hpp"
 #include "core/descriptor/histogram_features.hpp"
-#include "core/descriptor/insight_json.hpp"
+#include "core/descriptor/learned_summary_json.hpp"
 #include "core/pattern/histogram.hpp"
 #include "core/pattern/patch_statistics.hpp"
 
@@ -21,7 +21,7 @@ class GridDescriptor : public Descriptor {
     requireConsistent(int(set_.structures.size()) == space.structureCount());
     for (const Structure& structure : set_.structures) {
       validateBits(space, int(structure.size()));
-      for (const Offset& offset : structure) space.neighbourhood.indexOf(offset);
+      for (const Neighbour& offset : structure) space.neighbourhood.indexOf(offset);
     }
     const std::vector<Patch>& patches = space.layout.patches();
     for (std::size_t patch = 0; patch < patches.size(); ++patch) {
@@ -41,7 +41,7 @@ class GridDescriptor : public Descriptor {
   }
 
   nlohmann::json save() const override { return set_.structures; }
-  Insight insight() const override { return {.grid = set_}; }
+  LearnedSummary learned() const override { return {.grid = set_}; }
   bool canHide() const override { return true; }
 
  private:

@@ -21,7 +21,7 @@ class InformationTable {
   InformationTable(const Neighbourhood& neighbourhood, std::span<const PairProbabilities> histograms);
 
   const Neighbourhood& neighbourhood() const { return neighbourhood_; }
-  const std::vector<Offset>& candidates() const { return candidates_; }
+  const std::vector<Neighbour>& candidates() const { return candidates_; }
   int size() const { return int(candidates_.size()); }
 
   /// I(xi; c)
@@ -38,7 +38,7 @@ class InformationTable {
 
  private:
   Neighbourhood neighbourhood_;
-  std::vector<Offset> candidates_;
+  std::vector<Neighbour> candidates_;
   std::vector<double> pairRelevance_;
   std::vector<double> redundancy_;
 };

@@ -141,7 +141,7 @@ class JointSearch {
 
   const PixelPool& pool_;
   std::vector<int> histograms_;
-  std::vector<Offset> candidates_;
+  std::vector<Neighbour> candidates_;
   Job job_;
   std::map<std::vector<int>, Extensions> known_;
 };

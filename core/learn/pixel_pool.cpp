@@ -51,7 +51,7 @@ class DrawFiller {
 PixelPool::PixelPool(const TrainingSet& training, const PatternSpace& space, const Job& job, std::size_t mostWords)
     : space_(space), classes_(training.byClass()), draws_(training.size()), allCentres_(space.histogramCount()) {
   std::erase_if(classes_, [](const std::vector<int>& members) { return members.empty(); });
-  const std::vector<Offset> candidates = space.neighbourhood.candidates();
+  const std::vector<Neighbour> candidates = space.neighbourhood.candidates();
   wordsPerCentre_ = int(candidates.size() + kCandidatesPerWord - 1) / kCandidatesPerWord;
   const int halves = space.codesPerCentre();
   const std::size_t quota =
@@ -101,7 +101,7 @@ void PixelPool::encode(const Draw& draw, const std::vector<int>& bits, std::vect
 double PixelPool::estimate(const Structure& structure, int index) const {
   if (structure.empty()) return 0;
   std::vector<int> bits;
-  for (const Offset& offset : structure) bits.push_back(space_.neighbourhood.indexOf(offset));
+  for (const Neighbour& offset : structure) bits.push_back(space_.neighbourhood.indexOf(offset));
   const std::vector<int> histograms = space_.histogramsOf(index);
   double sum = 0;
   for (const int histogram : histograms) {

@@ -120,7 +120,7 @@ Selection select(const InformationTable& table, Selector selector, int bits, std
 
 Selection selectAmong(const InformationTable& table, Selector selector, const Structure& neighbours) {
   std::vector<int> open;
-  for (const Offset& offset : neighbours) open.push_back(table.neighbourhood().indexOf(offset));
+  for (const Neighbour& offset : neighbours) open.push_back(table.neighbourhood().indexOf(offset));
   std::ranges::sort(open);
   return selectForward(table, selector, open, int(open.size()));
 }

@@ -25,16 +25,16 @@ Selector parseSelector(std::string_view name);
 
 /// How one candidate stood in one round.
 struct CandidateScore {
-  Offset neighbour;
+  Neighbour neighbour;
   double score = 0;
-  std::optional<Offset> condition;
+  std::optional<Neighbour> condition;
 };
 
 /// One round of forward selection.
 struct SelectionStep {
-  Offset neighbour;
+  Neighbour neighbour;
   double gain = 0;                        ///< Bits that this neighbour adds under the criterion.
-  std::optional<Offset> condition;        ///< The earlier neighbour behind that gain (MCMI and MmCMI).
+  std::optional<Neighbour> condition;     ///< The earlier neighbour behind that gain (MCMI and MmCMI).
   std::vector<CandidateScore> remaining;  ///< Every candidate still open in this round, the winner too.
 };
 

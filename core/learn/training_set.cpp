@@ -1,7 +1,7 @@
 #include "core/learn/training_set.hpp"
 
 #include "core/base/random.hpp"
-#include "core/data/split.hpp"
+#include "core/dataset/split.hpp"
 
 namespace lbpw {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "core/data/corpus.hpp"
+#include "core/dataset/corpus.hpp"
 
 namespace lbpw {
 

@@ -65,13 +65,13 @@ void Band::load(const Picture& picture, const Box& centres, const Neighbourhood&
   }
 }
 
-const std::uint8_t* Band::codePlanes(std::span<const Offset> neighbours, const PatternSpace& space, int half) {
+const std::uint8_t* Band::codePlanes(std::span<const Neighbour> neighbours, const PatternSpace& space, int half) {
   growTo(planes_, (neighbours.size() + 7) / 8 * planeStride());
   for (std::size_t first = 0; first < neighbours.size(); first += 8) {
     const std::size_t count = std::min<std::size_t>(8, neighbours.size() - first);
     std::ptrdiff_t distances[8];
     for (std::size_t k = 0; k < count; ++k) {
-      const Offset& offset = neighbours[first + k];
+      const Neighbour& offset = neighbours[first + k];
       distances[k] = offset.dt * std::ptrdiff_t(frameStride_) + offset.dy * std::ptrdiff_t(rowStride_) + offset.dx;
     }
     std::uint8_t* plane = planes_.data() + first / 8 * planeStride();

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "core/base/job.hpp"
-#include "core/data/media.hpp"
+#include "core/image/media.hpp"
 #include "core/pattern/bits_kernel.hpp"
 #include "core/pattern/pattern_space.hpp"
 
@@ -29,7 +29,7 @@ class Band {
 
   /// The codes of all places, a plane of bytes per eight neighbours, `planeStride()` apart. Gaps and slack are zero.
   /// Valid until the next call.
-  const std::uint8_t* codePlanes(std::span<const Offset> neighbours, const PatternSpace& space, int half);
+  const std::uint8_t* codePlanes(std::span<const Neighbour> neighbours, const PatternSpace& space, int half);
   std::size_t planeStride() const { return length_ + kKernelSlack; }
 
  private:

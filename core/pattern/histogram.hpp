@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/base/job.hpp"
-#include "core/data/media.hpp"
+#include "core/image/media.hpp"
 #include "core/pattern/code_counts.hpp"
 #include "core/pattern/pattern_space.hpp"
 

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/data/picture.hpp"
+#include "core/image/picture.hpp"
 
 namespace lbpw {
 

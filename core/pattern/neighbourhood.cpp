@@ -15,8 +15,8 @@ constexpr std::array<Neighbourhood, 6> kNeighbourhoods{{{2, 0}, {1, 0}, {3, 0}, 
 
 }  // namespace
 
-std::vector<Offset> Neighbourhood::candidates() const {
-  std::vector<Offset> offsets;
+std::vector<Neighbour> Neighbourhood::candidates() const {
+  std::vector<Neighbour> offsets;
   for (int dt = -timeRadius; dt <= timeRadius; ++dt) {
     for (int dy = -radius; dy <= radius; ++dy) {
       for (int dx = -radius; dx <= radius; ++dx) {
@@ -27,9 +27,9 @@ std::vector<Offset> Neighbourhood::candidates() const {
   return offsets;
 }
 
-int Neighbourhood::indexOf(const Offset& offset) const {
+int Neighbourhood::indexOf(const Neighbour& offset) const {
   const auto within = [](int value, int reach) { return -reach <= value && value <= reach; };
-  if (offset == Offset{} || !within(offset.dx, radius) || !within(offset.dy, radius) ||
+  if (offset == Neighbour{} || !within(offset.dx, radius) || !within(offset.dy, radius) ||
       !within(offset.dt, timeRadius)) {
     throw Error(fmt::format("({}, {}, {}) is not a neighbour in {}.", offset.dx, offset.dy, offset.dt, name()));
   }

@@ -7,15 +7,15 @@
 namespace lbpw {
 
 /// A neighbour's place relative to the centre: x right, y down, t forward.
-struct Offset {
+struct Neighbour {
   int dx = 0;
   int dy = 0;
   int dt = 0;
-  bool operator==(const Offset&) const = default;
+  bool operator==(const Neighbour&) const = default;
 };
 
 /// The neighbours of a code; the k-th is bit k.
-using Structure = std::vector<Offset>;
+using Structure = std::vector<Neighbour>;
 
 /// The pool of candidate neighbours. A centre counts only where all of them lie inside the sample.
 struct Neighbourhood {
@@ -24,9 +24,9 @@ struct Neighbourhood {
   bool operator==(const Neighbourhood&) const = default;
 
   /// In (dt, dy, dx) order, which is also the order that breaks ties.
-  std::vector<Offset> candidates() const;
+  std::vector<Neighbour> candidates() const;
   /// The place of `offset` among the candidates; throws if it is none of them.
-  int indexOf(const Offset& offset) const;
+  int indexOf(const Neighbour& offset) const;
   /// For instance "5x5" or "3x3x3".
   std::string name() const;
 

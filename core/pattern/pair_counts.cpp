@@ -7,7 +7,7 @@
 namespace lbpw {
 
 PairCounts countPairs(const Media& media, const PatternSpace& space, const Job& job) {
-  const std::vector<Offset> candidates = space.neighbourhood.candidates();
+  const std::vector<Neighbour> candidates = space.neighbourhood.candidates();
   const std::size_t pairs = pairCount(candidates.size());
   const int halves = space.codesPerCentre();
   std::vector<std::uint64_t> centres(space.histogramCount());

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/job.hpp"
-#include "core/data/media.hpp"
+#include "core/image/media.hpp"
 #include "core/pattern/pattern_space.hpp"
 
 namespace lbpw {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/data/media.hpp"
+#include "core/image/media.hpp"
 #include "core/pattern/pattern_space.hpp"
 
 namespace lbpw {

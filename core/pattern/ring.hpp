@@ -8,6 +8,8 @@
 
 namespace lbpw {
 
+using Offset = Neighbour;
+
 /// A point between pixels, as a bilinear blend. The weights are multiples of 2⁻¹⁶ that sum to exactly 1, and mirroring
 /// or turning the point by 90° only permutes them. So blends are exact, and ties fall the same way in every direction.
 struct Probe {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/base/job.hpp"
-#include "core/data/media.hpp"
+#include "core/image/media.hpp"
 #include "core/pattern/layout.hpp"
 #include "core/pattern/ring.hpp"
 #include "core/pattern/ring_kernel.hpp"

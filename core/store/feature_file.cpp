@@ -8,7 +8,7 @@
 #include "core/base/atomic_file.hpp"
 #include "core/base/csv_writer.hpp"
 #include "core/base/error.hpp"
-#include "core/data/names.hpp"
+#include "core/io/names.hpp"
 
 namespace lbpw {
 namespace {

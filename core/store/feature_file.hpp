@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiment/model.hpp"
+#include "core/model/model.hpp"
 
 namespace lbpw {
 

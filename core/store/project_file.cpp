@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/base/json_fields.hpp"
-#include "core/descriptor/insight_json.hpp"
-#include "core/experiment/settings_json.hpp"
+#include "core/descriptor/learned_summary_json.hpp"
+#include "core/model/settings_json.hpp"
 #include "core/store/container.hpp"
 #include "core/store/result_json.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/experiment/information_study.hpp"
-#include "core/experiment/result.hpp"
+#include "core/analysis/information_study.hpp"
+#include "core/evaluation/result.hpp"
 
 namespace lbpw {
 

@@ -2,8 +2,8 @@
 
 #include "core/base/json_arrays.hpp"
 #include "core/base/json_fields.hpp"
-#include "core/descriptor/insight_json.hpp"
-#include "core/experiment/settings_json.hpp"
+#include "core/descriptor/learned_summary_json.hpp"
+#include "core/model/settings_json.hpp"
 
 namespace lbpw {
 
@@ -20,7 +20,7 @@ static void to_json(nlohmann::json& json, const TrialResult& trial) {
           {"accuracy", trial.accuracy},
           {"train_seconds", trial.trainSeconds},
           {"test_seconds", trial.testSeconds},
-          {"insight", trial.insight}};
+          {"insight", trial.learned}};
 }
 
 static void from_json(const nlohmann::json& json, TrialResult& trial) {
@@ -28,7 +28,7 @@ static void from_json(const nlohmann::json& json, TrialResult& trial) {
            .accuracy = json.at("accuracy"),
            .trainSeconds = json.at("train_seconds"),
            .testSeconds = json.at("test_seconds"),
-           .insight = json.at("insight").get<Insight>()};
+           .learned = json.at("insight").get<LearnedSummary>()};
   for (const auto& [sample, predicted, rank] : unpackArray<std::array<std::int32_t, 3>>(json.at("outcomes"))) {
     trial.outcomes.push_back({sample, predicted, rank});
   }
@@ -139,7 +139,7 @@ void from_json(const nlohmann::json& json, InformationStudy& study) {
       .mmcmi = json.at("mmcmi").get<StudyFit>(),
       .skipped = json.at("skipped")};
   for (const StudyTrial& trial : study.trials) {
-    for (const Offset& offset : trial.neighbours) study.settings.space.neighbourhood.indexOf(offset);
+    for (const Neighbour& offset : trial.neighbours) study.settings.space.neighbourhood.indexOf(offset);
   }
 }
 

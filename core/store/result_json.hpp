@@ -2,8 +2,8 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "core/experiment/information_study.hpp"
-#include "core/experiment/result.hpp"
+#include "core/analysis/information_study.hpp"
+#include "core/evaluation/result.hpp"
 
 // Results as a project keeps them. Reading checks every index.
 namespace lbpw {

@@ -1,6 +1,6 @@
 // classify CLASS_FOLDERS FILE...: learns an MCMI structure and a classifier, and prints each file's class.
-#include <core/experiment/model.hpp>
-#include <core/experiment/runner.hpp>
+#include <core/evaluation/runner.hpp>
+#include <core/model/model.hpp>
 #include <iostream>
 
 int main(int argc, char** argv) {

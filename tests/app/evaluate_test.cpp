@@ -3,9 +3,10 @@
 #include <numeric>
 
 #include "core/base/random.hpp"
-#include "core/experiment/preset.hpp"
-#include "core/experiment/settings_json.hpp"
+#include "core/evaluation/preset.hpp"
+#include "core/model/settings_json.hpp"
 #include "tests/app/shell.hpp"
+#include "ui/figures/export/command.hpp"
 
 namespace lbpw::testing {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <opencv2/imgcodecs.hpp>
 
-#include "core/data/synthetic.hpp"
+#include "core/dataset/synthetic.hpp"
 
 namespace lbpw::testing {
 

@@ -8,7 +8,7 @@ add_test(NAME ui.window COMMAND test_window)
 set_tests_properties(ui.window PROPERTIES TIMEOUT 600)
 
 # The threads of the job queue alone, which use no uninstrumented library.
-add_executable(test_scheduler ${PROJECT_SOURCE_DIR}/ui/jobs/scheduler.cpp ${PROJECT_SOURCE_DIR}/core/base/job.cpp)
+add_executable(test_scheduler ${PROJECT_SOURCE_DIR}/ui/controllers/scheduler.cpp ${PROJECT_SOURCE_DIR}/core/base/job.cpp)
 lbpw_sources(test_scheduler scheduler)
 target_link_libraries(test_scheduler PRIVATE GTest::gtest_main)
 if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")

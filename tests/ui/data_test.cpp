@@ -3,7 +3,7 @@
 
 #include "tests/ui/window_fixture.hpp"
 #include "ui/models/recent_list.hpp"
-#include "ui/views/theme.hpp"
+#include "ui/views/widgets/theme.hpp"
 
 namespace lbpw::ui::testing {
 

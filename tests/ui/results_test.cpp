@@ -2,7 +2,7 @@
 #include <QHeaderView>
 #include <QTableView>
 
-#include "core/experiment/runner.hpp"
+#include "core/evaluation/runner.hpp"
 #include "tests/ui/window_fixture.hpp"
 #include "ui/models/run_table_model.hpp"
 

@@ -3,9 +3,10 @@
 #include <QMenu>
 
 #include "core/descriptor/method.hpp"
-#include "core/experiment/preset.hpp"
+#include "core/evaluation/preset.hpp"
 #include "tests/ui/window_fixture.hpp"
-#include "ui/views/method_dialog.hpp"
+#include "ui/figures/export/command.hpp"
+#include "ui/views/settings/method_dialog.hpp"
 
 namespace lbpw::ui::testing {
 

@@ -6,7 +6,7 @@
 namespace lbpw::ui::testing {
 namespace {
 
-PartTest gridCell(const Offset& offset) {
+PartTest gridCell(const Neighbour& offset) {
   return [=](const figures::Part& part) { return part.offset == offset; };
 }
 
@@ -67,7 +67,7 @@ TEST_P(OpenWindow, AnEditedStructureIsMeasuredUndoneAndEvaluated) {
   pickFromMenu("newStructure", "An empty grid");
   settle();
   const Structure drawn{{1, 0}, {-1, 1, clips() ? 1 : 0}};
-  for (const Offset& offset : drawn) clickPart(panel("editor"), gridCell(offset));
+  for (const Neighbour& offset : drawn) clickPart(panel("editor"), gridCell(offset));
   settle();
   const auto edited = [&] { return bench.workspace.edited().at(0).set.structures.at(0); };
   EXPECT_EQ(edited(), drawn);
@@ -85,7 +85,7 @@ TEST_P(OpenWindow, AnEditedStructureIsMeasuredUndoneAndEvaluated) {
   settle();
   ASSERT_THAT(lastResult().methods, SizeIs(3));
   EXPECT_THAT(lastResult().methods[0].title, HasSubstr("Edited 1"));
-  EXPECT_THAT(lastResult().methods[0].trials[0].insight.grid.value_or(StructureSet{}).structures, ElementsAre(drawn));
+  EXPECT_THAT(lastResult().methods[0].trials[0].learned.grid.value_or(StructureSet{}).structures, ElementsAre(drawn));
 }
 
 TEST_F(Window, AFullCodeRefusesAnotherNeighbour) {

@@ -2,7 +2,7 @@
 
 #include <QTest>
 
-#include "core/data/synthetic.hpp"
+#include "core/dataset/synthetic.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/ui/driver/window_driver.hpp"
 

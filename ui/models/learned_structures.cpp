@@ -3,12 +3,12 @@
 namespace lbpw::ui {
 
 bool choosesForItself(const MethodResult& method) {
-  return !method.trials.empty() && method.trials.front().insight.bank;
+  return !method.trials.empty() && method.trials.front().learned.bank;
 }
 
 const StructureSet* firstGrid(const MethodResult& method) {
   if (method.trials.empty()) return nullptr;
-  const std::optional<StructureSet>& grid = method.trials.front().insight.grid;
+  const std::optional<StructureSet>& grid = method.trials.front().learned.grid;
   return grid ? &*grid : nullptr;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/experiment/result.hpp"
-#include "core/experiment/structure_lab.hpp"
+#include "core/analysis/structure_lab.hpp"
+#include "core/evaluation/result.hpp"
 
 namespace lbpw::ui {
 

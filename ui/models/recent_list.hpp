@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/data/dataset.hpp"
+#include "core/dataset/dataset.hpp"
 
 // What was opened lately, newest first, kept in the user's settings. A project is a source with only a path.
 namespace lbpw::ui {

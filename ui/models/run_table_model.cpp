@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/experiment/preset.hpp"
+#include "core/evaluation/preset.hpp"
 #include "ui/models/learned_structures.hpp"
 #include "ui/models/settings_summary.hpp"
 #include "ui/models/text.hpp"

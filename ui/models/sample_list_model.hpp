@@ -5,7 +5,7 @@
 #include <functional>
 #include <memory>
 
-#include "core/data/dataset.hpp"
+#include "core/dataset/dataset.hpp"
 
 namespace lbpw::ui {
 

@@ -2,7 +2,7 @@
 
 #include <QString>
 
-#include "core/experiment/experiment.hpp"
+#include "core/model/experiment.hpp"
 #include "core/pattern/pattern_space.hpp"
 
 // What the window says about an experiment's settings, and reads from them.

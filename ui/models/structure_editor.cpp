@@ -51,7 +51,7 @@ void StructureEditor::create(StructureSet set) {
   commit(tr("new structure"), std::move(edited), last);
 }
 
-bool StructureEditor::toggle(int index, const Offset& neighbour) {
+bool StructureEditor::toggle(int index, const Neighbour& neighbour) {
   std::vector<EditedStructure> edited = workspace_.edited();
   StructureSet& set = edited.at(current_).set;
   Structure& structure = set.structures.at(index);

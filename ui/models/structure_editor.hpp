@@ -24,7 +24,7 @@ class StructureEditor : public QObject {
   void create(StructureSet set);
   /// Takes `neighbour` out of structure number `index`, or adds it as the last bit.
   /// Returns false, changing nothing, if the code has no room for it.
-  bool toggle(int index, const Offset& neighbour);
+  bool toggle(int index, const Neighbour& neighbour);
   /// Gives every patch structure number `index`.
   void spread(int index);
   void remove();

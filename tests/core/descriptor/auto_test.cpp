@@ -3,9 +3,9 @@
 #include <nlohmann/json.hpp>
 #include <opencv2/imgproc.hpp>
 
-#include "core/descriptor/bank/bank.hpp"
-#include "core/descriptor/bank/candidates.hpp"
-#include "core/descriptor/bank/cells.hpp"
+#include "core/descriptor/auto/bank.hpp"
+#include "core/descriptor/auto/candidates.hpp"
+#include "core/descriptor/auto/cells.hpp"
 #include "tests/support/every_target.hpp"
 #include "tests/support/method_runs.hpp"
 #include "tests/support/plain_patterns.hpp"
@@ -41,9 +41,10 @@ TEST(Auto, TurnedFeaturesSurviveAQuarterTurnAndAMirrorButUprightOnesDoNot) {
   cv::rotate(image, turned, cv::ROTATE_90_CLOCKWISE);
   cv::flip(image, mirrored, 1);
   for (const Candidate& candidate : learnCandidates(blurredClasses({2, 1}, {5, 1}), {.layout = false}, {})) {
-    SCOPED_TRACE(candidate.part->summary(Stance::Turned).name);
+    SCOPED_TRACE(candidate.part->summary(Invariance::Rotation).name);
     const auto featuresOf = [&](const cv::Mat& pixels) {
-      return describeParts({candidate.part}, Media(Picture{{pixels}}), {Stance::Turned, Stance::Upright}, {}).front();
+      return describeParts({candidate.part}, Media(Picture{{pixels}}), {Invariance::Rotation, Invariance::None}, {})
+          .front();
     };
     const float upright = (featuresOf(image)[1] - featuresOf(turned)[1]).norm();
     EXPECT_GT(upright, 0.1);
@@ -71,8 +72,8 @@ TEST(Auto, DescribesAStreamedClipAsTheSameClipInMemory) {
     visit({{clip.frames.begin() + 4 - overlap, clip.frames.end()}}, 4 - overlap);
   });
   for (const Candidate& candidate : learnCandidates(training, {}, {})) {
-    EXPECT_EQ(describeParts({candidate.part}, streamed, {Stance::Upright}, {}),
-              describeParts({candidate.part}, Media(clip), {Stance::Upright}, {}));
+    EXPECT_EQ(describeParts({candidate.part}, streamed, {Invariance::None}, {}),
+              describeParts({candidate.part}, Media(clip), {Invariance::None}, {}));
   }
 }
 

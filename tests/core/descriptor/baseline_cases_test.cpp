@@ -111,7 +111,7 @@ TEST(BaselineCase, LqpsTableGivesWhatASearchAtEveryPixelWould) {
       const cv::Point at(2 + centre % 32, 2 + centre / 32);
       std::uint32_t code = 0;
       int bit = 0;
-      for (const Offset& offset : Neighbourhood{2, 0}.candidates()) {
+      for (const Neighbour& offset : Neighbourhood{2, 0}.candidates()) {
         const int difference = image(at.y + offset.dy, at.x + offset.dx) - image(at);
         code |= std::uint32_t(half == 0 ? difference >= 5 : difference <= -5) << bit++;
       }
@@ -160,7 +160,7 @@ TEST(BaselineCase, ColourWldDescribesEachChannelAndAcceptsGreyFiles) {
     std::ranges::copy(featuresNamed("wld", channel), std::back_inserter(expected));
   const DescriptorPtr colour = descriptorNamed("wld:colour=yes");
   EXPECT_EQ(denseFeatures(*colour, Media(picture)), onesAt(2880, {766, 960 + 766, 1920 + 766}));
-  cv::merge(channels, picture.colour);
+  cv::merge(channels, picture.bands);
   EXPECT_EQ(denseFeatures(*colour, Media(picture)), expected);
   EXPECT_TRUE(resolve(MethodSpec::parse("wld:colour=yes"), {}, MediaKind::Image).needs.colour);
 }

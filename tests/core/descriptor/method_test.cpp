@@ -42,9 +42,9 @@ TEST(Method, RefusesWhatCannotWorkAndSaysWhy) {
 
 TEST(Method, CustomKeepsEditedStructuresThroughItsSpelling) {
   const StructureSet set{{{3, 0}, {.columns = 2}, Coding::Ternary, 2.5}, {{{3, -1}, {0, 1}}, {{-2, 2}}}};
-  const Insight insight = testing::descriptorNamed(customMethod(set).text())->insight();
-  EXPECT_EQ(insight.grid.value().space, set.space);
-  EXPECT_EQ(insight.grid.value().structures, set.structures);
+  const LearnedSummary learned = testing::descriptorNamed(customMethod(set).text())->learned();
+  EXPECT_EQ(learned.grid.value().space, set.space);
+  EXPECT_EQ(learned.grid.value().structures, set.structures);
 }
 
 TEST(Centrist, CodesAWorkedPixelAndAddsItsStatistics) {

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "core/descriptor/rbm_trace.hpp"
+#include "core/descriptor/methods/rbm_trace.hpp"
 #include "tests/support/method_runs.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -15,7 +15,7 @@ using testing::descriptorNamed;
 using testing::tiedNoise;
 using Blocks = std::vector<std::uint32_t>;
 
-RbmInsight rbmInsightOf(const Descriptor& descriptor) { return descriptor.insight().rbm.value_or(RbmInsight{}); }
+RbmSummary rbmSummaryOf(const Descriptor& descriptor) { return descriptor.learned().rbm.value_or(RbmSummary{}); }
 
 TEST(RbmLbp, EllipsesStepByHalfATurnOrWithoutEncodingByAFullOne) {
   EllipseSampling sampling{.ellipses = 4};
@@ -32,7 +32,7 @@ TEST(RbmLbp, ATraceFollowsAPixelThroughEachStep) {
   cv::Mat_<std::uint8_t> image(5, 5, 10);
   image(2, 2) = 50;
   image(2, 0) = image(0, 2) = image(2, 1) = 90;
-  const RbmInsight rbm{.sampling = {.points = 4, .a = 2, .b = 1, .ellipses = 2},
+  const RbmSummary rbm{.sampling = {.points = 4, .a = 2, .b = 1, .ellipses = 2},
                        .weights = {{1, 1, 0, 0, 0, 0, 0, 0}, {0, 0, 0, 0, -3, 5, 0, 0}},
                        .hiddenBiases = {-1, 1}};
   const PixelTrace trace = tracePixel(testing::atDepth({image}, CV_16U), {0, 9}, rbm);
@@ -52,7 +52,7 @@ TEST(RbmLbp, HistogramsAreThoseOfTheTracedPixels) {
   const Picture picture{{tiedNoise({19, 15}, 4, 9, 1)}};
   for (const std::string settings : {":hidden=4", ":hidden=4:encoding=origin:p=9:n=9"}) {
     const DescriptorPtr mostProbable = descriptorNamed("rbm-lbp:most-probable=yes" + settings);
-    const RbmInsight rbm = rbmInsightOf(*mostProbable);
+    const RbmSummary rbm = rbmSummaryOf(*mostProbable);
     std::vector<float> modes(16);
     std::vector<float> expectation(16);
     for (int centre = 0; centre < 45; ++centre) {
@@ -95,17 +95,17 @@ TEST(RbmLbp, GibbsNoiseDependsOnlyOnTheSeedAndThePosition) {
   EXPECT_NE(resolved.method->restore(resolved.arguments, reseeded)->describe(Media(Picture{{image}}), {}), whole);
 }
 
-TEST(RbmLbp, TheInsightHoldsTheCurveAndTheWeightsAfterRestoringToo) {
+TEST(RbmLbp, TheSummaryHoldsTheCurveAndTheWeightsAfterRestoringToo) {
   const ResolvedMethod resolved =
       resolve(MethodSpec::parse("rbm-lbp:encoding=origin:hidden=3:N=4"), {}, MediaKind::Image);
   const DescriptorPtr fitted = descriptorNamed("rbm-lbp:encoding=origin:hidden=3:N=4");
-  const RbmInsight rbm = rbmInsightOf(*resolved.method->restore(resolved.arguments, fitted->save()));
+  const RbmSummary rbm = rbmSummaryOf(*resolved.method->restore(resolved.arguments, fitted->save()));
   EXPECT_EQ(rbm.sampling, (EllipseSampling{8, 5, 1, 4, EllipseSampling::Encoding::Origin}));
   EXPECT_EQ(rbm.epochs, 5);
   EXPECT_EQ(rbm.reconstructionErrors.size(), 2 * 500 / 100 * 5);
   ASSERT_EQ(rbm.weights.size(), 3);
   EXPECT_EQ(rbm.weights[0].size(), 32);
-  EXPECT_EQ(rbm.weights, rbmInsightOf(*fitted).weights);
+  EXPECT_EQ(rbm.weights, rbmSummaryOf(*fitted).weights);
 }
 
 }  // namespace

@@ -18,10 +18,10 @@ class PlainCriteria {
   PlainCriteria(const TrainingSet& training, const PatternSpace& space) : training_(training), space_(space) {}
 
   /// The value of the paper's objective that decides between candidates for `x`, given those `picked`.
-  double objective(Selector selector, const Structure& picked, const Offset& x) {
+  double objective(Selector selector, const Structure& picked, const Neighbour& x) {
     if (picked.empty()) return relevance({x});
     std::vector<double> conditionals;
-    for (const Offset& j : picked) conditionals.push_back(relevance({x, j}) - relevance({j}));
+    for (const Neighbour& j : picked) conditionals.push_back(relevance({x, j}) - relevance({j}));
     if (selector == Selector::Mcmi) return std::ranges::max(conditionals);
     if (selector == Selector::Mmcmi) return std::ranges::min(conditionals);
     Structure all = picked;
@@ -48,7 +48,7 @@ class PlainCriteria {
   }
 
   /// I(a; b), within one class if given.
-  double redundancy(const Offset& a, const Offset& b, std::optional<int> label) {
+  double redundancy(const Neighbour& a, const Neighbour& b, std::optional<int> label) {
     const auto [known, added] = redundancy_.try_emplace({place(a), place(b), label});
     if (!added) return known->second;
     std::array<double, 4> p{};
@@ -64,7 +64,7 @@ class PlainCriteria {
     return known->second;
   }
 
-  int place(const Offset& offset) const { return space_.neighbourhood.indexOf(offset); }
+  int place(const Neighbour& offset) const { return space_.neighbourhood.indexOf(offset); }
 
   const TrainingSet& training_;
   PatternSpace space_;
@@ -82,9 +82,9 @@ TEST(Selectors, PickWhatThePapersEquationsPick) {
       SCOPED_TRACE(infoOf(selector).name);
       Structure picked;
       for (const SelectionStep& step : select(table, selector, 5, 0)) {
-        Offset best;
+        Neighbour best;
         double most = -INFINITY;
-        for (const Offset& x : pool.candidates()) {
+        for (const Neighbour& x : pool.candidates()) {
           if (std::ranges::count(picked, x) > 0 || plain.objective(selector, picked, x) <= most + 1e-9) continue;
           most = plain.objective(selector, picked, x);
           best = x;
@@ -107,7 +107,7 @@ TEST(Selectors, TakeTheFirstCandidatesWhereNothingDiffers) {
   for (const SelectorInfo& info : allSelectors()) {
     if (info.selector == Selector::Random) continue;
     EXPECT_THAT(learnStructures(training, {}, info.selector, 3, {}).front(),
-                ::testing::ElementsAre(Offset{-2, -2}, Offset{-1, -2}, Offset{0, -2}))
+                ::testing::ElementsAre(Neighbour{-2, -2}, Neighbour{-1, -2}, Neighbour{0, -2}))
         << info.name;
   }
 }
@@ -181,7 +181,7 @@ TEST(JointSelector, GainsSumToTheCorrectedTrueInformationAndNoSwapHelps) {
     EXPECT_NEAR(approximateInformation(selection), corrected(best), 1e-6);
   });
   for (std::size_t place = 0; place < best.size(); ++place) {
-    for (const Offset& other : space.neighbourhood.candidates()) {
+    for (const Neighbour& other : space.neighbourhood.candidates()) {
       Structure swapped = best;
       swapped[place] = other;
       EXPECT_TRUE(std::ranges::count(best, other) > 0 || corrected(swapped) <= corrected(best) + 1e-6);

@@ -74,7 +74,7 @@ RC_GTEST_PROP(GridCodes, HistogramsEqualThePlainReferenceOnEveryTarget, (std::ui
 
 void expectPlainPairCounts(const Picture& picture, const PatternSpace& space, int histogram) {
   std::vector<std::vector<std::uint32_t>> bits;
-  for (const Offset& offset : space.neighbourhood.candidates())
+  for (const Neighbour& offset : space.neighbourhood.candidates())
     bits.push_back(testing::plainCodes(picture, space, {offset}, histogram));
   std::vector<std::uint32_t> expected;
   for (std::size_t j = 0; j < bits.size(); ++j) {
@@ -183,7 +183,7 @@ TEST(Layout, RefusesWhatIsNoLayout) {
 TEST(Neighbourhood, FindsEachCandidateAtItsPlace) {
   for (const std::string& name : Neighbourhood::names()) {
     const Neighbourhood pool = Neighbourhood::parse(name);
-    const std::vector<Offset> candidates = pool.candidates();
+    const std::vector<Neighbour> candidates = pool.candidates();
     for (int index = 0; index < int(candidates.size()); ++index) EXPECT_EQ(pool.indexOf(candidates[index]), index);
     EXPECT_THROW(pool.indexOf({}), Error);
     EXPECT_THROW(pool.indexOf({5, 0}), Error);

@@ -59,7 +59,7 @@ TEST(StoreFuzz, AMutatedModelIsRefusedOrPredictsOneOfItsClasses) {
   for (const auto& stored : storedScores()) {
     fuzzStoredFile(kModelContainer, stored.first, [](const std::filesystem::path& file) {
       const Model model = loadModel(file);
-      model.insight();
+      model.learned();
       for (const Prediction& prediction : model.predict(listFiles({fixture("probe.png")}, false)).predictions) {
         EXPECT_LT(std::size_t(prediction.label), model.trainingData().classes.size());
       }

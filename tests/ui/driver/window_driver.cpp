@@ -11,7 +11,7 @@
 #include <iostream>
 
 #include "ui/models/text.hpp"
-#include "ui/views/theme.hpp"
+#include "ui/views/widgets/theme.hpp"
 
 namespace lbpw::ui::testing {
 namespace {

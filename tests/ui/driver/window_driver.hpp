@@ -4,8 +4,8 @@
 #include <QTemporaryDir>
 #include <stdexcept>
 
-#include "ui/views/figure_panel.hpp"
-#include "ui/views/main_window.hpp"
+#include "ui/views/shell/main_window.hpp"
+#include "ui/views/widgets/figure_panel.hpp"
 
 // Works the real window with mouse and key events, as a user would: for tests, the benchmark and the screenshots.
 // Whatever cannot be found or does not happen in time throws.

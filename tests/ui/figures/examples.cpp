@@ -1,13 +1,13 @@
 #include "tests/ui/figures/examples.hpp"
 
 #include "core/base/random.hpp"
-#include "core/data/synthetic.hpp"
-#include "ui/figures/catalogue.hpp"
-#include "ui/figures/information_figures.hpp"
-#include "ui/figures/rbm_figures.hpp"
-#include "ui/figures/result_figures.hpp"
-#include "ui/figures/sample_figures.hpp"
-#include "ui/figures/structure_figures.hpp"
+#include "core/dataset/synthetic.hpp"
+#include "ui/figures/export/catalogue.hpp"
+#include "ui/figures/plots/information_figures.hpp"
+#include "ui/figures/plots/rbm_figures.hpp"
+#include "ui/figures/plots/result_figures.hpp"
+#include "ui/figures/plots/sample_figures.hpp"
+#include "ui/figures/plots/structure_figures.hpp"
 
 namespace lbpw::testing {
 namespace {
@@ -38,7 +38,7 @@ std::vector<Figure> structureExamples() {
   }
   const Structure& first = panels.front().structure;
   const CodeView view = viewCodes(lab, 0, 0, first, 0);
-  const BankInsight bank{
+  const BankSummary bank{
       {{"grey, 1/2 size: learned", "histogram", {}, {first, panels.back().structure}, 0.6, 0.9, {"binary", "ternary"}},
        {"grey, full size: cells", "second moments", {}, {first}, 0.4, 0.85, {"binary, ternary, magnitude"}},
        {"colour", "histogram", {}, {}, 0, 0.5}},
@@ -63,7 +63,7 @@ std::vector<Figure> structureExamples() {
 }
 
 std::vector<Figure> modelExamples() {
-  const RbmInsight rbm = exampleRbm();
+  const RbmSummary rbm = exampleRbm();
   const PixelTrace trace = tracePixel({{texture()}}, {20, 30}, rbm);
   EvidenceMap evidence{texture(), cv::Mat(8, 8, CV_32FC1), 0, awkwardNames()[0]};
   evidence.evidence.forEach<float>([](float& value, const int* place) { value = float(place[1] - 2) / 10; });
@@ -119,7 +119,7 @@ ExperimentResult exampleResult(const std::vector<std::string>& classes) {
       TrialResult trial{.trainingSamples = count * 8,
                         .trainSeconds = 1 + random.uniform(),
                         .testSeconds = 0.2,
-                        .insight = {randomSet({.layout = {.pyramid = true}}, random.next())}};
+                        .learned = {randomSet({.layout = {.pyramid = true}}, random.next())}};
       for (int sample = fold; sample < count * kPerClass; sample += kTrials) {
         const int rank = random.uniform() < 0.8 ? 1 : 2 + int(random.below(count - 1));
         trial.outcomes.push_back({sample, (sample / kPerClass + rank - 1) % count, rank});
@@ -153,8 +153,8 @@ const InformationStudy& exampleStudy() {
   return kStudy;
 }
 
-RbmInsight exampleRbm() {
-  RbmInsight rbm{.reconstructionErrors = {0.3, 0.2, 0.16, 0.15}, .epochs = 2, .hiddenBiases = std::vector<float>(8)};
+RbmSummary exampleRbm() {
+  RbmSummary rbm{.reconstructionErrors = {0.3, 0.2, 0.16, 0.15}, .epochs = 2, .hiddenBiases = std::vector<float>(8)};
   Random random(3);
   rbm.weights.assign(8, std::vector<float>(64));
   for (std::vector<float>& unit : rbm.weights) {

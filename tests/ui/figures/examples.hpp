@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/experiment/information_study.hpp"
-#include "core/experiment/maps.hpp"
-#include "core/experiment/result.hpp"
-#include "core/experiment/structure_lab.hpp"
-#include "ui/figures/figure.hpp"
+#include "core/analysis/information_study.hpp"
+#include "core/analysis/maps.hpp"
+#include "core/analysis/structure_lab.hpp"
+#include "core/evaluation/result.hpp"
+#include "ui/figures/draw/figure.hpp"
 
 // Values to draw, made up or learned from generated textures.
 namespace lbpw::testing {
@@ -17,7 +17,7 @@ std::vector<std::string> plainNames(int count);
 ExperimentResult exampleResult(const std::vector<std::string>& classes);
 const StructureLab& exampleLab();
 const InformationStudy& exampleStudy();
-RbmInsight exampleRbm();
+RbmSummary exampleRbm();
 /// Its left half is of the first class and its right half of the second, but for two corners.
 ClassMap exampleClassMap();
 

@@ -1,14 +1,14 @@
-#include "ui/views/export_dialog.hpp"
+#include "ui/views/export/export_dialog.hpp"
 
 #include <QApplication>
 #include <QClipboard>
 
-#include "core/data/dataset.hpp"
+#include "core/dataset/dataset.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/ui/figures/driving.hpp"
 #include "tests/ui/figures/examples.hpp"
-#include "ui/figures/result_figures.hpp"
-#include "ui/views/figure_panel.hpp"
+#include "ui/figures/plots/result_figures.hpp"
+#include "ui/views/widgets/figure_panel.hpp"
 
 namespace lbpw::ui {
 namespace {

@@ -4,13 +4,14 @@
 #include <QRegularExpression>
 #include <QXmlStreamReader>
 
-#include "core/experiment/preset.hpp"
+#include "core/evaluation/preset.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/ui/figures/examples.hpp"
-#include "ui/figures/canvas.hpp"
-#include "ui/figures/headless.hpp"
-#include "ui/figures/result_figures.hpp"
-#include "ui/figures/sample_figures.hpp"
+#include "ui/figures/draw/canvas.hpp"
+#include "ui/figures/export/command.hpp"
+#include "ui/figures/export/headless.hpp"
+#include "ui/figures/plots/result_figures.hpp"
+#include "ui/figures/plots/sample_figures.hpp"
 
 namespace lbpw::figures {
 namespace {

@@ -5,13 +5,13 @@
 #include <QToolTip>
 
 #include "tests/ui/figures/examples.hpp"
-#include "ui/figures/colours.hpp"
-#include "ui/figures/export.hpp"
-#include "ui/figures/figure_widget.hpp"
-#include "ui/figures/information_figures.hpp"
-#include "ui/figures/result_figures.hpp"
-#include "ui/figures/sample_figures.hpp"
-#include "ui/figures/structure_figures.hpp"
+#include "ui/figures/draw/colours.hpp"
+#include "ui/figures/draw/figure_widget.hpp"
+#include "ui/figures/export/export.hpp"
+#include "ui/figures/plots/information_figures.hpp"
+#include "ui/figures/plots/result_figures.hpp"
+#include "ui/figures/plots/sample_figures.hpp"
+#include "ui/figures/plots/structure_figures.hpp"
 
 namespace lbpw::figures {
 namespace {
@@ -39,7 +39,7 @@ class OnScreen : public ::testing::Test {
     QTest::mouseClick(&widget, Qt::LeftButton, {}, place);
     return clicks.at(0);
   }
-  Part gridCell(int panel, const Offset& offset) {
+  Part gridCell(int panel, const Neighbour& offset) {
     return click(placeOf([&](const Part& part) { return part.panel == panel && part.offset == offset; }));
   }
   /// Near a corner, clear of any number.
@@ -54,8 +54,8 @@ class OnScreen : public ::testing::Test {
 TEST_F(OnScreen, StructuresHaveXRightYDownAndTimeAcrossSlices) {
   widget.setFigure(structuresFigure({1, 1}, {{"One", {{1, 0, 0}}}}));
   const QRectF origin = gridCell(0, {0, 0, -1}).area;
-  EXPECT_EQ(click((origin.center() + QPointF(origin.width(), 0)).toPoint()).offset, (Offset{1, 0, -1}));
-  EXPECT_EQ(click((origin.center() + QPointF(0, origin.height())).toPoint()).offset, (Offset{0, 1, -1}));
+  EXPECT_EQ(click((origin.center() + QPointF(origin.width(), 0)).toPoint()).offset, (Neighbour{1, 0, -1}));
+  EXPECT_EQ(click((origin.center() + QPointF(0, origin.height())).toPoint()).offset, (Neighbour{0, 1, -1}));
   const QRectF later = gridCell(0, {0, 0, 1}).area;
   EXPECT_GT(later.left(), origin.right());
   EXPECT_FALSE(widget.partAt((origin.center() + later.center()) / 2).has_value()) << "the centre is no neighbour";

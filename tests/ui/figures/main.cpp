@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "ui/figures/headless.hpp"
-#include "ui/views/theme.hpp"
+#include "ui/figures/export/headless.hpp"
+#include "ui/views/widgets/theme.hpp"
 
 int main(int argc, char** argv) {
   ::testing::InitGoogleMock(&argc, argv);

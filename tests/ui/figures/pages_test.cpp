@@ -2,14 +2,14 @@
 #include <QTableView>
 #include <opencv2/imgcodecs.hpp>
 
-#include "core/data/synthetic.hpp"
-#include "core/experiment/preset.hpp"
+#include "core/dataset/synthetic.hpp"
+#include "core/evaluation/preset.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/ui/figures/driving.hpp"
 #include "tests/ui/figures/examples.hpp"
-#include "ui/views/model_page.hpp"
-#include "ui/views/nearest_strip.hpp"
-#include "ui/views/rbm_page.hpp"
+#include "ui/views/model/model_page.hpp"
+#include "ui/views/model/nearest_strip.hpp"
+#include "ui/views/structures/rbm_page.hpp"
 
 namespace lbpw::ui {
 namespace {
@@ -79,7 +79,7 @@ TEST_F(OnTheModelPage, OneButtonTrainsTheBestModelAndShowsWhatItChose) {
   settle();
   EXPECT_THAT(summary(), HasSubstr("18 images in 3 classes. Not saved"));
   showTab(2);
-  EXPECT_EQ(childOf(page, "modelInsight").findChild<FigurePanel*>()->figure().id(), "auto-parts");
+  EXPECT_EQ(childOf(page, "modelSummary").findChild<FigurePanel*>()->figure().id(), "auto-parts");
 }
 
 TEST_F(OnTheModelPage, DroppedFilesGetLabelsNeighboursAndEvidence) {
@@ -195,7 +195,7 @@ TEST_F(OnTheRbmPage, OneClickTrainsAndTheMouseAndKeysChooseThePixel) {
 
 TEST_F(OnTheRbmPage, ItShowsTheRbmOfARunAndExplainsItselfOnClips) {
   ExperimentResult result = exampleResult(plainNames(3));
-  result.methods[1].trials[0].insight.rbm = exampleRbm();
+  result.methods[1].trials[0].learned.rbm = exampleRbm();
   workspace.putRun({workspace.reserveRunId(), std::make_shared<const ExperimentResult>(result)});
   EXPECT_THAT(traced(), HasSubstr("(24, 24)"));
   EXPECT_EQ(childOf<FigurePanel>(page, "rbmTraining").figure().table().rows.size(), 4);

@@ -1,4 +1,4 @@
-#include "ui/jobs/scheduler.hpp"
+#include "ui/controllers/scheduler.hpp"
 
 #include <gtest/gtest.h>
 

@@ -3,7 +3,7 @@
 #include <iostream>
 
 #include "tests/ui/driver/window_driver.hpp"
-#include "ui/views/theme.hpp"
+#include "ui/views/widgets/theme.hpp"
 
 // Writes the manual's pictures of the real window, on the built-in sample, into the folder given.
 int main(int argc, char** argv) try {

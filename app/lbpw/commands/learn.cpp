@@ -1,0 +1,157 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "app/lbpw/flags/space_flags.hpp"
+#include "app/lbpw/output/figure_output.hpp"
+#include "app/lbpw/output/learned_text.hpp"
+#include "app/lbpw/output/neighbours_json.hpp"
+#include "app/lbpw/output/text.hpp"
+#include "core/io/names.hpp"
+
+namespace lbpw::cli {
+namespace {
+
+/// One entry for each structure; the last two are empty unless asked for.
+struct Learning {
+  std::vector<std::string> patches;
+  std::vector<LearnedStructure> structures;
+  std::vector<Interval> intervals;
+  std::vector<RandomRanking> rankings;
+};
+
+Learning learnAll(const StructureLab& lab, Selector selector, int bits, bool withIntervals, int randomCount,
+                  const Job& job) {
+  const bool measuresMore = withIntervals || randomCount > 0;
+  Learning learning{.structures = lab.learn(selector, bits, job.part(0, measuresMore ? 0.3 : 1, "Learning"))};
+  const std::vector<Patch> patches = lab.space().layout.patches();
+  const int count = lab.space().structureCount();
+  for (int index = 0; index < count; ++index) {
+    learning.patches.push_back(lab.space().shared ? "all patches" : patches[index].name);
+    const Structure structure = structureOf(learning.structures[index].selection);
+    const Job step = job.part(0.3, 1, "Measuring").step(index, count);
+    if (withIntervals) learning.intervals.push_back(lab.measure(structure, index, step.step(0, 2)).interval);
+    if (randomCount > 0) {
+      learning.rankings.push_back(lab.rankAmongRandom(structure, index, randomCount, step.step(1, 2)));
+    }
+  }
+  return learning;
+}
+
+Json learningJson(const Learning& learning, MediaKind kind) {
+  Json structures = Json::array();
+  for (std::size_t index = 0; index < learning.structures.size(); ++index) {
+    const auto& [selection, trueInformation, bias] = learning.structures[index];
+    std::vector<double> gains;
+    std::ranges::transform(selection, std::back_inserter(gains), &SelectionStep::gain);
+    Json entry = {{"patch", learning.patches[index]},
+                  {"neighbours", neighboursJson(structureOf(selection), kind)},
+                  {"gains", gains},
+                  {"approximate_mi", approximateInformation(selection)},
+                  {"true_mi", trueInformation},
+                  {"bias", bias}};
+    if (!learning.intervals.empty())
+      entry["interval"] = {learning.intervals[index].low, learning.intervals[index].high};
+    if (!learning.rankings.empty()) {
+      entry["random"] = {{"beaten", learning.rankings[index].beaten}, {"true_mi", learning.rankings[index].random}};
+    }
+    structures.push_back(std::move(entry));
+  }
+  return structures;
+}
+
+std::string selectionText(const Neighbourhood& neighbourhood, const Selection& selection) {
+  TextTable steps({"Step", "Neighbour", "Gain (bits)", "ParsedArguments"});
+  int number = 0;
+  for (const SelectionStep& step : selection) {
+    steps.add({std::to_string(++number), offsetText(neighbourhood, step.neighbour), bitsText(step.gain),
+               step.condition ? offsetText(neighbourhood, *step.condition) : ""});
+  }
+  return fmt::format("\n{}\n{}", gridText(neighbourhood, structureOf(selection)), steps.text());
+}
+
+std::string learningText(const Learning& learning, const Neighbourhood& neighbourhood) {
+  const bool single = learning.structures.size() == 1;
+  TextTable table({"Patch", "Sum of gains", "True (bits)", "95% interval", "Random ones beaten", "Neighbours"});
+  for (std::size_t index = 0; index < learning.structures.size(); ++index) {
+    const LearnedStructure& learned = learning.structures[index];
+    std::string interval;
+    std::string rank;
+    std::string neighbours;
+    if (!learning.intervals.empty()) {
+      interval = bitsText(learning.intervals[index].low) + " to " + bitsText(learning.intervals[index].high);
+    }
+    if (!learning.rankings.empty()) {
+      rank = fmt::format("{} of {}", learning.rankings[index].beaten, learning.rankings[index].random.size());
+    }
+    for (const SelectionStep& step : learned.selection) neighbours += offsetText(neighbourhood, step.neighbour) + " ";
+    table.add({single ? "" : learning.patches[index], bitsText(approximateInformation(learned.selection)),
+               bitsText(learned.trueInformation), interval, rank, single ? "" : neighbours});
+  }
+  return (single ? selectionText(neighbourhood, learning.structures.front().selection) : "") + "\n" + table.text();
+}
+
+void addBiasWarning(const std::vector<LearnedStructure>& structures, std::vector<std::string>& warnings) {
+  constexpr double kTolerableBias = 0.1;
+  const auto biased = std::ranges::count_if(structures, [](const LearnedStructure& learned) {
+    return learned.bias > kTolerableBias * learned.trueInformation;
+  });
+  if (biased == 0) return;
+  warnings.push_back(fmt::format(
+      "Over a tenth of the true information{} is bias from having few pixels for so many codes. Use fewer bits, larger "
+      "patches or more samples.",
+      structures.size() > 1 ? fmt::format(" of {} of the {} structures", biased, structures.size()) : ""));
+}
+
+Answer runLearn(const ParsedArguments& given, const Job& job) {
+  const SelectorInfo& selector = infoOf(parseSelector(given.text("--selector", "mcmi")));
+  const int bits = given.count("--bits").value_or(kUsualBits);
+  const int randomCount = given.count("--among-random").value_or(0);
+  const std::uint64_t seed = seedFrom(given);
+  const LoadOptions options{.preprocessing = preprocessingFrom(given), .pixelBudget = pixelBudgetFrom(given)};
+  const Survey data = survey(sourceFrom(given), job);
+  PatternSpace space = spaceFrom(given, data.kind);
+  space.shared = given.has("--shared");
+  const FigureOutput figures(given, WithReport::No, overwriteGuard(data));
+
+  const Corpus corpus = Corpus::load(data.source, options, job.part(0, 0.5, "Reading"));
+  const StructureLab lab(corpus, space, seed, job.part(0.5, 0.6, "Counting pairs"));
+  const Learning learning =
+      learnAll(lab, selector.selector, bits, given.has("--intervals"), randomCount, job.part(0.6, 0.95));
+
+  const Dataset& dataset = lab.corpus().dataset();
+  const std::size_t samples = lab.corpus().learnableSamples().size();
+  Answer answer{
+      {{"selector", selector.name},
+       {"neighbourhood", space.neighbourhood.name()},
+       {"layout", space.layout.name()},
+       {"samples", samples},
+       {"structures", learningJson(learning, data.kind)}},
+      fmt::format("{}: {} of the {} neighbourhood, from {} {}{}.\n", selector.title, countOf(bits, "neighbour"),
+                  space.neighbourhood.name(), samples, dataset.bringsSplit() ? "training " : "", pluralOf(data.kind)) +
+          learningText(learning, space.neighbourhood)};
+  std::vector<std::string> warnings = dataset.warnings;
+  addBiasWarning(learning.structures, warnings);
+  reportProblems(dataset.skipped, warnings, answer);
+  figures.save(lab, selector.title, learning.structures, learning.rankings, answer, job.part(0.95, 1, "Drawing"));
+  return answer;
+}
+
+}  // namespace
+
+Subcommand learnCommand() {
+  std::vector<std::string> selectors;
+  std::ranges::transform(allSelectors(), std::back_inserter(selectors), &SelectorInfo::name);
+  const FlagGroup learning{"Learning",
+                           {{"--selector", "NAME", fmt::format("{} (mcmi)", fmt::join(selectors, ", "))},
+                            {"--shared", "", "One structure for all patches, not one each"},
+                            {"--intervals", "", "Give the true information an interval, from resampling samples"},
+                            {"--among-random", "N", "Rank each structure among N random ones"}}};
+  return {"learn",
+          "Learn which neighbours tell the classes apart",
+          "textures --selector mmcmi --bits 10 --layout pyramid",
+          {dataFlags(), learning, spaceFlags(), loadingFlags(), figureFlags(WithReport::No)},
+          runLearn};
+}
+
+}  // namespace lbpw::cli

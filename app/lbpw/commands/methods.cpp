@@ -1,0 +1,72 @@
+#include <fmt/format.h>
+
+#include "app/lbpw/commands/subcommand.hpp"
+#include "app/lbpw/output/text.hpp"
+#include "core/descriptor/method.hpp"
+
+namespace lbpw::cli {
+namespace {
+
+std::string allowedValuesText(const Parameter& parameter) {
+  using enum Parameter::Type;
+  if (parameter.type == Integer || parameter.type == Real)
+    return fmt::format("{} to {}", parameter.least, parameter.most);
+  if (parameter.type == Switch) return "yes or no";
+  if (parameter.choices.empty() || parameter.choices.back().empty()) return "text";
+  return fmt::format("{}{}", parameter.type == Text ? "such as " : "", fmt::join(parameter.choices, ", "));
+}
+
+Json methodJson(const Method& method) {
+  Json parameters = Json::array();
+  for (const Parameter& parameter : method.parameters) {
+    parameters.push_back(
+        {{"name", parameter.name},
+         {"default", parameter.fallback},
+         {"clip_default", parameter.clipFallback.empty() ? parameter.fallback : parameter.clipFallback},
+         {"values", allowedValuesText(parameter)},
+         {"help", parameter.help}});
+  }
+  return {{"name", method.name},        {"title", method.title},    {"summary", method.summary},
+          {"images", method.forImages}, {"clips", method.forClips}, {"parameters", parameters}};
+}
+
+std::string sampleKindsText(const Method& method) {
+  return method.forImages && method.forClips ? "images and clips" : method.forClips ? "clips" : "images";
+}
+
+std::string methodText(const Method& method) {
+  std::string text = fmt::format("{}: {}, for {}\n", method.name, method.title, sampleKindsText(method));
+  text += wrapped(method.summary, 2);
+  for (const Parameter& parameter : method.parameters) {
+    const std::string forClips = parameter.clipFallback.empty() ? "" : "; " + parameter.clipFallback + " for video";
+    text += fmt::format("\n  {}={} ({}{})\n", parameter.name, parameter.fallback, allowedValuesText(parameter),
+                        method.forClips ? forClips : "");
+    text += wrapped(parameter.help, 6);
+  }
+  return text;
+}
+
+Answer runMethods(const ParsedArguments& given, const Job& /*job*/) {
+  Answer answer;
+  if (given.has("NAME")) {
+    const Method& method = findMethod(given.text("NAME"));
+    answer.json["methods"].push_back(methodJson(method));
+    answer.text = methodText(method);
+    return answer;
+  }
+  for (const Method& method : allMethods()) {
+    answer.json["methods"].push_back(methodJson(method));
+    answer.text += fmt::format("{} ({})\n{}", method.name, sampleKindsText(method), wrapped(method.summary, 4));
+  }
+  answer.text += "\nParameters follow colons, as in mcmi:bits=12. lbpw methods NAME lists a method's own.\n";
+  return answer;
+}
+
+}  // namespace
+
+Subcommand methodsCommand() {
+  const FlagGroup flags{"Methods", {{"NAME", "", "The method whose parameters to list"}}};
+  return {"methods", "List the methods, or one method's parameters", "rbm-lbp", {flags}, runMethods};
+}
+
+}  // namespace lbpw::cli

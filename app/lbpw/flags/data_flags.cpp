@@ -1,0 +1,104 @@
+#include "app/lbpw/flags/data_flags.hpp"
+
+#include <fmt/format.h>
+
+#include "app/lbpw/output/console.hpp"
+#include "core/io/decode.hpp"
+#include "core/io/names.hpp"
+#include "core/model/settings_json.hpp"
+
+namespace lbpw::cli {
+
+FlagGroup dataFlags() {
+  return {"Data",
+          {{.name = "DATA", .help = "Class folders, a CSV manifest or an Outex problem folder", .required = true},
+           {"--label-pattern", "REGEX", "Take the label from the first group matched in each file name"},
+           {"--label-map", "FILE.csv", "Merge or rename classes: rows of old name, new name"},
+           {"--frames", "", "A folder inside a class folder is one clip, not a group of images"}}};
+}
+
+DataSource sourceFrom(const ParsedArguments& given) {
+  return {.path = given.text("DATA"),
+          .labelPattern = given.text("--label-pattern"),
+          .labelMap = given.text("--label-map"),
+          .frames = given.has("--frames")};
+}
+
+FlagGroup loadingFlags() {
+  return {"Preprocessing",
+          {{"--resize", "N|WxH|none", "Resize to a shortest side, or to a fixed size"},
+           {"--tan-triggs", "", "Normalise the illumination"},
+           {"--no-tan-triggs", "", "Do not, whatever the preset says"},
+           {"--pixel-budget", "SIZE", "Memory for decoded pixels, as 500M or 4G (2G); the rest is decoded again"}}};
+}
+
+Preprocessing preprocessingFrom(const ParsedArguments& given, Preprocessing preprocessing) {
+  if (given.has("--resize")) {
+    const std::vector<std::string> sides = splitAt(given.text("--resize"), 'x');
+    preprocessing.size.reset();
+    preprocessing.shortestSide.reset();
+    if (sides.size() == 2) {
+      preprocessing.size = cv::Size(numberFrom<int>(sides[0], "--resize"), numberFrom<int>(sides[1], "--resize"));
+    } else if (given.text("--resize") != "none") {
+      preprocessing.shortestSide = given.count("--resize");
+    }
+  }
+  preprocessing.tanTriggs = given.onOrOff("--tan-triggs").value_or(preprocessing.tanTriggs);
+  validate(preprocessing);
+  return preprocessing;
+}
+
+std::size_t pixelBudgetFrom(const ParsedArguments& given) {
+  if (!given.has("--pixel-budget")) return kDefaultPixelBudget;
+  const std::map<std::string, double> units = {{"", 0x1p20},    {"K", 0x1p10}, {"KiB", 0x1p10}, {"M", 0x1p20},
+                                               {"MiB", 0x1p20}, {"G", 0x1p30}, {"GiB", 0x1p30}};
+  const std::string text = given.text("--pixel-budget");
+  const std::size_t digits = std::min(text.find_first_not_of("0123456789."), text.size());
+  const auto unit = units.find(text.substr(digits));
+  if (digits == 0 || unit == units.end()) {
+    throw UsageError("--pixel-budget takes a size such as 500M or 4G, not \"" + text + "\".");
+  }
+  return std::size_t(std::min(numberFrom<double>(text.substr(0, digits), "--pixel-budget") * unit->second, 0x1p60));
+}
+
+Survey survey(const DataSource& source, const Job& job) {
+  Survey found{source, listDataset(source, job.quiet())};
+  for (const Sample& sample : found.dataset.samples) {
+    try {
+      const bool clip = openMedia(sample.path, {}, false, {}, job.quiet()).shape().frames > 1;
+      found.kind = clip ? MediaKind::Clip : MediaKind::Image;
+      found.example = sample.path;
+      return found;
+    } catch (const Error&) {
+      job.throwIfCancelled();  // Loading the corpus reports this file.
+    }
+  }
+  found.kind = Corpus::load(source, {}, job.quiet()).kind();  // It throws, with the causes.
+  return found;
+}
+
+std::function<void(const std::filesystem::path&)> overwriteGuard(const Survey& data) {
+  return [&data](const std::filesystem::path& output) { refuseToOverwriteInput(output, data.source, data.dataset); };
+}
+
+std::string pluralOf(MediaKind kind) { return kind == MediaKind::Clip ? "clips" : "images"; }
+
+std::string sizeText(const Dataset& dataset, MediaKind kind) {
+  return countOf(dataset.samples.size(), kind == MediaKind::Clip ? "clip" : "image") + " in " +
+         countOf(dataset.classes.size(), "class");
+}
+
+void reportProblems(const std::vector<SkippedFile>& skipped, const std::vector<std::string>& warnings, Answer& answer) {
+  constexpr std::size_t kMostListed = 20;
+  for (std::size_t index = 0; index < std::min(skipped.size(), kMostListed); ++index) {
+    warn(fmt::format("skipped {}: {}", skipped[index].path.native(), skipped[index].reason));
+  }
+  if (skipped.size() > kMostListed) {
+    warn(fmt::format("skipped {} more; --json lists them all.", skipped.size() - kMostListed));
+  }
+  for (const std::string& warning : warnings) warn(warning);
+  answer.json["skipped"] = skipped;
+  answer.json["warnings"] = warnings;
+}
+
+}  // namespace lbpw::cli

@@ -1,0 +1,79 @@
+#include "app/lbpw/output/learned_text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "app/lbpw/output/text.hpp"
+
+namespace lbpw::cli {
+namespace {
+
+std::string gridCellText(const Structure& structure, const Neighbour& offset) {
+  if (offset == Neighbour{}) return "x";
+  const auto place = std::ranges::find(structure, offset);
+  return place == structure.end() ? "." : std::to_string(place - structure.begin() + 1);
+}
+
+struct PartTally {
+  const BankPart* part = nullptr;
+  double weight = 0;
+  double accuracyAlone = 0;
+  int trials = 0;
+};
+
+}  // namespace
+
+std::string gridText(const Neighbourhood& neighbourhood, const Structure& structure) {
+  const auto [radius, timeRadius] = neighbourhood;
+  std::string text;
+  if (timeRadius > 0) {
+    for (int dt = -timeRadius; dt <= timeRadius; ++dt) {
+      const std::string heading = dt == 0 ? "t" : fmt::format("t{:+}", dt);
+      text +=
+          fmt::format("{:>{}}{}", heading, 3 * radius + 4, dt == timeRadius ? "\n" : std::string(3 * radius + 2, ' '));
+    }
+  }
+  for (int dy = -radius; dy <= radius; ++dy) {
+    for (int dt = -timeRadius; dt <= timeRadius; ++dt) {
+      for (int dx = -radius; dx <= radius; ++dx) text += fmt::format("{:>3}", gridCellText(structure, {dx, dy, dt}));
+      text += dt == timeRadius ? "\n" : "   ";
+    }
+  }
+  return text;
+}
+
+std::string offsetText(const Neighbourhood& neighbourhood, const Neighbour& offset) {
+  if (neighbourhood.timeRadius == 0) return fmt::format("({},{})", offset.dx, offset.dy);
+  return fmt::format("({},{},{})", offset.dx, offset.dy, offset.dt);
+}
+
+std::string bankText(const std::vector<BankSummary>& banks) {
+  std::vector<PartTally> tallies;
+  double validation = 0;
+  for (const BankSummary& bank : banks) {
+    validation += bank.validationAccuracy / double(banks.size());
+    for (const BankPart& part : bank.parts) {
+      if (part.weight == 0) continue;
+      auto tally = std::ranges::find_if(tallies, [&](const PartTally& known) {
+        return known.part->name == part.name && known.part->pooling == part.pooling;
+      });
+      if (tally == tallies.end()) tally = tallies.insert(tally, {&part});
+      tally->weight += part.weight / double(banks.size());
+      tally->accuracyAlone += part.accuracyAlone;
+      ++tally->trials;
+    }
+  }
+  std::ranges::stable_sort(tallies, std::greater(), &PartTally::weight);
+
+  TextTable table({"Part", "Pooling", "Share", "Accuracy alone", "Trials"});
+  for (const PartTally& tally : tallies) {
+    table.add({tally.part->name, tally.part->pooling, percentText(tally.weight),
+               percentText(tally.accuracyAlone / tally.trials),
+               banks.size() > 1 ? fmt::format("{} of {}", tally.trials, banks.size()) : ""});
+  }
+  return fmt::format("What auto chose ({} on validation inside the training set):\n{}", percentText(validation),
+                     table.text());
+}
+
+}  // namespace lbpw::cli

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/base/interval.hpp"
+#include "core/dataset/corpus.hpp"
+#include "core/pattern/pattern_space.hpp"
+
+namespace lbpw {
+
+struct StudySettings {
+  PatternSpace space;  ///< The structure is shared by its patches.
+  int bits = 8;
+  int trials = 100;
+  std::uint64_t seed = 1;
+  bool operator==(const StudySettings&) const = default;
+};
+
+/// One random subset of the candidates.
+struct StudyTrial {
+  Structure neighbours;
+  double trueInformation = 0;
+  double mcmi = 0;
+  double mmcmi = 0;
+};
+
+/// How well one approximation follows the true information.
+struct StudyFit {
+  std::optional<double> correlation;  ///< Pearson's; absent where either side does not vary.
+  Interval interval;                  ///< Fisher's, over the subsets.
+  double meanGap = 0;                 ///< True minus approximated.
+  double shareBelow = 0;              ///< Of the trials in which it does not exceed the true value.
+};
+
+struct InformationStudy {
+  StudySettings settings;
+  std::vector<StudyTrial> trials;
+  double positiveInteractionShare = 0;
+  StudyFit mcmi;
+  StudyFit mmcmi;
+  std::vector<SkippedFile> skipped;
+};
+
+/// Section 4.1 of Ren, Jiang and Yuan, on 80% of each class.
+InformationStudy studyInformation(const Corpus& corpus, const StudySettings& settings, const Job& job = {});
+
+}  // namespace lbpw

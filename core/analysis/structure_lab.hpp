@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+
+#include "core/dataset/corpus.hpp"
+#include "core/learn/selection.hpp"
+#include "core/learn/true_information.hpp"
+#include "core/pattern/pattern_space.hpp"
+
+namespace lbpw {
+
+struct LearnedStructure {
+  Selection selection;
+  double trueInformation = 0;
+  double bias = 0;  ///< Roughly how much of `trueInformation` is owed to having few pixels for so many codes.
+};
+
+/// Where a structure stands among random ones of its size.
+struct RandomRanking {
+  double information = 0;
+  std::vector<double> random;  ///< Ascending.
+  int beaten = 0;
+};
+
+/// The statistics of one dataset in one pattern space, from which structures are learned and measured.
+/// `index` is below `space().structureCount()`. Copies are cheap, and any thread may call anything.
+class StructureLab {
+ public:
+  /// One pass over the corpus's learnable samples, leaving out those too small for `space`.
+  StructureLab(const Corpus& corpus, const PatternSpace& space, std::uint64_t seed, const Job& job = {});
+
+  const Corpus& corpus() const;  ///< With the too-small samples among its skipped files.
+  const PatternSpace& space() const;
+  const WhiteLevel& white() const;
+  const InformationTable& table(int index) const;
+
+  /// Takes microseconds, except with Selector::Joint.
+  Selection select(Selector selector, int bits, int index, const Job& job = {}) const;
+  /// Every structure with its true information: one more pass.
+  std::vector<LearnedStructure> learn(Selector selector, int bits, const Job& job = {}) const;
+
+  /// Draws the pixels that `estimate` uses: one more pass, the first time.
+  void prepareEstimates(const Job& job = {}) const;
+  /// The true information from a sample of the pixels, in milliseconds once prepared.
+  double estimate(const Structure& structure, int index) const;
+  MeasuredInformation measure(const Structure& structure, int index, const Job& job = {}) const;
+  /// The true information of the first 1, 2, … neighbours.
+  std::vector<double> informationCurve(const Structure& structure, int index, const Job& job = {}) const;
+  RandomRanking rankAmongRandom(const Structure& structure, int index, int count, const Job& job = {}) const;
+
+ private:
+  struct State;
+  std::shared_ptr<State> state_;
+};
+
+}  // namespace lbpw

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "core/dataset/dataset.hpp"
+#include "core/image/media.hpp"
+#include "core/image/preprocess.hpp"
+
+namespace lbpw {
+
+constexpr std::size_t kDefaultPixelBudget = std::size_t{2} << 30;
+
+struct LoadOptions {
+  Preprocessing preprocessing;
+  bool keepColour = false;
+  std::size_t pixelBudget = kDefaultPixelBudget;  ///< Bytes of pixels kept; the rest is decoded again when needed.
+  bool operator==(const LoadOptions&) const = default;
+};
+
+/// A dataset whose every sample is known to decode, with as many pixels in memory as the budget allows.
+/// It never changes; copies are cheap and safe to use from any thread.
+class Corpus {
+ public:
+  /// Decodes each file once. Unreadable files, and those under 3×3 pixels, move to `skipped`; a class left empty is
+  /// dropped with a warning. Throws if nothing is left, or if images and clips are mixed.
+  static Corpus load(const DataSource& source, const LoadOptions& options = {}, const Job& job = {});
+  /// Samples that are already in memory, one picture each.
+  static Corpus fromPictures(Dataset dataset, std::vector<Picture> pictures);
+
+  const DataSource& source() const;
+  const LoadOptions& options() const;
+  const Dataset& dataset() const;
+  MediaKind kind() const;
+  int size() const { return int(dataset().samples.size()); }
+  int classCount() const { return int(dataset().classes.size()); }
+  int label(int sample) const { return dataset().samples[sample].label; }
+
+  Shape shape(int sample) const;         ///< After preprocessing.
+  bool hasColour(int sample) const;      ///< Its file has channels that differ, whether or not they were kept.
+  std::uint64_t hash(int sample) const;  ///< Of the decoded pixels: equal for exact duplicates.
+  /// Changes with any sample's pixels, label, group or role; not with the dataset's place or the load options.
+  std::uint64_t fingerprint() const;
+
+  /// Every sample, or the training side where the dataset brings its own split.
+  std::vector<int> learnableSamples() const;
+  WhiteLevel whiteLevel(std::span<const int> trainingSamples) const;
+  /// `job` stops the streaming of a long clip.
+  Media media(int sample, const WhiteLevel& white, const Job& job = {}) const;
+
+  /// Without the samples smaller than `least` in any direction, which move to `skipped`. Indices change.
+  Corpus atLeast(const Shape& least) const;
+  /// Each sample twice: its left half with Role::Train, then its right half with Role::Test.
+  Corpus halves() const;
+  /// The same samples at the same indices, harmed. `shape` may then overstate; `media` is exact.
+  Corpus perturbed(const Perturbation& perturbation, std::uint64_t seed) const;
+
+ private:
+  struct State;
+  explicit Corpus(std::shared_ptr<const State> state) : state_(std::move(state)) {}
+  std::shared_ptr<const State> state_;
+};
+
+}  // namespace lbpw

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/dataset/corpus.hpp"
+#include "core/io/sample_reader.hpp"
+
+namespace lbpw {
+
+struct Corpus::State {
+  enum class Half { Both, Left, Right };
+
+  /// One sample of this corpus. Views of a corpus share what was decoded.
+  struct Entry {
+    std::shared_ptr<const DecodedSample> decoded;  ///< Its picture has no frames if it is beyond the budget.
+    Half half = Half::Both;
+  };
+
+  DataSource source;
+  LoadOptions options;
+  Dataset dataset;
+  std::vector<Entry> entries;
+  std::optional<Perturbation> perturbation;
+  std::uint64_t perturbationSeed = 0;
+
+  /// The longest clip that is held whole. It does not depend on what else is cached, and so not on thread timing.
+  std::size_t clipBytes() const;
+  /// Moves each sample that has a reason to `skipped`, and drops the classes left empty. Throws if nothing is left.
+  void skip(const std::vector<std::string>& reasons);
+};
+
+}  // namespace lbpw

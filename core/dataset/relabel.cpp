@@ -1,0 +1,135 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <regex>
+#include <set>
+
+#include "core/base/error.hpp"
+#include "core/dataset/listing.hpp"
+#include "core/io/names.hpp"
+#include "core/io/text_table.hpp"
+
+namespace lbpw {
+namespace {
+
+std::regex compileLabelPattern(const std::string& pattern) try {
+  std::regex expression(pattern);
+  if (expression.mark_count() > 0) return expression;
+  throw Error(
+      fmt::format("The label pattern '{}' has no group. Put brackets round the label, as in ^([a-z]+)_.", pattern));
+} catch (const std::regex_error& failure) {
+  throw Error(fmt::format("The label pattern '{}' is not a regular expression: {}", pattern, failure.what()));
+}
+
+std::string firstGroupMatched(const std::string& name, const std::regex& expression) {
+  std::smatch match;
+  std::regex_search(name, match, expression);
+  for (std::size_t group = 1; group < match.size(); ++group) {
+    if (match[group].matched) return match[group];
+  }
+  return {};
+}
+
+bool isOldNameHeading(const std::string& cell) {
+  const std::string heading = lowerCased(cell);
+  return isOneOf(heading.substr(0, heading.find_first_of(" _-")), "from old original source class label name folder");
+}
+
+/// Puts the old names first and the new names second, wherever the table lies in the sheet.
+void alignLabelMapColumns(std::vector<TableRow>& rows) {
+  std::size_t from = SIZE_MAX;
+  for (const TableRow& row : rows) {
+    from = std::min<std::size_t>(from, std::ranges::find_if_not(row.cells, &std::string::empty) - row.cells.begin());
+  }
+  std::size_t to = from + 1;
+  for (const TableRow& row : rows) {
+    const auto column = [&](const char* name) -> std::size_t {
+      return std::ranges::find(row.cells, name, lowerCased) - row.cells.begin();
+    };
+    if (std::max(column("from"), column("to")) == row.cells.size()) continue;
+    from = column("from");
+    to = column("to");
+    break;
+  }
+  for (TableRow& row : rows) {
+    std::vector<std::string> cells{withAccents(row.cell(from), Accents::Composed)};
+    if (to < row.cells.size()) cells.push_back(row.cells[to]);
+    row.cells = std::move(cells);
+  }
+}
+
+/// The map's rows under the separator that makes most of them start with a class.
+std::vector<TableRow> labelMapRows(const std::filesystem::path& map, const std::set<std::string>& classes) {
+  const std::string text = readTextFile(map);
+  std::vector<TableRow> best;
+  std::ptrdiff_t mostKnown = 0;
+  for (const char separator : kCellSeparators) {
+    std::vector<TableRow> rows = parseTable(text, separator);
+    alignLabelMapColumns(rows);
+    const auto known = std::ranges::count_if(rows, [&](const TableRow& row) { return classes.contains(row.cell(0)); });
+    if (known > mostKnown) best = std::move(rows);
+    mostKnown = std::max(mostKnown, known);
+  }
+  if (mostKnown > 0) return best;
+  throw Error(fmt::format(
+      "The label map {} names none of the classes ({}). Its two columns, from and to, hold a class and its new name.",
+      map.string(), someNames({classes.begin(), classes.end()})));
+}
+
+}  // namespace
+
+void applyLabelPattern(Listing& listing, const std::string& pattern, const Job& job) {
+  const std::regex expression = compileLabelPattern(pattern);
+  if (listing.entries.empty()) return;
+  const std::filesystem::path example = listing.entries.front().path;
+  for (Listing::Entry& entry : listing.entries) {
+    job.throwIfCancelled();
+    entry.label = firstGroupMatched(entry.path.filename().string(), expression);
+    if (entry.label.empty()) listing.skipped.push_back({entry.path, "Its name does not match the label pattern."});
+  }
+  std::erase_if(listing.entries, [](const Listing::Entry& entry) { return entry.label.empty(); });
+  if (listing.entries.empty()) {
+    throw Error(fmt::format("The label pattern '{}' matches no file name, such as '{}' in {}.", pattern,
+                            example.filename().string(), example.parent_path().string()));
+  }
+}
+
+void applyLabelMap(Listing& listing, const std::filesystem::path& map) {
+  std::set<std::string> classes;
+  for (const Listing::Entry& entry : listing.entries) classes.insert(withAccents(entry.label, Accents::Composed));
+  std::map<std::string, std::string> newNames;
+  std::vector<std::string> unknown;
+  for (const TableRow& row : labelMapRows(map, classes)) {
+    const std::string from = row.cell(0);
+    const std::string to = row.cell(1);
+    if (!classes.contains(from)) {
+      const bool heading = newNames.empty() && (to.empty() || isOldNameHeading(from));
+      if (!heading && !from.starts_with('#')) unknown.push_back(from);
+      continue;
+    }
+    if (row.cells.size() < 2) {
+      refuseLine(map, row.line, fmt::format("'{0}' has no new name. To leave the class out, write '{0},'.", from));
+    }
+    if (to.find_first_of("\r\n") != std::string::npos) refuseLine(map, row.line, "a quote is not closed.");
+    if (const std::string& earlier = newNames.emplace(from, to).first->second; earlier != to) {
+      refuseLine(map, row.line, fmt::format("'{}' becomes '{}' here but '{}' further up.", from, to, earlier));
+    }
+  }
+  if (!unknown.empty()) {
+    listing.warnings.push_back(fmt::format("The label map names classes that the data lacks: {}.", someNames(unknown)));
+  }
+  std::vector<std::string> dropped;
+  for (const auto& [from, to] : newNames) {
+    if (to.empty()) dropped.push_back(from);
+  }
+  if (!dropped.empty()) listing.warnings.push_back(fmt::format("The label map leaves out {}.", someNames(dropped)));
+  for (Listing::Entry& entry : listing.entries) {
+    const auto found = newNames.find(withAccents(entry.label, Accents::Composed));
+    if (found != newNames.end()) entry.label = found->second;
+  }
+  std::erase_if(listing.entries, [](const Listing::Entry& entry) { return entry.label.empty(); });
+  if (listing.entries.empty()) throw Error(fmt::format("The label map {} leaves out every class.", map.string()));
+}
+
+}  // namespace lbpw

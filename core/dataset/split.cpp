@@ -1,0 +1,270 @@
+#include "core/dataset/split.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "core/base/error.hpp"
+#include "core/dataset/split_units.hpp"
+#include "core/io/names.hpp"
+
+namespace lbpw {
+namespace {
+
+void checkProtocol(const Protocol& protocol) {
+  constexpr int kMostRepeats = 10'000;
+  if (protocol.folds < 2) throw Error(fmt::format("There must be at least 2 folds, not {}.", protocol.folds));
+  if (protocol.repeats < 1 || protocol.repeats > kMostRepeats) {
+    throw Error(fmt::format("There must be 1 to {} repeats, not {}.", kMostRepeats, protocol.repeats));
+  }
+  if (protocol.trainPerClass.value_or(1) < 1) throw Error("There must be at least 1 training sample a class.");
+  if (protocol.testPerClass.value_or(1) < 1) throw Error("There must be at least 1 test sample a class.");
+  if (!(protocol.trainShare > 0 && protocol.trainShare < 1)) {
+    throw Error(fmt::format("The training share must lie between 0 and 1, not at {}.", protocol.trainShare));
+  }
+  if (protocol.rank < 1) throw Error("The rank must be at least 1.");
+}
+
+std::vector<int> everySampleOf(const Corpus& corpus) {
+  std::vector<int> samples(corpus.size());
+  std::iota(samples.begin(), samples.end(), 0);
+  return samples;
+}
+
+std::vector<bool> classesAmong(const Corpus& corpus, const std::vector<int>& samples) {
+  std::vector<bool> present(corpus.classCount());
+  for (const int sample : samples) present[corpus.label(sample)] = true;
+  return present;
+}
+
+std::vector<std::string> classesMissingFrom(const Corpus& corpus, const std::vector<bool>& present) {
+  std::vector<std::string> names;
+  for (int label = 0; label < corpus.classCount(); ++label) {
+    if (!present[label]) names.push_back(corpus.dataset().classes[label]);
+  }
+  return names;
+}
+
+Split testingOn(const Corpus& corpus, std::vector<int> test) {
+  std::ranges::sort(test);
+  Split split{{}, std::move(test)};
+  std::ranges::set_difference(everySampleOf(corpus), split.test, std::back_inserter(split.train));
+  return split;
+}
+
+/// With `mayShrink`, data that cannot fill the folds gets fewer.
+void planFolds(const Corpus& corpus, bool mayShrink, std::uint64_t seed, SplitPlan& plan) {
+  std::vector<SplitUnit> units = splitUnits(corpus, everySampleOf(corpus));
+  int& folds = plan.protocol.folds;
+  if (const int most = int(units.size()); most < folds) {
+    const std::string cause =
+        corpus.dataset().hasGroups()
+            ? fmt::format("there are only {}, and a group is never divided", countOf(most, "group"))
+            : fmt::format("there are only {}", countOf(most, "distinct sample"));
+    if (most < 2) throw Error("Folds need at least two groups, or two samples that differ, and this dataset has one.");
+    if (!mayShrink) throw Error(fmt::format("Cannot make {} folds: {}. Ask for {} folds.", folds, cause, most));
+    plan.warnings.push_back(fmt::format("There are {} folds, not {}: {}.", most, folds, cause));
+    folds = most;
+  }
+  for (std::vector<int>& fold :
+       dealFolds(std::move(units), corpus.classCount(), folds, Random(deriveSeed(seed, "folds")))) {
+    plan.splits.push_back(testingOn(corpus, std::move(fold)));
+  }
+}
+
+void planRepeats(const Corpus& corpus, std::uint64_t seed, SplitPlan& plan) {
+  const std::vector<SplitUnit> units = splitUnits(corpus, everySampleOf(corpus));
+  for (int repeat = 0; repeat < plan.protocol.repeats; ++repeat) {
+    plan.splits.push_back(drawRepeat(corpus, units, plan.protocol, Random(deriveSeed(seed, "repeat", repeat))));
+  }
+}
+
+void planGroups(const Corpus& corpus, SplitPlan& plan) {
+  constexpr const char* kHowToGroup =
+      "Name groups with folders inside each class folder, or a manifest's group column.";
+  if (!corpus.dataset().hasGroups()) {
+    throw Error(fmt::format("Leaving one group out needs groups, and this dataset has none. {} Or use folds (--folds).",
+                            kHowToGroup));
+  }
+  std::map<std::string, std::vector<int>, decltype(&naturalLess)> groups(naturalLess);
+  for (int index = 0; index < corpus.size(); ++index) {
+    const Sample& sample = corpus.dataset().samples[index];
+    if (sample.group.empty()) {
+      throw Error(fmt::format("Leaving one group out needs a group for every sample, and {} has none. {}",
+                              sample.path.string(), kHowToGroup));
+    }
+    groups[sample.group].push_back(index);
+  }
+  if (groups.size() < 2) {
+    throw Error(fmt::format("Leaving one group out needs at least two groups, and '{}' is the only one.",
+                            groups.begin()->first));
+  }
+  for (auto& [name, samples] : groups) plan.splits.push_back(testingOn(corpus, std::move(samples)));
+}
+
+/// Keeps copies of test samples out of training, and tests no class that a split cannot train.
+void makeDrawnSplitsFair(const Corpus& corpus, SplitPlan& plan) {
+  std::set<int> copies;
+  std::vector<bool> tested(corpus.classCount());
+  for (Split& split : plan.splits) {
+    std::ranges::sort(split.train);
+    std::ranges::sort(split.test);
+    std::unordered_set<std::uint64_t> hashes;
+    for (const int sample : split.test) hashes.insert(corpus.hash(sample));
+    std::erase_if(split.train, [&](int sample) {
+      const bool copy = hashes.contains(corpus.hash(sample));
+      if (copy) copies.insert(sample);
+      return copy;
+    });
+    const std::vector<bool> trained = classesAmong(corpus, split.train);
+    std::erase_if(split.test, [&](int sample) { return !trained[corpus.label(sample)]; });
+    if (std::ranges::count(trained, true) < 2) split.test.clear();
+    for (const int sample : split.test) tested[corpus.label(sample)] = true;
+  }
+  std::erase_if(plan.splits, [](const Split& split) { return split.test.empty(); });
+  if (!copies.empty()) {
+    plan.warnings.push_back(
+        fmt::format("Exact copies lie in different groups: {} left out of training while a copy is tested, such as {}.",
+                    countOf(copies.size(), "sample"), corpus.dataset().samples[*copies.begin()].path.string()));
+  }
+  const std::vector<std::string> untested = classesMissingFrom(corpus, tested);
+  if (untested.empty()) return;
+  const std::string cause =
+      fmt::format("{} cannot be both trained and tested: that takes two {} in a class.", someNames(untested),
+                  corpus.dataset().hasGroups() ? "groups" : "distinct samples");
+  if (std::ranges::count(tested, true) < 2) {
+    const char* remedy =
+        corpus.dataset().hasGroups()
+            ? " Folders inside a class folder are groups; if they are clips, read them as frames (--frames)."
+            : "";
+    throw Error(fmt::format("Fewer than two classes can be evaluated. {}{}", cause, remedy));
+  }
+  plan.warnings.push_back(cause + " The accuracy is that of the other classes.");
+}
+
+void warnOfLeaks(const Corpus& corpus, const Split& split, std::vector<std::string>& warnings) {
+  const std::vector<Sample>& samples = corpus.dataset().samples;
+  std::unordered_map<std::uint64_t, int> trainedHashes;
+  std::set<std::string> trainedGroups, sharedGroups;
+  for (const int sample : split.train) {
+    trainedHashes.emplace(corpus.hash(sample), sample);
+    if (!samples[sample].group.empty()) trainedGroups.insert(samples[sample].group);
+  }
+  std::vector<int> copies;
+  for (const int sample : split.test) {
+    if (trainedHashes.contains(corpus.hash(sample))) copies.push_back(sample);
+    if (trainedGroups.contains(samples[sample].group)) sharedGroups.insert(samples[sample].group);
+  }
+  if (!copies.empty()) {
+    warnings.push_back(
+        fmt::format("The test set holds {} of training samples, which flatters the accuracy: {} is the same as {}.",
+                    countOf(copies.size(), "exact duplicate"), samples[copies.front()].path.string(),
+                    samples[trainedHashes[corpus.hash(copies.front())]].path.string()));
+  }
+  if (!sharedGroups.empty()) {
+    warnings.push_back(fmt::format("The training and test sets share {}, which may flatter the accuracy: {}.",
+                                   countOf(sharedGroups.size(), "group"),
+                                   someNames({sharedGroups.begin(), sharedGroups.end()})));
+  }
+}
+
+void planGiven(const Corpus& corpus, SplitPlan& plan) {
+  if (!corpus.dataset().bringsSplit()) {
+    throw Error(
+        "This dataset has no split of its own. Give it train and test folders, a split column or a separate "
+        "test set (--test), or use folds (--folds).");
+  }
+  Split& split = plan.splits.emplace_back();
+  for (int sample = 0; sample < corpus.size(); ++sample) {
+    const Role role = corpus.dataset().samples[sample].role;
+    if (role != Role::Unassigned) (role == Role::Train ? split.train : split.test).push_back(sample);
+  }
+  if (split.train.empty() || split.test.empty()) {
+    throw Error(fmt::format("The {} set has no usable sample.", split.train.empty() ? "training" : "test"));
+  }
+  const std::vector<bool> trained = classesAmong(corpus, split.train);
+  const std::vector<std::string> untrained = classesMissingFrom(corpus, trained);
+  if (std::ranges::count(trained, true) < 2 ||
+      std::ranges::none_of(split.test, [&](int sample) { return trained[corpus.label(sample)]; })) {
+    throw Error(
+        fmt::format("The training set has no sample of {}. Classes are matched by name; a label map can rename them.",
+                    someNames(untrained)));
+  }
+  if (!untrained.empty()) {
+    plan.warnings.push_back(fmt::format("The training set has no sample of {}, whose test samples all count as errors.",
+                                        someNames(untrained)));
+  }
+  if (const auto untested = classesMissingFrom(corpus, classesAmong(corpus, split.test)); !untested.empty()) {
+    plan.warnings.push_back(fmt::format("The test set has no sample of {}.", someNames(untested)));
+  }
+  if (const std::size_t unused = corpus.size() - split.train.size() - split.test.size(); unused > 0) {
+    plan.warnings.push_back(
+        fmt::format("Not used, being in neither the training nor the test set: {}.", countOf(unused, "sample")));
+  }
+  if (plan.protocol.kind == Protocol::Kind::Given) warnOfLeaks(corpus, split, plan.warnings);
+}
+
+}  // namespace
+
+SplitPlan planSplits(const Corpus& corpus, const Protocol& protocol, std::uint64_t seed) {
+  using enum Protocol::Kind;
+  checkProtocol(protocol);
+  if (corpus.classCount() < 2) {
+    throw Error(fmt::format("Classifying needs at least two classes, and {} is the only one.",
+                            someNames(corpus.dataset().classes)));
+  }
+  SplitPlan plan{protocol};
+  Protocol::Kind& kind = plan.protocol.kind;
+  if (kind == Automatic) kind = corpus.dataset().bringsSplit() ? Given : Folds;
+  if (kind == Given || kind == Halves) {
+    planGiven(corpus, plan);
+    return plan;
+  }
+  if (kind == Folds) planFolds(corpus, protocol.kind == Automatic, seed, plan);
+  if (kind == Repeats) planRepeats(corpus, seed, plan);
+  if (kind == LeaveGroupOut) planGroups(corpus, plan);
+  makeDrawnSplitsFair(corpus, plan);
+  return plan;
+}
+
+std::vector<int> validationFolds(const Corpus& corpus, std::span<const int> samples, int folds, std::uint64_t seed) {
+  const auto dealt = dealFolds(validationUnits(corpus, samples), corpus.classCount(), std::max(folds, 1),
+                               Random(deriveSeed(seed, "validation")));
+  std::vector<int> foldOfSample(corpus.size());
+  for (int fold = 0; fold < int(dealt.size()); ++fold) {
+    for (const int sample : dealt[fold]) foldOfSample[sample] = fold;
+  }
+  std::vector<int> result;
+  result.reserve(samples.size());
+  for (const int sample : samples) result.push_back(foldOfSample[sample]);
+  return result;
+}
+
+std::string describe(const Protocol& protocol) {
+  switch (protocol.kind) {
+    case Protocol::Kind::Automatic:
+      return fmt::format("the dataset's own split, or else {} folds", protocol.folds);
+    case Protocol::Kind::Folds:
+      return countOf(protocol.folds, "fold");
+    case Protocol::Kind::LeaveGroupOut:
+      return "leave one group out";
+    case Protocol::Kind::Given:
+      return "the dataset's own split";
+    case Protocol::Kind::Halves:
+      return "left halves against right halves";
+    case Protocol::Kind::Repeats:
+      break;
+  }
+  const std::string training = protocol.trainPerClass
+                                   ? countOf(*protocol.trainPerClass, "training sample") + " a class"
+                                   : fmt::format("{:.3g}% of each class for training", 100 * protocol.trainShare);
+  const std::string cap =
+      protocol.testPerClass ? fmt::format(", testing on at most {} a class", *protocol.testPerClass) : "";
+  return fmt::format("{} of {}{}", countOf(protocol.repeats, "repeat"), training, cap);
+}
+
+}  // namespace lbpw

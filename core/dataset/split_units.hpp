@@ -1,0 +1,31 @@
+#pragma once
+
+#include <map>
+#include <span>
+
+#include "core/base/random.hpp"
+#include "core/dataset/split.hpp"
+
+namespace lbpw {
+
+/// Samples that go to one side of a split together: a group, a set of exact duplicates, or a sample on its own.
+struct SplitUnit {
+  std::vector<int> samples;
+  std::map<int, int> classSizes;  ///< By label.
+};
+
+/// In an order that depends on labels and paths, not on the order of the samples. Groups that share a duplicate stay
+/// separate units, since one blank frame could otherwise chain them all together.
+std::vector<SplitUnit> splitUnits(const Corpus& corpus, std::span<const int> samples);
+
+/// For validation, where every sample must be in a fold: duplicates do join groups, and a class that would be a single
+/// unit ignores its groups.
+std::vector<SplitUnit> validationUnits(const Corpus& corpus, std::span<const int> samples);
+
+/// Deals the units to folds so that each class is spread as evenly as they allow. Returns the samples of each fold.
+std::vector<std::vector<int>> dealFolds(std::vector<SplitUnit> units, int classCount, int folds, Random random);
+
+/// One repeat of the protocol. Throws if some class cannot give what it asks for.
+Split drawRepeat(const Corpus& corpus, const std::vector<SplitUnit>& units, const Protocol& protocol, Random random);
+
+}  // namespace lbpw

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/descriptor/auto/candidates.hpp"
+#include "core/descriptor/auto/kernel_weights.hpp"
+
+namespace lbpw {
+
+/// Every candidate's features, in one invariance, of the rows on which the bank's make-up is chosen.
+struct CandidateFeatures {
+  Invariance invariance = Invariance::Rotation;
+  std::vector<Matrix> features;  ///< Per part: centred, a row for each sample and copy.
+  std::vector<RowVector> means;
+  std::vector<double> spreads;  ///< Per part, the mean squared distance between rows.
+  WeightingProblem problem;
+};
+
+struct CandidateSets {
+  std::vector<int> samples;  ///< In the training set; the sample of each row of `turned`.
+  CandidateFeatures turned;  ///< With the copies.
+  CandidateFeatures upright;
+};
+
+/// Describes up to a few thousand training samples and, where that leaves room, turned copies of them.
+CandidateSets describeCandidates(const std::vector<Candidate>& candidates, const TrainingSet& training, bool copies,
+                                 const Job& job);
+
+}  // namespace lbpw

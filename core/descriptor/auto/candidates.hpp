@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/descriptor/auto/part.hpp"
+#include "core/learn/training_set.hpp"
+
+namespace lbpw {
+
+/// A part on offer to the bank, with the weight that it has until validation says otherwise.
+struct Candidate {
+  PartPtr part;
+  double weight = 1;
+};
+
+/// The kinds of part that may be offered. Turning one off shows what it contributes.
+struct PartKinds {
+  bool histograms = true;
+  bool cells = true;
+  bool layout = true;
+  bool colour = true;
+};
+
+/// Learns the parts for as many sizes as the samples allow, and for colour where most samples have it.
+std::vector<Candidate> learnCandidates(const TrainingSet& training, const PartKinds& kinds, const Job& job);
+
+}  // namespace lbpw

@@ -1,0 +1,115 @@
+#include <algorithm>
+#include <array>
+
+#include "core/descriptor/auto/bank_json.hpp"
+#include "core/descriptor/auto/part.hpp"
+#include "core/learn/learn_structures.hpp"
+#include "core/pattern/histogram.hpp"
+
+namespace lbpw {
+namespace {
+
+constexpr int kSquareSymmetries = 8;
+constexpr int kPartBits = 8;
+constexpr int kPartBins = 1 << kPartBits;
+
+/// The structure under one of the square's symmetries; number 0 is the identity.
+Structure underSymmetry(Structure structure, int symmetry) {
+  for (Neighbour& offset : structure) {
+    if ((symmetry & 1) != 0) offset.dx = -offset.dx;
+    if ((symmetry & 2) != 0) offset.dy = -offset.dy;
+    if ((symmetry & 4) != 0) std::swap(offset.dx, offset.dy);
+  }
+  return structure;
+}
+
+class HistogramPart : public Part {
+ public:
+  HistogramPart(Layer layer, std::vector<PatternSpace> spaces, std::vector<Structure> structures)
+      : layer_(layer), spaces_(std::move(spaces)), structures_(std::move(structures)) {
+    requireConsistent(!spaces_.empty() && spaces_.size() == structures_.size());
+    for (std::size_t index = 0; index < spaces_.size(); ++index) {
+      requireConsistent(structures_[index].size() == kPartBits && spaces_[index].layout == Layout{});
+      for (const Neighbour& offset : structures_[index]) spaces_[index].neighbourhood.indexOf(offset);
+      size_ += spaces_[index].codesPerCentre() * kPartBins;
+    }
+  }
+
+  int dimension(Invariance /*invariance*/) const override { return size_; }
+
+  void add(Layers& layers, std::vector<double>& sums, const Job& job) const override {
+    sums.resize(std::size_t{kSquareSymmetries} * size_);
+    const Media media = layers.media(layer_);
+    auto sum = sums.begin();
+    for (int symmetry = 0; symmetry < kSquareSymmetries; ++symmetry) {
+      for (std::size_t index = 0; index < spaces_.size(); ++index) {
+        for (const CodeCounts& histogram :
+             countCodes(media, spaces_[index], {underSymmetry(structures_[index], symmetry)}, job)) {
+          for (const std::uint64_t count : histogram.counts) *sum++ += double(count);
+        }
+      }
+    }
+  }
+
+  std::vector<RowVector> finish(const std::vector<double>& sums,
+                                const std::vector<Invariance>& invariances) const override {
+    const Matrix counts =
+        Eigen::Map<const Eigen::MatrixXd>(sums.data(), size_, kSquareSymmetries).transpose().cast<float>();
+    const Matrix roots = (counts / std::max(1.0F, counts.row(0).head(kPartBins).sum())).cwiseSqrt();
+    std::vector<RowVector> features;
+    features.reserve(invariances.size());
+    for (const Invariance invariance : invariances)
+      features.push_back(invariance == Invariance::Rotation ? RowVector(roots.colwise().mean())
+                                                            : RowVector(roots.row(0)));
+    return features;
+  }
+
+  BankPart summary(Invariance invariance) const override {
+    BankPart part{layer_.name() + ": learned",
+                  invariance == Invariance::Rotation ? "histograms, any orientation" : "histograms, upright",
+                  spaces_.front().neighbourhood, structures_};
+    for (const PatternSpace& space : spaces_) part.codings.push_back(nameOf(space.coding));
+    return part;
+  }
+
+  nlohmann::json save() const override {
+    return {{"kind", "histograms"}, {"layer", layer_}, {"spaces", spaces_}, {"structures", structures_}};
+  }
+
+ private:
+  Layer layer_;
+  std::vector<PatternSpace> spaces_;
+  std::vector<Structure> structures_;
+  int size_ = 0;
+};
+
+TrainingSet trainingSetOf(const LayerCrops& crops, std::uint64_t seed) {
+  Dataset dataset{.classes = std::vector<std::string>(crops.classCount)};
+  for (const int label : crops.labels) dataset.samples.push_back({.label = label});
+  const Corpus corpus = Corpus::fromPictures(std::move(dataset), crops.pictures);
+  return {corpus, corpus.learnableSamples(), seed};
+}
+
+}  // namespace
+
+PartPtr learnHistogramPart(const LayerCrops& crops, std::uint64_t seed, const Job& job) {
+  const TrainingSet training = trainingSetOf(crops, seed);
+  // A corpus puts floats on a scale of its own, and the crops are on ours.
+  const double ownStep = training.media(0).still().step;
+  const Neighbourhood pool = training.kind() == MediaKind::Clip ? Neighbourhood{1, 1} : Neighbourhood{2, 0};
+  const std::vector<PatternSpace> spaces{{pool, {}, Coding::Binary},
+                                         {pool, {}, Coding::Ternary, crops.scale.ternaryThreshold()},
+                                         {pool, {}, Coding::Magnitude, crops.scale.magnitudeThreshold()}};
+  std::vector<Structure> structures;
+  for (PatternSpace space : spaces) {
+    space.threshold /= ownStep;
+    structures.push_back(learnStructures(training, space, Selector::Mcmi, kPartBits, job).front());
+  }
+  return std::make_shared<HistogramPart>(crops.layer, spaces, structures);
+}
+
+PartPtr restoreHistogramPart(const nlohmann::json& saved) {
+  return std::make_shared<HistogramPart>(saved.at("layer"), saved.at("spaces"), saved.at("structures"));
+}
+
+}  // namespace lbpw

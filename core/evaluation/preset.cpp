@@ -1,0 +1,90 @@
+#include "core/evaluation/preset.hpp"
+
+#include <cmath>
+
+#include "core/base/json_fields.hpp"
+#include "core/base/text.hpp"
+#include "core/model/settings_json.hpp"
+
+namespace lbpw {
+namespace {
+
+const std::vector<nlohmann::json>& presetFiles() {
+  static const std::vector<nlohmann::json> files = [] {
+    std::vector<nlohmann::json> parsed;
+    for (const char* text : {
+#include "preset_files.inc"
+         }) {
+      parsed.push_back(nlohmann::json::parse(text));
+    }
+    return parsed;
+  }();
+  return files;
+}
+
+Preset presetFromFile(const nlohmann::json& file) {
+  Preset preset{.name = file.at("name"),
+                .title = file.at("title"),
+                .summary = file.at("summary"),
+                .paper = file.at("paper"),
+                .kind = file.at("kind") == "clips" ? MediaKind::Clip : MediaKind::Image,
+                .experiment = file.at("experiment").get<Experiment>()};
+  preset.experiment.preset = preset.name;
+  return preset;
+}
+
+/// Whether a table of published figures was measured on what `result` ran on.
+bool tableAppliesTo(const nlohmann::json& table, const ExperimentResult& result) {
+  constexpr double kSizeTolerance = 0.02;  // Copies of a public dataset differ by a few unreadable files.
+  const double samples = table.at("samples");
+  const auto trainPerClass = getOptional<int>(table, "train_per_class");
+  const auto problem = getOptional<std::string>(table, "problem");
+  return table.at("classes") == result.dataset.classes.size() &&
+         std::abs(double(result.dataset.samples.size()) - samples) <= kSizeTolerance * samples &&
+         (!trainPerClass || trainPerClass == result.protocol.trainPerClass) &&
+         (!problem || *problem == (result.experiment.data.path / "").parent_path().filename());
+}
+
+}  // namespace
+
+const std::vector<Preset>& allPresets() {
+  static const std::vector<Preset> presets = [] {
+    std::vector<Preset> all;
+    for (const nlohmann::json& file : presetFiles()) all.push_back(presetFromFile(file));
+    return all;
+  }();
+  return presets;
+}
+
+const Preset& findPreset(std::string_view name) { return findByName(allPresets(), name, "preset"); }
+
+Experiment experimentFrom(const Preset& preset, const DataSource& data, bool bringsSplit) {
+  Experiment experiment = preset.experiment;
+  experiment.data = data;
+  if (bringsSplit) experiment.protocol.kind = Protocol::Kind::Given;
+  return experiment;
+}
+
+Experiment defaultExperiment(MediaKind kind, const DataSource& data) {
+  const bool clips = kind == MediaKind::Clip;
+  return {.data = data,
+          .methods = {{"mcmi"}, {"mmcmi"}},
+          .shared = {{"bits", clips ? "12" : "8"}, {"layout", "whole"}},
+          .classifier = {.kind = clips ? ClassifierKind::ChiSquareSvm : ClassifierKind::RbfSvm}};
+}
+
+std::vector<PublishedFigure> publishedFigures(const ExperimentResult& result) {
+  std::vector<PublishedFigure> figures;
+  for (const nlohmann::json& file : presetFiles()) {
+    if (file.at("name") != result.experiment.preset) continue;
+    for (const nlohmann::json& table : file.at("published")) {
+      if (!tableAppliesTo(table, result)) continue;
+      for (const nlohmann::json& row : table.at("figures")) {
+        figures.push_back({row.value("method", ""), row.at("title"), row.at("accuracy")});
+      }
+    }
+  }
+  return figures;
+}
+
+}  // namespace lbpw

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/evaluation/result.hpp"
+
+namespace lbpw {
+
+struct PublishedFigure {
+  std::string method;  ///< Our name for it, or empty where we have no such method.
+  std::string title;   ///< As the paper names it.
+  double accuracy = 0;
+};
+
+/// A paper's settings and protocol, read from `resources/presets`.
+struct Preset {
+  std::string name;
+  std::string title;
+  std::string summary;  ///< Also says which choices are ours.
+  std::string paper;
+  MediaKind kind = MediaKind::Image;
+  Experiment experiment;  ///< Without data.
+};
+
+const std::vector<Preset>& allPresets();
+const Preset& findPreset(std::string_view name);
+
+/// The preset's experiment on `data`. A dataset that brings its own split is evaluated on it.
+Experiment experimentFrom(const Preset& preset, const DataSource& data, bool bringsSplit);
+/// MCMI against MmCMI with settings that suit any dataset of this kind.
+Experiment defaultExperiment(MediaKind kind, const DataSource& data);
+
+/// The paper's figures, where `result` ran a preset on a dataset with the paper's classes and size; else none.
+std::vector<PublishedFigure> publishedFigures(const ExperimentResult& result);
+
+}  // namespace lbpw

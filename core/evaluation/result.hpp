@@ -1,0 +1,87 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/base/interval.hpp"
+#include "core/descriptor/learned_summary.hpp"
+#include "core/model/experiment.hpp"
+
+namespace lbpw {
+
+/// One test sample in one trial.
+struct Outcome {
+  int sample = 0;  ///< Index into the result's dataset.
+  int predicted = 0;
+  int rank = 1;  ///< The place of the true class among all classes; 1 exactly when the prediction is right.
+};
+
+struct TrialResult {
+  std::vector<Outcome> outcomes;
+  int trainingSamples = 0;
+  double accuracy = 0;
+  double trainSeconds = 0;  ///< Without decoding.
+  double testSeconds = 0;
+  LearnedSummary learned;
+};
+
+struct MethodResult {
+  std::string name;   ///< `MethodSpec::text()`.
+  std::string title;  ///< As shown.
+  std::vector<TrialResult> trials;
+
+  // The rest follows from the trials.
+  double accuracy = 0;  ///< The mean over trials.
+  Interval interval;
+  double balancedAccuracy = 0;                   ///< The mean recall of the classes that were tested.
+  std::vector<std::vector<int>> confusion;       ///< [true][predicted], summed over trials.
+  std::vector<std::optional<double>> recall;     ///< Absent for a class never tested.
+  std::vector<std::optional<double>> precision;  ///< Absent for a class never predicted.
+  std::vector<double> rankAccuracies;            ///< At k − 1, the share with the true class among the best k.
+  double trainSeconds = 0;                       ///< Means over trials.
+  double testSeconds = 0;
+};
+
+/// A paired test between two methods on the same splits.
+struct Comparison {
+  int first = 0;  ///< Indices into the methods, first < second.
+  int second = 0;
+  double difference = 0;  ///< Accuracy of the first minus the second.
+  std::string test;
+  double pValue = 1;
+  double adjustedPValue = 1;  ///< Holm's correction over all pairs of the experiment.
+  bool withinNoise = true;
+  std::string verdict;  ///< One plain sentence.
+};
+
+struct SweepCurve {
+  std::string title;  ///< Of the method.
+  std::vector<double> accuracies;
+  std::vector<Interval> intervals;
+};
+
+struct SweepResult {
+  Sweep sweep;
+  std::vector<SweepCurve> curves;
+};
+
+struct ExperimentResult {
+  Experiment experiment;
+  Protocol protocol;  ///< As carried out.
+  Dataset dataset;    ///< The samples used, the files skipped, and every warning of the run.
+  std::vector<MethodResult> methods;
+  std::vector<Comparison> comparisons;
+  std::vector<SweepResult> sweeps;
+};
+
+/// Fills in all that follows from the trials: each method's summary, and the comparisons.
+void summarise(ExperimentResult& result);
+
+/// The samples of class `truth` that `method` took for `predicted`, each once.
+std::vector<int> samplesInCell(const ExperimentResult& result, int method, int truth, int predicted);
+
+/// Per candidate of the method's neighbourhood, the share of trials whose structure number `structure` has it; over all
+/// structures if absent. Empty for a method without grid structures.
+std::vector<double> pickFrequencies(const MethodResult& method, std::optional<int> structure);
+
+}  // namespace lbpw

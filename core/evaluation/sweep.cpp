@@ -1,0 +1,152 @@
+#include "core/evaluation/sweep.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/base/error.hpp"
+#include "core/base/random.hpp"
+#include "core/evaluation/significance.hpp"
+#include "core/evaluation/trials.hpp"
+
+namespace lbpw {
+namespace {
+
+std::optional<Perturbation::Kind> perturbationOf(Sweep::Kind kind) {
+  switch (kind) {
+    case Sweep::Kind::Rotation:
+      return Perturbation::Kind::Rotation;
+    case Sweep::Kind::Noise:
+      return Perturbation::Kind::Noise;
+    case Sweep::Kind::Blur:
+      return Perturbation::Kind::Blur;
+    case Sweep::Kind::Gamma:
+      return Perturbation::Kind::Gamma;
+    default:
+      return std::nullopt;
+  }
+}
+
+bool appliesTo(const Sweep& sweep, const MethodSpec& spec) {
+  return sweep.kind != Sweep::Kind::Bits || findMethod(spec.name).hasParameter("bits");
+}
+
+ResolvedMethod methodAt(const Sweep& sweep, double value, MethodSpec spec, const Experiment& experiment,
+                        MediaKind kind) {
+  if (sweep.kind == Sweep::Kind::Bits) spec.values["bits"] = fmt::format("{}", value);
+  return resolve(spec, experiment.shared, kind);
+}
+
+/// The split with at most `perClass` training samples of each class; a smaller set lies within a larger one.
+Split thinned(Split split, const Corpus& corpus, int perClass, std::uint64_t seed) {
+  Random(seed).shuffle(split.train);
+  std::vector<int> taken(corpus.classCount());
+  std::erase_if(split.train, [&](int sample) { return ++taken[corpus.label(sample)] > perClass; });
+  std::ranges::sort(split.train);
+  return split;
+}
+
+/// The most training samples that any class has in every split.
+int largestTrainingClass(const Corpus& corpus, const SplitPlan& plan) {
+  int largest = corpus.size();
+  for (const Split& split : plan.splits) {
+    std::vector<int> sizes(corpus.classCount());
+    for (const int sample : split.train) ++sizes[corpus.label(sample)];
+    largest = std::min(largest, std::ranges::max(sizes));
+  }
+  return largest;
+}
+
+/// Per value, the trials of one method.
+std::vector<std::vector<TrialResult>> sweepTrials(const Sweep& sweep, const MethodSpec& spec,
+                                                  const Experiment& experiment, const Corpus& corpus,
+                                                  const SplitPlan& plan, const std::shared_ptr<Memo>& memo,
+                                                  const Job& job) {
+  const std::size_t points = sweep.values.size();
+  const std::size_t trials = plan.splits.size();
+  std::vector<std::vector<TrialResult>> results(points);
+  const auto runnerAt = [&](double value) {
+    return TrialRunner(corpus, methodAt(sweep, value, spec, experiment, corpus.kind()), experiment, memo);
+  };
+  TrialRunner runner = runnerAt(sweep.values.front());
+  if (const auto kind = perturbationOf(sweep.kind)) {
+    std::vector<Corpus> harmed;
+    harmed.reserve(points);
+    std::vector<const Corpus*> tested;
+    for (const double amount : sweep.values) {
+      tested.push_back(
+          &harmed.emplace_back(corpus.perturbed({*kind, amount}, deriveSeed(experiment.seed, "disturbance"))));
+    }
+    for (std::size_t trial = 0; trial < trials; ++trial) {
+      std::vector<TrialResult> byAmount = runner.run(plan.splits[trial], trial, tested, job.step(trial, trials));
+      for (std::size_t point = 0; point < points; ++point) results[point].push_back(std::move(byAmount[point]));
+    }
+    return results;
+  }
+  for (std::size_t point = 0; point < points; ++point) {
+    const double value = sweep.values[point];
+    if (sweep.kind == Sweep::Kind::Bits) runner = runnerAt(value);
+    for (std::size_t trial = 0; trial < trials; ++trial) {
+      const Split split = sweep.kind == Sweep::Kind::Bits ? plan.splits[trial]
+                                                          : thinned(plan.splits[trial], corpus, int(value),
+                                                                    deriveSeed(experiment.seed, "thinning", trial));
+      results[point].push_back(
+          runner.run(split, trial, {nullptr}, job.step(point * trials + trial, points * trials)).front());
+    }
+  }
+  return results;
+}
+
+}  // namespace
+
+void validate(const Sweep& sweep, const Experiment& experiment, MediaKind kind) {
+  const std::string& name = infoOf(sweep.kind).name;
+  if (sweep.values.empty()) throw Error(fmt::format("The sweep of {} needs at least one value.", name));
+  if (std::ranges::none_of(experiment.methods, [&](const MethodSpec& spec) { return appliesTo(sweep, spec); })) {
+    throw Error("A sweep of bits needs a method that learns a structure, such as mcmi.");
+  }
+  const bool counts = !perturbationOf(sweep.kind);
+  const double least =
+      counts ? 1 : (sweep.kind == Sweep::Kind::Rotation ? -360 : (sweep.kind == Sweep::Kind::Gamma ? 0.01 : 0));
+  const double most = counts ? 1e6 : 360;
+  for (const double value : sweep.values) {
+    if (!(value >= least && value <= most) || (counts && value != std::round(value))) {
+      throw Error(fmt::format("The sweep of {} takes {} from {} to {}, not {}.", name,
+                              counts ? "whole numbers" : "numbers", least, most, value));
+    }
+    for (const MethodSpec& spec : experiment.methods) {
+      if (appliesTo(sweep, spec)) methodAt(sweep, value, spec, experiment, kind);
+    }
+  }
+}
+
+double effortOf(const Sweep& sweep) { return double(sweep.values.size()) * (perturbationOf(sweep.kind) ? 0.5 : 1); }
+
+SweepResult runSweep(const Sweep& sweep, const Corpus& corpus, const SplitPlan& plan, const std::shared_ptr<Memo>& memo,
+                     ExperimentResult& result, const Job& job) {
+  SweepResult swept{sweep};
+  std::vector<double>& values = swept.sweep.values;
+  const int largest = largestTrainingClass(corpus, plan);
+  if (sweep.kind == Sweep::Kind::TrainPerClass &&
+      std::erase_if(values, [&](double value) { return value > largest; }) > 0) {
+    result.dataset.warnings.push_back(
+        fmt::format("The sweep of training samples ends at {}, the most that a class has in every trial.", largest));
+    if (std::ranges::count(values, largest) == 0) values.push_back(largest);
+  }
+  std::ranges::sort(values);
+
+  const std::vector<MethodSpec>& methods = result.experiment.methods;
+  for (std::size_t index = 0; index < methods.size(); ++index) {
+    if (!appliesTo(sweep, methods[index])) continue;
+    SweepCurve& curve = swept.curves.emplace_back(SweepCurve{titleOf(methods[index])});
+    const Job part =
+        job.step(index, methods.size(), fmt::format("{}: sweep of {}", curve.title, infoOf(sweep.kind).name));
+    for (const auto& trials : sweepTrials(swept.sweep, methods[index], result.experiment, corpus, plan, memo, part)) {
+      curve.accuracies.push_back(meanAccuracy(trials));
+      curve.intervals.push_back(accuracyInterval(trials, plan.protocol));
+    }
+  }
+  return swept;
+}
+
+}  // namespace lbpw

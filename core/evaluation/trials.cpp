@@ -1,0 +1,93 @@
+#include "core/evaluation/trials.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+#include <nlohmann/json.hpp>
+
+#include "core/base/error.hpp"
+#include "core/base/parallel.hpp"
+#include "core/base/random.hpp"
+
+namespace lbpw {
+namespace {
+
+class Stopwatch {
+ public:
+  double seconds() const { return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(); }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace
+
+TrialRunner::TrialRunner(Corpus corpus, ResolvedMethod method, const Experiment& experiment, std::shared_ptr<Memo> memo)
+    : corpus_(std::move(corpus)),
+      method_(std::move(method)),
+      classifier_(experiment.classifier),
+      seed_(experiment.seed),
+      memo_(std::move(memo)) {}
+
+void TrialRunner::describeOnce(const Split& split, const WhiteLevel& white, const Job& job) {
+  if (white != std::exchange(knownWhite_, white)) known_ = {};
+  std::vector<int> missing = split.train;
+  missing.insert(missing.end(), split.test.begin(), split.test.end());
+  std::erase_if(missing, [&](int sample) { return !known_.bySample.try_emplace(sample).second; });
+  if (missing.empty()) return;
+  const DescriptorPtr descriptor = method_.method->restore(method_.arguments, nullptr);
+  const Stopwatch watch;
+  parallelFor(missing.size(), job, [&](std::size_t index) {
+    known_.bySample.at(missing[index]) = descriptor->describe(corpus_.media(missing[index], white, job), job);
+  });
+  if (known_.secondsEach == 0) known_.secondsEach = watch.seconds() / double(missing.size());
+}
+
+std::vector<TrialResult> TrialRunner::run(const Split& split, std::size_t trial,
+                                          const std::vector<const Corpus*>& testCorpora, const Job& job) {
+  const TrainingSet training(corpus_, split.train, deriveSeed(seed_, "trial", trial), memo_);
+  const bool learns = bool(method_.method->fit);
+  const double described = learns || !known_.bySample.empty() ? 0 : 0.5;
+  if (!learns) describeOnce(split, training.white(), job.part(0, described));
+
+  const double tested = double(split.test.size() * testCorpora.size());
+  const double trained = 1 - (1 - described) * tested / (tested + 1.5 * double(split.train.size()));
+  const Stopwatch trainWatch;
+  const Pipeline pipeline =
+      trainPipeline(method_, classifier_, training, job.part(described, trained), learns ? nullptr : &known_);
+  // Features that were computed once are charged to every trial, so that methods compare fairly.
+  const double trainSeconds = trainWatch.seconds() + known_.secondsEach * double(split.train.size());
+
+  std::vector<TrialResult> results;
+  for (const Corpus* other : testCorpora) {
+    const Stopwatch testWatch;
+    const auto project = [&](std::size_t index) {
+      const int sample = split.test[index];
+      if (other == nullptr && !learns) return pipeline.classifier.project(known_.bySample.at(sample));
+      const Media media = (other != nullptr ? *other : corpus_).media(sample, pipeline.white, job);
+      const Shape& least = method_.needs.leastShape;
+      if (media.shape().width < least.width || media.shape().height < least.height) {
+        throw Error(fmt::format("{} is too small for {} once it is turned.",
+                                corpus_.dataset().samples[sample].path.string(), method_.method->name));
+      }
+      return pipeline.project(media, job);
+    };
+    const std::vector<Decision> decisions = decideAll(pipeline.classifier, split.test.size(), project,
+                                                      job.part(trained, 1).step(results.size(), testCorpora.size()));
+    TrialResult& result = results.emplace_back();
+    for (std::size_t index = 0; index < decisions.size(); ++index) {
+      const std::vector<int>& ranking = decisions[index].ranking;
+      const int rank = int(std::ranges::find(ranking, corpus_.label(split.test[index])) - ranking.begin()) + 1;
+      result.outcomes.push_back({split.test[index], ranking.front(), rank});
+    }
+    result.accuracy = double(std::ranges::count(result.outcomes, 1, &Outcome::rank)) / double(decisions.size());
+    result.trainingSamples = training.size();
+    result.trainSeconds = trainSeconds;
+    result.testSeconds = testWatch.seconds() + known_.secondsEach * double(split.test.size());
+    result.learned = pipeline.descriptor->learned();
+  }
+  return results;
+}
+
+}  // namespace lbpw

@@ -1,0 +1,108 @@
+#include "core/io/frame_reader.hpp"
+
+#include <fmt/format.h>
+#include <libexif/exif-data.h>
+
+#include <mutex>
+#include <opencv2/core/utils/logger.hpp>
+#include <opencv2/imgcodecs.hpp>
+
+#include "core/base/error.hpp"
+#include "core/image/limits.hpp"
+#include "core/io/file_bytes.hpp"
+#include "core/io/folder_walk.hpp"
+
+namespace lbpw {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::string_view_literals;
+
+bool startsAsTiff(std::string_view start) {
+  const std::string_view mark = start.substr(0, 4);
+  return mark == "II*\0"sv || mark == "MM\0*"sv || mark == "II+\0"sv || mark == "MM\0+"sv;
+}
+
+void readFileFrames(const fs::path& file, const FrameRequest& request, const FrameSink& sink) {
+  const std::string start = readFileBytes(file, 0, 512);
+  if (startsAsTiff(start)) return readTiff(file, request.first, sink);
+  if (start.starts_with("MATLAB")) return readMatlab(file, request.first, sink);
+  const bool jpeg = start.starts_with("\xff\xd8\xff");
+  if (!jpeg && !start.starts_with("\x89PNG") && !cv::haveImageReader(file.string())) {
+    return readVideo(file, start, request, sink);
+  }
+  if (request.first == 0) sink({jpeg ? readJpeg(file) : readOtherImage(file, start)});
+}
+
+void readFolderFrames(const fs::path& folder, const FrameRequest& request, const FrameSink& sink) {
+  const FolderContents contents = readFolder(folder);
+  const auto refuseFrame = [](const fs::path& file, std::string_view cause) {
+    throw Error(fmt::format("Frame {}: {}", file.filename().string(), cause));
+  };
+  for (const SkippedFile& missing : contents.skipped) {
+    if (hasMediaName(missing.path)) refuseFrame(missing.path, missing.reason);
+  }
+  const std::vector<fs::path> files = framesIn(contents);
+  if (files.empty()) throw Error("The folder holds no frames.");
+  checkFrameCount(std::ssize(files));
+  for (std::size_t index = request.first; index < files.size(); ++index) {
+    cv::Mat frame;
+    try {
+      readFileFrames(files[index], {}, [&](const StoredFrame& page) {
+        if (!frame.empty()) throw Error("It is a clip itself.");
+        frame = page.pixels;
+        return true;
+      });
+    } catch (const Error& cause) {
+      refuseFrame(files[index], cause.what());
+    }
+    if (!sink({frame})) return;
+  }
+}
+
+}  // namespace
+
+void readFrames(const fs::path& path, const FrameRequest& request, const FrameSink& sink) {
+  static std::once_flag once;
+  std::call_once(once, [] { cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT); });
+  std::error_code ignored;
+  (fs::is_directory(path, ignored) ? readFolderFrames : readFileFrames)(path, request, sink);
+}
+
+void refuseTruncated() { throw Error("The file is truncated: it ends before its last pixel."); }
+
+void refuseDamaged(std::string_view detail) {
+  throw Error(fmt::format("The file is damaged or truncated{}{}.", detail.empty() ? "" : ": ", detail));
+}
+
+void checkFrameSize(std::int64_t width, std::int64_t height) {
+  if (width < 1 || height < 1) refuseDamaged("it has no pixels");
+  if (width > kLongestSide || height > kLongestSide || width * height > kMostPixels) {
+    throw Error(fmt::format("It is too large: {}×{} pixels, and the limit is {} megapixels and {} a side.", width,
+                            height, kMostPixels / 1'000'000, kLongestSide));
+  }
+}
+
+void checkFrameCount(std::int64_t frames) {
+  if (frames > kMostFrames) throw Error(fmt::format("It is too long: the limit is {} frames.", kMostFrames));
+}
+
+cv::Mat turnUpright(const cv::Mat& stored, int orientation) {
+  if (orientation < 2 || orientation > 8) return stored;
+  cv::Mat upright = orientation >= 5 ? cv::Mat(stored.t()) : stored.clone();
+  constexpr int kFlipCodes[] = {1, -1, 0};  // Left to right, both ways, top to bottom.
+  if (const int flip = (orientation - 1) % 4; flip > 0) cv::flip(upright, upright, kFlipCodes[flip - 1]);
+  return upright;
+}
+
+int exifOrientation(std::string_view exif) {
+  constexpr std::string_view kMark = "Exif\0\0"sv;
+  const std::string block = std::string(exif.starts_with(kMark) ? "" : kMark).append(exif);
+  const std::unique_ptr<ExifData, decltype(&exif_data_unref)> data(
+      exif_data_new_from_data(reinterpret_cast<const unsigned char*>(block.data()), block.size()), exif_data_unref);
+  const ExifEntry* entry = data ? exif_content_get_entry(data->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
+  if (entry == nullptr || entry->format != EXIF_FORMAT_SHORT || entry->size < 2) return 1;
+  return exif_get_short(entry->data, exif_data_get_byte_order(data.get()));
+}
+
+}  // namespace lbpw

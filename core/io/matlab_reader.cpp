@@ -1,0 +1,130 @@
+#include <fmt/format.h>
+#include <matio.h>
+
+#include <algorithm>
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "core/base/error.hpp"
+#include "core/image/limits.hpp"
+#include "core/io/file_bytes.hpp"
+#include "core/io/frame_reader.hpp"
+#include "core/io/names.hpp"
+
+namespace lbpw {
+namespace {
+
+using MatlabArray = std::unique_ptr<matvar_t, decltype(&Mat_VarFree)>;
+
+/// matio reports damage only to its log, and then carries on.
+thread_local bool matioComplained = false;
+
+/// OpenCV's depth for the array's class, or -1.
+int matlabDepth(const matvar_t& array) {
+  static const std::map<matio_classes, int> depths = {
+      {MAT_C_UINT8, CV_8U},  {MAT_C_INT8, CV_8S},    {MAT_C_UINT16, CV_16U}, {MAT_C_INT16, CV_16S},
+      {MAT_C_INT32, CV_32S}, {MAT_C_SINGLE, CV_32F}, {MAT_C_DOUBLE, CV_64F}};
+  const auto found = depths.find(array.class_type);
+  return found == depths.end() || array.isComplex != 0 ? -1 : found->second;
+}
+
+bool couldBePixels(const matvar_t& array) {
+  if (array.name == nullptr || array.dims == nullptr || array.rank < 2 || array.rank > 4) return false;
+  return matlabDepth(array) >= 0 && array.dims[0] >= kLeastSide && array.dims[1] >= kLeastSide &&
+         (array.rank < 4 || array.dims[2] == 1 || array.dims[2] == 3);
+}
+
+/// matio fills what is missing of a version 5 file with zeros, so its chain of elements is followed first.
+void checkMatlabElements(const std::filesystem::path& file, ByteOrder order) {
+  const std::uintmax_t size = readableFileSize(file);
+  for (std::uintmax_t at = 128; at + 8 <= size;) {
+    const std::uint32_t length = wordAt(readFileBytes(file, at, 8), 4, order);
+    if (length == 0) return;
+    at += std::uintmax_t{8} + length;
+    if (at > size) refuseTruncated();
+  }
+}
+
+/// The one array with the most dimensions; among several, DynTex++'s "subv".
+MatlabArray chooseMatlabArray(mat_t* matlab) {
+  std::vector<MatlabArray> best;
+  while (MatlabArray array{Mat_VarReadNextInfo(matlab), Mat_VarFree}) {
+    if (!couldBePixels(*array)) continue;
+    if (std::string_view(array->name) == "subv") return array;
+    if (!best.empty() && array->rank > best.front()->rank) best.clear();
+    if (best.empty() || array->rank == best.front()->rank) best.push_back(std::move(array));
+  }
+  if (matioComplained) refuseDamaged();
+  if (best.empty()) throw Error("It holds no real array of rows × columns × frames (8- to 32-bit, single or double).");
+  if (best.size() == 1) return std::move(best.front());
+  std::vector<std::string> names;
+  names.reserve(best.size());
+  for (const MatlabArray& array : best) names.emplace_back(array->name);
+  throw Error(
+      fmt::format("It holds several arrays that could be the sample: {}. Save one to a file.", someNames(names)));
+}
+
+void checkMatlabSize(const matvar_t& array, std::uintmax_t fileSize) {
+  checkFrameSize(std::int64_t(array.dims[1]), std::int64_t(array.dims[0]));
+  double values = 1;
+  for (int axis = 0; axis < array.rank; ++axis) values *= double(array.dims[axis]);
+  if (values * CV_ELEM_SIZE1(matlabDepth(array)) > kMostVolumeBytes) {
+    throw Error(fmt::format("It is too large: the limit for a MATLAB array is {} GiB.", kMostVolumeBytes >> 30));
+  }
+  constexpr double kBestDeflateRatio = 1032;
+  if (values == 0 || values > double(fileSize) * kBestDeflateRatio) refuseDamaged();
+}
+
+MatlabArray loadMatlabArray(const std::filesystem::path& file) {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    Mat_LogInitFunc("lbpw", [](int level, char*) { matioComplained |= level <= MATIO_LOG_LEVEL_WARNING; });
+  });
+  const std::string header = readFileBytes(file, 0, 128);
+  const ByteOrder order = header.ends_with("IM") ? ByteOrder::Little : ByteOrder::Big;
+  static std::mutex hdf5;  // Version 7.3 is HDF5, whose library is not re-entrant.
+  std::unique_lock lock(hdf5, std::defer_lock);
+  const bool version5 = header.ends_with("\1IM") || header.ends_with(std::string_view("\1\0MI", 4));
+  version5 ? checkMatlabElements(file, order) : lock.lock();
+
+  matioComplained = false;
+  const std::unique_ptr<mat_t, decltype(&Mat_Close)> matlab(Mat_Open(file.c_str(), MAT_ACC_RDONLY), Mat_Close);
+  if (!matlab) refuseDamaged();
+  MatlabArray array = chooseMatlabArray(matlab.get());
+  checkMatlabSize(*array, readableFileSize(file));
+  if (Mat_VarReadDataAll(matlab.get(), array.get()) != 0 || matioComplained || array->data == nullptr) refuseDamaged();
+  // A copy of the description that owns the data and nothing of the file, which is about to close.
+  MatlabArray detached(Mat_VarCreate(nullptr, array->class_type, array->data_type, array->rank, array->dims,
+                                     array->data, MAT_F_DONT_COPY_DATA),
+                       Mat_VarFree);
+  if (!detached) refuseDamaged();
+  std::swap(detached->mem_conserve, array->mem_conserve);
+  return detached;
+}
+
+}  // namespace
+
+void readMatlab(const std::filesystem::path& file, int first, const FrameSink& sink) {
+  const MatlabArray array = loadMatlabArray(file);
+  const int rows = int(array->dims[0]);
+  const int columns = int(array->dims[1]);
+  const int depth = matlabDepth(*array);
+  // As in MATLAB itself, a third dimension of three is red, green and blue.
+  const int channels = array->rank > 2 && array->dims[2] == 3 ? 3 : 1;
+  const std::size_t planeBytes = std::size_t(rows) * columns * CV_ELEM_SIZE1(depth);
+  const std::size_t frames = array->nbytes / planeBytes / channels;
+  checkFrameCount(std::int64_t(frames));
+  for (std::size_t index = first; index < frames; ++index) {
+    std::vector<cv::Mat> planes(channels);
+    for (int channel = 0; channel < channels; ++channel) {
+      char* columnMajor = static_cast<char*>(array->data) + (index * channels + channel) * planeBytes;
+      cv::transpose(cv::Mat(columns, rows, depth, columnMajor), planes[channels - 1 - channel]);
+    }
+    cv::Mat frame;
+    cv::merge(planes, frame);
+    if (!sink({frame})) return;
+  }
+}
+
+}  // namespace lbpw

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/classify/classifier.hpp"
+#include "core/descriptor/method.hpp"
+#include "core/model/experiment.hpp"
+
+namespace lbpw {
+
+/// A trained method, from a preprocessed sample to a class. Trials and kept models are both this.
+struct Pipeline {
+  WhiteLevel white;
+  DescriptorPtr descriptor;
+  Classifier classifier;
+
+  FeatureVector project(const Media& media, const Job& job) const {
+    return classifier.project(descriptor->describe(media, job));
+  }
+};
+
+/// The features of a descriptor that learns nothing, computed once for all trials.
+struct KnownFeatures {
+  std::map<int, FeatureVector> bySample;
+  double secondsEach = 0;
+};
+
+/// With `known`, the training samples' features are taken from there.
+Pipeline trainPipeline(const ResolvedMethod& method, const ClassifierSettings& settings, const TrainingSet& training,
+                       const Job& job, const KnownFeatures* known = nullptr);
+
+/// Classifies the projected features `project(0)` … `project(count - 1)`, holding a bounded number at a time.
+std::vector<Decision> decideAll(const Classifier& classifier, std::size_t count,
+                                const std::function<FeatureVector(std::size_t)>& project, const Job& job);
+
+/// Checks the experiment's methods, and that each shared value belongs to some method.
+std::vector<ResolvedMethod> resolveAll(const Experiment& experiment, MediaKind kind);
+
+/// The least shape that suits all of `methods`.
+Shape leastShapeOf(const std::vector<ResolvedMethod>& methods);
+
+/// Throws unless the samples are of at least two classes.
+void requireTwoClasses(const Corpus& corpus, const std::vector<int>& samples);
+
+}  // namespace lbpw

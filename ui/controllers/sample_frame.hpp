@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/io/decode.hpp"
+#include "ui/controllers/awaited.hpp"
+#include "ui/models/workspace.hpp"
+
+namespace lbpw::ui {
+
+/// The workspace's current sample and frame as a picture for the screen, decoded in the background.
+class SampleFrame : public Awaited<cv::Mat, std::filesystem::path, int, Preprocessing> {
+ public:
+  SampleFrame(const Workspace& workspace, JobQueue& jobs) : Awaited(jobs, Lane::Instant), workspace_(workspace) {}
+
+  /// While it is being decoded, the picture before it, so that nothing flickers. Null if there is none, or on failure.
+  /// Needs an open dataset.
+  const cv::Mat* picture(const Preprocessing& preprocessing) {
+    constexpr int kLongestSide = 1024;
+    // Decoding cannot be interrupted, so scrubbing waits for it and then skips to the newest frame.
+    if (busy()) return latest();
+    const std::filesystem::path file = workspace_.corpus()->dataset().samples.at(workspace_.sample()).path;
+    const int frame = workspace_.frame();
+    get({file, frame, preprocessing}, tr("Preview"),
+        [=](const Job&) { return previewFrame(file, frame, kLongestSide, preprocessing); });
+    return problem().isEmpty() ? latest() : nullptr;
+  }
+
+ private:
+  const Workspace& workspace_;
+};
+
+}  // namespace lbpw::ui

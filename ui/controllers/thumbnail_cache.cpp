@@ -1,0 +1,89 @@
+#include "ui/controllers/thumbnail_cache.hpp"
+
+#include <QGuiApplication>
+#include <QPainter>
+
+#include "core/base/error.hpp"
+#include "core/io/decode.hpp"
+
+namespace lbpw::ui {
+namespace {
+
+constexpr int kThumbnailBytes = 128 << 20;
+constexpr std::size_t kThumbnailDecoders = 3;
+/// More than a screenful; older requests have scrolled away.
+constexpr std::size_t kMostThumbnailsWanted = 600;
+
+QImage emptyTile(int side) {
+  QImage tile(side, side, QImage::Format_ARGB32_Premultiplied);
+  tile.fill(QColor(128, 128, 128, 40));
+  return tile;
+}
+
+QImage thumbnailTile(const std::filesystem::path& file, int side) {
+  QImage tile = emptyTile(side);
+  QPainter painter(&tile);
+  try {
+    const QImage image = toImage(previewFrame(file, 0, side));
+    QRect place({}, image.size().scaled(tile.size(), Qt::KeepAspectRatio));
+    place.moveCenter(tile.rect().center());
+    painter.setRenderHint(QPainter::SmoothPixmapTransform);
+    painter.drawImage(place, image);
+  } catch (const Error&) {
+    // The file has gone or changed since it was read: a struck-out tile says so without a message per file.
+    painter.setPen(Qt::gray);
+    painter.drawLine(0, side, side, 0);
+  }
+  return tile;
+}
+
+}  // namespace
+
+QImage toImage(const cv::Mat& pixels) {
+  const auto format = pixels.channels() == 1 ? QImage::Format_Grayscale8 : QImage::Format_BGR888;
+  return QImage(pixels.data, pixels.cols, pixels.rows, qsizetype(pixels.step), format)
+      .convertToFormat(QImage::Format_RGB32);
+}
+
+ThumbnailCache::ThumbnailCache(JobQueue& jobs, QObject* parent)
+    : QObject(parent), jobs_(jobs), cache_(kThumbnailBytes) {
+  const double scale = qGuiApp->devicePixelRatio();
+  placeholder_ = QPixmap::fromImage(emptyTile(qRound(kSide * scale)));
+  placeholder_.setDevicePixelRatio(scale);
+}
+
+QPixmap ThumbnailCache::thumbnail(const std::filesystem::path& file) {
+  if (const QPixmap* ready = cache_.object(file.c_str())) return *ready;
+  if (!decoding_.contains(file)) {
+    std::erase_if(wanted_, [&](const std::filesystem::path& other) { return other.native() == file.native(); });
+    wanted_.push_back(file);
+    if (wanted_.size() > kMostThumbnailsWanted) wanted_.pop_front();
+    decodeNext();
+  }
+  return placeholder_;
+}
+
+void ThumbnailCache::clear() {
+  cache_.clear();
+  wanted_.clear();
+}
+
+void ThumbnailCache::decodeNext() {
+  if (wanted_.empty() || decoding_.size() >= kThumbnailDecoders) return;
+  const std::filesystem::path file = std::move(wanted_.back());
+  wanted_.pop_back();
+  decoding_.insert(file);
+  const auto decode = [file, side = placeholder_.width()](const Job&) { return thumbnailTile(file, side); };
+  const auto keep = [this, file](const QImage& tile) {
+    auto* pixmap = new QPixmap(QPixmap::fromImage(tile));
+    pixmap->setDevicePixelRatio(placeholder_.devicePixelRatio());
+    cache_.insert(file.c_str(), pixmap, tile.sizeInBytes());
+    emit arrived();
+  };
+  jobs_.start(tr("Thumbnail"), Lane::Instant, this, thenDeliver(decode, keep), [this, file](const JobStatus&) {
+    decoding_.erase(file);
+    decodeNext();
+  });
+}
+
+}  // namespace lbpw::ui

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <QCache>
+#include <QImage>
+#include <QPixmap>
+#include <filesystem>
+#include <set>
+
+#include "ui/controllers/job_queue.hpp"
+
+namespace cv {
+class Mat;
+}
+
+namespace lbpw::ui {
+
+/// A copy of a CV_8UC1 or CV_8UC3 (BGR) picture. Any thread may call it.
+QImage toImage(const cv::Mat& pixels);
+
+/// Thumbnails of images and clips, decoded in the background, the latest request first, within a memory budget.
+class ThumbnailCache : public QObject {
+  Q_OBJECT
+
+ public:
+  static constexpr int kSide = 96;  ///< In logical pixels.
+
+  explicit ThumbnailCache(JobQueue& jobs, QObject* parent = nullptr);
+
+  /// A square: the thumbnail if it is at hand; else a placeholder, and `arrived` follows. Call it while painting.
+  QPixmap thumbnail(const std::filesystem::path& file);
+  void clear();
+
+ signals:
+  void arrived();
+
+ private:
+  void decodeNext();
+
+  JobQueue& jobs_;
+  QCache<QByteArray, QPixmap> cache_;
+  std::deque<std::filesystem::path> wanted_;
+  std::set<std::filesystem::path> decoding_;
+  QPixmap placeholder_;
+};
+
+}  // namespace lbpw::ui

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <QString>
+#include <string>
+
+#include "core/base/interval.hpp"
+#include "core/pattern/neighbourhood.hpp"
+
+// How figures spell text and numbers. None of it depends on the locale.
+namespace lbpw::figures {
+
+/// A user's text on one line. Bytes that are not UTF-8, and characters that XML forbids, are replaced.
+QString textOf(const std::string& utf8);
+/// With a true minus sign.
+QString fixed(double value, int decimals);
+/// Three significant digits, without an exponent.
+QString significant(double value);
+/// "87.9%" for 0.879.
+QString percent(double share);
+/// "86.5 to 89.3" for 0.865 and 0.893.
+QString percentRange(const Interval& interval);
+/// "(−1, 2)", or "(−1, 2, 1)" in a neighbourhood with time.
+QString offsetText(const Neighbour& offset, const Neighbourhood& neighbourhood);
+QString structureText(const Structure& structure, const Neighbourhood& neighbourhood);
+/// The highest bit first.
+QString binaryText(std::uint32_t code, int bits);
+
+}  // namespace lbpw::figures

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/analysis/information_study.hpp"
+#include "core/analysis/structure_lab.hpp"
+#include "core/evaluation/result.hpp"
+#include "ui/figures/draw/figure.hpp"
+
+// Every figure that a value has: what "export all", the report and the command line write.
+namespace lbpw::figures {
+
+std::vector<Figure> figuresOf(const ExperimentResult& result);
+std::vector<Figure> figuresOf(const InformationStudy& study);
+/// What the method called `title` learned.
+std::vector<Figure> figuresOf(const LearnedSummary& learned, const std::string& title);
+
+/// What one selector learned, as from `StructureLab::learn`.
+struct SelectorOutcome {
+  std::string title;
+  std::vector<LearnedStructure> structures;
+};
+
+std::vector<Figure> figuresOf(const StructureLab& lab, const std::vector<SelectorOutcome>& outcomes);
+
+}  // namespace lbpw::figures

@@ -1,0 +1,118 @@
+// `commandFor`: the inverse of the flags in app/lbpw/flags/experiment_flags.cpp.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/evaluation/preset.hpp"
+#include "core/model/settings_json.hpp"
+#include "ui/figures/export/command.hpp"
+
+namespace lbpw {
+namespace {
+
+std::string shellWord(const std::string& word) {
+  constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+,-./:=@_";
+  if (!word.empty() && word.find_first_not_of(kPlain) == std::string::npos) return word;
+  std::string quoted = "'";
+  for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return quoted + "'";
+}
+
+using CommandFlags = std::vector<std::pair<std::string, std::string>>;
+
+template <class T>
+std::string valueOrWord(const std::optional<T>& value, const char* word) {
+  return value ? fmt::to_string(*value) : word;
+}
+
+/// Every setting outside the data, the methods and the protocol, as its flag and value.
+CommandFlags settingFlags(const Experiment& experiment) {
+  const auto& [shortestSide, size, tanTriggs] = experiment.preprocessing;
+  const ClassifierSettings& classifier = experiment.classifier;
+  CommandFlags flags = {
+      {"--resize", size ? fmt::format("{}x{}", size->width, size->height) : valueOrWord(shortestSide, "none")},
+      {tanTriggs ? "--tan-triggs" : "--no-tan-triggs", ""},
+      {"--classifier", infoOf(classifier.kind).name},
+      {"--neighbours", fmt::to_string(classifier.neighbours)},
+      {"--pca", valueOrWord(classifier.pca, "none")},
+      {"--cost", fmt::to_string(classifier.cost)},
+      {"--gamma", valueOrWord(classifier.gamma, "auto")},
+      {classifier.search ? "--search" : "--no-search", ""},
+      {"--rank", fmt::to_string(experiment.protocol.rank)},
+      {"--seed", fmt::to_string(experiment.seed)}};
+  for (const auto& [name, value] : experiment.shared) flags.emplace_back("--set", fmt::format("{}={}", name, value));
+  for (const Sweep& sweep : experiment.sweeps) {
+    flags.emplace_back("--sweep", fmt::format("{}={}", infoOf(sweep.kind).name, fmt::join(sweep.values, ",")));
+  }
+  return flags;
+}
+
+/// Spelt out even where it is the preset's, because a dataset's own split would take the place of that.
+CommandFlags protocolFlags(const Experiment& experiment, const Protocol& start) {
+  using enum Protocol::Kind;
+  const Protocol& protocol = experiment.protocol;
+  const bool otherFolds = protocol.kind == Automatic && protocol.folds != start.folds;
+  const bool numbersTellKind = (protocol.kind == Folds || protocol.kind == Repeats) && experiment.data.testPath.empty();
+  const bool usualKind = protocol.kind == Automatic && experiment.preset.empty() && !otherFolds;
+  CommandFlags flags;
+  if (!numbersTellKind && !usualKind) flags.emplace_back("--protocol", nameOf(protocol.kind));
+  if (protocol.kind == Folds || otherFolds) flags.emplace_back("--folds", fmt::to_string(protocol.folds));
+  if (protocol.kind != Repeats) return flags;
+  flags.emplace_back("--repeats", fmt::to_string(protocol.repeats));
+  if (protocol.trainPerClass) {
+    flags.emplace_back("--train-per-class", fmt::to_string(*protocol.trainPerClass));
+  } else {
+    flags.emplace_back("--train-share", fmt::to_string(protocol.trainShare));
+  }
+  if (protocol.testPerClass != start.testPerClass) {
+    flags.emplace_back("--test-per-class", valueOrWord(protocol.testPerClass, "all"));
+  }
+  return flags;
+}
+
+CommandFlags sourceFlags(const DataSource& data) {
+  CommandFlags flags;
+  if (!data.testPath.empty()) flags.emplace_back("--test", data.testPath);
+  if (!data.labelPattern.empty()) flags.emplace_back("--label-pattern", data.labelPattern);
+  if (!data.labelMap.empty()) flags.emplace_back("--label-map", data.labelMap);
+  if (data.frames) flags.emplace_back("--frames", "");
+  return flags;
+}
+
+}  // namespace
+
+std::string commandFor(const Experiment& experiment) {
+  // What the command starts from. Without a preset that depends on the kind of sample, which is not known here.
+  const std::vector<Experiment> starts =
+      experiment.preset.empty()
+          ? std::vector{defaultExperiment(MediaKind::Image, {}), defaultExperiment(MediaKind::Clip, {})}
+          : std::vector{findPreset(experiment.preset).experiment};
+
+  CommandFlags flags = sourceFlags(experiment.data);
+  if (!experiment.preset.empty()) flags.emplace_back("--preset", experiment.preset);
+  for (const MethodSpec& method : experiment.methods) {
+    if (&method == &experiment.methods.front()) {
+      flags.emplace_back("--method", method.text());
+    } else {
+      flags.back().second += "," + method.text();
+    }
+  }
+  std::ranges::copy(protocolFlags(experiment, starts.front().protocol), std::back_inserter(flags));
+  for (const auto& [name, value] : starts.front().shared) {
+    if (!experiment.shared.contains(name)) flags.emplace_back("--unset", name);
+  }
+  for (const auto& flag : settingFlags(experiment)) {
+    const auto lacksIt = [&](const Experiment& start) { return std::ranges::count(settingFlags(start), flag) == 0; };
+    if (std::ranges::any_of(starts, lacksIt)) flags.push_back(flag);
+  }
+
+  const std::string& path = experiment.data.path.native();
+  std::string command = "lbpw evaluate " + shellWord(path.starts_with('-') ? "./" + path : path);
+  for (const auto& [name, value] : flags) {
+    command += " " + name;
+    if (!value.empty()) command += (value.starts_with('-') ? "=" : " ") + shellWord(value);
+  }
+  return command;
+}
+
+}  // namespace lbpw

@@ -1,0 +1,125 @@
+#include "ui/figures/export/report.hpp"
+
+#include <fmt/format.h>
+
+#include "ui/figures/draw/wording.hpp"
+#include "ui/figures/export/catalogue.hpp"
+#include "ui/figures/export/command.hpp"
+#include "ui/figures/export/export.hpp"
+#include "ui/figures/plots/result_figures.hpp"
+
+namespace lbpw::figures {
+namespace {
+
+constexpr std::string_view kPageHead = R"(<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8"/>
+<meta name="viewport" content="width=device-width, initial-scale=1"/>
+<title>LBP Workbench report</title>
+<style>
+body { font: 15px/1.5 system-ui, Arial, sans-serif; color: #1a1a1a; background: white; max-width: 880px;
+       margin: 2em auto; padding: 0 1em; overflow-wrap: anywhere }
+h2 { margin-top: 2em; border-bottom: 1px solid #d9dce0 }
+table { border-collapse: collapse; margin: 1em 0; font-variant-numeric: tabular-nums; overflow-wrap: break-word }
+th, td { padding: .25em .8em; border-bottom: 1px solid #d9dce0; text-align: left }
+pre { background: #f4f6f8; padding: .8em; white-space: pre-wrap }
+figure { margin: 2em 0; break-inside: avoid }
+figcaption { font-weight: bold; margin-bottom: .5em }
+figcaption a { font-weight: normal; font-size: 85%; margin-left: .6em }
+img { width: 100% }
+</style>
+</head>
+<body>
+<h1>LBP Workbench report</h1>
+)";
+
+std::string dataUrl(std::string_view type, const std::string& bytes) {
+  return fmt::format("data:{};base64,{}", type, QByteArray::fromStdString(bytes).toBase64().toStdString());
+}
+
+std::string htmlList(const std::string& heading, const std::vector<std::string>& items) {
+  if (items.empty()) return {};
+  std::string html = "<h3>" + heading + "</h3>\n<ul>\n";
+  for (const std::string& item : items) html += "<li>" + htmlText(item) + "</li>\n";
+  return html + "</ul>\n";
+}
+
+std::string skippedHtml(const std::vector<SkippedFile>& skipped) {
+  if (skipped.empty()) return {};
+  Table table{{"File", "Reason"}};
+  for (const SkippedFile& file : skipped) table.rows.push_back({file.path.string(), file.reason});
+  return fmt::format("<details><summary>Files skipped: {}</summary>\n{}</details>\n", skipped.size(), toHtml(table));
+}
+
+std::string resultHtml(const ExperimentResult& result, const std::string& heading) {
+  const Experiment& experiment = result.experiment;
+  std::string html = fmt::format("<h2>{}</h2>\n<p>{}: {} samples in {} classes; {}; seed {}.</p>\n", heading,
+                                 htmlText(experiment.data.path.string()), result.dataset.samples.size(),
+                                 result.dataset.classes.size(), htmlText(describe(result.protocol)), experiment.seed);
+  html += toHtml(summaryTable(result, publishedFigures(result)));
+  std::vector<std::string> verdicts;
+  verdicts.reserve(result.comparisons.size());
+  for (const Comparison& pair : result.comparisons) verdicts.push_back(pair.verdict);
+  html += htmlList("Are the differences real?", verdicts);
+  if (!verdicts.empty()) html += toHtml(comparisonTable(result));
+  html += htmlList("Warnings", result.dataset.warnings) + skippedHtml(result.dataset.skipped);
+  return html + "<h3>To repeat it</h3>\n<pre>" +
+         QString::fromStdString(commandFor(experiment)).toHtmlEscaped().toStdString() + "</pre>\n";
+}
+
+std::string studyHtml(const InformationStudy& study) {
+  Table table{{"Scheme", "Correlation", "95% interval", "Mean gap (bits)", "At or below true (%)"}};
+  for (const auto& [name, fit] : {std::pair("MCMI", study.mcmi), std::pair("MmCMI", study.mmcmi)}) {
+    const QString interval = fixed(fit.interval.low, 2) + " to " + fixed(fit.interval.high, 2);
+    table.rows.push_back({name, fit.correlation ? Cell(Rounded{*fit.correlation, 2}) : Cell(),
+                          fit.correlation ? Cell(interval.toStdString()) : Cell(), fit.meanGap,
+                          Rounded{100 * fit.shareBelow}});
+  }
+  return fmt::format(
+      "<h2>Information study</h2>\n<p>{} random subsets of {} neighbours from {}; seed {}. Interaction is positive in "
+      "{} "
+      "of pairs.</p>\n{}{}",
+      study.trials.size(), study.settings.bits, study.settings.space.neighbourhood.name(), study.settings.seed,
+      percent(study.positiveInteractionShare).toStdString(), toHtml(table), skippedHtml(study.skipped));
+}
+
+}  // namespace
+
+std::string ReportPiece::render() const {
+  if (figure.empty()) return html;
+  return html + fmt::format(
+                    "<figure>\n<figcaption>{0}<a download=\"{1}.csv\" href=\"{2}\">CSV</a></figcaption>\n"
+                    "<img alt=\"{0}\" src=\"{3}\"/>\n</figure>\n",
+                    htmlText(figure.title().toStdString()), figure.id(),
+                    dataUrl("text/csv", renderBytes(figure, Format::Csv)),
+                    dataUrl("image/svg+xml", renderBytes(figure, Format::Svg)));
+}
+
+std::vector<ReportPiece> reportPieces(const Report& report) {
+  std::vector<ReportPiece> pieces = {{std::string(kPageHead)}};
+  const auto addSection = [&](std::string html, const std::vector<Figure>& figures) {
+    pieces.push_back({std::move(html)});
+    for (const Figure& figure : figures) pieces.push_back({{}, figure});
+  };
+  for (std::size_t index = 0; index < report.results.size(); ++index) {
+    const std::string heading = report.results.size() > 1 ? fmt::format("Comparison {}", index + 1) : "Comparison";
+    addSection(resultHtml(report.results[index], heading), figuresOf(report.results[index]));
+  }
+  if (report.study) addSection(studyHtml(*report.study), figuresOf(*report.study));
+  if (!report.extraFigures.empty()) addSection("<h2>Figures</h2>\n", report.extraFigures);
+  pieces.push_back({"</body>\n</html>\n"});
+  return pieces;
+}
+
+std::string reportHtml(const Report& report, const Job& job) {
+  const std::vector<ReportPiece> pieces = reportPieces(report);
+  std::string html;
+  for (std::size_t index = 0; index < pieces.size(); ++index) {
+    html += pieces[index].render();
+    job.report(double(index + 1) / double(pieces.size()));
+  }
+  return html;
+}
+
+}  // namespace lbpw::figures

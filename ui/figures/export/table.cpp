@@ -1,0 +1,100 @@
+#include "ui/figures/export/table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "core/base/csv_writer.hpp"
+#include "ui/figures/draw/wording.hpp"
+
+namespace lbpw::figures {
+namespace {
+
+/// How one format writes a line of a table.
+struct TableDialect {
+  std::string (*escape)(std::string_view);
+  int digits;
+  std::string_view open;
+  std::string_view between;
+  std::string_view close;
+
+  std::string cell(const Cell& value) const {
+    if (const auto* text = std::get_if<std::string>(&value)) return escape(*text);
+    if (const auto* count = std::get_if<std::int64_t>(&value)) return std::to_string(*count);
+    if (const auto* real = std::get_if<double>(&value)) return fmt::format("{:.{}g}", *real, digits);
+    if (const auto* rounded = std::get_if<Rounded>(&value)) {
+      return fmt::format("{:.{}f}", rounded->value, rounded->decimals);
+    }
+    return {};
+  }
+
+  template <class Cells>
+  std::string line(const Cells& cells) const {
+    std::string text(open);
+    for (std::size_t column = 0; column < cells.size(); ++column) {
+      if (column > 0) text += between;
+      text += cell(cells[column]);
+    }
+    return text.append(close);
+  }
+
+  std::string body(const Table& table) const {
+    std::string text;
+    for (const auto& row : table.rows) text += line(row);
+    return text;
+  }
+};
+
+std::string latexText(std::string_view utf8) {
+  // Brackets and stars are braced because they would be options of the line break before them.
+  static const std::map<char16_t, QString> kSpellings = {{'&', "\\&"},          {'%', "\\%"},
+                                                         {'$', "\\$"},          {'#', "\\#"},
+                                                         {'_', "\\_"},          {'{', "\\{"},
+                                                         {'}', "\\}"},          {'~', "\\textasciitilde{}"},
+                                                         {'<', "\\textless{}"}, {'^', "\\textasciicircum{}"},
+                                                         {'|', "\\textbar{}"},  {'\\', "\\textbackslash{}"},
+                                                         {'[', "{[}"},          {'>', "\\textgreater{}"},
+                                                         {'*', "{*}"},          {u'−', "$-$"},
+                                                         {u'χ', "$\\chi$"},     {u'γ', "$\\gamma$"},
+                                                         {u'σ', "$\\sigma$"},   {u'⅛', "1/8"}};
+  QString escaped;
+  for (const QChar letter : textOf(std::string(utf8))) {
+    const auto spelling = kSpellings.find(letter.unicode());
+    escaped += spelling == kSpellings.end() ? QString(letter) : spelling->second;
+  }
+  return escaped.toStdString();
+}
+
+bool isTextColumn(const Table& table, std::size_t column) {
+  return std::ranges::any_of(table.rows,
+                             [&](const auto& row) { return std::holds_alternative<std::string>(row[column]); });
+}
+
+}  // namespace
+
+std::string htmlText(std::string_view utf8) { return textOf(std::string(utf8)).toHtmlEscaped().toStdString(); }
+
+std::string toCsv(const Table& table) {
+  const TableDialect csv{csvText, 10, "", ",", "\n"};
+  return csv.line(table.columns) + csv.body(table);
+}
+
+std::string toLatex(const Table& table) {
+  const TableDialect latex{latexText, 5, "", " & ", " \\\\\n"};
+  std::string alignments;
+  for (std::size_t column = 0; column < table.columns.size(); ++column) {
+    alignments += isTextColumn(table, column) ? 'l' : 'r';
+  }
+  return "% Needs \\usepackage{booktabs}\n\\begin{tabular}{" + alignments + "}\n\\toprule\n" +
+         latex.line(table.columns) + "\\midrule\n" + latex.body(table) + "\\bottomrule\n\\end{tabular}\n";
+}
+
+std::string toHtml(const Table& table) {
+  const TableDialect head{htmlText, 5, "<tr><th>", "</th><th>", "</th></tr>\n"};
+  const TableDialect html{htmlText, 5, "<tr><td>", "</td><td>", "</td></tr>\n"};
+  return "<table>\n" + head.line(table.columns) + html.body(table) + "</table>\n";
+}
+
+}  // namespace lbpw::figures

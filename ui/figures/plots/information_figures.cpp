@@ -1,0 +1,152 @@
+#include "ui/figures/plots/information_figures.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "ui/figures/draw/chart.hpp"
+#include "ui/figures/draw/matrix.hpp"
+#include "ui/figures/draw/wording.hpp"
+
+namespace lbpw::figures {
+namespace {
+
+Table studyTable(const InformationStudy& study) {
+  Table table{{"Subset", "Neighbours", "True (bits)", "MCMI (bits)", "MmCMI (bits)"}};
+  for (const StudyTrial& trial : study.trials) {
+    table.rows.push_back(
+        {std::int64_t(table.rows.size() + 1),
+         structureText(trial.neighbours, study.settings.space.neighbourhood).replace("−", "-").toStdString(),
+         trial.trueInformation, trial.mcmi, trial.mmcmi});
+  }
+  return table;
+}
+
+/// One of the study's three values, against the true one or against the subset's number.
+Series studySeries(const InformationStudy& study, double StudyTrial::*value, bool againstTrue, Series series) {
+  series.panel = std::max(series.style, 0);
+  for (int index = 0; index < int(study.trials.size()); ++index) {
+    const StudyTrial& trial = study.trials[index];
+    const QString tip = QString("Subset %1: true %2, MCMI %3, MmCMI %4 bits\n%5")
+                            .arg(index + 1)
+                            .arg(significant(trial.trueInformation), significant(trial.mcmi), significant(trial.mmcmi),
+                                 structureText(trial.neighbours, study.settings.space.neighbourhood));
+    series.data.push_back({againstTrue ? trial.trueInformation : index + 1, trial.*value, tip, index});
+  }
+  return series;
+}
+
+QString fitText(const QString& scheme, const StudyFit& fit) {
+  if (!fit.correlation) return scheme + ": r is undefined";
+  return QString("%1: r = %2 (%3 to %4)")
+      .arg(scheme, fixed(*fit.correlation, 2), fixed(fit.interval.low, 2), fixed(fit.interval.high, 2));
+}
+
+/// A heat map over all pairs of candidates.
+MatrixPlot pairPlot(const InformationTable& table, const std::function<double(int, int)>& value) {
+  MatrixPlot plot{.panels = {{}}, .rowAxis = "Neighbour i", .columnAxis = "Neighbour j", .scale = {0, 0}};
+  for (int i = 0; i < table.size(); ++i) {
+    plot.names.push_back(offsetText(table.candidates()[i], table.neighbourhood()));
+    for (int j = 0; j < table.size(); ++j) {
+      plot.panels[0].values.push_back(value(i, j));
+      plot.scale.high = std::max(plot.scale.high, std::abs(value(i, j)));
+    }
+  }
+  plot.tip = [names = plot.names, values = plot.panels[0].values](int /*panel*/, int i, int j) {
+    return "i = " + names[i] + ", j = " + names[j] + '\n' + significant(values[i * names.size() + j]) + " bits";
+  };
+  return plot;
+}
+
+}  // namespace
+
+Figure informationTrialsFigure(const InformationStudy& study) {
+  Chart chart{
+      .keys = {.label = QString("Random subset of %1 neighbours").arg(study.settings.bits), .wholeNumbers = true},
+      .values = {.label = "Information (bits)", .fromZero = true},
+      .series = {studySeries(study, &StudyTrial::trueInformation, false,
+                             {.name = "True", .mark = Series::Mark::Line, .style = Series::kPlain}),
+                 studySeries(study, &StudyTrial::mcmi, false, {.name = "MCMI", .style = 0}),
+                 studySeries(study, &StudyTrial::mmcmi, false, {.name = "MmCMI", .style = 1})}};
+  return chartFigure("information-trials", "True and approximated information", std::move(chart), studyTable(study),
+                     1.7);
+}
+
+Figure informationScatterFigure(const InformationStudy& study) {
+  Series diagonal{.name = "Equal to true", .mark = Series::Mark::Line, .style = Series::kFaint};
+  if (!study.trials.empty()) {
+    const auto [least, most] = std::ranges::minmax(study.trials, {}, &StudyTrial::trueInformation);
+    diagonal.data = {{least.trueInformation, least.trueInformation}, {most.trueInformation, most.trueInformation}};
+  }
+  Chart chart{
+      .keys = {"True information (bits)"},
+      .values = {"Approximated (bits)"},
+      .series = {studySeries(study, &StudyTrial::mcmi, true,
+                             {.name = fitText("MCMI", study.mcmi), .mark = Series::Mark::Markers, .style = 0}),
+                 studySeries(study, &StudyTrial::mmcmi, true,
+                             {.name = fitText("MmCMI", study.mmcmi), .mark = Series::Mark::Markers, .style = 1}),
+                 diagonal}};
+  return chartFigure("information-scatter", "Approximated against true information", std::move(chart),
+                     studyTable(study), 1.2);
+}
+
+Figure informationCurvesFigure(const std::vector<InformationCurve>& curves) {
+  Chart chart{.keys = {.label = "Neighbours, m", .wholeNumbers = true},
+              .values = {.label = "True information (bits)", .fromZero = true}};
+  Table table{{"Selector", "m", "Information (bits)"}};
+  for (const InformationCurve& curve : curves) {
+    const int style = int(chart.series.size());
+    Series& series = chart.series.emplace_back(Series{.name = textOf(curve.title), .style = style, .panel = style});
+    for (int m = 1; m <= int(curve.bits.size()); ++m) {
+      const double bits = curve.bits[m - 1];
+      series.data.push_back(
+          {double(m), bits, series.name + QString("\nm = %1: %2 bits").arg(m).arg(significant(bits)), m - 1});
+      table.rows.push_back({curve.title, m, bits});
+    }
+  }
+  return chartFigure("information-curves", "Information against the number of neighbours", std::move(chart),
+                     std::move(table));
+}
+
+Figure conditionalInformationFigure(const InformationTable& table) {
+  MatrixPlot plot =
+      pairPlot(table, [&](int i, int j) { return i == j ? table.relevance(i) : table.conditional(i, j); });
+  plot.scaleLabel = "I(xi; c | xj) in bits; diagonal I(xi; c)";
+  return matrixFigure("conditional-information", "What a neighbour adds, given another", std::move(plot));
+}
+
+Figure interactionFigure(const InformationTable& table) {
+  MatrixPlot plot = pairPlot(table, [&](int i, int j) { return i == j ? 0 : table.interaction(i, j); });
+  plot.scale = HeatScale::around0(plot.scale.high);
+  plot.scaleLabel = "I(xi; xj; c) in bits; " + percent(table.positiveInteractionShare()) + " of pairs positive";
+  return matrixFigure("interaction-information", "Interaction information", std::move(plot));
+}
+
+Figure randomRankFigure(const RandomRanking& ranking, const std::string& title) {
+  if (ranking.random.empty()) return {};
+  const int bins = std::clamp(int(1.5 * std::sqrt(ranking.random.size())), 4, 30);
+  const double low = ranking.random.front();
+  const double width = std::max(ranking.random.back() - low, 1e-6) / bins;
+  std::vector<int> counts(bins);
+  Table table{{"Structure", "Information (bits)"}, {{title, ranking.information}}};
+  for (const double bits : ranking.random) {
+    ++counts[std::clamp(int((bits - low) / width), 0, bins - 1)];
+    table.rows.push_back({"random", bits});
+  }
+  Series random{
+      .name = "Random structures", .mark = Series::Mark::Bars, .style = Series::kFaint, .barWidth = 0.92 * width};
+  for (int bin = 0; bin < bins; ++bin) {
+    const double from = low + bin * width;
+    random.data.push_back(
+        {from + width / 2, double(counts[bin]),
+         QString("%1 from %2 to %3 bits").arg(counts[bin]).arg(significant(from), significant(from + width)), bin});
+  }
+  const Series own{.name = textOf(title) + QString(": above %1 of %2").arg(ranking.beaten).arg(ranking.random.size()),
+                   .mark = Series::Mark::Line,
+                   .data = {{ranking.information, 0}, {ranking.information, double(std::ranges::max(counts))}}};
+  Chart chart{.keys = {"True information (bits)"},
+              .values = {.label = "Structures", .wholeNumbers = true, .fromZero = true},
+              .series = {random, own}};
+  return chartFigure("rank-among-random", "Rank among random structures", std::move(chart), std::move(table));
+}
+
+}  // namespace lbpw::figures

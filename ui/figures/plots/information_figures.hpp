@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/analysis/information_study.hpp"
+#include "core/analysis/structure_lab.hpp"
+#include "ui/figures/draw/figure.hpp"
+
+namespace lbpw::figures {
+
+/// True and approximated information, subset by subset (Ren, Jiang and Yuan, Fig. 3).
+/// Parts: Point, whose `index` is the trial.
+Figure informationTrialsFigure(const InformationStudy& study);
+/// Approximated against true, with the diagonal and the correlations. Parts: Point, whose `index` is the trial.
+Figure informationScatterFigure(const InformationStudy& study);
+
+struct InformationCurve {
+  std::string title;
+  std::vector<double> bits;  ///< Of the first 1, 2, … neighbours.
+};
+
+/// Information against m. Parts: Point.
+Figure informationCurvesFigure(const std::vector<InformationCurve>& curves);
+
+/// I(xi; c | xj), with I(xi; c) on the diagonal. Parts: Cell, with row i and column j.
+Figure conditionalInformationFigure(const InformationTable& table);
+/// I(xi; xj; c). Parts: Cell.
+Figure interactionFigure(const InformationTable& table);
+
+/// Where the structure called `title` stands among random ones. Parts: Bar.
+Figure randomRankFigure(const RandomRanking& ranking, const std::string& title);
+
+}  // namespace lbpw::figures

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/descriptor/methods/rbm_trace.hpp"
+#include "ui/figures/draw/figure.hpp"
+
+namespace lbpw::figures {
+
+/// The whole `image` (CV_8UC1) with `pixel` marked, beside a close-up with the sampling ellipses. Parts: Pixel.
+Figure ellipsesFigure(const cv::Mat& image, cv::Point pixel, const EllipseSampling& sampling);
+/// One pixel through sampling, encoding, shifting and the RBM (Liang et al., Fig. 1).
+Figure pixelTraceFigure(const PixelTrace& trace, const EllipseSampling& sampling);
+/// Parts: Point.
+Figure rbmTrainingFigure(const RbmSummary& rbm);
+/// Each hidden unit's weights on the sampling points. Parts: Point, whose `panel` is the unit.
+Figure rbmWeightsFigure(const RbmSummary& rbm);
+
+}  // namespace lbpw::figures

@@ -1,0 +1,220 @@
+#include "ui/figures/plots/result_figures.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "ui/figures/draw/chart.hpp"
+#include "ui/figures/draw/wording.hpp"
+
+namespace lbpw::figures {
+namespace {
+
+constexpr std::size_t kMostClassRows = 40;
+
+Axis accuracyAxis(const QString& label = "Accuracy (%)") { return {.label = label, .ceiling = 100}; }
+Interval inPercent(const Interval& interval) { return {100 * interval.low, 100 * interval.high}; }
+
+QString withInterval(double accuracy, const Interval& interval) {
+  return percent(accuracy) + " (" + percentRange(interval) + ')';
+}
+
+/// Bars that share each row with `lanes - 1` other series. In greyscale, more than two need markers.
+Series barLane(const QString& name, int lane, int lanes) {
+  return {.name = name,
+          .mark = lanes > 2 ? Series::Mark::MarkedBars : Series::Mark::Bars,
+          .style = lane,
+          .barWidth = 0.72 / lanes,
+          .panel = lane};
+}
+
+double keyInLane(const Series& lane, int row) { return row - 0.36 + (lane.panel + 0.5) * lane.barWidth; }
+
+/// All classes in order; of too many, those with the least `score`.
+std::vector<int> classesToShow(const std::vector<double>& scores) {
+  std::vector<int> classes(scores.size());
+  std::iota(classes.begin(), classes.end(), 0);
+  if (classes.size() > kMostClassRows) {
+    std::ranges::stable_sort(classes, {}, [&](int label) { return scores[label]; });
+    classes.resize(kMostClassRows);
+  }
+  return classes;
+}
+
+QString subsetNote(const QString& which, std::size_t classes) {
+  return classes > kMostClassRows ? QString(", the %1 %2 of %3 classes").arg(kMostClassRows).arg(which).arg(classes)
+                                  : QString();
+}
+
+}  // namespace
+
+Figure accuracyFigure(const ExperimentResult& result, const std::vector<PublishedFigure>& published) {
+  Chart chart{
+      .values = accuracyAxis(),
+      .series = {{.name = "Mean and 95% interval", .mark = Series::Mark::LineAndMarkers, .style = Series::kPlain}}};
+  Series trials{.name = "One trial", .mark = Series::Mark::Dots, .style = Series::kFaint};
+  Series papers{.name = "Published", .mark = Series::Mark::HollowMarkers, .style = Series::kPlain};
+  Table table{{"Method", "Source", "Accuracy", "Interval low", "Interval high"}};
+  for (int row = 0; row < int(result.methods.size()); ++row) {
+    const MethodResult& method = result.methods[row];
+    chart.rows.push_back(textOf(method.title));
+    chart.rowNotes.push_back(fixed(100 * method.accuracy, 1));
+    const QString tip = chart.rows.back() + '\n' + withInterval(method.accuracy, method.interval);
+    chart.series.push_back({.mark = Series::Mark::Markers,
+                            .style = row,
+                            .data = {{double(row), 100 * method.accuracy, tip, row, inPercent(method.interval)}}});
+    table.rows.push_back({method.title, "mean", method.accuracy, method.interval.low, method.interval.high});
+    for (std::size_t trial = 0; method.trials.size() > 1 && trial < method.trials.size(); ++trial) {
+      trials.data.push_back({row + 0.27, 100 * method.trials[trial].accuracy});
+      table.rows.push_back({method.title, "trial " + std::to_string(trial + 1), method.trials[trial].accuracy, {}, {}});
+    }
+  }
+  for (const PublishedFigure& figure : published) {
+    papers.data.push_back({double(chart.rows.size()), 100 * figure.accuracy});
+    chart.rows.push_back(textOf(figure.title) + " (published)");
+    chart.rowNotes.push_back(fixed(100 * figure.accuracy, 1));
+    table.rows.push_back({figure.title, "published", figure.accuracy, {}, {}});
+  }
+  for (const Series& series : {trials, papers}) {
+    if (!series.data.empty()) chart.series.push_back(series);
+  }
+  return chartFigure("accuracy", "Accuracy", std::move(chart), std::move(table));
+}
+
+Figure sweepFigure(const SweepResult& sweep) {
+  const SweepInfo& info = infoOf(sweep.sweep.kind);
+  const std::vector<double>& values = sweep.sweep.values;
+  const bool whole = std::ranges::all_of(values, [](double value) { return value == std::floor(value); });
+  Chart chart{.keys = {.label = textOf(info.axis), .wholeNumbers = whole}, .values = accuracyAxis()};
+  Table table{{"Method", info.axis, "Accuracy", "Interval low", "Interval high"}};
+  for (const SweepCurve& curve : sweep.curves) {
+    const int style = int(chart.series.size());
+    Series& series = chart.series.emplace_back(Series{.name = textOf(curve.title), .style = style, .panel = style});
+    for (int point = 0; point < int(curve.accuracies.size()); ++point) {
+      const Interval& interval = curve.intervals[point];
+      const QString tip =
+          series.name + QString(" at %1\n").arg(values[point]) + withInterval(curve.accuracies[point], interval);
+      series.data.push_back({values[point], 100 * curve.accuracies[point], tip, point, inPercent(interval)});
+      table.rows.push_back({curve.title, values[point], curve.accuracies[point], interval.low, interval.high});
+    }
+  }
+  return chartFigure("sweep-" + info.name, "Accuracy against: " + textOf(info.axis), std::move(chart),
+                     std::move(table));
+}
+
+Figure rankFigure(const ExperimentResult& result) {
+  const int mostRank = std::max(20, result.protocol.rank);
+  Chart chart{.keys = {.label = "Rank, k", .wholeNumbers = true},
+              .values = accuracyAxis("True class in the best k (%)")};
+  Table table{{"Method", "k", "Accuracy"}};
+  for (const MethodResult& method : result.methods) {
+    const int style = int(chart.series.size());
+    Series& series = chart.series.emplace_back(Series{.name = textOf(method.title), .style = style, .panel = style});
+    for (int k = 1; k <= int(method.rankAccuracies.size()); ++k) {
+      const double share = method.rankAccuracies[k - 1];
+      table.rows.push_back({method.title, k, share});
+      if (k > mostRank) continue;
+      series.data.push_back(
+          {double(k), 100 * share, series.name + QString("\nRank %1: ").arg(k) + percent(share), k - 1});
+    }
+  }
+  return chartFigure("rank-k", "Rank-k accuracy", std::move(chart), std::move(table));
+}
+
+Figure perClassFigure(const ExperimentResult& result, ClassMeasure measure) {
+  const auto values = measure == ClassMeasure::Recall ? &MethodResult::recall : &MethodResult::precision;
+  const QString name = measure == ClassMeasure::Recall ? "Recall" : "Precision";
+  const std::vector<std::string>& classes = result.dataset.classes;
+  Table table{{"Class"}};
+  for (const std::string& label : classes) table.rows.push_back({label});
+  std::vector<double> ease(classes.size());
+  for (const MethodResult& method : result.methods) {
+    table.columns.push_back(method.title);
+    for (std::size_t label = 0; label < classes.size(); ++label) {
+      table.rows[label].push_back(cellOf((method.*values)[label]));
+      ease[label] += (method.*values)[label].value_or(1);
+    }
+  }
+
+  const std::vector<int> shown = classesToShow(ease);
+  Chart chart{
+      .values = {.label = name + " (%)" + subsetNote("hardest", classes.size()), .fromZero = true, .ceiling = 100}};
+  for (const int label : shown) chart.rows.push_back(textOf(classes[label]));
+  for (const MethodResult& method : result.methods) {
+    Series lane = barLane(textOf(method.title), int(chart.series.size()), int(result.methods.size()));
+    for (int row = 0; row < int(shown.size()); ++row) {
+      if (const std::optional<double> share = (method.*values)[shown[row]]) {
+        lane.data.push_back({keyInLane(lane, row), 100 * *share,
+                             chart.rows[row] + '\n' + lane.name + ": " + percent(*share), shown[row]});
+      }
+    }
+    chart.series.push_back(std::move(lane));
+  }
+  return chartFigure("class-" + name.toStdString(), name + " of each class", std::move(chart), std::move(table));
+}
+
+Figure timeFigure(const ExperimentResult& result) {
+  Chart chart{.values = {.label = "Seconds a trial", .fromZero = true},
+              .series = {barLane("Training", 0, 2), barLane("Testing", 1, 2)}};
+  Table table{{"Method", "Training (s)", "Testing (s)"}};
+  for (int row = 0; row < int(result.methods.size()); ++row) {
+    const MethodResult& method = result.methods[row];
+    chart.rows.push_back(textOf(method.title));
+    chart.rowNotes.push_back(significant(method.trainSeconds + method.testSeconds) + " s");
+    for (Series& lane : chart.series) {
+      const double seconds = lane.panel == 0 ? method.trainSeconds : method.testSeconds;
+      lane.data.push_back({keyInLane(lane, row), seconds,
+                           chart.rows[row] + '\n' + lane.name + ": " + significant(seconds) + " s", row});
+    }
+    table.rows.push_back({method.title, method.trainSeconds, method.testSeconds});
+  }
+  return chartFigure("time", "Training and testing time", std::move(chart), std::move(table));
+}
+
+Figure classSizesFigure(const Dataset& dataset) {
+  const std::vector<int> sizes = dataset.classSizes();
+  Chart chart{
+      .values = {.label = "Samples" + subsetNote("smallest", sizes.size()), .wholeNumbers = true, .fromZero = true},
+      .series = {barLane({}, 0, 1)}};
+  for (const int label : classesToShow({sizes.begin(), sizes.end()})) {
+    const QString name = textOf(dataset.classes[label]);
+    chart.series[0].data.push_back(
+        {double(chart.rows.size()), double(sizes[label]), name + QString(": %1").arg(sizes[label]), label});
+    chart.rows.push_back(name);
+  }
+  Table table{{"Class", "Samples"}};
+  for (std::size_t label = 0; label < sizes.size(); ++label)
+    table.rows.push_back({dataset.classes[label], sizes[label]});
+  return chartFigure("class-sizes", "Samples in each class", std::move(chart), std::move(table));
+}
+
+Table summaryTable(const ExperimentResult& result, const std::vector<PublishedFigure>& published) {
+  Table table{{"Method", "Accuracy (%)", "95% interval", "Balanced (%)", "Training (s)", "Testing (s)"}};
+  const int rank = result.protocol.rank;
+  if (rank > 1) table.columns.push_back("Rank " + std::to_string(rank) + " (%)");
+  for (const MethodResult& method : result.methods) {
+    table.rows.push_back({method.title, Rounded{100 * method.accuracy}, percentRange(method.interval).toStdString(),
+                          Rounded{100 * method.balancedAccuracy}, Rounded{method.trainSeconds, 2},
+                          Rounded{method.testSeconds, 2}});
+    if (rank > 1 && !method.rankAccuracies.empty()) {
+      table.rows.back().emplace_back(
+          Rounded{100 * method.rankAccuracies[std::min<std::size_t>(rank, method.rankAccuracies.size()) - 1]});
+    }
+  }
+  for (const PublishedFigure& figure : published) {
+    table.rows.push_back({figure.title + ", published", Rounded{100 * figure.accuracy}});
+  }
+  for (auto& row : table.rows) row.resize(table.columns.size());
+  return table;
+}
+
+Table comparisonTable(const ExperimentResult& result) {
+  Table table{{"First", "Second", "Difference (points)", "Test", "p", "Adjusted p", "Within noise"}};
+  for (const Comparison& pair : result.comparisons) {
+    table.rows.push_back({result.methods[pair.first].title, result.methods[pair.second].title,
+                          Rounded{100 * pair.difference}, pair.test, pair.pValue, pair.adjustedPValue,
+                          pair.withinNoise ? "yes" : "no"});
+  }
+  return table;
+}
+
+}  // namespace lbpw::figures

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/evaluation/preset.hpp"
+#include "core/evaluation/result.hpp"
+#include "ui/figures/draw/figure.hpp"
+
+// A method keeps its colour, marker and dashes in all of these. `method` indexes `result.methods`.
+namespace lbpw::figures {
+
+/// Each method's mean, interval and trials, and its published figure. Parts: Point, whose `index` is the method.
+Figure accuracyFigure(const ExperimentResult& result, const std::vector<PublishedFigure>& published = {});
+
+struct ConfusionOptions {
+  bool shares = false;   ///< Per cent of each true class, not counts.
+  double threshold = 1;  ///< Numbers smaller than this (counts, or per cent) are not printed.
+};
+
+/// One matrix for each of `methods`, side by side. Parts: Cell, whose `panel` indexes `methods`.
+Figure confusionFigure(const ExperimentResult& result, const std::vector<int>& methods,
+                       const ConfusionOptions& options = {});
+/// The first method's matrix minus the second's. Parts: Cell.
+Figure confusionDifferenceFigure(const ExperimentResult& result, int first, int second,
+                                 const ConfusionOptions& options = {});
+/// The most frequent mistakes, by name: what a matrix of hundreds of classes cannot spell out. Parts: Bar.
+Figure commonMistakesFigure(const ExperimentResult& result, int method);
+
+/// Parts: Point.
+Figure sweepFigure(const SweepResult& sweep);
+/// How often the true class is among the best k. Parts: Point.
+Figure rankFigure(const ExperimentResult& result);
+
+enum class ClassMeasure { Recall, Precision };
+
+/// Of many classes, the hardest are drawn. Parts: Bar, whose `panel` is the method and `index` the class.
+Figure perClassFigure(const ExperimentResult& result, ClassMeasure measure = ClassMeasure::Recall);
+/// Training and testing time. Parts: Bar, whose `index` is the method.
+Figure timeFigure(const ExperimentResult& result);
+/// Samples per class. Parts: Bar, whose `index` is the class.
+Figure classSizesFigure(const Dataset& dataset);
+
+/// One row for each method, rounded for print.
+Table summaryTable(const ExperimentResult& result, const std::vector<PublishedFigure>& published = {});
+/// One row for each pair of methods.
+Table comparisonTable(const ExperimentResult& result);
+
+}  // namespace lbpw::figures

@@ -1,0 +1,114 @@
+#include "ui/views/data/source_dialog.hpp"
+
+#include <QDialogButtonBox>
+#include <QFileDialog>
+#include <QFormLayout>
+
+#include "core/base/error.hpp"
+#include "ui/models/text.hpp"
+
+namespace lbpw::ui {
+namespace {
+
+QString accountOf(const Dataset& dataset) {
+  constexpr std::size_t kNamed = 6;
+  QStringList names;
+  for (std::size_t label = 0; label < std::min(kNamed, dataset.classes.size()); ++label)
+    names << qt(dataset.classes[label]);
+  if (dataset.classes.size() > kNamed) names << "…";
+  QString text = SourceDialog::tr("Found %1 in %2: %3")
+                     .arg(countText(dataset.samples.size(), SourceDialog::tr("sample"), SourceDialog::tr("samples")),
+                          countText(dataset.classes.size(), SourceDialog::tr("class"), SourceDialog::tr("classes")),
+                          names.join(", "));
+  if (dataset.hasGroups()) text += SourceDialog::tr("\nThey come in groups, which stay on one side of a split.");
+  if (dataset.bringsSplit()) text += SourceDialog::tr("\nThey bring their own split into training and test sets.");
+  if (!dataset.skipped.empty()) text += SourceDialog::tr("\nFiles left out: %1").arg(dataset.skipped.size());
+  return text;
+}
+
+}  // namespace
+
+SourceDialog::SourceDialog(const DataSource& start, JobQueue& jobs, QWidget* parent)
+    : QDialog(parent), start_(start), listing_(jobs, Lane::Instant) {
+  setWindowTitle(tr("Open with label options"));
+  const auto prepare = [this](QLineEdit* line, const char* name, const QString& text, const QString& hint) {
+    line->setObjectName(name);
+    line->setText(text);
+    line->setPlaceholderText(hint);
+    connect(line, &QLineEdit::textChanged, this, &SourceDialog::preview);
+  };
+  prepare(path_, "path", shown(start.path),
+          tr("Class folders, train and test folders, a CSV list or an Outex problem"));
+  prepare(pattern_, "pattern", qt(start.labelPattern), tr("Optional: ^([a-z]+)_ reads “oak” from oak_017.png"));
+  prepare(test_, "test", shown(start.testPath), tr("Optional: a second dataset, used only for testing"));
+  prepare(map_, "map", shown(start.labelMap), tr("Optional: a CSV of old and new class names"));
+  pattern_->setToolTip(tr("A regular expression. Its first group in each file name is the label."));
+  frames_->setObjectName("frames");
+  frames_->setChecked(start.frames);
+  connect(frames_, &QCheckBox::toggled, this, &SourceDialog::preview);
+
+  auto* form = new QFormLayout;
+  form->setContentsMargins({});
+  form->addRow(tr("Dataset"), withBrowsing(path_, Browse::FolderOrFile));
+  form->addRow(tr("Label in file name"), pattern_);
+  form->addRow(tr("Test set"), withBrowsing(test_, Browse::FolderOrFile));
+  form->addRow(tr("Merge classes"), withBrowsing(map_, Browse::File));
+  form->addRow(QString(), frames_);
+
+  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+  buttons->addButton(open_, QDialogButtonBox::AcceptRole);
+  buttons->button(QDialogButtonBox::Cancel)->setAutoDefault(false);
+  connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+  connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+  found_->setObjectName("found");
+  found_->setAlignment(Qt::AlignTop);
+  found_->setMinimumHeight(5 * fontMetrics().height());
+  setLayout(column({widgetOf(form), makeRule(), found_, buttons}));
+  layout()->setContentsMargins(16, 16, 16, 16);
+  setMinimumWidth(760);
+  open_->setDefault(true);
+  preview();
+}
+
+DataSource SourceDialog::source() const {
+  // A name that is not UTF-8 keeps its bytes unless it was edited.
+  const auto read = [](const QLineEdit* line, const std::filesystem::path& was) {
+    return line->text() == shown(was) ? was : pathOf(line->text());
+  };
+  return {read(path_, start_.path), read(test_, start_.testPath), pattern_->text().toStdString(),
+          read(map_, start_.labelMap), frames_->isChecked()};
+}
+
+QWidget* SourceDialog::withBrowsing(QLineEdit* line, Browse browse) {
+  QHBoxLayout* both = row({line});
+  both->setSpacing(4);
+  const auto offer = [&](const QString& label, const std::function<QString()>& ask) {
+    QPushButton* button = makeButton(label, "browse");
+    connect(button, &QPushButton::clicked, this, [line, ask] {
+      if (const QString chosen = ask(); !chosen.isEmpty()) line->setText(chosen);
+    });
+    both->addWidget(button);
+  };
+  if (browse == Browse::FolderOrFile)
+    offer(tr("Folder…"), [this] { return QFileDialog::getExistingDirectory(this, {}, path_->text()); });
+  offer(tr("CSV…"),
+        [this] { return QFileDialog::getOpenFileName(this, {}, path_->text(), tr("CSV (*.csv);;All (*)")); });
+  return widgetOf(both);
+}
+
+void SourceDialog::preview() {
+  open_->setEnabled(!path_->text().isEmpty());
+  listing_.cancel();
+  found_->setText(open_->isEnabled() ? tr("Looking…") : tr("Choose where the samples are."));
+  if (!open_->isEnabled()) return;
+  const auto list = [source = source()](const Job& job) {
+    try {
+      return accountOf(listDataset(source, job));
+    } catch (const Error& error) {
+      return QString(error.what());  // Half-typed paths and patterns are not failed jobs.
+    }
+  };
+  listing_.run(tr("List samples"), list, [this](const QString& account) { found_->setText(account); });
+}
+
+}  // namespace lbpw::ui

@@ -1,0 +1,281 @@
+#include "ui/views/export/export_dialog.hpp"
+
+#include <QClipboard>
+#include <QFontDatabase>
+#include <QFormLayout>
+#include <QGuiApplication>
+#include <QTimer>
+#include <array>
+
+#include "core/base/error.hpp"
+#include "ui/models/text.hpp"
+
+namespace lbpw::ui {
+namespace {
+
+using figures::Format;
+
+struct PagePreset {
+  const char* name;
+  double widthMm;
+  int textPoints;
+};
+
+constexpr std::array kPagePresets = {PagePreset{"One column (88 mm)", figures::kOneColumnMm, 8},
+                                     PagePreset{"Two columns (180 mm)", figures::kTwoColumnsMm, 8},
+                                     PagePreset{"Slide (250 mm)", 250, 14}};
+/// In the order of `Format`.
+constexpr std::array kFormatFilters = {"PDF (*.pdf)", "SVG (*.svg)", "PNG (*.png)", "CSV (*.csv)", "LaTeX (*.tex)"};
+constexpr int kEveryPictureFormat = kFormatFilters.size();
+
+struct ExportChoices {
+  int format = 0;
+  figures::ExportOptions options{.widthMm = figures::kOneColumnMm};
+};
+
+ExportChoices& lastExportChoices() {
+  static ExportChoices choices;
+  return choices;
+}
+
+bool isTableFormat(Format format) { return format == Format::Csv || format == Format::Latex; }
+
+ExportStep figureStep(const figures::Figure& figure, const std::filesystem::path& file,
+                      const figures::ExportOptions& options) {
+  return {file, [=]() -> std::function<std::string()> {
+            const Format format = figures::formatOf(file);
+            if (isTableFormat(format)) return [=] { return figures::renderBytes(figure, format); };
+            if (format == Format::Png)
+              return [image = figures::renderImage(figure, options)] { return figures::encodePng(image); };
+            return [bytes = figures::renderBytes(figure, format, options)] { return bytes; };
+          }};
+}
+
+std::string tableText(const figures::Table& table, Format format) {
+  return format == Format::Csv ? figures::toCsv(table) : figures::toLatex(table);
+}
+
+}  // namespace
+
+ExportDialog::ExportDialog(std::vector<figures::Figure> figures, QWidget* parent)
+    : QDialog(parent), figures_(std::move(figures)) {
+  const bool several = figures_.size() > 1;
+  setObjectName("exportDialog");
+  setWindowTitle(several ? tr("Export %1 figures").arg(figures_.size()) : tr("Export figure"));
+  page_->setObjectName("exportPreview");
+  page_->setAlignment(Qt::AlignCenter);
+  page_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+  page_->setStyleSheet("background: #808488");
+  numbers_->setReadOnly(true);
+  numbers_->setLineWrapMode(QPlainTextEdit::NoWrap);
+  numbers_->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+  previews_->addWidget(page_);
+  previews_->addWidget(numbers_);
+  status_->setObjectName("exportStatus");
+  status_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+
+  QPushButton* copyButton = makeButton(tr("Copy"), "exportCopy");
+  copyButton->setToolTip(tr("Put it on the clipboard"));
+  QPushButton* close = makeButton(tr("Close"), "exportClose");
+  QPushButton* saveButton =
+      makeButton(several ? tr("Save all to a folder…") : tr("Save…"), "exportSave", ButtonRole::Primary);
+  connect(copyButton, &QPushButton::clicked, this, &ExportDialog::copy);
+  connect(close, &QPushButton::clicked, this, &QDialog::reject);
+  connect(saveButton, &QPushButton::clicked, this, &ExportDialog::save);
+
+  QVBoxLayout* left = column({which_, previews_});
+  which_->setVisible(several);
+  QHBoxLayout* top = row();
+  top->addLayout(left, 1);
+  top->addLayout(makeForm());
+  QHBoxLayout* buttons = row({status_, copyButton, close, saveButton});
+  buttons->setStretch(0, 1);
+  QVBoxLayout* all = column();
+  all->setContentsMargins(kGap, kGap, kGap, kGap);
+  all->addLayout(top, 1);
+  all->addLayout(buttons);
+  setLayout(all);
+  resize(980, 580);
+}
+
+QFormLayout* ExportDialog::makeForm() {
+  for (const figures::Figure& figure : figures_) which_->addItem(figure.title());
+  format_->addItems({"PDF", "SVG", "PNG", tr("Numbers as CSV"), tr("Numbers as LaTeX")});
+  if (figures_.size() > 1) format_->addItem(tr("PDF, SVG and PNG"));
+  for (const PagePreset& preset : kPagePresets) preset_->addItem(tr(preset.name));
+  preset_->addItem(tr("Custom"));
+  for (QDoubleSpinBox* length : {width_, height_}) {
+    length->setDecimals(1);
+    length->setSingleStep(5);
+    length->setSuffix(" mm");
+  }
+  text_->setSuffix(" pt");
+  dpi_->setSuffix(" dpi");
+  dpi_->setSingleStep(50);
+  ownHeight_->setObjectName("exportOwnHeight");
+  title_->setObjectName("exportTitle");
+
+  const auto& [format, last] = lastExportChoices();
+  format_->setCurrentIndex(format < format_->count() ? format : 0);
+  width_->setValue(last.widthMm);
+  ownHeight_->setChecked(true);
+  text_->setValue(int(last.textPoints));
+  dpi_->setValue(last.dpi);
+  title_->setChecked(last.withTitle);
+  dark_->setChecked(last.theme == figures::Theme::Dark);
+
+  connect(preset_, &QComboBox::activated, this, &ExportDialog::applyPreset);
+  for (auto* box : {which_, format_}) connect(box, &QComboBox::currentIndexChanged, this, &ExportDialog::refresh);
+  for (auto* box : {width_, height_}) connect(box, &QDoubleSpinBox::valueChanged, this, &ExportDialog::refresh);
+  for (auto* box : {text_, dpi_}) connect(box, &QSpinBox::valueChanged, this, &ExportDialog::refresh);
+  for (auto* box : {ownHeight_, title_, dark_}) connect(box, &QCheckBox::toggled, this, &ExportDialog::refresh);
+
+  auto* form = new QFormLayout;
+  form->addRow(tr("Format"), format_);
+  form->addRow(tr("Size"), preset_);
+  form->addRow(tr("Width"), width_);
+  form->addRow(tr("Height"), height_);
+  form->addRow(QString(), ownHeight_);
+  form->addRow(tr("Text"), text_);
+  form->addRow(tr("Resolution"), dpi_);
+  form->addRow(QString(), title_);
+  form->addRow(QString(), dark_);
+  return form;
+}
+
+figures::ExportOptions ExportDialog::options() const {
+  return {.widthMm = width_->value(),
+          .heightMm = ownHeight_->isChecked() ? std::nullopt : std::optional(height_->value()),
+          .dpi = dpi_->value(),
+          .textPoints = double(text_->value()),
+          .withTitle = title_->isChecked(),
+          .theme = dark_->isChecked() ? figures::Theme::Dark : figures::Theme::Light};
+}
+
+std::vector<Format> ExportDialog::formats() const {
+  if (format_->currentIndex() == kEveryPictureFormat) return {Format::Png, Format::Pdf, Format::Svg};
+  return {Format(format_->currentIndex())};
+}
+
+void ExportDialog::applyPreset(int preset) {
+  if (preset == int(kPagePresets.size())) return width_->setFocus();
+  setQuietly(width_, kPagePresets.at(preset).widthMm);
+  setQuietly(text_, kPagePresets.at(preset).textPoints);
+  refresh();
+}
+
+void ExportDialog::resizeEvent(QResizeEvent* event) {
+  QDialog::resizeEvent(event);
+  QTimer::singleShot(0, this, &ExportDialog::refresh);
+}
+
+void ExportDialog::refresh() {
+  const Format format = formats().front();
+  const bool drawn = !isTableFormat(format);
+  for (QWidget* input : std::initializer_list<QWidget*>{preset_, width_, ownHeight_, text_, title_, dark_})
+    input->setEnabled(drawn);
+  height_->setEnabled(drawn && !ownHeight_->isChecked());
+  dpi_->setEnabled(format == Format::Png);
+  preset_->setCurrentIndex(
+      int(std::ranges::find(kPagePresets, width_->value(), &PagePreset::widthMm) - kPagePresets.begin()));
+  previews_->setCurrentIndex(drawn ? 0 : 1);
+  if (drawn) return showPage();
+
+  constexpr std::size_t kPreviewRows = 60;
+  figures::Table table = shownFigure().table();
+  status_->setText(
+      countText(table.rows.size(), tr("row"), tr("rows")) +
+      (table.rows.size() > kPreviewRows ? tr(", of which the first %1 are shown").arg(kPreviewRows) : QString()));
+  table.rows.resize(std::min(table.rows.size(), kPreviewRows));
+  numbers_->setPlainText(qt(tableText(table, format)));
+}
+
+void ExportDialog::showPage() {
+  constexpr double kMmPerInch = 25.4;
+  figures::ExportOptions preview = options();
+  const QSizeF page = figures::pageSizeMm(shownFigure(), preview);
+  setQuietly(height_, page.height());
+  const QSize pixels = (page * preview.dpi / kMmPerInch).toSize();
+  status_->setText(tr("%1 × %2 mm").arg(page.width()).arg(page.height()) +
+                   (dpi_->isEnabled() ? tr(", %1 × %2 pixels").arg(pixels.width()).arg(pixels.height()) : QString()));
+
+  const QSizeF room = QSizeF(previews_->size() - QSize(2 * kGap, 2 * kGap)) * devicePixelRatioF();
+  preview.dpi = std::clamp(int(kMmPerInch * page.scaled(room, Qt::KeepAspectRatio).width() / page.width()), 10, 600);
+  QPixmap picture = QPixmap::fromImage(figures::renderImage(shownFigure(), preview));
+  picture.setDevicePixelRatio(devicePixelRatioF());
+  page_->setPixmap(picture);
+}
+
+void ExportDialog::copy() {
+  try {
+    if (const Format format = formats().front(); isTableFormat(format)) {
+      QGuiApplication::clipboard()->setText(qt(figures::renderBytes(shownFigure(), format)));
+    } else {
+      figures::copyToClipboard(shownFigure(), options());
+    }
+    status_->setText(tr("Copied."));
+  } catch (const Error& error) {
+    status_->setText(qt(error.what()));
+  }
+}
+
+void ExportDialog::save() {
+  lastExportChoices() = {format_->currentIndex(), options()};
+  std::vector<ExportStep> steps;
+  if (figures_.size() == 1) {
+    QStringList filters(kFormatFilters.begin(), kFormatFilters.end());
+    filters.move(format_->currentIndex(), 0);
+    const std::filesystem::path file = askWhereToSave(this, windowTitle(), qt(shownFigure().id()), filters);
+    if (file.empty()) return;
+    steps.push_back(figureStep(shownFigure(), file, options()));
+  } else {
+    const std::filesystem::path folder = askForOutputFolder(this, windowTitle());
+    if (folder.empty()) return;
+    std::vector<Format> wanted = formats();
+    if (wanted.front() != Format::Csv) wanted.push_back(Format::Csv);
+    const std::vector<std::string> ids = figures::distinctIds(figures_);
+    std::vector<std::filesystem::path> files;
+    for (std::size_t index = 0; index < figures_.size(); ++index) {
+      for (const Format format : wanted) {
+        files.push_back(folder / (ids[index] + '.' + figures::extensionOf(format)));
+        steps.push_back(figureStep(figures_[index], files.back(), options()));
+      }
+    }
+    if (!confirmReplacing(this, files)) return;
+  }
+  runExport(std::move(steps), this, [this] { accept(); });
+}
+
+void exportAllFigures(std::vector<figures::Figure> figures, QWidget* parent) {
+  std::erase_if(figures, [](const figures::Figure& figure) { return figure.empty(); });
+  if (figures.empty()) return;
+  auto* dialog = new ExportDialog(std::move(figures), parent);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->open();
+}
+
+void exportReport(const figures::Report& report, QWidget* parent) {
+  const std::filesystem::path file = askWhereToSave(parent, QObject::tr("Export report"), "report", {"HTML (*.html)"});
+  if (file.empty()) return;
+  const auto html = std::make_shared<std::string>();
+  std::vector<ExportStep> steps;
+  for (figures::ReportPiece& piece : figures::reportPieces(report)) {
+    steps.push_back({{}, [html, piece = std::move(piece)] {
+                       *html += piece.render();
+                       return [html] { return *html; };
+                     }});
+  }
+  steps.back().file = file;
+  runExport(std::move(steps), parent);
+}
+
+void exportTable(figures::Table table, const std::string& id, QWidget* parent) {
+  const std::filesystem::path file =
+      askWhereToSave(parent, QObject::tr("Export table"), qt(id),
+                     {kFormatFilters[int(Format::Csv)], kFormatFilters[int(Format::Latex)]});
+  if (file.empty()) return;
+  auto bytes = [table = std::move(table), file] { return tableText(table, figures::formatOf(file)); };
+  runExport({{file, [bytes = std::move(bytes)] { return bytes; }}}, parent);
+}
+
+}  // namespace lbpw::ui

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <QCheckBox>
+#include <QDialog>
+#include <QPlainTextEdit>
+#include <QStackedWidget>
+
+#include "ui/figures/export/export.hpp"
+#include "ui/figures/export/report.hpp"
+#include "ui/views/export/export_run.hpp"
+#include "ui/views/widgets/inputs.hpp"
+#include "ui/views/widgets/widgets.hpp"
+
+class QFormLayout;
+
+namespace lbpw::ui {
+
+/// Format and size, with a preview of the page. One figure goes to a file or the clipboard; several go to a folder,
+/// each with its numbers. It starts with the choices last used.
+class ExportDialog : public QDialog {
+  Q_OBJECT
+
+ public:
+  /// `figures` holds at least one.
+  ExportDialog(std::vector<figures::Figure> figures, QWidget* parent);
+
+ protected:
+  void resizeEvent(QResizeEvent* event) override;
+
+ private:
+  QFormLayout* makeForm();
+  figures::ExportOptions options() const;
+  std::vector<figures::Format> formats() const;
+  const figures::Figure& shownFigure() const { return figures_.at(std::max(which_->currentIndex(), 0)); }
+  void applyPreset(int preset);
+  void refresh();
+  void showPage();
+  void copy();
+  void save();
+
+  std::vector<figures::Figure> figures_;
+  QComboBox* which_ = makeComboBox("exportFigure", 20);
+  QComboBox* format_ = makeComboBox("exportFormat", 18);
+  QComboBox* preset_ = makeComboBox("exportSize", 18);
+  QDoubleSpinBox* width_ = makeRealSpinBox("exportWidth", 30, 600);
+  QDoubleSpinBox* height_ = makeRealSpinBox("exportHeight", 20, 1200);
+  QCheckBox* ownHeight_ = new QCheckBox(tr("Height to suit the figure"));
+  QSpinBox* text_ = makeSpinBox("exportText", 5, 24);
+  QSpinBox* dpi_ = makeSpinBox("exportDpi", 50, 1200);
+  QCheckBox* title_ = new QCheckBox(tr("Title above the figure"));
+  QCheckBox* dark_ = new QCheckBox(tr("Dark background"));
+  QStackedWidget* previews_ = new QStackedWidget;
+  QLabel* page_ = new QLabel;
+  QPlainTextEdit* numbers_ = new QPlainTextEdit;
+  QLabel* status_ = makeLabel({}, TextRole::Muted);
+};
+
+// These return at once or after a file dialog. The writing goes on while the event loop runs.
+
+/// Opens an ExportDialog; does nothing without figures.
+void exportAllFigures(std::vector<figures::Figure> figures, QWidget* parent);
+void exportReport(const figures::Report& report, QWidget* parent);
+/// As CSV or LaTeX; `id` is the name offered.
+void exportTable(figures::Table table, const std::string& id, QWidget* parent);
+
+}  // namespace lbpw::ui

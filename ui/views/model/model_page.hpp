@@ -1,0 +1,68 @@
+#pragma once
+
+#include <QMenu>
+
+#include "ui/controllers/model_keeper.hpp"
+#include "ui/controllers/thumbnail_cache.hpp"
+#include "ui/models/workspace.hpp"
+#include "ui/views/widgets/live_view.hpp"
+#include "ui/views/widgets/widgets.hpp"
+
+class QStackedLayout;
+
+namespace lbpw::ui {
+
+class ClassMapView;
+class FigureBoard;
+class PredictionView;
+class TabbedPage;
+
+/// Trains, saves and opens a model, and classifies the files that are dropped on it.
+class ModelPage : public LiveView {
+  Q_OBJECT
+
+ public:
+  ModelPage(Workspace& workspace, JobQueue& jobs, ThumbnailCache& thumbnails);
+
+  void trainBestModel() { train({"auto"}); }
+  void openModel(const std::filesystem::path& file);
+
+  bool hasUnsavedModel() const { return keeper_.unsaved(); }
+  /// Calls `then` once no model would be lost: at once, or after the user has saved or discarded it. Never if they
+  /// cancel, or if saving fails.
+  void settleUnsavedModel(const std::function<void()>& then);
+
+ protected:
+  void dragEnterEvent(QDragEnterEvent* event) override;
+  void dropEvent(QDropEvent* event) override;
+
+ private:
+  QWidget* makeHeader();
+  void refresh() override;
+  void fillMethodMenu();
+  void train(const MethodSpec& method);
+  void askToOpen();
+  void save(const std::function<void()>& then);
+  void exportFeatures();
+
+  Workspace& workspace_;
+  JobQueue& jobs_;
+  ModelKeeper keeper_;
+  bool learnedShown_ = false;
+  QString news_;  ///< What the last export did.
+
+  QPushButton* trainBest_ = makeButton(tr("Train the best model"), "trainBest", ButtonRole::Primary);
+  QPushButton* trainOther_ = makeButton(tr("Train a method ▾"), "trainOther");
+  QPushButton* save_ = makeButton(tr("Save model…"), "saveModel");
+  QPushButton* features_ = makeButton(tr("Export features…"), "exportFeatures");
+  QMenu* methods_ = new QMenu(this);
+  QLabel* summary_ = makeParagraph({});
+  EmptyState* empty_ = new EmptyState;
+  QStackedLayout* stack_;
+  TabbedPage* tabs_;
+  PredictionView* predictions_;
+  ClassMapView* classMap_;
+  FigureBoard* learned_;
+};
+
+}  // namespace lbpw::ui

@@ -1,0 +1,97 @@
+#include "ui/views/results/confusion_view.hpp"
+
+#include <numeric>
+
+#include "ui/figures/plots/result_figures.hpp"
+#include "ui/models/text.hpp"
+#include "ui/views/widgets/inputs.hpp"
+
+namespace lbpw::ui {
+
+ConfusionView::ConfusionView(ThumbnailCache& thumbnails)
+    : mode_(makeComboBox("confusionMode", 9,
+                         {tr("Side by side"), tr("Difference"), tr("One method"), tr("All methods")})),
+      other_(makeComboBox("confusionOther", 8)),
+      unit_(makeComboBox("confusionUnit", 5, {tr("Counts"), tr("Shares")})),
+      threshold_(makeSpinBox("confusionThreshold", 1, 9999)),
+      gallery_(new Gallery("cellSamples", thumbnails)) {
+  other_->setToolTip(tr("The method to set against the one chosen in the table"));
+  threshold_->setPrefix(tr("Print from "));
+  threshold_->setToolTip(tr("Smaller numbers are left out of the matrix"));
+  for (QComboBox* box : {mode_, other_, unit_}) {
+    panel_->addControl(box);
+    connect(box, &QComboBox::activated, this, &LiveView::invalidate);
+  }
+  panel_->addControl(threshold_);
+  connect(threshold_, &QSpinBox::valueChanged, this, &LiveView::invalidate);
+  panel_->view()->setClickable(true);
+  connect(panel_->view(), &figures::FigureWidget::partClicked, this, &ConfusionView::clickCell);
+
+  cell_->setObjectName("cell");
+  samplesCard_->body()->addWidget(cell_);
+  samplesCard_->body()->addWidget(gallery_, 1);
+  samplesCard_->setFixedWidth(2 * ThumbnailCache::kSide + 56);
+  setLayout(row({panel_, samplesCard_}));
+}
+
+void ConfusionView::setChosen(const RunRow& chosen) {
+  if (chosen.run.id != chosen_.run.id || !chosen.run.result) {
+    gallery_->samples().show(nullptr, {});
+    cell_->setText(tr("Click a cell to see its samples."));
+  }
+  chosen_ = chosen;
+  invalidate();
+}
+
+void ConfusionView::refresh() {
+  if (!chosen_.run.result) return;
+  const ExperimentResult& result = *chosen_.run.result;
+  QStringList others;
+  for (int method = 0; method < int(result.methods.size()); ++method)
+    if (method != chosen_.method) others << qt(result.methods[method].title);
+  setItems(other_, others, int(std::max<qsizetype>(0, others.indexOf(other_->currentText()))));
+  mode_->setVisible(!others.isEmpty());
+  other_->setVisible(others.size() > 1 && mode_->currentIndex() <= Difference);
+
+  const figures::ConfusionOptions options{unit_->currentIndex() == 1, double(threshold_->value())};
+  threshold_->setSuffix(options.shares ? "%" : "");
+  const std::vector<int> methods = methodsOnShow();
+  panel_->showFigure(mode_->currentIndex() == Difference && methods.size() == 2
+                         ? figures::confusionDifferenceFigure(result, methods[0], methods[1], options)
+                         : figures::confusionFigure(result, methods, options));
+}
+
+std::vector<int> ConfusionView::methodsOnShow() const {
+  std::vector<int> all(chosen_.run.result->methods.size());
+  std::iota(all.begin(), all.end(), 0);
+  if (mode_->currentIndex() == All || all.size() == 1) return all;
+  if (mode_->currentIndex() == Alone) return {chosen_.method};
+  std::erase(all, chosen_.method);
+  return {chosen_.method, all.at(other_->currentIndex())};
+}
+
+void ConfusionView::clickCell(const figures::Part& part) {
+  const std::vector<int> methods = methodsOnShow();
+  int method = methods.at(part.panel);
+  if (mode_->currentIndex() == Difference) {
+    // Those of the method that has more in this cell.
+    const auto count = [&](int one) { return chosen_.run.result->methods[one].confusion[part.row][part.column]; };
+    method = std::ranges::max(methods, {}, count);
+  }
+  showSamples(method, part.row, part.column);
+}
+
+void ConfusionView::showSamples(int method, int truth, int predicted) {
+  const ExperimentResult& result = *chosen_.run.result;
+  std::vector<int> samples = samplesInCell(result, method, truth, predicted);
+  std::ranges::sort(samples);
+  const QString words = truth == predicted ? tr("%1 recognised %2 of %3.") : tr("%1 took %2 of %3 for %4.");
+  const QString title = qt(result.methods[method].title);
+  const QString count = countText(samples.size(), tr("sample"), tr("samples"));
+  const auto& classes = result.dataset.classes;
+  cell_->setText(truth == predicted ? words.arg(title, count, qt(classes[truth]))
+                                    : words.arg(title, count, qt(classes[truth]), qt(classes[predicted])));
+  gallery_->samples().show({chosen_.run.result, &result.dataset}, std::move(samples));
+}
+
+}  // namespace lbpw::ui

@@ -1,0 +1,105 @@
+#include "ui/views/results/overview_page.hpp"
+
+#include "ui/figures/export/catalogue.hpp"
+#include "ui/figures/plots/information_figures.hpp"
+#include "ui/figures/plots/result_figures.hpp"
+#include "ui/models/learned_structures.hpp"
+#include "ui/models/run_table_model.hpp"
+#include "ui/models/text.hpp"
+#include "ui/views/structures/lab_view.hpp"
+
+namespace lbpw::ui {
+
+OverviewPage::OverviewPage(Workbench& bench) : bench_(bench) {
+  verdict_->setObjectName("verdict");
+  QHBoxLayout* small = row({context_, warnings_});
+  small->setStretch(1, 1);
+  QVBoxLayout* words = column({verdict_, widgetOf(small)});
+  words->setSpacing(2);
+  QVBoxLayout* left = column();
+  left->addWidget(learned_, 4);
+  left->addWidget(information_, 5);
+  panels_->addLayout(left);
+  panels_->addLayout(right_);
+  right_->addWidget(accuracy_);
+  right_->addWidget(confusion_, 10);
+  content()->addLayout(words);
+  content()->addLayout(panels_, 1);
+
+  confusion_->view()->setClickable(true);
+  connect(confusion_->view(), &figures::FigureWidget::partClicked, this, [this](const figures::Part& part) {
+    emit cellClicked(shown_.id, leadingMethods(*shown_.result).at(part.panel), part.row, part.column);
+  });
+  follow(&bench.workspace, &Workspace::runsChanged, &Workspace::studyChanged, &Workspace::corpusChanged);
+  follow(&bench.launcher, &ExperimentLauncher::activityChanged);
+}
+
+void OverviewPage::fill() {
+  const bool comparing = bench_.launcher.comparing();
+  if (bench_.workspace.runs().empty()) return explain(noRunsText(bench_), compareRemedy(bench_));
+  const Run& run = bench_.workspace.runs().back();
+  const ExperimentResult& result = *run.result;
+  if (std::exchange(shown_, run).result != run.result) showRun(result);
+  showStudy();
+
+  QStringList context{tr("Run %1").arg(run.id), qt(describe(result.protocol))};
+  if (std::ranges::none_of(result.methods, choosesForItself))
+    context << classifierSummary(result.experiment.classifier);
+  if (comparing)
+    context << tr("more is on its way…");
+  else if (result.methods.size() < result.experiment.methods.size())
+    context << tr("stopped after %1 of %2 methods").arg(result.methods.size()).arg(result.experiment.methods.size());
+  context_->setText(context.join(" · "));
+}
+
+void OverviewPage::showRun(const ExperimentResult& result) {
+  verdict_->setText(verdictOf(result));
+  warnings_->showFor(result.dataset, result.experiment.data.path);
+  accuracy_->showFigure(figures::accuracyFigure(result, publishedFigures(result)));
+  confusion_->showFigure(figures::confusionFigure(result, leadingMethods(result)));
+  showLearned(result);
+
+  // The parts of a bank have long names, and each method needs a row of the accuracy plot.
+  const bool bank = choosesForItself(result.methods.front());
+  information_->setHidden(bank);
+  panels_->setStretch(0, bank ? 3 : 2);
+  panels_->setStretch(1, 4);
+  right_->setStretch(0, std::clamp(2 + int(result.methods.size()), 4, 10));
+}
+
+void OverviewPage::showLearned(const ExperimentResult& result) {
+  const MethodResult& lead = result.methods.front();
+  const std::vector<const MethodResult*> methods = gridMethods(result);
+  if (!firstGrid(lead)) {
+    const std::vector<figures::Figure> learned = figures::figuresOf(lead.trials.front().learned, lead.title);
+    if (!learned.empty()) {
+      learned_->setTitle(learned.front().title());
+      return learned_->showFigure(learned.front());
+    }
+  }
+  learned_->setTitle(tr("Structures"));
+  if (methods.empty()) return learned_->showEmpty(tr("These methods learn no structure. Add MCMI to see one."));
+
+  constexpr std::size_t kMostPanels = 4;
+  std::vector<figures::StructurePanel> panels;
+  for (std::size_t one = 0; one < std::min(methods.size(), kMostPanels); ++one)
+    panels.push_back({methods[one]->title, firstGrid(*methods[one])->structures.front()});
+  const PatternSpace& space = firstGrid(*methods.front())->space;
+  learned_->setTitle(space.structureCount() > 1 ? tr("Structures: trial 1, patch 1") : tr("Structures of trial 1"));
+  learned_->showFigure(figures::structuresFigure(space.neighbourhood, std::move(panels)));
+}
+
+void OverviewPage::showStudy() {
+  if (const std::optional<InformationStudy>& study = bench_.workspace.study())
+    information_->showFigure(figures::informationScatterFigure(*study));
+  else if (bench_.launcher.studying())
+    information_->showEmpty(tr("Measuring random structures…"));
+  else if (!bench_.workspace.corpus())
+    information_->showEmpty(tr("The information study needs the dataset."));
+  else
+    information_->showEmpty(
+        tr("The study sets approximated beside true information."),
+        {tr("Run the study"), [this] { bench_.launcher.study(StudySettings{}.bits, StudySettings{}.trials); }});
+}
+
+}  // namespace lbpw::ui

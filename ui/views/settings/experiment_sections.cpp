@@ -1,0 +1,214 @@
+#include "ui/views/settings/experiment_sections.hpp"
+
+#include <QRegularExpression>
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "ui/models/settings_summary.hpp"
+#include "ui/models/text.hpp"
+#include "ui/views/settings/settings_section.hpp"
+
+namespace lbpw::ui {
+namespace {
+
+QString setting(const char* text) { return SettingsSection::tr(text); }
+
+QWidget* structureSection(Workspace& workspace) {
+  auto* section = new SettingsSection(workspace, "structureSection", setting("Structures"),
+                                      [](const Experiment& e) { return sharedSummary(e.shared); });
+  const auto differsFrom = [](const char* name, const char* plain) {
+    return [=](const Experiment& e) { return e.shared.contains(name) && e.shared.at(name) != plain; };
+  };
+  const std::map<std::string, SettingsSection::Condition> conditions{{"shared", differsFrom("layout", "whole")},
+                                                                     {"statistics", differsFrom("layout", "whole")},
+                                                                     {"threshold", differsFrom("coding", "binary")}};
+  for (const Parameter& parameter : gridParameters()) {
+    const auto condition = conditions.find(parameter.name);
+    const auto applies = [parameter,
+                          usual = condition == conditions.end() ? nullptr : condition->second](const Experiment& e) {
+      // A value that is in force is never hidden.
+      return !usual || usual(e) || inheritedValue(parameter, e.shared, MediaKind::Image) != parameter.fallback;
+    };
+    section->addShared(parameter, applies);
+  }
+  section->setOpen(true);
+  return section;
+}
+
+QWidget* preprocessingSection(Workspace& workspace) {
+  constexpr int kLargestSide = 16384;
+  auto* section = new SettingsSection(workspace, "preprocessingSection", setting("Preprocessing"),
+                                      [](const Experiment& e) { return preprocessingSummary(e.preprocessing); });
+  const auto resizing = [](const Experiment& e) {
+    return e.preprocessing.size ? 2 : e.preprocessing.shortestSide ? 1 : 0;
+  };
+  const auto setResizing = [resizing](Experiment& e, int way) {
+    if (way == resizing(e)) return;
+    e.preprocessing.shortestSide = way == 1 ? std::optional(128) : std::nullopt;
+    e.preprocessing.size = way == 2 ? std::optional(cv::Size(128, 128)) : std::nullopt;
+  };
+  const auto when = [resizing](int way) { return [=](const Experiment& e) { return resizing(e) == way; }; };
+  const auto side = [](int cv::Size::*which) {
+    return Binding<int>{[=](const Experiment& e) { return e.preprocessing.size.value_or(cv::Size()).*which; },
+                        [=](Experiment& e, int pixels) {
+                          if (e.preprocessing.size) *e.preprocessing.size.*which = pixels;
+                        }};
+  };
+  section->addChoice({"resize", setting("Resize")},
+                     {setting("Keep the size"), setting("To a shortest side"), setting("To a fixed size")},
+                     {resizing, setResizing});
+  section->addInteger({"shortestSide", setting("Shortest side"), {}, when(1)}, 3, kLargestSide,
+                      bindOptional(&Experiment::preprocessing, &Preprocessing::shortestSide));
+  section->addInteger({"width", setting("Width"), {}, when(2)}, 3, kLargestSide, side(&cv::Size::width));
+  section->addInteger({"height", setting("Height"), {}, when(2)}, 3, kLargestSide, side(&cv::Size::height));
+  section->addSwitch({"tanTriggs", setting("Even out lighting (Tan–Triggs)"),
+                      setting("Gamma, a difference of Gaussians and contrast equalisation. It suits faces.")},
+                     bindField(&Experiment::preprocessing, &Preprocessing::tanTriggs));
+  return section;
+}
+
+QWidget* classifierSection(Workspace& workspace) {
+  auto* section = new SettingsSection(workspace, "classifierSection", setting("Classifier"),
+                                      [](const Experiment& e) { return classifierSummary(e.classifier); });
+  QStringList titles;
+  for (const ClassifierInfo& info : allClassifiers()) titles << qt(info.title);
+  section->addChoice({"classifier"}, titles,
+                     {[](const Experiment& e) {
+                        const auto& all = allClassifiers();
+                        return int(std::ranges::find(all, e.classifier.kind, &ClassifierInfo::kind) - all.begin());
+                      },
+                      [](Experiment& e, int choice) { e.classifier.kind = allClassifiers().at(choice).kind; }});
+
+  const auto nearest = [](const Experiment& e) { return e.classifier.kind == ClassifierKind::NearestNeighbour; };
+  const auto fixedCost = [=](const Experiment& e) { return !nearest(e) && !e.classifier.search; };
+  const auto fixedGamma = [=](const Experiment& e) {
+    return fixedCost(e) && e.classifier.kind != ClassifierKind::LinearSvm;
+  };
+  const auto projects = [](const Experiment& e) { return !e.classifier.usesChiSquare(); };
+  constexpr auto kPart = &Experiment::classifier;
+  section->addInteger({"k", setting("Samples that vote"), {}, nearest}, 1, 999,
+                      bindField(kPart, &ClassifierSettings::neighbours));
+  section
+      ->addInteger({"pca", setting("PCA components"), setting("How many are kept of each histogram."), projects}, 0,
+                   9999, bindOptional(kPart, &ClassifierSettings::pca))
+      ->setSpecialValueText(setting("no PCA"));
+  section->addSwitch({"search", setting("Search for the best C and γ"),
+                      setting("By validation inside each training set. It takes longer."), std::not_fn(nearest)},
+                     bindField(kPart, &ClassifierSettings::search));
+  section->addReal({"cost", setting("Cost C"), setting("A higher cost fits the training set more closely."), fixedCost},
+                   1e-6, 1e9, bindField(kPart, &ClassifierSettings::cost));
+  section
+      ->addReal({"gamma", setting("Kernel γ"), setting("Automatic is 2 over the mean distance."), fixedGamma}, 0, 1e9,
+                bindOptional(kPart, &ClassifierSettings::gamma))
+      ->setSpecialValueText(setting("automatic"));
+  return section;
+}
+
+QWidget* protocolSection(Workspace& workspace) {
+  using Kind = Protocol::Kind;
+  const auto ownSplit = [&workspace] { return workspace.corpus() && workspace.corpus()->dataset().bringsSplit(); };
+  const auto effective = [ownSplit](const Experiment& e) {
+    Protocol protocol = e.protocol;
+    if (protocol.kind == Kind::Automatic) protocol.kind = ownSplit() ? Kind::Given : Kind::Folds;
+    return protocol;
+  };
+  auto* section = new SettingsSection(workspace, "protocolSection", setting("Testing"),
+                                      [effective](const Experiment& e) { return qt(describe(effective(e))); });
+  // In the order of Protocol::Kind, after Automatic.
+  section->addChoice({"protocol", {}, setting("Every method is trained and tested on the same splits.")},
+                     {setting("Cross-validation"), setting("Repeated random draws"), setting("Leave one group out"),
+                      setting("The dataset's own split"), setting("Left halves against right halves")},
+                     {[effective](const Experiment& e) { return int(effective(e).kind) - 1; },
+                      [](Experiment& e, int choice) { e.protocol.kind = Kind(choice + 1); }});
+
+  const auto when = [effective](Kind kind) { return [=](const Experiment& e) { return effective(e).kind == kind; }; };
+  const auto byShare = [](const Experiment& e) {
+    return e.protocol.kind == Kind::Repeats && !e.protocol.trainPerClass;
+  };
+  constexpr auto kPart = &Experiment::protocol;
+  constexpr int kMany = 1000000;
+  section->addInteger({"folds", setting("Folds"), {}, when(Kind::Folds)}, 2, 1000, bindField(kPart, &Protocol::folds));
+  section->addInteger({"repeats", setting("Draws"), {}, when(Kind::Repeats)}, 1, 1000,
+                      bindField(kPart, &Protocol::repeats));
+  section
+      ->addInteger({"trainPerClass", setting("Train per class"), {}, when(Kind::Repeats)}, 0, kMany,
+                   bindOptional(kPart, &Protocol::trainPerClass))
+      ->setSpecialValueText(setting("a share"));
+  section->addReal({"trainShare", setting("Share to train on"), {}, byShare}, 0.01, 0.99,
+                   bindField(kPart, &Protocol::trainShare));
+  section
+      ->addInteger({"testPerClass", setting("Test per class"), {}, when(Kind::Repeats)}, 0, kMany,
+                   bindOptional(kPart, &Protocol::testPerClass))
+      ->setSpecialValueText(setting("all the rest"));
+  section->addInteger(
+      {"rank", setting("Also report top"), setting("How often the true class is among the best so many.")}, 1, 1000,
+      bindField(kPart, &Protocol::rank));
+  section->addInteger(
+      {"seed", setting("Random seed"), setting("The same seed gives the same splits and results.")}, 0,
+      std::numeric_limits<int>::max(),
+      {[](const Experiment& e) { return int(e.seed); }, [](Experiment& e, int seed) { e.seed = seed; }});
+  return section;
+}
+
+QString sweepTitle(Sweep::Kind kind) {
+  switch (kind) {
+    case Sweep::Kind::Bits:
+      return setting("Number of neighbours");
+    case Sweep::Kind::TrainPerClass:
+      return setting("Training samples per class");
+    case Sweep::Kind::Rotation:
+      return setting("Rotation of test samples");
+    case Sweep::Kind::Noise:
+      return setting("Noise on test samples");
+    case Sweep::Kind::Blur:
+      return setting("Blur on test samples");
+    case Sweep::Kind::Gamma:
+      return setting("Gamma on test samples");
+  }
+  return {};
+}
+
+void addSweep(SettingsSection& section, const SweepInfo& info) {
+  const auto find = [kind = info.kind](auto& e) { return std::ranges::find(e.sweeps, kind, &Sweep::kind); };
+  const auto isOn = [find](const Experiment& e) { return find(e) != e.sweeps.end(); };
+  const auto setOn = [=](Experiment& e, bool on) {
+    if (isOn(e)) e.sweeps.erase(find(e));
+    if (on) e.sweeps.push_back({info.kind, info.usualValues});
+  };
+  const auto values = [=](const Experiment& e) {
+    QStringList numbers;
+    if (isOn(e))
+      for (const double value : find(e)->values) numbers << QString::number(value);
+    return numbers.join(' ');
+  };
+  const auto setValues = [=](Experiment& e, const QString& text) {
+    std::vector<double> numbers;
+    for (const QString& word : text.split(QRegularExpression("[\\s,;]+"), Qt::SkipEmptyParts)) {
+      bool valid = false;
+      numbers.push_back(word.toDouble(&valid));
+      if (!valid || !std::isfinite(numbers.back())) return;
+    }
+    if (isOn(e) && !numbers.empty()) find(e)->values = numbers;
+  };
+  const std::string name = info.name + "Sweep";
+  section.addSwitch({name.c_str(), sweepTitle(info.kind), qt(info.axis)}, {isOn, setOn});
+  section.addText({(name + "Values").c_str(), {}, setting("The values to try, with spaces between."), isOn},
+                  {values, setValues});
+}
+
+QWidget* sweepSection(Workspace& workspace) {
+  auto* section = new SettingsSection(workspace, "sweepSection", setting("Accuracy against…"),
+                                      [](const Experiment& e) { return sweepsSummary(e.sweeps); });
+  for (const SweepInfo& info : allSweeps()) addSweep(*section, info);
+  return section;
+}
+
+}  // namespace
+
+std::vector<QWidget*> experimentSections(Workspace& workspace) {
+  return {structureSection(workspace), preprocessingSection(workspace), classifierSection(workspace),
+          protocolSection(workspace), sweepSection(workspace)};
+}
+
+}  // namespace lbpw::ui

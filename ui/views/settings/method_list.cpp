@@ -1,0 +1,100 @@
+#include "ui/views/settings/method_list.hpp"
+
+#include <algorithm>
+
+#include "ui/models/text.hpp"
+#include "ui/views/settings/method_dialog.hpp"
+
+namespace lbpw::ui {
+
+MethodList::MethodList(Workspace& workspace) : workspace_(workspace) {
+  QPushButton* add = makeButton(tr("+ Add"), "addMethod", ButtonRole::Quiet);
+  add->setToolTip(tr("Add a method to the comparison"));
+  add->setMenu(menu_);
+  menu_->setToolTipsVisible(true);
+  connect(menu_, &QMenu::aboutToShow, this, &MethodList::fillMenu);
+  rows_->setSpacing(4);
+  setLayout(column({widgetOf(row({makeLabel(tr("Methods"), TextRole::Heading), nullptr, add})), widgetOf(rows_)}));
+  layout()->setSpacing(4);
+  connect(&workspace_, &Workspace::settingsChanged, this, &MethodList::load);
+}
+
+void MethodList::load() {
+  if (listed_ == workspace_.settings().methods) return;
+  listed_ = workspace_.settings().methods;
+  clearLayout(rows_);
+  for (std::size_t place = 0; place < listed_.size(); ++place) rows_->addWidget(makeRow(place));
+}
+
+QWidget* MethodList::makeRow(std::size_t place) {
+  const Method& method = findMethod(listed_[place].name);
+  QLabel* title = makeElidedLabel();
+  title->setText(qt(titleOf(listed_[place])));
+  title->setToolTip(plainTip(title->text() + '\n' + qt(method.summary)));
+
+  QPushButton* options = makeButton(tr("Options"), "methodOptions", ButtonRole::Quiet);
+  options->setEnabled(!method.parameters.empty());
+  connect(options, &QPushButton::clicked, this, [this, place] { adjust(listed_[place], place); });
+  QPushButton* remove = makeButton("×", "removeMethod", ButtonRole::Quiet);
+  remove->setToolTip(tr("Remove from the comparison"));
+  connect(remove, &QPushButton::clicked, this, [this, place] {
+    std::vector<MethodSpec> methods = listed_;
+    methods.erase(methods.begin() + std::ptrdiff_t(place));
+    store(methods);
+  });
+
+  auto* frame = new QFrame;
+  frame->setProperty("role", "method");
+  QHBoxLayout* line = row({title, options, remove});
+  line->setStretch(0, 1);
+  line->setSpacing(0);
+  line->setContentsMargins(kGap, 2, 2, 2);
+  frame->setLayout(line);
+  return frame;
+}
+
+void MethodList::fillMenu() {
+  menu_->clear();
+  if (!workspace_.corpus()) return;
+  for (const auto& [family, heading] : {std::pair{Method::Family::Learned, tr("Learned")},
+                                        {Method::Family::Classic, tr("Classic")},
+                                        {Method::Family::RotationInvariant, tr("Rotation-invariant")}}) {
+    menu_->addSeparator();
+    bool first = true;
+    for (const Method& method : allMethods()) {
+      if (method.family != family || !method.accepts(workspace_.corpus()->kind())) continue;
+      if (std::exchange(first, false)) menu_->addAction(heading)->setEnabled(false);
+      QAction* action = menu_->addAction(qt(method.title), this, [this, name = method.name] { add(name); });
+      action->setData(qt(method.name));
+      action->setToolTip(plainTip(qt(method.summary)));
+    }
+  }
+}
+
+void MethodList::add(const std::string& name) {
+  const MethodSpec spec{name};
+  if (std::ranges::count(listed_, spec) > 0) return adjust(spec, listed_.size());
+  std::vector<MethodSpec> methods = listed_;
+  methods.push_back(spec);
+  store(methods);
+}
+
+void MethodList::adjust(const MethodSpec& spec, std::size_t place) {
+  if (!workspace_.corpus()) return;
+  MethodDialog dialog(spec, workspace_.settings().shared, workspace_.corpus()->kind(), this);
+  if (dialog.exec() != QDialog::Accepted || std::ranges::count(listed_, dialog.spec()) > 0) return;
+  std::vector<MethodSpec> methods = listed_;
+  if (place < methods.size())
+    methods[place] = dialog.spec();
+  else
+    methods.push_back(dialog.spec());
+  store(methods);
+}
+
+void MethodList::store(const std::vector<MethodSpec>& methods) {
+  Experiment settings = workspace_.settings();
+  settings.methods = methods;
+  workspace_.setSettings(settings);
+}
+
+}  // namespace lbpw::ui

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QMenu>
+
+#include "ui/models/workspace.hpp"
+#include "ui/views/widgets/widgets.hpp"
+
+namespace lbpw::ui {
+
+/// The methods to compare, with the means to add, adjust and remove them.
+class MethodList : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit MethodList(Workspace& workspace);
+
+ private:
+  void load();
+  QWidget* makeRow(std::size_t place);
+  void fillMenu();
+  void add(const std::string& name);
+  /// Asks for the values of `spec`, and puts it at `place`, which may be the end.
+  void adjust(const MethodSpec& spec, std::size_t place);
+  void store(const std::vector<MethodSpec>& methods);
+
+  Workspace& workspace_;
+  std::vector<MethodSpec> listed_;
+  QVBoxLayout* rows_ = column();
+  QMenu* menu_ = new QMenu(this);
+};
+
+}  // namespace lbpw::ui

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QComboBox>
+
+#include "ui/controllers/workbench.hpp"
+#include "ui/views/widgets/widgets.hpp"
+
+namespace lbpw::ui {
+
+/// What is to be run, and the buttons that run it.
+class Sidebar : public QFrame {
+  Q_OBJECT
+
+ public:
+  /// The buttons trigger the actions, and are enabled with them.
+  Sidebar(Workbench& bench, QAction* compare, QAction* findBest);
+
+ private:
+  void load();
+  void applyPreset(int choice);
+
+  Workbench& bench_;
+  QLabel* name_ = makeElidedLabel(TextRole::Heading);
+  QLabel* facts_ = makeElidedLabel(TextRole::Muted);
+  QLabel* problem_ = makeParagraph({}, TextRole::Problem);
+  QComboBox* preset_;
+};
+
+}  // namespace lbpw::ui

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <QComboBox>
+
+#include "ui/controllers/sample_frame.hpp"
+#include "ui/controllers/workbench.hpp"
+#include "ui/views/widgets/figure_panel.hpp"
+#include "ui/views/widgets/live_view.hpp"
+
+// The controls of the structure explorer. Each view has its own, and all show the same state.
+namespace lbpw::ui {
+
+/// A switch for each selector.
+class SelectorChips : public LiveView {
+  Q_OBJECT
+
+ public:
+  explicit SelectorChips(StructureExplorer& explorer);
+
+ private:
+  void refresh() override;
+
+  StructureExplorer& explorer_;
+  std::map<Selector, QPushButton*> chips_;
+};
+
+/// The patch, by name. It is empty where there is only one structure.
+class PatchChooser : public LiveView {
+  Q_OBJECT
+
+ public:
+  explicit PatchChooser(Workbench& bench);
+
+ private:
+  void refresh() override;
+
+  Workbench& bench_;
+  QLabel* label_ = makeLabel(tr("Patch"), TextRole::Muted);
+  QComboBox* patch_;
+};
+
+/// The patches drawn over the current sample, to click on.
+class PatchPicker : public LiveView {
+  Q_OBJECT
+
+ public:
+  explicit PatchPicker(Workbench& bench);
+
+ private:
+  void refresh() override;
+
+  Workbench& bench_;
+  SampleFrame frame_;
+  FigurePanel* panel_ = new FigurePanel("patchPicker", tr("Patches"));
+  QPushButton* divide_ = makeButton(tr("Divide into a pyramid"), "divide");
+};
+
+/// The selectors at the left and the patch at the right.
+QWidget* explorerBar(Workbench& bench);
+
+}  // namespace lbpw::ui

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "ui/figures/plots/information_figures.hpp"
+#include "ui/views/structures/lab_view.hpp"
+#include "ui/views/widgets/figure_board.hpp"
+
+namespace lbpw::ui {
+
+/// Figures that a job makes from the structures on show.
+class StructureFiguresView : public LabView {
+  Q_OBJECT
+
+ public:
+  /// Runs on a worker thread. No panel is empty.
+  using Maker = std::vector<figures::Figure> (*)(const StructureLab& lab,
+                                                 const std::vector<figures::StructurePanel>& panels, int index,
+                                                 const Job& job);
+
+  StructureFiguresView(Workbench& bench, const char* name, QString jobTitle, Maker maker);
+
+ private:
+  void fillFrom(const StructureLab& lab) override;
+
+  QString jobTitle_;
+  Maker maker_;
+  Awaited<std::vector<figures::Figure>, int, int, std::vector<Structure>, std::vector<std::string>> figures_;
+  FigureBoard* board_;
+};
+
+/// True information against the number of neighbours.
+QWidget* makeCurvesView(Workbench& bench);
+/// Where each structure stands among random ones.
+QWidget* makeRandomRankView(Workbench& bench);
+
+/// What pairs of neighbours say about the class.
+class PairsView : public LabView {
+  Q_OBJECT
+
+ public:
+  explicit PairsView(Workbench& bench);
+
+ private:
+  void fillFrom(const StructureLab& lab) override;
+
+  QLabel* summary_ = makeLabel({});
+  FigureBoard* board_ = new FigureBoard("pairs");
+};
+
+}  // namespace lbpw::ui

@@ -1,0 +1,31 @@
+#include "ui/views/structures/lab_view.hpp"
+
+namespace lbpw::ui {
+
+QString noRunsText(const Workbench& bench) {
+  if (bench.launcher.comparing()) return QObject::tr("Comparing… Each method appears as it finishes.");
+  if (!bench.workspace.corpus()) return QObject::tr("Open a dataset on the Data page, then press Compare.");
+  return QObject::tr("Nothing has been compared yet.");
+}
+
+Remedy compareRemedy(Workbench& bench) {
+  if (!bench.workspace.corpus() || bench.launcher.comparing()) return {};
+  return {QObject::tr("Compare"), [&bench] { bench.launcher.compare(); }};
+}
+
+LabView::LabView(Workbench& bench) : bench_(bench) {
+  follow(&bench.explorer, &StructureExplorer::changed);
+  follow(&bench.datasets, &DatasetOpener::busyChanged);
+}
+
+void LabView::fill() {
+  if (!bench_.workspace.corpus())
+    return explain(bench_.datasets.busy() ? tr("Reading the dataset…") : tr("Open a dataset on the Data page first."));
+  if (const StructureLab* lab = explorer().lab()) return fillFrom(*lab);
+  if (explorer().problem().isEmpty()) return explain(tr("Counting how neighbours occur together in each class…"));
+  if (!explorer().grid().problem.isEmpty())
+    return explain(explorer().problem() + tr("\nChange it under Structures on the left."));
+  explain(explorer().problem(), {tr("Try again"), [this] { explorer().retry(); }});
+}
+
+}  // namespace lbpw::ui

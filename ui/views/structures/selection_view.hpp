@@ -1,0 +1,28 @@
+#pragma once
+
+#include <QSlider>
+
+#include "ui/views/structures/lab_view.hpp"
+#include "ui/views/widgets/figure_panel.hpp"
+
+namespace lbpw::ui {
+
+/// The selectors' structures side by side, and how they came about, step by step.
+class SelectionView : public LabView {
+  Q_OBJECT
+
+ public:
+  explicit SelectionView(Workbench& bench);
+
+ private:
+  void fillFrom(const StructureLab& lab) override;
+  void noteInformation(const StructureLab& lab, std::vector<figures::StructurePanel>& panels);
+
+  Awaited<std::vector<MeasuredInformation>, int, int, std::vector<Structure>> measured_;
+  std::optional<int> step_;  ///< Absent for the finished structures.
+  FigurePanel* panel_ = new FigurePanel("structures");
+  QSlider* slider_;
+  QLabel* stepName_ = makeLabel({});
+};
+
+}  // namespace lbpw::ui

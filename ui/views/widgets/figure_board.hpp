@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QGridLayout>
+
+#include "ui/views/widgets/figure_panel.hpp"
+
+namespace lbpw::ui {
+
+/// Any number of figures, two to a row. It scrolls where they would get too small.
+class FigureBoard : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit FigureBoard(const char* name);
+
+  /// With no figures it says `otherwise`.
+  void showFigures(const std::vector<figures::Figure>& figures, const QString& otherwise = {}, Remedy remedy = {});
+  void showEmpty(const QString& text, Remedy remedy = {}) { showFigures({}, text, std::move(remedy)); }
+  void setClickable(bool clickable) { clickable_ = clickable; }
+
+ signals:
+  void partClicked(const lbpw::figures::Part& part);
+
+ private:
+  void addPanel();
+
+  QGridLayout* grid_ = new QGridLayout;
+  std::vector<FigurePanel*> panels_;
+  bool clickable_ = false;
+};
+
+}  // namespace lbpw::ui

@@ -1,0 +1,74 @@
+#include "ui/views/widgets/figure_panel.hpp"
+
+#include <QAction>
+#include <QDialog>
+
+#include "ui/views/export/export_dialog.hpp"
+
+namespace lbpw::ui {
+
+FigurePanel::FigurePanel(const char* name, const QString& title, QWidget* parent)
+    : Card(title, parent), titled_(!title.isEmpty()) {
+  setObjectName(name);
+  export_->setToolTip(tr("Save as PDF, SVG or PNG, or its numbers as CSV or LaTeX"));
+  enlarge_->setToolTip(tr("Show it large"));
+  enlarge_->setAccessibleName(enlarge_->toolTip());
+  offerTools(false);
+  connect(enlarge_, &QPushButton::clicked, this, &FigurePanel::enlarge);
+  connect(export_, &QPushButton::clicked, this, [this] { exportAllFigures({figure()}, this); });
+  header()->addWidget(export_);
+  header()->addWidget(enlarge_);
+  // Panels share a page by their stretch factors, whatever they show.
+  for (QWidget* content : std::initializer_list<QWidget*>{empty_, view_}) {
+    content->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    stack_->addWidget(content);
+  }
+  body()->addLayout(stack_, 1);
+
+  auto* copy = new QAction(tr("Copy figure"), view_);
+  copy->setShortcut(QKeySequence::Copy);
+  copy->setShortcutContext(Qt::WidgetShortcut);
+  connect(copy, &QAction::triggered, this, [this] { figures::copyToClipboard(figure()); });
+  auto* save = new QAction(tr("Export figure…"), view_);
+  connect(save, &QAction::triggered, export_, &QPushButton::click);
+  view_->addActions({copy, save});
+  view_->setContextMenuPolicy(Qt::ActionsContextMenu);
+}
+
+void FigurePanel::showFigure(const figures::Figure& figure) {
+  view_->setFigure(figure);
+  if (!titled_) setTitle(figure.title());
+  view_->setAccessibleName(figure.title());
+  stack_->setCurrentWidget(view_);
+  offerTools(true);
+}
+
+void FigurePanel::showEmpty(const QString& text, Remedy remedy) {
+  view_->setFigure({});
+  empty_->say(text, std::move(remedy));
+  stack_->setCurrentWidget(empty_);
+  offerTools(false);
+}
+
+void FigurePanel::offerTools(bool offered) {
+  export_->setEnabled(offered);
+  enlarge_->setEnabled(offered);
+}
+
+void FigurePanel::enlarge() {
+  auto* large = new FigurePanel("enlarged");
+  large->showFigure(figure());
+  auto* dialog = new QDialog(this);
+  large->enlarge_->hide();
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setWindowTitle(figure().title());
+  QPushButton* close = makeButton(tr("Close"), "closeEnlarged", ButtonRole::Quiet);
+  connect(close, &QPushButton::clicked, dialog, &QDialog::reject);
+  large->header()->addWidget(close);
+  dialog->setLayout(column({large}));
+  dialog->resize(window()->size() * 0.97);
+  dialog->open();
+  large->view()->setFocus();
+}
+
+}  // namespace lbpw::ui

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <QStackedLayout>
+
+#include "ui/figures/draw/figure_widget.hpp"
+#include "ui/views/widgets/widgets.hpp"
+
+namespace lbpw::ui {
+
+/// A card with one figure and the means to export it; or, until there is one, with what to do next.
+class FigurePanel : public Card {
+  Q_OBJECT
+
+ public:
+  /// `name` is the object name. Without a `title`, the figure's own is shown.
+  explicit FigurePanel(const char* name, const QString& title = {}, QWidget* parent = nullptr);
+
+  void showFigure(const figures::Figure& figure);
+  void showEmpty(const QString& text, Remedy remedy = {});
+
+  /// For its hover and click signals.
+  figures::FigureWidget* view() const { return view_; }
+  const figures::Figure& figure() const { return view_->figure(); }
+
+ private:
+  void offerTools(bool offered);
+  void enlarge();
+
+  bool titled_;
+  figures::FigureWidget* view_ = new figures::FigureWidget;
+  EmptyState* empty_ = new EmptyState;
+  QStackedLayout* stack_ = new QStackedLayout;
+  QPushButton* export_ = makeButton(tr("Export…"), "export", ButtonRole::Quiet);
+  QPushButton* enlarge_ = makeButton("↗", "enlarge", ButtonRole::Quiet);
+};
+
+}  // namespace lbpw::ui

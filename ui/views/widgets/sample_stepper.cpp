@@ -1,0 +1,51 @@
+#include "ui/views/widgets/sample_stepper.hpp"
+
+#include "ui/models/text.hpp"
+#include "ui/views/widgets/inputs.hpp"
+
+namespace lbpw::ui {
+
+SampleStepper::SampleStepper(Workspace& workspace, QBoxLayout::Direction direction)
+    : workspace_(workspace), frame_(makeSlider("frame")), scrubber_(widgetOf(row({frame_, frameNumber_}))) {
+  const auto stepButton = [this](const QString& sign, const char* name, const QString& tip, int step) {
+    QPushButton* button = makeButton(sign, name);
+    button->setToolTip(tip);
+    button->setAutoRepeat(true);
+    connect(button, &QPushButton::clicked, this, [this, step] {
+      if (const Corpus* corpus = workspace_.corpus())
+        workspace_.setSample((workspace_.sample() + step + corpus->size()) % corpus->size());
+    });
+    return button;
+  };
+  QHBoxLayout* steps = row({stepButton("‹", "previousSample", tr("Previous sample"), -1),
+                            stepButton("›", "nextSample", tr("Next sample"), 1), name_});
+  steps->setStretch(2, 1);
+  steps->setSpacing(6);
+  QBoxLayout* both = column();
+  both->setDirection(direction);
+  both->addLayout(steps, 1);
+  both->addWidget(scrubber_, 1);
+  setLayout(both);
+  frame_->setAccessibleName(tr("Frame"));
+  connect(frame_, &QSlider::valueChanged, this,
+          [this](int frame) { workspace_.setSample(workspace_.sample(), frame); });
+  follow(&workspace_, &Workspace::sampleChanged);
+}
+
+void SampleStepper::refresh() {
+  const Corpus* corpus = workspace_.corpus();
+  if (!corpus) return;
+  const Sample& sample = corpus->dataset().samples[workspace_.sample()];
+  name_->setText(shown(sample.path.filename()) + " · " + qt(corpus->dataset().classes[sample.label]));
+  name_->setToolTip(plainTip(shown(sample.path)));
+  const int frames = corpus->shape(workspace_.sample()).frames;
+  scrubber_->setVisible(frames > 1);
+  const QSignalBlocker quiet(frame_);
+  frame_->setRange(0, frames - 1);
+  frame_->setValue(workspace_.frame());
+  const QString counter = tr("Frame %1 of %2");
+  frameNumber_->setText(counter.arg(workspace_.frame() + 1).arg(frames));
+  frameNumber_->setMinimumWidth(fontMetrics().horizontalAdvance(counter.arg(frames).arg(frames)) + 2);
+}
+
+}  // namespace lbpw::ui

@@ -1,0 +1,25 @@
+#include "ui/views/widgets/tabbed_page.hpp"
+
+#include <QVariant>
+
+namespace lbpw::ui {
+
+TabbedPage::TabbedPage(const char* name, Level level) {
+  tabs_->setObjectName(name);
+  tabs_->setProperty("role", level == Level::Pages ? "pages" : "views");
+  tabs_->setDrawBase(false);
+  tabs_->setFocusPolicy(Qt::StrongFocus);  // Else the focus leaps to some button of the next view.
+  tabs_->setExpanding(false);
+  connect(tabs_, &QTabBar::currentChanged, views_, &QStackedWidget::setCurrentIndex);
+  body_->setSpacing(8);
+  body_->addLayout(header_);
+  body_->addWidget(views_, 1);
+  setLayout(body_);
+}
+
+void TabbedPage::addView(const QString& title, QWidget* view, const QString& tip) {
+  views_->addWidget(view);
+  tabs_->setTabToolTip(tabs_->addTab(title), tip);
+}
+
+}  // namespace lbpw::ui

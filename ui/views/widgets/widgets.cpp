@@ -1,0 +1,134 @@
+#include "ui/views/widgets/widgets.hpp"
+
+#include <QPainter>
+#include <QScrollArea>
+#include <QVariant>
+#include <array>
+
+namespace lbpw::ui {
+namespace {
+
+template <class Layout>
+Layout* boxOf(std::initializer_list<QWidget*> widgets) {
+  auto* box = new Layout;
+  box->setContentsMargins({});
+  box->setSpacing(kGap);
+  for (QWidget* widget : widgets) widget ? box->addWidget(widget) : box->addStretch(1);
+  return box;
+}
+
+/// Gives way to its neighbours, and ends in an ellipsis where it must.
+class ElidedLabel : public QLabel {
+ public:
+  ElidedLabel() { setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred); }
+
+ protected:
+  void paintEvent(QPaintEvent* /*event*/) override {
+    QPainter(this).drawText(rect(), int(alignment()), fontMetrics().elidedText(text(), Qt::ElideRight, width()));
+  }
+};
+
+QLabel* dressed(QLabel* label, const QString& text, TextRole role) {
+  constexpr std::array kNames{"body", "muted", "heading", "title", "problem"};
+  label->setTextFormat(Qt::PlainText);
+  label->setText(text);
+  label->setProperty("role", kNames.at(std::size_t(role)));
+  return label;
+}
+
+}  // namespace
+
+QLabel* makeLabel(const QString& text, TextRole role) { return dressed(new QLabel, text, role); }
+
+QLabel* makeParagraph(const QString& text, TextRole role) {
+  QLabel* label = makeLabel(text, role);
+  label->setWordWrap(true);
+  label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  label->setMinimumWidth(1);  // Else one long path would widen the window.
+  return label;
+}
+
+QLabel* makeElidedLabel(TextRole role) { return dressed(new ElidedLabel, {}, role); }
+
+QPushButton* makeButton(const QString& text, const char* name, ButtonRole role) {
+  constexpr std::array kNames{"ordinary", "primary", "quiet", "chip", "fold"};
+  auto* button = new QPushButton(text);
+  button->setObjectName(name);
+  button->setProperty("role", kNames.at(std::size_t(role)));
+  button->setAutoDefault(false);
+  button->setFocusPolicy(Qt::TabFocus);
+  return button;
+}
+
+QString withoutMnemonics(QString text) { return text.replace('&', "&&"); }
+
+QHBoxLayout* row(std::initializer_list<QWidget*> widgets) { return boxOf<QHBoxLayout>(widgets); }
+QVBoxLayout* column(std::initializer_list<QWidget*> widgets) { return boxOf<QVBoxLayout>(widgets); }
+
+void clearLayout(QLayout* layout) {
+  while (const std::unique_ptr<QLayoutItem> item{layout->takeAt(0)}) {
+    item->widget()->hide();
+    item->widget()->deleteLater();
+  }
+}
+
+QWidget* widgetOf(QLayout* layout) {
+  auto* widget = new QWidget;
+  widget->setLayout(layout);
+  return widget;
+}
+
+QWidget* scrolling(QLayout* layout) {
+  QWidget* sheet = widgetOf(layout);
+  sheet->setProperty("role", "sheet");
+  auto* area = new QScrollArea;
+  area->setWidget(sheet);
+  area->setWidgetResizable(true);
+  area->setFocusPolicy(Qt::NoFocus);
+  area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  return area;
+}
+
+QWidget* makeRule() {
+  auto* rule = new QFrame;
+  rule->setProperty("role", "rule");
+  rule->setFixedHeight(1);
+  return rule;
+}
+
+EmptyState::EmptyState(QWidget* parent) : QWidget(parent) {
+  text_->setWordWrap(true);
+  text_->setMinimumWidth(1);
+  text_->setAlignment(Qt::AlignCenter);
+  setLayout(column({nullptr, text_, button_, nullptr}));
+  layout()->setAlignment(button_, Qt::AlignHCenter);
+  layout()->setContentsMargins(2 * kGap, 0, 2 * kGap, 0);
+  button_->hide();
+  // A copy, since the remedy may well replace itself.
+  connect(button_, &QPushButton::clicked, this, [this] { Remedy(remedy_).act(); });
+}
+
+void EmptyState::say(const QString& text, Remedy remedy) {
+  text_->setText(text);
+  remedy_ = std::move(remedy);
+  button_->setText(remedy_.label);
+  button_->setVisible(bool(remedy_.act));
+}
+
+Card::Card(const QString& title, QWidget* parent) : QFrame(parent) {
+  setProperty("role", "card");
+  title_->setText(title);
+  title_->setMinimumHeight(24);
+  header_->setSpacing(4);
+  controls_->setSpacing(6);
+  header_->addWidget(title_, 1);
+  header_->addLayout(controls_);
+  body_->setContentsMargins(kGap + 2, 6, kGap, kGap);
+  body_->setSpacing(4);
+  body_->addLayout(header_);
+  setLayout(body_);
+}
+
+void Card::setTitle(const QString& title) { title_->setText(title); }
+
+}  // namespace lbpw::ui
