@@ -61,7 +61,7 @@ Json learningJson(const Learning& learning, MediaKind kind) {
 }
 
 std::string selectionText(const Neighbourhood& neighbourhood, const Selection& selection) {
-  TextTable steps({"Step", "Neighbour", "Gain (bits)", "ParsedArguments"});
+  TextTable steps({"Step", "Neighbour", "Gain (bits)", "Given"});
   int number = 0;
   for (const SelectionStep& step : selection) {
     steps.add({std::to_string(++number), offsetText(neighbourhood, step.neighbour), bitsText(step.gain),

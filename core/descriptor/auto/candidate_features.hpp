@@ -5,7 +5,7 @@
 
 namespace lbpw {
 
-/// Every candidate's features, in one invariance, of the rows on which the bank's make-up is chosen.
+/// Every candidate's features, in one invariance, of the rows on which the kernel's weights are chosen.
 struct CandidateFeatures {
   Invariance invariance = Invariance::Rotation;
   std::vector<Matrix> features;  ///< Per part: centred, a row for each sample and copy.

@@ -4,7 +4,7 @@
 
 namespace lbpw {
 
-/// Training rows as the choice of the bank's make-up sees them: the samples first, then any copies of them.
+/// Training rows as the choice of the kernel's weights sees them: the samples first, then any copies of them.
 struct WeightingProblem {
   std::vector<Matrix> distances;  ///< Per part, with a mean of 1; empty for a part that is not on offer.
   std::vector<int> labels;

@@ -21,7 +21,7 @@ class Part {
  public:
   virtual ~Part() = default;
 
-  /// 0 for a invariance that the part does not have.
+  /// 0 for an invariance that the part does not have.
   virtual int dimension(Invariance invariance) const = 0;
   /// `sums` starts empty. Runs of a clip overlap by two frames.
   virtual void add(Layers& layers, std::vector<double>& sums, const Job& job) const = 0;

@@ -8,9 +8,9 @@
 // Writes the manual's pictures of the real window, on the built-in sample, into the folder given.
 int main(int argc, char** argv) try {
   using namespace lbpw::ui;
-  const testing::SandboxedApplication application(argc, argv);
+  const lbpw::testing::SandboxedApplication application(argc, argv);
   const QDir folder(QApplication::arguments().value(1, "."));
-  testing::WindowDriver driver;
+  lbpw::testing::WindowDriver driver;
   const auto shoot = [&](const QString& name) {
     driver.settle();
     const QImage picture = driver.window.grab().toImage();
