@@ -1,5 +1,6 @@
 #pragma once
 
+#include <new>
 #include <stdexcept>
 
 namespace lbpw {
@@ -8,6 +9,12 @@ namespace lbpw {
 class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+};
+
+/// No Error, so that nothing takes it for the fault of a file and carries on without that file.
+class OutOfMemory : public std::bad_alloc {
+ public:
+  const char* what() const noexcept override { return "Out of memory. Lower the pixel budget, or use fewer threads."; }
 };
 
 /// Thrown out of a long call once its job is asked to stop.

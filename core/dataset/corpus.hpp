@@ -14,8 +14,9 @@ constexpr std::size_t kDefaultPixelBudget = std::size_t{2} << 30;
 
 struct LoadOptions {
   Preprocessing preprocessing;
-  bool keepColour = false;
+  bool keepColour = false;                        ///< Keep every band, and not only their grey.
   std::size_t pixelBudget = kDefaultPixelBudget;  ///< Bytes of pixels kept; the rest is decoded again when needed.
+  bool findCopies = true;  ///< Off for samples that will never be split, such as crops to learn from.
   bool operator==(const LoadOptions&) const = default;
 };
 
@@ -26,7 +27,11 @@ class Corpus {
   /// Decodes each file once. Unreadable files, and those under 3×3 pixels, move to `skipped`; a class left empty is
   /// dropped with a warning. Throws if nothing is left, or if images and clips are mixed.
   static Corpus load(const DataSource& source, const LoadOptions& options = {}, const Job& job = {});
-  /// Samples that are already in memory, one picture each.
+  /// The same for samples that are listed already. They may be files, arrays, or regions of either.
+  static Corpus fromSamples(Dataset dataset, const LoadOptions& options = {}, const Job& job = {});
+  /// Gives each sample its array. None is skipped: an unusable one throws, so that samples keep their indices.
+  static Corpus fromArrays(Dataset dataset, std::vector<PixelArray> arrays, const LoadOptions& options = {},
+                           const Job& job = {});
   static Corpus fromPictures(Dataset dataset, std::vector<Picture> pictures);
 
   const DataSource& source() const;
@@ -37,8 +42,11 @@ class Corpus {
   int classCount() const { return int(dataset().classes.size()); }
   int label(int sample) const { return dataset().samples[sample].label; }
 
-  Shape shape(int sample) const;         ///< After preprocessing.
-  bool hasColour(int sample) const;      ///< Its file has channels that differ, whether or not they were kept.
+  Shape shape(int sample) const;  ///< After preprocessing.
+  /// How many bands it has, whether or not they were kept; 1 unless they differ.
+  int bandCount(int sample) const;
+  bool hasColour(int sample) const { return bandCount(sample) > 1; }
+  bool hasMask(int sample) const;        ///< Some of its pixels do not count.
   std::uint64_t hash(int sample) const;  ///< Of the decoded pixels: equal for exact duplicates.
   /// Changes with any sample's pixels, label, group or role; not with the dataset's place or the load options.
   std::uint64_t fingerprint() const;
@@ -58,6 +66,7 @@ class Corpus {
 
  private:
   struct State;
+  static Corpus prepare(std::shared_ptr<State> state, bool skipUnusable, const Job& job);
   explicit Corpus(std::shared_ptr<const State> state) : state_(std::move(state)) {}
   std::shared_ptr<const State> state_;
 };

@@ -7,10 +7,13 @@
 #include "core/base/error.hpp"
 #include "core/base/parallel.hpp"
 #include "core/dataset/corpus_state.hpp"
+#include "core/io/decode.hpp"
 #include "core/io/names.hpp"
 
 namespace lbpw {
 namespace {
+
+std::string nameOfData(const DataSource& source) { return source.path.empty() ? "the data" : source.path.string(); }
 
 void dropEmptyClasses(Dataset& dataset) {
   const std::vector<int> sizes = dataset.classSizes();
@@ -37,7 +40,7 @@ void refuseImagesAmongClips(const Corpus& corpus) {
   throw Error(
       fmt::format("{} mixes {} (such as {}) with {} (such as {}). A dataset holds images or clips, not both; if this "
                   "folder holds several datasets, open one of them.",
-                  corpus.source().path.string(), countOf(images.size(), "image"), samples[images.front()].path.string(),
+                  nameOfData(corpus.source()), countOf(images.size(), "image"), samples[images.front()].path.string(),
                   countOf(clips.size(), "clip"), samples[clips.front()].path.string()));
 }
 
@@ -84,7 +87,7 @@ void Corpus::State::skip(const std::vector<std::string>& reasons) {
     }
   }
   if (keptSamples.empty()) {
-    throw Error(fmt::format("No sample of {} can be used. For instance, {}: {}", source.path.string(),
+    throw Error(fmt::format("No sample of {} can be used. For instance, {}: {}", nameOfData(source),
                             dataset.samples.front().path.string(), reasons.front()));
   }
   dataset.samples = std::move(keptSamples);
@@ -92,54 +95,71 @@ void Corpus::State::skip(const std::vector<std::string>& reasons) {
   dropEmptyClasses(dataset);
 }
 
-Corpus Corpus::load(const DataSource& source, const LoadOptions& options, const Job& job) {
-  validate(options.preprocessing);
-  const auto state = std::make_shared<State>(State{source, options, listDataset(source, job.quiet())});
+Corpus Corpus::prepare(std::shared_ptr<State> state, bool skipUnusable, const Job& job) {
+  const LoadOptions& options = state->options;
   Dataset& dataset = state->dataset;
+  validate(options.preprocessing);
+  if (dataset.samples.empty()) throw Error("There are no samples." + skippedNote(dataset.skipped));
   state->entries.resize(dataset.samples.size());
   std::vector<std::string> reasons(dataset.samples.size());
   std::atomic<std::size_t> room = options.pixelBudget;
+  const ReadOptions reading{options.preprocessing, options.keepColour, state->clipBytes()};
   parallelFor(reasons.size(), job.part(0, 1, "Reading samples"), [&](std::size_t index) {
+    Sample& sample = dataset.samples[index];
+    if (sample.path.empty()) sample.path = fmt::format("array {}", index);
     try {
-      DecodedSample sample = decodeSample(dataset.samples[index].path, options.preprocessing, options.keepColour,
-                                          state->clipBytes(), job.quiet());
-      constexpr std::size_t kFrameOverhead = 256;  // OpenCV's headers, which count where frames are small.
-      if (!claimRoom(room, pixelBytes(sample.picture) + kFrameOverhead * sample.picture.frames.size()))
-        sample.picture = {};
-      state->entries[index].decoded = std::make_shared<DecodedSample>(std::move(sample));
+      const auto prepared = std::make_shared<PreparedSample>(sample.source(), reading, job.quiet());
+      if (!claimRoom(room, prepared->bytes())) prepared->release();
+      state->entries[index].prepared = prepared;
     } catch (const Error& cause) {
       reasons[index] = cause.what();
     }
   });
-  state->skip(reasons);
+  if (skipUnusable) {
+    state->skip(reasons);
+  } else if (const auto bad = std::ranges::find_if_not(reasons, &std::string::empty); bad != reasons.end()) {
+    throw Error(fmt::format("Cannot use {}. {}", dataset.samples[bad - reasons.begin()].path.string(), *bad));
+  }
 
   Corpus corpus(state);
   refuseImagesAmongClips(corpus);
-  warnOfDuplicates(corpus, dataset.warnings);
-  std::vector<std::string> patched;
+  if (options.findCopies) warnOfDuplicates(corpus, dataset.warnings);
+  const WhiteLevel white = corpus.whiteLevel(corpus.learnableSamples());
+  std::vector<std::string> uncertain;
   for (int sample = 0; sample < corpus.size(); ++sample) {
-    if (state->entries[sample].decoded->facts.hadNonFinite) patched.push_back(dataset.samples[sample].path.string());
+    if (dataset.samples[sample].role == Role::Test && !options.preprocessing.tanTriggs &&
+        scaleOf(state->entries[sample].prepared->facts().levels, white, options.preprocessing.range).uncertain)
+      uncertain.push_back(dataset.samples[sample].path.string());
   }
-  if (!patched.empty()) {
-    dataset.warnings.push_back(
-        fmt::format("NaN and infinite pixels were given the least or greatest finite value of their image in {}.",
-                    someNames(patched)));
-  }
+  if (!uncertain.empty()) dataset.warnings.push_back(uncertainScaleWarning(uncertain));
   return corpus;
 }
 
-Corpus Corpus::fromPictures(Dataset dataset, std::vector<Picture> pictures) {
-  if (pictures.empty() || pictures.size() != dataset.samples.size()) throw Error("Each sample needs one picture.");
-  const auto state = std::make_shared<State>(State{.dataset = std::move(dataset)});
-  for (Picture& picture : pictures) {
-    SampleFacts facts{.hasColour = !picture.bands.empty()};
-    for (const cv::Mat& frame : picture.frames) facts.add(frame);
-    state->options.keepColour |= facts.hasColour;
-    state->entries.push_back({std::make_shared<DecodedSample>(DecodedSample{facts, facts.shape, std::move(picture)})});
+Corpus Corpus::load(const DataSource& source, const LoadOptions& options, const Job& job) {
+  validate(options.preprocessing);
+  return prepare(std::make_shared<State>(State{source, options, listDataset(source, job.quiet())}), true, job);
+}
+
+Corpus Corpus::fromSamples(Dataset dataset, const LoadOptions& options, const Job& job) {
+  return prepare(std::make_shared<State>(State{{}, options, std::move(dataset)}), true, job);
+}
+
+Corpus Corpus::fromArrays(Dataset dataset, std::vector<PixelArray> arrays, const LoadOptions& options, const Job& job) {
+  if (arrays.size() != dataset.samples.size()) {
+    throw Error(
+        fmt::format("There are {} for {}.", countOf(arrays.size(), "array"), countOf(dataset.samples.size(), "label")));
   }
-  Corpus corpus(state);
-  refuseImagesAmongClips(corpus);
-  return corpus;
+  for (std::size_t index = 0; index < arrays.size(); ++index)
+    dataset.samples[index].pixels = std::make_shared<PixelArray>(std::move(arrays[index]));
+  return prepare(std::make_shared<State>(State{{}, options, std::move(dataset)}), false, job);
+}
+
+Corpus Corpus::fromPictures(Dataset dataset, std::vector<Picture> pictures) {
+  std::vector<PixelArray> arrays;
+  arrays.reserve(pictures.size());
+  for (const Picture& picture : pictures)
+    arrays.push_back({picture.bands.empty() ? picture.frames : std::vector{picture.bands}, picture.mask});
+  return fromArrays(std::move(dataset), std::move(arrays), {.keepColour = true, .findCopies = false});
 }
 
 }  // namespace lbpw

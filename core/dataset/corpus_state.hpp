@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/dataset/corpus.hpp"
-#include "core/io/sample_reader.hpp"
+#include "core/io/prepared_sample.hpp"
 
 namespace lbpw {
 
@@ -10,7 +10,7 @@ struct Corpus::State {
 
   /// One sample of this corpus. Views of a corpus share what was decoded.
   struct Entry {
-    std::shared_ptr<const DecodedSample> decoded;  ///< Its picture has no frames if it is beyond the budget.
+    std::shared_ptr<const PreparedSample> prepared;
     Half half = Half::Both;
   };
 
@@ -18,8 +18,7 @@ struct Corpus::State {
   LoadOptions options;
   Dataset dataset;
   std::vector<Entry> entries;
-  std::optional<Perturbation> perturbation;
-  std::uint64_t perturbationSeed = 0;
+  std::optional<SeededPerturbation> harm;
 
   /// The longest clip that is held whole. It does not depend on what else is cached, and so not on thread timing.
   std::size_t clipBytes() const;

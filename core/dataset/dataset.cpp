@@ -45,14 +45,8 @@ Listing listOnePath(const fs::path& path, const DataSource& source, const Job& j
   if (path.empty()) throw Error("No dataset is given.");
   Listing listing = listByKindOfPath(path, source, job);
   if (!source.labelPattern.empty()) applyLabelPattern(listing, source.labelPattern, job);
-  if (listing.entries.empty()) {
-    std::string message = fmt::format("No samples were found in {}.", path.string());
-    if (!listing.skipped.empty()) {
-      message += fmt::format(" {} had to be skipped, such as {}: {}", countOf(listing.skipped.size(), "file"),
-                             listing.skipped.front().path.string(), listing.skipped.front().reason);
-    }
-    throw Error(message);
-  }
+  if (listing.entries.empty())
+    throw Error(fmt::format("No samples were found in {}.{}", path.string(), skippedNote(listing.skipped)));
   settleSplit(listing);
   return listing;
 }
@@ -113,6 +107,23 @@ bool Dataset::bringsSplit() const {
 
 bool Dataset::hasGroups() const {
   return std::ranges::any_of(samples, [](const Sample& sample) { return !sample.group.empty(); });
+}
+
+std::string correctionKey(const DataSource& source, const Sample& sample) {
+  const auto tidy = [](const fs::path& path) { return fs::absolute(path).lexically_normal(); };
+  const std::string key = tidy(sample.path).lexically_relative(tidy(source.path)).string();
+  const cv::Rect& box = sample.region.box;
+  return box.empty() ? key : fmt::format("{} [{}, {}, {}×{}]", key, box.x, box.y, box.width, box.height);
+}
+
+std::string skippedNote(const std::vector<SkippedFile>& skipped) {
+  constexpr std::size_t kMostNamed = 3;
+  if (skipped.empty()) return {};
+  std::string note = fmt::format(" {} had to be skipped{}", countOf(skipped.size(), "file"),
+                                 skipped.size() > kMostNamed ? ", such as" : ":");
+  for (std::size_t index = 0; index < std::min(skipped.size(), kMostNamed); ++index)
+    note += fmt::format(" {}: {}", skipped[index].path.string(), skipped[index].reason);
+  return note;
 }
 
 Dataset listDataset(const DataSource& source, const Job& job) try {

@@ -12,28 +12,51 @@ nlohmann::json sourceToJson(const DataSource& data) {
           {"test_path", data.testPath.native()},
           {"label_pattern", data.labelPattern},
           {"label_map", data.labelMap.native()},
-          {"frames", data.frames}};
+          {"frames", data.frames},
+          {"group_pattern", data.groupPattern},
+          {"exclude", data.exclude},
+          {"masks", data.masks},
+          {"corrections", data.corrections}};
 }
 
 DataSource sourceFromJson(const nlohmann::json& json) {
-  return {json.value("path", ""), json.value("test_path", ""), json.value("label_pattern", ""),
-          json.value("label_map", ""), json.value("frames", false)};
+  return {
+      json.value("path", ""),      json.value("test_path", ""), json.value("label_pattern", ""),
+      json.value("label_map", ""), json.value("frames", false), json.value("group_pattern", ""),
+      json.value("exclude", ""),   json.value("masks", false),  json.value("corrections", DataSource{}.corrections)};
 }
 
 nlohmann::json preprocessingToJson(const Preprocessing& preprocessing) {
   nlohmann::json json = {{"tan_triggs", preprocessing.tanTriggs}};
   putOptional(json, "shortest_side", preprocessing.shortestSide);
   if (preprocessing.size) json["size"] = {preprocessing.size->width, preprocessing.size->height};
+  if (!preprocessing.bands.empty()) json["bands"] = preprocessing.bands;
+  if (preprocessing.range) json["pixel_range"] = {preprocessing.range->black, preprocessing.range->white};
   return json;
 }
 
 Preprocessing preprocessingFromJson(const nlohmann::json& json) {
   Preprocessing preprocessing{.shortestSide = getOptional<int>(json, "shortest_side"),
-                              .tanTriggs = json.value("tan_triggs", false)};
+                              .tanTriggs = json.value("tan_triggs", false),
+                              .bands = json.value("bands", std::vector<int>())};
   if (const auto size = getOptional<std::array<int, 2>>(json, "size")) {
     preprocessing.size = cv::Size((*size)[0], (*size)[1]);
   }
+  if (const auto range = getOptional<std::array<double, 2>>(json, "pixel_range")) {
+    preprocessing.range = PixelRange{(*range)[0], (*range)[1]};
+  }
   return preprocessing;
+}
+
+nlohmann::json whiteLevelToJson(const WhiteLevel& white) {
+  return {white.integerWhite, white.floatBlack, white.floatWhite, white.unusedBits};
+}
+
+WhiteLevel whiteLevelFromJson(const nlohmann::json& json) {
+  const WhiteLevel white{json.at(0), json.at(1), json.at(2), json.size() > 3 ? json.at(3).get<int>() : 0};
+  requireConsistent(white.integerWhite >= 255 && white.floatBlack < white.floatWhite && white.unusedBits >= 0 &&
+                    white.unusedBits <= 16);
+  return white;
 }
 
 void to_json(nlohmann::json& json, const SkippedFile& file) {
@@ -48,6 +71,8 @@ void to_json(nlohmann::json& json, const Dataset& dataset) {
   nlohmann::json samples = nlohmann::json::array();
   for (const Sample& sample : dataset.samples) {
     samples.push_back({sample.path.native(), sample.label, sample.group, kRoleNames.at(std::size_t(sample.role))});
+    if (const auto& [box, mask] = sample.region; sample.region != SampleRegion{})
+      samples.back().push_back({box.x, box.y, box.width, box.height, mask.native()});
   }
   json = {{"classes", dataset.classes},
           {"samples", std::move(samples)},
@@ -62,6 +87,10 @@ void from_json(const nlohmann::json& json, Dataset& dataset) {
     requireConsistent(label >= 0 && label < int(dataset.classes.size()));
     dataset.samples.push_back({sample.at(0).get<std::string>(), label, sample.at(2),
                                enumeratorNamed<Role>(sample.at(3).get<std::string>(), kRoleNames, "role")});
+    if (sample.size() <= 4) continue;
+    const nlohmann::json& region = sample.at(4);
+    dataset.samples.back().region = {cv::Rect(region.at(0), region.at(1), region.at(2), region.at(3)),
+                                     region.at(4).get<std::string>()};
   }
 }
 

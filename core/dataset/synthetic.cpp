@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include <array>
+#include <fstream>
 #include <numbers>
-#include <opencv2/imgcodecs.hpp>
 #include <set>
 
 #include "core/base/error.hpp"
@@ -13,6 +13,7 @@
 #include "core/base/random.hpp"
 #include "core/io/folder_walk.hpp"
 #include "core/io/frame_reader.hpp"
+#include "core/io/image_writer.hpp"
 
 namespace lbpw {
 namespace {
@@ -178,9 +179,10 @@ void writeSyntheticDataset(const SyntheticSpec& spec, const fs::path& folder, co
     const fs::path file = folder / syntheticFileName(spec, label, index);
     // Renamed when whole, as another window may be reading the same sample. It is not worth a wait for the disk.
     const fs::path draft = file.parent_path() / fmt::format(".{}-{}", getpid(), file.filename().string());
-    constexpr int kUncompressed = 1;
-    if (!cv::imwrite(draft.string(), syntheticPicture(spec, label, index).frames,
-                     {cv::IMWRITE_TIFF_COMPRESSION, kUncompressed})) {
+    std::ofstream stream(draft, std::ios::binary);
+    stream << encodeImage(file, syntheticPicture(spec, label, index).frames);
+    stream.close();
+    if (!stream) {
       fs::remove(draft);
       throw Error(fmt::format("Cannot write {}. The disk may be full or read-only.", file.string()));
     }

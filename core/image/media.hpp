@@ -29,10 +29,19 @@ class Media {
     stream_ ? stream_(overlap, visit) : visit(picture_, 0);
   }
 
+  /// Part of every frame.
+  Media cropped(const cv::Rect& area) const;
+  /// The same sample, of which only the pixels count that also count in `mask`. No pixel is changed.
+  Media masked(const cv::Mat& mask) const;
+
+  /// Its file is stored unlike the training samples, so that its scale is a guess; see `uncertainScaleWarning`.
+  bool scaleIsUncertain = false;
   /// Centres in this rectangle are left out by the descriptors that have evidence maps.
   cv::Rect hidden;
 
  private:
+  Media changed(Shape shape, std::function<Picture(const Picture&)> change) const;
+
   Shape shape_;
   Picture picture_;
   Stream stream_;

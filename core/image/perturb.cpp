@@ -5,6 +5,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/random.hpp"
+#include "core/image/bands.hpp"
 #include "core/image/preprocess.hpp"
 
 namespace lbpw {
@@ -37,7 +38,7 @@ cv::Mat rotatedPixels(const cv::Mat& pixels, double degrees) {
 cv::Mat noisyPixels(const cv::Mat& pixels, double deviation, std::uint64_t seed) {
   cv::Mat noise(pixels.size(), CV_32F);
   cv::RNG(seed).fill(noise, cv::RNG::NORMAL, 0, deviation);
-  if (pixels.channels() == 3) cv::cvtColor(noise, noise, cv::COLOR_GRAY2BGR);
+  if (pixels.channels() > 1) cv::merge(std::vector(pixels.channels(), noise), noise);
   cv::Mat noisy;
   cv::add(pixels, noise, noisy, cv::noArray(), pixels.depth());
   return noisy;
@@ -64,7 +65,9 @@ cv::Mat perturbedPixels(const Picture& picture, const cv::Mat& pixels, const Per
   return result;
 }
 
-void checkPerturbation(const Perturbation& perturbation) {
+}  // namespace
+
+void validate(const Perturbation& perturbation) {
   struct Range {
     const char* name;
     double least, most;
@@ -76,17 +79,20 @@ void checkPerturbation(const Perturbation& perturbation) {
       fmt::format("{} must be between {} and {}, not {}.", range.name, range.least, range.most, perturbation.amount));
 }
 
-}  // namespace
-
 Picture perturb(const Picture& picture, const Perturbation& perturbation, std::uint64_t seed) {
-  checkPerturbation(perturbation);
+  validate(perturbation);
   Picture result = picture;
   for (std::size_t index = 0; index < result.frames.size(); ++index) {
     result.frames[index] =
         perturbedPixels(picture, picture.frames[index], perturbation, deriveSeed(seed, "noise", index));
   }
-  if (!picture.bands.empty())
-    result.bands = perturbedPixels(picture, picture.bands, perturbation, deriveSeed(seed, "noise"));
+  if (!picture.bands.empty()) {
+    result.bands = filterBands(picture.bands, [&](const cv::Mat& bands) {
+      return perturbedPixels(picture, bands, perturbation, deriveSeed(seed, "noise"));
+    });
+  }
+  if (!picture.mask.empty() && perturbation.kind == Perturbation::Kind::Rotation)
+    result.mask = rotatedPixels(picture.mask, perturbation.amount) > 127;
   return result;
 }
 

@@ -37,7 +37,20 @@ Picture shrink(const Picture& picture, int factor) {
       }
     }
   }
+  small.mask = picture.mask;
+  for (int left = factor; left > 1 && !small.mask.empty(); left /= 2) {
+    const cv::Mat sums = blockSums<std::uint8_t, std::uint16_t>(small.mask);
+    small.mask = sums.empty() ? cv::Mat() : cv::Mat(sums == 4 * 255);
+  }
   return small;
+}
+
+Picture cropOf(const Picture& picture, const cv::Rect& area) {
+  Picture crop = picture;
+  for (cv::Mat& frame : crop.frames) frame = frame(area).clone();
+  if (!crop.bands.empty()) crop.bands = crop.bands(area).clone();
+  if (!crop.mask.empty()) crop.mask = crop.mask(area).clone();
+  return crop;
 }
 
 cv::Mat toLevels(const Picture& picture, const cv::Mat& pixels) {

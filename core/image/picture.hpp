@@ -16,8 +16,8 @@ struct Shape {
 /// Copies share their pixels, which nobody changes once they are decoded.
 struct Picture {
   std::vector<cv::Mat> frames;  ///< In grey: all CV_8UC1, all CV_16UC1 or all CV_32FC1 (finite), of one size.
-  /// An image's bands as channels, at the same depth, size and scale; three are blue, green and red. Empty unless they
-  /// were asked for and differ.
+  /// An image's bands as channels, at the same depth, size and scale; three are blue, green and red, or the last
+  /// band first. Empty unless they were asked for and differ.
   cv::Mat bands;
   double black = 0;  ///< The stored value of level 0 on the 0–255 scale.
   double step = 1;   ///< Stored units per level of that scale.
@@ -26,20 +26,32 @@ struct Picture {
   Shape shape() const { return {frames.front().cols, frames.front().rows, int(frames.size())}; }
 };
 
+/// Stored values that stand for 0 and 255.
+struct PixelRange {
+  double black = 0;
+  double white = 0;
+  bool operator==(const PixelRange&) const = default;
+};
+
 /// Where 0 and 255 lie for pixels deeper than 8 bits. It is learned from the training samples and kept in the model.
 /// An 8-bit picture is its own scale.
 struct WhiteLevel {
   double integerWhite = 65535;  ///< The least 2^k − 1 (k ≥ 8) that covers the 16-bit training pixels.
   double floatBlack = 0;        ///< The range of the float training pixels.
   double floatWhite = 1;
+  int unusedBits = 0;  ///< The low bits that are 0 throughout the 16-bit training pixels.
   bool operator==(const WhiteLevel&) const = default;
 };
 
 /// Averages blocks of `factor` × `factor` pixels (1, 2, 4, 8 or 16) without rounding: the result is deeper and its
-/// `step` says so. Columns and rows left over at the right and bottom are dropped, and so is the colour.
+/// `step` says so. Columns and rows left over at the right and bottom are dropped, and so are the bands. A block
+/// counts only if all of its pixels do.
 Picture shrink(const Picture& picture, int factor);
 
-/// One frame, or the colour image, as floats on the 0–255 scale.
+/// A copy of part of the picture, so that no filter can reach beyond it.
+Picture cropOf(const Picture& picture, const cv::Rect& area);
+
+/// One frame, or the bands, as floats on the 0–255 scale.
 cv::Mat toLevels(const Picture& picture, const cv::Mat& pixels);
 
 }  // namespace lbpw

@@ -2,9 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cfloat>
 #include <opencv2/imgproc.hpp>
+#include <span>
 
 #include "core/base/error.hpp"
+#include "core/image/bands.hpp"
 #include "core/image/limits.hpp"
 
 namespace lbpw {
@@ -43,7 +47,7 @@ cv::Mat resizedPixels(cv::Mat pixels, cv::Size size) {
 
 /// Tan and Triggs (2010): gamma, a difference of Gaussians, two rounds of contrast equalisation, then τ tanh(x / τ).
 /// The result lies within ±τ, and does not depend on the scale of the input.
-cv::Mat tanTriggs(const cv::Mat& frame) {
+cv::Mat tanTriggs(const cv::Mat& frame, const cv::Mat& mask) {
   constexpr double kGamma = 0.2;
   constexpr double kAlpha = 0.1;
   double least = 0;
@@ -53,13 +57,18 @@ cv::Mat tanTriggs(const cv::Mat& frame) {
 
   cv::Mat image, narrow, wide, powered;
   frame.convertTo(image, CV_32F, 1, -std::min(least, 0.0));
+  // A true division, so that a picture and its multiples round alike from here on.
+  const auto brightest = float(greatest - std::min(least, 0.0));
+  for (float& value : std::span(image.ptr<float>(), image.total())) value /= brightest;
   cv::pow(image, kGamma, image);
   cv::GaussianBlur(image, narrow, {}, 1);
   cv::GaussianBlur(image, wide, {}, 2);
   image = narrow - wide;
+  // Where the picture is flat only rounding is left, which the small power below would make as large as a texture.
+  image.setTo(0, cv::abs(image) < 4 * FLT_EPSILON * narrow);
   for (const double cap : {double{FLT_MAX}, kTanTriggsTau}) {
     cv::pow(cv::min(cv::abs(image), cap), kAlpha, powered);
-    image /= std::max(std::pow(cv::mean(powered)[0], 1 / kAlpha), 1e-20);
+    image /= std::max(std::pow(cv::mean(powered, mask)[0], 1 / kAlpha), 1e-20);
   }
   constexpr double kSaturated = 40;
   cv::exp(cv::min(image * (2 / kTanTriggsTau), kSaturated), powered);
@@ -73,17 +82,25 @@ void validate(const Preprocessing& preprocessing) {
     throw Error("Resize to a shortest side or to a fixed size, not both.");
   if (preprocessing.shortestSide) checkResizedSize(*preprocessing.shortestSide, *preprocessing.shortestSide);
   if (preprocessing.size) checkResizedSize(preprocessing.size->width, preprocessing.size->height);
+  for (const int band : preprocessing.bands) {
+    if (band < 1) throw Error(fmt::format("Bands are counted from 1, so there is no band {}.", band));
+    if (std::ranges::count(preprocessing.bands, band) > 1) throw Error(fmt::format("Band {} is given twice.", band));
+  }
+  if (const auto& range = preprocessing.range; range && !(range->black < range->white))
+    throw Error(fmt::format("The pixel range must rise, and {} is not below {}.", range->black, range->white));
 }
 
 Picture preprocess(const Picture& picture, const Preprocessing& preprocessing) {
   Picture result = picture;
   const cv::Size size = resizedSize(picture.frames.front().size(), preprocessing);
+  if (!result.mask.empty()) result.mask = resizedPixels(result.mask, size) > 127;
   for (cv::Mat& frame : result.frames) {
     frame = resizedPixels(frame, size);
-    if (preprocessing.tanTriggs) frame = tanTriggs(frame);
+    if (preprocessing.tanTriggs) frame = tanTriggs(frame, result.mask);
   }
-  if (preprocessing.tanTriggs) return {result.frames, {}, -kTanTriggsTau, 2 * kTanTriggsTau / 255};
-  if (!result.bands.empty()) result.bands = resizedPixels(result.bands, size);
+  if (preprocessing.tanTriggs) return {result.frames, {}, -kTanTriggsTau, 2 * kTanTriggsTau / 255, result.mask};
+  if (!result.bands.empty() && result.bands.size() != size)
+    result.bands = filterBands(result.bands, [&](const cv::Mat& bands) { return resizedPixels(bands, size); });
   return result;
 }
 

@@ -7,15 +7,19 @@
 
 namespace lbpw {
 
-/// What is done to every frame before any descriptor sees it, in this order.
+/// What is done to every frame before any descriptor sees it. The bands are chosen first and Tan–Triggs comes last.
 struct Preprocessing {
   std::optional<int> shortestSide;  ///< Resize, keeping the aspect.
   std::optional<cv::Size> size;     ///< Resize to exactly this; excludes `shortestSide`.
-  bool tanTriggs = false;           ///< Illumination normalisation; it drops the colour.
+  bool tanTriggs = false;           ///< Illumination normalisation; it drops the bands.
+  std::vector<int> bands;           ///< Those to use, counted from 1; empty for all.
+  /// Where black and white lie in samples deeper than 8 bits. Without it the training samples tell.
+  std::optional<PixelRange> range;
   bool operator==(const Preprocessing&) const = default;
 };
 
 void validate(const Preprocessing& preprocessing);
+/// Resizing and Tan–Triggs. A resized pixel counts if most of what it covers does.
 Picture preprocess(const Picture& picture, const Preprocessing& preprocessing);
 
 /// Harm done to test samples, before preprocessing, to measure robustness.
@@ -30,6 +34,8 @@ struct Perturbation {
   double amount = 0;
 };
 
+/// Throws if the amount is out of range.
+void validate(const Perturbation& perturbation);
 Picture perturb(const Picture& picture, const Perturbation& perturbation, std::uint64_t seed);
 
 }  // namespace lbpw

@@ -5,56 +5,65 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/base/error.hpp"
-#include "core/io/frame_reader.hpp"
-#include "core/io/sample_reader.hpp"
+#include "core/image/bands.hpp"
+#include "core/io/names.hpp"
+#include "core/io/prepared_sample.hpp"
+#include "core/io/source_reader.hpp"
 
 namespace lbpw {
 namespace {
 
-cv::Mat stretchedToBytes(const cv::Mat& pixels) {
-  if (pixels.depth() == CV_8U) return pixels;
-  cv::Mat bytes;
-  cv::normalize(pixels.reshape(1), bytes, 0, 255, cv::NORM_MINMAX, CV_8U);
-  return bytes.reshape(pixels.channels());
+cv::Mat shownInBytes(const StoredFrame& frame, const Preprocessing& preprocessing) {
+  SampleLevels levels;
+  Picture picture = greyPicture(recodeWithFirstFit(frame.pixels, levels.coding), frame.colour);
+  picture.mask = frame.mask;
+  picture = preprocess(picture, preprocessing);
+  cv::Mat shown = picture.bands.channels() == 3 ? picture.bands : picture.frames.front();
+  if (shown.depth() != CV_8U) {
+    levels.add(picture, shown, true);
+    const double gain = levels.range.white > levels.range.black ? 255 / (levels.range.white - levels.range.black) : 0;
+    shown.convertTo(shown, CV_8U, gain, -gain * levels.range.black);
+  }
+  if (!picture.mask.empty()) shown.setTo(cv::Scalar::all(48), ~picture.mask);
+  return shown;
 }
 
 }  // namespace
 
-Media openMedia(const std::filesystem::path& path, const Preprocessing& preprocessing, bool keepColour,
-                const WhiteLevel& white, const Job& job) {
-  constexpr std::size_t kLongestClipHeld = std::size_t{64} << 20;
-  validate(preprocessing);
-  DecodedSample sample = decodeSample(path, preprocessing, keepColour, kLongestClipHeld, job);
-  const double brightest = sample.facts.brightest;
-  if (sample.streamed) {
-    const auto step = [=](Picture frame, int /*index*/) {
-      setScale(frame, white, brightest);
-      return preprocess(frame, preprocessing);
-    };
-    return streamClip(path, sample.facts, sample.shape, step, job);
-  }
-  if (!preprocessing.tanTriggs) setScale(sample.picture, white, brightest);
-  return Media(std::move(sample.picture));
+Media openMedia(const SampleSource& source, const Preprocessing& preprocessing, bool keepBands, const WhiteLevel& white,
+                const Job& job) {
+  return PreparedSample(source, {preprocessing, keepBands}, job).media(white, job);
 }
 
-cv::Mat previewFrame(const std::filesystem::path& path, int frame, int longestSide,
-                     const Preprocessing& preprocessing) {
+std::string uncertainScaleWarning(const std::vector<std::string>& samples) {
+  return fmt::format(
+      "The grey scale of {} is a guess, as the values are stored unlike those of the training samples. Give the pixel "
+      "range, such as 0 to 4095 for a 12-bit camera (--pixel-range 0,4095).",
+      someNames(samples));
+}
+
+StoredFrame readStoredImage(const std::filesystem::path& file) {
+  StoredFrame image;
+  withDecodingErrors([&] {
+    readFrames(file, {}, [&](const StoredFrame& frame) {
+      if (!image.pixels.empty()) throw Error("It is a clip, not one image.");
+      image = frame;
+      return true;
+    });
+  });
+  if (image.pixels.empty()) refuseDamaged("it has no frames");
+  return image;
+}
+
+cv::Mat previewFrame(const SampleSource& source, int frame, int longestSide, const Preprocessing& preprocessing) {
   validate(preprocessing);
   cv::Mat shown;
   withDecodingErrors([&] {
-    readFrames(path, {std::max(frame, 0)}, [&](const StoredFrame& stored) {
-      shown = stored.pixels;
+    readSource(source, preprocessing.bands, {std::max(frame, 0)}, [&](const StoredFrame& stored) {
+      shown = shownInBytes(stored, preprocessing);
       return false;
     });
     if (shown.empty()) throw Error(fmt::format("It has no frame {}.", frame + 1));
-    makeFinite(shown);
-    PixelCoding coding{};
-    shown = recodeWithFirstFit(shown, coding);
-    if (preprocessing != Preprocessing{}) {
-      const Picture picture = preprocess(greyPicture(shown), preprocessing);
-      shown = picture.bands.empty() ? picture.frames.front() : picture.bands;
-    }
-    shown = stretchedToBytes(shown);
     if (const double scale = double(longestSide) / std::max(shown.cols, shown.rows); scale < 1) {
       const cv::Size size(std::max(1, cvRound(shown.cols * scale)), std::max(1, cvRound(shown.rows * scale)));
       cv::resize(shown, shown, size, 0, 0, cv::INTER_AREA);

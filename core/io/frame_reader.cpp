@@ -46,17 +46,17 @@ void readFolderFrames(const fs::path& folder, const FrameRequest& request, const
   if (files.empty()) throw Error("The folder holds no frames.");
   checkFrameCount(std::ssize(files));
   for (std::size_t index = request.first; index < files.size(); ++index) {
-    cv::Mat frame;
+    StoredFrame frame;
     try {
       readFileFrames(files[index], {}, [&](const StoredFrame& page) {
-        if (!frame.empty()) throw Error("It is a clip itself.");
-        frame = page.pixels;
+        if (!frame.pixels.empty()) throw Error("It is a clip itself.");
+        frame = page;
         return true;
       });
     } catch (const Error& cause) {
       refuseFrame(files[index], cause.what());
     }
-    if (!sink({frame})) return;
+    if (!sink(frame)) return;
   }
 }
 
@@ -85,14 +85,6 @@ void checkFrameSize(std::int64_t width, std::int64_t height) {
 
 void checkFrameCount(std::int64_t frames) {
   if (frames > kMostFrames) throw Error(fmt::format("It is too long: the limit is {} frames.", kMostFrames));
-}
-
-cv::Mat turnUpright(const cv::Mat& stored, int orientation) {
-  if (orientation < 2 || orientation > 8) return stored;
-  cv::Mat upright = orientation >= 5 ? cv::Mat(stored.t()) : stored.clone();
-  constexpr int kFlipCodes[] = {1, -1, 0};  // Left to right, both ways, top to bottom.
-  if (const int flip = (orientation - 1) % 4; flip > 0) cv::flip(upright, upright, kFlipCodes[flip - 1]);
-  return upright;
 }
 
 int exifOrientation(std::string_view exif) {

@@ -6,16 +6,13 @@
 #include <opencv2/core.hpp>
 #include <string_view>
 
+#include "core/io/stored_frame.hpp"
+
 namespace lbpw {
 
 struct FrameRequest {
   int first = 0;
   bool lumaWillDo = false;  ///< Most video stores its grey, which costs a fraction of its colour.
-};
-
-struct StoredFrame {
-  cv::Mat pixels;  ///< Upright, grey or BGR, at the depth in the file; the receiver may keep and change them.
-  bool colourLeftOut = false;
 };
 
 /// Returns whether it wants the next frame.
@@ -38,8 +35,7 @@ void readVideo(const std::filesystem::path& file, std::string_view start, const 
 [[noreturn]] void refuseDamaged(std::string_view detail = {});
 void checkFrameSize(std::int64_t width, std::int64_t height);
 void checkFrameCount(std::int64_t frames);
-/// Applies an EXIF or TIFF orientation, 1 to 8.
-cv::Mat turnUpright(const cv::Mat& stored, int orientation);
+inline cv::Mat turnUpright(const cv::Mat& m, int o) { return turnUpright(StoredFrame{m}, o).pixels; }
 /// The orientation in a block of EXIF data; 1 if there is none.
 int exifOrientation(std::string_view exif);
 

@@ -95,10 +95,12 @@ TEST_F(Images, ThatAreSignedOrFloatTakeTheTrainingRange) {
   EXPECT_TRUE(samePixels(toLevels(picture, picture.frames.front()), converted(grey, CV_32F)));
 }
 
-TEST_F(Images, HaveTheirNonFinitePixelsReplaced) {
+TEST_F(Images, HaveTheirNonFinitePixelsMaskedAndFilled) {
   const cv::Mat stored = (cv::Mat_<float>(3, 3) << NAN, INFINITY, -INFINITY, 2.5, 3, 4, 5, 6, 7.5);
-  const cv::Mat patched = (cv::Mat_<float>(3, 3) << 2.5, 7.5, 2.5, 2.5, 3, 4, 5, 6, 7.5);
-  EXPECT_TRUE(samePixels(greyOf(folder.tiff("a.tif", {stored})), patched));
+  const cv::Mat filled = (cv::Mat_<float>(3, 3) << 2.5, 3, 4, 2.5, 3, 4, 5, 6, 7.5);
+  const Picture picture = open(folder.tiff("a.tif", {stored}));
+  EXPECT_TRUE(samePixels(picture.frames.front(), filled));
+  EXPECT_TRUE(samePixels(picture.mask, stored == filled));
   EXPECT_THAT([&] { open(folder.tiff("b.tif", {cv::Mat(3, 3, CV_32F, NAN)})); }, refusesWith("finite"));
 }
 

@@ -1,8 +1,7 @@
 #pragma once
 
+#include <opencv2/core.hpp>
 #include <optional>
-
-#include "core/image/picture.hpp"
 
 namespace lbpw {
 
@@ -16,23 +15,13 @@ enum class PixelCoding {
   Floats,
 };
 
-/// Turns signed and double pixels to floats, and gives NaN and infinite pixels the frame's least or greatest finite
-/// value. Returns whether there were any.
-bool makeFinite(cv::Mat& frame);
+/// The value in the file of one unit in the Picture.
+double unitOf(PixelCoding coding);
 
 /// A finite frame at the depth of `coding`, unless that would lose something. An 8-bit frame fits every 8-bit coding.
 std::optional<cv::Mat> recode(const cv::Mat& frame, PixelCoding coding);
 
 /// Moves `coding` on to the first that fits the frame.
 cv::Mat recodeWithFirstFit(const cv::Mat& frame, PixelCoding& coding);
-
-/// One frame in BT.601 grey. Its colour is there only if the channels differ.
-Picture greyPicture(const cv::Mat& frame);
-
-/// The least 2^k − 1, k ≥ 8, that is no less than `brightest`.
-double whiteCovering(double brightest);
-
-/// Sets `black` and `step` of a picture as it was decoded or resized. `brightest` is the sample's greatest value.
-void setScale(Picture& picture, const WhiteLevel& white, double brightest);
 
 }  // namespace lbpw

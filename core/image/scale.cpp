@@ -1,0 +1,177 @@
+#include "core/image/scale.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <numeric>
+
+namespace lbpw {
+namespace {
+
+constexpr double kStrayShare = 0.02;
+constexpr double kByteWhite = 255;
+/// One bit that is always 0 can be a gain of two; more of them are a shift.
+constexpr int kLeastShift = 2;
+
+/// A few thousand of the values that count, spread over all rows, columns and bands.
+std::vector<float> someValues(const cv::Mat& pixels, const cv::Mat& mask) {
+  constexpr std::size_t kWanted = 4096;
+  const cv::Mat values = pixels.reshape(1);
+  const std::size_t counted = mask.empty() ? values.total() : std::size_t(cv::countNonZero(mask)) * pixels.channels();
+  std::size_t stride = std::max<std::size_t>(1, counted / kWanted);
+  while (std::gcd(stride, std::size_t(values.cols)) > 1) ++stride;
+  std::vector<float> some;
+  for (std::size_t at = 0; at < values.total(); at += stride) {
+    const int y = int(at / values.cols);
+    const int x = int(at % values.cols);
+    if (!mask.empty() && mask.ptr(y)[x / pixels.channels()] == 0) continue;
+    some.push_back(values.depth() == CV_16U ? float(values.at<std::uint16_t>(y, x)) : values.at<float>(y, x));
+  }
+  return some.empty() ? someValues(pixels, {}) : some;
+}
+
+PixelRange bulkOf(std::vector<float> values) {
+  const auto stray = std::ptrdiff_t(kStrayShare * double(values.size()));
+  std::ranges::nth_element(values, values.begin() + stray);
+  const double low = values[stray];
+  std::ranges::nth_element(values, values.end() - 1 - stray);
+  return {low, *(values.end() - 1 - stray)};
+}
+
+PixelRange rangeNear(const cv::Mat& grey, const PixelRange& bulk) {
+  PixelRange range;
+  cv::minMaxLoc(grey, &range.black, &range.white);
+  const double reach = 3 * (bulk.white - bulk.black);
+  if (reach == 0 || (range.black >= bulk.black - reach && range.white <= bulk.white + reach)) return range;
+  const cv::Mat near = (grey >= bulk.black - reach) & (grey <= bulk.white + reach);
+  cv::minMaxLoc(grey, &range.black, &range.white, nullptr, nullptr, near);
+  return range;
+}
+
+int unusedBitsOf(const std::vector<float>& values) {
+  std::array<double, 17> withZeros{};
+  for (const float value : values) ++withZeros[std::countr_zero(std::uint16_t(value))];
+  const double stray = kStrayShare * (double(values.size()) - withZeros.back());
+  int bits = 0;
+  for (double fewer = withZeros[0]; bits < 8 && fewer <= stray; fewer += withZeros[bits]) ++bits;
+  return bits;
+}
+
+PixelRange spanning(const PixelRange& a, const PixelRange& b) {
+  return {std::min(a.black, b.black), std::max(a.white, b.white)};
+}
+
+/// The least 2^k − 1 that is no less than `value`, with k = 8, 8 + `bitsAtOnce`, …
+double whiteCovering(double value, int bitsAtOnce) {
+  double white = kByteWhite;
+  while (white < value) white = std::ldexp(white + 1, bitsAtOnce) - 1;
+  return white;
+}
+
+/// Cameras have 8, 10, 12, 14 or 16 bits.
+double likelyWhite(const SampleLevels& sample) { return whiteCovering(sample.bulk.white, 2); }
+
+PixelScale scaleSpanning(const PixelRange& range, bool uncertain = false) {
+  return {range.black, (range.white - range.black) / kByteWhite, uncertain};
+}
+
+PixelRange floatRangeOf(const WhiteLevel& white) { return {white.floatBlack, white.floatWhite}; }
+
+/// Whether the training floats were counts, such as signed integers, which a file of another type may hold as well.
+bool floatsAreCounts(const WhiteLevel& white) { return white.floatWhite - white.floatBlack > 16; }
+
+PixelScale scaleWithin(const PixelRange& training, const SampleLevels& sample) {
+  const double reach = 1.5 * (training.white - training.black);
+  return scaleSpanning(training,
+                       sample.bulk.black < training.black - reach || sample.bulk.white > training.white + reach);
+}
+
+PixelScale scaleOfWords(const SampleLevels& sample, const WhiteLevel& white) {
+  if (white.integerWhite <= kByteWhite) {
+    if (floatsAreCounts(white)) return scaleWithin(floatRangeOf(white), sample);
+    return scaleSpanning({0, likelyWhite(sample)}, likelyWhite(sample) > kByteWhite);
+  }
+  // The same camera's values, left-aligned in one place and right-aligned in the other.
+  const int shift = sample.unusedBits - white.unusedBits;
+  const double shifted = std::ldexp(white.integerWhite, shift);
+  if (shift >= kLeastShift && sample.bulk.white > white.integerWhite) return scaleSpanning({0, shifted});
+  if (shift <= -kLeastShift && sample.bulk.white <= shifted) return scaleSpanning({0, shifted});
+  PixelScale scale = scaleWithin({0, white.integerWhite}, sample);
+  scale.uncertain |= sample.bulk.white > sample.bulk.black && sample.bulk.white < white.integerWhite / 16;
+  return scale;
+}
+
+PixelScale scaleOfFloats(const SampleLevels& sample, const WhiteLevel& white) {
+  const PixelScale trained = scaleWithin(floatRangeOf(white), sample);
+  if (!trained.uncertain || floatRangeOf(white) != floatRangeOf({})) return trained;
+  if (white.integerWhite > kByteWhite) return scaleWithin({0, white.integerWhite}, sample);
+  if (sample.bulk.black < 0 && sample.bulk.black < sample.bulk.white) return scaleSpanning(sample.bulk, true);
+  return scaleSpanning({0, likelyWhite(sample)}, likelyWhite(sample) > kByteWhite);
+}
+
+bool holdsWholeBytes(const SampleLevels& sample) {
+  return sample.coding == PixelCoding::Bytes && !sample.storedAsBytes;
+}
+
+}  // namespace
+
+void SampleLevels::add(const Picture& picture, const cv::Mat& bands, bool first) {
+  const cv::Mat& grey = picture.frames.front();
+  if (grey.depth() == CV_8U) {
+    if (!holdsWholeBytes(*this)) return;
+    PixelRange own;
+    cv::minMaxLoc(grey, &own.black, &own.white);
+    bulk = range = first ? own : spanning(range, own);
+    return;
+  }
+  const std::vector<float> values = someValues(grey, picture.mask);
+  const PixelRange ownBulk = bulkOf(values);
+  const PixelRange ownRange = rangeNear(grey, ownBulk);
+  bulk = first ? ownBulk : spanning(bulk, ownBulk);
+  range = first ? ownRange : spanning(range, ownRange);
+  if (grey.depth() != CV_16U) return;
+  const int ownBits = unusedBitsOf(bands.channels() == 1 ? values : someValues(bands, picture.mask));
+  unusedBits = first ? ownBits : std::min(unusedBits, ownBits);
+}
+
+WhiteLevel whiteLevelOf(std::span<const SampleLevels> training) {
+  WhiteLevel white{.integerWhite = kByteWhite};
+  std::optional<int> unusedBits;
+  std::optional<PixelRange> floats, wholeBytes;
+  for (const SampleLevels& sample : training) {
+    if (sample.coding == PixelCoding::Words) unusedBits = std::min(unusedBits.value_or(16), sample.unusedBits);
+    if (sample.coding == PixelCoding::Floats) floats = spanning(floats.value_or(sample.range), sample.range);
+    if (holdsWholeBytes(sample)) wholeBytes = spanning(wholeBytes.value_or(sample.range), sample.range);
+  }
+  white.unusedBits = unusedBits.value_or(0);
+  for (const SampleLevels& sample : training) {
+    if (sample.coding != PixelCoding::Words) continue;
+    const int shift = sample.unusedBits - white.unusedBits;
+    const bool leftAligned = shift >= kLeastShift && sample.bulk.white > sample.bulk.black;
+    white.integerWhite =
+        std::max(white.integerWhite, whiteCovering(std::ldexp(sample.range.white, leftAligned ? -shift : 0), 1));
+  }
+  const auto adopt = [&](const PixelRange& range) {
+    white.floatBlack = range.black;
+    white.floatWhite = range.white;
+  };
+  if (floats && floats->black < floats->white) {
+    adopt(*floats);
+    if (wholeBytes && floatsAreCounts(white)) adopt(spanning(*floats, *wholeBytes));
+  } else if (wholeBytes) {
+    adopt({0, kByteWhite});
+  }
+  return white;
+}
+
+PixelScale scaleOf(const SampleLevels& sample, const WhiteLevel& white, const std::optional<PixelRange>& stated) {
+  if (sample.storedAsBytes) return {};
+  if (stated) return scaleSpanning({stated->black / unitOf(sample.coding), stated->white / unitOf(sample.coding)});
+  if (sample.coding == PixelCoding::Words) return scaleOfWords(sample, white);
+  if (sample.coding == PixelCoding::Floats) return scaleOfFloats(sample, white);
+  // A slice of a signed scan may lie in 0–255 by chance; no sample is spread over 16 bits or divided by 255 by chance.
+  return holdsWholeBytes(sample) && floatsAreCounts(white) ? scaleSpanning(floatRangeOf(white)) : PixelScale{};
+}
+
+}  // namespace lbpw
