@@ -9,7 +9,7 @@
 
 #include "core/base/parallel.hpp"
 #include "core/descriptor/method.hpp"
-#include "core/pattern/circular.hpp"
+#include "core/pattern/code_map.hpp"
 
 namespace {
 
@@ -17,7 +17,8 @@ using namespace lbpw;
 
 void writeCodes(const Picture& picture, int points, int radius, const std::filesystem::path& folder) {
   for (const std::string& name : mappingNames()) {
-    cv::Mat codes = signCodes(picture, points, radius);
+    const cv::Size centres = picture.frames.front().size() - cv::Size(2 * radius, 2 * radius);
+    cv::Mat codes = cv::Mat_<int>(codeMap(picture, testsOn(circle(points, radius)), {{radius, radius}, centres}));
     CodeMapping(parseMapping(name), points).apply({codes.ptr<std::uint32_t>(), codes.total()});
     std::ofstream(folder / fmt::format("{}_{}_{}.int32", points, radius, name), std::ios::binary)
         .write(codes.ptr<char>(), std::streamsize(codes.total() * codes.elemSize()));

@@ -1,31 +1,38 @@
 #include "core/analysis/code_view.hpp"
 
 #include <algorithm>
+#include <opencv2/imgproc.hpp>
+
+#include "core/pattern/code_map.hpp"
 
 namespace lbpw {
 
 CodeView viewCodes(const StructureLab& lab, int sample, int frame, const Structure& structure, int index,
                    const Job& job) {
   const PatternSpace& space = lab.space();
-  const auto [radius, timeRadius] = space.neighbourhood;
+  const int radius = space.neighbourhood.radius;
+  const int timeRadius = space.neighbourhood.timeRadius;
   const Media media = lab.corpus().media(sample, lab.white(), job);
-  const Patch patch = space.shared ? Patch{} : space.layout.patches().at(index);
+  const Patch patch = space.shared ? Patch{} : space.layout.patches().at(space.patchOf(index));
   const Box box = centresOf(patch, media.shape(), radius, timeRadius);
   const int first = std::clamp(frame, box.t, box.t + box.frames - 1) - timeRadius;
 
   Picture around;
   media.forEachRun(2 * timeRadius, [&, count = 2 * timeRadius + 1](const Picture& run, int firstFrame) {
     if (first < firstFrame || first + count > firstFrame + int(run.frames.size())) return;
-    Picture frames{{}, {}, run.black, run.step};
+    Picture frames{{}, {}, run.black, run.step, run.mask};
     for (int k = 0; k < count; ++k) frames.frames.push_back(run.frames[first - firstFrame + k].clone());
     around = shrink(frames, patch.shrink);
+    if (!space.neighbourhood.colour || run.bands.empty()) return;
+    const cv::Size size = around.frames.front().size();
+    cv::resize(run.bands(cv::Rect({}, size * patch.shrink)), around.bands, size, 0, 0, cv::INTER_AREA);
+    around.bands.convertTo(around.bands, around.frames.front().depth(), around.step / run.step);
   });
 
-  CodeView view{.codes = codeImage(around, timeRadius, space, structure),
-                .patch = {box.x - radius, box.y - radius, box.width, box.height},
-                .bits = int(structure.size())};
-  toLevels(around, around.frames[timeRadius](cv::Rect({radius, radius}, view.codes.size())))
-      .convertTo(view.grey, CV_8U);
+  const cv::Rect centres({radius, radius}, around.frames.front().size() - cv::Size(2 * radius, 2 * radius));
+  CodeView view{.patch = {box.x - radius, box.y - radius, box.width, box.height}, .bits = int(structure.size())};
+  codeMap(around, space.testsOf(structure), centres, timeRadius, job).convertTo(view.codes, CV_32S);
+  toLevels(around, around.frames[timeRadius](centres)).convertTo(view.grey, CV_8U);
   CodeTally tally(std::max(1, view.bits));
   for (int y = view.patch.y; y < view.patch.br().y; ++y) {
     tally.add({view.codes.ptr<std::uint32_t>(y, view.patch.x), std::size_t(view.patch.width)});

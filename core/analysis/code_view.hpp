@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/analysis/structure_lab.hpp"
-#include "core/pattern/histogram.hpp"
+#include "core/pattern/code_counts.hpp"
 
 namespace lbpw {
 

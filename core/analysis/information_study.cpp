@@ -9,6 +9,7 @@
 #include "core/learn/entropy.hpp"
 #include "core/learn/learn_structures.hpp"
 #include "core/learn/true_information.hpp"
+#include "core/learn/wide_pool.hpp"
 #include "core/model/pipeline.hpp"
 
 namespace lbpw {
@@ -65,7 +66,7 @@ StudyFit fitOf(const std::vector<StudyTrial>& trials, double StudyTrial::*approx
 }  // namespace
 
 InformationStudy studyInformation(const Corpus& corpus, const StudySettings& settings, const Job& job) {
-  PatternSpace space = settings.space;
+  PatternSpace space = settings.space.suitedTo(corpus.kind()).withOneStructure();
   space.shared = true;
   validate(space, corpus.kind());
   validateBits(space, settings.bits);
@@ -76,6 +77,7 @@ InformationStudy studyInformation(const Corpus& corpus, const StudySettings& set
   const std::vector<int> samples = studiedSamples(usable, settings.seed);
   requireTwoClasses(usable, samples);
   const TrainingSet training(usable, samples, settings.seed);
+  space = calibrated(space, training, job.quiet());
   const InformationTable table = informationTables(training, space, job.part(0, 0.05, "Counting patterns")).front();
 
   std::vector<PlacedStructure> subsets(settings.trials);
@@ -89,6 +91,8 @@ InformationStudy studyInformation(const Corpus& corpus, const StudySettings& set
   InformationStudy study{.settings = settings,
                          .positiveInteractionShare = table.positiveInteractionShare(),
                          .skipped = usable.dataset().skipped};
+  study.settings.space.neighbourhood = space.neighbourhood;
+  study.settings.space.thresholds = space.thresholds;
   for (int trial = 0; trial < settings.trials; ++trial) {
     const Structure& subset = subsets[trial].structure;
     study.trials.push_back({subset, information[trial].bits,

@@ -38,24 +38,6 @@ cv::Mat backdropOf(const Media& media) {
   return grey;
 }
 
-/// The part of the sample that each feature block describes.
-std::vector<cv::Rect2d> blockAreas(const Descriptor& descriptor, const Shape& shape) {
-  std::vector<cv::Rect2d> areas(descriptor.blocks().size(), cv::Rect2d(0, 0, shape.width, shape.height));
-  const std::optional<StructureSet> grid = descriptor.learned().grid;
-  if (!grid) return areas;
-  const PatternSpace& space = grid->space;
-  const std::size_t histograms = space.histogramCount();
-  for (std::size_t block = 0; block < areas.size(); ++block) {
-    // The histograms come first, then any statistics of each patch.
-    const Patch& patch =
-        space.layout.patches().at(block < histograms ? block / space.codesPerCentre() : block - histograms);
-    const Box box = centresOf(patch, shape, space.neighbourhood.radius, 0);
-    areas[block] =
-        cv::Rect(box.x * patch.shrink, box.y * patch.shrink, box.width * patch.shrink, box.height * patch.shrink);
-  }
-  return areas;
-}
-
 /// Window starts `stride` apart, the last flush with the end.
 std::vector<int> windowStarts(int length, int window, int stride) {
   std::vector<int> starts;
@@ -84,18 +66,23 @@ EvidenceMap evidenceMap(const Model& model, const std::filesystem::path& file, s
   };
   const Pipeline& pipeline = model.state().pipeline;
   const std::vector<float> average = pipeline.classifier.average();
-  const std::vector<cv::Rect2d> areas = blockAreas(*pipeline.descriptor, shape);
+  std::vector<cv::Rect2d> areas;
+  for (const FeatureBlock& block : pipeline.descriptor->blocks()) {
+    const cv::Rect2f& share = block.area;
+    areas.emplace_back(share.x * shape.width, share.y * shape.height, share.width * shape.width,
+                       share.height * shape.height);
+  }
   const auto withRegionAveraged = [&](std::size_t index) {
     const int column = int(index) % blocks;
     const int row = int(index) / blocks;
-    Media partial = media;
-    partial.hidden = {cv::Point(edge(column - 1, shape.width), edge(row - 1, shape.height)),
-                      cv::Point(edge(column + 1, shape.width), edge(row + 1, shape.height))};
+    const cv::Rect hidden{cv::Point(edge(column - 1, shape.width), edge(row - 1, shape.height)),
+                          cv::Point(edge(column + 1, shape.width), edge(row + 1, shape.height))};
     std::vector<float> shares(areas.size());
-    std::ranges::transform(areas, shares.begin(), [&](const cv::Rect2d& area) {
-      return (area & cv::Rect2d(partial.hidden)).area() / area.area();
-    });
-    return pipeline.classifier.fade(pipeline.project(partial, job), shares, average);
+    std::ranges::transform(areas, shares.begin(),
+                           [&](const cv::Rect2d& area) { return (area & cv::Rect2d(hidden)).area() / area.area(); });
+    cv::Mat shown(shape.height, shape.width, CV_8UC1, cv::Scalar(255));
+    shown(hidden) = 0;
+    return pipeline.classifier.fade(pipeline.project(media.masked(shown), job), shares, average);
   };
   // The block past the last row hides nothing.
   const std::vector<Decision> decisions =

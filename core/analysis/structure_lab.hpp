@@ -29,12 +29,12 @@ class StructureLab {
   /// One pass over the corpus's learnable samples, leaving out those too small for `space`.
   StructureLab(const Corpus& corpus, const PatternSpace& space, std::uint64_t seed, const Job& job = {});
 
-  const Corpus& corpus() const;  ///< With the too-small samples among its skipped files.
-  const PatternSpace& space() const;
+  const Corpus& corpus() const;       ///< With the too-small samples among its skipped files.
+  const PatternSpace& space() const;  ///< A wide one has its thresholds.
   const WhiteLevel& white() const;
   const InformationTable& table(int index) const;
 
-  /// Takes microseconds, except with Selector::Joint.
+  /// Takes microseconds, except with a selector that needs pixels.
   Selection select(Selector selector, int bits, int index, const Job& job = {}) const;
   /// Every structure with its true information: one more pass.
   std::vector<LearnedStructure> learn(Selector selector, int bits, const Job& job = {}) const;

@@ -9,31 +9,38 @@
 #include <opencv2/core/utility.hpp>
 #include <optional>
 
+extern "C" int openblas_get_num_threads();
 extern "C" void openblas_set_num_threads(int threads);
 
 namespace lbpw {
 namespace {
 
-/// Libraries that thread on their own would oversubscribe the pool and make sums depend on the thread count.
-void keepLibrariesSingleThreaded() {
-  static std::once_flag once;
-  std::call_once(once, [] {
-    openblas_set_num_threads(1);
-    cv::setNumThreads(0);
-  });
-}
+std::mutex blasMutex;
+int blasHolders = 0;
+int hostBlasThreads = 1;
 
 }  // namespace
 
+SerialBlas::SerialBlas() {
+  const std::scoped_lock lock(blasMutex);
+  if (blasHolders++ == 0 && (hostBlasThreads = openblas_get_num_threads()) > 1) openblas_set_num_threads(1);
+}
+
+SerialBlas::~SerialBlas() {
+  const std::scoped_lock lock(blasMutex);
+  if (--blasHolders == 0 && hostBlasThreads > 1) openblas_set_num_threads(hostBlasThreads);
+}
+
 void limitThreads(int threads) {
-  keepLibrariesSingleThreaded();
+  static const SerialBlas forGood;
+  cv::setNumThreads(0);
   static std::optional<tbb::global_control> limit;
   limit.reset();
   if (threads > 0) limit.emplace(tbb::global_control::max_allowed_parallelism, threads);
 }
 
 void parallelFor(std::size_t count, const Job& job, const std::function<void(std::size_t)>& body) {
-  keepLibrariesSingleThreaded();
+  const SerialBlas serial;
   job.report(0);
   std::atomic<std::size_t> done = 0;
   // Isolated, so that a failure elsewhere cannot end this loop early without an exception, and so that a waiting

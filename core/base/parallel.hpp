@@ -7,7 +7,18 @@
 
 namespace lbpw {
 
-/// Caps the worker pool for the rest of the process; 0 means one thread per core.
+/// While one lives, OpenBLAS runs on the calling thread alone: its own threads would oversubscribe the pool and make
+/// sums depend on their number. The host's setting comes back with the last.
+class SerialBlas {
+ public:
+  SerialBlas();
+  ~SerialBlas();
+  SerialBlas(const SerialBlas&) = delete;
+  SerialBlas& operator=(const SerialBlas&) = delete;
+};
+
+/// For a program's `main`, never for a library: caps the worker pool for the rest of the process, 0 meaning one thread
+/// per core, and leaves all threading to it, so that OpenBLAS and OpenCV run single-threaded.
 void limitThreads(int threads);
 
 /// Runs `body(0)` … `body(count - 1)` on the worker pool, reporting to `job` and checking it before each.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <opencv2/core/types.hpp>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,7 @@ struct FeatureBlock {
   std::uint32_t size = 0;
   float weight = 1;
   Kind kind = Kind::Histogram;
+  cv::Rect2f area{0, 0, 1, 1};  ///< The part of the sample that it describes, in shares of its width and height.
 };
 
 std::size_t dimensionOf(const std::vector<FeatureBlock>& blocks);

@@ -18,14 +18,13 @@ class Descriptor {
   virtual ~Descriptor() = default;
 
   virtual std::vector<FeatureBlock> blocks() const = 0;
-  /// Depends only on this descriptor and the pixels. Work on a large sample checks `job` but does not report to it.
+  /// Depends only on this descriptor and the pixels inside the mask.
+  /// Work on a large sample checks `job` but does not report to it.
   virtual FeatureVector describe(const Media& media, const Job& job) const = 0;
   /// What was learned, for `Method::restore`.
   virtual nlohmann::json save() const;
 
   virtual LearnedSummary learned() const { return {}; }
-  /// Whether `describe` leaves out `Media::hidden`, which evidence maps rely on.
-  virtual bool canHide() const { return false; }
   /// A method that chooses its own classifier overrides the experiment's.
   virtual std::optional<ClassifierSettings> classifier() const { return std::nullopt; }
 };

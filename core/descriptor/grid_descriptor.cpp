@@ -3,65 +3,48 @@
 #include <fmt/format.h>
 
 #include "core/base/json_arrays.hpp"
-#include "core/descriptor/histogram_features.hpp"
 #include "core/descriptor/learned_summary_json.hpp"
+#include "core/descriptor/pooled_descriptor.hpp"
 #include "core/pattern/histogram.hpp"
-#include "core/pattern/patch_statistics.hpp"
 
 namespace lbpw {
 namespace {
 
-/// A standardised statistic weighs about as much as one leading component of a square-rooted histogram.
-constexpr float kStatisticsWeight = 0.04F;
+HistogramPass structurePass(const StructureSet& set) {
+  const PatternSpace& space = set.space;
+  requireConsistent(int(set.structures.size()) == space.structureCount());
+  std::vector<std::uint32_t> bins;
+  for (const Structure& structure : set.structures) {
+    validateBits(space, int(structure.size()));
+    for (const Neighbour& neighbour : structure) space.neighbourhood.indexOf(neighbour);
+    bins.insert(bins.end(), space.halves(), 1U << structure.size());
+  }
+  return {space.neighbourhood, bins,
+          [set](const Media& media, const Layout&, const Job& job) {
+            return countCodes(media, set.space, set.structures, job);
+          },
+          std::size_t(space.codesPerCentre())};
+}
 
-class GridDescriptor : public Descriptor {
+class StructureDescriptor : public PooledDescriptor {
  public:
-  GridDescriptor(StructureSet set, bool statistics) : set_(std::move(set)), statistics_(statistics) {
-    const PatternSpace& space = set_.space;
-    requireConsistent(int(set_.structures.size()) == space.structureCount());
-    for (const Structure& structure : set_.structures) {
-      validateBits(space, int(structure.size()));
-      for (const Neighbour& offset : structure) space.neighbourhood.indexOf(offset);
-    }
-    const std::vector<Patch>& patches = space.layout.patches();
-    for (std::size_t patch = 0; patch < patches.size(); ++patch) {
-      const std::uint32_t size = 1U << set_.structures[space.shared ? 0 : patch].size();
-      blocks_.insert(blocks_.end(), space.codesPerCentre(), {size, patches[patch].weight});
-    }
-    if (statistics) std::ranges::copy(statisticsBlocks(space.layout), std::back_inserter(blocks_));
+  StructureDescriptor(StructureSet set, bool statistics)
+      : PooledDescriptor(set.space.layout, statistics, {structurePass(set)}), set_(std::move(set)) {}
+
+  /// A square pool's space follows from the method's arguments; a wide one's is learned.
+  nlohmann::json save() const override {
+    return set_.space.neighbourhood.wide ? nlohmann::json(set_) : nlohmann::json(set_.structures);
   }
-
-  std::vector<FeatureBlock> blocks() const override { return blocks_; }
-
-  FeatureVector describe(const Media& media, const Job& job) const override {
-    const PatternSpace& space = set_.space;
-    return histogramFeatures(
-        countCodes(media, space, set_.structures, job), blocks_,
-        statistics_ ? patchStatistics(media, space.layout, space.neighbourhood) : std::vector<float>{});
-  }
-
-  nlohmann::json save() const override { return set_.structures; }
   LearnedSummary learned() const override { return {.grid = set_}; }
-  bool canHide() const override { return true; }
 
  private:
   StructureSet set_;
-  bool statistics_;
-  std::vector<FeatureBlock> blocks_;
 };
 
 }  // namespace
 
 DescriptorPtr gridDescriptor(StructureSet set, bool statistics) {
-  return std::make_shared<GridDescriptor>(std::move(set), statistics);
-}
-
-std::vector<FeatureBlock> statisticsBlocks(const Layout& layout) {
-  std::vector<FeatureBlock> blocks;
-  for (const Patch& patch : layout.patches()) {
-    blocks.push_back({2, patch.weight * kStatisticsWeight, FeatureBlock::Kind::Statistics});
-  }
-  return blocks;
+  return std::make_shared<StructureDescriptor>(std::move(set), statistics);
 }
 
 Parameter layoutParameter(const std::string& fallback) {
@@ -85,8 +68,9 @@ Parameter statisticsParameter(bool fallback) {
 }
 
 std::vector<Parameter> patternSpaceParameters() {
-  Parameter neighbourhood = Parameter::choice("neighbourhood", "Neighbourhood", Neighbourhood::names(),
-                                              "The pool that neighbours are chosen from.");
+  Parameter neighbourhood = Parameter::choice(
+      "neighbourhood", "Neighbourhood", Neighbourhood::names(),
+      "The pool that neighbours are chosen from. Wide has three scales, several kinds of bit, and colour.");
   neighbourhood.clipFallback = "3x3x3";
   return {neighbourhood,
           layoutParameter(),
@@ -99,9 +83,18 @@ std::vector<Parameter> patternSpaceParameters() {
           statisticsParameter()};
 }
 
+Parameter structuresParameter() {
+  return Parameter::integer("structures", "Structures", 1, 1, kMostPerPatch,
+                            "How many describe each patch, each with a histogram of its own.");
+}
+
 PatternSpace patternSpaceOf(const Arguments& arguments) {
-  return {Neighbourhood::parse(arguments.text("neighbourhood")), layoutOf(arguments),
-          parseCoding(arguments.text("coding")), arguments.real("threshold"), arguments.isOn("shared")};
+  return {Neighbourhood::parse(arguments.text("neighbourhood")),
+          layoutOf(arguments),
+          parseCoding(arguments.text("coding")),
+          arguments.real("threshold"),
+          arguments.isOn("shared"),
+          arguments.values().contains("structures") ? arguments.integer("structures") : 1};
 }
 
 ParameterValues valuesOf(const PatternSpace& space) {
@@ -119,7 +112,7 @@ Needs gridNeeds(const PatternSpace& space, int bits, MediaKind kind) {
     throw Error(fmt::format("{} histograms of {} bits have too many bins. Use fewer patches or bits.",
                             space.histogramCount(), bits));
   }
-  return {space.leastShape()};
+  return {space.suitedTo(kind).leastShape(), space.neighbourhood.wide && kind == MediaKind::Image};
 }
 
 }  // namespace lbpw

@@ -7,12 +7,10 @@ namespace lbpw {
 /// Code histograms of structures on the pixel grid, patch by patch, optionally followed by the patches' statistics.
 DescriptorPtr gridDescriptor(StructureSet set, bool statistics);
 
-/// The blocks of `patchStatistics`.
-std::vector<FeatureBlock> statisticsBlocks(const Layout& layout);
-
 // Parameters that several methods share, so that a preset sets them for all.
 Parameter layoutParameter(const std::string& fallback = "whole");
 Parameter thresholdParameter();
+Parameter structuresParameter();
 Parameter statisticsParameter(bool fallback = false);
 
 /// The parameters that `patternSpaceOf` reads, and `statistics`.

@@ -74,13 +74,20 @@ BankSummary bankFromJson(const nlohmann::json& json) {
 
 }  // namespace
 
-void to_json(nlohmann::json& json, const Neighbour& offset) {
-  json = {offset.dx, offset.dy};
-  if (offset.dt != 0) json.push_back(offset.dt);
+void to_json(nlohmann::json& json, const Neighbour& neighbour) {
+  const auto& [dx, dy, dt, scale, kind, channel] = neighbour;
+  json = {dx, dy};
+  if (dt != 0) json.push_back(dt);
+  if (neighbour != Neighbour{dx, dy, dt})
+    json = {dx, dy, dt, scale, bitKindNames()[int(kind)], channelNames()[int(channel)]};
 }
 
-void from_json(const nlohmann::json& json, Neighbour& offset) {
-  offset = {json.at(0), json.at(1), json.size() > 2 ? json.at(2).get<int>() : 0};
+void from_json(const nlohmann::json& json, Neighbour& neighbour) {
+  neighbour = {json.at(0), json.at(1), json.size() > 2 ? json.at(2).get<int>() : 0};
+  if (json.size() <= 3) return;
+  neighbour.scale = json.at(3);
+  neighbour.kind = BitKind(indexOfName(bitKindNames(), json.at(4).get<std::string>(), "kind of bit"));
+  neighbour.channel = Channel(indexOfName(channelNames(), json.at(5).get<std::string>(), "channel"));
 }
 
 void to_json(nlohmann::json& json, const PatternSpace& space) {
@@ -88,13 +95,28 @@ void to_json(nlohmann::json& json, const PatternSpace& space) {
           {"layout", space.layout.name()},
           {"coding", nameOf(space.coding)},
           {"threshold", space.threshold},
-          {"shared", space.shared}};
+          {"shared", space.shared},
+          {"per_patch", space.perPatch}};
+  if (!space.neighbourhood.wide) return;
+  json["wide"] = {{"clips", space.neighbourhood.timeRadius > 0},
+                  {"colour", space.neighbourhood.colour},
+                  {"thresholds", space.thresholds}};
 }
 
 void from_json(const nlohmann::json& json, PatternSpace& space) {
   space = {Neighbourhood::parse(json.at("neighbourhood").get<std::string>()),
-           Layout::parse(json.at("layout").get<std::string>()), parseCoding(json.at("coding").get<std::string>()),
-           json.at("threshold"), json.at("shared")};
+           Layout::parse(json.at("layout").get<std::string>()),
+           parseCoding(json.at("coding").get<std::string>()),
+           json.at("threshold"),
+           json.at("shared"),
+           json.value("per_patch", 1)};
+  requireConsistent(space.perPatch >= 1 && space.perPatch <= kMostPerPatch);
+  if (!space.neighbourhood.wide) return;
+  const nlohmann::json& wide = json.at("wide");
+  space = space.suitedTo(wide.at("clips").get<bool>() ? MediaKind::Clip : MediaKind::Image);
+  space.neighbourhood.colour = wide.at("colour");
+  wide.at("thresholds").get_to(space.thresholds);
+  requireConsistent(space.thresholds.empty() || space.thresholds.size() == space.neighbourhood.candidates().size());
 }
 
 void to_json(nlohmann::json& json, const StructureSet& set) {
@@ -105,6 +127,7 @@ void from_json(const nlohmann::json& json, StructureSet& set) {
   json.at("space").get_to(set.space);
   set.structures = storedStructures(json.at("structures"), set.space.neighbourhood);
   requireConsistent(int(set.structures.size()) == set.space.structureCount());
+  requireConsistent(!set.space.neighbourhood.wide || !set.space.thresholds.empty());
 }
 
 void to_json(nlohmann::json& json, const LearnedSummary& learned) {

@@ -20,9 +20,10 @@ HistogramPass tilePass(Neighbourhood margin, const std::vector<std::uint32_t>& b
     for (std::size_t at = 0; at < histograms.size(); ++at) {
       tallies.emplace_back(std::bit_width(std::max(bins[at % bins.size()] - 1, 1U)));
     }
-    forEachTile(media, layout, margin, job, [&](int patch, const Tile& tile) {
-      counter(tile, std::span(tallies).subspan(patch * bins.size(), bins.size()));
-    });
+    forEachPatchTile(
+        media, layout, margin, everyPatch, job,
+        [&](int patch, Tile& tile) { counter(tile, std::span(tallies).subspan(patch * bins.size(), bins.size())); },
+        kBlendedTileCentres);
     for (std::size_t at = 0; at < histograms.size(); ++at) {
       histograms[at] = tallies[at].take();
       const std::uint32_t size = bins[at % bins.size()];
@@ -45,21 +46,29 @@ HistogramPass transformed(HistogramPass pass, std::uint32_t bins, std::function<
 }
 
 PooledDescriptor::PooledDescriptor(const Arguments& arguments, std::vector<HistogramPass> passes)
-    : layout_(layoutOf(arguments)), statistics_(arguments.isOn("statistics")), passes_(std::move(passes)) {
+    : PooledDescriptor(layoutOf(arguments), arguments.isOn("statistics"), std::move(passes)) {}
+
+PooledDescriptor::PooledDescriptor(const Layout& layout, bool statistics, std::vector<HistogramPass> passes)
+    : layout_(layout), statistics_(statistics), passes_(std::move(passes)) {
   std::uint64_t dimension = 0;
   for (const HistogramPass& pass : passes_) {
     margin_ = {std::max(margin_.radius, pass.margin.radius), std::max(margin_.timeRadius, pass.margin.timeRadius)};
-    for (const Patch& patch : layout_.patches()) {
-      for (const std::uint32_t bins : pass.bins) {
-        blocks_.push_back({bins, patch.weight});
-        dimension += bins;
-      }
+    const std::vector<Patch>& patches = layout_.patches();
+    for (std::size_t index = 0; index < patches.size() * pass.perPatch; ++index) {
+      const Patch& patch = patches[index / pass.perPatch];
+      blocks_.push_back(
+          {pass.bins[index % pass.bins.size()], patch.weight, FeatureBlock::Kind::Histogram, patch.area()});
+      dimension += blocks_.back().size;
     }
   }
   if (dimension > INT32_MAX) {
     throw Error(fmt::format("{} bins are too many. Use fewer patches, or shorter codes.", dimension));
   }
-  if (statistics_) std::ranges::copy(statisticsBlocks(layout_), std::back_inserter(blocks_));
+  if (!statistics_) return;
+  // A standardised statistic weighs about as much as one leading component of a square-rooted histogram.
+  constexpr float kStatisticsWeight = 0.04F;
+  for (const Patch& patch : layout_.patches())
+    blocks_.push_back({2, patch.weight * kStatisticsWeight, FeatureBlock::Kind::Statistics, patch.area()});
 }
 
 FeatureVector PooledDescriptor::describe(const Media& media, const Job& job) const {

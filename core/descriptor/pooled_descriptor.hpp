@@ -4,20 +4,21 @@
 
 #include "core/descriptor/grid_descriptor.hpp"
 #include "core/pattern/code_counts.hpp"
-#include "core/pattern/tile.hpp"
+#include "core/pattern/tiling.hpp"
 
 namespace lbpw {
 
 /// One pass over a sample, which gives each patch one or more histograms.
 struct HistogramPass {
   Neighbourhood margin;
-  std::vector<std::uint32_t> bins;  ///< Of each of a patch's histograms.
+  std::vector<std::uint32_t> bins;  ///< Of each of a patch's histograms; of every patch's in turn, if they differ.
   /// Returns them patch after patch.
   std::function<std::vector<CodeCounts>(const Media&, const Layout&, const Job&)> count;
+  std::size_t perPatch = bins.size();
 };
 
 /// Adds the bins of a tile's centres to its patch's histograms.
-using TileCounter = std::function<void(const Tile& tile, std::span<CodeTally> histograms)>;
+using TileCounter = std::function<void(Tile& tile, std::span<CodeTally> histograms)>;
 
 HistogramPass tilePass(Neighbourhood margin, const std::vector<std::uint32_t>& bins, TileCounter counter);
 
@@ -28,10 +29,10 @@ HistogramPass transformed(HistogramPass pass, std::uint32_t bins, std::function<
 class PooledDescriptor : public Descriptor {
  public:
   PooledDescriptor(const Arguments& arguments, std::vector<HistogramPass> passes);
+  PooledDescriptor(const Layout& layout, bool statistics, std::vector<HistogramPass> passes);
 
   std::vector<FeatureBlock> blocks() const override { return blocks_; }
   FeatureVector describe(const Media& media, const Job& job) const override;
-  bool canHide() const override { return true; }
 
   /// The widest of the passes'.
   const Neighbourhood& margin() const { return margin_; }

@@ -36,9 +36,6 @@ class Media {
 
   /// Its file is stored unlike the training samples, so that its scale is a guess; see `uncertainScaleWarning`.
   bool scaleIsUncertain = false;
-  /// Centres in this rectangle are left out by the descriptors that have evidence maps.
-  cv::Rect hidden;
-
  private:
   Media changed(Shape shape, std::function<Picture(const Picture&)> change) const;
 

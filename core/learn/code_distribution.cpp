@@ -30,6 +30,7 @@ void CodeDistribution::add(int label, CodeCounts sample) {
   for (std::uint64_t& count : sample.counts) count = massOf(count, kSampleMass / double(centres));
   sample.total = std::uint64_t(kSampleMass);
   const std::scoped_lock lock(locks_[label]);
+  requireMassFits(++samples_);
   sums_[label].add(std::move(sample));
   centres_[label] += centres;
 }
@@ -54,6 +55,7 @@ Information CodeDistribution::finish() {
 }
 
 double CodeDistribution::contribution(int label, const CodeCounts& sample) const {
+  if (sample.total == 0) return 0;
   const double prior = double(byClass_[label].total) / double(overall_.total);
   double sum = 0;
   for (std::size_t entry = 0; entry < sample.counts.size(); ++entry) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <mutex>
 
 #include "core/pattern/code_counts.hpp"
@@ -29,6 +30,7 @@ class CodeDistribution {
   double contribution(int label, const CodeCounts& sample) const;
 
  private:
+  std::atomic<std::uint64_t> samples_ = 0;
   std::vector<CountSum> sums_;
   std::vector<std::mutex> locks_;
   std::vector<std::uint64_t> centres_;

@@ -5,6 +5,7 @@
 #include "core/base/error.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
+#include "core/pattern/planes.hpp"
 
 namespace lbpw {
 
@@ -15,15 +16,24 @@ void drawCentres(const TrainingSet& training, const Layout& layout, int margin, 
   parallelFor(training.size(), job, [&](std::size_t sample) {
     const Media media = training.media(int(sample), job.quiet());
     Random random(deriveSeed(training.seed(), "centres", sample));
-    std::map<int, Picture> shrunk;
+    std::map<int, Planes> shrunk;
+    std::map<const Patch*, std::vector<cv::Point>> counted;
     for (std::size_t draw = 0; draw < perSample; ++draw) {
       const Patch& patch = patches[random.below(patches.size())];
       const Box box = centresOf(patch, media.shape(), margin, 0);
       if (box.volume() == 0) throw Error("A training image is too small for the sampling points and the layout.");
-      if (!shrunk.contains(patch.shrink)) shrunk[patch.shrink] = shrink(media.still(), patch.shrink);
-      const int x = box.x + int(random.below(box.width));
-      const int y = box.y + int(random.below(box.height));
-      visit(sample * perSample + draw, shrunk[patch.shrink], {x, y});
+      const Planes& planes =
+          shrunk.try_emplace(patch.shrink, media.still(), Neighbourhood{margin, 0}, patch.shrink).first->second;
+      cv::Point centre;
+      centre.x = int(random.below(box.width));
+      centre.y = int(random.below(box.height));
+      if (!planes.counted.empty()) {
+        const auto [inside, isNew] = counted.try_emplace(&patch);
+        if (isNew) cv::findNonZero(planes.counted({box.x, box.y, box.width, box.height}), inside->second);
+        // A patch that lies outside the mask holds only what was filled in from inside.
+        if (!inside->second.empty()) centre = inside->second[random.below(inside->second.size())];
+      }
+      visit(sample * perSample + draw, planes.picture, centre + cv::Point(box.x, box.y));
     }
   });
 }

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <cstdint>
 
+#include "core/base/error.hpp"
+
 namespace lbpw {
 
 /// One outcome's term of an entropy, in bits.
@@ -10,7 +12,12 @@ inline double entropyTerm(double probability) { return probability > 0 ? -probab
 
 /// Each sample has this mass, whatever its size. Whole numbers add up the same in any order, and so at any thread
 /// count.
-constexpr double kSampleMass = 0x1p42;
+constexpr double kSampleMass = 0x1p36;
+
+/// Throws where the mass of so many samples would overflow.
+inline void requireMassFits(std::uint64_t samples) {
+  if (samples >= 1U << 27) throw Error("A structure is learned from at most 134 million samples, and these are more.");
+}
 
 inline std::uint64_t massOf(std::uint64_t count, double massPerCount) {
   return std::uint64_t(std::int64_t(double(std::int64_t(count)) * massPerCount));

@@ -48,7 +48,8 @@ std::vector<double> extendInHistogram(const PixelPool& pool, int histogram, cons
                                       int candidates, const Job& job) {
   const std::size_t codes = std::size_t{1} << base.size();
   const auto& classes = pool.classes();
-  std::vector<std::uint64_t> overall(pool.wordsPerCentre() * codes * 32);
+  const int words = pool.wordsPerCentre();
+  std::vector<std::uint64_t> overall(words * codes * 32);
   std::mutex mutex;
   std::vector<ColumnEntropies> byClass(classes.size());
   parallelFor(classes.size(), job, [&](std::size_t label) {
@@ -59,22 +60,23 @@ std::vector<double> extendInHistogram(const PixelPool& pool, int histogram, cons
     double classMass = 0;
     for (const int sample : classes[label]) {
       const PixelPool::Draw& draw = pool.draw(sample, histogram);
+      if (draw.count == 0) continue;
       const auto weight = std::uint32_t(massPerSample / double(draw.count));
       classMass += double(weight) * double(draw.count);
       PixelPool::encode(draw, base, baseCodes);
-      for (int word = 0; word < pool.wordsPerCentre(); ++word) {
+      for (int word = 0; word < words; ++word) {
         tallyBitsByCode(baseCodes.data(), &draw.words[word * draw.count], draw.count, weight,
                         &table[word * codes * 32]);
       }
     }
     byClass[label] = columnEntropies(table, codes, candidates);
-    const double scale = kSampleMass * double(classes[label].size()) / classMass;
+    const double scale = kSampleMass * double(classes[label].size()) / std::max(classMass, 1.0);
     const std::scoped_lock lock(mutex);
     for (std::size_t at = 0; at < table.size(); ++at) overall[at] += massOf(table[at], scale);
   });
 
   const ColumnEntropies marginal = columnEntropies(overall, codes, candidates);
-  const double centres = pool.centreCount(histogram);
+  const double centres = std::max(1.0, pool.centreCount(histogram));
   std::vector<double> information = marginal.entropy;
   for (int column = 0; column <= candidates; ++column) {
     std::size_t cells = 0;
@@ -152,7 +154,7 @@ int supportedBits(const PixelPool& pool, int index) {
   constexpr double kCentresPerCell = 16;
   const double codes =
       pool.centreCount(pool.space().histogramsOf(index).front()) / kCentresPerCell / double(pool.classes().size());
-  return std::clamp(int(std::floor(std::log2(codes))), 2, 14);
+  return std::clamp(int(std::floor(std::log2(std::max(codes, 1.0)))), 2, 14);
 }
 
 Selection selectJointly(const PixelPool& pool, int index, int bits, const Job& job) {

@@ -5,10 +5,12 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "core/base/error.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
-#include "core/learn/entropy.hpp"
 #include "core/learn/joint_selection.hpp"
+#include "core/learn/pair_statistics.hpp"
+#include "core/learn/sample_selection.hpp"
 #include "core/pattern/bits_kernel.hpp"
 #include "core/pattern/pair_counts.hpp"
 
@@ -16,6 +18,8 @@ namespace lbpw {
 namespace {
 
 constexpr std::size_t kPairMemoBytes = std::size_t{256} << 20;
+constexpr int kMostWideTableSamples = 500;
+constexpr std::size_t kWideTableWords = 4'000'000;
 
 using PairCountsBySample = std::unordered_map<int, PairCounts>;
 
@@ -40,10 +44,23 @@ std::vector<PairCounts*> pairCountSlots(const TrainingSet& training, const Patte
 
 std::vector<InformationTable> informationTables(const TrainingSet& training, const PatternSpace& space,
                                                 const Job& job) {
-  const std::size_t pairs = pairCount(space.neighbourhood.candidates().size());
-  const std::size_t histograms = space.histogramCount();
-  const std::vector<PairCounts*> slots = pairCountSlots(training, space, histograms * pairs);
-  std::vector masses(training.classCount(), std::vector<std::uint64_t>(histograms * pairs));
+  std::vector<InformationTable> tables(space.structureCount());
+  const auto fill = [&](const Job& part, const std::function<InformationTable(int)>& tableOf) {
+    parallelFor(tables.size() / space.perPatch, part, [&](std::size_t patch) {
+      std::fill_n(&tables[patch * space.perPatch], space.perPatch, tableOf(int(patch) * space.perPatch));
+    });
+  };
+  if (space.neighbourhood.wide) {
+    const PixelPool pool(training.subset(training.balancedSubset(kMostWideTableSamples)), space, job.part(0, 0.6),
+                         kWideTableWords * (space.layout == Layout{} ? 1 : 4));
+    fill(job.part(0.6, 1), [&](int index) { return pool.table(index, job); });
+    return tables;
+  }
+
+  const std::size_t entries =
+      space.withOneStructure().histogramCount() * pairCount(space.neighbourhood.candidates().size());
+  const std::vector<PairCounts*> slots = pairCountSlots(training, space, entries);
+  PairStatistics statistics(space, training.classCount());
   std::vector<std::mutex> locks(training.classCount());
   parallelFor(training.size(), job.part(0, 0.95), [&](std::size_t index) {
     PairCounts fresh;
@@ -51,36 +68,33 @@ std::vector<InformationTable> informationTables(const TrainingSet& training, con
     if (counts.both.empty()) counts = countPairs(training.media(int(index), job), space, job);
     const int label = training.label(int(index));
     const std::scoped_lock lock(locks[label]);
-    for (std::size_t histogram = 0; histogram < histograms; ++histogram) {
-      const double massPerCentre = kSampleMass / counts.centres[histogram];
-      for (std::size_t at = histogram * pairs; at < (histogram + 1) * pairs; ++at) {
-        masses[label][at] += massOf(counts.both[at], massPerCentre);
-      }
-    }
+    statistics.add(label, counts);
   });
-
-  const std::vector<std::vector<int>> members = training.byClass();
-  std::vector<InformationTable> tables(space.structureCount());
-  parallelFor(tables.size(), job.part(0.95, 1), [&](std::size_t structure) {
-    std::vector<PairProbabilities> probabilities;
-    for (const int histogram : space.histogramsOf(int(structure))) {
-      auto& [priors, both] = probabilities.emplace_back();
-      for (int label = 0; label < training.classCount(); ++label) {
-        const auto size = double(members[label].size());
-        if (size == 0) continue;
-        priors.push_back(size / training.size());
-        both.emplace_back(pairs);
-        for (std::size_t pair = 0; pair < pairs; ++pair) {
-          both.back()[pair] = double(masses[label][histogram * pairs + pair]) / (size * kSampleMass);
-        }
-      }
-    }
-    tables[structure] = InformationTable(space.neighbourhood, probabilities);
-  });
+  fill(job.part(0.95, 1), [&](int index) { return statistics.table(index); });
   return tables;
 }
 
 std::uint64_t randomSelectorSeed(std::uint64_t seed, int index) { return deriveSeed(seed, "random structure", index); }
+
+void validate(const PatternSpace& space, Selector selector, int bits) {
+  validateBits(space, bits);
+  if (space.perPatch > kMostPerPatch) throw Error(fmt::format("A patch has at most {} structures.", kMostPerPatch));
+  if (space.perPatch > 1 && selector != Selector::SampleMi && selector != Selector::Random) {
+    throw Error(infoOf(selector).title + " makes one structure for a patch. Use sample-mi for several.");
+  }
+}
+
+std::vector<Selection> selectFrom(const PixelPool& pool, Selector selector, int bits, std::uint64_t seed,
+                                  const Job& job) {
+  validate(pool.space(), selector, bits);
+  if (selector == Selector::SampleMi) return selectBySamples(pool, bits, job);
+  if (selector == Selector::Joint) return {selectJointly(pool, 0, bits, job)};
+  const InformationTable table = pool.table(0, job);
+  std::vector<Selection> selections(pool.space().perPatch);
+  for (int index = 0; index < int(selections.size()); ++index)
+    selections[index] = select(table, selector, bits, randomSelectorSeed(seed, index));
+  return selections;
+}
 
 std::vector<Structure> learnStructures(const TrainingSet& training, const PatternSpace& space, Selector selector,
                                        int bits, const Job& job) {
@@ -90,6 +104,14 @@ std::vector<Structure> learnStructures(const TrainingSet& training, const Patter
     parallelFor(structures.size(), job.part(0.3, 1), [&](std::size_t index) {
       structures[index] = structureOf(selectJointly(pool, int(index), bits, job.quiet()));
     });
+  } else if (selector == Selector::SampleMi) {
+    const int patches = space.structureCount() / space.perPatch;
+    for (int patch = 0; patch < patches; ++patch) {
+      const Job own = job.step(patch, patches);
+      const PixelPool pool = samplePool(training, space, patch * space.perPatch, own.part(0, 0.3));
+      std::ranges::transform(selectBySamples(pool, bits, own.part(0.3, 1)), &structures[patch * space.perPatch],
+                             structureOf);
+    }
   } else if (selector == Selector::Random) {
     for (int index = 0; index < int(structures.size()); ++index) {
       structures[index] = randomStructure(space.neighbourhood, bits, randomSelectorSeed(training.seed(), index));

@@ -2,91 +2,72 @@
 
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
+#include "core/learn/centre_draws.hpp"
 #include "core/learn/code_distribution.hpp"
-#include "core/pattern/band.hpp"
+
+#include <cstring>
 
 namespace lbpw {
 namespace {
 
-/// Fills a draw with one centre from each of `count` equal stretches of a patch, as its bands come by.
-class DrawFiller {
- public:
-  DrawFiller(PixelPool::Draw& draw, std::size_t centres, std::uint64_t seed)
-      : draw_(&draw), centres_(centres), random_(seed), next_(pick()) {}
+std::vector<std::vector<int>> membersByLabel(const std::vector<int>& labels) {
+  std::vector<std::vector<int>> classes(labels.empty() ? 0 : std::ranges::max(labels) + 1);
+  for (int sample = 0; sample < int(labels.size()); ++sample) classes[labels[sample]].push_back(sample);
+  std::erase_if(classes, [](const std::vector<int>& members) { return members.empty(); });
+  return classes;
+}
 
-  void take(const Band& band, const std::uint8_t* planes, int candidates) {
-    const int width = band.centres().width;
-    for (int row = 0; row < band.rowCount(); ++row, passed_ += width) {
-      const std::uint8_t* codes = planes + band.rowStart(row);
-      for (; filled_ < draw_->count && next_ < passed_ + width; ++filled_, next_ = pick()) {
-        __uint128_t bits = 0;
-        for (int plane = (candidates - 1) / 8; plane >= 0; --plane) {
-          bits = bits << 8 | codes[plane * band.planeStride() + next_ - passed_];
-        }
-        for (int word = 0; word * PixelPool::kCandidatesPerWord < candidates;
-             ++word, bits >>= PixelPool::kCandidatesPerWord) {
-          draw_->words[word * draw_->count + filled_] = std::uint32_t(bits) | 1U << PixelPool::kCandidatesPerWord;
-        }
-      }
-    }
-  }
-
- private:
-  std::size_t pick() {
-    const std::size_t first = std::exchange(stretchEnd_, (filled_ + 1) * centres_ / draw_->count);
-    return first + random_.below(stretchEnd_ - first);
-  }
-
-  PixelPool::Draw* draw_;
-  std::size_t centres_;
-  Random random_;
-  std::size_t filled_ = 0;
-  std::size_t passed_ = 0;
-  std::size_t stretchEnd_ = 0;
-  std::size_t next_;
-};
+PatternSpace asWholeSample(PatternSpace space) {
+  space.layout = {};
+  return space;
+}
 
 }  // namespace
 
 PixelPool::PixelPool(const TrainingSet& training, const PatternSpace& space, const Job& job, std::size_t mostWords)
-    : space_(space), classes_(training.byClass()), draws_(training.size()), allCentres_(space.histogramCount()) {
-  std::erase_if(classes_, [](const std::vector<int>& members) { return members.empty(); });
-  const std::vector<Neighbour> candidates = space.neighbourhood.candidates();
-  wordsPerCentre_ = int(candidates.size() + kCandidatesPerWord - 1) / kCandidatesPerWord;
-  const int halves = space.codesPerCentre();
+    : space_(space),
+      classes_(membersByLabel(training.labels())),
+      draws_(training.size()),
+      allCentres_(space.withOneStructure().histogramCount()) {
   const std::size_t quota =
-      std::max<std::size_t>(16, mostWords / (wordsPerCentre_ * allCentres_.size() * training.size()));
-  const auto centresIn = [&](const Shape& shape, std::size_t histogram) {
-    return centresOf(space.layout.patches()[histogram / halves], shape, space.neighbourhood.radius,
-                     space.neighbourhood.timeRadius)
-        .volume();
-  };
+      std::max<std::size_t>(16, mostWords / (wordsPerCentre() * allCentres_.size() * training.size()));
   for (int sample = 0; sample < training.size(); ++sample) {
-    for (std::size_t k = 0; k < allCentres_.size(); ++k) allCentres_[k] += double(centresIn(training.shape(sample), k));
-  }
-
-  parallelFor(training.size(), job, [&](std::size_t sample) {
-    const Media media = training.media(int(sample), job);
-    draws_[sample].resize(allCentres_.size());
-    std::vector<DrawFiller> fillers;
-    for (std::size_t histogram = 0; histogram < allCentres_.size(); ++histogram) {
-      Draw& draw = draws_[sample][histogram];
-      const std::size_t centres = centresIn(media.shape(), histogram);
-      draw.count = std::min(quota, centres);
-      draw.words.resize(draw.count * wordsPerCentre_ + kKernelSlack / sizeof(std::uint32_t));
-      fillers.emplace_back(draw, centres, deriveSeed(training.seed(), "pool", sample * allCentres_.size() + histogram));
+    for (std::size_t k = 0; k < allCentres_.size(); ++k) {
+      allCentres_[k] += double(centresOf(space.layout.patches()[k / space.halves()], training.shape(sample),
+                                         space.neighbourhood.radius, space.neighbourhood.timeRadius)
+                                   .volume());
     }
-    forEachPatchBand(media, space, everyPatch, job, [&](int patch, Band& band) {
-      for (int half = 0; half < halves; ++half) {
-        fillers[patch * halves + half].take(band, band.codePlanes(candidates, space, half), int(candidates.size()));
-      }
-    });
+  }
+  parallelFor(training.size(), job, [&](std::size_t sample) {
+    draws_[sample] = drawEvenly(training.media(int(sample), job), space, everyPatch, quota, training.seed(),
+                                sample * allCentres_.size(), job);
   });
 }
 
+PixelPool::PixelPool(const TrainingSet& training, const PatternSpace& space, std::span<const int> patches,
+                     std::size_t mostCentres, const Job& job)
+    : space_(asWholeSample(space)), classes_(membersByLabel(training.labels())), draws_(training.size()) {
+  parallelFor(training.size(), job, [&](std::size_t sample) {
+    std::vector<Draw> all = drawEvenly(
+        training.media(int(sample), job), space, [&](int patch) { return patch == patches[sample]; }, mostCentres,
+        training.seed(), sample * space.histogramCount(), job);
+    for (int half = 0; half < space.halves(); ++half)
+      draws_[sample].push_back(std::move(all[patches[sample] * space.halves() + half]));
+  });
+  for (int half = 0; half < space.halves(); ++half) allCentres_.push_back(centreCount(half));
+}
+
+PixelPool::PixelPool(const PatternSpace& space, const std::vector<int>& labels, std::vector<Draw> draws)
+    : space_(asWholeSample(space)), classes_(membersByLabel(labels)) {
+  for (Draw& draw : draws) draws_.emplace_back().push_back(std::move(draw));
+  allCentres_.push_back(centreCount(0));
+}
+
+int PixelPool::wordsPerCentre() const { return wordsFor(space_.neighbourhood.candidates().size()); }
+
 double PixelPool::centreCount(int histogram) const {
   double count = 0;
-  for (const std::vector<Draw>& sample : draws_) count += double(sample[histogram].count);
+  for (const std::vector<Draw>& sample : draws_) count += double(sample[drawOf(histogram)].count);
   return count;
 }
 
@@ -117,9 +98,44 @@ double PixelPool::estimate(const Structure& structure, int index) const {
     });
     // The bias falls with the number of centres; only what the smaller pool adds is taken off.
     const Information information = distribution.finish();
-    sum += information.bits - information.bias * (1 - centreCount(histogram) / allCentres_[histogram]);
+    sum += information.bits -
+           information.bias * (1 - centreCount(histogram) / std::max(1.0, allCentres_[drawOf(histogram)]));
   }
   return std::max(0.0, sum / double(histograms.size()));
+}
+
+InformationTable PixelPool::table(int index, const Job& job) const {
+  const std::size_t candidates = space_.neighbourhood.candidates().size();
+  const int words = wordsPerCentre();
+  const auto bitOf = [](std::size_t candidate) { return candidate + candidate / kCandidatesPerWord; };
+  std::vector<PairProbabilities> probabilities;
+  for (const int histogram : space_.histogramsOf(index)) {
+    auto& own = probabilities.emplace_back(PairProbabilities{{}, std::vector<std::vector<double>>(classes_.size())});
+    for (const std::vector<int>& members : classes_) own.priors.push_back(double(members.size()) / sampleCount());
+    parallelFor(classes_.size(), job.quiet(), [&](std::size_t label) {
+      std::size_t count = 0;
+      for (const int sample : classes_[label]) count += draw(sample, histogram).count;
+      const std::size_t stride = count + kKernelSlack;
+      std::vector<std::uint8_t> planes(4 * words * stride);
+      for (int plane = 0; plane < 4 * words; ++plane) {
+        std::uint8_t* next = &planes[plane * stride];
+        for (const int sample : classes_[label]) {
+          const Draw& drawn = draw(sample, histogram);
+          const std::uint32_t* first = drawn.words.data() + plane / 4 * drawn.count;
+          next = std::transform(first, first + drawn.count, next,
+                                [shift = plane % 4 * 8](std::uint32_t word) { return std::uint8_t(word >> shift); });
+        }
+      }
+      std::vector<std::uint64_t> both(pairCount(bitOf(candidates - 1) + 1));
+      countBitPairs(planes.data(), stride, count, int(bitOf(candidates - 1) + 1), both.data());
+      for (std::size_t j = 0; j < candidates; ++j) {
+        for (std::size_t i = 0; i <= j; ++i)
+          own.both[label].push_back(double(both[pairIndex(bitOf(i), bitOf(j))]) /
+                                    double(std::max<std::size_t>(count, 1)));
+      }
+    });
+  }
+  return {space_.neighbourhood, probabilities};
 }
 
 }  // namespace lbpw

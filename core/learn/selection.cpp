@@ -43,6 +43,7 @@ CandidateScore scoreCandidate(const InformationTable& table, Selector selector, 
     case Selector::MaxRelevance:  // Eq. 4.
       break;
     case Selector::Joint:
+    case Selector::SampleMi:
     case Selector::Random:
       throw Error(infoOf(selector).title + " is not a pairwise criterion.");
   }
@@ -82,7 +83,9 @@ const std::vector<SelectorInfo>& allSelectors() {
       {Selector::Cife, "cife", "CIFE", "Adds to each neighbour's relevance its interaction with the others."},
       {Selector::Mjmi, "mjmi", "MJMI", "Maximises the summed information of all pairs of neighbours."},
       {Selector::Joint, "joint", "Joint",
-       "Maximises the true information of the whole code, by forward selection and swaps."},
+       "Maximises the true information of the whole code, by forward selection and swaps.", true},
+      {Selector::SampleMi, "sample-mi", "Sample-MI",
+       "Adds the neighbour after which a sample's whole histogram says most about its class.", true},
       {Selector::Random, "random", "Random", "Draws neighbours by chance, as a control."},
   };
   return selectors;

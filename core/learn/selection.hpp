@@ -10,13 +10,14 @@
 
 namespace lbpw {
 
-enum class Selector { Mcmi, Mmcmi, MaxRelevance, Mrmr, Cife, Mjmi, Joint, Random };
+enum class Selector { Mcmi, Mmcmi, MaxRelevance, Mrmr, Cife, Mjmi, Joint, SampleMi, Random };
 
 struct SelectorInfo {
   Selector selector;
-  std::string name;     ///< As typed: "mcmi".
-  std::string title;    ///< As shown: "MCMI".
-  std::string summary;  ///< One sentence.
+  std::string name;          ///< As typed: "mcmi".
+  std::string title;         ///< As shown: "MCMI".
+  std::string summary;       ///< One sentence.
+  bool needsPixels = false;  ///< It cannot work from an `InformationTable`, and takes seconds.
 };
 
 const std::vector<SelectorInfo>& allSelectors();
@@ -47,7 +48,7 @@ Structure structureOf(const Selection& selection);
 /// The sum of the gains.
 double approximateInformation(const Selection& selection);
 
-/// Picks `bits` neighbours with any selector but Joint, which needs pixels. A shorter selection is the start of a
+/// Picks `bits` neighbours with any selector that does not need pixels. A shorter selection is the start of a
 /// longer one. Only Random uses `seed`; its gains are those that MCMI gives to the order drawn.
 Selection select(const InformationTable& table, Selector selector, int bits, std::uint64_t seed);
 

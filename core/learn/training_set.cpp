@@ -3,6 +3,8 @@
 #include "core/base/random.hpp"
 #include "core/dataset/split.hpp"
 
+#include <algorithm>
+
 namespace lbpw {
 
 TrainingSet::TrainingSet(Corpus corpus, std::vector<int> samples, std::uint64_t seed, std::shared_ptr<Memo> memo)
@@ -24,6 +26,33 @@ std::vector<std::vector<int>> TrainingSet::byClass() const {
   std::vector<std::vector<int>> members(classCount());
   for (int index = 0; index < size(); ++index) members[label(index)].push_back(index);
   return members;
+}
+
+bool TrainingSet::isMostlyInColour() const {
+  int coloured = 0;
+  for (int index = 0; index < size(); ++index) coloured += hasColour(index) ? 1 : 0;
+  return kind() == MediaKind::Image && 2 * coloured > size();
+}
+
+std::vector<int> TrainingSet::balancedSubset(int most) const {
+  std::vector<std::vector<int>> classes = byClass();
+  Random random(deriveSeed(seed_, "subset", most));
+  for (std::vector<int>& members : classes) random.shuffle(members);
+  std::vector<int> chosen;
+  for (std::size_t round = 0; int(chosen.size()) < std::min(most, size()); ++round) {
+    for (const std::vector<int>& members : classes) {
+      if (round < members.size()) chosen.push_back(members[round]);
+    }
+  }
+  std::ranges::sort(chosen);
+  return chosen;
+}
+
+TrainingSet TrainingSet::subset(const std::vector<int>& indices) const {
+  TrainingSet part = *this;
+  part.samples_.resize(indices.size());
+  std::ranges::transform(indices, part.samples_.begin(), [&](int index) { return samples_[index]; });
+  return part;
 }
 
 std::vector<int> TrainingSet::validationFolds(int folds) const {

@@ -46,11 +46,18 @@ class TrainingSet {
   std::vector<std::vector<int>> byClass() const;
   Shape shape(int index) const { return corpus_.shape(samples_[index]); }
   bool hasColour(int index) const { return corpus_.hasColour(samples_[index]); }
+  /// Whether most samples are images with bands that differ.
+  bool isMostlyInColour() const;
   Media media(int index, const Job& job = {}) const { return corpus_.media(samples_[index], white_, job); }
   /// The sample's index in the corpus, under which a memo keeps what belongs to it.
   int identity(int index) const { return samples_[index]; }
   /// The fold of each sample, for validation inside this set.
   std::vector<int> validationFolds(int folds) const;
+
+  /// At most about `most` samples, ascending: as many of each class as of the others, as far as it has them.
+  std::vector<int> balancedSubset(int most) const;
+  /// These samples, numbered anew, on this set's grey scale.
+  TrainingSet subset(const std::vector<int>& indices) const;
 
   const WhiteLevel& white() const { return white_; }
   std::uint64_t seed() const { return seed_; }

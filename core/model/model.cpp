@@ -91,7 +91,7 @@ MediaKind Model::kind() const { return state_->kind; }
 Shape Model::typicalShape() const { return state_->typicalShape; }
 Shape Model::leastShape() const { return state_->needs.leastShape; }
 LearnedSummary Model::learned() const { return state_->pipeline.descriptor->learned(); }
-bool Model::hasEvidenceMaps() const { return state_->pipeline.descriptor->canHide(); }
+bool Model::hasEvidenceMaps() const { return true; }
 std::size_t Model::dimension() const { return state_->pipeline.classifier.dimension(); }
 
 void requireSuitable(const Model& model, const Shape& shape) {

@@ -22,6 +22,8 @@ template <BitRule kRule, class V>
 HWY_INLINE auto decisiveLanes(V neighbour, V centre, V limit) {
   if constexpr (kRule == BitRule::NotBelow) {
     return hn::Lt(neighbour, centre);
+  } else if constexpr (kRule == BitRule::Level) {
+    return decisiveLanes<BitRule::Above>(neighbour, hn::Xor(centre, centre), limit);
   } else if constexpr (hwy::IsFloat<hn::TFromV<V>>()) {
     const V difference = kRule == BitRule::Below ? hn::Sub(centre, neighbour) : hn::Sub(neighbour, centre);
     return hn::Ge(kRule == BitRule::Apart ? hn::Abs(difference) : difference, limit);
@@ -32,13 +34,34 @@ HWY_INLINE auto decisiveLanes(V neighbour, V centre, V limit) {
   }
 }
 
+template <class T>
+T limitFor(double threshold) {
+  constexpr double kRounding = 1e-6;
+  return std::is_integral_v<T>
+             ? T(std::clamp<double>(std::ceil(threshold - kRounding) - 1, 0, std::numeric_limits<T>::max()))
+             : T(threshold);
+}
+
+/// Codes are built in lanes as wide as the pixels'.
+template <class T>
+using CodeLane = std::conditional_t<sizeof(T) == 1, std::uint8_t, hwy::MakeSigned<T>>;
+
+template <class D>
+HWY_INLINE void storeCodeBytes(D /*d*/, hn::Vec<D> code, std::uint8_t* codes) {
+  const hn::Rebind<std::uint8_t, D> d8;
+  if constexpr (sizeof(hn::TFromD<D>) == 1) {
+    hn::StoreU(code, d8, codes);
+  } else {
+    hn::StoreU(hn::DemoteTo(d8, code), d8, codes);
+  }
+}
+
 template <BitRule kRule, class T>
 void compareUnder(const T* centres, std::size_t count, std::span<const std::ptrdiff_t> offsets, T limit,
                   std::uint8_t* codes) {
   const hn::ScalableTag<T> d;
-  using Code = std::conditional_t<sizeof(T) == 1, std::uint8_t, hwy::MakeSigned<T>>;
+  using Code = CodeLane<T>;
   const hn::Rebind<Code, decltype(d)> dc;
-  const hn::Rebind<std::uint8_t, decltype(d)> d8;
   // Unused bits compare the centre with itself, so that the loop has a fixed length, and are masked afterwards.
   std::ptrdiff_t at[8] = {};
   std::copy(offsets.begin(), offsets.end(), at);
@@ -53,11 +76,7 @@ void compareUnder(const T* centres, std::size_t count, std::span<const std::ptrd
       code = hn::Sub(hn::Add(code, code), hn::BitCast(dc, hn::VecFromMask(d, lanes)));
     }
     code = kRule == BitRule::NotBelow ? hn::AndNot(code, used) : hn::And(code, used);
-    if constexpr (sizeof(T) == 1) {
-      hn::StoreU(code, d8, codes + i);
-    } else {
-      hn::StoreU(hn::DemoteTo(d8, code), d8, codes + i);
-    }
+    storeCodeBytes(dc, code, codes + i);
   }
 }
 
@@ -65,10 +84,7 @@ template <class T>
 void compareAs(const void* pixels, std::size_t count, std::span<const std::ptrdiff_t> offsets, BitRule rule,
                double threshold, std::uint8_t* codes) {
   const auto* centres = static_cast<const T*>(pixels);
-  constexpr double kRounding = 1e-6;
-  const T limit = std::is_integral_v<T>
-                      ? T(std::clamp<double>(std::ceil(threshold - kRounding) - 1, 0, std::numeric_limits<T>::max()))
-                      : T(threshold);
+  const T limit = limitFor<T>(threshold);
   switch (rule) {
     case BitRule::NotBelow:
       return compareUnder<BitRule::NotBelow>(centres, count, offsets, limit, codes);
@@ -78,6 +94,8 @@ void compareAs(const void* pixels, std::size_t count, std::span<const std::ptrdi
       return compareUnder<BitRule::Below>(centres, count, offsets, limit, codes);
     case BitRule::Apart:
       return compareUnder<BitRule::Apart>(centres, count, offsets, limit, codes);
+    case BitRule::Level:
+      return compareUnder<BitRule::Level>(centres, count, offsets, limit, codes);
   }
 }
 
@@ -86,6 +104,78 @@ void compareNeighboursOn(const void* centres, int depth, std::size_t count, std:
   const auto compare =
       depth == CV_8U ? compareAs<std::uint8_t> : (depth == CV_16U ? compareAs<std::uint16_t> : compareAs<float>);
   compare(centres, count, offsets, rule, threshold, codes);
+}
+
+template <class T>
+void compareMixedAs(std::span<const PixelTest> tests, std::size_t count, std::uint8_t* codes) {
+  const hn::ScalableTag<T> d;
+  const hn::Rebind<CodeLane<T>, decltype(d)> dc;
+  const std::size_t lanes = hn::Lanes(d);
+  T limits[8];
+  int inverted = 0;
+  for (std::size_t k = 0; k < tests.size(); ++k) {
+    limits[k] = limitFor<T>(tests[k].threshold);
+    inverted |= int(tests[k].rule == BitRule::NotBelow) << k;
+  }
+  // Four vectors at a time share the choice of rule.
+  for (std::size_t i = 0; i < count; i += 4 * lanes) {
+    hn::Vec<decltype(dc)> code[4] = {hn::Zero(dc), hn::Zero(dc), hn::Zero(dc), hn::Zero(dc)};
+    for (std::size_t k = tests.size(); k-- > 0;) {
+      const T* centres = static_cast<const T*>(tests[k].centres) + i;
+      const T* neighbours = centres + tests[k].offset;
+      const auto limit = hn::Set(d, limits[k]);
+#define LBPW_ADD_BIT_UNDER(RULE)                                                                    \
+  case BitRule::RULE:                                                                               \
+    _Pragma("GCC unroll 4") for (std::size_t v = 0; v < 4; ++v) {                                   \
+      const auto decisive = decisiveLanes<BitRule::RULE>(hn::LoadU(d, neighbours + v * lanes),      \
+                                                         hn::LoadU(d, centres + v * lanes), limit); \
+      code[v] = hn::Sub(hn::Add(code[v], code[v]), hn::BitCast(dc, hn::VecFromMask(d, decisive)));  \
+    }                                                                                               \
+    break;
+      switch (tests[k].rule) {
+        LBPW_ADD_BIT_UNDER(NotBelow)
+        LBPW_ADD_BIT_UNDER(Above)
+        LBPW_ADD_BIT_UNDER(Below)
+        LBPW_ADD_BIT_UNDER(Apart)
+        LBPW_ADD_BIT_UNDER(Level)
+      }
+#undef LBPW_ADD_BIT_UNDER
+    }
+#pragma GCC unroll 4
+    for (std::size_t v = 0; v < 4; ++v)
+      storeCodeBytes(dc, hn::Xor(code[v], hn::Set(dc, CodeLane<T>(inverted))), codes + i + v * lanes);
+  }
+}
+
+void compareMixedOn(std::span<const PixelTest> tests, int depth, std::size_t count, std::uint8_t* codes) {
+  const auto compare = depth == CV_8U ? compareMixedAs<std::uint8_t>
+                                      : (depth == CV_16U ? compareMixedAs<std::uint16_t> : compareMixedAs<float>);
+  compare(tests, count, codes);
+}
+
+template <class D>
+HWY_INLINE hn::Vec<D> meanOf(D d, hn::Vec<D> a, hn::Vec<D> b) {
+  if constexpr (hwy::IsFloat<hn::TFromD<D>>()) {
+    return hn::Mul(hn::Add(a, b), hn::Set(d, 0.5F));
+  } else {
+    return hn::AverageRound(a, b);
+  }
+}
+
+template <class T>
+void smoothAs(const void* pixels, std::size_t count, std::size_t distance, void* smooth) {
+  const hn::ScalableTag<T> d;
+  const auto* in = static_cast<const T*>(pixels);
+  for (std::size_t i = distance; i + distance < count; i += hn::Lanes(d)) {
+    const auto sides = meanOf(d, hn::LoadU(d, in + i - distance), hn::LoadU(d, in + i + distance));
+    hn::StoreU(meanOf(d, sides, hn::LoadU(d, in + i)), d, static_cast<T*>(smooth) + i);
+  }
+}
+
+void smoothAlongOn(const void* pixels, int depth, std::size_t count, std::size_t distance, void* smooth) {
+  const auto run =
+      depth == CV_8U ? smoothAs<std::uint8_t> : (depth == CV_16U ? smoothAs<std::uint16_t> : smoothAs<float>);
+  run(pixels, count, distance, smooth);
 }
 
 /// Adds `a` and `b` to `sum` bit by bit, and returns the carries.
@@ -122,7 +212,7 @@ HWY_INLINE std::uint64_t commonOnes(D d, const std::uint8_t* a, const std::uint8
 void countBitPairsOn(const std::uint8_t* planes, std::size_t stride, std::size_t count, int bits, std::uint64_t* both) {
   const hn::CappedTag<std::uint8_t, 64> d;
   const std::size_t lanes = hn::Lanes(d);
-  constexpr std::size_t kMostBits = 80;
+  constexpr std::size_t kMostBits = 352;
   // A byte sums at most 31 population counts; 1 KiB a bit keeps 24 bits in the first-level cache.
   constexpr std::size_t kRowBytes = 1024;
   const std::size_t blockVectors = std::min<std::size_t>(31, kRowBytes / lanes);
@@ -195,6 +285,8 @@ HWY_AFTER_NAMESPACE();
 namespace lbpw {
 
 HWY_EXPORT(compareNeighboursOn);
+HWY_EXPORT(compareMixedOn);
+HWY_EXPORT(smoothAlongOn);
 HWY_EXPORT(countBitPairsOn);
 HWY_EXPORT(tallyBitsByCodeOn);
 HWY_EXPORT(moveBitOn);
@@ -202,6 +294,14 @@ HWY_EXPORT(moveBitOn);
 void compareNeighbours(const void* centres, int depth, std::size_t count, std::span<const std::ptrdiff_t> offsets,
                        BitRule rule, double threshold, std::uint8_t* codes) {
   HWY_DYNAMIC_DISPATCH(compareNeighboursOn)(centres, depth, count, offsets, rule, threshold, codes);
+}
+
+void compareMixed(std::span<const PixelTest> tests, int depth, std::size_t count, std::uint8_t* codes) {
+  HWY_DYNAMIC_DISPATCH(compareMixedOn)(tests, depth, count, codes);
+}
+
+void smoothAlong(const void* pixels, int depth, std::size_t count, std::size_t distance, void* smooth) {
+  HWY_DYNAMIC_DISPATCH(smoothAlongOn)(pixels, depth, count, distance, smooth);
 }
 
 void countBitPairs(const std::uint8_t* planes, std::size_t stride, std::size_t count, int bits, std::uint64_t* both) {

@@ -15,12 +15,28 @@ enum class BitRule {
   Above,     ///< d ≥ t
   Below,     ///< d ≤ −t
   Apart,     ///< |d| ≥ t
+  Level,     ///< The neighbour itself is at least t; only on whole pixels.
 };
 
 /// Bit k of `codes[i]` compares `centres[i + offsets[k]]` with `centres[i]`, for up to eight offsets.
 /// `depth` is OpenCV's (CV_8U, CV_16U or CV_32F), and `threshold` is positive, in stored units.
 void compareNeighbours(const void* centres, int depth, std::size_t count, std::span<const std::ptrdiff_t> offsets,
                        BitRule rule, double threshold, std::uint8_t* codes);
+
+/// A test in `compareMixed`, which reads a buffer of its own.
+struct PixelTest {
+  const void* centres = nullptr;
+  std::ptrdiff_t offset = 0;
+  BitRule rule = BitRule::NotBelow;
+  double threshold = 0;
+};
+
+/// As `compareNeighbours`, for up to eight tests that share nothing but the depth.
+void compareMixed(std::span<const PixelTest> tests, int depth, std::size_t count, std::uint8_t* codes);
+
+/// `smooth[i]` is the mean of `pixels[i]` and the mean of the two pixels `distance` away, for all i that have both.
+/// Means of whole numbers round up.
+void smoothAlong(const void* pixels, int depth, std::size_t count, std::size_t distance, void* smooth);
 
 constexpr std::size_t pairCount(std::size_t bits) { return bits * (bits + 1) / 2; }
 /// For i ≤ j.

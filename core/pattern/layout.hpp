@@ -23,6 +23,12 @@ struct Patch {
   int shrink = 1;    ///< It is taken from the sample shrunk by this factor.
   float weight = 1;  ///< Of its features.
   std::string name;  ///< For instance "level 2, row 1, column 3".
+
+  /// In shares of the sample's width and height.
+  cv::Rect2f area() const {
+    return {float(x.from) / float(x.parts), float(y.from) / float(y.parts), float(x.to - x.from) / float(x.parts),
+            float(y.to - y.from) / float(y.parts)};
+  }
 };
 
 /// How a sample is divided into patches.

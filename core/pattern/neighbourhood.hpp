@@ -6,33 +6,58 @@
 
 namespace lbpw {
 
-/// A neighbour's place relative to the centre: x right, y down, t forward.
+/// What a bit test reads: the grey, or a difference of colours.
+enum class Channel { Grey, RedGreen, YellowBlue };
+
+/// What a neighbour's bit says, with d = neighbour − centre and t the neighbour's own threshold.
+enum class BitKind {
+  Sign,       ///< d ≥ 0; on the square pools, whatever the space's coding says.
+  Above,      ///< d ≥ t.
+  Magnitude,  ///< |d| ≥ t.
+  Level,      ///< The centre itself is at least t. Its offset is zero.
+};
+
+/// A candidate for one bit of a code: x right, y down, t forward. Only the wide pool sets the last three fields.
 struct Neighbour {
   int dx = 0;
   int dy = 0;
   int dt = 0;
+  int scale = 1;  ///< 1, 2 or 4: `dx` and `dy` are steps of so many pixels, on the picture smoothed to match.
+  BitKind kind = BitKind::Sign;
+  Channel channel = Channel::Grey;
+
   bool operator==(const Neighbour&) const = default;
 };
 
 /// The neighbours of a code; the k-th is bit k.
 using Structure = std::vector<Neighbour>;
 
-/// The pool of candidate neighbours. A centre counts only where all of them lie inside the sample.
+/// The pool of candidate neighbours. A centre counts only where all of them lie inside the sample and its mask.
 struct Neighbourhood {
-  int radius = 2;
+  int radius = 2;  ///< How far from the centre it reads, in pixels.
   int timeRadius = 0;
+  bool wide = false;    ///< The 5×5 at three scales, each offset with several kinds of bit; else a square.
+  bool colour = false;  ///< The wide pool's colour tests follow its grey ones.
+
   bool operator==(const Neighbourhood&) const = default;
 
-  /// In (dt, dy, dx) order, which is also the order that breaks ties.
+  /// A square's are in (dt, dy, dx) order. This is also the order that breaks ties.
   std::vector<Neighbour> candidates() const;
-  /// The place of `offset` among the candidates; throws if it is none of them.
-  int indexOf(const Neighbour& offset) const;
-  /// For instance "5x5" or "3x3x3".
-  std::string name() const;
+  /// The place of `neighbour` among the candidates; throws if it is none of them.
+  int indexOf(const Neighbour& neighbour) const;
+  /// The greatest `dx` of a candidate.
+  int steps() const { return wide ? 2 : radius; }
 
+  /// For instance "5x5", "3x3x3" or "wide".
+  std::string name() const;
   static Neighbourhood parse(std::string_view name);
   static std::vector<std::string> names();
 };
+
+/// "sign", "above", "magnitude" or "level".
+std::vector<std::string> bitKindNames();
+/// "grey", "red-green" or "yellow-blue".
+std::vector<std::string> channelNames();
 
 /// The eight neighbours of the square 3×3, clockwise from the top left.
 Structure squareRing();

@@ -2,22 +2,22 @@
 
 #include <bit>
 
-#include "core/pattern/band.hpp"
+#include "core/pattern/tiling.hpp"
 
 namespace lbpw {
 
 PairCounts countPairs(const Media& media, const PatternSpace& space, const Job& job) {
-  const std::vector<Neighbour> candidates = space.neighbourhood.candidates();
-  const std::size_t pairs = pairCount(candidates.size());
-  const int halves = space.codesPerCentre();
-  std::vector<std::uint64_t> centres(space.histogramCount());
+  const std::vector<BitTests> tests = space.candidateTests();
+  const int candidates = int(tests.front().size());
+  const std::size_t pairs = pairCount(candidates);
+  std::vector<std::uint64_t> centres(space.layout.patches().size() * tests.size());
   std::vector<std::uint64_t> both(centres.size() * pairs);
-  forEachPatchBand(media, space, everyPatch, job, [&](int patch, Band& band) {
-    for (int half = 0; half < halves; ++half) {
-      const int histogram = patch * halves + half;
-      countBitPairs(band.codePlanes(candidates, space, half), band.planeStride(), band.length(), int(candidates.size()),
+  forEachPatchTile(media, space.layout, space.neighbourhood, everyPatch, job, [&](int patch, Tile& tile) {
+    for (std::size_t half = 0; half < tests.size(); ++half) {
+      const std::size_t histogram = patch * tests.size() + half;
+      countBitPairs(tile.codeBytes(tests[half]), tile.planeStride(), tile.length(), candidates,
                     &both[histogram * pairs]);
-      centres[histogram] += band.centres().volume();
+      centres[histogram] += tile.countedCentres();
     }
   });
 

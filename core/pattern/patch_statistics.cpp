@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/pattern/band.hpp"
+#include "core/pattern/tiling.hpp"
 
 namespace lbpw {
 namespace {
@@ -41,11 +41,25 @@ void addMoments(const Picture& picture, const Box& box, LevelMoments& moments) {
   moments.squares += (squares - picture.black * (2 * sum - count * picture.black)) / (picture.step * picture.step);
 }
 
+void addMaskedMoments(const Planes& planes, const Box& box, LevelMoments& moments) {
+  const cv::Rect area(box.x, box.y, box.width, box.height);
+  const double count = cv::countNonZero(planes.counted(area));
+  for (int t = box.t; t < box.t + box.frames; ++t) {
+    const cv::Mat levels = toLevels(planes.picture, planes.picture.frames[t](area));
+    moments.count += count;
+    moments.sum += count * cv::mean(levels, planes.counted(area))[0];
+    moments.squares += cv::norm(levels, cv::NORM_L2SQR, planes.counted(area));
+  }
+}
+
 }  // namespace
 
 std::vector<float> patchStatistics(const Media& media, const Layout& layout, const Neighbourhood& margin) {
   std::vector<LevelMoments> moments(layout.patches().size());
-  forEachPatchBox(media, layout, margin, everyPatch, [&](int patch, const Picture& picture, const Box& box) {
+  const Neighbourhood grey{margin.radius, margin.timeRadius};
+  forEachPatchBox(media, layout, grey, everyPatch, [&](int patch, const Planes& planes, const Box& box) {
+    if (!planes.counted.empty()) return addMaskedMoments(planes, box, moments[patch]);
+    const Picture& picture = planes.picture;
     const int depth = picture.frames.front().depth();
     if (depth == CV_8U) addMoments<std::uint8_t, std::int32_t>(picture, box, moments[patch]);
     if (depth == CV_16U) addMoments<std::uint16_t, std::uint64_t>(picture, box, moments[patch]);

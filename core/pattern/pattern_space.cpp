@@ -8,6 +8,22 @@
 #include "core/base/text.hpp"
 
 namespace lbpw {
+namespace {
+
+/// `index` is the neighbour's place in a wide pool.
+BitTest testOf(const PatternSpace& space, const Neighbour& neighbour, std::size_t index, int half) {
+  const Offset pixel{neighbour.dx * neighbour.scale, neighbour.dy * neighbour.scale, neighbour.dt};
+  const Probe probe{{pixel, pixel, pixel, pixel}};
+  if (space.neighbourhood.wide) {
+    constexpr std::array kRules{BitRule::NotBelow, BitRule::Above, BitRule::Apart, BitRule::Level};
+    return {probe, kRules[int(neighbour.kind)], space.thresholds.at(index), {neighbour.channel, neighbour.scale}};
+  }
+  if (space.coding == Coding::Binary) return {probe};
+  if (space.coding == Coding::Magnitude) return {probe, BitRule::Apart, space.threshold};
+  return {probe, half == 0 ? BitRule::Above : BitRule::Below, space.threshold};
+}
+
+}  // namespace
 
 std::vector<std::string> codingNames() { return {"binary", "ternary", "magnitude"}; }
 
@@ -19,11 +35,47 @@ int PatternSpace::mostBits() const {
   return std::min(coding == Coding::Ternary ? 16 : 24, int(neighbourhood.candidates().size()));
 }
 
+std::string PatternSpace::nameOf(int structure) const {
+  const std::string patch = shared ? "all patches" : layout.patches().at(patchOf(structure)).name;
+  return perPatch == 1 ? patch : fmt::format("{}, structure {}", patch, structure % perPatch + 1);
+}
+
 std::vector<int> PatternSpace::histogramsOf(int structure) const {
-  const int count = shared ? histogramCount() : codesPerCentre();
-  std::vector<int> histograms(count);
-  for (int k = 0; k < count; ++k) histograms[k] = structure * count + k;
+  std::vector<int> histograms;
+  for (int first = structure * halves(); first < histogramCount(); first += structureCount() * halves()) {
+    for (int half = 0; half < halves(); ++half) histograms.push_back(first + half);
+  }
   return histograms;
+}
+
+PatternSpace PatternSpace::withOneStructure() const {
+  PatternSpace space = *this;
+  space.perPatch = 1;
+  return space;
+}
+
+PatternSpace PatternSpace::suitedTo(MediaKind kind) const {
+  PatternSpace space = *this;
+  if (neighbourhood.wide) space.neighbourhood.timeRadius = kind == MediaKind::Clip ? 1 : 0;
+  return space;
+}
+
+BitTests PatternSpace::testsOf(const Structure& structure, int half) const {
+  BitTests tests;
+  tests.reserve(structure.size());
+  for (const Neighbour& neighbour : structure) {
+    tests.push_back(testOf(*this, neighbour, neighbourhood.wide ? neighbourhood.indexOf(neighbour) : 0, half));
+  }
+  return tests;
+}
+
+std::vector<BitTests> PatternSpace::candidateTests() const {
+  std::vector<BitTests> tests(halves());
+  for (const Neighbour& neighbour : neighbourhood.candidates()) {
+    for (int half = 0; half < halves(); ++half)
+      tests[half].push_back(testOf(*this, neighbour, tests[half].size(), half));
+  }
+  return tests;
 }
 
 void validateBits(const PatternSpace& space, int bits) {
@@ -36,6 +88,10 @@ void validateBits(const PatternSpace& space, int bits) {
 void validate(const PatternSpace& space, MediaKind kind) {
   if (space.coding != Coding::Binary && !(space.threshold > 0 && space.threshold <= 255)) {
     throw Error(fmt::format("A {} code needs a threshold above 0 and at most 255.", nameOf(space.coding)));
+  }
+  if (space.neighbourhood.wide && space.coding != Coding::Binary) {
+    throw Error(fmt::format("The wide neighbourhood brings its own thresholds, so it takes no {} coding.",
+                            nameOf(space.coding)));
   }
   if (kind == MediaKind::Clip) return;
   if (space.neighbourhood.timeRadius > 0) {

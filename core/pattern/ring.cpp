@@ -33,10 +33,10 @@ Straddle straddle(double coordinate) {
   return {inner, share == 0 ? inner : inner + (rounded < 0 ? -1 : 1), share};
 }
 
-Probe probeAt(cv::Point2d point, Plane plane, int dt) {
+Probe probeAt(cv::Point2d point, RingPlane plane, int dt) {
   const auto place = [&](int u, int v) {
-    if (plane == Plane::XY) return Offset{u, v, dt};
-    return plane == Plane::XT ? Offset{u, 0, v + dt} : Offset{0, u, v + dt};
+    if (plane == RingPlane::XY) return Offset{u, v, dt};
+    return plane == RingPlane::XT ? Offset{u, 0, v + dt} : Offset{0, u, v + dt};
   };
   const Straddle u = straddle(point.x);
   const Straddle v = straddle(point.y);
@@ -63,7 +63,7 @@ std::vector<cv::Point2d> ellipsePoints(int points, double a, double b, cv::Point
   return ellipse;
 }
 
-Ring ringThrough(const std::vector<cv::Point2d>& points, Plane plane, int dt) {
+Ring ringThrough(const std::vector<cv::Point2d>& points, RingPlane plane, int dt) {
   Ring ring;
   for (const cv::Point2d& point : points) ring.push_back(probeAt(point, plane, dt));
   return ring;
@@ -71,7 +71,8 @@ Ring ringThrough(const std::vector<cv::Point2d>& points, Plane plane, int dt) {
 
 Ring ringOf(const Structure& structure) {
   Ring ring;
-  for (const Offset& offset : structure) ring.push_back(probeAt(cv::Point(offset.dx, offset.dy), Plane::XY, offset.dt));
+  for (const Neighbour& offset : structure)
+    ring.push_back(probeAt(cv::Point(offset.dx, offset.dy), RingPlane::XY, offset.dt));
   return ring;
 }
 

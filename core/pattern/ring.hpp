@@ -8,7 +8,12 @@
 
 namespace lbpw {
 
-using Offset = Neighbour;
+/// A pixel's place relative to the centre: x right, y down, t forward.
+struct Offset {
+  int dx = 0;
+  int dy = 0;
+  int dt = 0;
+};
 
 /// A point between pixels, as a bilinear blend. The weights are multiples of 2⁻¹⁶ that sum to exactly 1, and mirroring
 /// or turning the point by 90° only permutes them. So blends are exact, and ties fall the same way in every direction.
@@ -24,7 +29,7 @@ struct Probe {
 using Ring = std::vector<Probe>;
 
 /// The plane of a clip in which a ring lies.
-enum class Plane { XY, XT, YT };
+enum class RingPlane { XY, XT, YT };
 
 /// The unit vector at `part / parts` of a full turn. Directions that mirror each other do so to the last bit.
 cv::Point2d direction(int part, int parts);
@@ -32,7 +37,7 @@ cv::Point2d direction(int part, int parts);
 std::vector<cv::Point2d> ellipsePoints(int points, double a, double b, cv::Point2d axis = {1, 0});
 
 /// `dt` moves the ring along time.
-Ring ringThrough(const std::vector<cv::Point2d>& points, Plane plane = Plane::XY, int dt = 0);
+Ring ringThrough(const std::vector<cv::Point2d>& points, RingPlane plane = RingPlane::XY, int dt = 0);
 Ring ringOf(const Structure& structure);
 /// Point p is (R cos 2πp/P, −R sin 2πp/P): anticlockwise from the right, as in Ojala et al. and scikit-image.
 Ring circle(int points, double radius);

@@ -21,10 +21,10 @@ HWY_INLINE hn::Vec<D> blend(D d, const T* centre, const Tap& tap) {
 }
 
 /// Shifts `code` up and puts the outcome of the test in bit 0.
-template <BitTest kTest, class D, class Code>
+template <BitRule kTest, class D, class Code>
 HWY_INLINE Code withBit(D d, Code code, hn::Vec<D> sample, hn::Vec<D> centre, hn::Vec<D> threshold) {
-  auto difference = kTest == BitTest::Below ? hn::Sub(centre, sample) : hn::Sub(sample, centre);
-  if constexpr (kTest == BitTest::Apart) difference = hn::Abs(difference);
+  auto difference = kTest == BitRule::Below ? hn::Sub(centre, sample) : hn::Sub(sample, centre);
+  if constexpr (kTest == BitRule::Apart) difference = hn::Abs(difference);
   const auto minusBit = hn::BitCast(hn::RebindToUnsigned<D>(), hn::VecFromMask(d, hn::Ge(difference, threshold)));
   return hn::Sub(hn::Add(code, code), minusBit);
 }
@@ -39,7 +39,7 @@ HWY_INLINE void storeCodes(D /*d*/, Code code, std::uint32_t* out) {
   }
 }
 
-template <BitTest kTest, class T>
+template <BitRule kTest, class T>
 void codesByTest(const CentreRows<T>& rows, std::span<const Tap> taps, T threshold, std::uint32_t* codes) {
   const hn::ScalableTag<T> d;
   const int lanes = int(hn::Lanes(d));
@@ -70,11 +70,11 @@ void codesByTest(const CentreRows<T>& rows, std::span<const Tap> taps, T thresho
 }
 
 template <class T>
-void codesOfRows(const CentreRows<T>& rows, std::span<const Tap> taps, BitTest test, T threshold,
+void codesOfRows(const CentreRows<T>& rows, std::span<const Tap> taps, BitRule test, T threshold,
                  std::uint32_t* codes) {
-  if (test == BitTest::Above) codesByTest<BitTest::Above>(rows, taps, threshold, codes);
-  if (test == BitTest::Below) codesByTest<BitTest::Below>(rows, taps, threshold, codes);
-  if (test == BitTest::Apart) codesByTest<BitTest::Apart>(rows, taps, threshold, codes);
+  if (test == BitRule::Above) codesByTest<BitRule::Above>(rows, taps, threshold, codes);
+  if (test == BitRule::Below) codesByTest<BitRule::Below>(rows, taps, threshold, codes);
+  if (test == BitRule::Apart) codesByTest<BitRule::Apart>(rows, taps, threshold, codes);
 }
 
 template <class T>
@@ -100,12 +100,12 @@ void magnitudesOfRows(const CentreRows<T>& rows, std::span<const Tap> taps, doub
 
 }  // namespace
 
-void floatCodes(const CentreRows<float>& rows, std::span<const Tap> taps, BitTest test, float threshold,
+void floatCodes(const CentreRows<float>& rows, std::span<const Tap> taps, BitRule test, float threshold,
                 std::uint32_t* codes) {
   codesOfRows(rows, taps, test, threshold, codes);
 }
 
-void doubleCodes(const CentreRows<double>& rows, std::span<const Tap> taps, BitTest test, double threshold,
+void doubleCodes(const CentreRows<double>& rows, std::span<const Tap> taps, BitRule test, double threshold,
                  std::uint32_t* codes) {
   codesOfRows(rows, taps, test, threshold, codes);
 }
@@ -129,12 +129,12 @@ HWY_EXPORT(doubleCodes);
 HWY_EXPORT(floatMagnitudes);
 HWY_EXPORT(doubleMagnitudes);
 
-void ringCodes(const CentreRows<float>& rows, std::span<const Tap> taps, BitTest test, float threshold,
+void ringCodes(const CentreRows<float>& rows, std::span<const Tap> taps, BitRule test, float threshold,
                std::uint32_t* codes) {
   HWY_DYNAMIC_DISPATCH(floatCodes)(rows, taps, test, threshold, codes);
 }
 
-void ringCodes(const CentreRows<double>& rows, std::span<const Tap> taps, BitTest test, double threshold,
+void ringCodes(const CentreRows<double>& rows, std::span<const Tap> taps, BitRule test, double threshold,
                std::uint32_t* codes) {
   HWY_DYNAMIC_DISPATCH(doubleCodes)(rows, taps, test, threshold, codes);
 }

@@ -5,14 +5,9 @@
 #include <cstdint>
 #include <span>
 
-namespace lbpw {
+#include "core/pattern/bits_kernel.hpp"
 
-/// When a probe's bit is 1, with d = sample − centre and t the threshold.
-enum class BitTest {
-  Above,  ///< d ≥ t.
-  Below,  ///< d ≤ −t.
-  Apart,  ///< |d| ≥ t.
-};
+namespace lbpw {
 
 /// A probe whose pixels are distances in memory from the centre.
 struct Tap {
@@ -32,10 +27,10 @@ struct CentreRows {
   int height = 0;
 };
 
-/// Writes the code of each centre, row after row; tap k gives bit k.
-void ringCodes(const CentreRows<float>& rows, std::span<const Tap> taps, BitTest test, float threshold,
+/// Writes the code of each centre, row after row; tap k gives bit k. The rule is Above, Below or Apart.
+void ringCodes(const CentreRows<float>& rows, std::span<const Tap> taps, BitRule test, float threshold,
                std::uint32_t* codes);
-void ringCodes(const CentreRows<double>& rows, std::span<const Tap> taps, BitTest test, double threshold,
+void ringCodes(const CentreRows<double>& rows, std::span<const Tap> taps, BitRule test, double threshold,
                std::uint32_t* codes);
 
 /// Writes the sum of |d| over the taps for each centre, row after row.

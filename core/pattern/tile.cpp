@@ -2,114 +2,230 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
-
-#include "core/pattern/band.hpp"
+#include <cstring>
 
 namespace lbpw {
 namespace {
 
-constexpr int kTileWidth = 256;
-constexpr int kTileHeight = 32;
+/// The gaps of the square pools are at most eight bytes, for which a call to memset would cost more than the codes.
+void clearGap(std::uint8_t* gap, std::size_t size) {
+  for (; size > 8; size -= 8, gap += 8) std::memset(gap, 0, 8);
+  static constexpr std::uint8_t kKept[16] = {0, 0, 0, 0, 0, 0, 0, 0, 255, 255, 255, 255, 255, 255, 255, 255};
+  std::uint64_t bytes = 0;
+  std::uint64_t kept = 0;
+  std::memcpy(&bytes, gap, 8);
+  std::memcpy(&kept, kKept + 8 - size, 8);
+  bytes &= kept;
+  std::memcpy(gap, &bytes, 8);
+}
 
-double storedValue(const cv::Mat& frame, cv::Point pixel) {
-  if (frame.depth() == CV_8U) return frame.at<std::uint8_t>(pixel);
-  return frame.depth() == CV_16U ? double(frame.at<std::uint16_t>(pixel)) : frame.at<float>(pixel);
+std::uint8_t* grownTo(std::vector<std::uint8_t>& buffer, std::size_t size) {
+  if (buffer.size() < size) buffer.resize(size);
+  return buffer.data();
+}
+
+/// Whether one call of a kernel serves both.
+bool differOnlyInPlace(const BitTest& a, const BitTest& b) {
+  return a.rule == b.rule && a.threshold == b.threshold && a.plane == b.plane;
+}
+
+bool allOnPixels(std::span<const BitTest> tests) {
+  return std::ranges::all_of(tests, [](const BitTest& test) { return test.probe.isOnPixel(); });
 }
 
 }  // namespace
 
-Tile::Tile(const Picture& picture, int frame, cv::Rect centres, Neighbourhood margin)
-    : picture_(picture),
-      frame_(frame),
-      centres_(centres),
-      margin_(margin),
-      window_(centres.size() + cv::Size(2 * margin.radius, 2 * margin.radius)) {
-  const int usedRows = (2 * margin.timeRadius + 1) * window_.height;
-  pixels_.create(usedRows + kRingKernelSlack / window_.width + 1, window_.width,
-                 this->frame().depth() == CV_8U ? CV_32F : CV_64F);
-  std::fill(pixels_.ptr(usedRows), pixels_.data + pixels_.total() * pixels_.elemSize(), 0);
-  const cv::Rect source(centres.tl() - cv::Point(margin.radius, margin.radius), window_);
-  for (int slice = 0; slice <= 2 * margin.timeRadius; ++slice) {
-    picture.frames[frame - margin.timeRadius + slice](source).convertTo(
-        pixels_.rowRange(slice * window_.height, (slice + 1) * window_.height), pixels_.type());
+void Tile::load(const Planes& planes, const Box& centres, const Neighbourhood& margin) {
+  planes_ = &planes;
+  box_ = centres;
+  margin_ = margin;
+  rowStride_ = centres.width + 2 * margin.radius;
+  frameStride_ = rowStride_ * (centres.height + 2 * margin.radius);
+  windowSize_ = frameStride_ * (centres.frames + 2 * margin.timeRadius);
+  firstCentre_ = margin.timeRadius * frameStride_ + margin.radius * (rowStride_ + 1);
+  length_ = rowStart(rowCount() - 1) + centres.width;
+  depth_ = frame().depth();
+  pixelSize_ = frame().elemSize();
+  countedCentres_ = planes.counted.empty()
+                        ? centres.volume()
+                        : std::size_t(cv::countNonZero(planes.counted(this->centres()))) * centres.frames;
+  for (auto& scales : buffers_) {
+    for (Buffer& buffer : scales) buffer.filled = false;
   }
+  blendableSource_ = nullptr;
 }
 
-template <class T>
-CentreRows<T> Tile::rows() const {
-  return {pixels_.ptr<T>(margin_.timeRadius * window_.height + margin_.radius, margin_.radius), window_.width,
-          centres_.width, centres_.height};
+std::ptrdiff_t Tile::distanceTo(const Offset& offset) const {
+  return offset.dt * std::ptrdiff_t(frameStride_) + offset.dy * std::ptrdiff_t(rowStride_) + offset.dx;
 }
 
-std::vector<Tap> Tile::tapsOf(const Ring& ring) const {
-  std::vector<Tap> taps(ring.size());
-  for (std::size_t k = 0; k < ring.size(); ++k) {
-    taps[k].weights = ring[k].weights;
-    std::ranges::transform(ring[k].pixels, taps[k].offsets.begin(), [&](const Offset& pixel) {
-      return (pixel.dt * window_.height + pixel.dy) * window_.width + pixel.dx;
-    });
-  }
-  return taps;
+double Tile::storedThreshold(const BitTest& test) const {
+  return test.threshold * picture().step + (test.rule == BitRule::Level ? picture().black : 0);
 }
 
-std::vector<std::uint32_t> Tile::codes(const Ring& ring, ProbeRule rule) const {
-  std::vector<std::uint32_t> codes(centres_.area() + kRingKernelSlack);
-  const double threshold = rule.threshold * picture_.step;
-  if (pixels_.depth() == CV_32F) {
-    // Differences of bytes are multiples of the weight step, so this threshold is equivalent and fits a float.
-    const auto exact = float(std::ceil(threshold / Probe::kWeightStep) * Probe::kWeightStep);
-    ringCodes(rows<float>(), tapsOf(ring), rule.test, exact, codes.data());
-  } else {
-    ringCodes(rows<double>(), tapsOf(ring), rule.test, threshold, codes.data());
-  }
-  codes.resize(centres_.area());
-  return codes;
-}
-
-double Tile::magnitudeSum(const Ring& ring) const {
-  std::vector<double> sums(centres_.area() + kRingKernelSlack);
-  if (pixels_.depth() == CV_32F) {
-    ringMagnitudes(rows<float>(), tapsOf(ring), sums.data());
-  } else {
-    ringMagnitudes(rows<double>(), tapsOf(ring), sums.data());
-  }
-  return std::accumulate(sums.begin(), sums.begin() + centres_.area(), 0.0);
-}
-
-void forEachTile(const Media& media, const Layout& layout, Neighbourhood margin, const Job& job,
-                 const TileVisitor& visit) {
-  forEachPatchBox(media, layout, margin, everyPatch, [&](int patch, const Picture& picture, const Box& box) {
-    const cv::Rect area(box.x, box.y, box.width, box.height);
-    for (int frame = box.t; frame < box.t + box.frames; ++frame) {
-      for (int y = area.y; y < area.br().y; y += kTileHeight) {
-        for (int x = area.x; x < area.br().x; x += kTileWidth) {
-          job.throwIfCancelled();
-          visit(patch, Tile(picture, frame, cv::Rect(x, y, kTileWidth, kTileHeight) & area, margin));
-        }
-      }
+void Tile::copyWindow(Channel channel, std::uint8_t* target) const {
+  const std::size_t rowBytes = rowStride_ * pixelSize_;
+  for (int t = box_.t - margin_.timeRadius; t < box_.t + box_.frames + margin_.timeRadius; ++t) {
+    const cv::Mat& source = channel == Channel::Grey ? picture().frames[t] : planes_->colours[int(channel) - 1];
+    for (int y = box_.y - margin_.radius; y < box_.y + box_.height + margin_.radius; ++y, target += rowBytes) {
+      std::memcpy(target, source.ptr(y, box_.x - margin_.radius), rowBytes);
     }
+  }
+}
+
+const std::uint8_t* Tile::pixels(const Plane& plane) {
+  auto& scales = buffers_[int(plane.channel)];
+  const std::size_t bytes = (windowSize_ + kKernelSlack) * pixelSize_;
+  for (int level = 0; level <= plane.scale / 2; ++level) {
+    if (std::exchange(scales[level].filled, true)) continue;
+    std::uint8_t* target = grownTo(scales[level].bytes, bytes);
+    if (level == 0) {
+      copyWindow(plane.channel, target);
+    } else {
+      smoothAlong(scales[level - 1].bytes.data(), depth_, windowSize_, level, grownTo(scratch_, bytes));
+      smoothAlong(scratch_.data(), depth_, windowSize_, level * rowStride_, target);
+    }
+  }
+  return scales[plane.scale / 2].bytes.data() + firstCentre_ * pixelSize_;
+}
+
+void Tile::compareEight(std::span<const BitTest> tests, std::uint8_t* codes) {
+  const BitTest& first = tests.front();
+  std::array<std::ptrdiff_t, 8> distances{};
+  std::ranges::transform(tests, distances.begin(),
+                         [&](const BitTest& test) { return distanceTo(test.probe.pixels[0]); });
+  if (first.rule != BitRule::Level &&
+      std::ranges::all_of(tests, [&](const BitTest& test) { return differOnlyInPlace(test, first); })) {
+    return compareNeighbours(pixels(first.plane), depth_, length_, {distances.data(), tests.size()}, first.rule,
+                             storedThreshold(first), codes);
+  }
+  std::array<PixelTest, 8> mixed;
+  for (std::size_t k = 0; k < tests.size(); ++k) {
+    mixed[k] = {pixels(tests[k].plane), distances[k], tests[k].rule, storedThreshold(tests[k])};
+  }
+  compareMixed({mixed.data(), tests.size()}, depth_, length_, codes);
+}
+
+void Tile::clearGaps(std::uint8_t* codes) const {
+  for (int t = 0; t < box_.frames; ++t) {
+    std::uint8_t* gap = codes + t * frameStride_ + box_.width;
+    for (int y = 1; y < box_.height; ++y, gap += rowStride_) clearGap(gap, rowStride_ - box_.width);
+    std::fill(gap, codes + (t + 1 < box_.frames ? (t + 1) * frameStride_ : planeStride()), 0);
+  }
+  for (int row = 0; !isWhole() && row < rowCount(); ++row) {
+    const std::uint8_t* __restrict counted = planes_->counted.ptr(box_.y + row % box_.height, box_.x);
+    std::uint8_t* __restrict own = codes + rowStart(row);
+    for (int x = 0, width = box_.width; x < width; ++x) own[x] &= counted[x];
+  }
+}
+
+const std::uint8_t* Tile::codeBytes(std::span<const BitTest> tests) {
+  std::uint8_t* codes = grownTo(codeBytes_, (tests.size() + 7) / 8 * planeStride());
+  for (std::size_t first = 0; first < tests.size(); first += 8, codes += planeStride()) {
+    compareEight(tests.subspan(first, std::min<std::size_t>(8, tests.size() - first)), codes);
+    clearGaps(codes);
+  }
+  return codeBytes_.data();
+}
+
+template <class Visit>
+void Tile::forEachBlendedFrame(std::span<const BitTest> tests, const Visit& visit) {
+  const std::uint8_t* source = pixels(tests.front().plane) - firstCentre_ * pixelSize_;
+  const int blendDepth = depth_ == CV_8U ? CV_32F : CV_64F;
+  if (std::exchange(blendableSource_, source) != source) {
+    cv::Mat target(1, int(windowSize_), blendDepth,
+                   grownTo(blendable_, (windowSize_ + kRingKernelSlack) * CV_ELEM_SIZE(blendDepth)));
+    cv::Mat(1, int(windowSize_), depth_, const_cast<std::uint8_t*>(source)).convertTo(target, blendDepth);
+  }
+  std::vector<Tap> taps(tests.size());
+  for (std::size_t k = 0; k < tests.size(); ++k) {
+    taps[k].weights = tests[k].probe.weights;
+    std::ranges::transform(tests[k].probe.pixels, taps[k].offsets.begin(),
+                           [&](const Offset& pixel) { return distanceTo(pixel); });
+  }
+  const auto visitAs = [&]<class T>(const T* values) {
+    for (int t = 0; t < box_.frames; ++t) {
+      visit(
+          CentreRows<T>{values + firstCentre_ + t * frameStride_, std::ptrdiff_t(rowStride_), box_.width, box_.height},
+          taps, std::size_t(t) * box_.width * box_.height);
+    }
+  };
+  depth_ == CV_8U ? visitAs(reinterpret_cast<const float*>(blendable_.data()))
+                  : visitAs(reinterpret_cast<const double*>(blendable_.data()));
+}
+
+void Tile::blendCodes(std::span<const BitTest> tests, std::uint32_t* codes) {
+  const BitRule rule = tests.front().rule == BitRule::NotBelow ? BitRule::Above : tests.front().rule;
+  double threshold = tests.front().rule == BitRule::NotBelow ? 0 : storedThreshold(tests.front());
+  // Differences of bytes are multiples of the weight step, so this threshold is equivalent and fits a float.
+  if (depth_ == CV_8U) threshold = std::ceil(threshold / Probe::kWeightStep) * Probe::kWeightStep;
+  forEachBlendedFrame(tests, [&](const auto& rows, std::span<const Tap> taps, std::size_t start) {
+    ringCodes(rows, taps, rule, threshold, codes + start);
   });
 }
 
-double sampleAt(const cv::Mat& frame, cv::Point centre, const Probe& probe) {
-  const auto term = [&](int k) {
-    return probe.weights[k] * storedValue(frame, centre + cv::Point(probe.pixels[k].dx, probe.pixels[k].dy));
-  };
-  return probe.isOnPixel() ? term(0) : (term(0) + term(1)) + (term(2) + term(3));
+std::vector<std::uint32_t> Tile::codes(std::span<const BitTest> tests) {
+  std::vector<std::uint32_t> all(box_.volume() + kRingKernelSlack);
+  if (allOnPixels(tests)) {
+    const std::uint8_t* bytes = codeBytes(tests);
+    for (std::size_t shift = 0; shift < tests.size(); shift += 8, bytes += planeStride()) {
+      for (int row = 0; row < rowCount(); ++row) {
+        const std::uint8_t* __restrict own = bytes + rowStart(row);
+        std::uint32_t* __restrict joined = &all[std::size_t(row) * box_.width];
+        for (int x = 0, width = box_.width; x < width; ++x) joined[x] |= std::uint32_t{own[x]} << shift;
+      }
+    }
+  } else if (const auto other =
+                 std::ranges::find_if(tests, [&](const BitTest& test) { return !differOnlyInPlace(test, tests[0]); });
+             other == tests.end()) {
+    blendCodes(tests, all.data());
+  } else {
+    const std::size_t alike = other - tests.begin();
+    std::ranges::transform(codes(tests.first(alike)), codes(tests.subspan(alike)), all.begin(),
+                           [&](std::uint32_t low, std::uint32_t high) { return low | high << alike; });
+  }
+  all.resize(box_.volume());
+  return all;
 }
 
-std::uint32_t codeAt(const Picture& picture, cv::Point centre, const Ring& ring, ProbeRule rule) {
-  const cv::Mat& frame = picture.frames.front();
-  const double centreValue = storedValue(frame, centre);
-  std::uint32_t code = 0;
-  for (std::size_t k = 0; k < ring.size(); ++k) {
-    double difference = sampleAt(frame, centre, ring[k]) - centreValue;
-    if (rule.test == BitTest::Below) difference = -difference;
-    if (rule.test == BitTest::Apart) difference = std::abs(difference);
-    code |= std::uint32_t(difference >= rule.threshold * picture.step) << k;
+void Tile::addTo(CodeTally& tally, std::vector<std::uint32_t> codes) const {
+  auto kept = codes.begin();
+  auto next = codes.begin();
+  for (int row = 0; !isWhole() && row < rowCount(); ++row) {
+    for (int x = 0; x < box_.width; ++x, ++next) {
+      if (counts(box_.x + x, box_.y + row % box_.height)) *kept++ = *next;
+    }
   }
-  return code;
+  tally.add({codes.data(), countedCentres_});
+}
+
+void Tile::addCodesTo(CodeTally& tally, std::span<const BitTest> tests) {
+  if (tests.size() > 8 || !allOnPixels(tests)) return addTo(tally, codes(tests));
+  tally.addBytes({codeBytes(tests), length_}, length_ - countedCentres_);
+}
+
+double Tile::measure(const BitTest& test, std::size_t place) {
+  const std::uint8_t* centres = pixels(test.plane);
+  const auto at = [&](std::ptrdiff_t index) {
+    if (depth_ == CV_8U) return double(centres[index]);
+    return depth_ == CV_16U ? double(reinterpret_cast<const std::uint16_t*>(centres)[index])
+                            : double(reinterpret_cast<const float*>(centres)[index]);
+  };
+  const double origin = test.rule == BitRule::Level ? picture().black : at(std::ptrdiff_t(place));
+  return (at(std::ptrdiff_t(place) + distanceTo(test.probe.pixels[0])) - origin) / picture().step;
+}
+
+double Tile::magnitudeSum(const Ring& ring) {
+  std::vector<double> sums(box_.volume() + kRingKernelSlack);
+  forEachBlendedFrame(testsOn(ring), [&](const auto& rows, std::span<const Tap> taps, std::size_t start) {
+    ringMagnitudes(rows, taps, &sums[start]);
+  });
+  double sum = 0;
+  auto next = sums.begin();
+  for (int row = 0; row < rowCount(); ++row) {
+    for (int x = 0; x < box_.width; ++x, ++next) sum += counts(box_.x + x, box_.y + row % box_.height) ? *next : 0;
+  }
+  return sum;
 }
 
 }  // namespace lbpw

@@ -1,60 +1,94 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
-#include <functional>
+#include <span>
 #include <vector>
 
-#include "core/base/job.hpp"
-#include "core/image/media.hpp"
+#include "core/pattern/bit_test.hpp"
+#include "core/pattern/code_counts.hpp"
 #include "core/pattern/layout.hpp"
-#include "core/pattern/ring.hpp"
+#include "core/pattern/planes.hpp"
 #include "core/pattern/ring_kernel.hpp"
 
 namespace lbpw {
 
-/// A test of d = sample − centre. The default is LBP's d ≥ 0.
-struct ProbeRule {
-  BitTest test = BitTest::Above;
-  double threshold = 0;  ///< On the 0–255 scale.
-};
-
-/// A rectangle of centres in one frame, small enough to stay in the cache, with a copy of the pixels within reach.
+/// The code engine: it turns bit tests into the codes of a cache-sized box of centres.
+///
+/// Each plane is copied with its margin into one flat buffer when first read. A neighbour is then a fixed distance
+/// away, so kernels run one long loop with no row ends. The places between rows of centres are gaps.
 class Tile {
  public:
-  /// `picture` must outlive the tile.
-  Tile(const Picture& picture, int frame, cv::Rect centres, Neighbourhood margin);
+  /// Replaces the contents, reusing the memory. `planes` must outlive their use.
+  void load(const Planes& planes, const Box& centres, const Neighbourhood& margin);
 
-  const Picture& picture() const { return picture_; }
-  const cv::Mat& frame() const { return picture_.frames[frame_]; }
-  const cv::Rect& centres() const { return centres_; }
+  const Picture& picture() const { return planes_->picture; }
+  const Box& box() const { return box_; }
+  // These two suit images, whose tiles have one frame.
+  const cv::Mat& frame() const { return picture().frames[box_.t]; }
+  cv::Rect centres() const { return {box_.x, box_.y, box_.width, box_.height}; }
 
-  /// The code of each centre, row after row.
-  std::vector<std::uint32_t> codes(const Ring& ring, ProbeRule rule = {}) const;
-  /// The sum of |d| over all centres and probes, in the picture's stored units.
-  double magnitudeSum(const Ring& ring) const;
+  /// The centres that the mask leaves.
+  std::size_t countedCentres() const { return countedCentres_; }
+  bool counts(int x, int y) const { return isWhole() || planes_->counted.at<std::uint8_t>(y, x) != 0; }
+
+  /// The code of every centre, row after row. Those that the mask leaves out mean nothing.
+  std::vector<std::uint32_t> codes(std::span<const BitTest> tests);
+  /// Pools a value for each centre, such as its code, leaving out what the mask does.
+  void addTo(CodeTally& tally, std::vector<std::uint32_t> codes) const;
+  /// Pools the codes of `tests`, in the quickest way that they allow.
+  void addCodesTo(CodeTally& tally, std::span<const BitTest> tests);
+
+  /// For tests on whole pixels, of any number: a plane of bytes for every eight, `planeStride()` apart. Gaps, slack
+  /// and centres that do not count are zero. Valid until the next call.
+  const std::uint8_t* codeBytes(std::span<const BitTest> tests);
+  std::size_t planeStride() const { return length_ + kKernelSlack; }
+  /// Places from the first centre to the last, gaps included.
+  std::size_t length() const { return length_; }
+  /// The place of the first centre of a row; rows are numbered through all frames.
+  std::size_t rowStart(int row) const { return row / box_.height * frameStride_ + row % box_.height * rowStride_; }
+  int rowCount() const { return box_.height * box_.frames; }
+
+  /// What a test on a whole pixel compares with its threshold at one place, on the 0–255 scale.
+  double measure(const BitTest& test, std::size_t place);
+  /// The sum of |point − centre| over the ring and the centres that count, in stored units.
+  double magnitudeSum(const Ring& ring);
 
  private:
-  template <class T>
-  CentreRows<T> rows() const;
-  std::vector<Tap> tapsOf(const Ring& ring) const;
+  struct Buffer {
+    std::vector<std::uint8_t> bytes;
+    bool filled = false;
+  };
 
-  const Picture& picture_;
-  int frame_;
-  cv::Rect centres_;
+  bool isWhole() const { return countedCentres_ == box_.volume(); }
+  std::ptrdiff_t distanceTo(const Offset& offset) const;
+  double storedThreshold(const BitTest& test) const;
+  /// The first centre of a plane.
+  const std::uint8_t* pixels(const Plane& plane);
+  void copyWindow(Channel channel, std::uint8_t* target) const;
+  void compareEight(std::span<const BitTest> tests, std::uint8_t* codes);
+  void clearGaps(std::uint8_t* codes) const;
+  /// Calls `visit` with each frame's centres as floats or doubles, and the taps of `tests`, which share a plane.
+  template <class Visit>
+  void forEachBlendedFrame(std::span<const BitTest> tests, const Visit& visit);
+  void blendCodes(std::span<const BitTest> tests, std::uint32_t* codes);
+
+  const Planes* planes_ = nullptr;
+  Box box_;
   Neighbourhood margin_;
-  cv::Size window_;
-  cv::Mat pixels_;  ///< The window of each frame within reach, one below the other, then the kernels' slack.
+  std::size_t rowStride_ = 0;
+  std::size_t frameStride_ = 0;
+  std::size_t windowSize_ = 0;
+  std::size_t firstCentre_ = 0;
+  std::size_t length_ = 0;
+  std::size_t countedCentres_ = 0;
+  std::size_t pixelSize_ = 1;
+  int depth_ = 0;
+  std::array<std::array<Buffer, 3>, 3> buffers_;  ///< By channel and scale.
+  std::vector<std::uint8_t> scratch_;
+  std::vector<std::uint8_t> codeBytes_;
+  std::vector<std::uint8_t> blendable_;
+  const std::uint8_t* blendableSource_ = nullptr;
 };
-
-using TileVisitor = std::function<void(int patch, const Tile& tile)>;
-
-/// Covers the centres of each patch with tiles, leaving out `media.hidden`. A long clip is streamed.
-void forEachTile(const Media& media, const Layout& layout, Neighbourhood margin, const Job& job,
-                 const TileVisitor& visit);
-
-/// One probe at one centre of a single frame, in stored units: the value that a tile compares.
-double sampleAt(const cv::Mat& frame, cv::Point centre, const Probe& probe);
-/// The code that a tile gives this centre of an image.
-std::uint32_t codeAt(const Picture& picture, cv::Point centre, const Ring& ring, ProbeRule rule = {});
 
 }  // namespace lbpw

@@ -38,14 +38,21 @@ void forEachStoredArray(nlohmann::json& value, const std::function<void(StoredAr
 }
 
 /// The parser recurses, so nesting without a limit would overflow the stack.
-class ShallowParser : public nlohmann::detail::json_sax_dom_parser<nlohmann::json> {
+class DepthCheck : public nlohmann::json_sax<nlohmann::json> {
  public:
-  using json_sax_dom_parser::json_sax_dom_parser;
-
-  bool start_object(std::size_t size) { return ++depth_ <= kDeepest && json_sax_dom_parser::start_object(size); }
-  bool start_array(std::size_t size) { return ++depth_ <= kDeepest && json_sax_dom_parser::start_array(size); }
-  bool end_object() { return --depth_ >= 0 && json_sax_dom_parser::end_object(); }
-  bool end_array() { return --depth_ >= 0 && json_sax_dom_parser::end_array(); }
+  bool start_object(std::size_t) override { return ++depth_ <= kDeepest; }
+  bool start_array(std::size_t) override { return ++depth_ <= kDeepest; }
+  bool end_object() override { return --depth_ >= 0; }
+  bool end_array() override { return --depth_ >= 0; }
+  bool parse_error(std::size_t, const std::string&, const nlohmann::json::exception&) override { return false; }
+  bool null() override { return true; }
+  bool boolean(bool) override { return true; }
+  bool number_integer(number_integer_t) override { return true; }
+  bool number_unsigned(number_unsigned_t) override { return true; }
+  bool number_float(number_float_t, const string_t&) override { return true; }
+  bool string(string_t&) override { return true; }
+  bool binary(binary_t&) override { return true; }
+  bool key(string_t&) override { return true; }
 
  private:
   static constexpr int kDeepest = 64;
@@ -55,10 +62,10 @@ class ShallowParser : public nlohmann::detail::json_sax_dom_parser<nlohmann::jso
 /// `body` lies between the header and the checksum.
 nlohmann::json documentIn(std::string_view body, std::uint64_t documentSize) {
   requireConsistent(documentSize <= body.size());
-  nlohmann::json document;
-  ShallowParser parser(document);
-  requireConsistent(
-      nlohmann::json::sax_parse(body.substr(0, documentSize), &parser, nlohmann::json::input_format_t::msgpack));
+  const std::string_view encoded = body.substr(0, documentSize);
+  DepthCheck check;
+  requireConsistent(nlohmann::json::sax_parse(encoded, &check, nlohmann::json::input_format_t::msgpack));
+  nlohmann::json document = nlohmann::json::from_msgpack(encoded);
   body.remove_prefix(documentSize);
   forEachStoredArray(document, [&](StoredArray& array) {
     std::uint64_t size = 0;

@@ -8,6 +8,7 @@
 #include "app/lbpw/output/neighbours_json.hpp"
 #include "app/lbpw/output/text.hpp"
 #include "core/io/names.hpp"
+#include "core/learn/learn_structures.hpp"
 
 namespace lbpw::cli {
 namespace {
@@ -24,10 +25,9 @@ Learning learnAll(const StructureLab& lab, Selector selector, int bits, bool wit
                   const Job& job) {
   const bool measuresMore = withIntervals || randomCount > 0;
   Learning learning{.structures = lab.learn(selector, bits, job.part(0, measuresMore ? 0.3 : 1, "Learning"))};
-  const std::vector<Patch> patches = lab.space().layout.patches();
   const int count = lab.space().structureCount();
   for (int index = 0; index < count; ++index) {
-    learning.patches.push_back(lab.space().shared ? "all patches" : patches[index].name);
+    learning.patches.push_back(lab.space().nameOf(index));
     const Structure structure = structureOf(learning.structures[index].selection);
     const Job step = job.part(0.3, 1, "Measuring").step(index, count);
     if (withIntervals) learning.intervals.push_back(lab.measure(structure, index, step.step(0, 2)).interval);
@@ -38,7 +38,7 @@ Learning learnAll(const StructureLab& lab, Selector selector, int bits, bool wit
   return learning;
 }
 
-Json learningJson(const Learning& learning, MediaKind kind) {
+Json learningJson(const Learning& learning, const PatternSpace& space, MediaKind kind) {
   Json structures = Json::array();
   for (std::size_t index = 0; index < learning.structures.size(); ++index) {
     const auto& [selection, trueInformation, bias] = learning.structures[index];
@@ -50,6 +50,7 @@ Json learningJson(const Learning& learning, MediaKind kind) {
                   {"approximate_mi", approximateInformation(selection)},
                   {"true_mi", trueInformation},
                   {"bias", bias}};
+    if (space.neighbourhood.wide) entry["tests"] = testsJson(structureOf(selection), space);
     if (!learning.intervals.empty())
       entry["interval"] = {learning.intervals[index].low, learning.intervals[index].high};
     if (!learning.rankings.empty()) {
@@ -67,11 +68,14 @@ std::string selectionText(const Neighbourhood& neighbourhood, const Selection& s
     steps.add({std::to_string(++number), offsetText(neighbourhood, step.neighbour), bitsText(step.gain),
                step.condition ? offsetText(neighbourhood, *step.condition) : ""});
   }
+  if (neighbourhood.wide) return "\n" + steps.text();
   return fmt::format("\n{}\n{}", gridText(neighbourhood, structureOf(selection)), steps.text());
 }
 
 std::string learningText(const Learning& learning, const Neighbourhood& neighbourhood) {
   const bool single = learning.structures.size() == 1;
+  const bool inRows = !single && !neighbourhood.wide;
+  std::string steps;
   TextTable table({"Patch", "Sum of gains", "True (bits)", "95% interval", "Random ones beaten", "Neighbours"});
   for (std::size_t index = 0; index < learning.structures.size(); ++index) {
     const LearnedStructure& learned = learning.structures[index];
@@ -86,9 +90,11 @@ std::string learningText(const Learning& learning, const Neighbourhood& neighbou
     }
     for (const SelectionStep& step : learned.selection) neighbours += offsetText(neighbourhood, step.neighbour) + " ";
     table.add({single ? "" : learning.patches[index], bitsText(approximateInformation(learned.selection)),
-               bitsText(learned.trueInformation), interval, rank, single ? "" : neighbours});
+               bitsText(learned.trueInformation), interval, rank, inRows ? neighbours : ""});
+    if (!inRows)
+      steps += (single ? "" : "\n" + learning.patches[index] + ":") + selectionText(neighbourhood, learned.selection);
   }
-  return (single ? selectionText(neighbourhood, learning.structures.front().selection) : "") + "\n" + table.text();
+  return steps + "\n" + table.text();
 }
 
 void addBiasWarning(const std::vector<LearnedStructure>& structures, std::vector<std::string>& warnings) {
@@ -108,10 +114,13 @@ Answer runLearn(const ParsedArguments& given, const Job& job) {
   const int bits = given.count("--bits").value_or(kUsualBits);
   const int randomCount = given.count("--among-random").value_or(0);
   const std::uint64_t seed = seedFrom(given);
-  const LoadOptions options{.preprocessing = preprocessingFrom(given), .pixelBudget = pixelBudgetFrom(given)};
+  LoadOptions options{.preprocessing = preprocessingFrom(given), .pixelBudget = pixelBudgetFrom(given)};
   const Survey data = survey(sourceFrom(given), job);
-  PatternSpace space = spaceFrom(given, data.kind);
+  PatternSpace space = spaceFrom(given, data.kind, selector.selector);
+  options.keepColour = space.neighbourhood.wide;
   space.shared = given.has("--shared");
+  space.perPatch = given.count("--structures").value_or(1);
+  validate(space, selector.selector, bits);
   const FigureOutput figures(given, WithReport::No, overwriteGuard(data));
 
   const Corpus corpus = Corpus::load(data.source, options, job.part(0, 0.5, "Reading"));
@@ -126,10 +135,10 @@ Answer runLearn(const ParsedArguments& given, const Job& job) {
        {"neighbourhood", space.neighbourhood.name()},
        {"layout", space.layout.name()},
        {"samples", samples},
-       {"structures", learningJson(learning, data.kind)}},
+       {"structures", learningJson(learning, lab.space(), data.kind)}},
       fmt::format("{}: {} of the {} neighbourhood, from {} {}{}.\n", selector.title, countOf(bits, "neighbour"),
                   space.neighbourhood.name(), samples, dataset.bringsSplit() ? "training " : "", pluralOf(data.kind)) +
-          learningText(learning, space.neighbourhood)};
+          learningText(learning, lab.space().neighbourhood)};
   std::vector<std::string> warnings = dataset.warnings;
   addBiasWarning(learning.structures, warnings);
   reportProblems(dataset.skipped, warnings, answer);
@@ -145,6 +154,7 @@ Subcommand learnCommand() {
   const FlagGroup learning{"Learning",
                            {{"--selector", "NAME", fmt::format("{} (mcmi)", fmt::join(selectors, ", "))},
                             {"--shared", "", "One structure for all patches, not one each"},
+                            {"--structures", "N", "Complementary structures for each patch, by sample-mi (1)"},
                             {"--intervals", "", "Give the true information an interval, from resampling samples"},
                             {"--among-random", "N", "Rank each structure among N random ones"}}};
   return {"learn",

@@ -40,9 +40,10 @@ Answer studyAnswer(const InformationStudy& study, MediaKind kind) {
 }
 
 Answer runStudy(const ParsedArguments& given, const Job& job) {
-  const LoadOptions options{.preprocessing = preprocessingFrom(given), .pixelBudget = pixelBudgetFrom(given)};
+  LoadOptions options{.preprocessing = preprocessingFrom(given), .pixelBudget = pixelBudgetFrom(given)};
   const Survey data = survey(sourceFrom(given), job);
   StudySettings settings{.space = spaceFrom(given, data.kind), .seed = seedFrom(given)};
+  options.keepColour = settings.space.neighbourhood.wide;
   settings.bits = given.count("--bits").value_or(kUsualBits);
   settings.trials = given.count("--trials").value_or(settings.trials);
   const FigureOutput figures(given, WithReport::Yes, overwriteGuard(data));

@@ -8,15 +8,17 @@ FlagGroup spaceFlags() {
   return {"Structure",
           {{"--bits", "N", "Neighbours in a structure (8)"},
            {"--neighbourhood", "NAME",
-            fmt::format("Candidates: {} (5x5; 3x3x3 for video)", fmt::join(Neighbourhood::names(), ", "))},
+            fmt::format("Candidates: {} (5x5; 3x3x3 for video; wide for sample-mi)",
+                        fmt::join(Neighbourhood::names(), ", "))},
            {"--layout", "NAME", "Patches: whole, pyramid, a grid such as 3x3, or time slices such as 2t (whole)"},
            {"--coding", "NAME", "binary, ternary or magnitude (binary)"},
            {"--threshold", "T", "Of ternary and magnitude bits, on a scale of 0 to 255 (5)"}}};
 }
 
-PatternSpace spaceFrom(const ParsedArguments& given, MediaKind kind) {
+PatternSpace spaceFrom(const ParsedArguments& given, MediaKind kind, Selector selector) {
+  const char* usual = selector == Selector::SampleMi ? "wide" : (kind == MediaKind::Clip ? "3x3x3" : "5x5");
   PatternSpace space;
-  space.neighbourhood = Neighbourhood::parse(given.text("--neighbourhood", kind == MediaKind::Clip ? "3x3x3" : "5x5"));
+  space.neighbourhood = Neighbourhood::parse(given.text("--neighbourhood", usual));
   space.layout = Layout::parse(given.text("--layout", "whole"));
   space.coding = parseCoding(given.text("--coding", "binary"));
   space.threshold = given.positive("--threshold").value_or(space.threshold);
@@ -27,6 +29,7 @@ PatternSpace spaceFrom(const ParsedArguments& given, MediaKind kind) {
     throw UsageError(fmt::format("{} holds images, but the neighbourhood {} with the layout {} needs clips.",
                                  given.text("DATA"), space.neighbourhood.name(), space.layout.name()));
   }
+  validate(space, kind);
   validateBits(space, given.count("--bits").value_or(kUsualBits));
   return space;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/lbpw/flags/data_flags.hpp"
+#include "core/learn/selection.hpp"
 #include "core/pattern/pattern_space.hpp"
 
 namespace lbpw::cli {
@@ -10,6 +11,6 @@ constexpr int kUsualBits = 8;
 /// The bits, the candidates, the patches and the coding.
 FlagGroup spaceFlags();
 /// Throws unless `--bits` bits can be chosen in it from this kind of sample.
-PatternSpace spaceFrom(const ParsedArguments& given, MediaKind kind);
+PatternSpace spaceFrom(const ParsedArguments& given, MediaKind kind, Selector selector = Selector::Mcmi);
 
 }  // namespace lbpw::cli

@@ -25,8 +25,14 @@ struct PartTally {
 }  // namespace
 
 std::string gridText(const Neighbourhood& neighbourhood, const Structure& structure) {
-  const auto [radius, timeRadius] = neighbourhood;
   std::string text;
+  if (neighbourhood.wide) {
+    for (std::size_t bit = 0; bit < structure.size(); ++bit)
+      text += fmt::format("{:>3}  {}\n", bit + 1, offsetText(neighbourhood, structure[bit]));
+    return text;
+  }
+  const int radius = neighbourhood.radius;
+  const int timeRadius = neighbourhood.timeRadius;
   if (timeRadius > 0) {
     for (int dt = -timeRadius; dt <= timeRadius; ++dt) {
       const std::string heading = dt == 0 ? "t" : fmt::format("t{:+}", dt);
@@ -43,9 +49,12 @@ std::string gridText(const Neighbourhood& neighbourhood, const Structure& struct
   return text;
 }
 
-std::string offsetText(const Neighbourhood& neighbourhood, const Neighbour& offset) {
-  if (neighbourhood.timeRadius == 0) return fmt::format("({},{})", offset.dx, offset.dy);
-  return fmt::format("({},{},{})", offset.dx, offset.dy, offset.dt);
+std::string offsetText(const Neighbourhood& neighbourhood, const Neighbour& neighbour) {
+  const auto& [dx, dy, dt, scale, kind, channel] = neighbour;
+  std::string text = fmt::format(fmt::runtime(neighbourhood.timeRadius == 0 ? "({0},{1})" : "({0},{1},{2})"),
+                                 dx * scale, dy * scale, dt);
+  if (!neighbourhood.wide) return text;
+  return fmt::format("{} {} of {} at scale {}", text, bitKindNames()[int(kind)], channelNames()[int(channel)], scale);
 }
 
 std::string bankText(const std::vector<BankSummary>& banks) {

@@ -26,7 +26,10 @@ Picture augmented(const Picture& image, int number, std::uint64_t seed) {
                    cv::INTER_LINEAR, cv::BORDER_REFLECT);
     return turned;
   };
-  return {{warp(image.frames.front())}, image.bands.empty() ? cv::Mat() : warp(image.bands), image.black, image.step};
+  Picture copy{{warp(image.frames.front())}, {}, image.black, image.step};
+  if (!image.bands.empty()) copy.bands = warp(image.bands);
+  if (!image.mask.empty()) copy.mask = warp(image.mask) == 255;
+  return copy;
 }
 
 }  // namespace lbpw

@@ -20,7 +20,7 @@ std::vector<std::vector<RowVector>> describeParts(const std::vector<PartPtr>& pa
                                                   const std::vector<Invariance>& invariances, const Job& job) {
   std::vector<std::vector<double>> sums(parts.size());
   media.forEachRun(2, [&](const Picture& run, int firstFrame) {
-    Layers layers(run, firstFrame, media.hidden);
+    Layers layers(run, firstFrame);
     for (std::size_t index = 0; index < parts.size(); ++index) parts[index]->add(layers, sums[index], job);
   });
   std::vector<std::vector<RowVector>> features(parts.size());

@@ -29,7 +29,6 @@ class Bank : public Descriptor {
   FeatureVector describe(const Media& media, const Job& job) const override;
   nlohmann::json save() const override;
   LearnedSummary learned() const override { return {.bank = learned_}; }
-  bool canHide() const override { return true; }
   std::optional<ClassifierSettings> classifier() const override { return classifier_; }
 
  private:

@@ -11,7 +11,7 @@ inline void to_json(nlohmann::json& json, const Layer& layer) { json = {int(laye
 inline void from_json(const nlohmann::json& json, Layer& layer) {
   const auto [channel, shrink] = json.get<std::array<int, 2>>();
   requireConsistent(channel >= 0 && channel < 3 && shrink > 0 && 16 % shrink == 0);
-  layer = {Layer::Channel(channel), shrink};
+  layer = {Channel(channel), shrink};
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LayerScale, mean, deviation, contrast)

@@ -72,7 +72,7 @@ CandidateSets describeCandidates(const std::vector<Candidate>& candidates, const
                                  const Job& job) {
   std::vector<PartPtr> parts(candidates.size());
   std::ranges::transform(candidates, parts.begin(), &Candidate::part);
-  const std::vector<int> samples = balancedSubset(training, kMostChoosingRows);
+  const std::vector<int> samples = training.balancedSubset(kMostChoosingRows);
   const int count = int(samples.size());
   const int copyCount = copies ? copiesOfEach(training) : 0;
   std::vector<int> rows;

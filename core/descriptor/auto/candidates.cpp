@@ -19,20 +19,14 @@ int typicalSideOf(const TrainingSet& training) {
   return *tenth;
 }
 
-bool mostlyInColour(const TrainingSet& training) {
-  int coloured = 0;
-  for (int index = 0; index < training.size(); ++index) coloured += training.hasColour(index) ? 1 : 0;
-  return training.kind() == MediaKind::Image && 2 * coloured > training.size();
-}
-
 std::vector<Layer> layersFor(int side, bool colour) {
   std::vector<Layer> layers;
   for (int shrink = 1; shrink <= 16; shrink *= 2) {
     if (shrink > 1 && side / shrink < (shrink <= 4 ? 16 : 48)) break;
-    layers.push_back({Layer::Channel::Grey, shrink});
+    layers.push_back({Channel::Grey, shrink});
     if (!colour || shrink == 1) continue;
-    layers.push_back({Layer::Channel::RedGreen, shrink});
-    layers.push_back({Layer::Channel::YellowBlue, shrink});
+    layers.push_back({Channel::RedGreen, shrink});
+    layers.push_back({Channel::YellowBlue, shrink});
   }
   return layers;
 }
@@ -42,15 +36,14 @@ std::vector<Layer> layersFor(int side, bool colour) {
 std::vector<Candidate> learnCandidates(const TrainingSet& training, const PartKinds& kinds, const Job& job) {
   const int side = typicalSideOf(training);
   const std::vector<LayerCrops> crops =
-      drawCrops(training, layersFor(side, kinds.colour && mostlyInColour(training)), job.part(0, 0.2));
+      drawCrops(training, layersFor(side, kinds.colour && training.isMostlyInColour()), job.part(0, 0.2));
   std::vector<std::vector<Candidate>> byLayer(crops.size());
   parallelFor(crops.size(), job.part(0.2, 1), [&](std::size_t index) {
     const LayerCrops& own = crops[index];
     const int shrink = own.layer.shrink;
     std::vector<Candidate>& offered = byLayer[index];
-    if (own.layer.channel != Layer::Channel::Grey) {
-      if (kinds.histograms && shrink == 2)
-        offered.push_back({learnHistogramPart(own, training.seed(), job.quiet()), 0.3});
+    if (own.layer.channel != Channel::Grey) {
+      if (kinds.histograms && shrink == 2) offered.push_back({learnHistogramPart(own, job.quiet()), 0.3});
       return;
     }
     // A small layer has few pixels, so its features are noisier.
@@ -60,7 +53,7 @@ std::vector<Candidate> learnCandidates(const TrainingSet& training, const PartKi
       if (other.layer.shrink == shrink && &other != &own) colours.push_back(&other);
     }
     const CellBasis basis = learnCellBasis(own, job.quiet());
-    if (kinds.histograms) offered.push_back({learnHistogramPart(own, training.seed(), job.quiet()), 0.5 * trust});
+    if (kinds.histograms) offered.push_back({learnHistogramPart(own, job.quiet()), 0.5 * trust});
     if (kinds.cells) offered.push_back({learnCellPart(basis, own, colours, side / shrink), trust});
     if (kinds.layout && (shrink == 1 || (side / shrink >= 24 && side / shrink < 160)))
       offered.push_back({makeLayoutPart(basis, own.layer, side / shrink), 0.5});

@@ -92,7 +92,6 @@ class CellPart : public Part {
 
   void addFrame(Layers& layers, int frame, std::vector<double>& sums, const Job& job) const {
     const Picture& picture = layers.picture(layers_[0]);
-    const cv::Rect hidden = layers.media(layers_[0]).hidden;
     const CellGrid grid(picture.frames.front().size(), quarter_);
     std::vector<cv::Mat> values{gradientBins(picture, frame, scales_[0], false)};
     if (basis_.clip) values.push_back(gradientBins(picture, frame, scales_[0], true));
@@ -119,8 +118,8 @@ class CellPart : public Part {
         inRow.middleCols(valueStart_ + int(index) * kValueBins, kValueBins) =
             0.5F * (nextValues(index, row + 1).array() - 0.25F);
       }
-      for (int column = 0; !hidden.empty() && column < grid.columns; ++column) {
-        if (hidden.contains(grid.centreOf(row, column))) inRow.row(column).setZero();
+      for (int column = 0; !picture.mask.empty() && column < grid.columns; ++column) {
+        if (!grid.counts(picture, row, column)) inRow.row(column).setZero();
       }
       if ((row + 1) % rowsAtOnce != 0 && row + 1 < grid.rows) return;
       job.throwIfCancelled();

@@ -5,7 +5,7 @@
 #include "core/base/parallel.hpp"
 #include "core/descriptor/auto/bank_json.hpp"
 #include "core/descriptor/auto/cell_kernel.hpp"
-#include "core/pattern/band.hpp"
+#include "core/pattern/tile.hpp"
 
 namespace lbpw {
 namespace {
@@ -22,11 +22,13 @@ void fitField(RingField& field, const LayerCrops& crops, bool clip) {
     CellGrid grid(picture.frames.front().size(), kFittingQuarter);
     grid.rows = std::min(grid.rows, int(share + grid.columns - 1) / grid.columns);
     const Eigen::Index end = count + share;
-    forEachCellRow({{field}, clip}, picture, clip ? 1 : 0, grid, [&](int, std::size_t, const Matrix& roots) {
-      const Eigen::Index taken = std::min(roots.rows(), end - count);
-      cells.middleRows(std::exchange(count, count + taken), taken) = roots.topRows(taken);
+    forEachCellRow({{field}, clip}, picture, clip ? 1 : 0, grid, [&](int row, std::size_t, const Matrix& roots) {
+      for (int column = 0; column < roots.rows() && count < end; ++column) {
+        if (grid.counts(picture, row, column)) cells.row(count++) = roots.row(column);
+      }
     });
   }
+  if (count == 0) cells.row(count++).setZero();
   const RowVector mean = cells.topRows(count).colwise().mean();
   const Matrix moments = cells.topRows(count).transpose() * cells.topRows(count) / float(count);
 
@@ -85,17 +87,22 @@ Structure RingField::structure() const {
 
 void forEachCellRow(const CellBasis& basis, const Picture& picture, int frame, const CellGrid& grid,
                     const std::function<void(int row, std::size_t field, const Matrix& roots)>& visit) {
-  Band band;
+  const Neighbourhood margin{1, basis.clip ? 1 : 0};
+  // Cells are kept or left out whole.
+  const Planes planes({picture.frames, {}, picture.black, picture.step}, margin);
+  std::vector<BitTests> tests;
+  tests.reserve(basis.fields.size());
+  for (const RingField& field : basis.fields)
+    tests.push_back(field.space(basis.clip).testsOf(field.structure(), field.half));
+  Tile tile;
   std::vector<CellRows> rows(basis.fields.size(), CellRows(grid, kRingBins));
   for (int quarterRow = 0; quarterRow <= grid.rows; ++quarterRow) {
     const Box strip{grid.origin.x, grid.origin.y + quarterRow * grid.quarter,
                     frame,         (grid.columns + 1) * grid.quarter,
                     grid.quarter,  1};
-    band.load(picture, strip, {1, basis.clip ? 1 : 0});
+    tile.load(planes, strip, margin);
     for (std::size_t index = 0; index < rows.size(); ++index) {
-      const RingField& field = basis.fields[index];
-      const Matrix& roots =
-          rows[index].next(band.codePlanes(field.structure(), field.space(basis.clip), field.half), band.rowStart(1));
+      const Matrix& roots = rows[index].next(tile.codeBytes(tests[index]), tile.rowStart(1));
       if (quarterRow > 0) visit(quarterRow - 1, index, roots);
     }
   }

@@ -18,7 +18,11 @@ struct CellGrid {
   int rows;
   cv::Point origin;
 
-  cv::Point centreOf(int row, int column) const { return origin + cv::Point(column + 1, row + 1) * quarter; }
+  /// Whether the cell's middle lies inside the picture's mask.
+  bool counts(const Picture& picture, int row, int column) const {
+    return picture.mask.empty() ||
+           picture.mask.at<std::uint8_t>(origin + cv::Point(column + 1, row + 1) * quarter) != 0;
+  }
 };
 
 /// The square-rooted histograms of a row of cells, from one row of quarters after another.

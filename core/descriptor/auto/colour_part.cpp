@@ -21,10 +21,10 @@ class ColourPart : public Part {
     const cv::Mat first = levelBins(layers.picture(layers_[0]), 0, scales_[0]);
     const cv::Mat second = levelBins(layers.picture(layers_[1]), 0, scales_[1]);
     const cv::Mat third = levelBins(layers.picture(layers_[2]), 0, scales_[2]);
-    const cv::Rect hidden = layers.media(layers_[0]).hidden;
+    const cv::Mat& mask = layers.picture(layers_[0]).mask;
     for (int y = 0; y < first.rows; ++y) {
       for (int x = 0; x < first.cols; ++x) {
-        if (hidden.contains({x, y})) continue;
+        if (!mask.empty() && mask.ptr(y)[x] == 0) continue;
         ++sums[(first.ptr(y)[x] * kValueBins + second.ptr(y)[x]) * kValueBins + third.ptr(y)[x]];
       }
     }

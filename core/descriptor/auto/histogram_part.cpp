@@ -3,7 +3,8 @@
 
 #include "core/descriptor/auto/bank_json.hpp"
 #include "core/descriptor/auto/part.hpp"
-#include "core/learn/learn_structures.hpp"
+#include "core/learn/pair_statistics.hpp"
+#include "core/learn/selection.hpp"
 #include "core/pattern/histogram.hpp"
 
 namespace lbpw {
@@ -29,7 +30,8 @@ class HistogramPart : public Part {
       : layer_(layer), spaces_(std::move(spaces)), structures_(std::move(structures)) {
     requireConsistent(!spaces_.empty() && spaces_.size() == structures_.size());
     for (std::size_t index = 0; index < spaces_.size(); ++index) {
-      requireConsistent(structures_[index].size() == kPartBits && spaces_[index].layout == Layout{});
+      requireConsistent(structures_[index].size() == kPartBits && spaces_[index].layout == Layout{} &&
+                        spaces_[index].perPatch == 1 && !spaces_[index].neighbourhood.wide);
       for (const Neighbour& offset : structures_[index]) spaces_[index].neighbourhood.indexOf(offset);
       size_ += spaces_[index].codesPerCentre() * kPartBins;
     }
@@ -83,27 +85,19 @@ class HistogramPart : public Part {
   int size_ = 0;
 };
 
-TrainingSet trainingSetOf(const LayerCrops& crops, std::uint64_t seed) {
-  Dataset dataset{.classes = std::vector<std::string>(crops.classCount)};
-  for (const int label : crops.labels) dataset.samples.push_back({.label = label});
-  const Corpus corpus = Corpus::fromPictures(std::move(dataset), crops.pictures);
-  return {corpus, corpus.learnableSamples(), seed};
-}
-
 }  // namespace
 
-PartPtr learnHistogramPart(const LayerCrops& crops, std::uint64_t seed, const Job& job) {
-  const TrainingSet training = trainingSetOf(crops, seed);
-  // A corpus puts floats on a scale of its own, and the crops are on ours.
-  const double ownStep = training.media(0).still().step;
-  const Neighbourhood pool = training.kind() == MediaKind::Clip ? Neighbourhood{1, 1} : Neighbourhood{2, 0};
+PartPtr learnHistogramPart(const LayerCrops& crops, const Job& job) {
+  const Neighbourhood pool = crops.pictures.front().frames.size() > 1 ? Neighbourhood{1, 1} : Neighbourhood{2, 0};
   const std::vector<PatternSpace> spaces{{pool, {}, Coding::Binary},
                                          {pool, {}, Coding::Ternary, crops.scale.ternaryThreshold()},
                                          {pool, {}, Coding::Magnitude, crops.scale.magnitudeThreshold()}};
   std::vector<Structure> structures;
-  for (PatternSpace space : spaces) {
-    space.threshold /= ownStep;
-    structures.push_back(learnStructures(training, space, Selector::Mcmi, kPartBits, job).front());
+  for (const PatternSpace& space : spaces) {
+    PairStatistics statistics(space, crops.classCount);
+    for (std::size_t crop = 0; crop < crops.pictures.size(); ++crop)
+      statistics.add(crops.labels[crop], countPairs(Media(crops.pictures[crop]), space, job));
+    structures.push_back(structureOf(select(statistics.table(0), Selector::Mcmi, kPartBits, 0)));
   }
   return std::make_shared<HistogramPart>(crops.layer, spaces, structures);
 }

@@ -19,7 +19,7 @@ Layer Layers::fitting(Layer layer) const {
   return layer;
 }
 
-Picture Layers::colourChannel(Layer::Channel channel, int shrink) {
+Picture Layers::colourChannel(Channel channel, int shrink) {
   const cv::Size size = run_.frames.front().size() / shrink;
   if (run_.bands.empty()) return {{cv::Mat::zeros(size, CV_32FC1)}};
   if (colourLevels_.size() != size) {
@@ -29,7 +29,7 @@ Picture Layers::colourChannel(Layer::Channel channel, int shrink) {
   }
   cv::Mat opponent;
   cv::transform(colourLevels_, opponent,
-                channel == Layer::Channel::RedGreen ? cv::Matx13f(0, -1, 1) : cv::Matx13f(-1, 0.5, 0.5));
+                channel == Channel::RedGreen ? cv::Matx13f(0, -1, 1) : cv::Matx13f(-1, 0.5, 0.5));
   return {{opponent}};
 }
 
@@ -37,16 +37,13 @@ const Picture& Layers::picture(Layer layer) {
   layer = fitting(layer);
   Picture& made = made_[{layer.channel, layer.shrink}];
   if (!made.frames.empty()) return made;
-  if (layer.channel == Layer::Channel::Grey) return made = shrink(run_, layer.shrink);
-  if (layer.shrink <= 2) return made = colourChannel(layer.channel, layer.shrink);
+  if (layer.channel == Channel::Grey) return made = shrink(run_, layer.shrink);
+  if (layer.shrink <= 2) {
+    made = colourChannel(layer.channel, layer.shrink);
+    if (!run_.mask.empty()) made.mask = picture({Channel::Grey, layer.shrink}).mask;
+    return made;
+  }
   return made = shrink(picture({layer.channel, 2}), layer.shrink / 2);
-}
-
-Media Layers::media(Layer layer) {
-  Media result(picture(layer));
-  const int factor = fitting(layer).shrink;
-  result.hidden = {hidden_.tl() / factor, hidden_.br() / factor};
-  return result;
 }
 
 cv::Mat levelBins(const Picture& picture, int frame, const LayerScale& scale) {

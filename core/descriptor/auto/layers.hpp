@@ -4,12 +4,12 @@
 #include <string>
 
 #include "core/image/media.hpp"
+#include "core/pattern/neighbourhood.hpp"
 
 namespace lbpw {
 
 /// One channel of a sample at one size.
 struct Layer {
-  enum class Channel { Grey, RedGreen, YellowBlue };
   Channel channel = Channel::Grey;
   int shrink = 1;  ///< At least 2 for a colour channel.
 
@@ -23,24 +23,21 @@ constexpr int kLeastLayerSide = 12;
 /// The layers of an image or of one run of a clip, each made when first asked for.
 class Layers {
  public:
-  Layers(Picture run, int firstFrame, cv::Rect hidden)
-      : run_(std::move(run)), firstFrame_(firstFrame), hidden_(hidden) {}
+  Layers(Picture run, int firstFrame) : run_(std::move(run)), firstFrame_(firstFrame) {}
 
   /// A sample too small for the layer gives a less shrunk one. A grey sample has flat colour channels.
   const Picture& picture(Layer layer);
-  /// The same with the hidden centres marked.
-  Media media(Layer layer);
+  Media media(Layer layer) { return Media(picture(layer)); }
   int firstFrame() const { return firstFrame_; }
 
  private:
   Layer fitting(Layer layer) const;
-  Picture colourChannel(Layer::Channel channel, int shrink);
+  Picture colourChannel(Channel channel, int shrink);
 
   Picture run_;
   int firstFrame_;
-  cv::Rect hidden_;
   cv::Mat colourLevels_;
-  std::map<std::pair<Layer::Channel, int>, Picture> made_;
+  std::map<std::pair<Channel, int>, Picture> made_;
 };
 
 /// How a layer's values are spread in the training samples, on the 0–255 scale. Thresholds and bins follow it, so the

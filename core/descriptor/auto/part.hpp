@@ -36,7 +36,7 @@ class Part {
 using PartPtr = std::shared_ptr<const Part>;
 
 /// Whole-sample histograms of a binary, a ternary and a magnitude structure, each learned on the layer.
-PartPtr learnHistogramPart(const LayerCrops& crops, std::uint64_t seed, const Job& job);
+PartPtr learnHistogramPart(const LayerCrops& crops, const Job& job);
 PartPtr restoreHistogramPart(const nlohmann::json& saved);
 
 struct CellBasis;

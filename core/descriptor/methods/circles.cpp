@@ -76,17 +76,19 @@ PassMaker passPerCircle(std::function<HistogramPass(const Ring&)> passOf) {
   };
 }
 
-HistogramPass mappedCodePass(const std::vector<Ring>& rings, Mapping mapping, const std::vector<ProbeRule>& rules) {
+HistogramPass mappedCodePass(const std::vector<Ring>& rings, Mapping mapping, const std::vector<BitRule>& rules,
+                             double threshold) {
   const CodeMapping toBins(mapping, int(rings.front().size()));
-  return tilePass(marginOf(rings), std::vector(rings.size() * rules.size(), toBins.bins()),
-                  [=](const Tile& tile, std::span<CodeTally> histograms) {
-                    auto histogram = histograms.begin();
-                    for (const Ring& ring : rings) {
-                      for (const ProbeRule& rule : rules) {
-                        std::vector<std::uint32_t> codes = tile.codes(ring, rule);
-                        toBins.apply(codes);
-                        (histogram++)->add(codes);
-                      }
+  std::vector<BitTests> tests;
+  for (const Ring& ring : rings) {
+    for (const BitRule rule : rules) tests.push_back(testsOn(ring, rule, threshold));
+  }
+  return tilePass(marginOf(rings), std::vector(tests.size(), toBins.bins()),
+                  [=](Tile& tile, std::span<CodeTally> histograms) {
+                    for (std::size_t index = 0; index < tests.size(); ++index) {
+                      std::vector<std::uint32_t> codes = tile.codes(tests[index]);
+                      toBins.apply(codes);
+                      tile.addTo(histograms[index], std::move(codes));
                     }
                   });
 }

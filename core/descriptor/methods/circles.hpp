@@ -26,6 +26,6 @@ PassMaker passPerCircle(std::function<HistogramPass(const Ring&)> passOf);
 
 /// A histogram of mapped codes for each ring and, within it, each rule. The rings have equally many points.
 HistogramPass mappedCodePass(const std::vector<Ring>& rings, Mapping mapping,
-                             const std::vector<ProbeRule>& rules = {{}});
+                             const std::vector<BitRule>& rules = {BitRule::NotBelow}, double threshold = 0);
 
 }  // namespace lbpw

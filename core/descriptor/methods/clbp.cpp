@@ -2,7 +2,6 @@
 #include <numeric>
 
 #include "core/descriptor/methods/circles.hpp"
-#include "core/pattern/circular.hpp"
 
 namespace lbpw {
 namespace {
@@ -16,19 +15,31 @@ ClbpThresholds clbpThresholds(const Picture& picture, const Ring& ring, const Jo
   // Summed in a fixed order, which cv::mean's is not.
   const cv::Mat& frame = picture.frames.front();
   double sum = 0;
-  std::vector<double> row;
+  cv::Mat_<double> row;
   for (int y = 0; y < frame.rows; ++y) {
     frame.row(y).convertTo(row, CV_64F);
-    sum += std::accumulate(row.begin(), row.end(), 0.0);
+    if (!picture.mask.empty()) row.setTo(0, ~picture.mask.row(y));
+    sum += std::accumulate(row[0], row[0] + row.cols, 0.0);
   }
-  return {meanMagnitude(picture, ring, job), sum / double(frame.total())};
+  const double pixels = picture.mask.empty() ? double(frame.total()) : cv::countNonZero(picture.mask);
+
+  double magnitudes = 0;
+  double terms = 0;
+  forEachPatchTile(
+      Media(picture), {}, marginOf({ring}), everyPatch, job,
+      [&](int, Tile& tile) {
+        magnitudes += tile.magnitudeSum(ring);
+        terms += double(ring.size() * tile.countedCentres());
+      },
+      kBlendedTileCentres);
+  return {magnitudes / (std::max(terms, 1.0) * picture.step), sum / std::max(pixels, 1.0)};
 }
 
 /// The bin is (sign × (P + 2) + magnitude) × 2 + centre, with both codes mapped by riu2.
-std::vector<std::uint32_t> clbpBins(const Tile& tile, const Ring& ring, const ClbpThresholds& thresholds) {
+std::vector<std::uint32_t> clbpBins(Tile& tile, const Ring& ring, const ClbpThresholds& thresholds) {
   const int points = int(ring.size());
-  std::vector<std::uint32_t> bins = tile.codes(ring);
-  std::vector<std::uint32_t> magnitudes = tile.codes(ring, {BitTest::Apart, thresholds.magnitude});
+  std::vector<std::uint32_t> bins = tile.codes(testsOn(ring));
+  std::vector<std::uint32_t> magnitudes = tile.codes(testsOn(ring, BitRule::Apart, thresholds.magnitude));
   toRiu2Bins(bins, points);
   toRiu2Bins(magnitudes, points);
   cv::Mat_<double> centres;
@@ -46,10 +57,10 @@ HistogramPass clbpPass(const Ring& ring) {
   return {margin, bins, [=](const Media& media, const Layout& layout, const Job& job) {
             // A pyramid has the image at three sizes, each with its own means.
             std::map<int, ClbpThresholds> byWidth;
-            const auto count = [&](const Tile& tile, std::span<CodeTally> histograms) {
+            const auto count = [&](Tile& tile, std::span<CodeTally> histograms) {
               const int width = tile.frame().cols;
               if (!byWidth.contains(width)) byWidth[width] = clbpThresholds(tile.picture(), ring, job);
-              histograms[0].add(clbpBins(tile, ring, byWidth[width]));
+              tile.addTo(histograms[0], clbpBins(tile, ring, byWidth[width]));
             };
             return tilePass(margin, bins, count).count(media, layout, job);
           }};

@@ -13,11 +13,12 @@ constexpr std::size_t kMostDlbpPoints = 24;
 /// Counts each code under the least of its rotations.
 HistogramPass leastRotationPass(const Ring& ring) {
   if (ring.size() > kMostDlbpPoints) throw Error("With more than 24 points too few patterns recur to be dominant.");
-  return tilePass(marginOf({ring}), {1U << ring.size()}, [ring](const Tile& tile, std::span<CodeTally> histograms) {
-    std::vector<std::uint32_t> codes = tile.codes(ring);
-    toLeastRotations(codes, int(ring.size()));
-    histograms[0].add(codes);
-  });
+  return tilePass(marginOf({ring}), {1U << ring.size()},
+                  [ring, tests = testsOn(ring)](Tile& tile, std::span<CodeTally> histograms) {
+                    std::vector<std::uint32_t> codes = tile.codes(tests);
+                    toLeastRotations(codes, int(ring.size()));
+                    tile.addTo(histograms[0], std::move(codes));
+                  });
 }
 
 CodeCounts mostFrequentFirst(CodeCounts histogram) {

@@ -7,6 +7,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/pattern/code_map.hpp"
 #include "core/pattern/mapping.hpp"
 
 namespace lbpw {
@@ -96,6 +97,7 @@ EllipseEncoder::EllipseEncoder(const EllipseSampling& sampling)
     throw Error(fmt::format("{} ellipses of {} points make {} visible units; p × n can be at most {}.",
                             sampling.ellipses, points_, points_ * sampling.ellipses, kMostVisibleUnits));
   }
+  for (const Ring& ring : rings_) tests_.push_back(testsOn(ring));
   std::iota(encodings_.begin(), encodings_.end(), 0);
   if (sampling.encoding == Encoding::Ri) toLeastRotations(encodings_, points_);
   if (sampling.encoding == Encoding::Rri) {
@@ -106,20 +108,20 @@ EllipseEncoder::EllipseEncoder(const EllipseSampling& sampling)
 VisibleState EllipseEncoder::visibleAt(const Picture& picture, cv::Point centre) const {
   VisibleState cascade = 0;
   for (std::size_t n = 0; n < rings_.size(); ++n) {
-    cascade |= VisibleState{encoded(codeAt(picture, centre, rings_[n]))} << n * points_;
+    cascade |= VisibleState{encoded(codeAt(picture, centre, tests_[n]))} << n * points_;
   }
   return leastBlockShift(cascade, points_, int(rings_.size()));
 }
 
-std::vector<VisibleState> EllipseEncoder::visibleIn(const Tile& tile) const {
+std::vector<VisibleState> EllipseEncoder::visibleIn(Tile& tile) const {
   return points_ * rings_.size() <= 64 ? shiftedCascades<std::uint64_t>(tile) : shiftedCascades<VisibleState>(tile);
 }
 
 template <class Cascade>
-std::vector<VisibleState> EllipseEncoder::shiftedCascades(const Tile& tile) const {
+std::vector<VisibleState> EllipseEncoder::shiftedCascades(Tile& tile) const {
   std::vector<Cascade> cascades(tile.centres().area());
   for (std::size_t n = 0; n < rings_.size(); ++n) {
-    const std::vector<std::uint32_t> patterns = tile.codes(rings_[n]);
+    const std::vector<std::uint32_t> patterns = tile.codes(tests_[n]);
     const std::size_t place = n * points_;
     for (std::size_t at = 0; at < cascades.size(); ++at) cascades[at] |= Cascade{encoded(patterns[at])} << place;
   }

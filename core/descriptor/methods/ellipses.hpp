@@ -26,14 +26,15 @@ class EllipseEncoder {
 
   VisibleState visibleAt(const Picture& picture, cv::Point centre) const;
   /// Of each centre, row after row.
-  std::vector<VisibleState> visibleIn(const Tile& tile) const;
+  std::vector<VisibleState> visibleIn(Tile& tile) const;
 
  private:
   template <class Cascade>
-  std::vector<VisibleState> shiftedCascades(const Tile& tile) const;
+  std::vector<VisibleState> shiftedCascades(Tile& tile) const;
 
   int points_;
   std::vector<Ring> rings_;
+  std::vector<BitTests> tests_;
   std::vector<std::uint32_t> encodings_;
 };
 

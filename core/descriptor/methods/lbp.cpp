@@ -5,12 +5,11 @@ namespace lbpw {
 namespace {
 
 std::vector<HistogramPass> squareOrCirclePasses(const Arguments& arguments, Coding coding) {
-  std::vector<ProbeRule> rules{{}};
-  if (coding == Coding::Ternary) {
-    rules = {{BitTest::Above, arguments.real("threshold")}, {BitTest::Below, arguments.real("threshold")}};
-  }
+  const bool ternary = coding == Coding::Ternary;
+  const std::vector rules = ternary ? std::vector{BitRule::Above, BitRule::Below} : std::vector{BitRule::NotBelow};
   const auto passOf = [&](const Ring& ring) {
-    return mappedCodePass({ring}, parseMapping(arguments.text("mapping")), rules);
+    return mappedCodePass({ring}, parseMapping(arguments.text("mapping")), rules,
+                          ternary ? arguments.real("threshold") : 0);
   };
   if (!samplesTheSquare(arguments)) return passPerCircle(passOf)(arguments);
   return {passOf(ringOf(squareRing()))};

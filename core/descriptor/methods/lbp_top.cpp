@@ -7,7 +7,7 @@ namespace {
 HistogramPass orthogonalPlanePass(std::vector<cv::Point2d> points, double timeScale, Mapping mapping) {
   const Ring inSpace = ringThrough(points);
   for (cv::Point2d& point : points) point.y *= timeScale;
-  return mappedCodePass({inSpace, ringThrough(points, Plane::XT), ringThrough(points, Plane::YT)}, mapping);
+  return mappedCodePass({inSpace, ringThrough(points, RingPlane::XT), ringThrough(points, RingPlane::YT)}, mapping);
 }
 
 std::vector<HistogramPass> lbpTopPasses(const Arguments& arguments) {

@@ -7,12 +7,13 @@
 #include "core/descriptor/pooled_descriptor.hpp"
 #include "core/learn/codebook.hpp"
 #include "core/learn/drawn_centres.hpp"
+#include "core/pattern/code_map.hpp"
 
 namespace lbpw {
 namespace {
 
 constexpr Neighbourhood kDisc5{2, 0};
-constexpr std::array kLqpHalves{BitTest::Above, BitTest::Below};
+constexpr std::array kLqpHalves{BitRule::Above, BitRule::Below};
 constexpr int kLqpTrainingCodes = 400'000;
 constexpr int kMostLqpCodesPerImage = 10'000;
 
@@ -44,6 +45,12 @@ class WordTable {
   std::vector<std::atomic<std::uint8_t>> entries_;
 };
 
+std::array<BitTests, 2> discTests(const Arguments& arguments) {
+  const Ring disc = ringOf(kDisc5.candidates());
+  const double threshold = arguments.real("threshold");
+  return {testsOn(disc, kLqpHalves[0], threshold), testsOn(disc, kLqpHalves[1], threshold)};
+}
+
 HistogramPass wordPass(const Arguments& arguments, const LqpWords& words) {
   const std::uint32_t bins = arguments.integer("words");
   std::vector<std::shared_ptr<WordTable>> tables;
@@ -51,13 +58,12 @@ HistogramPass wordPass(const Arguments& arguments, const LqpWords& words) {
     requireConsistent(!half.empty() && half.size() <= bins);
     tables.push_back(std::make_shared<WordTable>(half));
   }
-  const Ring disc = ringOf(kDisc5.candidates());
-  const double threshold = arguments.real("threshold");
-  return tilePass(kDisc5, {bins, bins}, [=](const Tile& tile, std::span<CodeTally> histograms) {
+  const auto tests = discTests(arguments);
+  return tilePass(kDisc5, {bins, bins}, [=](Tile& tile, std::span<CodeTally> histograms) {
     for (std::size_t half = 0; half < kLqpHalves.size(); ++half) {
-      std::vector<std::uint32_t> codes = tile.codes(disc, {kLqpHalves[half], threshold});
+      std::vector<std::uint32_t> codes = tile.codes(tests[half]);
       tables[half]->apply(codes);
-      histograms[half].add(codes);
+      tile.addTo(histograms[half], std::move(codes));
     }
   });
 }
@@ -74,14 +80,13 @@ class LqpDescriptor : public PooledDescriptor {
 };
 
 Fitted fitLqp(const Arguments& arguments, const TrainingSet& training, const Job& job) {
-  const Ring disc = ringOf(kDisc5.candidates());
-  const double threshold = arguments.real("threshold");
+  const auto tests = discTests(arguments);
   const std::size_t perImage = std::min(kLqpTrainingCodes / (training.size() + 1) + 1, kMostLqpCodesPerImage);
   std::vector codes(kLqpHalves.size(), std::vector<std::uint32_t>(perImage * training.size()));
   drawCentres(training, layoutOf(arguments), kDisc5.radius, perImage, job.part(0, 0.2, "Drawing codes"),
               [&](std::size_t draw, const Picture& picture, cv::Point centre) {
                 for (std::size_t half = 0; half < kLqpHalves.size(); ++half) {
-                  codes[half][draw] = codeAt(picture, centre, disc, {kLqpHalves[half], threshold});
+                  codes[half][draw] = codeAt(picture, centre, tests[half]);
                 }
               });
 

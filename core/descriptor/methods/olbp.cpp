@@ -26,11 +26,11 @@ struct Rriu2Mapping {
 std::vector<HistogramPass> olbpPasses(const Arguments& arguments) {
   const std::vector<Ring> rings = ellipseRings(ellipseSamplingOf(arguments));
   const Rriu2Mapping mapping(arguments.integer("p"));
-  return {tilePass(marginOf(rings), {mapping.rest + 1}, [=](const Tile& tile, std::span<CodeTally> histograms) {
+  return {tilePass(marginOf(rings), {mapping.rest + 1}, [=](Tile& tile, std::span<CodeTally> histograms) {
     for (const Ring& ring : rings) {
-      std::vector<std::uint32_t> codes = tile.codes(ring);
+      std::vector<std::uint32_t> codes = tile.codes(testsOn(ring));
       for (std::uint32_t& code : codes) code = mapping.binOf[code];
-      histograms[0].add(codes);
+      tile.addTo(histograms[0], std::move(codes));
     }
   })};
 }

@@ -25,21 +25,22 @@ HistogramPass hiddenStatePass(const Arguments& arguments, const RbmSummary& rbm,
   const HiddenLayer layer(rbm.weights, rbm.hiddenBiases, rbm.sampling.points * rbm.sampling.ellipses);
   const bool mostProbable = arguments.isOn("most-probable");
   const int samples = arguments.integer("s");
-  const auto count = [=](const Tile& tile, std::span<CodeTally> histograms) {
+  const auto count = [=](Tile& tile, std::span<CodeTally> histograms) {
     const std::vector<VisibleState> visible = encoder.visibleIn(tile);
-    const cv::Rect& centres = tile.centres();
+    const cv::Rect centres = tile.centres();
     std::vector<std::uint32_t> states(centres.width * samples);
     auto next = visible.begin();
     for (int y = centres.y; y < centres.br().y; ++y) {
       auto state = states.begin();
-      for (int x = centres.x; x < centres.br().x; ++x) {
-        const HiddenLayer::Inputs inputs = layer.inputs(*next++);
+      for (int x = centres.x; x < centres.br().x; ++x, ++next) {
+        if (!tile.counts(x, y)) continue;
+        const HiddenLayer::Inputs inputs = layer.inputs(*next);
         for (int sample = 0; sample < samples; ++sample) {
           *state++ =
               mostProbable ? layer.mostProbableState(inputs) : layer.sampledState(inputs, gibbsKey(seed, x, y, sample));
         }
       }
-      histograms[0].add(states);
+      histograms[0].add({states.begin(), state});
     }
   };
   return tilePass(marginOf(encoder.rings()), {1U << rbm.hiddenBiases.size()}, count);

@@ -7,6 +7,7 @@
 #include "core/base/error.hpp"
 #include "core/descriptor/methods/ellipses.hpp"
 #include "core/learn/hidden_layer.hpp"
+#include "core/pattern/code_map.hpp"
 #include "core/pattern/mapping.hpp"
 
 namespace lbpw {
@@ -34,7 +35,7 @@ PixelTrace tracePixel(const Picture& picture, cv::Point pixel, const RbmSummary&
   const VisibleState visible = encoder.visibleAt(picture, trace.pixel);
   for (const Ring& ring : encoder.rings()) {
     std::ranges::transform(ring, std::back_inserter(trace.samples.emplace_back()), levelAt);
-    trace.patterns.push_back(codeAt(picture, trace.pixel, ring));
+    trace.patterns.push_back(codeAt(picture, trace.pixel, testsOn(ring)));
     trace.encoded.push_back(encoder.encoded(trace.patterns.back()));
     trace.shifted.push_back(std::uint32_t(visible >> trace.shifted.size() * points) & allOnes(points));
   }

@@ -10,8 +10,9 @@ std::vector<HistogramPass> helixPasses(const Arguments& arguments) {
   const std::vector<cv::Point2d> points =
       ellipsePoints(arguments.integer("p"), arguments.real("r"), -arguments.real("r"));
   Ring helix;
-  for (const Ring& part : {ringOf({{0, 0, -interval}}), ringThrough(points, Plane::XY, -interval), ringThrough(points),
-                           ringThrough(points, Plane::XY, interval), ringOf({{0, 0, interval}})}) {
+  for (const Ring& part :
+       {ringOf({{0, 0, -interval}}), ringThrough(points, RingPlane::XY, -interval), ringThrough(points),
+        ringThrough(points, RingPlane::XY, interval), ringOf({{0, 0, interval}})}) {
     helix.insert(helix.end(), part.begin(), part.end());
   }
   return {mappedCodePass({helix}, Mapping::Plain)};

@@ -63,13 +63,13 @@ class WeberCoder {
   }
 
   void operator()(const Tile& tile, std::span<CodeTally> histograms) const {
-    const cv::Rect& centres = tile.centres();
+    const cv::Rect centres = tile.centres();
     cv::Mat_<double> pixels;
     tile.frame()(centres - cv::Point(radius_, radius_) + cv::Size(2 * radius_, 2 * radius_)).convertTo(pixels, CV_64F);
     const double black = tile.picture().black;
     const double beta = kWeberBeta * tile.picture().step;
     std::vector<double> contrast(centres.width);
-    std::vector<std::uint32_t> bins(centres.width);
+    std::vector<std::uint32_t> bins(centres.area());
     for (int y = 0; y < centres.height; ++y) {
       const auto rowAt = [&](int dx, int dy) { return &pixels(radius_ + y + dy, radius_ + dx); };
       const double* centre = rowAt(0, 0);
@@ -84,10 +84,10 @@ class WeberCoder {
         // The angle of this vector is the excitation plus π/2.
         const int excitation = excitations_.of({-kWeberAlpha * contrast[x], std::max(centre[x] - black, 0.0) + beta});
         const int half = halfOrientations_.of({centre[x + radius_] - centre[x - radius_], below[x] - above[x]});
-        bins[x] = excitationPart_[excitation] + orientationPart_[half];
+        bins[y * centres.width + x] = excitationPart_[excitation] + orientationPart_[half];
       }
-      histograms[0].add(bins);
     }
+    tile.addTo(histograms[0], std::move(bins));
   }
 
  private:
@@ -107,16 +107,15 @@ CodeCounts weightedByExcitation(CodeCounts histogram, std::uint32_t binsInRange)
   return histogram;
 }
 
-/// `pass` on one channel of the colour image. A grey file is its own every channel.
+/// `pass` on one channel of the colour image. A grey file is its own every channel; of more bands, these are the
+/// first, the middle and the last.
 HistogramPass onChannel(HistogramPass pass, int channel) {
   pass.count = [count = std::move(pass.count), channel](const Media& media, const Layout& layout, const Job& job) {
     const Picture& picture = media.still();
     if (picture.bands.empty()) return count(media, layout, job);
     cv::Mat plane;
-    cv::extractChannel(picture.bands, plane, channel);
-    Media planeMedia(Picture{{plane}, {}, picture.black, picture.step});
-    planeMedia.hidden = media.hidden;
-    return count(planeMedia, layout, job);
+    cv::extractChannel(picture.bands, plane, channel * (picture.bands.channels() - 1) / 2);
+    return count(Media(Picture{{plane}, {}, picture.black, picture.step, picture.mask}), layout, job);
   };
   return pass;
 }

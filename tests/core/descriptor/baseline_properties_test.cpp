@@ -110,11 +110,15 @@ TEST(Baselines, SeveralRadiiAreTheSingleOnesInTurn) {
   EXPECT_EQ(featuresNamed("lbp-riu2:p=8+16:r=1+2.5", image), expected);
 }
 
-TEST(Baselines, HiddenCentresAreLeftOut) {
+TEST(Baselines, AMaskedPictureIsDescribedAsItsCrop) {
   const cv::Mat image = tiedNoise({40, 20}, 256, 1, 6);
-  Media media(Picture{{image}});
-  media.hidden = {25, 0, 15, 20};
-  EXPECT_EQ(denseFeatures(*descriptorNamed("olbp"), media), featuresNamed("olbp", image.colRange(0, 30)));
+  cv::Mat mask = cv::Mat::zeros(image.size(), CV_8UC1);
+  mask.colRange(0, 30) = 255;
+  for (const std::string& spec : kImageBaselines) {
+    EXPECT_EQ(denseFeatures(*descriptorNamed(spec), Media(Picture{{image}}).masked(mask)),
+              featuresNamed(spec, image.colRange(0, 30)))
+        << spec;
+  }
 }
 
 TEST(Baselines, AStreamedClipEqualsOneInMemory) {

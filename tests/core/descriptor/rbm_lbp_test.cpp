@@ -78,11 +78,13 @@ TEST(RbmLbp, GibbsNoiseDependsOnlyOnTheSeedAndThePosition) {
   const cv::Mat image = tiedNoise({300, 50}, 256, 1, 2);
   const FeatureVector whole = descriptor->describe(Media(Picture{{image}}), {});
 
-  // Hiding the left centres and then the others cuts the image into other tiles; the counts must add up.
-  Media left(Picture{{image}});
-  Media right(Picture{{image}});
-  left.hidden = {150, 0, 150, 50};
-  right.hidden = {0, 0, 150, 50};
+  // The left centres and the others are counted apart; the counts must add up.
+  cv::Mat leftMask = cv::Mat::zeros(image.size(), CV_8UC1);
+  cv::Mat rightMask = leftMask.clone();
+  leftMask.colRange(0, 155) = 255;
+  rightMask.colRange(145, 300) = 255;
+  const Media left = Media(Picture{{image}}).masked(leftMask);
+  const Media right = Media(Picture{{image}}).masked(rightMask);
   std::vector<float> mean = denseFeatures(*descriptor, left);
   std::ranges::transform(mean, denseFeatures(*descriptor, right), mean.begin(),
                          [](float a, float b) { return (a + b) / 2; });

@@ -1,7 +1,8 @@
-#include "core/pattern/circular.hpp"
 
 #include <gtest/gtest.h>
 
+#include "core/pattern/code_map.hpp"
+#include "core/pattern/tiling.hpp"
 #include "tests/support/every_target.hpp"
 #include "tests/support/method_runs.hpp"
 
@@ -11,6 +12,22 @@ namespace {
 using testing::atDepth;
 using testing::tiedNoise;
 
+struct RingRule {
+  BitRule test = BitRule::NotBelow;
+  double threshold = 0;
+};
+
+/// Of the pixels whose ring lies inside the picture.
+cv::Mat_<int> ringCodeImage(const Picture& picture, const Ring& ring, RingRule rule) {
+  const int margin = marginOf({ring}).radius;
+  const cv::Size size = picture.frames.front().size() - cv::Size(2 * margin, 2 * margin);
+  return codeMap(picture, testsOn(ring, rule.test, rule.threshold), {{margin, margin}, size});
+}
+
+cv::Mat signCodes(const Picture& picture, int points, double radius) {
+  return ringCodeImage(picture, circle(points, radius), {});
+}
+
 /// sample − centre in stored units, straight from the definition.
 double plainRingDifference(const cv::Mat_<double>& image, cv::Point centre, const Probe& probe) {
   double sample = 0;
@@ -19,7 +36,7 @@ double plainRingDifference(const cv::Mat_<double>& image, cv::Point centre, cons
   return sample - image(centre);
 }
 
-cv::Mat plainRingCodes(const Picture& picture, const Ring& ring, ProbeRule rule) {
+cv::Mat plainRingCodes(const Picture& picture, const Ring& ring, RingRule rule) {
   const cv::Mat_<double> image = picture.frames.front();
   const int margin = marginOf({ring}).radius;
   const double threshold = rule.threshold * picture.step;
@@ -27,8 +44,8 @@ cv::Mat plainRingCodes(const Picture& picture, const Ring& ring, ProbeRule rule)
   for (auto code = codes.begin(); code != codes.end(); ++code) {
     for (std::size_t p = 0; p < ring.size(); ++p) {
       const double d = plainRingDifference(image, code.pos() + cv::Point(margin, margin), ring[p]);
-      const bool above = d >= threshold && rule.test != BitTest::Below;
-      const bool below = d <= -threshold && rule.test != BitTest::Above;
+      const bool above = d >= threshold && rule.test != BitRule::Below;
+      const bool below = d <= -threshold && rule.test != BitRule::Above && rule.test != BitRule::NotBelow;
       if (above || below) *code |= int(1U << p);
     }
   }
@@ -40,19 +57,19 @@ bool sameCodeImages(const cv::Mat& a, const cv::Mat& b) {
 }
 
 TEST(Circular, CodesEqualThePlainReferenceOnEveryTargetDepthAndWidth) {
-  const std::vector<ProbeRule> rules{
-      {}, {BitTest::Above, 5}, {BitTest::Below, 5}, {BitTest::Apart, 5}, {BitTest::Above, 2.4999999}};
+  const std::vector<RingRule> rules{
+      {}, {BitRule::Above, 5}, {BitRule::Below, 5}, {BitRule::Apart, 5}, {BitRule::Above, 2.4999999}};
   for (const Ring& ring : {circle(8, 1), circle(5, 1.5), circle(32, 3)}) {
     const int border = 2 * marginOf({ring}).radius;
     for (const cv::Size centres : {cv::Size(1, 1), cv::Size(7, 35), cv::Size(33, 3), cv::Size(261, 2)}) {
       for (const int depth : {CV_8U, CV_16U, CV_32F}) {
         const Picture picture =
             atDepth({255 - tiedNoise(centres + cv::Size(border, border), 3, 5, centres.width)}, depth);
-        for (const ProbeRule& rule : rules) {
+        for (const RingRule& rule : rules) {
           const cv::Mat expected = plainRingCodes(picture, ring, rule);
           testing::onEveryTarget([&] { ASSERT_TRUE(sameCodeImages(ringCodeImage(picture, ring, rule), expected)); });
           const cv::Point first(border / 2, border / 2);
-          ASSERT_EQ(int(codeAt(picture, first, ring, rule)), expected.at<int>(0, 0));
+          ASSERT_EQ(int(codeAt(picture, first, testsOn(ring, rule.test, rule.threshold))), expected.at<int>(0, 0));
         }
       }
     }
@@ -69,7 +86,7 @@ TEST(Circular, DeepPixelsAreComparedAtFullDepth) {
   EXPECT_TRUE(sameCodeImages(signCodes(deep, 16, 2), expected));
 }
 
-TEST(Circular, MagnitudeCodesCompareWithTheMeanMagnitudeOnEveryTarget) {
+TEST(Circular, MagnitudesSumAsInThePlainReferenceOnEveryTarget) {
   const Ring ring = circle(16, 2);
   for (const int depth : {CV_8U, CV_16U, CV_32F}) {
     const Picture picture = atDepth({tiedNoise({37, 41}, 256, 1, 3)}, depth);
@@ -80,11 +97,11 @@ TEST(Circular, MagnitudeCodesCompareWithTheMeanMagnitudeOnEveryTarget) {
         for (const Probe& probe : ring) sum += std::abs(plainRingDifference(image, {x, y}, probe));
       }
     }
-    const double mean = sum / (33 * 37 * 16 * picture.step);
-    const cv::Mat expected = plainRingCodes(picture, ring, {BitTest::Apart, mean});
     testing::onEveryTarget([&] {
-      EXPECT_EQ(meanMagnitude(picture, ring), mean);
-      EXPECT_TRUE(sameCodeImages(magnitudeCodes(picture, 16, 2), expected));
+      double found = 0;
+      forEachPatchTile(Media(picture), {}, {2, 0}, everyPatch, {},
+                       [&](int, Tile& tile) { found += tile.magnitudeSum(ring); });
+      EXPECT_EQ(found, sum);
     });
   }
 }

@@ -3,6 +3,7 @@
 
 #include <numeric>
 
+#include "core/pattern/code_map.hpp"
 #include "core/pattern/histogram.hpp"
 #include "core/pattern/pair_counts.hpp"
 #include "core/pattern/patch_statistics.hpp"
@@ -106,7 +107,8 @@ TEST(GridCodes, LongCodesOfALargeImageEqualThePlainReference) {
     structure.resize(bits);
     const std::vector<std::uint32_t> plain = testing::plainCodes(picture, {}, structure, 0);
     EXPECT_EQ(countsByCode(countCodes(Media(picture), {}, {structure})[0]), countsByCode(plain));
-    EXPECT_TRUE(std::equal(plain.begin(), plain.end(), codeImage(picture, 0, {}, structure).ptr<std::uint32_t>()));
+    const cv::Mat map = codeMap(picture, PatternSpace{}.testsOf(structure), {2, 2, 1096, 256});
+    EXPECT_TRUE(std::equal(plain.begin(), plain.end(), map.ptr<std::uint32_t>()));
   }
 }
 
@@ -124,10 +126,18 @@ TEST(GridCodes, AStreamedClipCountsAsTheSameClipInMemory) {
   EXPECT_EQ(countPairs(streamed, space).both, countPairs(Media(clip), space).both);
 }
 
-TEST(GridCodes, HiddenCentresAreLeftOut) {
-  Media media(Picture{{testing::tiedNoise({20, 20}, 4, 9, 1)}});
-  media.hidden = {0, 5, 8, 4};
-  EXPECT_EQ(countCodes(media, {}, {squareRing()})[0].total, 16 * 16 - 6 * 4);
+TEST(GridCodes, AMaskedPictureCountsAsItsCrop) {
+  const cv::Mat image = testing::tiedNoise({1500, 60}, 4, 9, 1);
+  const cv::Rect region(37, 9, 1200, 41);
+  cv::Mat mask = cv::Mat::zeros(image.size(), CV_8UC1);
+  mask(region) = 255;
+  const Media masked = Media(Picture{{image}}).masked(mask);
+  const Media cropped(Picture{{image(region)}});
+  for (const Structure& structure : {squareRing(), Neighbourhood{}.candidates()})
+    EXPECT_EQ(countCodes(masked, {}, {structure}), countCodes(cropped, {}, {structure}));
+  EXPECT_EQ(countPairs(masked, {}).both, countPairs(cropped, {}).both);
+  EXPECT_THAT(patchStatistics(masked, {}, {}),
+              ::testing::Pointwise(::testing::FloatNear(1e-3F), patchStatistics(cropped, {}, {})));
 }
 
 TEST(Pyramid, HasOneFiveAndTwentyFivePatchesFromTheImageShrunkToAQuarterAndAHalf) {

@@ -64,7 +64,7 @@ TEST(Ring, TheMarginIsTheRadiusRoundedUp) {
   EXPECT_EQ(marginOf({circle(8, 1)}), (Neighbourhood{1, 0}));
   EXPECT_EQ(marginOf({circle(24, 3), circle(8, 1)}), (Neighbourhood{3, 0}));
   EXPECT_EQ(marginOf({circle(8, 2.1)}), (Neighbourhood{3, 0}));
-  EXPECT_EQ(marginOf({ringThrough(ellipsePoints(8, 1, 2), Plane::YT)}), (Neighbourhood{1, 2}));
+  EXPECT_EQ(marginOf({ringThrough(ellipsePoints(8, 1, 2), RingPlane::YT)}), (Neighbourhood{1, 2}));
 }
 
 }  // namespace

@@ -1,0 +1,188 @@
+#include "core/learn/sample_selection.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/base/parallel.hpp"
+#include "core/learn/knob.hpp"
+#include "core/learn/scatter.hpp"
+#include "core/pattern/bits_kernel.hpp"
+
+namespace lbpw {
+namespace {
+
+constexpr int kMostJudgedBits = 8;
+/// An earlier structure is remembered by so many principal components.
+constexpr int kRememberedComponents = 24;
+/// A word's top bit counts the centres.
+constexpr int kColumns = PixelPool::kCandidatesPerWord;
+
+/// Judges codes by the histograms of one half of a pool's draws.
+class SampleJudge {
+ public:
+  SampleJudge(const PixelPool& pool, int half) {
+    for (const std::vector<int>& members : pool.classes()) {
+      const std::size_t before = draws_.size();
+      for (const int sample : members) {
+        if (pool.draw(sample, half).count > 0) draws_.push_back(&pool.draw(sample, half));
+      }
+      if (draws_.size() > before) classSizes_.push_back(int(draws_.size() - before));
+    }
+    remembered_.resize(0, Eigen::Index(draws_.size()));
+  }
+
+  /// The information of `base` with each of `open`, which are ascending, as its next bit.
+  std::vector<double> extend(const std::vector<int>& base, std::span<const int> open, const Job& job) const {
+    std::vector<double> information(open.size());
+    if (draws_.empty()) return information;
+    std::vector<std::vector<std::uint32_t>> codes(draws_.size());
+    parallelFor(draws_.size(), job,
+                [&](std::size_t sample) { PixelPool::encode(*draws_[sample], base, codes[sample]); });
+    const std::size_t values = std::size_t{1} << base.size();
+    std::vector<SampleColumns> features(std::min<std::size_t>(kColumns, open.size()));
+    for (std::size_t first = 0, end = 0; first < open.size(); first = end) {
+      const int word = open[first] / kColumns;
+      while (end < open.size() && open[end] / kColumns == word) ++end;
+      for (std::size_t k = 0; k < end - first; ++k) features[k] = withRoomFor(2 * values);
+      parallelFor(draws_.size(), job, [&](std::size_t sample) {
+        const PixelPool::Draw& draw = *draws_[sample];
+        Eigen::Array<std::uint32_t, 32, Eigen::Dynamic> table(32, values);
+        table.setZero();
+        tallyBitsByCode(codes[sample].data(), &draw.words[word * draw.count], draw.count, 1, table.data());
+        for (std::size_t k = first; k < end; ++k) {
+          auto column = features[k - first].col(Eigen::Index(sample)).head(2 * values).array();
+          column.tail(values) = table.row(open[k] % kColumns).transpose().cast<float>();
+          column.head(values) = table.row(kColumns).transpose().cast<float>() - column.tail(values);
+          column = (column / float(draw.count)).sqrt();
+        }
+      });
+      parallelFor(end - first, job, [&](std::size_t k) {
+        information[first + k] = scatterInformation(std::move(features[k]), classSizes_);
+      });
+    }
+    return information;
+  }
+
+  double informationOf(const std::vector<int>& code) const {
+    return draws_.empty() ? 0 : scatterInformation(histogramsOf(code), classSizes_);
+  }
+
+  /// From now on, codes are judged together with this one.
+  void remember(const std::vector<int>& code) {
+    if (!draws_.empty())
+      remembered_ = leadingComponents(histogramsOf(code), int(remembered_.rows()) + kRememberedComponents);
+  }
+
+ private:
+  SampleColumns withRoomFor(std::size_t bins) const {
+    SampleColumns features(bins + remembered_.rows(), draws_.size());
+    features.bottomRows(remembered_.rows()) = remembered_;
+    return features;
+  }
+
+  SampleColumns histogramsOf(const std::vector<int>& code) const {
+    const std::size_t bins = std::size_t{1} << code.size();
+    SampleColumns features = withRoomFor(bins);
+    std::vector<std::uint32_t> codes;
+    for (std::size_t sample = 0; sample < draws_.size(); ++sample) {
+      PixelPool::encode(*draws_[sample], code, codes);
+      auto column = features.col(Eigen::Index(sample)).head(bins);
+      column.setZero();
+      for (std::size_t k = 0; k < draws_[sample]->count; ++k) ++column[codes[k]];
+      column = (column / float(draws_[sample]->count)).cwiseSqrt();
+    }
+    return features;
+  }
+
+  std::vector<const PixelPool::Draw*> draws_;  ///< Class by class.
+  std::vector<int> classSizes_;
+  SampleColumns remembered_;
+};
+
+std::vector<SampleJudge> judgesOf(const PixelPool& pool) {
+  std::vector<SampleJudge> judges;
+  judges.reserve(pool.space().halves());
+  for (int half = 0; half < pool.space().halves(); ++half) judges.emplace_back(pool, half);
+  return judges;
+}
+
+std::vector<int> latest(const std::vector<int>& picked, std::size_t count) {
+  return {picked.end() - std::ptrdiff_t(std::min(count, picked.size())), picked.end()};
+}
+
+/// The `count` candidates outside `picked` that last scored best, ascending.
+std::vector<int> mostPromising(const std::vector<double>& lastGains, const std::vector<int>& picked,
+                               std::size_t count) {
+  std::vector<int> open(lastGains.size());
+  std::iota(open.begin(), open.end(), 0);
+  std::erase_if(open, [&](int candidate) { return std::ranges::count(picked, candidate) > 0; });
+  std::ranges::stable_sort(open, std::greater{}, [&](int candidate) { return lastGains[candidate]; });
+  open.resize(std::min(count, open.size()));
+  std::ranges::sort(open);
+  return open;
+}
+
+Selection selectOne(const std::vector<SampleJudge>& judges, const Structure& candidates, int bits,
+                    std::vector<int>& picked, const Job& job) {
+  Selection selection;
+  std::vector<double> lastGains(candidates.size());
+  for (int round = 0; round < bits; ++round) {
+    const std::vector<int> base = latest(picked, kMostJudgedBits - 1);
+    // A round costs four times the one before for each candidate.
+    const std::size_t affordable =
+        base.size() < knob("FULL", 5) ? candidates.size() : std::max<std::size_t>(32, 4096 >> base.size());
+    const std::vector<int> open = mostPromising(lastGains, picked, affordable);
+    std::vector<CandidateScore> scores(open.size());
+    for (const SampleJudge& judge : judges) {
+      const double before = judge.informationOf(base);
+      const std::vector<double> information = judge.extend(base, open, job.quiet());
+      for (std::size_t k = 0; k < open.size(); ++k) {
+        scores[k] = {candidates[open[k]], scores[k].score + (information[k] - before) / double(judges.size())};
+      }
+    }
+    std::ranges::fill(lastGains, -INFINITY);
+    for (std::size_t k = 0; k < open.size(); ++k) lastGains[open[k]] = scores[k].score;
+    const std::size_t winner = bestScore(scores);
+    selection.push_back({scores[winner].neighbour, scores[winner].score, std::nullopt, scores});
+    picked.push_back(open[winner]);
+    job.report(double(round + 1) / bits);
+  }
+  return selection;
+}
+
+}  // namespace
+
+std::vector<Selection> selectBySamples(const PixelPool& pool, int bits, const Job& job) {
+  const PatternSpace& space = pool.space();
+  validateBits(space, bits);
+  std::vector<SampleJudge> judges = judgesOf(pool);
+  std::vector<Selection> selections;
+  for (int index = 0; index < space.perPatch; ++index) {
+    std::vector<int> picked;
+    selections.push_back(
+        selectOne(judges, space.neighbourhood.candidates(), bits, picked, job.step(index, space.perPatch)));
+    if (index + 1 == space.perPatch) break;
+    for (SampleJudge& judge : judges) judge.remember(latest(picked, kMostJudgedBits));
+  }
+  return selections;
+}
+
+double sampleInformation(const PixelPool& pool, const Structure& structure) {
+  std::vector<int> code;
+  for (const Neighbour& neighbour : structure) code.push_back(pool.space().neighbourhood.indexOf(neighbour));
+  double sum = 0;
+  for (const SampleJudge& judge : judgesOf(pool)) sum += judge.informationOf(latest(code, kMostJudgedBits));
+  return sum / pool.space().halves();
+}
+
+PixelPool samplePool(const TrainingSet& training, const PatternSpace& space, int index, const Job& job) {
+  const TrainingSet some = training.subset(training.balancedSubset(knob("ROWS", 1000)));
+  // A shared structure sees each class in all patches.
+  std::vector<int> patches(some.size(), space.patchOf(index));
+  std::vector<int> seen(some.classCount());
+  for (int sample = 0; space.shared && sample < some.size(); ++sample)
+    patches[sample] = seen[some.label(sample)]++ % int(space.layout.patches().size());
+  return {some, space, patches, std::size_t(knob("PIX", 3000)), job};
+}
+
+}  // namespace lbpw
