@@ -15,20 +15,6 @@
 namespace lbpw {
 namespace {
 
-void checkProtocol(const Protocol& protocol) {
-  constexpr int kMostRepeats = 10'000;
-  if (protocol.folds < 2) throw Error(fmt::format("There must be at least 2 folds, not {}.", protocol.folds));
-  if (protocol.repeats < 1 || protocol.repeats > kMostRepeats) {
-    throw Error(fmt::format("There must be 1 to {} repeats, not {}.", kMostRepeats, protocol.repeats));
-  }
-  if (protocol.trainPerClass.value_or(1) < 1) throw Error("There must be at least 1 training sample a class.");
-  if (protocol.testPerClass.value_or(1) < 1) throw Error("There must be at least 1 test sample a class.");
-  if (!(protocol.trainShare > 0 && protocol.trainShare < 1)) {
-    throw Error(fmt::format("The training share must lie between 0 and 1, not at {}.", protocol.trainShare));
-  }
-  if (protocol.rank < 1) throw Error("The rank must be at least 1.");
-}
-
 std::vector<int> everySampleOf(const Corpus& corpus) {
   std::vector<int> samples(corpus.size());
   std::iota(samples.begin(), samples.end(), 0);
@@ -210,9 +196,32 @@ void planGiven(const Corpus& corpus, SplitPlan& plan) {
 
 }  // namespace
 
-SplitPlan planSplits(const Corpus& corpus, const Protocol& protocol, std::uint64_t seed) {
+void validate(const Protocol& protocol) {
+  constexpr int kMostRepeats = 10'000;
+  if (protocol.folds < 2) throw Error(fmt::format("There must be at least 2 folds, not {}.", protocol.folds));
+  if (protocol.repeats < 1 || protocol.repeats > kMostRepeats) {
+    throw Error(fmt::format("There must be 1 to {} repeats, not {}.", kMostRepeats, protocol.repeats));
+  }
+  if (protocol.trainPerClass.value_or(1) < 1) throw Error("There must be at least 1 training sample a class.");
+  if (protocol.testPerClass.value_or(1) < 1) throw Error("There must be at least 1 test sample a class.");
+  if (!(protocol.trainShare > 0 && protocol.trainShare < 1)) {
+    throw Error(fmt::format("The training share must lie between 0 and 1, not at {}.", protocol.trainShare));
+  }
+  if (protocol.rank < 1) throw Error("The rank must be at least 1.");
+}
+
+std::vector<int> independentUnits(const Corpus& corpus) {
+  std::vector<int> unitOfSample(corpus.size());
+  const std::vector<SplitUnit> units = splitUnits(corpus, everySampleOf(corpus));
+  for (int unit = 0; unit < int(units.size()); ++unit) {
+    for (const int sample : units[unit].samples) unitOfSample[sample] = unit;
+  }
+  return unitOfSample;
+}
+
+SplitPlan planSplits(const Corpus& corpus, const Protocol& protocol, std::uint64_t seed, KeepTogether) {
   using enum Protocol::Kind;
-  checkProtocol(protocol);
+  validate(protocol);
   if (corpus.classCount() < 2) {
     throw Error(fmt::format("Classifying needs at least two classes, and {} is the only one.",
                             someNames(corpus.dataset().classes)));

@@ -1,5 +1,6 @@
 #include "core/evaluation/preset.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/base/json_fields.hpp"
@@ -45,6 +46,19 @@ bool tableAppliesTo(const nlohmann::json& table, const ExperimentResult& result)
          (!problem || *problem == (result.experiment.data.path / "").parent_path().filename());
 }
 
+const Preset* presetOf(const Experiment& experiment) {
+  const auto found = std::ranges::find(allPresets(), experiment.preset, &Preset::name);
+  return found == allPresets().end() ? nullptr : &*found;
+}
+
+/// A paper may print a table for each of several sizes of the training set.
+bool hasTableFor(const Preset& preset, std::optional<int> trainPerClass) {
+  const nlohmann::json& tables = presetFiles()[&preset - allPresets().data()].at("published");
+  return trainPerClass && std::ranges::any_of(tables, [&](const nlohmann::json& table) {
+           return getOptional<int>(table, "train_per_class") == trainPerClass;
+         });
+}
+
 }  // namespace
 
 const std::vector<Preset>& allPresets() {
@@ -69,12 +83,32 @@ Experiment defaultExperiment(MediaKind kind, const DataSource& data) {
   const bool clips = kind == MediaKind::Clip;
   return {.data = data,
           .methods = {{"mcmi"}, {"mmcmi"}},
-          .shared = {{"bits", clips ? "12" : "8"}, {"layout", "whole"}},
+          .shared = {{"bits", clips ? "12" : "8"}},
           .classifier = {.kind = clips ? ClassifierKind::ChiSquareSvm : ClassifierKind::RbfSvm}};
+}
+
+bool followsPresetProtocol(const Experiment& experiment) {
+  const Preset* preset = presetOf(experiment);
+  if (preset == nullptr) return false;
+  if (experiment.protocol.kind == Protocol::Kind::Given) return true;
+  Protocol papers = preset->experiment.protocol;
+  // More repeats and a further rank measure the same thing.
+  papers.repeats = experiment.protocol.repeats;
+  papers.rank = experiment.protocol.rank;
+  if (hasTableFor(*preset, experiment.protocol.trainPerClass)) papers.trainPerClass = experiment.protocol.trainPerClass;
+  return experiment.protocol == papers;
+}
+
+bool followsPreset(const Experiment& experiment) {
+  if (!followsPresetProtocol(experiment)) return false;
+  const Experiment& papers = presetOf(experiment)->experiment;
+  return experiment.preprocessing == papers.preprocessing && experiment.shared == papers.shared &&
+         experiment.classifier == papers.classifier;
 }
 
 std::vector<PublishedFigure> publishedFigures(const ExperimentResult& result) {
   std::vector<PublishedFigure> figures;
+  if (!followsPreset(result.experiment)) return figures;
   for (const nlohmann::json& file : presetFiles()) {
     if (file.at("name") != result.experiment.preset) continue;
     for (const nlohmann::json& table : file.at("published")) {

@@ -33,7 +33,12 @@ Experiment experimentFrom(const Preset& preset, const DataSource& data, bool bri
 /// MCMI against MmCMI with settings that suit any dataset of this kind.
 Experiment defaultExperiment(MediaKind kind, const DataSource& data);
 
-/// The paper's figures, where `result` ran a preset on a dataset with the paper's classes and size; else none.
+/// Whether the experiment still divides its samples as its preset's paper does.
+bool followsPresetProtocol(const Experiment& experiment);
+/// Whether it also keeps the preset's preprocessing, shared values and classifier. Methods, seed and sweeps are free.
+bool followsPreset(const Experiment& experiment);
+
+/// The paper's figures, where `result` followed a preset on a dataset with the paper's classes and size; else none.
 std::vector<PublishedFigure> publishedFigures(const ExperimentResult& result);
 
 }  // namespace lbpw

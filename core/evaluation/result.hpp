@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,8 @@ struct Outcome {
   int sample = 0;  ///< Index into the result's dataset.
   int predicted = 0;
   int rank = 1;  ///< The place of the true class among all classes; 1 exactly when the prediction is right.
+  std::vector<float> scores;  ///< Per class, summing to 1. Empty where they are unknown.
+  bool operator==(const Outcome&) const = default;
 };
 
 struct TrialResult {
@@ -31,7 +34,7 @@ struct MethodResult {
   std::vector<TrialResult> trials;
 
   // The rest follows from the trials.
-  double accuracy = 0;  ///< The mean over trials.
+  double accuracy = 0;  ///< The share of right outcomes over all trials, as on the diagonal of `confusion`.
   Interval interval;
   double balancedAccuracy = 0;                   ///< The mean recall of the classes that were tested.
   std::vector<std::vector<int>> confusion;       ///< [true][predicted], summed over trials.
@@ -40,9 +43,16 @@ struct MethodResult {
   std::vector<double> rankAccuracies;            ///< At k − 1, the share with the true class among the best k.
   double trainSeconds = 0;                       ///< Means over trials.
   double testSeconds = 0;
+  std::optional<double> deviation;        ///< The SD of the trials' accuracies about `accuracy`; absent for one trial.
+  std::vector<std::optional<double>> f1;  ///< Absent for a class neither tested nor predicted.
+  double macroF1 = 0;                     ///< The mean of `f1`.
+  double kappa = 0;                       ///< Cohen's.
+
+  /// Whether its predictions were made elsewhere: it then has no settings and no times.
+  bool outside = false;
 };
 
-/// A paired test between two methods on the same splits.
+/// A test between two methods, paired where they share their splits.
 struct Comparison {
   int first = 0;  ///< Indices into the methods, first < second.
   int second = 0;
@@ -72,6 +82,14 @@ struct ExperimentResult {
   std::vector<MethodResult> methods;
   std::vector<Comparison> comparisons;
   std::vector<SweepResult> sweeps;
+
+  std::string name;  ///< The user's, or empty.
+  std::string note;
+  std::vector<Split> splits;  ///< One for each trial. A project of format 1 has none.
+  /// Per sample, a number that it shares with the rest of its group or cluster of copies. If empty, groups decide.
+  std::vector<int> units;
+  std::uint64_t fingerprint = 0;  ///< Of the corpus that it ran on; 0 if unknown.
+  double majorityBaseline = 0;    ///< The accuracy of always answering the class that is tested most.
 };
 
 /// Fills in all that follows from the trials: each method's summary, and the comparisons.

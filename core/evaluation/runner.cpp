@@ -49,7 +49,7 @@ Corpus corpusFor(const Experiment& experiment, const Job& job, const Corpus* loa
 }
 
 ExperimentResult runExperiment(const Experiment& experiment, const Corpus& corpus, const Job& job,
-                               const PartialResultSink& onPartial) {
+                               const PartialResultSink& onPartial, const EarlierResults&) {
   const std::vector<ResolvedMethod> methods = resolveAll(experiment, corpus.kind());
   double effort = 1;
   for (const Sweep& sweep : experiment.sweeps) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 
 #include "core/evaluation/result.hpp"
 
@@ -10,11 +11,14 @@ namespace lbpw {
 Corpus corpusFor(const Experiment& experiment, const Job& job = {}, const Corpus* loaded = nullptr,
                  std::size_t pixelBudget = kDefaultPixelBudget);
 
-/// Receives the result so far, summarised, each time that a method or sweep finishes.
+/// Receives the result so far, summarised, each time that a method or sweep finishes and more is to come.
 using PartialResultSink = std::function<void(const ExperimentResult&)>;
 
-/// Trains and tests every method on the same splits. `corpus` comes from `corpusFor`.
+using EarlierResults = std::vector<std::shared_ptr<const ExperimentResult>>;
+
+/// Trains and tests every method on the same splits. `corpus` comes from `corpusFor`. A method or sweep curve that one
+/// of `earlier` holds for the same samples, splits and settings is taken from there.
 ExperimentResult runExperiment(const Experiment& experiment, const Corpus& corpus, const Job& job = {},
-                               const PartialResultSink& onPartial = {});
+                               const PartialResultSink& onPartial = {}, const EarlierResults& earlier = {});
 
 }  // namespace lbpw

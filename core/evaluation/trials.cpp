@@ -79,7 +79,8 @@ std::vector<TrialResult> TrialRunner::run(const Split& split, std::size_t trial,
     for (std::size_t index = 0; index < decisions.size(); ++index) {
       const std::vector<int>& ranking = decisions[index].ranking;
       const int rank = int(std::ranges::find(ranking, corpus_.label(split.test[index])) - ranking.begin()) + 1;
-      result.outcomes.push_back({split.test[index], ranking.front(), rank});
+      const std::vector<double>& scores = decisions[index].scores;
+      result.outcomes.push_back({split.test[index], ranking.front(), rank, {scores.begin(), scores.end()}});
     }
     result.accuracy = double(std::ranges::count(result.outcomes, 1, &Outcome::rank)) / double(decisions.size());
     result.trainingSamples = training.size();

@@ -1,5 +1,8 @@
 #include "core/store/result_json.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "core/base/json_arrays.hpp"
 #include "core/base/json_fields.hpp"
 #include "core/descriptor/learned_summary_json.hpp"
@@ -14,8 +17,14 @@ static void to_json(nlohmann::json& json, const Interval& interval) { json = {in
 static void from_json(const nlohmann::json& json, Interval& interval) { interval = {json.at(0), json.at(1)}; }
 
 static void to_json(nlohmann::json& json, const TrialResult& trial) {
-  static_assert(sizeof(Outcome) == 3 * sizeof(std::int32_t), "Outcomes are stored as they lie in memory.");
-  json = {{"outcomes", packArray(trial.outcomes)},
+  std::vector<std::int32_t> outcomes;
+  std::vector<float> scores;
+  for (const Outcome& outcome : trial.outcomes) {
+    outcomes.insert(outcomes.end(), {outcome.sample, outcome.predicted, outcome.rank});
+    scores.insert(scores.end(), outcome.scores.begin(), outcome.scores.end());
+  }
+  json = {{"outcomes", packArray(outcomes)},
+          {"scores", packArray(scores)},
           {"training_samples", trial.trainingSamples},
           {"accuracy", trial.accuracy},
           {"train_seconds", trial.trainSeconds},
@@ -33,15 +42,36 @@ static void from_json(const nlohmann::json& json, TrialResult& trial) {
     trial.outcomes.push_back({sample, predicted, rank});
   }
   requireConsistent(trial.accuracy >= 0 && trial.accuracy <= 1 && trial.trainingSamples > 0 && !trial.outcomes.empty());
+  if (!json.contains("scores")) return;
+  const std::vector<float> scores = unpackArray<float>(json.at("scores"));
+  requireConsistent(scores.size() % trial.outcomes.size() == 0 &&
+                    std::ranges::all_of(scores, [](float score) { return std::isfinite(score); }));
+  const auto classes = std::ptrdiff_t(scores.size() / trial.outcomes.size());
+  auto next = scores.begin();
+  for (Outcome& outcome : trial.outcomes) {
+    outcome.scores.assign(next, next + classes);
+    next += classes;
+  }
 }
 
 static void to_json(nlohmann::json& json, const MethodResult& method) {
-  json = {{"name", method.name}, {"title", method.title}, {"trials", method.trials}};
+  json = {{"name", method.name}, {"title", method.title}, {"trials", method.trials}, {"outside", method.outside}};
 }
 
 static void from_json(const nlohmann::json& json, MethodResult& method) {
-  method = {.name = json.at("name"), .title = json.at("title"), .trials = json.at("trials")};
+  method = {.name = json.at("name"),
+            .title = json.at("title"),
+            .trials = json.at("trials"),
+            .outside = json.value("outside", false)};
   requireConsistent(!method.trials.empty());
+}
+
+static void to_json(nlohmann::json& json, const Split& split) {
+  json = {{"train", packArray(split.train)}, {"test", packArray(split.test)}};
+}
+
+static void from_json(const nlohmann::json& json, Split& split) {
+  split = {unpackArray<int>(json.at("train")), unpackArray<int>(json.at("test"))};
 }
 
 static void to_json(nlohmann::json& json, const SweepCurve& curve) {
@@ -92,11 +122,20 @@ static void requireOutcomesInRange(const ExperimentResult& result) {
     requireConsistent(method.trials.size() == first.size());
     for (std::size_t trial = 0; trial < first.size(); ++trial) {
       requireConsistent(method.trials[trial].outcomes.size() == first[trial].outcomes.size());
-      for (const auto& [sample, predicted, rank] : method.trials[trial].outcomes) {
+      for (const auto& [sample, predicted, rank, scores] : method.trials[trial].outcomes) {
         requireConsistent(sample >= 0 && sample < samples && predicted >= 0 && predicted < classes);
-        requireConsistent(rank >= 1 && rank <= classes);
+        requireConsistent(rank >= 1 && rank <= classes && (scores.empty() || int(scores.size()) == classes));
+        requireConsistent(result.dataset.samples[sample].label >= 0);
       }
     }
+  }
+  const auto isSample = [&](int index) { return index >= 0 && index < samples; };
+  requireConsistent((result.units.empty() || int(result.units.size()) == samples) &&
+                    std::ranges::all_of(result.units, isSample));
+  requireConsistent(result.splits.empty() || result.methods.empty() ||
+                    result.splits.size() == result.methods.front().trials.size());
+  for (const Split& split : result.splits) {
+    requireConsistent(std::ranges::all_of(split.train, isSample) && std::ranges::all_of(split.test, isSample));
   }
 }
 
@@ -105,7 +144,12 @@ void to_json(nlohmann::json& json, const ExperimentResult& result) {
           {"protocol", result.protocol},
           {"dataset", result.dataset},
           {"methods", result.methods},
-          {"sweeps", result.sweeps}};
+          {"sweeps", result.sweeps},
+          {"name", result.name},
+          {"note", result.note},
+          {"splits", result.splits},
+          {"units", packArray(result.units)},
+          {"fingerprint", result.fingerprint}};
 }
 
 void from_json(const nlohmann::json& json, ExperimentResult& result) {
@@ -113,7 +157,12 @@ void from_json(const nlohmann::json& json, ExperimentResult& result) {
             .protocol = json.at("protocol").get<Protocol>(),
             .dataset = json.at("dataset").get<Dataset>(),
             .methods = json.at("methods"),
-            .sweeps = json.at("sweeps")};
+            .sweeps = json.at("sweeps"),
+            .name = json.value("name", ""),
+            .note = json.value("note", ""),
+            .splits = json.value("splits", std::vector<Split>{}),
+            .fingerprint = json.value("fingerprint", std::uint64_t{0})};
+  if (json.contains("units")) result.units = unpackArray<int>(json.at("units"));
   requireOutcomesInRange(result);
   summarise(result);
 }

@@ -15,7 +15,7 @@ std::size_t shownWidth(const std::string& text) {
   return 2 * text.size() - fmt::formatted_size("{:<{}}", text, text.size());
 }
 
-bool readsAsNumber(const std::string& cell) { return cell.find_first_not_of("0123456789.%-e ") == std::string::npos; }
+bool readsAsNumber(const std::string& cell) { return cell.find_first_not_of("0123456789.%-−±e ") == std::string::npos; }
 
 }  // namespace
 
@@ -39,14 +39,6 @@ std::string TextTable::text() const {
   for (const std::string& line : lines) table += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
   return table;
 }
-
-std::string percentText(std::optional<double> share) { return share ? fmt::format("{:.1f}%", 100 * *share) : "-"; }
-
-std::string percentRange(const Interval& interval) {
-  return fmt::format("{:.1f} to {:.1f}", 100 * interval.low, 100 * interval.high);
-}
-
-std::string bitsText(double bits) { return fmt::format("{:.6f}", bits); }
 
 std::string wrapped(std::string_view text, int indent) {
   constexpr std::size_t kLineWidth = 100;

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "core/base/interval.hpp"
+#include "core/base/number_text.hpp"
 
 namespace lbpw::cli {
 
@@ -21,10 +20,6 @@ class TextTable {
   std::vector<std::vector<std::string>> rows_;
 };
 
-/// "87.9%", or a dash.
-std::string percentText(std::optional<double> share);
-std::string percentRange(const Interval& interval);
-std::string bitsText(double bits);
 /// Broken at spaces into lines that fit a terminal, each after `indent` spaces.
 std::string wrapped(std::string_view text, int indent);
 

@@ -1,0 +1,65 @@
+#include "core/evaluation/check.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/evaluation/preset.hpp"
+#include "core/evaluation/sweep.hpp"
+#include "core/model/pipeline.hpp"
+
+namespace lbpw {
+namespace {
+
+/// Of the values that differ from `start`'s.
+void noteUnusedSharedValues(const Experiment& experiment, const Experiment& start, std::vector<std::string>& notes) {
+  for (const auto& shared : experiment.shared) {
+    const auto takesIt = [&](const MethodSpec& spec) {
+      return findMethod(spec.name).hasParameter(shared.first) && !spec.values.contains(shared.first);
+    };
+    if (std::ranges::count(start.shared, shared) == 0 && std::ranges::none_of(experiment.methods, takesIt)) {
+      notes.push_back(fmt::format("{}={} changes none of these methods.", shared.first, shared.second));
+    }
+  }
+}
+
+void noteUnusedClassifierSettings(const Experiment& experiment, const ClassifierSettings& start,
+                                  std::vector<std::string>& notes) {
+  const ClassifierSettings& chosen = experiment.classifier;
+  if (std::ranges::none_of(experiment.methods, takesClassifier)) {
+    if (chosen != start) notes.emplace_back("auto chooses its own classifier and ignores the classifier settings.");
+    return;
+  }
+  const bool nearest = chosen.kind == ClassifierKind::NearestNeighbour;
+  const bool hasGamma = !nearest && chosen.kind != ClassifierKind::LinearSvm;
+  const bool searches = !nearest && chosen.kind != ClassifierKind::KernelRidge;
+  for (const auto& [setting, ignored] :
+       {std::pair("the number of neighbours", !nearest && chosen.neighbours != start.neighbours),
+        std::pair("PCA", chosen.usesChiSquare() && chosen.pca && chosen.pca != start.pca),
+        std::pair("the cost C", nearest && chosen.cost != start.cost),
+        std::pair("gamma", !hasGamma && chosen.gamma && chosen.gamma != start.gamma),
+        std::pair("the search for C and gamma", !searches && chosen.search && !start.search)}) {
+    if (ignored) notes.push_back(fmt::format("The classifier {} ignores {}.", infoOf(chosen.kind).name, setting));
+  }
+}
+
+}  // namespace
+
+bool takesClassifier(const MethodSpec& method) { return method.name != "auto"; }
+
+std::vector<std::string> checkExperiment(const Experiment& experiment, MediaKind kind) {
+  validate(experiment.preprocessing);
+  resolveAll(experiment, kind);
+  validate(experiment.protocol);
+  for (const Sweep& sweep : experiment.sweeps) validate(sweep, experiment, kind);
+
+  const Experiment start =
+      experiment.preset.empty() ? defaultExperiment(kind, {}) : findPreset(experiment.preset).experiment;
+  std::vector<std::string> notes;
+  noteUnusedSharedValues(experiment, start, notes);
+  noteUnusedClassifierSettings(experiment, start.classifier, notes);
+  return notes;
+}
+
+}  // namespace lbpw

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/model/experiment.hpp"
+
+namespace lbpw {
+
+/// Checks all that can be known before a sample is read: preprocessing, methods, classifier, protocol and sweeps.
+/// Throws for what cannot run. Returns a sentence for each choice that would change nothing.
+std::vector<std::string> checkExperiment(const Experiment& experiment, MediaKind kind);
+
+/// Whether the method takes the experiment's classifier, and does not choose its own.
+bool takesClassifier(const MethodSpec& method);
+
+}  // namespace lbpw
