@@ -1,4 +1,5 @@
 #include <QThread>
+#include <atomic>
 #include <latch>
 
 #include "core/base/random.hpp"
@@ -54,6 +55,34 @@ TEST(JobQueue, AFailureIsExplainedAndTheNextJobRuns) {
   waitUntil([&] { return jobs.idle(); });
   EXPECT_THAT(ends,
               ElementsAre(std::pair{JobState::Failed, QString("No such file.")}, std::pair{JobState::Done, QString()}));
+}
+
+TEST(JobQueue, DestructionStopsAllWorkAndWaitsForIt) {
+  for (int round = 0; round < 20; ++round) {
+    const auto heldByJobs = std::make_shared<int>();
+    {
+      JobQueue jobs;
+      for (int job = 0; job < round; ++job) {
+        jobs.start("Endless", Lane(job % 3), &jobs, [heldByJobs](const Task& task) {
+          for (;; QThread::yieldCurrentThread()) task.throwIfCancelled();
+        });
+      }
+    }
+    EXPECT_EQ(heldByJobs.use_count(), 1);
+  }
+}
+
+TEST(JobQueue, AJobCancelledWhileItWaitsEndsAtOnceAndNeverRuns) {
+  std::latch release(1);
+  std::atomic<bool> ran = false;
+  JobQueue jobs;
+  jobs.start("First", Lane::Queued, &jobs, [&](const Task&) { release.wait(); });
+  jobs.cancel(jobs.start("Second", Lane::Queued, &jobs, [&](const Task&) { ran = true; }));
+  waitUntil([&] { return jobs.active().size() == 1; });
+  release.count_down();
+  jobs.start("Third", Lane::Queued, &jobs, [](const Task&) {});
+  waitUntil([&] { return jobs.idle(); });
+  EXPECT_FALSE(ran);
 }
 
 TEST(JobQueue, TimeLeftFollowsFromProgressOnceThereIsSome) {

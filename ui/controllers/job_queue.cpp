@@ -1,30 +1,59 @@
 #include "ui/controllers/job_queue.hpp"
 
+#include <atomic>
+#include <new>
+#include <utility>
+
+#include "core/base/error.hpp"
+
 namespace lbpw::ui {
+
+/// What the GUI thread and a worker share. `work` belongs to whichever claims it first.
+struct JobQueue::Ticket {
+  JobWork work;
+  std::stop_source stop;
+  std::atomic_flag claimed;
+};
 
 std::optional<double> JobStatus::secondsLeft() const {
   if (state != JobState::Running || fraction < 0.03 || seconds < 0.5) return std::nullopt;
   return seconds * (1 - fraction) / fraction;
 }
 
-JobQueue::JobQueue(QObject* parent)
-    : QObject(parent),
-      scheduler_([this] { QMetaObject::invokeMethod(this, &JobQueue::dispatch, Qt::QueuedConnection); }) {}
+JobQueue::JobQueue(QObject* parent) : QObject(parent) {
+  for (const auto& [lane, threads] : {std::pair{Lane::Queued, 1}, {Lane::Background, 8}, {Lane::Instant, 6}})
+    lanes_.at(std::size_t(lane)).setMaxThreadCount(threads);
+}
 
-JobId JobQueue::start(const QString& title, Lane lane, QObject* owner, Scheduler::Work work, Ended ended) {
-  const JobId id = scheduler_.submit(lane, std::move(work));
-  const JobStatus status{.id = id, .title = title, .lane = lane};
-  entries_[id] = {status, owner, std::move(ended)};
+JobQueue::~JobQueue() {
+  for (QThreadPool& lane : lanes_) lane.clear();
+  for (const auto& [id, entry] : entries_) entry.ticket->stop.request_stop();
+  for (QThreadPool& lane : lanes_) lane.waitForDone();
+}
+
+JobId JobQueue::start(const QString& title, Lane lane, QObject* owner, JobWork work, Ended ended) {
+  const JobStatus status{.id = ++lastId_, .title = title, .lane = lane};
+  const auto ticket = std::make_shared<Ticket>();
+  ticket->work = std::move(work);
+  entries_[status.id] = {.status = status, .owner = owner, .ended = std::move(ended), .ticket = ticket};
+  lanes_.at(std::size_t(lane)).start([this, job = status.id, ticket] {
+    if (!ticket->claimed.test_and_set()) perform(job, *ticket);
+  });
   emit jobChanged(status);
-  return id;
+  return status.id;
 }
 
 void JobQueue::cancel(JobId job) {
   const auto found = entries_.find(job);
   if (found == entries_.end() || found->second.status.state == JobState::Stopping) return;
-  found->second.status.state = JobState::Stopping;
-  scheduler_.cancel(job);
-  emit jobChanged(JobStatus(found->second.status));
+  Entry& entry = found->second;
+  entry.status.state = JobState::Stopping;
+  entry.ticket->stop.request_stop();
+  if (!entry.ticket->claimed.test_and_set()) {
+    entry.ticket->work = {};
+    post([this, job] { conclude(job, JobState::Cancelled); });
+  }
+  emit jobChanged(JobStatus(entry.status));
 }
 
 void JobQueue::cancelAll() {
@@ -38,23 +67,41 @@ std::vector<JobStatus> JobQueue::active() const {
   return statuses;
 }
 
-// A delivery may open a dialog, whose event loop comes back here: the shared inbox keeps events in order even then.
-void JobQueue::dispatch() {
-  for (JobEvent& event : scheduler_.takeEvents()) inbox_.push_back(std::move(event));
-  while (!inbox_.empty()) {
-    const JobEvent event = std::move(inbox_.front());
-    inbox_.pop_front();
-    Entry& entry = entries_.at(event.job);
-    const bool wanted = entry.owner && entry.status.state != JobState::Stopping;
-    if (const auto* end = std::get_if<JobEnd>(&event.news))
-      conclude(event.job, wanted ? *end : JobEnd{JobState::Cancelled});
-    else if (!wanted)
-      cancel(event.job);
-    else if (const auto* progress = std::get_if<Progress>(&event.news))
-      advance(entry, *progress);
-    else
-      std::get<Task::Delivery>(event.news)();
+void JobQueue::perform(JobId job, Ticket& ticket) {
+  const auto deliver = [this, job](Task::Delivery delivery) {
+    post([this, job, delivery = std::move(delivery)] {
+      if (isWanted(job)) delivery();
+    });
+  };
+  const auto report = [=, this](const Progress& progress) {
+    deliver([=, this] { advance(entries_.at(job), progress); });
+  };
+  JobState state = JobState::Failed;
+  QString error;
+  try {
+    report({});
+    std::exchange(ticket.work, {})(Task(Job(ticket.stop.get_token(), report), deliver));
+    state = JobState::Done;
+  } catch (const Cancelled&) {
+    state = JobState::Cancelled;
+  } catch (const std::bad_alloc&) {
+    error = tr("There is not enough memory. Try fewer bits or patches, smaller images or a smaller pixel budget.");
+  } catch (const std::exception& failure) {
+    error = failure.what();
   }
+  post([=, this] { isWanted(job) ? conclude(job, state, error) : conclude(job, JobState::Cancelled); });
+}
+
+void JobQueue::post(std::function<void()> call) {
+  QMetaObject::invokeMethod(this, std::move(call), Qt::QueuedConnection);
+}
+
+bool JobQueue::isWanted(JobId job) {
+  const auto found = entries_.find(job);
+  if (found == entries_.end()) return false;
+  if (found->second.owner) return found->second.status.state != JobState::Stopping;
+  cancel(job);
+  return false;
 }
 
 void JobQueue::advance(Entry& entry, const Progress& progress) {
@@ -66,10 +113,10 @@ void JobQueue::advance(Entry& entry, const Progress& progress) {
   emit jobChanged(JobStatus(entry.status));
 }
 
-void JobQueue::conclude(JobId job, const JobEnd& end) {
+void JobQueue::conclude(JobId job, JobState state, const QString& error) {
   Entry entry = std::move(entries_.extract(job).mapped());
-  entry.status.state = end.state;
-  entry.status.error = QString::fromStdString(end.error);
+  entry.status.state = state;
+  entry.status.error = error;
   if (entry.clock.isValid()) entry.status.seconds = double(entry.clock.elapsed()) / 1000;
   emit jobChanged(entry.status);
   if (entry.owner && entry.ended) entry.ended(entry.status);

@@ -4,13 +4,46 @@
 #include <QObject>
 #include <QPointer>
 #include <QString>
+#include <QThreadPool>
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <type_traits>
+#include <vector>
 
-#include "ui/controllers/scheduler.hpp"
+#include "core/base/job.hpp"
 
 namespace lbpw::ui {
+
+using JobId = std::uint64_t;
+
+/// Lanes never wait for each other. Their threads only steer: heavy loops run on the core's one worker pool.
+enum class Lane {
+  Queued,      ///< Experiments and training: one at a time, in order.
+  Background,  ///< Seconds of work that a view is waiting for: reading a dataset, a study, saving.
+  Instant,     ///< Milliseconds of work, such as a preview. Left out of the list of jobs unless it fails.
+};
+
+/// What running work reports to.
+class Task : public Job {
+ public:
+  using Delivery = std::function<void()>;
+
+  Task(Job job, std::function<void(Delivery)> post) : Job(std::move(job)), post_(std::move(post)) {}
+
+  /// Runs `delivery` on the GUI thread, unless the job is cancelled first. For results, partial ones too.
+  void post(Delivery delivery) const { post_(std::move(delivery)); }
+
+ private:
+  std::function<void(Delivery)> post_;
+};
+
+enum class JobState { Waiting, Running, Stopping, Done, Failed, Cancelled };
+
+using JobWork = std::function<void(const Task&)>;
 
 struct JobStatus {
   JobId id = 0;
@@ -30,7 +63,7 @@ struct JobStatus {
 /// Work that hands what `work(task)` returns to `done(value)` on the GUI thread; for void, to `done()`.
 /// `work` runs on another thread, so it must capture values only, never a widget or the workspace.
 template <class Work, class Done>
-Scheduler::Work thenDeliver(Work work, Done done) {
+JobWork thenDeliver(Work work, Done done) {
   return [work = std::move(work), done = std::move(done)](const Task& task) mutable {
     using Value = std::invoke_result_t<Work&, const Task&>;
     if constexpr (std::is_void_v<Value>) {
@@ -51,9 +84,10 @@ class JobQueue : public QObject {
   using Ended = std::function<void(const JobStatus&)>;
 
   explicit JobQueue(QObject* parent = nullptr);
+  ~JobQueue() override;
 
   /// Nothing is delivered once the job is cancelled or `owner` is gone. `ended` hears of failures and cancellation too.
-  JobId start(const QString& title, Lane lane, QObject* owner, Scheduler::Work work, Ended ended = {});
+  JobId start(const QString& title, Lane lane, QObject* owner, JobWork work, Ended ended = {});
   void cancel(JobId job);
   void cancelAll();
 
@@ -65,20 +99,27 @@ class JobQueue : public QObject {
   void jobChanged(const lbpw::ui::JobStatus& status);
 
  private:
+  struct Ticket;
   struct Entry {
     JobStatus status;
     QPointer<QObject> owner;
     Ended ended;
     QElapsedTimer clock;
+    std::shared_ptr<Ticket> ticket;
   };
 
-  void dispatch();
+  /// On a worker thread.
+  void perform(JobId job, Ticket& ticket);
+  /// From any thread. Calls arrive on the GUI thread in order.
+  void post(std::function<void()> call);
+  /// Cancels a job whose owner is gone.
+  bool isWanted(JobId job);
   void advance(Entry& entry, const Progress& progress);
-  void conclude(JobId job, const JobEnd& end);
+  void conclude(JobId job, JobState state, const QString& error = {});
 
   std::map<JobId, Entry> entries_;
-  std::deque<JobEvent> inbox_;
-  Scheduler scheduler_;
+  JobId lastId_ = 0;
+  std::array<QThreadPool, 3> lanes_;
 };
 
 }  // namespace lbpw::ui

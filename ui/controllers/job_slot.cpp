@@ -6,7 +6,7 @@ namespace lbpw::ui {
 
 JobSlot::~JobSlot() { cancel(); }
 
-void JobSlot::start(const QString& title, Scheduler::Work work) {
+void JobSlot::start(const QString& title, JobWork work) {
   cancel();
   job_ = queue_->start(title, lane_, this, std::move(work), [this](const JobStatus& status) {
     if (job_ != status.id) return;

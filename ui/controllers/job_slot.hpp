@@ -21,7 +21,7 @@ class JobSlot : public QObject {
   void run(const QString& title, Work work, Done done) {
     start(title, thenDeliver(std::move(work), std::move(done)));
   }
-  void start(const QString& title, Scheduler::Work work);
+  void start(const QString& title, JobWork work);
   /// Drops the job without a signal.
   void cancel();
   bool busy() const { return job_.has_value(); }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QProgressBar>
+#include <deque>
 
 #include "ui/controllers/job_queue.hpp"
 #include "ui/views/widgets/widgets.hpp"
