@@ -5,6 +5,7 @@ add_library(lbpw_figures STATIC)
 lbpw_sources(lbpw_figures RECURSE figures)
 set_target_properties(lbpw_figures PROPERTIES AUTOMOC ON)
 target_link_libraries(lbpw_figures PUBLIC lbpw::core Qt6::Widgets PRIVATE Qt6::Svg QCustomPlotQt6::QCustomPlotQt6 opencv_imgproc)
+target_compile_definitions(lbpw_figures PRIVATE LBPW_VERSION="${PROJECT_VERSION}")
 
 # Everything of the window but its entry point.
 add_library(lbpw_ui STATIC)

@@ -1,6 +1,7 @@
 #include <QApplication>
 #include <QCommandLineParser>
 
+#include "core/base/parallel.hpp"
 #include "ui/views/shell/main_window.hpp"
 #include "ui/views/widgets/theme.hpp"
 
@@ -43,6 +44,7 @@ int main(int argc, char** argv) {
   const QStringList paths = line.parser.positionalArguments();
   if (paths.size() + int(line.parser.isSet(line.sample)) > 1) line.parser.showHelp(2);
 
+  lbpw::limitThreads(0);
   lbpw::ui::Workbench bench;
   lbpw::ui::MainWindow window(bench);
   window.show();

@@ -72,10 +72,59 @@ void followProject(Project& project, const std::map<std::string, std::string>& p
   }
 }
 
+/// Each file twice: absolute, and from the project's folder.
+nlohmann::json storedWork(const TaskWork& work, const fs::path& folder) {
+  nlohmann::json files = nlohmann::json::array();
+  for (const fs::path& file : work.files) {
+    files.push_back({{"path", tidied(file).string()}, {"place", tidied(file).lexically_relative(folder).string()}});
+  }
+  return {{"files", files}, {"state", work.state}};
+}
+
+TaskWork loadedWork(const nlohmann::json& stored, const fs::path& folder) {
+  TaskWork work{.state = stored.at("state")};
+  for (const nlohmann::json& file : stored.at("files")) {
+    const fs::path nearby = tidied(folder / file.at("place").get<std::string>());
+    work.files.push_back(isPresent(nearby) ? nearby : fs::path(file.at("path").get<std::string>()));
+  }
+  return work;
+}
+
+nlohmann::json storedStyling(const FigureStyling& styling) {
+  nlohmann::json shapes = nlohmann::json::object();
+  for (const auto& [kind, shape] : styling.shapes) {
+    nlohmann::json& stored = shapes[kind] = {{"hidden", shape.hidden}, {"order", shape.order}};
+    putOptional(stored, "least_key", shape.keys.low);
+    putOptional(stored, "most_key", shape.keys.high);
+    putOptional(stored, "least_value", shape.values.low);
+    putOptional(stored, "most_value", shape.values.high);
+  }
+  return {{"font", styling.font}, {"names", styling.names}, {"shapes", shapes}};
+}
+
+FigureStyling loadedStyling(const nlohmann::json& stored) {
+  FigureStyling styling{.font = stored.at("font"), .names = stored.at("names")};
+  for (const auto& [kind, shape] : stored.at("shapes").items()) {
+    styling.shapes[kind] = {shape.at("hidden"),
+                            shape.at("order"),
+                            {getOptional<double>(shape, "least_key"), getOptional<double>(shape, "most_key")},
+                            {getOptional<double>(shape, "least_value"), getOptional<double>(shape, "most_value")}};
+  }
+  return styling;
+}
+
 }  // namespace
+
+void refuseToOverwriteInput(const fs::path& output, const TaskWork& work) {
+  Dataset inputs;
+  inputs.samples.reserve(work.files.size());
+  for (const fs::path& file : work.files) inputs.samples.push_back({file});
+  refuseToOverwriteInput(output, {}, inputs);
+}
 
 void saveProject(const Project& project, const fs::path& file) {
   refuseToOverwriteInput(file, project.settings.data, {});
+  refuseToOverwriteInput(file, project.work);
   for (const ExperimentResult& result : project.results) {
     refuseToOverwriteInput(file, result.experiment.data, result.dataset);
   }
@@ -89,7 +138,15 @@ void saveProject(const Project& project, const fs::path& file) {
   nlohmann::json document = {{"settings", stored.settings},       {"places", places},
                              {"fingerprint", stored.fingerprint}, {"results", stored.results},
                              {"edited", nlohmann::json::array()}, {"view", stored.view}};
-  for (const auto& [name, set] : stored.edited) document["edited"].push_back({{"name", name}, {"set", set}});
+  for (const auto& [name, set, note] : stored.edited) {
+    document["edited"].push_back({{"name", name}, {"set", set}, {"note", note}});
+  }
+  document["styling"] = storedStyling(stored.styling);
+  document["method_order"] = stored.methodOrder;
+  document["task"] = stored.task;
+  document["work"] = storedWork(stored.work, folder);
+  putOptional(document, "pixel_budget", stored.pixelBudget);
+  if (stored.studied) document["studied"] = preprocessingToJson(*stored.studied);
   putOptional(document, "study", stored.study);
   writeContainer(kProjectContainer, std::move(document), file);
 }
@@ -101,9 +158,15 @@ Project loadProject(const fs::path& file) {
                .fingerprint = document.at("fingerprint"),
                .results = document.at("results"),
                .study = getOptional<InformationStudy>(document, "study"),
-               .view = document.at("view")};
+               .view = document.at("view"),
+               .methodOrder = document.value("method_order", std::vector<std::string>()),
+               .pixelBudget = getOptional<std::size_t>(document, "pixel_budget"),
+               .task = document.value("task", std::string(kClassifyTask))};
+    if (document.contains("studied")) project.studied = preprocessingFromJson(document.at("studied"));
+    if (document.contains("styling")) project.styling = loadedStyling(document.at("styling"));
+    if (document.contains("work")) project.work = loadedWork(document.at("work"), tidied(file).parent_path());
     for (const nlohmann::json& edited : document.at("edited")) {
-      project.edited.push_back({edited.at("name"), edited.at("set").get<StructureSet>()});
+      project.edited.push_back({edited.at("name"), edited.at("set").get<StructureSet>(), edited.value("note", "")});
     }
     followProject(project, document.at("places"), tidied(file).parent_path());
   });

@@ -2,6 +2,7 @@
 
 #include "core/analysis/information_study.hpp"
 #include "core/evaluation/result.hpp"
+#include "core/store/figure_styling.hpp"
 
 namespace lbpw {
 
@@ -10,6 +11,15 @@ inline constexpr std::string_view kProjectExtension = ".lbpw";
 struct EditedStructure {
   std::string name;
   StructureSet set;
+  std::string note;
+};
+
+inline constexpr std::string_view kClassifyTask = "classify";
+
+/// The work of a task other than classifying, which that task alone can read.
+struct TaskWork {
+  std::vector<std::filesystem::path> files;  ///< Its inputs. They are found again when they move with the project.
+  std::string state;                         ///< Any bytes. It names files by their place in `files`.
 };
 
 /// A user's work on one dataset.
@@ -20,7 +30,16 @@ struct Project {
   std::vector<ExperimentResult> results;
   std::optional<InformationStudy> study;
   std::map<std::string, std::string> view;  ///< The window's own state.
+  std::optional<Preprocessing> studied;     ///< Of the pixels that `study` measured.
+  FigureStyling styling;
+  std::vector<std::string> methodOrder;    ///< Titles, in the order in which they took their colours.
+  std::optional<std::size_t> pixelBudget;  ///< In bytes.
+  std::string task{kClassifyTask};
+  TaskWork work;
 };
+
+/// Throws if writing `output` would replace one of the work's files.
+void refuseToOverwriteInput(const std::filesystem::path& output, const TaskWork& work);
 
 /// Atomic. Paths are stored so that the project opens whether it moves with its dataset or alone.
 void saveProject(const Project& project, const std::filesystem::path& file);

@@ -1,4 +1,8 @@
+#include <QTableWidget>
+#include <set>
+
 #include "tests/ui/window_fixture.hpp"
+#include "ui/figures/draw/colours.hpp"
 
 namespace lbpw::ui::testing {
 
@@ -21,6 +25,83 @@ TEST_P(OpenWindow, OpenCompareAndExportAllWritesTheFiguresWithTheirNumbers) {
     if (entry.path().extension() == ".svg") drawings += entry.path().filename().string() + ' ';
   for (const char* name : {"structures", "information", "confusion", "accuracy"})
     EXPECT_THAT(drawings, HasSubstr(name));
+}
+
+TEST_P(OpenWindow, AllFiguresHoldsEveryFigureOfEveryPageWithItsNumbers) {
+  type("bits", "4");
+  compare();
+  find("bits").setFocus();  // A spin box would take the keys for itself.
+  const std::filesystem::path folder = scratch.file("figures/x").parent_path();
+  inDialog([&] { press("Ctrl+E"); },
+           [&] {
+             choose("exportFormat", "Numbers as CSV");
+             inDialog([&] { click("exportSave"); }, [&] { giveFile(folder); });
+           });
+  waitUntil([] { return !QApplication::activeModalWidget(); });
+  std::set<std::string> exported;
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) exported.insert(contentsOf(entry.path()));
+
+  std::set<std::string> seen;
+  visitEveryView([&](const QString& place) {
+    for (const FigurePanel* panel : all<FigurePanel>({})) {
+      if (panel->figure().empty()) continue;
+      seen.insert(panel->figure().id());
+      EXPECT_TRUE(exported.contains(figures::toCsv(panel->figure().table())))
+          << place.toStdString() << ": " << panel->figure().id();
+    }
+  });
+  EXPECT_THAT(
+      seen, ::testing::IsSupersetOf({"pick-frequency", "class-precision", "rank-among-random", "information-curves"}));
+}
+
+TEST_F(Window, AllFiguresPrintsAMatrixFromTheThresholdOnScreen) {
+  open(writeDataset());
+  compare();
+  go("Results");
+  type("confusionThreshold", "7");
+  const std::filesystem::path folder = scratch.file("figures/x").parent_path();
+  inDialog([&] { press("Ctrl+E"); },
+           [&] {
+             choose("exportFormat", "SVG");
+             inDialog([&] { click("exportSave"); }, [&] { giveFile(folder); });
+           });
+  waitUntil([] { return !QApplication::activeModalWidget(); });
+  EXPECT_THAT(contentsOf(folder / (panel("confusion").figure().id() + ".svg")), HasSubstr("numbers from 7"));
+}
+
+TEST_F(Window, AFiguresShapeReachesTheScreenAndOutlastsTheWindow) {
+  open(writeDataset());
+  compare();
+  inDialog([&] { panel("overviewAccuracy").findChild<QPushButton*>("export")->click(); },
+           [&] {
+             go({}, "Series");
+             auto& entries = find<QTableWidget>("shapeEntries");
+             const auto rowOf = [&](const char* name) {
+               return entries.findItems(name, Qt::MatchCaseSensitive).at(0)->row();
+             };
+             entries.item(rowOf("One trial"), 0)->setCheckState(Qt::Unchecked);
+             entries.item(rowOf("MCMI"), 1)->setText("Proposed");
+             entries.setCurrentCell(rowOf("MCMI"), 0);
+             click("shapeDown");
+             type("shapeValueLow", "12,5");
+             click("exportClose");
+           });
+  const FigureStyling expected{
+      .names = {{"MCMI", "Proposed"}},
+      .shapes = {
+          {"accuracy", {{"One trial"}, {"Mean and 95% interval", "One trial", "MmCMI", "MCMI"}, {}, {12.5, {}}}}}};
+  EXPECT_EQ(bench.workspace.styling(), expected);
+  EXPECT_THAT(figures::toCsv(panel("overviewConfusion").view()->figure().table()), HasSubstr("\nProposed,"));
+  EXPECT_THAT(all("shaped"), SizeIs(1));
+
+  const int style = figures::methodStyle("Another method");
+  inDialog([&] { press("Ctrl+S"); }, [&] { giveFile(scratch.path() / "work.lbpw"); });
+  settle();
+  WindowDriver next;
+  next.open(scratch.path() / "work.lbpw");
+  EXPECT_EQ(next.bench.workspace.styling(), expected);
+  EXPECT_NE(figures::methodStyle("Yet another"), style);
+  EXPECT_EQ(figures::methodStyle("Another method"), style);
 }
 
 TEST_F(Window, OneFigureIsExportedFromItsPanel) {

@@ -23,6 +23,12 @@ struct Workbench {
     QObject::connect(&datasets, &DatasetOpener::opened, &projects, &ProjectKeeper::startAfresh);
     QObject::connect(&workspace, &Workspace::replaced, &thumbnails, &ThumbnailCache::clear);
   }
+
+  /// Replaces all work by the beginning of `task`, which has nothing to lose yet.
+  void begin(std::string task, TaskWork work = {}) {
+    workspace.reset({.task = std::move(task), .work = std::move(work)});
+    projects.startAfresh();
+  }
 };
 
 }  // namespace lbpw::ui

@@ -11,19 +11,20 @@ constexpr std::size_t kMostRecent = 8;
 }  // namespace
 
 // Paths are kept as bytes, since they need not be valid UTF-8.
-std::vector<DataSource> recentlyOpened() {
+std::vector<Recent> recentlyOpened() {
   QSettings settings;
   const auto bytes = [&](const char* key) { return settings.value(key).toByteArray().toStdString(); };
-  std::vector<DataSource> sources(settings.beginReadArray(kRecentKey));
-  for (int index = 0; DataSource & source : sources) {
+  std::vector<Recent> sources(settings.beginReadArray(kRecentKey));
+  for (int index = 0; Recent & source : sources) {
     settings.setArrayIndex(index++);
-    source = {bytes("path"), bytes("test"), bytes("pattern"), bytes("map"), settings.value("frames").toBool()};
+    source = {{bytes("path"), bytes("test"), bytes("pattern"), bytes("map"), settings.value("frames").toBool()},
+              bytes("task")};
   }
   return sources;
 }
 
-void rememberOpened(const DataSource& source) {
-  std::vector<DataSource> sources = recentlyOpened();
+void rememberOpened(const Recent& source) {
+  std::vector<Recent> sources = recentlyOpened();
   std::erase_if(sources, [&](const DataSource& other) { return other.path == source.path; });
   sources.insert(sources.begin(), source);
   sources.resize(std::min(sources.size(), kMostRecent));
@@ -33,12 +34,13 @@ void rememberOpened(const DataSource& source) {
     settings.setValue(key, QByteArray::fromStdString(bytes));
   };
   settings.beginWriteArray(kRecentKey);
-  for (int index = 0; const DataSource& kept : sources) {
+  for (int index = 0; const Recent& kept : sources) {
     settings.setArrayIndex(index++);
     put("path", kept.path);
     put("test", kept.testPath);
     put("pattern", kept.labelPattern);
     put("map", kept.labelMap);
+    put("task", kept.task);
     settings.setValue("frames", kept.frames);
   }
   settings.endArray();

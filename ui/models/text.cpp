@@ -3,15 +3,12 @@
 #include <QLocale>
 #include <QTextDocument>
 
+#include "core/base/number_text.hpp"
+
 namespace lbpw::ui {
 
-QString percentText(double share) { return QString::number(100 * share, 'f', 1) + '%'; }
-
-QString durationText(double seconds) {
-  if (seconds < 0.9995) return QString::number(1000 * seconds, 'f', 0) + " ms";
-  if (seconds < 120) return QString::number(seconds, 'f', seconds < 10 ? 1 : 0) + " s";
-  return QString::number(seconds / 60, 'f', 0) + " min";
-}
+QString percentText(double share) { return qt(lbpw::percentText(share)); }
+QString durationText(double seconds) { return qt(lbpw::durationText(seconds)); }
 
 QString countText(std::size_t count, const QString& one, const QString& many) {
   return QLocale(QLocale::English).toString(qulonglong(count)) + ' ' + (count == 1 ? one : many);
@@ -25,7 +22,7 @@ QString sentencesText(const std::vector<std::string>& sentences) {
   return lines.join('\n');
 }
 
-QString bitsText(double bits) { return QObject::tr("%1 bits").arg(bits, 0, 'f', 4); }
+QString bitsText(double bits) { return QObject::tr("%1 bits").arg(qt(fixedText(bits, 4))); }
 
 QString plainTip(const QString& text) { return Qt::convertFromPlainText(text, Qt::WhiteSpaceNormal); }
 

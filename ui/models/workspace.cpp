@@ -1,6 +1,9 @@
 #include "ui/models/workspace.hpp"
 
 #include <algorithm>
+#include <utility>
+
+#include "ui/figures/draw/colours.hpp"
 
 namespace lbpw::ui {
 
@@ -33,6 +36,7 @@ const Run* Workspace::findRun(int id) const {
 }
 
 void Workspace::putRun(Run run) {
+  if (removedRuns_.contains(run.id)) return;
   if (runs_.empty() && corpus_) fingerprint_ = corpus_->fingerprint();
   const auto found = std::ranges::find(runs_, run.id, &Run::id);
   if (found == runs_.end())
@@ -45,6 +49,8 @@ void Workspace::putRun(Run run) {
 
 void Workspace::removeRun(int id) {
   if (std::erase_if(runs_, [&](const Run& run) { return run.id == id; }) == 0) return;
+  removedRuns_.insert(id);
+  emit runRemoved(id);
   emit runsChanged();
   revise();
 }
@@ -55,9 +61,29 @@ void Workspace::setEdited(std::vector<EditedStructure> edited) {
   revise();
 }
 
-void Workspace::setStudy(std::optional<InformationStudy> study) {
+void Workspace::setStudy(std::optional<InformationStudy> study, const std::optional<Preprocessing>& studied) {
   study_ = std::move(study);
+  studied_ = studied.value_or(settings_.preprocessing);
   emit studyChanged();
+  revise();
+}
+
+void Workspace::setStyling(const FigureStyling& styling) {
+  if (styling == styling_) return;
+  styling_ = styling;
+  emit stylingChanged();
+  revise();
+}
+
+void Workspace::setPixelBudget(std::size_t bytes) {
+  if (std::exchange(pixelBudget_, bytes) == bytes) return;
+  emit pixelBudgetChanged();
+  revise();
+}
+
+void Workspace::setTaskWork(std::function<TaskWork()> work, bool valuable) {
+  work_ = std::move(work);
+  valuableWork_ = valuable;
   revise();
 }
 
@@ -73,7 +99,15 @@ void Workspace::reset(Project project, std::optional<Corpus> corpus) {
   edited_ = std::move(project.edited);
   study_ = std::move(project.study);
   view_ = std::move(project.view);
+  studied_ = project.studied.value_or(settings_.preprocessing);
+  styling_ = std::move(project.styling);
+  figures::setMethodOrder(project.methodOrder);
+  pixelBudget_ = project.pixelBudget.value_or(pixelBudget_);
+  task_ = std::move(project.task);
+  valuableWork_ = !project.work.state.empty();
+  work_ = [work = std::make_shared<const TaskWork>(std::move(project.work))] { return *work; };
   sample_ = frame_ = lastRunId_ = 0;
+  removedRuns_.clear();
   runs_.clear();
   for (ExperimentResult& result : project.results)
     runs_.push_back({reserveRunId(), std::make_shared<const ExperimentResult>(std::move(result))});
@@ -84,12 +118,24 @@ void Workspace::reset(Project project, std::optional<Corpus> corpus) {
   emit runsChanged();
   emit editedChanged();
   emit studyChanged();
+  emit stylingChanged();
   revise();
 }
 
 std::function<Project()> Workspace::snapshot() const {
-  return [light = Project{settings_, fingerprint_, edited_, {}, study_, view_}, runs = runs_] {
+  Project light{.settings = settings_,
+                .fingerprint = fingerprint_,
+                .edited = edited_,
+                .study = study_,
+                .view = view_,
+                .studied = studied_,
+                .styling = styling_,
+                .methodOrder = figures::methodOrder(),
+                .pixelBudget = pixelBudget_,
+                .task = task_};
+  return [light = std::move(light), runs = runs_, work = work_] {
     Project project = light;
+    if (work) project.work = work();
     for (const Run& run : runs) project.results.push_back(*run.result);
     return project;
   };

@@ -2,6 +2,7 @@
 
 #include <QObject>
 #include <memory>
+#include <set>
 
 #include "core/store/project_file.hpp"
 
@@ -35,7 +36,7 @@ class Workspace : public QObject {
   const std::vector<Run>& runs() const { return runs_; }
   const Run* findRun(int id) const;
   int reserveRunId() { return ++lastRunId_; }
-  /// Adds the run, or replaces the one with its id.
+  /// Adds the run, or replaces the one with its id. A run that was removed stays away.
   void putRun(Run run);
   void removeRun(int id);
 
@@ -43,7 +44,26 @@ class Workspace : public QObject {
   void setEdited(std::vector<EditedStructure> edited);
 
   const std::optional<InformationStudy>& study() const { return study_; }
-  void setStudy(std::optional<InformationStudy> study);
+  /// Of the pixels that the study measured.
+  const Preprocessing& studied() const { return studied_; }
+  /// Without `studied`, the settings' preprocessing.
+  void setStudy(std::optional<InformationStudy> study, const std::optional<Preprocessing>& studied = std::nullopt);
+
+  const FigureStyling& styling() const { return styling_; }
+  void setStyling(const FigureStyling& styling);
+
+  /// Bytes of decoded pixels to keep in memory. It outlasts the dataset.
+  std::size_t pixelBudget() const { return pixelBudget_; }
+  void setPixelBudget(std::size_t bytes);
+
+  /// "classify", or the name of another job of the product, whose work is `taskWork`.
+  const std::string& task() const { return task_; }
+  TaskWork taskWork() const { return work_ ? work_() : TaskWork(); }
+  /// Call it after each change. `work` runs later, on any thread, so it must capture values only. Unless `valuable`,
+  /// the work can be dropped without a question: images were opened, say, but nothing is painted yet.
+  void setTaskWork(std::function<TaskWork()> work, bool valuable = true);
+  /// Whether there is anything to show, as opposed to the start page.
+  bool isOpen() const { return task_ != kClassifyTask || !settings_.data.path.empty(); }
 
   /// A view's own choices, which are saved with the project but are not work to be asked about.
   std::string viewState(const std::string& key, const std::string& fallback = {}) const;
@@ -58,7 +78,7 @@ class Workspace : public QObject {
   std::uint64_t fingerprint() const { return fingerprint_; }
   /// Rises with every change that belongs in the project file.
   int revision() const { return revision_; }
-  bool holdsWork() const { return !runs_.empty() || !edited_.empty() || study_; }
+  bool holdsWork() const { return !runs_.empty() || !edited_.empty() || study_ || valuableWork_; }
 
  signals:
   /// Another dataset or project took over. The signals below follow it.
@@ -67,8 +87,11 @@ class Workspace : public QObject {
   void settingsChanged();
   void sampleChanged();
   void runsChanged();
+  void runRemoved(int id);
   void editedChanged();
   void studyChanged();
+  void stylingChanged();
+  void pixelBudgetChanged();
   void revised();
 
  private:
@@ -80,8 +103,15 @@ class Workspace : public QObject {
   int frame_ = 0;
   std::vector<Run> runs_;
   int lastRunId_ = 0;
+  std::set<int> removedRuns_;
   std::vector<EditedStructure> edited_;
   std::optional<InformationStudy> study_;
+  Preprocessing studied_;
+  FigureStyling styling_;
+  std::size_t pixelBudget_ = kDefaultPixelBudget;
+  std::string task_{kClassifyTask};
+  std::function<TaskWork()> work_;
+  bool valuableWork_ = false;
   std::map<std::string, std::string> view_;
   std::uint64_t fingerprint_ = 0;
   int revision_ = 0;

@@ -10,6 +10,7 @@
 #include <QTest>
 #include <iostream>
 
+#include "core/base/parallel.hpp"
 #include "ui/models/text.hpp"
 #include "ui/views/widgets/theme.hpp"
 
@@ -68,6 +69,7 @@ SandboxedApplication::SandboxedApplication(int& argc, char** argv) {
   });
   application_.emplace(argc, argv);
   prepareApplication();
+  limitThreads(0);
 }
 
 void waitUntil(const std::function<bool()>& condition, int seconds) {
@@ -82,7 +84,7 @@ void waitUntil(const std::function<bool()>& condition, int seconds) {
   }
 }
 
-WindowDriver::WindowDriver() {
+WindowDriver::WindowDriver(const MainWindow::ActivityMaker& make) : window(bench, make) {
   window.resize(1366, 740);
   window.show();
   activate();
@@ -140,6 +142,26 @@ void WindowDriver::go(const QString& page, const QString& view) {
       }
     require(found, "No tab " + title);
     settle();
+  }
+}
+
+void WindowDriver::visitEveryView(const std::function<void(const QString&)>& visit) {
+  auto& pages = find<QTabBar>("pages");
+  for (int page = 0; page < pages.count(); ++page) {
+    pages.setCurrentIndex(page);
+    settle();
+    std::vector<QTabBar*> bars = all<QTabBar>({});
+    std::erase(bars, &pages);
+    if (bars.empty()) visit(pages.tabText(page));
+    for (QTabBar* views : bars) {
+      const int before = views->currentIndex();
+      for (int view = 0; view < views->count(); ++view) {
+        views->setCurrentIndex(view);
+        settle();
+        visit(pages.tabText(page) + ", " + views->tabText(view));
+      }
+      views->setCurrentIndex(before);
+    }
   }
 }
 

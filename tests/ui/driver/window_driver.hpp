@@ -28,7 +28,7 @@ using PartTest = std::function<bool(const figures::Part&)>;
 
 class WindowDriver {
  public:
-  WindowDriver();
+  explicit WindowDriver(const MainWindow::ActivityMaker& make = makeActivities);
 
   /// Those that can be seen, in the open dialog if there is one.
   template <class Widget = QWidget>
@@ -58,6 +58,8 @@ class WindowDriver {
   void drop(const std::filesystem::path& path);
   /// Clicks the tabs whose titles start so, and settles.
   void go(const QString& page, const QString& view = {});
+  /// Goes to each page and each of its views, and calls `visit` there with their titles.
+  void visitEveryView(const std::function<void(const QString& place)>& visit);
 
   void click(const QString& name, std::size_t which = 0);
   void clickButtonLabelled(const QString& label);
@@ -76,7 +78,7 @@ class WindowDriver {
   void giveFile(const std::filesystem::path& path);
 
   Workbench bench;
-  MainWindow window{bench};
+  MainWindow window;
 
  private:
   QWidget& front();

@@ -105,7 +105,7 @@ TEST_F(Exporting, NeverReplacesAnInputAndSaysWhy) {
 
 TEST_F(Exporting, TheReportAndTablesEqualThoseOfTheCommandLine) {
   const DialogAnswers answers{folder.file("report"), folder.file("summary.tex")};
-  exportReport({{result}}, &panel);
+  exportReport(figures::reportPieces({{result}}), &panel);
   exportTable(figures::summaryTable(result), "summary", &panel);
   ASSERT_TRUE(closes());
   EXPECT_TRUE(contentsOf(folder.file("report.html")) == figures::reportHtml({{result}}));

@@ -104,7 +104,7 @@ TEST(Confusion, PrintsNoNumberBelowTheThresholdButKeepsItInTheTable) {
 TEST(Confusion, CondensesANumberThatIsTooWideForItsCell) {
   ExperimentResult result = exampleResult(plainNames(21));
   result.methods[0].confusion[3][3] = 987;
-  EXPECT_THAT(renderBytes(confusionFigure(result, {0}), Format::Svg, {.widthMm = 66}), HasSubstr(">987<"));
+  EXPECT_THAT(renderBytes(confusionFigure(result, {0}), Format::Svg, {.widthMm = 88}), HasSubstr(">987<"));
 }
 
 TEST_F(OnScreen, HoveringNamesAClassAsPlainText) {

@@ -8,34 +8,58 @@
 #include <cmath>
 
 #include "ui/figures/draw/chart.hpp"
+#include "ui/figures/draw/wording.hpp"
 
 namespace lbpw::figures {
+namespace {
+
+/// Calls `visit(run, font, drop)` for each stretch of ordinary or lowered text.
+template <class Visit>
+void forEachTextRun(const QString& text, const QFont& font, const Visit& visit) {
+  if (!text.contains(kLowerText)) return visit(text, font, 0.0);
+  QFont small = font;
+  small.setPixelSize(int(std::lround(0.75 * font.pixelSize())));
+  const QStringList runs = QString(text).replace(kRaiseText, kLowerText).split(kLowerText);
+  for (qsizetype run = 0; run < runs.size(); ++run)
+    visit(runs[run], run % 2 ? small : font, run % 2 ? 0.2 * font.pixelSize() : 0.0);
+}
+
+double widthInFont(const QString& text, const QFont& font) {
+  double width = 0;
+  forEachTextRun(text, font, [&](const QString& run, const QFont& own, double /*drop*/) {
+    width += QFontMetricsF(own).horizontalAdvance(run);
+  });
+  return width;
+}
+
+}  // namespace
+
+int legibleSize(int size) { return std::max(size, look().leastTextSize); }
 
 QFont figureFont(int size, bool bold) {
   // Every system that opens an SVG has Arial or a font of the same widths.
-  QFont font("Arial");
+  const bool chosen = look().styling && !look().styling->font.empty();
+  QFont font(chosen ? QString::fromStdString(look().styling->font) : QString("Arial"));
   font.setStyleHint(QFont::SansSerif, QFont::NoSubpixelAntialias);
   font.setHintingPreference(QFont::PreferNoHinting);
-  font.setPixelSize(size);
+  font.setPixelSize(legibleSize(size));
   font.setBold(bold);
   return font;
 }
 
-double textWidth(const QString& text, int size, bool bold) {
-  return QFontMetricsF(figureFont(size, bold)).horizontalAdvance(text);
-}
+double textWidth(const QString& text, int size, bool bold) { return widthInFont(text, figureFont(size, bold)); }
 
 double widestText(std::span<const QString> texts, int size) {
-  const QFontMetricsF metrics(figureFont(size));
+  const QFont font = figureFont(size);
   double widest = 0;
-  for (const QString& text : texts) widest = std::max(widest, metrics.horizontalAdvance(text));
+  for (const QString& text : texts) widest = std::max(widest, widthInFont(text, font));
   return widest;
 }
 
 QStringList wrapText(const QString& text, double width, int mostLines, int size, bool bold) {
   const QFont font = figureFont(size, bold);
   const QFontMetricsF metrics(font);
-  if (metrics.horizontalAdvance(text) <= width + 0.01) return {text};
+  if (widthInFont(text, font) <= width + 0.01) return {text};
 
   QTextLayout layout(text, font);
   QTextOption option;
@@ -47,6 +71,7 @@ QStringList wrapText(const QString& text, double width, int mostLines, int size,
     line.setLineWidth(width);
     if (lines.size() + 1 >= mostLines) {
       lines << metrics.elidedText(text.mid(line.textStart()), Qt::ElideMiddle, width);
+      if (line.textStart() + line.textLength() < text.size()) noteCramped();
       break;
     }
     lines << text.mid(line.textStart(), line.textLength()).trimmed();
@@ -67,15 +92,19 @@ void Canvas::text(const QRectF& box, const QString& text, const TextStyle& style
   if (text.isEmpty()) return;
   constexpr double kCapitalHeight = 0.72;
   const double slack = style.align & Qt::AlignLeft ? 0 : box.width() - textWidth(text, style.size, style.bold);
-  painter_->setFont(figureFont(style.size, style.bold));
   painter_->setPen(style.colour.isValid() ? style.colour : colours_.text);
-  painter_->drawText(QPointF(box.left() + (style.align & Qt::AlignRight ? slack : slack / 2),
-                             box.center().y() + kCapitalHeight * style.size / 2),
-                     text);
+  QPointF pen(box.left() + (style.align & Qt::AlignRight ? slack : slack / 2),
+              box.center().y() + kCapitalHeight * legibleSize(style.size) / 2);
+  forEachTextRun(text, figureFont(style.size, style.bold), [&](const QString& run, const QFont& font, double drop) {
+    painter_->setFont(font);
+    painter_->drawText(pen + QPointF(0, drop), run);
+    if (run.size() < text.size()) pen.rx() += QFontMetricsF(font).horizontalAdvance(run);
+  });
 }
 
 void Canvas::fitText(const QRectF& box, const QString& text, TextStyle style) {
-  const int least = std::min(style.size, std::max(style.size - 2, 9));
+  style.size = legibleSize(style.size);
+  const int least = legibleSize(std::min(style.size, std::max(style.size - 2, 9)));
   while (style.size > least && textWidth(text, style.size, style.bold) > box.width()) --style.size;
   const double pitch = 1.15 * style.size;
   const QStringList lines = wrapText(text, box.width(), int(box.height() / pitch), style.size, style.bold);
@@ -87,14 +116,14 @@ void Canvas::fitText(const QRectF& box, const QString& text, TextStyle style) {
 }
 
 void Canvas::cellText(const QRectF& cell, const QString& text, TextStyle style) {
-  constexpr double kNarrowest = 0.55;
-  const double tallest = std::min<double>(style.size, 0.9 * cell.height());
-  if (text.isEmpty() || tallest < kLeastTextSize) return;
-  const double fitting = (cell.width() - 1) * kTextSize / textWidth(text, kTextSize, style.bold);
-  style.size = std::max(kLeastTextSize, int(std::min(tallest, fitting)));
+  if (text.isEmpty()) return;
+  if (cell.height() < 0.95 * look().leastTextSize) return noteCramped();
+  const int ordinary = legibleSize(kTextSize);
+  const double fitting = (cell.width() - 1) * ordinary / textWidth(text, ordinary, style.bold);
+  style.size = legibleSize(int(std::min({double(style.size), 0.9 * cell.height(), fitting})));
   const double squeeze = fitting / style.size;
   if (squeeze >= 1) return this->text(cell, text, style);
-  if (squeeze < kNarrowest) return;
+  if (squeeze < kNarrowestText) return noteCramped();
   painter_->save();
   painter_->translate(cell.center());
   painter_->scale(squeeze, 1);

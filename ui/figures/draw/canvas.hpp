@@ -7,12 +7,14 @@
 
 #include "ui/figures/draw/colours.hpp"
 #include "ui/figures/draw/figure.hpp"
+#include "ui/figures/draw/look.hpp"
 
 namespace lbpw::figures {
 
 constexpr int kTextSize = 12;
 constexpr int kSmallTextSize = 11;
-constexpr int kLeastTextSize = 7;
+/// The share of its width to which a number in a cell may be condensed.
+constexpr double kNarrowestText = 0.6;
 /// The height of a line of ordinary text.
 constexpr double kLine = 16;
 
@@ -23,7 +25,9 @@ struct TextStyle {
   Qt::Alignment align = Qt::AlignCenter;
 };
 
-/// Unhinted, so that text measures the same on every device and at every scale.
+/// The size at which text of `size` is really drawn and measured: never below the look's least.
+int legibleSize(int size);
+/// In the look's family. Unhinted, so that text measures the same on every device and at every scale.
 QFont figureFont(int size = kTextSize, bool bold = false);
 double textWidth(const QString& text, int size = kTextSize, bool bold = false);
 double widestText(std::span<const QString> texts, int size = kTextSize);

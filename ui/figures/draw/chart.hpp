@@ -22,17 +22,22 @@ struct Datum {
 };
 
 struct Series {
+  /// In a chart with rows, Dots hang below their row, stacked where they would hide each other.
   enum class Mark { Line, LineAndMarkers, Markers, HollowMarkers, Dots, Bars, MarkedBars };
   static constexpr int kPlain = -1;  ///< A style in the colour of text.
   static constexpr int kFaint = -2;
 
   QString name;  ///< Without one, it is not in the legend.
   Mark mark = Mark::LineAndMarkers;
-  int style = 0;  ///< Chooses colour, marker and dashes together.
+  int style = 0;  ///< Chooses colour, marker and dashes together. A method's is `methodStyle`.
   std::vector<Datum> data;
   double barWidth = 0.7;  ///< In keys.
   int panel = 0;          ///< Of its parts.
   Part::Kind kind = Part::Kind::Point;
+  QString detail;  ///< Follows the name in the legend, such as ": r = 0.98".
+
+  bool hasBars() const { return mark == Mark::Bars || mark == Mark::MarkedBars; }
+  bool hasLine() const { return mark == Mark::Line || mark == Mark::LineAndMarkers; }
 };
 
 struct Axis {
@@ -49,8 +54,15 @@ struct Chart {
   /// With these, keys run downwards and key k is row k.
   std::vector<QString> rows;
   std::vector<QString> rowNotes;  ///< At the right of each row, or none.
+  bool lanes = false;             ///< The series are bars that share each row, side by side.
+  int spareRows = 0;              ///< So many of the last rows give way where there is no room for all.
+  bool withLegend = true;
 };
 
+struct LegendEntry;
+
+/// For a legend that several charts share; give it `shapedChart(chart)`.
+std::vector<LegendEntry> chartLegend(Canvas& canvas, const Chart& chart);
 void drawChart(Canvas& canvas, const QRectF& area, const Chart& chart);
 /// Its height suits its rows, if it has any.
 Figure chartFigure(const std::string& id, const QString& title, Chart chart, Table table, double aspect = 1.45);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <mutex>
 
 namespace lbpw::figures {
 namespace {
@@ -16,6 +17,22 @@ QColor alongRamp(const Ramp& stops, double share) {
     return int(std::lround(std::lerp(double(channel(stops[stop])), double(channel(stops[stop + 1])), place - stop)));
   };
   return {mixed(qRed), mixed(qGreen), mixed(qBlue)};
+}
+
+struct MethodRoll {
+  std::mutex mutex;
+  std::vector<std::string> titles{"MCMI", "MmCMI"};
+
+  int placeOf(const std::string& title) {
+    const auto place = std::ranges::find(titles, title) - titles.begin();
+    if (place == std::ssize(titles)) titles.push_back(title);
+    return int(place);
+  }
+};
+
+MethodRoll& methodRoll() {
+  static MethodRoll roll;
+  return roll;
 }
 
 }  // namespace
@@ -44,6 +61,30 @@ QColor Colours::signedHeat(double share) const {
   static constexpr Ramp kOnLight = {0xf4f6f8, 0xfbdcae, 0xf3ab4e, 0xd3700e, 0x8c3f04};
   static constexpr Ramp kOnDark = {0x292d34, 0x6e4a1e, 0xb5741c, 0xeda63d, 0xfde0ac};
   return share < 0 ? heat(-share) : alongRamp(dark ? kOnDark : kOnLight, share);
+}
+
+int methodStyle(const std::string& title) {
+  const std::scoped_lock lock(methodRoll().mutex);
+  return methodRoll().placeOf(title);
+}
+
+std::vector<std::string> methodOrder() {
+  const std::scoped_lock lock(methodRoll().mutex);
+  return methodRoll().titles;
+}
+
+void setMethodOrder(const std::vector<std::string>& titles) {
+  const std::scoped_lock lock(methodRoll().mutex);
+  methodRoll().titles.resize(2);
+  for (const std::string& title : titles) methodRoll().placeOf(title);
+}
+
+QColor classColour(int label) {
+  constexpr int kSafeHues = 8;
+  if (label < kSafeHues) return Colours::of(Theme::Light).series(label);
+  // Steps of the golden angle keep any number of hues apart; three lightnesses part those that come close.
+  constexpr std::array kLightness = {0.72F, 0.3F, 0.5F};
+  return QColor::fromHslF(float(std::fmod(0.381966 * label, 1)), 0.7F, kLightness.at(label % 3)).toRgb();
 }
 
 QColor inkOn(const QColor& fill) {

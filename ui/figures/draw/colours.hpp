@@ -1,6 +1,8 @@
 #pragma once
 
 #include <QColor>
+#include <string>
+#include <vector>
 
 #include "ui/figures/draw/figure.hpp"
 
@@ -25,6 +27,16 @@ struct Colours {
   /// For a share in [−1, 1]: blue below zero, orange above. Greyscale loses the sign, so mark it as well.
   QColor signedHeat(double share) const;
 };
+
+/// The `Series::style` of the method with this title: the same in every figure. MCMI and MmCMI have the first two, and
+/// the others take theirs as they are first asked for. Any thread may call it.
+int methodStyle(const std::string& title);
+/// The titles by style, which a project keeps so that its methods keep their colours.
+std::vector<std::string> methodOrder();
+void setMethodOrder(const std::vector<std::string>& titles);
+
+/// Of the class at this place in its dataset: the same in every figure and theme, as it is also drawn over pictures.
+QColor classColour(int label);
 
 /// Black or white, whichever can be read on `fill`.
 QColor inkOn(const QColor& fill);

@@ -27,9 +27,9 @@ std::vector<QRectF> flowLegend(const std::vector<LegendEntry>& entries, double w
     next = {0, bottom};
   };
   for (const LegendEntry& entry : entries) {
-    const double needed = kKeyWidth + kKeyGap + textWidth(entry.name, kSmallTextSize) + 1;
+    const double needed = kKeyWidth + kKeyGap + textWidth(shownName(entry.name) + entry.detail, kSmallTextSize) + 1;
     if (next.x() > 0 && next.x() + needed > width) endRow();
-    boxes.emplace_back(next, QSizeF(std::min(needed, width), needed > width ? 1.7 * kLine : kLine));
+    boxes.emplace_back(next, QSizeF(std::min(needed, width), needed > width ? 1.9 * kLine : kLine));
     next.rx() += needed + kEntryGap;
   }
   if (!boxes.empty()) endRow();
@@ -115,7 +115,7 @@ void drawLegend(Canvas& canvas, const QRectF& area, const std::vector<LegendEntr
   for (std::size_t index = 0; index < boxes.size(); ++index) {
     const QRectF box = boxes[index].translated(area.topLeft());
     entries[index].drawKey({box.left(), box.center().y() - kLine / 2, kKeyWidth, kLine});
-    canvas.fitText(box.adjusted(kKeyWidth + kKeyGap, 0, 0, 0), entries[index].name,
+    canvas.fitText(box.adjusted(kKeyWidth + kKeyGap, 0, 0, 0), shownName(entries[index].name) + entries[index].detail,
                    {.size = kSmallTextSize, .align = Qt::AlignLeft});
   }
 }

@@ -35,6 +35,7 @@ QRectF extentOf(const std::vector<QRectF>& tiles, const QRectF& area, const Tili
 struct LegendEntry {
   QString name;
   std::function<void(const QRectF&)> drawKey;
+  QString detail;  ///< Follows the name, whatever the user calls it.
 };
 
 LegendEntry swatchEntry(Canvas& canvas, const QString& name, const QColor& colour, const QString& mark = {});

@@ -1,9 +1,59 @@
 #include "ui/figures/draw/figure.hpp"
 
+#include <algorithm>
+
+#include "ui/figures/draw/look.hpp"
+
 namespace lbpw::figures {
+namespace {
+
+/// Rows go by their first cell, and columns by their heading.
+Table styledTable(Table table, const FigureStyling& styling, const FigureShape& shape) {
+  const auto nameOf = [](const std::vector<Cell>& row) {
+    const std::string* name = row.empty() ? nullptr : std::get_if<std::string>(&row.front());
+    return name ? *name : std::string();
+  };
+  std::erase_if(table.rows, [&](const std::vector<Cell>& row) { return shape.hidden.contains(nameOf(row)); });
+  std::ranges::stable_sort(table.rows, {},
+                           [&](const std::vector<Cell>& row) { return std::ranges::find(shape.order, nameOf(row)); });
+  for (auto column = std::ssize(table.columns) - 1; column > 0; --column) {
+    if (!shape.hidden.contains(table.columns[column])) continue;
+    table.columns.erase(table.columns.begin() + column);
+    for (std::vector<Cell>& row : table.rows) row.erase(row.begin() + column);
+  }
+  return renamedTable(std::move(table), styling);
+}
+
+/// Renames what stands between the colons and commas of a title such as "Confusion: MCMI, MmCMI".
+QString styledTitle(const QString& title, const FigureStyling& styling) {
+  const LookScope scope({.styling = &styling});
+  QStringList clauses = title.split(": ");
+  for (QString& clause : clauses) {
+    QStringList names = clause.split(", ");
+    std::ranges::transform(names, names.begin(), shownName);
+    clause = names.join(", ");
+  }
+  return clauses.join(": ");
+}
+
+}  // namespace
+
+Table renamedTable(Table table, const FigureStyling& styling) {
+  const auto rename = [&](std::string& text) {
+    if (const auto found = styling.names.find(text); found != styling.names.end()) text = found->second;
+  };
+  std::ranges::for_each(table.columns, rename);
+  for (std::vector<Cell>& row : table.rows) {
+    for (Cell& cell : row) {
+      if (auto* text = std::get_if<std::string>(&cell)) rename(*text);
+    }
+  }
+  return table;
+}
 
 Figure::Figure(Content content) {
   content.id = safeId(content.id);
+  if (content.kind.empty()) content.kind = content.id;
   content_ = std::make_shared<const Content>(std::move(content));
 }
 
@@ -15,7 +65,30 @@ double Figure::heightFor(double width) const {
 Figure Figure::named(const std::string& id, const QString& title) const {
   return Figure({id, title, aspect(), content_->leastHeight, content_->mostHeight,
                  [original = *this](Canvas& canvas, const QRectF& area) { original.draw(canvas, area); },
-                 [original = *this] { return original.table(); }, content_->height});
+                 [original = *this] { return original.table(); }, content_->height, kind()});
+}
+
+Figure Figure::styled(FigureStyling styling) const {
+  if (empty() || styling == FigureStyling()) return *this;
+  styling.shapes.try_emplace(kind());
+  const auto kept = std::make_shared<const FigureStyling>(std::move(styling));
+  const FigureShape* shape = &kept->shapes.at(kind());
+  const auto enter = [kept, shape] { return LookScope({kept.get(), shape, look().leastTextSize, look().inventory}); };
+  return Figure({.id = id(),
+                 .title = styledTitle(title(), *kept),
+                 .aspect = aspect(),
+                 .draw =
+                     [original = *this, enter](Canvas& canvas, const QRectF& area) {
+                       const LookScope scope = enter();
+                       original.draw(canvas, area);
+                     },
+                 .table = [original = *this, kept, shape] { return styledTable(original.table(), *kept, *shape); },
+                 .height =
+                     [original = *this, enter](double width) {
+                       const LookScope scope = enter();
+                       return original.heightFor(width);
+                     },
+                 .kind = kind()});
 }
 
 std::string safeId(std::string_view text) {

@@ -9,6 +9,7 @@
 #include <string>
 
 #include "core/pattern/neighbourhood.hpp"
+#include "core/store/figure_styling.hpp"
 #include "ui/figures/export/table.hpp"
 
 namespace lbpw::figures {
@@ -58,6 +59,7 @@ class Figure {
     std::function<Table()> table;
     /// Where it is measured, the height for a width; it then stands in for the three numbers above.
     std::function<double(double width)> height;
+    std::string kind;  ///< Figures of a kind share the shape that the user gives them. If empty, the id.
   };
 
   Figure() = default;
@@ -66,6 +68,7 @@ class Figure {
   /// An empty figure has nothing else.
   bool empty() const { return !content_; }
   const std::string& id() const { return content_->id; }
+  const std::string& kind() const { return content_->kind; }
   const QString& title() const { return content_->title; }
   double aspect() const { return content_->aspect; }
   double heightFor(double width) const;
@@ -74,10 +77,15 @@ class Figure {
 
   /// The same figure under another name; `id` is made safe.
   Figure named(const std::string& id, const QString& title) const;
+  /// The same figure, and its table, as the user wants them.
+  Figure styled(FigureStyling styling) const;
 
  private:
   std::shared_ptr<const Content> content_;
 };
+
+/// With methods and classes under the user's names.
+Table renamedTable(Table table, const FigureStyling& styling);
 
 /// Lower-case ASCII letters, digits and single hyphens.
 std::string safeId(std::string_view text);

@@ -105,7 +105,6 @@ void FigureWidget::setHovered(std::optional<Part> part) {
     emit partHovered(*part);
   } else {
     QToolTip::hideText();
-    emit hoverEnded();
   }
 }
 

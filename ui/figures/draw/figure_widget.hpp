@@ -30,7 +30,6 @@ class FigureWidget : public QWidget {
 
  signals:
   void partHovered(const lbpw::figures::Part& part);
-  void hoverEnded();
   void partClicked(const lbpw::figures::Part& part);
 
  protected:

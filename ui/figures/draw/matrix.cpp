@@ -13,33 +13,58 @@ constexpr double kLargestCell = 60;
 
 /// Where the matrices go, and how their names are written.
 struct MatrixLayout {
+  std::vector<QString> names;
   int textSize = kTextSize;
   int stride = 1;         ///< Every so many names are written.
   bool numbered = false;  ///< Names are too long to stand under columns, so rows and columns carry numbers.
+  bool keyed = false;     ///< Rows carry only numbers too, and a key below gives their names.
+  bool legible = true;    ///< Every name and every number has room.
   bool turned = false;
   bool barBeside = false;
   double rowNames = 0;  ///< The room that they take.
   double columnNames = 0;
   double cell = 0;
+  int keyColumns = 1;
+  double keyHeight = 0;
   QRectF room;
   Tiling tiling;
   std::vector<QRectF> boxes;
 };
 
+/// The side of a cell that holds the longest number, condensed, at the least size.
+double cellForNumbers(const MatrixPlot& plot) {
+  if (!plot.print) return 0;
+  double widest = 0;
+  for (const Matrix& matrix : plot.panels) {
+    const auto [least, most] = std::ranges::minmax(matrix.values);
+    for (const double value : {least, most}) widest = std::max(widest, textWidth(plot.print(value), kLeastTextSize));
+  }
+  return 1.1 * kNarrowestText * widest + 1;
+}
+
+/// The first arrangement in which all can be read: names upright, then turned, then smaller, then in a key.
 MatrixLayout layOutMatrices(const MatrixPlot& plot, const QRectF& area, bool barBeside) {
   const int count = int(plot.names.size());
-  const double widthPerSize = widestText(plot.names) / kTextSize + 0.1;
-  const double digitsPerSize = textWidth(QString::number(count)) / kTextSize;
-  MatrixLayout layout{.barBeside = barBeside};
-  const auto arrange = [&](int size, bool turned) {
+  MatrixLayout layout{.names = plot.names, .barBeside = barBeside};
+  std::ranges::transform(plot.names, layout.names.begin(), shownName);
+  const int usual = legibleSize(kSmallTextSize);
+  const double widthPerSize = widestText(layout.names, usual) / usual + 0.1;
+  const double digitsPerSize = textWidth(QString::number(count), usual) / usual;
+  const double forNumbers = cellForNumbers(plot);
+  const auto arrange = [&](int size, bool turned, bool keyed = false) {
     const double widest = widthPerSize * size;
+    const double digits = digitsPerSize * size;
     layout.textSize = size;
     layout.turned = turned;
-    layout.numbered = turned && widest > 0.26 * area.height();
-    layout.rowNames = std::min(widest, 0.36 * area.width()) + (layout.numbered ? (digitsPerSize + 0.85) * size : 0);
-    layout.columnNames = (turned ? (layout.numbered ? digitsPerSize * size : widest) : size) + 2 * kNamePadding;
+    layout.keyed = keyed;
+    layout.numbered = keyed || (turned && widest > 0.26 * area.height());
+    layout.rowNames =
+        keyed ? digits : std::min(widest, 0.36 * area.width()) + (layout.numbered ? digits + 0.85 * size : 0);
+    layout.columnNames = (turned ? (layout.numbered ? digits : widest) : size) + 2 * kNamePadding;
+    layout.keyColumns = std::max(1, int(area.width() / (widest + digits + kNamePadding + 2)));
+    layout.keyHeight = keyed ? std::ceil(double(count) / layout.keyColumns) * 1.2 * size + kNamePadding : 0;
     layout.room = area.adjusted(kLine + layout.rowNames + kNamePadding, 0, barBeside ? -kColourBarHeight - 4 : 0,
-                                -kLine - (barBeside ? 0 : kColourBarHeight));
+                                -kLine - layout.keyHeight - (barBeside ? 0 : kColourBarHeight));
     layout.tiling = {.count = int(plot.panels.size()),
                      .header = plot.panels.front().title.isEmpty() ? 0 : kLine + 2,
                      .footer = layout.columnNames,
@@ -47,44 +72,63 @@ MatrixLayout layOutMatrices(const MatrixPlot& plot, const QRectF& area, bool bar
                      .mostHeight = kLargestCell * count};
     layout.boxes = tile(layout.room, layout.tiling);
     layout.cell = layout.boxes.front().width() / count;
+    return layout.cell >= std::max<double>(size, forNumbers);
   };
-  arrange(kSmallTextSize, false);
-  if (layout.cell >= widthPerSize * kSmallTextSize + kNamePadding && layout.cell >= kLine) return layout;
-  for (int size = kSmallTextSize; size >= kLeastTextSize; --size) {
-    arrange(size, true);
-    if (layout.cell >= size) return layout;
+  if (arrange(usual, false) && layout.cell >= std::max(widthPerSize * usual + kNamePadding, kLine)) return layout;
+  for (int size = usual; size >= look().leastTextSize; --size) {
+    if (arrange(size, true)) return layout;
   }
-  arrange(kLeastTextSize + 2, true);
+  if (arrange(look().leastTextSize, true, true)) return layout;
+  layout.legible = false;
+  arrange(look().leastTextSize, true);
+  if (layout.cell >= layout.textSize) return layout;
+  arrange(legibleSize(kLeastTextSize + 2), true);
   layout.stride = int(std::ceil(1.2 * layout.textSize / layout.cell));
   return layout;
 }
 
-void drawMatrixNames(Canvas& canvas, const MatrixPlot& plot, const MatrixLayout& layout, const QRectF& box,
-                     bool withRows) {
+void drawMatrixNames(Canvas& canvas, const MatrixLayout& layout, const QRectF& box, bool withRows) {
   const TextStyle style{.size = layout.textSize, .align = Qt::AlignRight};
-  const bool bold = layout.numbered;
-  const double digits = layout.numbered ? textWidth(QString::number(plot.names.size()) + "   ", style.size) : 0;
-  for (std::size_t index = 0; index < plot.names.size(); index += layout.stride) {
+  const bool bold = layout.numbered && !layout.keyed;
+  const QString longest = QString::number(layout.names.size());
+  const double digits = layout.numbered ? textWidth(longest + "   ", style.size) : 0;
+  const bool upright =
+      !layout.turned || (layout.numbered && layout.cell > textWidth(longest, style.size) + 0.3 * style.size);
+  if (layout.stride > 1) noteCramped(int(layout.names.size() - layout.names.size() / layout.stride));
+  for (std::size_t index = 0; index < layout.names.size(); index += layout.stride) {
     const double along = (double(index) + 0.5) * layout.cell;
     const QString number = QString::number(index + 1);
+    const QString& heading = layout.numbered ? number : layout.names[index];
     const QPointF foot(box.left() + along, box.bottom() + kNamePadding);
-    if (layout.turned && !(layout.numbered && layout.cell > digits)) {
-      canvas.turnedText(foot, layout.numbered ? number : plot.names[index],
-                        {.size = style.size, .bold = bold, .align = Qt::AlignRight});
+    if (upright) {
+      canvas.text({foot, QSizeF(0, style.size)}, heading, {.size = style.size, .bold = bold});
     } else {
-      canvas.text({foot, QSizeF(0, style.size)}, layout.numbered ? number : plot.names[index],
-                  {.size = style.size, .bold = bold});
+      canvas.turnedText(foot, heading, {.size = style.size, .bold = bold, .align = Qt::AlignRight});
     }
     if (layout.stride > 1) canvas.line({foot.x(), box.bottom()}, foot - QPointF(0, 2), canvas.colours().faint, 0.6);
     if (!withRows) continue;
 
     const QRectF row(box.left() - kNamePadding - layout.rowNames, box.top() + along - layout.cell / 2, layout.rowNames,
                      layout.cell);
-    canvas.fitText(row.adjusted(0, 0, -digits, 0), plot.names[index], style);
-    if (layout.numbered) canvas.text(row, number, {.size = style.size, .bold = true, .align = Qt::AlignRight});
+    if (!layout.keyed) canvas.fitText(row.adjusted(0, 0, -digits, 0), layout.names[index], style);
+    if (layout.numbered) canvas.text(row, number, {.size = style.size, .bold = bold, .align = Qt::AlignRight});
     if (layout.stride > 1) {
       canvas.line({box.left() - 2, row.center().y()}, {box.left(), row.center().y()}, canvas.colours().faint, 0.6);
     }
+  }
+}
+
+void drawMatrixKey(Canvas& canvas, const MatrixLayout& layout, const QRectF& strip) {
+  const int count = int(layout.names.size());
+  const int lines = (count + layout.keyColumns - 1) / layout.keyColumns;
+  const QSizeF entry(strip.width() / layout.keyColumns, 1.2 * layout.textSize);
+  for (int index = 0; index < count; ++index) {
+    const auto [column, line] = std::div(index, lines);
+    const QRectF box(strip.topLeft() + QPointF(column * entry.width(), kNamePadding + line * entry.height()), entry);
+    canvas.text({box.topLeft(), QSizeF(layout.rowNames, box.height())}, QString::number(index + 1),
+                {.size = layout.textSize, .colour = canvas.colours().faint, .align = Qt::AlignRight});
+    canvas.fitText(box.adjusted(layout.rowNames + kNamePadding, 0, 0, 0), layout.names[index],
+                   {.size = layout.textSize, .align = Qt::AlignLeft});
   }
 }
 
@@ -118,13 +162,14 @@ void drawMatrixCells(Canvas& canvas, const MatrixPlot& plot, const Matrix& matri
   }
   canvas.outline(box, canvas.colours().rule, 0.8);
 
+  if (plot.print && cell < look().leastTextSize) noteCramped();
   const int size = std::clamp(int(0.55 * cell), kLeastTextSize + 1, kTextSize + 1);
   for (int entry = 0; cell >= 4 && entry < count * count; ++entry) {
     const double value = matrix.values[entry];
     if (value == 0) continue;
     const QColor ink = inkOn(plot.scale.colour(canvas.colours(), value));
     const QPointF centre = cellAt(entry).center();
-    if (plot.print && cell >= kLeastTextSize + 1) {
+    if (plot.print && cell >= std::max(look().leastTextSize, kLeastTextSize + 1)) {
       canvas.cellText(cellAt(entry), plot.print(value), {.size = size, .colour = ink});
     } else if (value < 0 && plot.scale.signedValues) {
       canvas.line(centre - QPointF(0.2 * cell, 0), centre + QPointF(0.2 * cell, 0), ink, 0.8);
@@ -135,15 +180,18 @@ void drawMatrixCells(Canvas& canvas, const MatrixPlot& plot, const Matrix& matri
 void drawMatrices(Canvas& canvas, const QRectF& area, const std::shared_ptr<const MatrixPlot>& plot) {
   // The colour bar goes below, as on a page, unless the height is better spent on cells.
   MatrixLayout layout = layOutMatrices(*plot, area, false);
-  if (MatrixLayout wide = layOutMatrices(*plot, area, true); wide.cell > 1.04 * layout.cell) layout = std::move(wide);
+  if (MatrixLayout wide = layOutMatrices(*plot, area, true);
+      std::pair(wide.legible, wide.cell) > std::pair(layout.legible, 1.04 * layout.cell) && !wide.keyed) {
+    layout = std::move(wide);
+  }
   const int count = int(plot->names.size());
   QRectF all;
   for (int panel = 0; panel < int(layout.boxes.size()); ++panel) {
     const QRectF& box = layout.boxes[panel];
     all |= box;
-    canvas.fitText(above(box, layout.tiling.header), plot->panels[panel].title, {.bold = true});
+    canvas.fitText(above(box, layout.tiling.header), shownName(plot->panels[panel].title), {.bold = true});
     drawMatrixCells(canvas, *plot, plot->panels[panel], box);
-    drawMatrixNames(canvas, *plot, layout, box, box.left() == layout.boxes.front().left());
+    drawMatrixNames(canvas, layout, box, box.left() == layout.boxes.front().left());
     canvas.addCells(box, count, count, [plot, panel](int column, int row) {
       return Part{
           .kind = Part::Kind::Cell, .panel = panel, .row = row, .column = column, .tip = plot->tip(panel, row, column)};
@@ -159,6 +207,28 @@ void drawMatrices(Canvas& canvas, const QRectF& area, const std::shared_ptr<cons
   } else {
     drawColourBar(canvas, below(caption, kColourBarHeight), plot->scale, plot->scaleLabel, plot->wholeNumbers);
   }
+  if (layout.keyed) {
+    drawMatrixKey(canvas, layout, {area.left(), caption.bottom() + kColourBarHeight, area.width(), layout.keyHeight});
+  }
+}
+
+/// Of `offered`, what the matrices fill. If they cannot be read in that, they stand one above the other.
+double matricesHeight(const MatrixPlot& plot, double width, double offered) {
+  constexpr double kMargins = 6;
+  const auto layOut = [&](double height) { return layOutMatrices(plot, {0, 0, width - kMargins, height}, false); };
+  const MatrixLayout usual = layOut(offered);
+  double enough = double(plot.panels.size()) * (width + 120) + kLine * double(plot.names.size()) + 100;
+  const MatrixLayout tall = usual.legible && !usual.keyed ? usual : layOut(enough);
+  if ((usual.legible && !usual.keyed) || !tall.legible)
+    return filledHeight(usual.room.size(), usual.tiling) + kLine + kColourBarHeight;
+  // Cells need be no larger than one and a half lines of text.
+  const double wanted = std::min(0.995 * tall.cell, 1.5 * tall.textSize);
+  for (double tooLittle = 0; enough - tooLittle > 1;) {
+    const double middle = (tooLittle + enough) / 2;
+    const MatrixLayout tried = layOut(middle);
+    (tried.legible && tried.keyed == tall.keyed && tried.cell >= wanted ? enough : tooLittle) = middle;
+  }
+  return enough + kMargins;
 }
 
 Table matrixTable(const MatrixPlot& plot) {
@@ -203,8 +273,7 @@ Figure matrixFigure(const std::string& id, const QString& title, MatrixPlot plot
                  .height =
                      [=](double width) {
                        const double offered = std::min(tallest, std::max(width / aspect, 170.0 * rows + 110));
-                       const MatrixLayout layout = layOutMatrices(*shared, {0, 0, width, offered}, false);
-                       return filledHeight(layout.room.size(), layout.tiling) + kLine + kColourBarHeight;
+                       return matricesHeight(*shared, width, offered);
                      }});
 }
 

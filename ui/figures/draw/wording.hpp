@@ -3,7 +3,7 @@
 #include <QString>
 #include <string>
 
-#include "core/base/interval.hpp"
+#include "core/base/number_text.hpp"
 #include "core/pattern/neighbourhood.hpp"
 
 // How figures spell text and numbers. None of it depends on the locale.
@@ -11,14 +11,17 @@ namespace lbpw::figures {
 
 /// A user's text on one line. Bytes that are not UTF-8, and characters that XML forbids, are replaced.
 QString textOf(const std::string& utf8);
+/// Stand around a subscript in a figure's text. They are invisible elsewhere, and `textOf` never lets them through.
+constexpr QChar kLowerText(0x2063);
+constexpr QChar kRaiseText(0x2064);
+/// To be joined to other text: `"x" + subscript("i")`.
+inline QString subscript(const QString& text) { return kLowerText + text + kRaiseText; }
 /// With a true minus sign.
 QString fixed(double value, int decimals);
 /// Three significant digits, without an exponent.
 QString significant(double value);
 /// "87.9%" for 0.879.
 QString percent(double share);
-/// "86.5 to 89.3" for 0.865 and 0.893.
-QString percentRange(const Interval& interval);
 /// "(−1, 2)", or "(−1, 2, 1)" in a neighbourhood with time.
 QString offsetText(const Neighbour& offset, const Neighbourhood& neighbourhood);
 QString structureText(const Structure& structure, const Neighbourhood& neighbourhood);

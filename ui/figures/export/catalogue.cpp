@@ -22,7 +22,7 @@ Figure ofFirstPatch(const Figure& figure, const PatternSpace& space) {
   return figure.named(figure.id(), figure.title() + " (" + textOf(space.layout.patches().front().name) + ')');
 }
 
-/// All that an learned shows but a lone structure, which is better seen beside those of other methods.
+/// All that was learned but a lone structure, which is better seen beside those of other methods.
 void addLearnedFigures(std::vector<Figure>& figures, const LearnedSummary& learned, const std::string& title) {
   if (learned.grid && learned.grid->structures.size() > 1)
     figures.push_back(structureOverviewFigure(*learned.grid, title));
@@ -51,10 +51,7 @@ void addStructureFigures(std::vector<Figure>& figures, const ExperimentResult& r
     });
     if (family == families.end()) family = families.insert(family, {grid->space});
     family->panels.push_back({method.title, grid->structures.front()});
-    std::vector<double> shares = pickFrequencies(method, std::nullopt);
-    if (std::ranges::any_of(shares, [](double share) { return share > 1e-9 && share < 1 - 1e-9; })) {
-      family->picks.push_back({method.title, std::move(shares)});
-    }
+    family->picks.push_back({method.title, pickFrequencies(method, std::nullopt)});
   }
   for (const Family& family : families) {
     const Neighbourhood& neighbourhood = family.space.neighbourhood;
@@ -81,10 +78,11 @@ std::vector<Figure> figuresOf(const ExperimentResult& result) {
   }
   for (int method = 0; method < methods; ++method) {
     figures.push_back(confusionFigure(result, {method}));
-    if (classes > 30) figures.push_back(commonMistakesFigure(result, method));
+    figures.push_back(commonMistakesFigure(result, method));
   }
   if (methods > 1) figures.push_back(confusionDifferenceFigure(result, 0, 1));
-  figures.push_back(perClassFigure(result));
+  for (const ClassMeasure measure : {ClassMeasure::Recall, ClassMeasure::Precision})
+    figures.push_back(perClassFigure(result, measure));
   if (classes > 2) figures.push_back(rankFigure(result));
   figures.push_back(timeFigure(result));
   return withoutEmpty(std::move(figures));

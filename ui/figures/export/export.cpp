@@ -32,14 +32,17 @@ void requireBetween(double value, double least, double most, std::string_view wh
   }
 }
 
-void drawPage(QPaintDevice& device, double devicePixelsPerMm, const Figure& figure, const ExportOptions& options) {
+void drawPage(QPaintDevice& device, double devicePixelsPerMm, const Figure& figure, const ExportOptions& options,
+              Inventory* inventory = nullptr) {
   Canvas canvas(device, options.theme, devicePixelsPerMm / unitsPerMm(options));
   QRectF page({0, 0}, pageSizeMm(figure, options) * unitsPerMm(options));
+  const LookScope onPaper({.styling = &options.styling, .leastTextSize = kTextSize, .inventory = inventory});
+  const Figure styled = figure.styled(options.styling);
   if (canvas.isVector()) canvas.fill(page, canvas.colours().paper);
   page.adjust(kPageMargin, kPageMargin, -kPageMargin, -kPageMargin);
   if (options.withTitle)
-    canvas.fitText(takeTop(page, kTitleHeight), figure.title(), {.size = kTextSize + 2, .bold = true});
-  figure.draw(canvas, page);
+    canvas.fitText(takeTop(page, kTitleHeight), styled.title(), {.size = kTextSize + 2, .bold = true});
+  styled.draw(canvas, page);
 }
 
 std::string bytesFrom(const std::function<void(QBuffer&)>& write) {
@@ -98,11 +101,13 @@ QSizeF pageSizeMm(const Figure& figure, const ExportOptions& options) {
   requireBetween(options.widthMm, 30, 1200, "width", "mm");
   if (options.heightMm) requireBetween(*options.heightMm, 20, 1200, "height", "mm");
   const double units = unitsPerMm(options);
-  const double preferred = figure.heightFor(options.widthMm * units) + (options.withTitle ? kTitleHeight : 0);
+  const LookScope onPaper({.leastTextSize = kTextSize});
+  const double preferred =
+      figure.styled(options.styling).heightFor(options.widthMm * units) + (options.withTitle ? kTitleHeight : 0);
   return {options.widthMm, options.heightMm.value_or(std::clamp(std::ceil(preferred / units), 20.0, 1200.0))};
 }
 
-QImage renderImage(const Figure& figure, const ExportOptions& options) {
+QImage renderImage(const Figure& figure, const ExportOptions& options, Inventory* inventory) {
   constexpr double kMostMegapixels = 150;
   requireBetween(options.dpi, 10, 2400, "resolution", "dpi");
   const double pixelsPerMm = options.dpi / kMmPerInch;
@@ -110,7 +115,7 @@ QImage renderImage(const Figure& figure, const ExportOptions& options) {
   requireBetween(1e-6 * size.width() * size.height(), 0, kMostMegapixels, "PNG", "megapixels");
   QImage image(size, QImage::Format_RGB32);
   image.fill(Colours::of(options.theme).paper);
-  drawPage(image, pixelsPerMm, figure, options);
+  drawPage(image, pixelsPerMm, figure, options, inventory);
   image.setDotsPerMeterX(int(std::lround(1000 * pixelsPerMm)));
   image.setDotsPerMeterY(image.dotsPerMeterX());
   return image;
@@ -131,9 +136,9 @@ std::string renderBytes(const Figure& figure, Format format, const ExportOptions
     case Format::Png:
       return encodePng(renderImage(figure, options));
     case Format::Csv:
-      return toCsv(figure.table());
+      return toCsv(figure.styled(options.styling).table());
     case Format::Latex:
-      return toLatex(figure.table());
+      return toLatex(figure.styled(options.styling).table());
   }
   return {};
 }

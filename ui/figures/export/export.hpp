@@ -6,6 +6,7 @@
 
 #include "core/base/job.hpp"
 #include "ui/figures/draw/figure.hpp"
+#include "ui/figures/draw/look.hpp"
 
 // All that draws runs on the application's thread. Files are written atomically; failures throw Error.
 namespace lbpw::figures {
@@ -25,14 +26,16 @@ struct ExportOptions {
   double widthMm = kTwoColumnsMm;
   std::optional<double> heightMm;  ///< If absent, what the figure prefers.
   int dpi = 300;                   ///< Of a PNG.
-  double textPoints = 8;           ///< The size of ordinary text on paper.
+  double textPoints = 8;           ///< The size of ordinary text on paper. Only subscripts are smaller.
   bool withTitle = false;          ///< A paper has its caption instead.
   Theme theme = Theme::Light;
+  FigureStyling styling;
 };
 
 /// Throws for a size that cannot be drawn.
 QSizeF pageSizeMm(const Figure& figure, const ExportOptions& options);
-QImage renderImage(const Figure& figure, const ExportOptions& options = {});
+/// Fills `inventory`, if there is one, as it draws.
+QImage renderImage(const Figure& figure, const ExportOptions& options = {}, Inventory* inventory = nullptr);
 /// Slower than drawing, and any thread may do it.
 std::string encodePng(const QImage& image);
 /// The contents of the file.

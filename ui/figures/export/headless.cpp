@@ -52,11 +52,6 @@ std::vector<std::filesystem::path> saveResult(const ExperimentResult& result, co
   return files;
 }
 
-void saveFigure(const Figure& figure, const std::filesystem::path& file, const ExportOptions& options) {
-  prepareToDraw();
-  exportFigure(figure, file, options);
-}
-
 void saveReport(const Report& report, const std::filesystem::path& file, const Job& job) {
   prepareToDraw();
   writeAtomically(file, reportHtml(report, job));

@@ -18,8 +18,6 @@ std::vector<std::filesystem::path> saveFigures(const std::vector<Figure>& figure
 std::vector<std::filesystem::path> saveResult(const ExperimentResult& result, const std::filesystem::path& folder,
                                               const std::vector<Format>& formats, const ExportOptions& options = {},
                                               const Job& job = {});
-/// In the format that the extension of `file` names.
-void saveFigure(const Figure& figure, const std::filesystem::path& file, const ExportOptions& options = {});
 void saveReport(const Report& report, const std::filesystem::path& file, const Job& job = {});
 
 }  // namespace lbpw::figures

@@ -2,10 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "ui/figures/draw/wording.hpp"
 #include "ui/figures/export/catalogue.hpp"
 #include "ui/figures/export/command.hpp"
 #include "ui/figures/export/export.hpp"
+#include "ui/figures/export/settings_table.hpp"
 #include "ui/figures/plots/result_figures.hpp"
 
 namespace lbpw::figures {
@@ -28,11 +31,13 @@ figure { margin: 2em 0; break-inside: avoid }
 figcaption { font-weight: bold; margin-bottom: .5em }
 figcaption a { font-weight: normal; font-size: 85%; margin-left: .6em }
 img { width: 100% }
+.wide { overflow-x: auto }
 </style>
 </head>
 <body>
 <h1>LBP Workbench report</h1>
-)";
+)"
+                                       "<p>Made by LBP Workbench " LBPW_VERSION ".</p>\n";
 
 std::string dataUrl(std::string_view type, const std::string& bytes) {
   return fmt::format("data:{};base64,{}", type, QByteArray::fromStdString(bytes).toBase64().toStdString());
@@ -52,18 +57,22 @@ std::string skippedHtml(const std::vector<SkippedFile>& skipped) {
   return fmt::format("<details><summary>Files skipped: {}</summary>\n{}</details>\n", skipped.size(), toHtml(table));
 }
 
-std::string resultHtml(const ExperimentResult& result, const std::string& heading) {
+std::string resultHtml(const ExperimentResult& result, const std::string& heading, const FigureStyling& styling) {
+  const auto tableHtml = [&](Table table) {
+    return "<div class=\"wide\">" + toHtml(renamedTable(std::move(table), styling)) + "</div>\n";
+  };
   const Experiment& experiment = result.experiment;
   std::string html = fmt::format("<h2>{}</h2>\n<p>{}: {} samples in {} classes; {}; seed {}.</p>\n", heading,
                                  htmlText(experiment.data.path.string()), result.dataset.samples.size(),
                                  result.dataset.classes.size(), htmlText(describe(result.protocol)), experiment.seed);
-  html += toHtml(summaryTable(result, publishedFigures(result)));
+  html += tableHtml(summaryTable(result, publishedFigures(result)));
   std::vector<std::string> verdicts;
   verdicts.reserve(result.comparisons.size());
   for (const Comparison& pair : result.comparisons) verdicts.push_back(pair.verdict);
   html += htmlList("Are the differences real?", verdicts);
-  if (!verdicts.empty()) html += toHtml(comparisonTable(result));
+  if (!verdicts.empty()) html += tableHtml(comparisonTable(result));
   html += htmlList("Warnings", result.dataset.warnings) + skippedHtml(result.dataset.skipped);
+  html += "<h3>Settings</h3>\n" + toHtml(settingsTable(result));
   return html + "<h3>To repeat it</h3>\n<pre>" +
          QString::fromStdString(commandFor(experiment)).toHtmlEscaped().toStdString() + "</pre>\n";
 }
@@ -81,7 +90,37 @@ std::string studyHtml(const InformationStudy& study) {
       "{} "
       "of pairs.</p>\n{}{}",
       study.trials.size(), study.settings.bits, study.settings.space.neighbourhood.name(), study.settings.seed,
-      percent(study.positiveInteractionShare).toStdString(), toHtml(table), skippedHtml(study.skipped));
+      percent(study.positiveInteractionShare).toStdString(),
+      toHtml(table) + "<h3>Settings</h3>\n" + toHtml(settingsTable(study)), skippedHtml(study.skipped));
+}
+
+int runNumberOf(const Report& report, std::size_t result) {
+  return report.runNumbers.empty() ? int(result) + 1 : report.runNumbers.at(result);
+}
+
+/// One section for each result, then the study's, then what else is on screen.
+std::vector<std::vector<Figure>> figureSections(const Report& report) {
+  std::vector<std::vector<Figure>> sections;
+  sections.reserve(report.results.size() + 2);
+  for (const ExperimentResult& result : report.results) sections.push_back(figuresOf(result));
+  sections.push_back(report.study ? figuresOf(*report.study) : std::vector<Figure>());
+  sections.emplace_back();
+  for (const Figure& shown : report.onScreen) {
+    const std::string numbers = toCsv(shown.table());
+    const auto isTwin = [&](const Figure& listed) {
+      return listed.id() == shown.id() && toCsv(listed.table()) == numbers;
+    };
+    bool listed = false;
+    for (std::vector<Figure>& section : sections) {
+      for (Figure& figure : section) {
+        if (!isTwin(figure)) continue;
+        figure = shown.named(figure.id(), figure.title());
+        listed = true;
+      }
+    }
+    if (!listed) sections.back().push_back(shown);
+  }
+  return sections;
 }
 
 }  // namespace
@@ -96,18 +135,32 @@ std::string ReportPiece::render() const {
                     dataUrl("image/svg+xml", renderBytes(figure, Format::Svg)));
 }
 
-std::vector<ReportPiece> reportPieces(const Report& report) {
-  std::vector<ReportPiece> pieces = {{std::string(kPageHead)}};
-  const auto addSection = [&](std::string html, const std::vector<Figure>& figures) {
-    pieces.push_back({std::move(html)});
-    for (const Figure& figure : figures) pieces.push_back({{}, figure});
-  };
-  for (std::size_t index = 0; index < report.results.size(); ++index) {
-    const std::string heading = report.results.size() > 1 ? fmt::format("Comparison {}", index + 1) : "Comparison";
-    addSection(resultHtml(report.results[index], heading), figuresOf(report.results[index]));
+std::vector<Figure> allFigures(const Report& report) {
+  std::vector<Figure> all;
+  for (std::size_t index = 0; const std::vector<Figure>& section : figureSections(report)) {
+    const int run = index < report.results.size() ? runNumberOf(report, index) : 0;
+    for (const Figure& figure : section) {
+      all.push_back(run == 0 ? figure : figure.named(fmt::format("run-{}-{}", run, figure.id()), figure.title()));
+    }
+    ++index;
   }
-  if (report.study) addSection(studyHtml(*report.study), figuresOf(*report.study));
-  if (!report.extraFigures.empty()) addSection("<h2>Figures</h2>\n", report.extraFigures);
+  return all;
+}
+
+std::vector<ReportPiece> reportPieces(const Report& report) {
+  std::vector<std::string> openings;
+  openings.reserve(report.results.size() + 2);
+  for (const ExperimentResult& result : report.results)
+    openings.push_back(resultHtml(result, fmt::format("Run {}", runNumberOf(report, openings.size())), report.styling));
+  const std::vector<std::vector<Figure>> sections = figureSections(report);
+  openings.push_back(report.study ? studyHtml(*report.study) : "");
+  openings.emplace_back(sections.back().empty() ? "" : "<h2>From the window's pages</h2>\n");
+
+  std::vector<ReportPiece> pieces = {{std::string(kPageHead)}};
+  for (std::size_t index = 0; index < sections.size(); ++index) {
+    pieces.push_back({openings[index]});
+    for (const Figure& figure : sections[index]) pieces.push_back({{}, figure.styled(report.styling)});
+  }
   pieces.push_back({"</body>\n</html>\n"});
   return pieces;
 }

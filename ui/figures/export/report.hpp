@@ -6,11 +6,18 @@
 
 namespace lbpw::figures {
 
+/// All that "All figures" and the HTML report are made from.
 struct Report {
   std::vector<ExperimentResult> results;
   std::optional<InformationStudy> study;
-  std::vector<Figure> extraFigures;
+  std::vector<int> runNumbers;  ///< Of the results. If empty, they count from 1.
+  /// What the window shows. One with the id and numbers of a result's or the study's figure takes its place.
+  std::vector<Figure> onScreen;
+  FigureStyling styling;
 };
+
+/// The figures of the page, in its order. Those of a result have ids such as "run-1-accuracy".
+std::vector<Figure> allFigures(const Report& report);
 
 /// A stretch of the page, and the figure that follows it, if any.
 struct ReportPiece {
@@ -21,11 +28,11 @@ struct ReportPiece {
   std::string render() const;
 };
 
-/// For a caller that must draw one figure at a time.
+/// For a caller that must draw one figure at a time. Any thread may call it.
 std::vector<ReportPiece> reportPieces(const Report& report);
 
-/// One HTML page that needs no other file: settings, the command that repeats each result, tables, verdicts, warnings
-/// and all figures. `job` hears of each figure drawn.
+/// One HTML page that needs no other file: the program's version, every setting, the command that repeats each result,
+/// tables, verdicts, warnings and all figures. `job` hears of each figure drawn.
 std::string reportHtml(const Report& report, const Job& job = {});
 
 }  // namespace lbpw::figures

@@ -92,7 +92,7 @@ Figure commonMistakesFigure(const ExperimentResult& result, int method) {
   std::ranges::stable_sort(mistakes, std::greater<>(), &Mistake::count);
 
   Chart chart{.values = {.label = "Test samples (true → predicted)", .wholeNumbers = true, .fromZero = true},
-              .series = {{.mark = Series::Mark::Bars, .style = method, .panel = method}}};
+              .series = {{.mark = Series::Mark::Bars, .style = methodStyle(shown.title), .panel = method}}};
   Table table{{"True class", "Predicted class", "Samples"}};
   for (const auto& [truth, predicted, count] : mistakes) {
     table.rows.push_back({classes[truth], classes[predicted], count});

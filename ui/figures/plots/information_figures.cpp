@@ -35,11 +35,15 @@ Series studySeries(const InformationStudy& study, double StudyTrial::*value, boo
   return series;
 }
 
-QString fitText(const QString& scheme, const StudyFit& fit) {
-  if (!fit.correlation) return scheme + ": r is undefined";
-  return QString("%1: r = %2 (%3 to %4)")
-      .arg(scheme, fixed(*fit.correlation, 2), fixed(fit.interval.low, 2), fixed(fit.interval.high, 2));
+Series fittedSeries(const std::string& scheme, const StudyFit& fit) {
+  const QString detail =
+      fit.correlation ? QString(": r = %1 (%2 to %3)")
+                            .arg(fixed(*fit.correlation, 2), fixed(fit.interval.low, 2), fixed(fit.interval.high, 2))
+                      : ": r is undefined";
+  return {.name = textOf(scheme), .mark = Series::Mark::Markers, .style = methodStyle(scheme), .detail = detail};
 }
+
+QString bitName(const char* index) { return 'x' + subscript(index); }
 
 /// A heat map over all pairs of candidates.
 MatrixPlot pairPlot(const InformationTable& table, const std::function<double(int, int)>& value) {
@@ -62,11 +66,11 @@ MatrixPlot pairPlot(const InformationTable& table, const std::function<double(in
 Figure informationTrialsFigure(const InformationStudy& study) {
   Chart chart{
       .keys = {.label = QString("Random subset of %1 neighbours").arg(study.settings.bits), .wholeNumbers = true},
-      .values = {.label = "Information (bits)", .fromZero = true},
+      .values = {.label = "I(" + bitName("m") + "; c) in bits", .fromZero = true},
       .series = {studySeries(study, &StudyTrial::trueInformation, false,
                              {.name = "True", .mark = Series::Mark::Line, .style = Series::kPlain}),
-                 studySeries(study, &StudyTrial::mcmi, false, {.name = "MCMI", .style = 0}),
-                 studySeries(study, &StudyTrial::mmcmi, false, {.name = "MmCMI", .style = 1})}};
+                 studySeries(study, &StudyTrial::mcmi, false, {.name = "MCMI", .style = methodStyle("MCMI")}),
+                 studySeries(study, &StudyTrial::mmcmi, false, {.name = "MmCMI", .style = methodStyle("MmCMI")})}};
   return chartFigure("information-trials", "True and approximated information", std::move(chart), studyTable(study),
                      1.7);
 }
@@ -77,14 +81,10 @@ Figure informationScatterFigure(const InformationStudy& study) {
     const auto [least, most] = std::ranges::minmax(study.trials, {}, &StudyTrial::trueInformation);
     diagonal.data = {{least.trueInformation, least.trueInformation}, {most.trueInformation, most.trueInformation}};
   }
-  Chart chart{
-      .keys = {"True information (bits)"},
-      .values = {"Approximated (bits)"},
-      .series = {studySeries(study, &StudyTrial::mcmi, true,
-                             {.name = fitText("MCMI", study.mcmi), .mark = Series::Mark::Markers, .style = 0}),
-                 studySeries(study, &StudyTrial::mmcmi, true,
-                             {.name = fitText("MmCMI", study.mmcmi), .mark = Series::Mark::Markers, .style = 1}),
-                 diagonal}};
+  Chart chart{.keys = {"True information (bits)"},
+              .values = {"Approximated (bits)"},
+              .series = {studySeries(study, &StudyTrial::mcmi, true, fittedSeries("MCMI", study.mcmi)),
+                         studySeries(study, &StudyTrial::mmcmi, true, fittedSeries("MmCMI", study.mmcmi)), diagonal}};
   return chartFigure("information-scatter", "Approximated against true information", std::move(chart),
                      studyTable(study), 1.2);
 }
@@ -94,8 +94,9 @@ Figure informationCurvesFigure(const std::vector<InformationCurve>& curves) {
               .values = {.label = "True information (bits)", .fromZero = true}};
   Table table{{"Selector", "m", "Information (bits)"}};
   for (const InformationCurve& curve : curves) {
-    const int style = int(chart.series.size());
-    Series& series = chart.series.emplace_back(Series{.name = textOf(curve.title), .style = style, .panel = style});
+    const int panel = int(chart.series.size());
+    Series& series = chart.series.emplace_back(
+        Series{.name = textOf(curve.title), .style = methodStyle(curve.title), .panel = panel});
     for (int m = 1; m <= int(curve.bits.size()); ++m) {
       const double bits = curve.bits[m - 1];
       series.data.push_back(
@@ -110,14 +111,15 @@ Figure informationCurvesFigure(const std::vector<InformationCurve>& curves) {
 Figure conditionalInformationFigure(const InformationTable& table) {
   MatrixPlot plot =
       pairPlot(table, [&](int i, int j) { return i == j ? table.relevance(i) : table.conditional(i, j); });
-  plot.scaleLabel = "I(xi; c | xj) in bits; diagonal I(xi; c)";
+  plot.scaleLabel = QString("I(%1; c | %2) in bits; diagonal I(%1; c)").arg(bitName("i"), bitName("j"));
   return matrixFigure("conditional-information", "What a neighbour adds, given another", std::move(plot));
 }
 
 Figure interactionFigure(const InformationTable& table) {
   MatrixPlot plot = pairPlot(table, [&](int i, int j) { return i == j ? 0 : table.interaction(i, j); });
   plot.scale = HeatScale::around0(plot.scale.high);
-  plot.scaleLabel = "I(xi; xj; c) in bits; " + percent(table.positiveInteractionShare()) + " of pairs positive";
+  plot.scaleLabel = QString("I(%1; %2; c) in bits; ").arg(bitName("i"), bitName("j")) +
+                    percent(table.positiveInteractionShare()) + " of pairs positive";
   return matrixFigure("interaction-information", "Interaction information", std::move(plot));
 }
 
@@ -140,9 +142,11 @@ Figure randomRankFigure(const RandomRanking& ranking, const std::string& title) 
         {from + width / 2, double(counts[bin]),
          QString("%1 from %2 to %3 bits").arg(counts[bin]).arg(significant(from), significant(from + width)), bin});
   }
-  const Series own{.name = textOf(title) + QString(": above %1 of %2").arg(ranking.beaten).arg(ranking.random.size()),
+  const Series own{.name = textOf(title),
                    .mark = Series::Mark::Line,
-                   .data = {{ranking.information, 0}, {ranking.information, double(std::ranges::max(counts))}}};
+                   .style = methodStyle(title),
+                   .data = {{ranking.information, 0}, {ranking.information, double(std::ranges::max(counts))}},
+                   .detail = QString(": above %1 of %2").arg(ranking.beaten).arg(ranking.random.size())};
   Chart chart{.keys = {"True information (bits)"},
               .values = {.label = "Structures", .wholeNumbers = true, .fromZero = true},
               .series = {random, own}};

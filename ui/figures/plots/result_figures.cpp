@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "ui/figures/draw/chart.hpp"
+#include "ui/figures/draw/colours.hpp"
 #include "ui/figures/draw/wording.hpp"
 
 namespace lbpw::figures {
@@ -15,19 +16,18 @@ Axis accuracyAxis(const QString& label = "Accuracy (%)") { return {.label = labe
 Interval inPercent(const Interval& interval) { return {100 * interval.low, 100 * interval.high}; }
 
 QString withInterval(double accuracy, const Interval& interval) {
-  return percent(accuracy) + " (" + percentRange(interval) + ')';
+  return percent(accuracy) + " (" + textOf(percentRange(interval)) + ')';
 }
 
 /// Bars that share each row with `lanes - 1` other series. In greyscale, more than two need markers.
-Series barLane(const QString& name, int lane, int lanes) {
-  return {.name = name,
-          .mark = lanes > 2 ? Series::Mark::MarkedBars : Series::Mark::Bars,
-          .style = lane,
-          .barWidth = 0.72 / lanes,
-          .panel = lane};
+Series barLane(const QString& name, int style, int lane, int lanes) {
+  return {
+      .name = name, .mark = lanes > 2 ? Series::Mark::MarkedBars : Series::Mark::Bars, .style = style, .panel = lane};
 }
 
-double keyInLane(const Series& lane, int row) { return row - 0.36 + (lane.panel + 0.5) * lane.barWidth; }
+Series methodCurve(const std::string& title, const Chart& chart) {
+  return {.name = textOf(title), .style = methodStyle(title), .panel = int(chart.series.size())};
+}
 
 /// All classes in order; of too many, those with the least `score`.
 std::vector<int> classesToShow(const std::vector<double>& scores) {
@@ -50,7 +50,8 @@ QString subsetNote(const QString& which, std::size_t classes) {
 Figure accuracyFigure(const ExperimentResult& result, const std::vector<PublishedFigure>& published) {
   Chart chart{
       .values = accuracyAxis(),
-      .series = {{.name = "Mean and 95% interval", .mark = Series::Mark::LineAndMarkers, .style = Series::kPlain}}};
+      .series = {{.name = "Mean and 95% interval", .mark = Series::Mark::LineAndMarkers, .style = Series::kPlain}},
+      .spareRows = int(published.size())};
   Series trials{.name = "One trial", .mark = Series::Mark::Dots, .style = Series::kFaint};
   Series papers{.name = "Published", .mark = Series::Mark::HollowMarkers, .style = Series::kPlain};
   Table table{{"Method", "Source", "Accuracy", "Interval low", "Interval high"}};
@@ -60,11 +61,11 @@ Figure accuracyFigure(const ExperimentResult& result, const std::vector<Publishe
     chart.rowNotes.push_back(fixed(100 * method.accuracy, 1));
     const QString tip = chart.rows.back() + '\n' + withInterval(method.accuracy, method.interval);
     chart.series.push_back({.mark = Series::Mark::Markers,
-                            .style = row,
+                            .style = methodStyle(method.title),
                             .data = {{double(row), 100 * method.accuracy, tip, row, inPercent(method.interval)}}});
     table.rows.push_back({method.title, "mean", method.accuracy, method.interval.low, method.interval.high});
     for (std::size_t trial = 0; method.trials.size() > 1 && trial < method.trials.size(); ++trial) {
-      trials.data.push_back({row + 0.27, 100 * method.trials[trial].accuracy});
+      trials.data.push_back({double(row), 100 * method.trials[trial].accuracy});
       table.rows.push_back({method.title, "trial " + std::to_string(trial + 1), method.trials[trial].accuracy, {}, {}});
     }
   }
@@ -72,7 +73,7 @@ Figure accuracyFigure(const ExperimentResult& result, const std::vector<Publishe
     papers.data.push_back({double(chart.rows.size()), 100 * figure.accuracy});
     chart.rows.push_back(textOf(figure.title) + " (published)");
     chart.rowNotes.push_back(fixed(100 * figure.accuracy, 1));
-    table.rows.push_back({figure.title, "published", figure.accuracy, {}, {}});
+    table.rows.push_back({figure.title + " (published)", "published", figure.accuracy, {}, {}});
   }
   for (const Series& series : {trials, papers}) {
     if (!series.data.empty()) chart.series.push_back(series);
@@ -87,8 +88,7 @@ Figure sweepFigure(const SweepResult& sweep) {
   Chart chart{.keys = {.label = textOf(info.axis), .wholeNumbers = whole}, .values = accuracyAxis()};
   Table table{{"Method", info.axis, "Accuracy", "Interval low", "Interval high"}};
   for (const SweepCurve& curve : sweep.curves) {
-    const int style = int(chart.series.size());
-    Series& series = chart.series.emplace_back(Series{.name = textOf(curve.title), .style = style, .panel = style});
+    Series& series = chart.series.emplace_back(methodCurve(curve.title, chart));
     for (int point = 0; point < int(curve.accuracies.size()); ++point) {
       const Interval& interval = curve.intervals[point];
       const QString tip =
@@ -107,8 +107,7 @@ Figure rankFigure(const ExperimentResult& result) {
               .values = accuracyAxis("True class in the best k (%)")};
   Table table{{"Method", "k", "Accuracy"}};
   for (const MethodResult& method : result.methods) {
-    const int style = int(chart.series.size());
-    Series& series = chart.series.emplace_back(Series{.name = textOf(method.title), .style = style, .panel = style});
+    Series& series = chart.series.emplace_back(methodCurve(method.title, chart));
     for (int k = 1; k <= int(method.rankAccuracies.size()); ++k) {
       const double share = method.rankAccuracies[k - 1];
       table.rows.push_back({method.title, k, share});
@@ -137,14 +136,16 @@ Figure perClassFigure(const ExperimentResult& result, ClassMeasure measure) {
 
   const std::vector<int> shown = classesToShow(ease);
   Chart chart{
-      .values = {.label = name + " (%)" + subsetNote("hardest", classes.size()), .fromZero = true, .ceiling = 100}};
+      .values = {.label = name + " (%)" + subsetNote("hardest", classes.size()), .fromZero = true, .ceiling = 100},
+      .lanes = true};
   for (const int label : shown) chart.rows.push_back(textOf(classes[label]));
   for (const MethodResult& method : result.methods) {
-    Series lane = barLane(textOf(method.title), int(chart.series.size()), int(result.methods.size()));
+    Series lane =
+        barLane(textOf(method.title), methodStyle(method.title), int(chart.series.size()), int(result.methods.size()));
     for (int row = 0; row < int(shown.size()); ++row) {
       if (const std::optional<double> share = (method.*values)[shown[row]]) {
-        lane.data.push_back({keyInLane(lane, row), 100 * *share,
-                             chart.rows[row] + '\n' + lane.name + ": " + percent(*share), shown[row]});
+        lane.data.push_back(
+            {double(row), 100 * *share, chart.rows[row] + '\n' + lane.name + ": " + percent(*share), shown[row]});
       }
     }
     chart.series.push_back(std::move(lane));
@@ -154,7 +155,8 @@ Figure perClassFigure(const ExperimentResult& result, ClassMeasure measure) {
 
 Figure timeFigure(const ExperimentResult& result) {
   Chart chart{.values = {.label = "Seconds a trial", .fromZero = true},
-              .series = {barLane("Training", 0, 2), barLane("Testing", 1, 2)}};
+              .series = {barLane("Training", Series::kPlain, 0, 2), barLane("Testing", Series::kFaint, 1, 2)},
+              .lanes = true};
   Table table{{"Method", "Training (s)", "Testing (s)"}};
   for (int row = 0; row < int(result.methods.size()); ++row) {
     const MethodResult& method = result.methods[row];
@@ -162,8 +164,8 @@ Figure timeFigure(const ExperimentResult& result) {
     chart.rowNotes.push_back(significant(method.trainSeconds + method.testSeconds) + " s");
     for (Series& lane : chart.series) {
       const double seconds = lane.panel == 0 ? method.trainSeconds : method.testSeconds;
-      lane.data.push_back({keyInLane(lane, row), seconds,
-                           chart.rows[row] + '\n' + lane.name + ": " + significant(seconds) + " s", row});
+      lane.data.push_back(
+          {double(row), seconds, chart.rows[row] + '\n' + lane.name + ": " + significant(seconds) + " s", row});
     }
     table.rows.push_back({method.title, method.trainSeconds, method.testSeconds});
   }
@@ -174,7 +176,7 @@ Figure classSizesFigure(const Dataset& dataset) {
   const std::vector<int> sizes = dataset.classSizes();
   Chart chart{
       .values = {.label = "Samples" + subsetNote("smallest", sizes.size()), .wholeNumbers = true, .fromZero = true},
-      .series = {barLane({}, 0, 1)}};
+      .series = {barLane({}, 0, 0, 1)}};
   for (const int label : classesToShow({sizes.begin(), sizes.end()})) {
     const QString name = textOf(dataset.classes[label]);
     chart.series[0].data.push_back(
@@ -192,7 +194,7 @@ Table summaryTable(const ExperimentResult& result, const std::vector<PublishedFi
   const int rank = result.protocol.rank;
   if (rank > 1) table.columns.push_back("Rank " + std::to_string(rank) + " (%)");
   for (const MethodResult& method : result.methods) {
-    table.rows.push_back({method.title, Rounded{100 * method.accuracy}, percentRange(method.interval).toStdString(),
+    table.rows.push_back({method.title, Rounded{100 * method.accuracy}, percentRange(method.interval),
                           Rounded{100 * method.balancedAccuracy}, Rounded{method.trainSeconds, 2},
                           Rounded{method.testSeconds, 2}});
     if (rank > 1 && !method.rankAccuracies.empty()) {

@@ -4,7 +4,7 @@
 #include "core/evaluation/result.hpp"
 #include "ui/figures/draw/figure.hpp"
 
-// A method keeps its colour, marker and dashes in all of these. `method` indexes `result.methods`.
+// `method` indexes `result.methods`.
 namespace lbpw::figures {
 
 /// Each method's mean, interval and trials, and its published figure. Parts: Point, whose `index` is the method.

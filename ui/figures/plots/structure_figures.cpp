@@ -151,7 +151,7 @@ struct StructureComparison {
       const StructurePanel& panel = panels[index];
       const Grid grid(neighbourhood, boxes[index]);
       const double spare = std::min({8.0, boxes[index].left() - area.left(), area.right() - boxes[index].right()});
-      canvas.fitText(above(boxes[index], kPanelTitle, spare), textOf(panel.title), {.bold = true});
+      canvas.fitText(above(boxes[index], kPanelTitle, spare), shownName(textOf(panel.title)), {.bold = true});
       grid.drawEmpty(canvas);
       grid.drawSliceNames(canvas);
       QRectF footer = below(boxes[index], tiling().footer, spare);

@@ -4,11 +4,12 @@
 #include <QFontDatabase>
 #include <QFormLayout>
 #include <QGuiApplication>
-#include <QTimer>
 #include <array>
 
 #include "core/base/error.hpp"
 #include "ui/models/text.hpp"
+#include "ui/models/workspace.hpp"
+#include "ui/views/widgets/tabbed_page.hpp"
 
 namespace lbpw::ui {
 namespace {
@@ -44,7 +45,7 @@ ExportStep figureStep(const figures::Figure& figure, const std::filesystem::path
                       const figures::ExportOptions& options) {
   return {file, [=]() -> std::function<std::string()> {
             const Format format = figures::formatOf(file);
-            if (isTableFormat(format)) return [=] { return figures::renderBytes(figure, format); };
+            if (isTableFormat(format)) return [=] { return figures::renderBytes(figure, format, options); };
             if (format == Format::Png)
               return [image = figures::renderImage(figure, options)] { return figures::encodePng(image); };
             return [bytes = figures::renderBytes(figure, format, options)] { return bytes; };
@@ -55,10 +56,27 @@ std::string tableText(const figures::Table& table, Format format) {
   return format == Format::Csv ? figures::toCsv(table) : figures::toLatex(table);
 }
 
+FigureStyling stylingAround(const QWidget* widget) {
+  const Workspace* workspace = workspaceAround(widget);
+  return workspace ? workspace->styling() : FigureStyling();
+}
+
+QString troubleIn(const figures::Inventory& inventory) {
+  QStringList sentences;
+  if (inventory.cramped > 0)
+    sentences << ExportDialog::tr("Some text has no room at this size. Make the page larger or the text smaller.");
+  if (inventory.beyondAxes > 0) {
+    sentences << ExportDialog::tr("%1 beyond the axes.")
+                     .arg(countText(inventory.beyondAxes, ExportDialog::tr("value lies"),
+                                    ExportDialog::tr("values lie")));
+  }
+  return sentences.join(' ');
+}
+
 }  // namespace
 
 ExportDialog::ExportDialog(std::vector<figures::Figure> figures, QWidget* parent)
-    : QDialog(parent), figures_(std::move(figures)) {
+    : QDialog(parent), figures_(std::move(figures)), shape_(new ShapeEditor(stylingAround(parent))) {
   const bool several = figures_.size() > 1;
   setObjectName("exportDialog");
   setWindowTitle(several ? tr("Export %1 figures").arg(figures_.size()) : tr("Export figure"));
@@ -83,11 +101,25 @@ ExportDialog::ExportDialog(std::vector<figures::Figure> figures, QWidget* parent
   connect(close, &QPushButton::clicked, this, &QDialog::reject);
   connect(saveButton, &QPushButton::clicked, this, &ExportDialog::save);
 
-  QVBoxLayout* left = column({which_, previews_});
+  soon_.setSingleShot(true);
+  connect(&soon_, &QTimer::timeout, this, &ExportDialog::refresh);
+  connect(shape_, &ShapeEditor::edited, this, [this] {
+    if (Workspace* workspace = workspaceAround(this)) workspace->setStyling(shape_->styling());
+    soon_.start(0);
+  });
+
+  auto* choices = new TabbedPage("exportTabs");
+  choices->addView(tr("Page"), widgetOf(makeForm()));
+  choices->addView(tr("Series, names and axes"), shape_);
+  choices->setFixedWidth(std::max(330, 46 * fontMetrics().averageCharWidth()));
+  trouble_->setObjectName("exportTrouble");
+  trouble_->setMinimumHeight(fontMetrics().height());
+  QVBoxLayout* left = column({which_, previews_, trouble_});
+  left->setStretch(1, 1);
   which_->setVisible(several);
   QHBoxLayout* top = row();
   top->addLayout(left, 1);
-  top->addLayout(makeForm());
+  top->addWidget(choices);
   QHBoxLayout* buttons = row({status_, copyButton, close, saveButton});
   buttons->setStretch(0, 1);
   QVBoxLayout* all = column();
@@ -95,11 +127,12 @@ ExportDialog::ExportDialog(std::vector<figures::Figure> figures, QWidget* parent
   all->addLayout(top, 1);
   all->addLayout(buttons);
   setLayout(all);
-  resize(980, 580);
+  resize(QSize(1040, 640).boundedTo(parent->window()->size().expandedTo({760, 520}) - QSize(20, 20)));
 }
 
 QFormLayout* ExportDialog::makeForm() {
-  for (const figures::Figure& figure : figures_) which_->addItem(figure.title());
+  const std::vector<std::string> ids = figures::distinctIds(figures_);
+  for (const figures::Figure& figure : figures_) which_->addItem(figure.title() + " · " + qt(ids[which_->count()]));
   format_->addItems({"PDF", "SVG", "PNG", tr("Numbers as CSV"), tr("Numbers as LaTeX")});
   if (figures_.size() > 1) format_->addItem(tr("PDF, SVG and PNG"));
   for (const PagePreset& preset : kPagePresets) preset_->addItem(tr(preset.name));
@@ -131,6 +164,7 @@ QFormLayout* ExportDialog::makeForm() {
   for (auto* box : {ownHeight_, title_, dark_}) connect(box, &QCheckBox::toggled, this, &ExportDialog::refresh);
 
   auto* form = new QFormLayout;
+  form->setContentsMargins({});
   form->addRow(tr("Format"), format_);
   form->addRow(tr("Size"), preset_);
   form->addRow(tr("Width"), width_);
@@ -149,7 +183,8 @@ figures::ExportOptions ExportDialog::options() const {
           .dpi = dpi_->value(),
           .textPoints = double(text_->value()),
           .withTitle = title_->isChecked(),
-          .theme = dark_->isChecked() ? figures::Theme::Dark : figures::Theme::Light};
+          .theme = dark_->isChecked() ? figures::Theme::Dark : figures::Theme::Light,
+          .styling = shape_->styling()};
 }
 
 std::vector<Format> ExportDialog::formats() const {
@@ -166,7 +201,7 @@ void ExportDialog::applyPreset(int preset) {
 
 void ExportDialog::resizeEvent(QResizeEvent* event) {
   QDialog::resizeEvent(event);
-  QTimer::singleShot(0, this, &ExportDialog::refresh);
+  soon_.start(0);
 }
 
 void ExportDialog::refresh() {
@@ -179,10 +214,12 @@ void ExportDialog::refresh() {
   preset_->setCurrentIndex(
       int(std::ranges::find(kPagePresets, width_->value(), &PagePreset::widthMm) - kPagePresets.begin()));
   previews_->setCurrentIndex(drawn ? 0 : 1);
-  if (drawn) return showPage();
+  const QString trouble = showPage();
+  trouble_->setText(drawn ? trouble : QString());
+  if (drawn) return;
 
   constexpr std::size_t kPreviewRows = 60;
-  figures::Table table = shownFigure().table();
+  figures::Table table = shownFigure().styled(shape_->styling()).table();
   status_->setText(
       countText(table.rows.size(), tr("row"), tr("rows")) +
       (table.rows.size() > kPreviewRows ? tr(", of which the first %1 are shown").arg(kPreviewRows) : QString()));
@@ -190,7 +227,7 @@ void ExportDialog::refresh() {
   numbers_->setPlainText(qt(tableText(table, format)));
 }
 
-void ExportDialog::showPage() {
+QString ExportDialog::showPage() {
   constexpr double kMmPerInch = 25.4;
   figures::ExportOptions preview = options();
   const QSizeF page = figures::pageSizeMm(shownFigure(), preview);
@@ -201,15 +238,20 @@ void ExportDialog::showPage() {
 
   const QSizeF room = QSizeF(previews_->size() - QSize(2 * kGap, 2 * kGap)) * devicePixelRatioF();
   preview.dpi = std::clamp(int(kMmPerInch * page.scaled(room, Qt::KeepAspectRatio).width() / page.width()), 10, 600);
-  QPixmap picture = QPixmap::fromImage(figures::renderImage(shownFigure(), preview));
+  figures::Inventory inventory;
+  QPixmap picture = QPixmap::fromImage(figures::renderImage(shownFigure(), preview, &inventory));
   picture.setDevicePixelRatio(devicePixelRatioF());
   page_->setPixmap(picture);
+  shape_->showFigure(shownFigure().kind(), inventory);
+  return troubleIn(inventory);
 }
 
 void ExportDialog::copy() {
+  setFocus();
+  soon_.stop();
   try {
     if (const Format format = formats().front(); isTableFormat(format)) {
-      QGuiApplication::clipboard()->setText(qt(figures::renderBytes(shownFigure(), format)));
+      QGuiApplication::clipboard()->setText(qt(figures::renderBytes(shownFigure(), format, options())));
     } else {
       figures::copyToClipboard(shownFigure(), options());
     }
@@ -220,6 +262,7 @@ void ExportDialog::copy() {
 }
 
 void ExportDialog::save() {
+  setFocus();  // Completes a name or number that is still being typed.
   lastExportChoices() = {format_->currentIndex(), options()};
   std::vector<ExportStep> steps;
   if (figures_.size() == 1) {
@@ -254,12 +297,13 @@ void exportAllFigures(std::vector<figures::Figure> figures, QWidget* parent) {
   dialog->open();
 }
 
-void exportReport(const figures::Report& report, QWidget* parent) {
+void exportReport(std::vector<figures::ReportPiece> pieces, QWidget* parent) {
   const std::filesystem::path file = askWhereToSave(parent, QObject::tr("Export report"), "report", {"HTML (*.html)"});
   if (file.empty()) return;
   const auto html = std::make_shared<std::string>();
   std::vector<ExportStep> steps;
-  for (figures::ReportPiece& piece : figures::reportPieces(report)) {
+  steps.reserve(pieces.size());
+  for (figures::ReportPiece& piece : pieces) {
     steps.push_back({{}, [html, piece = std::move(piece)] {
                        *html += piece.render();
                        return [html] { return *html; };
@@ -274,7 +318,9 @@ void exportTable(figures::Table table, const std::string& id, QWidget* parent) {
       askWhereToSave(parent, QObject::tr("Export table"), qt(id),
                      {kFormatFilters[int(Format::Csv)], kFormatFilters[int(Format::Latex)]});
   if (file.empty()) return;
-  auto bytes = [table = std::move(table), file] { return tableText(table, figures::formatOf(file)); };
+  auto bytes = [table = figures::renamedTable(std::move(table), stylingAround(parent)), file] {
+    return tableText(table, figures::formatOf(file));
+  };
   runExport({{file, [bytes = std::move(bytes)] { return bytes; }}}, parent);
 }
 

@@ -4,10 +4,12 @@
 #include <QDialog>
 #include <QPlainTextEdit>
 #include <QStackedWidget>
+#include <QTimer>
 
 #include "ui/figures/export/export.hpp"
 #include "ui/figures/export/report.hpp"
 #include "ui/views/export/export_run.hpp"
+#include "ui/views/export/shape_editor.hpp"
 #include "ui/views/widgets/inputs.hpp"
 #include "ui/views/widgets/widgets.hpp"
 
@@ -15,8 +17,8 @@ class QFormLayout;
 
 namespace lbpw::ui {
 
-/// Format and size, with a preview of the page. One figure goes to a file or the clipboard; several go to a folder,
-/// each with its numbers. It starts with the choices last used.
+/// Format, size and shape, with a preview of the page. One figure goes to a file or the clipboard; several go to a
+/// folder, each with its numbers. It starts with the choices last used; the shape is kept in the workspace around it.
 class ExportDialog : public QDialog {
   Q_OBJECT
 
@@ -34,11 +36,14 @@ class ExportDialog : public QDialog {
   const figures::Figure& shownFigure() const { return figures_.at(std::max(which_->currentIndex(), 0)); }
   void applyPreset(int preset);
   void refresh();
-  void showPage();
+  /// Returns what to tell the user of it.
+  QString showPage();
   void copy();
   void save();
 
   std::vector<figures::Figure> figures_;
+  ShapeEditor* shape_;
+  QTimer soon_;
   QComboBox* which_ = makeComboBox("exportFigure", 20);
   QComboBox* format_ = makeComboBox("exportFormat", 18);
   QComboBox* preset_ = makeComboBox("exportSize", 18);
@@ -53,13 +58,14 @@ class ExportDialog : public QDialog {
   QLabel* page_ = new QLabel;
   QPlainTextEdit* numbers_ = new QPlainTextEdit;
   QLabel* status_ = makeLabel({}, TextRole::Muted);
+  QLabel* trouble_ = makeParagraph({}, TextRole::Problem);
 };
 
 // These return at once or after a file dialog. The writing goes on while the event loop runs.
 
 /// Opens an ExportDialog; does nothing without figures.
 void exportAllFigures(std::vector<figures::Figure> figures, QWidget* parent);
-void exportReport(const figures::Report& report, QWidget* parent);
+void exportReport(std::vector<figures::ReportPiece> pieces, QWidget* parent);
 /// As CSV or LaTeX; `id` is the name offered.
 void exportTable(figures::Table table, const std::string& id, QWidget* parent);
 

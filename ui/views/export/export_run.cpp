@@ -3,11 +3,8 @@
 #include <QFileDialog>
 #include <QMessageBox>
 #include <QProgressDialog>
-#include <QTimer>
 #include <algorithm>
 
-#include "core/base/atomic_file.hpp"
-#include "ui/controllers/job_slot.hpp"
 #include "ui/models/text.hpp"
 #include "ui/models/workspace.hpp"
 
@@ -19,60 +16,7 @@ struct InputProtection : QObject {
   std::function<OutputCheck()> current;
 };
 
-/// Deletes itself when it is over.
-class ExportProgress : public QProgressDialog {
- public:
-  ExportProgress(std::vector<ExportStep> steps, QWidget* parent, std::function<void()> done)
-      : QProgressDialog(tr("Exporting…"), tr("Cancel"), 0, int(steps.size()), parent),
-        steps_(std::move(steps)),
-        check_(outputCheckFor(parent)),
-        done_(std::move(done)) {
-    setObjectName("exportProgress");
-    setMinimumDuration(400);
-    connect(this, &QProgressDialog::canceled, this, &QObject::deleteLater);
-    connect(&slot_, &JobSlot::failed, this, &ExportProgress::fail);
-    later();
-  }
-
- private:
-  void later() { QTimer::singleShot(0, this, &ExportProgress::takeStep); }
-
-  void takeStep() {
-    if (wasCanceled()) return;
-    setValue(int(next_));
-    if (next_ == steps_.size()) {
-      deleteLater();
-      if (done_) done_();
-      return;
-    }
-    const ExportStep& step = steps_[next_++];
-    try {
-      const std::function<std::string()> bytes = step.draw();
-      if (step.file.empty()) return later();
-      slot_.run(
-          tr("Export"),
-          [bytes, file = step.file, check = check_](const Job& /*job*/) {
-            check(file);
-            writeAtomically(file, bytes());
-          },
-          [this] { later(); });
-    } catch (const std::exception& error) {
-      fail(qt(error.what()));
-    }
-  }
-
-  void fail(const QString& reason) {
-    deleteLater();
-    tellPlainly(parentWidget(), tr("Export failed"), reason);
-  }
-
-  std::vector<ExportStep> steps_;
-  std::size_t next_ = 0;
-  OutputCheck check_;
-  std::function<void()> done_;
-  JobQueue jobs_;  ///< Its own, so that an export never waits behind a study.
-  JobSlot slot_{jobs_, Lane::Background};
-};
+constexpr const char* kWorkspaceProperty = "workspace";
 
 QString& lastOutputFolder() {
   static QString folder;
@@ -90,7 +34,8 @@ void protectInputs(QWidget* root, std::function<OutputCheck()> current) {
 
 void protectInputs(QWidget* root, const Workspace& workspace) {
   protectInputs(root, [&workspace]() -> OutputCheck {
-    if (!workspace.corpus()) return {};
+    if (!workspace.corpus())
+      return [work = workspace.taskWork()](const std::filesystem::path& file) { refuseToOverwriteInput(file, work); };
     return [corpus = *workspace.corpus()](const std::filesystem::path& file) {
       refuseToOverwriteInput(file, corpus.source(), corpus.dataset());
     };
@@ -111,8 +56,32 @@ OutputCheck outputCheckFor(const QWidget* widget) {
   };
 }
 
+void lendWorkspace(QWidget* root, Workspace& workspace) {
+  root->setProperty(kWorkspaceProperty, QVariant::fromValue(&workspace));
+}
+
+Workspace* workspaceAround(const QWidget* widget) {
+  for (; widget; widget = widget->parentWidget()) {
+    if (auto* workspace = widget->property(kWorkspaceProperty).value<Workspace*>()) return workspace;
+  }
+  return nullptr;
+}
+
 void runExport(std::vector<ExportStep> steps, QWidget* parent, std::function<void()> done) {
-  new ExportProgress(std::move(steps), parent, std::move(done));
+  auto* progress = new QProgressDialog(QObject::tr("Exporting…"), QObject::tr("Cancel"), 0, int(steps.size()), parent);
+  progress->setObjectName("exportProgress");
+  progress->setMinimumDuration(400);
+  auto* writer = new ExportWriter(std::move(steps), outputCheckFor(parent), progress);
+  QObject::connect(progress, &QProgressDialog::canceled, progress, &QObject::deleteLater);
+  QObject::connect(writer, &ExportWriter::progressed, progress, &QProgressDialog::setValue);
+  QObject::connect(writer, &ExportWriter::finished, progress, [progress, done = std::move(done)] {
+    progress->deleteLater();
+    if (done) done();
+  });
+  QObject::connect(writer, &ExportWriter::failed, progress, [progress, parent](const QString& reason) {
+    progress->deleteLater();
+    tellPlainly(parent, QObject::tr("Export failed"), reason);
+  });
 }
 
 std::filesystem::path askWhereToSave(QWidget* parent, const QString& title, const QString& name,

@@ -5,25 +5,22 @@
 #include <functional>
 #include <vector>
 
+#include "ui/controllers/export_writer.hpp"
+
 namespace lbpw::ui {
 
 class Workspace;
 
-/// Throws if writing the file would replace one that the user's work reads. It runs on a worker thread.
-using OutputCheck = std::function<void(const std::filesystem::path&)>;
-
 /// Every export started from inside `root` passes the check that `current` returns at that time.
 void protectInputs(QWidget* root, std::function<OutputCheck()> current);
-/// The same for the files of the open dataset.
+/// The same for the files of the open dataset or task.
 void protectInputs(QWidget* root, const Workspace& workspace);
 OutputCheck outputCheckFor(const QWidget* widget);
 
-/// One turn of an export. Only the GUI thread can draw, so `draw` runs there; the function that it returns gives the
-/// file's bytes on a worker thread. A step without a `file` only draws.
-struct ExportStep {
-  std::filesystem::path file;
-  std::function<std::function<std::string()>()> draw;
-};
+/// Figures inside `root` follow the workspace's styling, and the export dialog keeps its choices there.
+void lendWorkspace(QWidget* root, Workspace& workspace);
+/// Null outside such a widget.
+Workspace* workspaceAround(const QWidget* widget);
 
 /// Takes the steps in order while the event loop runs, with progress and Cancel, and reports a failure to the user.
 /// `done` is called once all are written.

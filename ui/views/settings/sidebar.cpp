@@ -42,8 +42,6 @@ QString factsOf(const Corpus& corpus) {
 
 Sidebar::Sidebar(Workbench& bench, QAction* compare, QAction* findBest)
     : bench_(bench), preset_(makeComboBox("preset", 8)) {
-  setProperty("role", "sidebar");
-  setFixedWidth(std::max(284, 40 * fontMetrics().averageCharWidth()));
   name_->setObjectName("datasetName");
   facts_->setObjectName("datasetFacts");
   problem_->setObjectName("settingsProblem");

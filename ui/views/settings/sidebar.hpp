@@ -8,7 +8,7 @@
 namespace lbpw::ui {
 
 /// What is to be run, and the buttons that run it.
-class Sidebar : public QFrame {
+class Sidebar : public QWidget {
   Q_OBJECT
 
  public:

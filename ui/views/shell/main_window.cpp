@@ -1,17 +1,17 @@
 #include "ui/views/shell/main_window.hpp"
 
+#include <QApplication>
 #include <QCloseEvent>
-#include <QMenu>
+#include <QMenuBar>
 #include <QMimeData>
 #include <QScreen>
 #include <QSettings>
 #include <QStatusBar>
+#include <algorithm>
 
 #include "ui/models/text.hpp"
 #include "ui/views/export/export_run.hpp"
-#include "ui/views/model/model_page.hpp"
-#include "ui/views/settings/sidebar.hpp"
-#include "ui/views/shell/pages.hpp"
+#include "ui/views/shell/start_page.hpp"
 #include "ui/views/widgets/job_views.hpp"
 #include "ui/views/widgets/theme.hpp"
 
@@ -27,52 +27,72 @@ std::filesystem::path draggedPath(const QDropEvent& event) {
   return QByteArray::fromPercentEncoding(urls.front().path(QUrl::FullyEncoded).toLatin1()).toStdString();
 }
 
+bool isMenuCommand(const QWidget& menu, const std::function<bool(const QAction*)>& wanted) {
+  return std::ranges::any_of(menu.actions(), [&](const QAction* action) {
+    return action->menu() ? isMenuCommand(*action->menu(), wanted) : wanted(action);
+  });
+}
+
 }  // namespace
 
-MainWindow::MainWindow(Workbench& bench)
-    : bench_(bench),
-      files_(bench, this, *problems_),
-      exports_(bench, this),
-      model_(new ModelPage(bench.workspace, bench.jobs, bench.thumbnails)),
-      pages_(makePages(bench, files_, model_)) {
+MainWindow::MainWindow(Workbench& bench, const ActivityMaker& make)
+    : bench_(bench), files_(bench, this, *problems_), exports_(bench, this), activities_(make(bench, files_)) {
+  for (const std::unique_ptr<Activity>& activity : activities_) files_.addActivity(*activity);
+  lendWorkspace(this, bench.workspace);
+  protectInputs(this, bench.workspace);
   addFileMenu();
   addEditMenu();
   addRunMenu();
   addViewMenu();
   addHelpMenu();
   layOut();
+  mount(*activities_.front());
   applyStyleSheet(*this);
   setAcceptDrops(true);
-  protectInputs(this, bench.workspace);
-  if (!restoreGeometry(QSettings().value(kGeometryKey).toByteArray()))
-    resize(QSize(1440, 860).boundedTo(screen()->availableSize()));
+  fitScreen();
+  qApp->installEventFilter(this);
 
-  connect(&bench.projects, &ProjectKeeper::changed, this, &MainWindow::showState);
-  connect(&bench.projects, &ProjectKeeper::saved, this,
+  // The context `files_` goes before the views do, whose jobs end as they are destroyed.
+  const auto update = [this] { showState(); };
+  connect(&bench.workspace, &Workspace::replaced, &files_, [this] {
+    showsModelAlone_ = false;
+    showState();
+  });
+  connect(&files_, &FileCommands::modelChosen, &files_, [this] {
+    showsModelAlone_ = true;
+    showState();
+  });
+  connect(&bench.projects, &ProjectKeeper::changed, &files_, update);
+  connect(&bench.datasets, &DatasetOpener::busyChanged, &files_, update);
+  connect(showSettings_, &QAction::toggled, &files_, update);
+  connect(&bench.projects, &ProjectKeeper::saved, &files_,
           [this] { announce(tr("Saved %1").arg(shown(bench_.projects.file()))); });
-  connect(&bench.workspace, &Workspace::corpusChanged, this, &MainWindow::showState);
-  connect(showSettings_, &QAction::toggled, this, &MainWindow::showState);
-  // Its context goes before the views do, whose jobs end as they are destroyed.
   connect(&bench.jobs, &JobQueue::jobChanged, &files_, [this](const JobStatus& status) { reportFailure(status); });
   connect(&bench.launcher, &ExperimentLauncher::launched, problems_, &MessageBar::dismiss);
+  showActivity(nullptr);
   showState();
+}
+
+// The views go before the activities whose state they show.
+MainWindow::~MainWindow() {
+  qApp->removeEventFilter(this);
+  for (const QObject* sender :
+       std::initializer_list<const QObject*>{&bench_.workspace, &bench_.projects, &bench_.datasets, &bench_.jobs})
+    sender->disconnect(&files_);
+  delete takeCentralWidget();
 }
 
 void MainWindow::layOut() {
   auto* recovery = new MessageBar("recovery", MessageBar::Tone::Note);
-  pages_->addBanner(recovery);
-  pages_->addBanner(problems_);
   files_.offerRecovery(*recovery);
-  QPushButton* exportButton = makeButton(tr("Export ▾"), "exportMenu");
-  exportButton->setMenu(exportMenu_);
-  exportButton->setEnabled(false);
-  connect(exportMenu_->menuAction(), &QAction::enabledChanged, exportButton, &QWidget::setEnabled);
-  pages_->addControl(exportButton);
+  fronts_->addWidget(new StartPage(files_, activities_));
+  sidebar_->setProperty("role", "sidebar");
+  sidebar_->setFixedWidth(std::max(284, 40 * fontMetrics().averageCharWidth()));
 
   auto* jobs = new JobList(bench_.jobs);
-  QVBoxLayout* work = column({pages_, jobs});
+  QVBoxLayout* work = column({recovery, problems_, fronts_, jobs});
+  work->setStretch(2, 1);
   work->setContentsMargins(14, 4, 14, kGap);
-  sidebar_ = new Sidebar(bench_, compare_, findBest_);
   QHBoxLayout* whole = row({sidebar_});
   whole->setSpacing(0);
   whole->addLayout(work, 1);
@@ -84,18 +104,65 @@ void MainWindow::layOut() {
   statusBar()->addWidget(new JobStrip(bench_.jobs, showJobs_), 1);
 }
 
-void MainWindow::showState() {
-  const Experiment& settings = bench_.workspace.settings();
-  const Corpus* corpus = bench_.workspace.corpus();
-  const bool open = !settings.data.path.empty();
-  for (QAction* action : needWork_) action->setEnabled(open);
-  compare_->setEnabled(corpus && problemWith(settings, corpus->kind()).isEmpty());
-  findBest_->setEnabled(corpus && (compare_->isEnabled() || settings.methods.empty()));
-  sidebar_->setVisible(open && showSettings_->isChecked());
+void MainWindow::fitScreen() {
+  // The frame is not known before the window is shown.
+  const QSize room = screen()->availableSize() - QSize(16, 48);
+  // Given a minimum of its own, the window is never forced beyond the screen by what a page shows.
+  setMinimumSize(QSize(940, 600).boundedTo(room));
+  if (!restoreGeometry(QSettings().value(kGeometryKey).toByteArray())) resize(1440, 860);
+  if (!isMaximized() && !isFullScreen()) resize(size().boundedTo(room));
+}
 
+const MainWindow::Mount& MainWindow::mount(Activity& activity) {
+  if (const auto found = mounts_.find(&activity); found != mounts_.end()) return found->second;
+  auto* pages = new TabbedPage("pages", TabbedPage::Level::Pages);
+  activity.showPage = [pages](QWidget* view) { pages->showView(view); };
+  const Activity::Views views = activity.makeViews();
+  for (const Activity::Page& page : views.pages) pages->addView(page.title, page.view, page.tip);
+  QPushButton* exportButton = makeButton(tr("Export ▾"), "exportMenu");
+  exportButton->setMenu(exportMenu_);
+  pages->addControl(exportButton);
+  fronts_->addWidget(pages);
+  if (views.settings) sidebar_->addWidget(views.settings);
+  if (QUndoStack* history = activity.history()) histories_.addStack(history);
+  return mounts_[&activity] = {pages, views.settings, views.actions};
+}
+
+TabbedPage* MainWindow::pages() const { return shown_ ? mounts_.at(shown_).pages : nullptr; }
+
+Activity* MainWindow::activityInHand() const {
+  const bool begun = bench_.workspace.isOpen() || bench_.datasets.busy() || showsModelAlone_;
+  return begun ? files_.activityFor(bench_.workspace.task()) : nullptr;
+}
+
+void MainWindow::showActivity(Activity* activity) {
+  if (shown_) {
+    for (QAction* action : mounts_.at(shown_).actions) runMenu_->removeAction(action);
+  }
+  const Mount mounted = activity ? mount(*activity) : Mount();
+  shown_ = activity;
+  fronts_->setCurrentIndex(activity ? fronts_->indexOf(mounted.pages) : 0);
+  if (mounted.settings) sidebar_->setCurrentWidget(mounted.settings);
+  runMenu_->insertActions(runMenu_->actions().front(), {mounted.actions.begin(), mounted.actions.end()});
+  histories_.setActiveStack(activity ? activity->history() : nullptr);
+  for (int page = 0; QAction * action : pageActions_) {
+    action->setVisible(activity && page < mounted.pages->tabs()->count());
+    if (action->isVisible()) action->setText(mounted.pages->tabs()->tabText(page));
+    ++page;
+  }
+  for (QAction* action : needPages_) action->setEnabled(activity != nullptr);
+}
+
+void MainWindow::showState() {
+  if (Activity* activity = activityInHand(); activity != shown_) showActivity(activity);
+  const bool open = shown_ && bench_.workspace.isOpen();
+  for (QAction* action : needWork_) action->setEnabled(open);
+  copyCommand_->setVisible(open && bench_.workspace.task() == kClassifyTask);
+  sidebar_->setVisible(open && mounts_.at(shown_).settings && showSettings_->isChecked());
+  if (!open) return setWindowTitle({});
   const std::filesystem::path& project = bench_.projects.file();
-  const QString name = project.empty() ? datasetName(settings.data) : shown(project.filename());
-  setWindowTitle(open ? name + (bench_.projects.hasUnsavedWork() ? "*" : "") : QString());
+  setWindowTitle((project.empty() ? shown_->workName() : shown(project.filename())) +
+                 (bench_.projects.hasUnsavedWork() ? "*" : ""));
 }
 
 void MainWindow::reportFailure(const JobStatus& status) {
@@ -113,9 +180,34 @@ bool MainWindow::event(QEvent* event) {
   return QMainWindow::event(event);
 }
 
+// A text field takes some of the menus' keys for itself, as Ctrl+E for the end of its line.
+bool MainWindow::eventFilter(QObject* watched, QEvent* event) {
+  if (event->type() != QEvent::ShortcutOverride || watched != QApplication::focusWidget()) return false;
+  QWidget* input = QApplication::focusWidget();
+  const QKeySequence keys(static_cast<QKeyEvent*>(event)->keyCombination());
+  if (input->window() != this || !input->testAttribute(Qt::WA_InputMethodEnabled)) return false;
+  const auto hasKeys = [&](const QAction* action) { return action->shortcut() == keys; };
+  if (!isMenuCommand(*menuBar(), hasKeys) || keys == QKeySequence(tr("Ctrl+Z")) ||
+      keys == QKeySequence(tr("Ctrl+Shift+Z")))
+    return false;
+  // Moving the focus completes a value that is still being typed, which may turn out not to be valid.
+  const QPointer<QWidget> typing = input;
+  typing->clearFocus();
+  if (typing) typing->setFocus();
+  event->ignore();
+  return true;
+}
+
+void MainWindow::settleLooseWork(std::size_t first, const std::function<void()>& then) {
+  if (first == activities_.size()) return then();
+  activities_[first]->settleLooseWork([=, this] { settleLooseWork(first + 1, then); });
+}
+
 void MainWindow::closeEvent(QCloseEvent* event) {
   const auto closeSoon = [this] { QMetaObject::invokeMethod(this, &QWidget::close, Qt::QueuedConnection); };
-  const bool nothingToLose = !bench_.projects.hasUnsavedWork() && !model_->hasUnsavedModel();
+  const bool nothingToLose = !bench_.projects.hasUnsavedWork() &&
+                             std::ranges::none_of(activities_, &Activity::hasLooseWork) &&
+                             std::ranges::count(bench_.jobs.active(), Lane::Queued, &JobStatus::lane) == 0;
   event->setAccepted(!bench_.projects.saving() && (mayClose_ || nothingToLose));
   if (event->isAccepted()) {
     QSettings().setValue(kGeometryKey, saveGeometry());
@@ -123,8 +215,8 @@ void MainWindow::closeEvent(QCloseEvent* event) {
   } else if (bench_.projects.saving()) {
     connect(&bench_.projects, &ProjectKeeper::changed, this, closeSoon, Qt::SingleShotConnection);
   } else {
-    files_.whenWorkIsSafe([this, closeSoon] {
-      model_->settleUnsavedModel([this, closeSoon] {
+    files_.whenWorkIsSafe(true, [this, closeSoon] {
+      settleLooseWork(0, [this, closeSoon] {
         mayClose_ = true;
         closeSoon();
       });

@@ -12,37 +12,49 @@ namespace lbpw::ui {
 
 void MainWindow::addFileMenu() {
   QMenu* menu = menuBar()->addMenu(tr("&File"));
-  menu->addAction(tr("Open &folder…"), tr("Ctrl+O"), &files_, &FileCommands::chooseFolder);
+  menu->addAction(tr("Open &folder…"), tr("Ctrl+O"), this, [this] { files_.chooseFolder(); });
   menu->addAction(tr("&Open project, model or list…"), tr("Ctrl+Shift+O"), &files_, &FileCommands::chooseFile);
   menu->addAction(tr("Open with &label options…"), tr("Ctrl+L"), this,
                   [this] { files_.chooseLabelOptions(bench_.workspace.settings().data); });
   QMenu* recent = menu->addMenu(tr("Open &recent"));
   connect(recent, &QMenu::aboutToShow, this, [this, recent] { listRecent(recent); });
   QMenu* samples = menu->addMenu(tr("Open synthetic sa&mple"));
-  samples->addAction(tr("&Images"), this, [this] { open(sampleFolder(MediaKind::Image)); });
-  samples->addAction(tr("&Video"), this, [this] { open(sampleFolder(MediaKind::Clip)); });
+  for (const std::unique_ptr<Activity>& activity : activities_) {
+    const Activity::Offer offer = activity->offer();
+    for (const Activity::Sample& sample : offer.samples)
+      samples->addAction(offer.title + ": " + sample.label, this, [this, sample] { files_.startAnew(sample.open); });
+  }
+  QAction* leave = menu->addAction(tr("&Close, and choose another job"), tr("Ctrl+W"), this,
+                                   [this] { files_.startAnew([this] { bench_.begin(std::string(kClassifyTask)); }); });
   menu->addSeparator();
 
-  exportMenu_ = new QMenu(tr("&Export"), this);
-  needWork_ = {
-      menu->addAction(tr("&Save project"), tr("Ctrl+S"), this, [this] { files_.save(); }),
-      menu->addAction(tr("Save project &as…"), tr("Ctrl+Shift+S"), this, [this] { files_.saveAs(); }),
-      menu->addMenu(exportMenu_),
-      exportMenu_->addAction(tr("&All figures…"), tr("Ctrl+E"), &exports_, &ExportCommands::exportEverything),
-      exportMenu_->addAction(tr("&HTML report…"), tr("Ctrl+Shift+E"), &exports_, &ExportCommands::exportHtmlReport),
-      exportMenu_->addAction(tr("Copy settings as &command"), tr("Ctrl+Shift+C"), this, [this] {
-        exports_.copyCommand();
-        announce(tr("The command is on the clipboard."));
-      })};
+  needWork_ = {menu->addAction(tr("&Save project"), tr("Ctrl+S"), this, [this] { files_.save(); }),
+               menu->addAction(tr("Save project &as…"), tr("Ctrl+Shift+S"), this, [this] { files_.saveAs(); })};
+  exportMenu_ = menu->addMenu(tr("&Export"));
+  const auto gathering = [this](void (ExportCommands::*command)(QWidget*)) {
+    return [this, command] {
+      announce(tr("Gathering the figures of all pages…"));
+      (exports_.*command)(pages());
+    };
+  };
+  needPages_ = {
+      leave, exportMenu_->menuAction(),
+      exportMenu_->addAction(tr("&All figures…"), tr("Ctrl+E"), this, gathering(&ExportCommands::exportEverything)),
+      exportMenu_->addAction(tr("&HTML report…"), tr("Ctrl+Shift+E"), this,
+                             gathering(&ExportCommands::exportHtmlReport))};
+  copyCommand_ = exportMenu_->addAction(tr("Copy settings as &command"), tr("Ctrl+Shift+C"), this, [this] {
+    exports_.copyCommand();
+    announce(tr("The command is on the clipboard."));
+  });
   menu->addSeparator();
   menu->addAction(tr("&Quit"), tr("Ctrl+Q"), this, &QWidget::close);
 }
 
 void MainWindow::listRecent(QMenu* menu) {
   menu->clear();
-  const std::vector<DataSource> sources = recentlyOpened();
-  for (const DataSource& source : sources)
-    menu->addAction(withoutMnemonics(shown(source.path)), this, [this, source] { files_.open(source); });
+  const std::vector<Recent> sources = recentlyOpened();
+  for (const Recent& source : sources)
+    menu->addAction(withoutMnemonics(shown(source.path)), this, [this, source] { files_.open(source, source.task); });
   menu->addSeparator();
   const auto forget = [this] {
     forgetOpened();
@@ -52,42 +64,27 @@ void MainWindow::listRecent(QMenu* menu) {
 }
 
 void MainWindow::addEditMenu() {
-  QAction* undo = bench_.editor.history().createUndoAction(this);
-  QAction* redo = bench_.editor.history().createRedoAction(this);
+  QAction* undo = histories_.createUndoAction(this);
+  QAction* redo = histories_.createRedoAction(this);
   undo->setShortcut(tr("Ctrl+Z"));
   redo->setShortcuts({tr("Ctrl+Shift+Z"), tr("Ctrl+Y")});
   menuBar()->addMenu(tr("&Edit"))->addActions({undo, redo});
 }
 
 void MainWindow::addRunMenu() {
-  // Moving the focus completes a value that is still being typed, which may turn out not to be valid.
-  const auto settled = [this](const QAction* action) {
-    if (QWidget* typing = focusWidget()) {
-      typing->clearFocus();
-      typing->setFocus();
-    }
-    return action->isEnabled();
-  };
-  QMenu* menu = menuBar()->addMenu(tr("&Run"));
-  compare_ = menu->addAction(tr("&Compare"), tr("Ctrl+R"), this, [this, settled] {
-    if (settled(compare_)) bench_.launcher.compare();
-  });
-  compare_->setToolTip(tr("Train and test the methods above on the same splits (Ctrl+R)"));
-  findBest_ = menu->addAction(tr("Find the &best model"), tr("Ctrl+B"), this, [this, settled] {
-    if (settled(findBest_)) bench_.launcher.compareWith({"auto"});
-  });
-  findBest_->setToolTip(
-      plainTip(tr("Method auto: it chooses structures, scales and codings by itself, and is tested "
-                  "beside the methods above. It takes longer. (Ctrl+B)")));
-  menu->addSeparator();
-  menu->addAction(tr("Cancel &all jobs"), tr("Ctrl+."), &bench_.jobs, &JobQueue::cancelAll);
+  runMenu_ = menuBar()->addMenu(tr("&Run"));
+  runMenu_->addSeparator();
+  runMenu_->addAction(tr("Cancel &all jobs"), tr("Ctrl+."), &bench_.jobs, &JobQueue::cancelAll);
 }
 
 void MainWindow::addViewMenu() {
   QMenu* menu = menuBar()->addMenu(tr("&View"));
-  QTabBar* tabs = pages_->tabs();
-  for (int page = 0; page < tabs->count(); ++page)
-    menu->addAction(tabs->tabText(page), tr("Ctrl+%1").arg(page + 1), tabs, [=] { tabs->setCurrentIndex(page); });
+  constexpr int kMostPages = 9;
+  pageActions_.reserve(kMostPages);
+  for (int page = 0; page < kMostPages; ++page) {
+    pageActions_.push_back(menu->addAction(QString(), tr("Ctrl+%1").arg(page + 1), this,
+                                           [this, page] { pages()->tabs()->setCurrentIndex(page); }));
+  }
   menu->addSeparator();
   showSettings_ = menu->addAction(tr("&Settings"), tr("F9"));
   showSettings_->setCheckable(true);
@@ -110,8 +107,8 @@ void MainWindow::addHelpMenu() {
   QMenu* menu = menuBar()->addMenu(tr("&Help"));
   menu->addAction(tr("&Getting started"), tr("F1"), this, [this] {
     QMessageBox::about(this, tr("Getting started"),
-                       tr("<ol><li>Open a folder that has one folder for each class, or a synthetic sample.</li>"
-                          "<li>Press <b>Compare</b>. The Overview fills as the methods finish.</li>"
+                       tr("<ol><li>Choose a job on the start page, with your own folder or a synthetic sample.</li>"
+                          "<li>To classify, press <b>Compare</b>. The Overview fills as the methods finish.</li>"
                           "<li>Press <b>Export…</b> on any figure.</li></ol>"
                           "<p>In a figure, point at anything to see its numbers. Ctrl and the wheel zoom, dragging "
                           "pans, 0 shows all again and Ctrl+C copies it.</p>"));

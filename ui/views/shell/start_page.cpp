@@ -7,7 +7,7 @@
 
 namespace lbpw::ui {
 
-StartPage::StartPage(FileCommands& files) : files_(files) {
+StartPage::StartPage(FileCommands& files, const Activities& activities) : files_(files) {
   auto* icon = new QLabel;
   icon->setPixmap(QApplication::windowIcon().pixmap(56));
   QVBoxLayout* name =
@@ -15,64 +15,79 @@ StartPage::StartPage(FileCommands& files) : files_(files) {
               makeLabel(tr("Learn Local Binary Pattern structures from labelled images and videos."), TextRole::Muted),
               nullptr});
   name->setSpacing(2);
-  recent_->setSpacing(0);
-  recentCard_->body()->addLayout(recent_);
 
-  QHBoxLayout* ways = row();
-  ways->addWidget(makeOwnData(), 3);
-  ways->addWidget(makeSamples(), 2);
-  QWidget* sheet = widgetOf(column({widgetOf(row({icon, widgetOf(name), nullptr})), widgetOf(ways), recentCard_}));
+  QHBoxLayout* offers = row();
+  for (const std::unique_ptr<Activity>& activity : activities) offers->addWidget(makeOffer(*activity), 1);
+  QWidget* sheet =
+      widgetOf(column({widgetOf(row({icon, widgetOf(name), nullptr})), widgetOf(offers), makeEarlierWork()}));
   sheet->layout()->setSpacing(16);
-  sheet->setFixedWidth(780);
+  sheet->setMaximumWidth(940);
+  QHBoxLayout* centred = row({nullptr, sheet, nullptr});
+  centred->setStretch(1, 1000);
   QVBoxLayout* page = column();
   page->addStretch(2);
-  page->addLayout(row({nullptr, sheet, nullptr}));
+  page->addLayout(centred);
   page->addStretch(3);
   setLayout(column({scrolling(page)}));
   connect(&files_, &FileCommands::recentChanged, this, &StartPage::listRecent);
   listRecent();
 }
 
-QWidget* StartPage::makeOwnData() {
-  QPushButton* folder = makeButton(tr("Open a folder…"), "openFolder", ButtonRole::Primary);
-  QPushButton* file = makeButton(tr("Open a file…"), "openFile");
-  QPushButton* options = makeButton(tr("Label options…"), "openWithOptions", ButtonRole::Quiet);
-  connect(folder, &QPushButton::clicked, &files_, &FileCommands::chooseFolder);
-  connect(file, &QPushButton::clicked, &files_, &FileCommands::chooseFile);
-  connect(options, &QPushButton::clicked, this, [this] { files_.chooseLabelOptions({}); });
-  auto* card = new Card(tr("Your data"));
-  card->body()->addLayout(
-      column({makeParagraph(tr("A folder with one folder for each class; or a CSV list of samples, a project "
-                               "or a model. You can also drop it on this window."),
-                            TextRole::Muted),
-              nullptr, widgetOf(row({folder, file, options, nullptr}))}));
+QWidget* StartPage::makeOffer(Activity& activity) {
+  const Activity::Offer offer = activity.offer();
+  const auto button = [this](const QString& label, const std::string& name, ButtonRole role, const auto& act) {
+    QPushButton* made = makeButton(label, name.c_str(), role);
+    connect(made, &QPushButton::clicked, this, act);
+    return made;
+  };
+  QHBoxLayout* ways = row({button(tr("Open a folder…"), offer.task + "Folder", ButtonRole::Primary,
+                                  [this, task = offer.task] { files_.chooseFolder(task); })});
+  if (offer.takesImages) {
+    ways->addWidget(button(tr("Images…"), offer.task + "Images", ButtonRole::Ordinary,
+                           [this, task = offer.task] { files_.chooseImages(task); }));
+  }
+  if (offer.task == kClassifyTask) {
+    ways->addWidget(
+        button(tr("Label options…"), "openWithOptions", ButtonRole::Quiet, [this] { files_.chooseLabelOptions({}); }));
+  }
+  QHBoxLayout* samples = row({makeLabel(tr("Try:"), TextRole::Muted)});
+  for (const Activity::Sample& sample : offer.samples) {
+    QPushButton* made =
+        button(sample.label, sample.name, ButtonRole::Quiet, [this, sample] { files_.startAnew(sample.open); });
+    made->setToolTip(tr("Synthetic textures that the program generates"));
+    samples->addWidget(made);
+  }
+  for (QHBoxLayout* line : {ways, samples}) {
+    line->setSpacing(4);
+    line->addStretch(1);
+  }
+  auto* card = new Card(offer.title);
+  QWidget* trying = widgetOf(samples);
+  card->body()->addLayout(column({makeParagraph(offer.summary, TextRole::Muted), nullptr, widgetOf(ways), trying}));
+  if (offer.samples.empty()) trying->hide();
   return card;
 }
 
-QWidget* StartPage::makeSamples() {
-  const auto offer = [this](const QString& label, const char* name, MediaKind kind) {
-    QPushButton* button = makeButton(label, name);
-    connect(button, &QPushButton::clicked, this, [this, kind] { files_.open({sampleFolder(kind)}); });
-    return button;
-  };
-  auto* card = new Card(tr("Try it first"));
-  card->body()->addLayout(
-      column({makeParagraph(tr("Synthetic textures that the program generates. Open one, then press Compare."),
-                            TextRole::Muted),
-              nullptr,
-              widgetOf(row({offer(tr("Image sample"), "imageSample", MediaKind::Image),
-                            offer(tr("Video sample"), "videoSample", MediaKind::Clip), nullptr}))}));
+QWidget* StartPage::makeEarlierWork() {
+  QPushButton* file = makeButton(tr("Open a project, model or list…"), "openFile", ButtonRole::Quiet);
+  connect(file, &QPushButton::clicked, &files_, &FileCommands::chooseFile);
+  recent_->setSpacing(0);
+  auto* card = new Card(tr("Recent"));
+  card->addControl(file);
+  card->body()->addLayout(recent_);
   return card;
 }
 
 void StartPage::listRecent() {
   clearLayout(recent_);
-  const std::vector<DataSource> sources = recentlyOpened();
-  recentCard_->setVisible(!sources.empty());
-  for (const DataSource& source : sources) {
+  const std::vector<Recent> sources = recentlyOpened();
+  if (sources.empty())
+    recent_->addWidget(
+        makeLabel(tr("Nothing yet. You can also drop a folder or file on this window."), TextRole::Muted));
+  for (const Recent& source : sources) {
     const QString name = fontMetrics().elidedText(datasetName(source), Qt::ElideMiddle, 360);
     QPushButton* button = makeButton(withoutMnemonics(name), "recent", ButtonRole::Quiet);
-    connect(button, &QPushButton::clicked, this, [this, source] { files_.open(source); });
+    connect(button, &QPushButton::clicked, this, [this, source] { files_.open(source, source.task); });
     QLabel* place = makeElidedLabel(TextRole::Muted);
     place->setText(shown(source.path.parent_path()));
     QHBoxLayout* line = row({button, place});

@@ -1,23 +1,22 @@
 #pragma once
 
-#include "ui/views/shell/file_commands.hpp"
+#include "ui/views/shell/activities.hpp"
 
 namespace lbpw::ui {
 
-/// What the window shows until something is open: the ways to begin.
+/// What the window shows until something is open: the product's jobs, and earlier work.
 class StartPage : public QWidget {
   Q_OBJECT
 
  public:
-  explicit StartPage(FileCommands& files);
+  StartPage(FileCommands& files, const Activities& activities);
 
  private:
-  QWidget* makeOwnData();
-  QWidget* makeSamples();
+  QWidget* makeOffer(Activity& activity);
+  QWidget* makeEarlierWork();
   void listRecent();
 
   FileCommands& files_;
-  Card* recentCard_ = new Card(tr("Recent"));
   QVBoxLayout* recent_ = column();
 };
 

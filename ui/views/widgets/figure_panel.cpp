@@ -3,6 +3,7 @@
 #include <QAction>
 #include <QDialog>
 
+#include "ui/models/workspace.hpp"
 #include "ui/views/export/export_dialog.hpp"
 
 namespace lbpw::ui {
@@ -16,6 +17,10 @@ FigurePanel::FigurePanel(const char* name, const QString& title, QWidget* parent
   offerTools(false);
   connect(enlarge_, &QPushButton::clicked, this, &FigurePanel::enlarge);
   connect(export_, &QPushButton::clicked, this, [this] { exportAllFigures({figure()}, this); });
+  shaped_->setToolTip(tr("Series are hidden or reordered, or the axes are set. Export… changes that."));
+  connect(shaped_, &QPushButton::clicked, export_, &QPushButton::click);
+  header()->addWidget(shaped_);
+  shaped_->hide();
   header()->addWidget(export_);
   header()->addWidget(enlarge_);
   // Panels share a page by their stretch factors, whatever they show.
@@ -28,7 +33,7 @@ FigurePanel::FigurePanel(const char* name, const QString& title, QWidget* parent
   auto* copy = new QAction(tr("Copy figure"), view_);
   copy->setShortcut(QKeySequence::Copy);
   copy->setShortcutContext(Qt::WidgetShortcut);
-  connect(copy, &QAction::triggered, this, [this] { figures::copyToClipboard(figure()); });
+  connect(copy, &QAction::triggered, this, [this] { figures::copyToClipboard(view_->figure()); });
   auto* save = new QAction(tr("Export figure…"), view_);
   connect(save, &QAction::triggered, export_, &QPushButton::click);
   view_->addActions({copy, save});
@@ -36,18 +41,33 @@ FigurePanel::FigurePanel(const char* name, const QString& title, QWidget* parent
 }
 
 void FigurePanel::showFigure(const figures::Figure& figure) {
-  view_->setFigure(figure);
-  if (!titled_) setTitle(figure.title());
-  view_->setAccessibleName(figure.title());
+  figure_ = figure;
+  restyle();
+  if (!titled_) setTitle(view_->figure().title());
   stack_->setCurrentWidget(view_);
   offerTools(true);
 }
 
 void FigurePanel::showEmpty(const QString& text, Remedy remedy) {
-  view_->setFigure({});
+  figure_ = {};
+  restyle();
   empty_->say(text, std::move(remedy));
   stack_->setCurrentWidget(empty_);
   offerTools(false);
+}
+
+void FigurePanel::showEvent(QShowEvent* /*event*/) {
+  if (!workspace_ && workspaceAround(this)) restyle();
+}
+
+void FigurePanel::restyle() {
+  if (!workspace_) {
+    workspace_ = workspaceAround(this);
+    if (workspace_) connect(workspace_, &Workspace::stylingChanged, this, &FigurePanel::restyle);
+  }
+  const bool styled = workspace_ && !figure_.empty();
+  view_->setFigure(styled ? figure_.styled(workspace_->styling()) : figure_);
+  shaped_->setVisible(styled && workspace_->styling().shapes.contains(figure_.kind()));
 }
 
 void FigurePanel::offerTools(bool offered) {

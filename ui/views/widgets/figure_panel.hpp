@@ -7,7 +7,10 @@
 
 namespace lbpw::ui {
 
+class Workspace;
+
 /// A card with one figure and the means to export it; or, until there is one, with what to do next.
+/// It follows the styling of the workspace around it, and what it shows is among "All figures".
 class FigurePanel : public Card {
   Q_OBJECT
 
@@ -20,13 +23,21 @@ class FigurePanel : public Card {
 
   /// For its hover and click signals.
   figures::FigureWidget* view() const { return view_; }
-  const figures::Figure& figure() const { return view_->figure(); }
+  /// As it was given, without the styling.
+  const figures::Figure& figure() const { return figure_; }
+
+ protected:
+  void showEvent(QShowEvent* event) override;
 
  private:
+  void restyle();
   void offerTools(bool offered);
   void enlarge();
 
   bool titled_;
+  figures::Figure figure_;
+  Workspace* workspace_ = nullptr;
+  QPushButton* shaped_ = makeButton(tr("Shaped"), "shaped", ButtonRole::Quiet);
   figures::FigureWidget* view_ = new figures::FigureWidget;
   EmptyState* empty_ = new EmptyState;
   QStackedLayout* stack_ = new QStackedLayout;

@@ -10,8 +10,14 @@ void LiveView::invalidate() {
 
 void LiveView::showEvent(QShowEvent* /*event*/) { refreshIfStale(); }
 
+bool LiveView::catchUp() {
+  if (!std::exchange(stale_, false)) return false;
+  refresh();
+  return true;
+}
+
 void LiveView::refreshIfStale() {
-  if (isVisible() && std::exchange(stale_, false)) refresh();
+  if (isVisible()) catchUp();
 }
 
 }  // namespace lbpw::ui

@@ -13,6 +13,8 @@ class LiveView : public QWidget {
   using QWidget::QWidget;
 
   void invalidate();
+  /// Refreshes now if it is out of date, seen or not, and says whether it was.
+  bool catchUp();
 
  protected:
   virtual void refresh() = 0;

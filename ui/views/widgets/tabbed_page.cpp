@@ -6,6 +6,7 @@ namespace lbpw::ui {
 
 TabbedPage::TabbedPage(const char* name, Level level) {
   tabs_->setObjectName(name);
+  views_->setObjectName(kViewsName);
   tabs_->setProperty("role", level == Level::Pages ? "pages" : "views");
   tabs_->setDrawBase(false);
   tabs_->setFocusPolicy(Qt::StrongFocus);  // Else the focus leaps to some button of the next view.

@@ -11,6 +11,8 @@ namespace lbpw::ui {
 class TabbedPage : public QWidget {
  public:
   enum class Level { Pages, Views };
+  /// The object name of the stack that holds the views.
+  static constexpr const char* kViewsName = "tabViews";
 
   explicit TabbedPage(const char* name, Level level = Level::Views);
 

@@ -1,0 +1,79 @@
+#include "ui/figures/export/settings_table.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "core/descriptor/grid_descriptor.hpp"
+#include "core/descriptor/method.hpp"
+#include "core/model/settings_json.hpp"
+
+namespace lbpw::figures {
+namespace {
+
+std::string settingText(const nlohmann::json& value) {
+  if (value.is_boolean()) return value ? "yes" : "no";
+  if (value.is_string() && value != "") return value;
+  if (value.is_number()) return value.dump();
+  if (value.is_string() || value.empty()) return "none";
+  std::string text;
+  for (const auto& [key, item] : value.items())
+    text += (text.empty() ? "" : ", ") + (value.is_object() ? key + ' ' : "") + settingText(item);
+  return text;
+}
+
+void addSettingRows(Table& table, const std::string& part, const nlohmann::json& settings) {
+  for (const auto& [key, value] : settings.items()) {
+    std::string name = key;
+    std::ranges::replace(name, '_', ' ');
+    table.rows.push_back({part, name, settingText(value)});
+  }
+}
+
+/// A result does not say which kind of sample it had, so a default that depends on that is given for both.
+std::string valueInForce(const Parameter& parameter, const MethodSpec& spec, const ParameterValues& shared) {
+  for (const ParameterValues* values : {&spec.values, &shared}) {
+    if (values->contains(parameter.name)) return values->at(parameter.name);
+  }
+  if (parameter.clipFallback.empty()) return parameter.fallback;
+  return parameter.fallback + " for images, " + parameter.clipFallback + " for video";
+}
+
+}  // namespace
+
+Table settingsTable(const ExperimentResult& result) {
+  Experiment experiment = result.experiment;
+  experiment.protocol = result.protocol;
+  // The stored form has every field, save those that are off.
+  nlohmann::json stored = {{"preprocessing", {{"shortest_side", "as it is"}, {"size", "as it is"}}},
+                           {"classifier", {{"pca", "none"}, {"gamma", "automatic"}}}};
+  stored.merge_patch(nlohmann::json(experiment));
+  const auto take = [&](const char* key) {
+    nlohmann::json part = std::move(stored[key]);
+    stored.erase(key);
+    return part;
+  };
+  Table table{{"Part", "Setting", "Value"}};
+  addSettingRows(table, "Data", take("data"));
+  addSettingRows(table, "Preprocessing", take("preprocessing"));
+  for (const MethodSpec& spec : experiment.methods) {
+    const auto method = std::ranges::find(allMethods(), spec.name, &Method::name);
+    if (method == allMethods().end()) continue;
+    for (const Parameter& parameter : method->parameters)
+      table.rows.push_back({titleOf(spec), parameter.name, valueInForce(parameter, spec, experiment.shared)});
+  }
+  stored.erase("shared");
+  addSettingRows(table, "Classifier", take("classifier"));
+  addSettingRows(table, "Testing", take("protocol"));
+  addSettingRows(table, "Run", stored);
+  return table;
+}
+
+Table settingsTable(const InformationStudy& study) {
+  const StudySettings& settings = study.settings;
+  Table table{{"Part", "Setting", "Value"}};
+  addSettingRows(table, "Structures", valuesOf(settings.space));
+  addSettingRows(table, "Study", {{"bits", settings.bits}, {"subsets", settings.trials}, {"seed", settings.seed}});
+  return table;
+}
+
+}  // namespace lbpw::figures
