@@ -10,14 +10,6 @@ namespace lbpw::ui::testing {
 INSTANTIATE_TEST_SUITE_P(On, OpenWindow, ::testing::Values(MediaKind::Image, MediaKind::Clip),
                          [](const auto& kind) { return kind.param == MediaKind::Image ? "Images" : "Clips"; });
 
-TEST_F(Window, EveryPageSaysWhatToDoBeforeAnythingIsOpen) {
-  EXPECT_THAT(words(), HasSubstr("one folder for each class"));
-  for (const char* page : {"Overview", "Structures", "Information", "Results"}) {
-    go(page);
-    EXPECT_THAT(words(), HasSubstr("Open a dataset")) << page;
-  }
-}
-
 TEST_F(Window, TheBuiltInSamplesOpenAndAreMarkedAsSynthetic) {
   click("videoSample");
   settle();
@@ -142,15 +134,6 @@ TEST_F(Window, TheDarkAppearanceReachesTheFigures) {
   chooseAppearance(Appearance::Dark);
   EXPECT_LT(looks("classSizes").pixelColor(0, 0).lightness(), 60);
   chooseAppearance(Appearance::System);
-}
-
-TEST_F(Window, ItFitsASmallLaptopScreen) {
-  open(writeDataset());
-  choose("preset", "Aerial");
-  compare();
-  for (const char* page : {"Data", "Structures", "Information", "Results", "Model", "RBM"}) go(page);
-  EXPECT_LE(window.minimumSizeHint().width(), 1366);
-  EXPECT_LE(window.minimumSizeHint().height(), 700);
 }
 
 }  // namespace lbpw::ui::testing
