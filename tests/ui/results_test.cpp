@@ -155,7 +155,7 @@ TEST_F(Window, ResultsOfTheDatasetBeforeNeverReachTheNext) {
   open(writeDataset());
   const JobId slow = occupyQueue(bench);
   click("compare");
-  window.open(writeDataset(MediaKind::Clip, "clips"));
+  inDialog([&] { window.open(writeDataset(MediaKind::Clip, "clips")); }, [&] { clickButtonLabelled("Stop it"); });
   waitUntil([&] { return bench.workspace.corpus()->kind() == MediaKind::Clip; });
   bench.jobs.cancel(slow);
   settle();
@@ -177,7 +177,10 @@ TEST_F(Window, ClosingDuringWorkEndsIt) {
       for (;; std::this_thread::sleep_for(std::chrono::milliseconds(1))) job.throwIfCancelled();
     });
     other.press("Ctrl+3");
-    EXPECT_TRUE(other.window.close());
+    other.inDialog([&] { other.window.close(); }, [&] { other.clickButtonLabelled("Let it run"); });
+    EXPECT_TRUE(other.window.isVisible() && other.bench.launcher.comparing());
+    other.inDialog([&] { other.window.close(); }, [&] { other.clickButtonLabelled("Stop it"); });
+    waitUntil([&] { return !other.window.isVisible(); });
   }
   EXPECT_TRUE(heldByJob.expired());
 }
