@@ -27,7 +27,7 @@ std::string valueOrWord(const std::optional<T>& value, const char* word) {
 
 /// Every setting outside the data, the methods and the protocol, as its flag and value.
 CommandFlags settingFlags(const Experiment& experiment) {
-  const auto& [shortestSide, size, tanTriggs] = experiment.preprocessing;
+  const auto& [shortestSide, size, tanTriggs, bands, range] = experiment.preprocessing;
   const ClassifierSettings& classifier = experiment.classifier;
   CommandFlags flags = {
       {"--resize", size ? fmt::format("{}x{}", size->width, size->height) : valueOrWord(shortestSide, "none")},
@@ -40,6 +40,8 @@ CommandFlags settingFlags(const Experiment& experiment) {
       {classifier.search ? "--search" : "--no-search", ""},
       {"--rank", fmt::to_string(experiment.protocol.rank)},
       {"--seed", fmt::to_string(experiment.seed)}};
+  if (!bands.empty()) flags.emplace_back("--bands", fmt::format("{}", fmt::join(bands, ",")));
+  if (range) flags.emplace_back("--pixel-range", fmt::format("{},{}", range->black, range->white));
   for (const auto& [name, value] : experiment.shared) flags.emplace_back("--set", fmt::format("{}={}", name, value));
   for (const Sweep& sweep : experiment.sweeps) {
     flags.emplace_back("--sweep", fmt::format("{}={}", infoOf(sweep.kind).name, fmt::join(sweep.values, ",")));
@@ -75,6 +77,9 @@ CommandFlags sourceFlags(const DataSource& data) {
   if (!data.testPath.empty()) flags.emplace_back("--test", data.testPath);
   if (!data.labelPattern.empty()) flags.emplace_back("--label-pattern", data.labelPattern);
   if (!data.labelMap.empty()) flags.emplace_back("--label-map", data.labelMap);
+  if (!data.groupPattern.empty()) flags.emplace_back("--group-pattern", data.groupPattern);
+  if (!data.exclude.empty()) flags.emplace_back("--exclude", data.exclude);
+  if (data.masks) flags.emplace_back("--masks", "");
   if (data.frames) flags.emplace_back("--frames", "");
   return flags;
 }
