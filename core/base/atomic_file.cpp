@@ -2,11 +2,18 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <chrono>
+#include <csignal>
+#include <cstdlib>
 #include <fstream>
+#include <mutex>
+#include <optional>
 #include <random>
+#include <set>
 
 #include "core/base/error.hpp"
 
@@ -34,50 +41,125 @@ void refuseReadOnly(const fs::path& file, const fs::file_status& status) {
   if (access(file.c_str(), W_OK) != 0) throwLastSystemError();
 }
 
-/// A hidden file that is removed unless it has been renamed.
-class DraftFile {
+constexpr std::string_view kDraftPrefix = ".lbpw-";
+
+/// A file or folder that is open, and so can be locked and synced. Not every file system can do either.
+class Descriptor {
  public:
-  explicit DraftFile(const fs::path& folder)
-      : path_(folder / fmt::format(".lbpw-{}-{:08x}.part", getpid(), std::random_device()())),
-        descriptor_(open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)) {
-    if (descriptor_ < 0) throwLastSystemError();
+  Descriptor(const fs::path& path, int flags) : number_(open(path.c_str(), flags | O_CLOEXEC, 0666)) {}
+  ~Descriptor() {
+    if (isOpen()) close(number_);
   }
-  ~DraftFile() {
-    close(descriptor_);
-    unlink(path_.c_str());
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+
+  bool isOpen() const { return number_ >= 0; }
+  bool lock(int how) const { return flock(number_, how) == 0; }
+  bool sync() const { return fsync(number_) == 0; }
+
+ private:
+  int number_;
+};
+
+/// A draft is abandoned once its writer has gone. The lock tells that also of a writer on another machine.
+void removeIfAbandoned(const fs::path& draft) {
+  const int writer = std::atoi(draft.filename().c_str() + kDraftPrefix.size());
+  const Descriptor file(draft, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
+  std::error_code ignored;
+  // A writer locks its draft only just after making it, and process numbers are used again.
+  const bool old = fs::file_time_type::clock::now() - fs::last_write_time(draft, ignored) > std::chrono::minutes(1);
+  const bool gone = writer > 0 && kill(writer, 0) != 0 && errno == ESRCH;
+  if ((old || gone) && file.lock(LOCK_SH | LOCK_NB)) unlink(draft.c_str());
+}
+
+/// Removes what killed runs have left. Once for each folder, as a run may write thousands of files into it.
+void sweepDrafts(const fs::path& folder) {
+  static std::mutex mutex;
+  static std::set<fs::path> swept;
+  if (const std::scoped_lock lock(mutex); !swept.insert(folder).second) return;
+  std::error_code failure;
+  for (fs::directory_iterator at(folder, failure), end; !failure && at != end; at.increment(failure)) {
+    const std::string name = at->path().filename().string();
+    if (name.starts_with(kDraftPrefix) && name.ends_with(".part")) removeIfAbandoned(at->path());
   }
-  DraftFile(const DraftFile&) = delete;
-  DraftFile& operator=(const DraftFile&) = delete;
+}
 
-  const fs::path& path() const { return path_; }
+/// The next contents of a file, in a hidden one that is removed unless it has taken its place.
+class Draft {
+ public:
+  explicit Draft(const fs::path& target) : present_(fs::status(target)), destination_(fs::absolute(target)) {
+    // A pipe or a terminal cannot be replaced, and holds nothing to lose.
+    if (fs::exists(present_) && !fs::is_regular_file(present_)) return;
+    if (fs::exists(present_)) refuseReadOnly(target, present_);
+    while (fs::is_symlink(destination_)) destination_ = folder() / fs::read_symlink(destination_);
+    sweepDrafts(folder());
+    path_ = folder() / fmt::format("{}{}-{:08x}.part", kDraftPrefix, getpid(), std::random_device()());
+    if (!file_.emplace(path_, O_WRONLY | O_CREAT | O_EXCL).isOpen()) throwLastSystemError();
+    file_->lock(LOCK_EX);
+  }
+  ~Draft() {
+    if (file_) unlink(path_.c_str());
+  }
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
 
-  void replace(const fs::path& target) const {
-    if (fsync(descriptor_) != 0) throwLastSystemError();
-    fs::rename(path_, target);
+  fs::path folder() const { return destination_.parent_path(); }
+
+  void fill(const std::function<void(std::ostream&)>& write) const {
+    writeThroughStream(file_ ? path_ : destination_, write);
+    std::error_code unsupported;  // As on a memory stick.
+    if (file_ && fs::exists(present_)) fs::permissions(path_, present_.permissions(), unsupported);
+    if (file_ && !file_->sync()) throwLastSystemError();
+  }
+
+  void removePresent() const {
+    if (file_) fs::remove(destination_);
+  }
+
+  void takePlace() const {
+    if (!file_) return;
+    fs::rename(path_, destination_);
+    Descriptor(folder(), O_RDONLY | O_DIRECTORY).sync();  // Or a power cut could undo the renaming.
   }
 
  private:
+  fs::file_status present_;
+  fs::path destination_;
   fs::path path_;
-  int descriptor_;
+  std::optional<Descriptor> file_;
 };
+
+void namingFailures(const fs::path& target, const std::function<void()>& work) try {
+  work();
+} catch (const std::system_error& failure) {
+  throw Error(fmt::format("Cannot write {}: {}.", target.string(), failure.code().message()));
+}
 
 }  // namespace
 
-void writeAtomically(const fs::path& target, const std::function<void(std::ostream&)>& write) try {
-  const fs::file_status present = fs::status(target);
-  // A pipe or a terminal cannot be replaced, and holds nothing to lose.
-  if (fs::exists(present) && !fs::is_regular_file(present)) return writeThroughStream(target, write);
-  if (fs::exists(present)) refuseReadOnly(target, present);
+void writeAtomically(const fs::path& target, const std::function<void(std::ostream&)>& write) {
+  namingFailures(target, [&] {
+    const Draft draft(target);
+    draft.fill(write);
+    draft.takePlace();
+  });
+}
 
-  fs::path destination = fs::absolute(target);
-  while (fs::is_symlink(destination)) destination = destination.parent_path() / fs::read_symlink(destination);
-  const DraftFile draft(destination.parent_path());
-  writeThroughStream(draft.path(), write);
-  std::error_code unsupported;  // As on a memory stick.
-  if (fs::exists(present)) fs::permissions(draft.path(), present.permissions(), unsupported);
-  draft.replace(destination);
-} catch (const std::system_error& failure) {
-  throw Error(fmt::format("Cannot write {}: {}.", target.string(), failure.code().message()));
+void writeAtomically(const fs::path& target, const std::function<void(std::ostream&)>& write, const fs::path& companion,
+                     const std::function<void(std::ostream&)>& writeCompanion) {
+  namingFailures(companion, [&] {
+    const Draft second(companion);
+    namingFailures(target, [&] {
+      const Draft first(target);
+      first.fill(write);
+      namingFailures(companion, [&] { second.fill(writeCompanion); });
+      const Descriptor folder(first.folder(), O_RDONLY | O_DIRECTORY);
+      folder.lock(LOCK_EX);
+      second.removePresent();
+      first.takePlace();
+      second.takePlace();
+    });
+  });
 }
 
 void writeAtomically(const fs::path& target, std::string_view bytes) {

@@ -12,4 +12,9 @@ namespace lbpw {
 void writeAtomically(const std::filesystem::path& target, const std::function<void(std::ostream&)>& write);
 void writeAtomically(const std::filesystem::path& target, std::string_view bytes);
 
+/// The same for a file and its companion, which is written second and replaced with it. Whatever happens, and whoever
+/// else writes them, a file never stands beside the companion of another.
+void writeAtomically(const std::filesystem::path& target, const std::function<void(std::ostream&)>& write,
+                     const std::filesystem::path& companion, const std::function<void(std::ostream&)>& writeCompanion);
+
 }  // namespace lbpw

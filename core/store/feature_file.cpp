@@ -104,7 +104,7 @@ FeatureExport exportFeatures(const Model& model, const DataSource& data, const s
   const std::vector<int> classNumbers = exportedClassNumbers(model, dataset);
 
   std::string rows = "path,label,class_number\n";
-  writeAtomically(file, [&](std::ostream& stream) {
+  const auto writeFeatures = [&](std::ostream& stream) {
     stream << featureHeader(format, written.dimension);
     const auto writeRow = [&](const Sample& sample, const FeatureVector& features) {
       const std::string names = csvText(sample.path.native()) + "," + csvText(dataset.classes[sample.label]);
@@ -124,14 +124,16 @@ FeatureExport exportFeatures(const Model& model, const DataSource& data, const s
       ++written.samples;
     };
     written.skipped = model.features(dataset, writeRow, job);
-    if (written.samples == 0) {
-      const std::string example =
-          written.skipped.empty() ? "" : " " + written.skipped[0].path.native() + ": " + written.skipped[0].reason;
-      throw Error(fmt::format("This model can use no sample of {}.{}", data.path.native(), example));
-    }
+    if (written.samples == 0)
+      throw Error(
+          fmt::format("This model can use no sample of {}.{}", data.path.native(), skippedNote(written.skipped)));
     if (format == FeatureFormat::Npy) stream.seekp(0) << npyHeader(written.samples, written.dimension);
-  });
-  if (written.files.size() > 1) writeAtomically(written.files.back(), rows);
+  };
+  if (written.files.size() == 1) {
+    writeAtomically(file, writeFeatures);
+  } else {
+    writeAtomically(file, writeFeatures, written.files.back(), [&](std::ostream& stream) { stream << rows; });
+  }
   return written;
 }
 
