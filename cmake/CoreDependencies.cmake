@@ -15,9 +15,12 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LBPW_PLUMBING REQUIRED IMPORTED_TARGET libhwy libhwy-contrib openblas lapacke matio libxxhash
-  libavformat libavcodec libavutil libswscale libtiff-4 libjpeg libpng libwebp libwebpdemux libexif libutf8proc xgboost)
+  libtiff-4 libjpeg libpng libwebp libwebpdemux libexif libutf8proc xgboost)
 
 # GDCM's own CMake files insist on its command-line tools and language bindings.
 find_path(GDCM_INCLUDE_DIR gdcmImageReader.h PATH_SUFFIXES gdcm-3.0 REQUIRED)
 target_include_directories(PkgConfig::LBPW_PLUMBING INTERFACE ${GDCM_INCLUDE_DIR})
-target_link_libraries(PkgConfig::LBPW_PLUMBING INTERFACE gdcmMSFF gdcmDSED gdcmCommon ${CMAKE_DL_LIBS})
+target_link_libraries(PkgConfig::LBPW_PLUMBING INTERFACE gdcmMSFF gdcmDSED gdcmCommon stb ${CMAKE_DL_LIBS})
+
+# FFmpeg is loaded when a file needs it, so only its headers are used here.
+pkg_check_modules(LBPW_FFMPEG REQUIRED libavformat libavcodec libavutil libswscale)

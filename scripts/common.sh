@@ -6,18 +6,18 @@ root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 
 build_packages=(
   g++ cmake ninja-build ccache pkgconf
-  libopencv-core-dev libopencv-imgproc-dev libopencv-imgcodecs-dev
+  libopencv-core-dev libopencv-imgproc-dev
   libavformat-dev libavcodec-dev libswscale-dev libtiff-dev libjpeg-dev libexif-dev libmatio-dev libcsv-dev
-  libpng-dev libwebp-dev libgdcm-dev libxgboost-dev
+  libpng-dev libwebp-dev libgdcm-dev libstb-dev libxgboost-dev
   libeigen3-dev libopenblas-dev liblapacke-dev libsvm-dev libhwy-dev libtbb-dev libboost-dev
   libcli11-dev nlohmann-json3-dev libfmt-dev libxxhash-dev libutf8proc-dev
   qt6-base-dev qt6-svg-dev libqcustomplot-dev libgl-dev qt6-qpa-plugins
   fonts-liberation fonts-dejavu-core fonts-droid-fallback
 )
 test_packages=(
-  libgtest-dev libgmock-dev librapidcheck-dev libopencv-videoio-dev locales python3-pandas libsvm-tools
+  libgtest-dev libgmock-dev librapidcheck-dev libopencv-imgcodecs-dev libopencv-videoio-dev locales python3-pandas libsvm-tools
 )
-benchmark_packages=(libbenchmark-dev libvlfeat-dev)
+benchmark_packages=(libopencv-imgcodecs-dev libbenchmark-dev libvlfeat-dev)
 lint_packages=(clang-format clang-tidy flake8 mypy shellcheck)
 packaging_packages=(dpkg-dev file)
 

@@ -22,15 +22,6 @@ std::vector<std::string> lastNamesOf(const std::vector<fs::path>& paths) {
   return names;
 }
 
-void refuseOutexSuite(const fs::path& root, const FolderContents& contents) {
-  std::vector<fs::path> problems;
-  std::ranges::copy_if(contents.folders, std::back_inserter(problems), isOutexProblem);
-  if (problems.empty()) return;
-  throw Error(fmt::format("{} is an Outex suite with {}: {}. Open one problem, such as {}.", root.string(),
-                          countOf(problems.size(), "problem"), someNames(lastNamesOf(problems)),
-                          problems.front().string()));
-}
-
 [[noreturn]] void refuseFolderWithoutClasses(const fs::path& root, const FolderContents& contents) {
   if (!contents.tables.empty()) {
     throw Error(fmt::format("{} has no class folders. If {} lists the samples and their labels, open that file.",
@@ -48,107 +39,202 @@ void refuseOutexSuite(const fs::path& root, const FolderContents& contents) {
       root.string(), countOf(contents.media.size(), "file"), fs::canonical(root).parent_path().string()));
 }
 
+/// The folder that holds a sample at this depth below `root`, 0 being the first; empty if it lies higher up.
+std::string folderAtDepth(const fs::path& sample, const fs::path& root, int depth) {
+  for (const fs::path& part : sample.lexically_relative(root).parent_path()) {
+    if (depth-- == 0) return part.string();
+  }
+  return {};
+}
+
+std::vector<std::string> distinct(const Listing& listing, std::string Listing::Entry::*field) {
+  std::set<std::string, decltype(&naturalLess)> names(naturalLess);
+  for (const Listing::Entry& entry : listing.entries) {
+    if (!(entry.*field).empty()) names.insert(entry.*field);
+  }
+  return {names.begin(), names.end()};
+}
+
+bool hasTestPart(const std::map<std::string, SplitPart>& parts) {
+  return std::ranges::any_of(parts, [](const auto& folder) { return folder.second != SplitPart::Train; });
+}
+
+bool hasTrainPart(const std::map<std::string, SplitPart>& parts) {
+  return std::ranges::any_of(parts, [](const auto& folder) { return folder.second == SplitPart::Train; });
+}
+
 /// One folder is not much of a dataset: more often it is the dataset itself, or the images of a manifest.
 void refuseWrapperFolder(const fs::path& root, const FolderContents& contents, const Listing& listing) {
-  if (!contents.tables.empty()) refuseFolderWithoutClasses(root, contents);
-  std::vector<std::string> inner;
-  for (const Listing::Entry& entry : listing.entries) {
-    if (!entry.group.empty() && (inner.empty() || inner.back() != entry.group)) inner.push_back(entry.group);
-  }
+  if (!contents.tables.empty() || contents.media.size() > listing.entries.size())
+    refuseFolderWithoutClasses(root, contents);
+  const std::vector<std::string> inner = distinct(listing, &Listing::Entry::group);
+  if (inner.empty() && !listing.masks.empty())
+    throw Error(
+        fmt::format("{} holds images and their masks but no classes: it is a dataset to segment.", root.string()));
   if (inner.empty()) return;
   const fs::path only = root / listing.entries.front().label;
   throw Error(fmt::format("{} has samples in only one folder, which holds {} ({}). It is one level too high: open {}.",
                           root.string(), countOf(inner.size(), "folder"), someNames(inner), only.string()));
 }
 
-/// The folders inside class folders are groups, unless they are all called "train" and "test", or all "images".
+/// Each class holds its own train and test folders. With a test folder alone, all beside it is for training.
+void splitByInnerFolders(const fs::path& root, const std::map<std::string, SplitPart>& parts, Listing& listing) {
+  const bool trainIsNamed = hasTrainPart(parts);
+  std::erase_if(listing.entries, [&](const Listing::Entry& entry) {
+    if (!trainIsNamed || parts.contains(entry.group)) return false;
+    listing.skipped.push_back({entry.path, "It is not inside a train or test folder."});
+    return true;
+  });
+  for (Listing::Entry& entry : listing.entries) {
+    if (!parts.contains(entry.group)) continue;
+    entry.part = parts.at(entry.group);
+    entry.group = folderAtDepth(entry.path, root, 2);
+  }
+}
+
+/// The folders inside class folders are groups, unless they are a split, or are all called "images".
 void interpretInnerFolders(const fs::path& root, Listing& listing) {
+  const std::vector<std::string> inner = distinct(listing, &Listing::Entry::group);
+  std::map<std::string, SplitPart> parts = splitFoldersAmong(inner);
+  // "test1", "test2", … are experiments, unless there is something to train on.
+  if (hasTestPart(parts) &&
+      (hasTrainPart(parts) || (parts.size() == 1 && distinct(listing, &Listing::Entry::label).size() > 1 &&
+                               parts.begin()->first.find_first_of("0123456789") == std::string::npos)))
+    splitByInnerFolders(root, parts, listing);
   std::map<std::string, std::set<std::string>> classesOf;
   for (const Listing::Entry& entry : listing.entries) classesOf[entry.group].insert(entry.label);
-  const bool isSplit =
-      std::ranges::all_of(classesOf, [](const auto& group) { return splitPartNamed(group.first).has_value(); });
   const auto recurs = [](const auto& group) { return group.first.empty() || group.second.size() > 1; };
-  if (isSplit || classesOf.size() == 1) {
-    for (Listing::Entry& entry : listing.entries) {
-      entry.part = splitPartNamed(std::exchange(entry.group, "")).value_or(SplitPart::None);
-    }
-  } else if (std::ranges::none_of(classesOf, recurs)) {
+  if (classesOf.size() == 1) {
+    for (Listing::Entry& entry : listing.entries) entry.group.clear();
+  } else if (parts.empty() && std::ranges::none_of(classesOf, recurs)) {
     const Listing::Entry& first = listing.entries.front();
     listing.warnings.push_back(
         fmt::format("The folders inside each class, such as '{}', are taken as groups. If they are the classes, {} is "
-                    "one level too "
-                    "high: open a folder such as {}.",
+                    "one level too high: open a folder such as {}.",
                     first.group, root.string(), (root / first.label).string()));
   }
 }
 
-Listing listClassFolders(const fs::path& root, bool frames, const Job& job) {
-  const FolderContents contents = readFolder(root);
-  refuseOutexSuite(root, contents);
+/// Takes labels and groups from the first two folders below `root`.
+void labelByFolders(const fs::path& root, Listing& listing) {
+  for (Listing::Entry& entry : listing.entries) {
+    entry.label = folderAtDepth(entry.path, root, 0);
+    entry.group = folderAtDepth(entry.path, root, 1);
+  }
+}
+
+/// A test folder beside the classes that holds folders named like them is no class.
+void adoptTestFolder(const fs::path& root, Listing& listing) {
+  const std::vector<std::string> classes = distinct(listing, &Listing::Entry::label);
+  for (const auto& [name, part] : splitFoldersAmong(classes)) {
+    const auto isSorted = [&, &name = name](const Listing::Entry& entry) {
+      return entry.label == name && entry.group != name &&
+             std::ranges::binary_search(classes, entry.group, naturalLess);
+    };
+    if (part == SplitPart::Train || std::ranges::none_of(listing.entries, isSorted)) continue;
+    for (Listing::Entry& entry : listing.entries) {
+      if (entry.label != name || entry.part != SplitPart::None) continue;
+      entry.label = std::exchange(entry.group, folderAtDepth(entry.path, root, 2));
+      entry.part = part;
+    }
+  }
+}
+
+Listing listClassFolders(const fs::path& given, bool frames, const Job& job) {
+  const FolderContents contents = readFolder(given);
   Listing listing{.skipped = contents.skipped};
   std::vector<fs::path> empty;
   for (const fs::path& folder : contents.folders) {
-    const std::vector<FoundSample> found = findSamples(folder, frames, listing.skipped, job);
-    if (found.empty()) empty.push_back(folder);
-    for (const FoundSample& sample : found) {
-      listing.entries.push_back({sample.path, folder.filename().string(), sample.branch});
+    const Listing found = listTree(folder, frames, job);
+    if (found.entries.empty()) empty.push_back(folder);
+    listing.append(found);
+  }
+  if (listing.entries.empty()) refuseFolderWithoutClasses(given, contents);
+  setMasksAside(listing, given);
+  fs::path root = given;
+  labelByFolders(root, listing);
+  if (distinct(listing, &Listing::Entry::label).size() == 1) {
+    const bool besideItsMasks =
+        !listing.masks.empty() && folderAtDepth(listing.masks.front(), root, 0) != listing.entries.front().label;
+    if (!besideItsMasks || distinct(listing, &Listing::Entry::group).size() < 2) {
+      refuseWrapperFolder(root, contents, listing);
+    } else {
+      root /= listing.entries.front().label;
+      labelByFolders(root, listing);
     }
   }
-  if (listing.entries.empty()) refuseFolderWithoutClasses(root, contents);
-  if (contents.folders.size() - empty.size() == 1) {
-    if (contents.media.size() > listing.entries.size()) refuseFolderWithoutClasses(root, contents);
-    refuseWrapperFolder(root, contents, listing);
-  }
+  adoptTestFolder(root, listing);
   if (!empty.empty()) {
     listing.warnings.push_back(fmt::format("Left out for holding no images or clips: {} in {}.",
-                                           someNames(lastNamesOf(empty)), root.string()));
+                                           someNames(lastNamesOf(empty)), given.string()));
   }
-  for (const fs::path& file : contents.media) listing.skipped.push_back({file, "It is not inside a class folder."});
+  const auto reportLoose = [&](const fs::path& file) {
+    listing.skipped.push_back({file, "It is not inside a class folder."});
+  };
+  std::ranges::for_each(contents.media, reportLoose);
+  std::erase_if(listing.entries, [&](const Listing::Entry& entry) {
+    if (entry.label.empty()) reportLoose(entry.path);
+    return entry.label.empty();
+  });
   interpretInnerFolders(root, listing);
   return listing;
 }
 
 Listing listLooseFiles(const fs::path& root, bool frames, const Job& job) {
-  Listing listing;
-  for (const FoundSample& sample : findSamples(root, frames, listing.skipped, job))
-    listing.entries.push_back({sample.path});
+  Listing listing = listTree(root, frames, job);
+  if (!listing.entries.empty()) setMasksAside(listing, root);
   return listing;
 }
 
-bool holdsSplitFolders(const fs::path& root, const FolderContents& contents, bool labelled) {
-  std::map<std::optional<SplitPart>, fs::path> parts;
-  for (const fs::path& folder : contents.folders) parts.emplace(splitPartNamed(folder.filename().string()), folder);
-  if (!parts.contains(SplitPart::Train) || !(parts.contains(SplitPart::Test) || parts.contains(SplitPart::Validation)))
-    return false;
-  if (!labelled || !readFolder(parts[SplitPart::Train]).folders.empty()) return true;
+/// The parts of the split that the folders in `root` are; none if they are classes.
+std::map<std::string, SplitPart> splitFoldersIn(const fs::path& root, const FolderContents& contents, bool labelled) {
+  std::vector<std::string> names = lastNamesOf(contents.folders);
+  std::erase_if(names, isMaskFolderName);
+  std::map<std::string, SplitPart> parts = splitFoldersAmong(names);
+  if (!hasTrainPart(parts) || !hasTestPart(parts)) return {};
+  const fs::path train =
+      root / std::ranges::find(parts, SplitPart::Train, [](const auto& part) { return part.second; })->first;
+  if (!labelled || !readFolder(train).folders.empty()) return parts;
   if (!contents.tables.empty()) refuseFolderWithoutClasses(root, contents);
-  if (parts.contains(std::nullopt)) return false;  // Among "bus" and "car", "train" is a class.
+  if (const FolderContents inner = readFolder(train); !inner.tables.empty()) refuseFolderWithoutClasses(train, inner);
+  if (parts.size() < names.size()) return {};  // Among "bus" and "car", "train" is a class.
   throw Error(
       fmt::format("{} holds no class folders. Sort its samples into one folder for each class, or, if the labels "
                   "are in the file names, give a label pattern (--label-pattern).",
-                  parts[SplitPart::Train].string()));
+                  train.string()));
 }
 
 }  // namespace
 
+Listing listTree(const fs::path& root, bool frames, const Job& job) {
+  FoundFiles found = findFiles(root, frames, job);
+  Listing listing{.skipped = std::move(found.skipped), .others = std::move(found.others)};
+  listing.entries.reserve(found.samples.size());
+  for (FoundSample& sample : found.samples) listing.entries.push_back({std::move(sample.path)});
+  return listing;
+}
+
 Listing listFolders(const fs::path& root, bool frames, bool labelled, const Job& job) {
   const auto listPart = labelled ? listClassFolders : listLooseFiles;
   const FolderContents contents = readFolder(root);
-  if (!holdsSplitFolders(root, contents, labelled)) return listPart(root, frames, job);
+  const std::map<std::string, SplitPart> parts = splitFoldersIn(root, contents, labelled);
+  if (parts.empty()) return listPart(root, frames, job);
 
   Listing listing{.skipped = contents.skipped};
   for (const fs::path& file : contents.media)
     listing.skipped.push_back({file, "It is not inside a train or test folder."});
   for (const fs::path& folder : contents.folders) {
-    const std::optional<SplitPart> part = splitPartNamed(folder.filename().string());
-    if (!part) {
+    const auto part = parts.find(folder.filename().string());
+    if (part == parts.end()) {
       listing.warnings.push_back(
           fmt::format("{} is left out: it is neither a train nor a test folder.", folder.string()));
-    } else if (labelled && part != SplitPart::Train && readFolder(folder).folders.empty()) {
+    } else if (labelled && part->second != SplitPart::Train && readFolder(folder).folders.empty()) {
       listing.warnings.push_back(fmt::format("{} is left out: it has no class folders.", folder.string()));
     } else {
-      Listing side = listPart(folder, frames, job);
-      for (Listing::Entry& entry : side.entries) entry.part = *part;
+      // Some archives unpack as train/train/….
+      const fs::path twice = folder / folder.filename();
+      Listing side = listPart(readFolder(folder).folders == std::vector{twice} ? twice : folder, frames, job);
+      for (Listing::Entry& entry : side.entries) entry.part = part->second;
       listing.append(side);
     }
   }

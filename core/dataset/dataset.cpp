@@ -22,7 +22,11 @@ Listing listByKindOfPath(const fs::path& path, const DataSource& source, const J
   if (failure) throw Error(fmt::format("Cannot open {}: {}.", path.string(), failure.message()));
   const bool labelled = source.labelPattern.empty();
   if (fs::is_directory(status)) {
-    return isOutexProblem(path) ? listOutexProblem(path, job) : listFolders(path, source.frames, labelled, job);
+    const std::vector<fs::path> problems = outexProblemsIn(path);
+    if (problems.empty()) return listFolders(path, source.frames, labelled, job);
+    if (problems.size() == 1) return listOutexProblem(problems.front(), job);
+    throw Error(fmt::format("{} is an Outex suite with {}. Open one of them, such as {}.", path.string(),
+                            countOf(problems.size(), "problem"), problems.front().string()));
   }
   if (hasMediaName(path)) {
     throw Error(fmt::format("{} is one sample, not a dataset. Open a folder of class folders, or a CSV manifest.",
@@ -31,8 +35,12 @@ Listing listByKindOfPath(const fs::path& path, const DataSource& source, const J
   return listManifest(path, labelled, job);
 }
 
-/// Leaves either no split, or Train and Test with the samples that are in neither as None.
+/// Leaves either no split, or Train and Test with unused validation samples as None. What is not marked is for
+/// training.
 void settleSplit(Listing& listing) {
+  for (Listing::Entry& entry : listing.entries) {
+    if (entry.part == SplitPart::None) entry.part = SplitPart::Train;
+  }
   const SplitPart tested = listing.has(SplitPart::Test) ? SplitPart::Test : SplitPart::Validation;
   const bool split = listing.has(SplitPart::Train) && listing.has(tested);
   for (Listing::Entry& entry : listing.entries) {
@@ -44,6 +52,8 @@ void settleSplit(Listing& listing) {
 Listing listOnePath(const fs::path& path, const DataSource& source, const Job& job) {
   if (path.empty()) throw Error("No dataset is given.");
   Listing listing = listByKindOfPath(path, source, job);
+  if (!source.exclude.empty())
+    applyExclusion(listing, source.exclude, fs::is_directory(path) ? path : path.parent_path(), job);
   if (!source.labelPattern.empty()) applyLabelPattern(listing, source.labelPattern, job);
   if (listing.entries.empty())
     throw Error(fmt::format("No samples were found in {}.{}", path.string(), skippedNote(listing.skipped)));
@@ -60,6 +70,62 @@ Listing asOneSide(Listing listing, SplitPart side, const fs::path& path) {
   }
   for (Listing::Entry& entry : listing.entries) entry.part = side;
   return listing;
+}
+
+std::string countWithExample(const std::vector<fs::path>& files, std::string_view noun) {
+  return fmt::format("{} ({}{})", countOf(files.size(), noun), files.size() > 1 ? "such as " : "",
+                     files.front().string());
+}
+
+void limitToMasks(Listing& listing, const fs::path& data) {
+  std::vector<fs::path> whole;
+  std::erase_if(listing.entries, [&](const Listing::Entry& entry) {
+    if (entry.masksBeside.size() < 2) return false;
+    listing.skipped.push_back({entry.path, "It has several masks. A manifest can give each a row of its own."});
+    return true;
+  });
+  for (Listing::Entry& entry : listing.entries) {
+    if (!entry.masksBeside.empty()) entry.region.mask = entry.masksBeside.front();
+    if (entry.region.mask.empty()) whole.push_back(entry.path);
+  }
+  if (whole.size() == listing.entries.size()) {
+    throw Error(fmt::format("No masks were found in {}. The mask of 1.png is 1_mask.png or masks/1.png.{}",
+                            data.string(), skippedNote(listing.skipped)));
+  }
+  if (!whole.empty())
+    listing.warnings.push_back(fmt::format("Used whole, for having no mask: {}.", countWithExample(whole, "sample")));
+}
+
+void applyCorrections(Listing& listing, const DataSource& source) {
+  std::size_t relabelled = 0;
+  for (Listing::Entry& entry : listing.entries) {
+    const auto found = source.corrections.find(correctionKey(source, {.path = entry.path, .region = entry.region}));
+    if (found == source.corrections.end() || found->second == entry.label) continue;
+    entry.label = found->second;
+    relabelled += entry.label.empty() ? 0 : 1;
+  }
+  const std::size_t excluded =
+      std::erase_if(listing.entries, [](const Listing::Entry& entry) { return entry.label.empty(); });
+  if (listing.entries.empty()) throw Error(fmt::format("Every sample of {} has been excluded.", source.path.string()));
+  if (excluded + relabelled == 0) return;
+  listing.warnings.push_back(
+      fmt::format("By your corrections: {} excluded, {} relabelled.", countOf(excluded, "sample"), relabelled));
+}
+
+void reportFilesLeftOut(Listing& listing, const DataSource& source) {
+  std::vector<std::string>& warnings = listing.warnings;
+  if (!listing.masks.empty() && !source.masks) {
+    warnings.push_back(fmt::format("Not taken as samples: {}. Ask for masks (--masks) to limit each sample to its own.",
+                                   countWithExample(listing.masks, "mask")));
+  }
+  if (!listing.others.empty())
+    warnings.push_back(
+        fmt::format("Passed over as neither images nor clips: {}.", countWithExample(listing.others, "file")));
+  if (!source.exclude.empty()) {
+    warnings.push_back(listing.excluded == 0
+                           ? fmt::format("The exclude pattern '{}' matches no file.", source.exclude)
+                           : fmt::format("The exclude pattern leaves out {}.", countOf(listing.excluded, "file")));
+  }
 }
 
 void warnOfLookalikeClasses(Dataset& dataset) {
@@ -84,6 +150,7 @@ Dataset numberClasses(Listing listing) {
   }
   for (Listing::Entry& entry : listing.entries) {
     Sample sample{std::move(entry.path), numbers[entry.label], std::move(entry.group)};
+    sample.region = std::move(entry.region);
     if (entry.part != SplitPart::None) sample.role = entry.part == SplitPart::Train ? Role::Train : Role::Test;
     dataset.samples.push_back(std::move(sample));
   }
@@ -132,7 +199,11 @@ Dataset listDataset(const DataSource& source, const Job& job) try {
     listing = asOneSide(std::move(listing), SplitPart::Train, source.path);
     listing.append(asOneSide(listOnePath(source.testPath, source, job), SplitPart::Test, source.testPath));
   }
+  if (source.masks) limitToMasks(listing, source.path);
+  if (!source.groupPattern.empty()) applyGroupPattern(listing, source.groupPattern, job);
   if (!source.labelMap.empty()) applyLabelMap(listing, source.labelMap);
+  if (!source.corrections.empty()) applyCorrections(listing, source);
+  reportFilesLeftOut(listing, source);
   listing.unifySpellings();
   return numberClasses(std::move(listing));
 } catch (const fs::filesystem_error& failure) {
@@ -148,14 +219,17 @@ Dataset listFiles(const std::vector<fs::path>& paths, bool frames, const Job& jo
     } else if (!fs::is_directory(path, ignored)) {
       dataset.samples.push_back({path});
     } else {
-      std::vector<FoundSample> found = findSamples(path, frames, dataset.skipped, job);
-      if (frames && !found.empty() && found.size() == framesIn(readFolder(path)).size() &&
-          std::ranges::none_of(found,
-                               [&](const FoundSample& sample) { return fs::is_directory(sample.path, ignored); })) {
-        found = {{path}};
+      Listing found = listTree(path, frames, job);
+      setMasksAside(found, path);
+      const auto isFolder = [&](const Listing::Entry& entry) { return fs::is_directory(entry.path, ignored); };
+      if (frames && !found.entries.empty() && found.entries.size() == framesIn(readFolder(path)).size() &&
+          std::ranges::none_of(found.entries, isFolder)) {
+        found.entries = {{path}};
       }
-      if (found.empty()) dataset.skipped.push_back({path, "The folder holds no images or clips."});
-      for (const FoundSample& sample : found) dataset.samples.push_back({sample.path});
+      if (found.entries.empty()) found.skipped.push_back({path, "The folder holds no images or clips."});
+      for (const fs::path& mask : found.masks) found.skipped.push_back({mask, "It is the mask of another file."});
+      for (const Listing::Entry& entry : found.entries) dataset.samples.push_back({entry.path});
+      dataset.skipped.insert(dataset.skipped.end(), found.skipped.begin(), found.skipped.end());
     }
   }
   return dataset;
@@ -172,13 +246,15 @@ void refuseToOverwriteInput(const fs::path& output, const DataSource& source, co
   check(source.labelMap);
   for (const fs::path& path : {source.path, source.testPath}) {
     check(path);
-    if (!path.empty() && isOutexProblem(path)) std::ranges::for_each(outexLists(path), check);
+    if (!fs::is_directory(path, ignored)) continue;
+    for (const fs::path& problem : outexProblemsIn(path)) std::ranges::for_each(outexLists(problem), check);
   }
   const auto checkSample = [&](const fs::path& path) {
     check(path);
     if (fs::is_directory(path, ignored)) std::ranges::for_each(readFolder(path).media, check);
   };
   std::ranges::for_each(dataset.samples, checkSample, &Sample::path);
+  for (const Sample& sample : dataset.samples) check(sample.region.mask);
   std::ranges::for_each(dataset.skipped, checkSample, &SkippedFile::path);
 }
 

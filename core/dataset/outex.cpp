@@ -6,6 +6,7 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/dataset/listing.hpp"
+#include "core/io/folder_walk.hpp"
 #include "core/io/text_table.hpp"
 
 namespace lbpw {
@@ -53,12 +54,6 @@ std::optional<fs::path> findOutexImage(const fs::path& listed) {
   return std::nullopt;
 }
 
-}  // namespace
-
-std::vector<fs::path> outexLists(const fs::path& problem) {
-  return {problem / "classes.txt", problem / "train.txt", problem / "test.txt"};
-}
-
 bool isOutexProblem(const fs::path& folder) {
   std::error_code ignored;
   const bool listed =
@@ -67,6 +62,19 @@ bool isOutexProblem(const fs::path& folder) {
   return listed && (fs::exists(folder / "../images", ignored) ||
                     std::none_of(fs::directory_iterator(folder, ignored), {},
                                  [&](const fs::directory_entry& entry) { return entry.is_directory(ignored); }));
+}
+
+}  // namespace
+
+std::vector<fs::path> outexLists(const fs::path& problem) {
+  return {problem / "classes.txt", problem / "train.txt", problem / "test.txt"};
+}
+
+std::vector<fs::path> outexProblemsIn(const fs::path& folder) {
+  if (isOutexProblem(folder)) return {folder};
+  std::vector<fs::path> problems = readFolder(folder).folders;
+  std::erase_if(problems, [](const fs::path& inner) { return !isOutexProblem(inner); });
+  return problems;
 }
 
 Listing listOutexProblem(const fs::path& problem, const Job& job) {

@@ -7,6 +7,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/base/error.hpp"
+#include "core/base/text.hpp"
 
 namespace lbpw {
 namespace {
@@ -43,6 +44,23 @@ cv::Mat filterBands(const cv::Mat& pixels, const std::function<cv::Mat(const cv:
   cv::Mat filtered;
   cv::merge(bands, filtered);
   return filtered;
+}
+
+std::vector<int> parseBands(std::string_view text) {
+  std::vector<int> bands;
+  if (plainName(text).empty() || plainName(text) == "all") return bands;
+  for (const std::string& item : splitAt(text, ',')) {
+    const std::size_t dash = item.find('-');
+    const int first = numberIn<int>(plainName(item.substr(0, dash))).value_or(0);
+    const int last = dash == std::string::npos ? first : numberIn<int>(plainName(item.substr(dash + 1))).value_or(0);
+    if (first < 1 || last < first || last > CV_CN_MAX)
+      throw Error(fmt::format("Bands are numbers from 1 to {}, as in 4,3,2 or 1-6, not \"{}\".", CV_CN_MAX, text));
+    for (int band = first; band <= last; ++band) {
+      if (std::ranges::count(bands, band) > 0) throw Error(fmt::format("Band {} is given twice.", band));
+      bands.push_back(band);
+    }
+  }
+  return bands;
 }
 
 cv::Mat chooseBands(const cv::Mat& pixels, bool colour, const std::vector<int>& numbers) {

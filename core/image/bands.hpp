@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <string_view>
 
 #include "core/image/picture.hpp"
 
@@ -8,6 +9,9 @@ namespace lbpw {
 
 /// Applies `filter` to all channels at once, or one at a time where there are more than OpenCV's filters take.
 cv::Mat filterBands(const cv::Mat& pixels, const std::function<cv::Mat(const cv::Mat&)>& filter);
+
+/// Reads a list such as "4,3,2" or "1-6,9". Nothing, or "all", gives an empty list.
+std::vector<int> parseBands(std::string_view text);
 
 /// The bands with these numbers, which count from 1 as in the file: red is band 1 of a colour image. All of them if
 /// `numbers` is empty. Three bands come back last band first, as colour is held.

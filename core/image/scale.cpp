@@ -90,6 +90,7 @@ PixelScale scaleWithin(const PixelRange& training, const SampleLevels& sample) {
 PixelScale scaleOfWords(const SampleLevels& sample, const WhiteLevel& white) {
   if (white.integerWhite <= kByteWhite) {
     if (floatsAreCounts(white)) return scaleWithin(floatRangeOf(white), sample);
+    if (sample.declaredWhite > 0) return scaleSpanning({0, sample.declaredWhite});
     return scaleSpanning({0, likelyWhite(sample)}, likelyWhite(sample) > kByteWhite);
   }
   // The same camera's values, left-aligned in one place and right-aligned in the other.

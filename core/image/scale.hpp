@@ -15,6 +15,7 @@ struct SampleLevels {
   PixelRange bulk;            ///< Without the darkest and the brightest 2%.
   PixelRange range;           ///< Without the values that lie far from the bulk.
   int unusedBits = 0;         ///< The low bits that are 0 throughout a 16-bit sample, as in a left-aligned file.
+  double declaredWhite = 0;   ///< What its file says of the depth, or 0.
 
   /// Takes in one frame, and the bands that it was made from.
   void add(const Picture& picture, const cv::Mat& bands, bool first);

@@ -3,11 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <opencv2/imgcodecs.hpp>
 #include <set>
 
 #include "core/base/error.hpp"
 #include "core/image/limits.hpp"
+#include "core/io/file_bytes.hpp"
+#include "core/io/file_kind.hpp"
 #include "core/io/names.hpp"
 
 namespace lbpw {
@@ -17,17 +18,25 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kImageExtensions =
     ".png .jpg .jpeg .jpe .jfif .tif .tiff .btf .bmp .dib .pgm .ppm .pbm .pnm .pxm .pam .pfm .ras .sr .webp .jp2 .j2k "
-    ".exr .hdr .pic .dcm .gif "
-    // Not decoded, but listed, so that their owner hears why they are missing.
-    ".heic .heif .avif .jxl .psd .tga .cr2 .cr3 .nef .arw .dng .czi .nd2 .lif";
+    ".exr .dcm .gif .apng .npy";
 constexpr std::string_view kClipExtensions =
     ".avi .mp4 .m4v .mov .mkv .webm .mpg .mpeg .mts .m2ts .wmv .asf .flv .ogv .3gp .y4m .mxf .dv .mat";
 
 std::string extensionOf(const fs::path& file) { return lowerCased(file.extension().string()); }
 
-/// Cameras and scanners also write files called "IM0001" or "scan.001".
-bool isUnnamedImage(const fs::path& file) {
-  return extensionOf(file).find_first_not_of(".0123456789") == std::string::npos && cv::haveImageReader(file.string());
+/// Cameras, scanners and microscopes have many names for the usual kinds of file: "IM0001", "scan.svs", "clip.ts".
+FileKind kindByContent(const fs::path& file) try {
+  // Previews, overviews and backups of another file.
+  if (isOneOf(extensionOf(file), ".thm .lrv .ovr .msk .aux .bak .orig .tmp .part .crdownload") ||
+      file.filename() == "DICOMDIR")
+    return FileKind::Unknown;
+  return kindOfFile(readFileBytes(file, 0, kSignatureBytes));
+} catch (const Error&) {
+  return FileKind::Unknown;
+}
+
+bool isVideoFile(const fs::path& file) {
+  return hasMediaName(file) ? isOneOf(extensionOf(file), kClipExtensions) : kindByContent(file) == FileKind::Video;
 }
 
 bool leadsBackTo(const fs::path& link, const fs::path& folder) {
@@ -44,7 +53,7 @@ void sortEntryInto(FolderContents& contents, const fs::directory_entry& entry) {
   if (link && !entry.exists(ignored)) {
     contents.skipped.push_back({path, "The link is broken."});
   } else if (!entry.is_directory(ignored)) {
-    if (hasMediaName(path) || (entry.is_regular_file(ignored) && isUnnamedImage(path))) contents.media.push_back(path);
+    (hasMediaName(path) || kindByContent(path) != FileKind::Unknown ? contents.media : contents.others).push_back(path);
     if (isOneOf(extensionOf(path), ".csv .tsv")) contents.tables.push_back(path);
   } else if (link && leadsBackTo(path, path.parent_path())) {
     contents.skipped.push_back({path, "The link loops back to a folder that holds it."});
@@ -55,9 +64,8 @@ void sortEntryInto(FolderContents& contents, const fs::directory_entry& entry) {
 
 struct SampleSearch {
   bool frames;
-  std::vector<SkippedFile>& skipped;
   const Job& job;
-  std::vector<FoundSample> found;
+  FoundFiles found;
   std::set<fs::path> visited;
 
   void visit(const fs::path& folder, const std::string& branch, int depth) {
@@ -68,19 +76,19 @@ struct SampleSearch {
     }
     std::error_code unreadable;
     if (!visited.insert(fs::canonical(folder, unreadable)).second && !unreadable) {
-      skipped.push_back({folder, "A link leads to this folder a second time."});
+      found.skipped.push_back({folder, "A link leads to this folder a second time."});
       return;
     }
     const FolderContents contents = readFolder(folder);
-    skipped.insert(skipped.end(), contents.skipped.begin(), contents.skipped.end());
+    found.skipped.insert(found.skipped.end(), contents.skipped.begin(), contents.skipped.end());
+    found.others.insert(found.others.end(), contents.others.begin(), contents.others.end());
     const bool isClip = frames && depth > 0 && !framesIn(contents).empty();
-    if (isClip) found.push_back({folder, depth > 1 ? branch : ""});
+    if (isClip) found.samples.push_back({folder, depth > 1 ? branch : ""});
     for (const fs::path& file : contents.media) {
-      if (!isClip || isOneOf(extensionOf(file), kClipExtensions)) found.push_back({file, branch});
+      if (!isClip || isVideoFile(file)) found.samples.push_back({file, branch});
     }
-    for (const fs::path& inner : contents.folders) {
+    for (const fs::path& inner : contents.folders)
       visit(inner, depth == 0 ? inner.filename().string() : branch, depth + 1);
-    }
   }
 };
 
@@ -88,12 +96,15 @@ struct SampleSearch {
 
 bool hasMediaName(const fs::path& file) {
   const std::string extension = extensionOf(file);
-  return isOneOf(extension, kImageExtensions) || isOneOf(extension, kClipExtensions);
+  // What is not decoded is listed too, so that its owner hears why it is missing.
+  return isOneOf(extension, kImageExtensions) || isOneOf(extension, kClipExtensions) ||
+         !unsupportedKindOf(extension).empty();
 }
 
 bool isLitter(const std::string& name) {
   const std::string lower = lowerCased(name);
-  return name.starts_with('.') || name.starts_with("~$") || lower == "system volume information" ||
+  return name.starts_with('.') || name.starts_with("~$") || name.ends_with('~') ||
+         lower == "system volume information" ||
          isOneOf(lower, "__macosx __pycache__ @eadir @recycle #recycle $recycle.bin lost+found thumbs.db desktop.ini");
 }
 
@@ -113,16 +124,22 @@ FolderContents readFolder(const fs::path& folder) {
   return contents;
 }
 
-std::vector<FoundSample> findSamples(const fs::path& root, bool frames, std::vector<SkippedFile>& skipped,
-                                     const Job& job) {
-  SampleSearch search{frames, skipped, job};
+FoundFiles findFiles(const fs::path& root, bool frames, const Job& job) {
+  SampleSearch search{frames, job};
   search.visit(root, "", 0);
   return std::move(search.found);
 }
 
+std::vector<FoundSample> findSamples(const fs::path& root, bool frames, std::vector<SkippedFile>& skipped,
+                                     const Job& job) {
+  FoundFiles found = findFiles(root, frames, job);
+  skipped.insert(skipped.end(), found.skipped.begin(), found.skipped.end());
+  return std::move(found.samples);
+}
+
 std::vector<fs::path> framesIn(const FolderContents& contents) {
   std::vector<fs::path> images = contents.media;
-  std::erase_if(images, [](const fs::path& file) { return isOneOf(extensionOf(file), kClipExtensions); });
+  std::erase_if(images, isVideoFile);
   return images;
 }
 

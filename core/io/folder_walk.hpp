@@ -18,6 +18,7 @@ struct FolderContents {
   std::vector<std::filesystem::path> folders;
   std::vector<std::filesystem::path> media;
   std::vector<std::filesystem::path> tables;  ///< Files that could be manifests.
+  std::vector<std::filesystem::path> others;  ///< Files that are neither images nor clips, tables too.
   std::vector<SkippedFile> skipped;           ///< Broken and looping links, or the folder itself if it is unreadable.
 };
 
@@ -28,8 +29,16 @@ struct FoundSample {
   std::string branch;  ///< The folder directly under the root that holds it; empty if it lies in the root.
 };
 
-/// The samples at any depth under `root`, visiting no folder twice. With `frames`, the images of each folder below the
+struct FoundFiles {
+  std::vector<FoundSample> samples;
+  std::vector<std::filesystem::path> others;
+  std::vector<SkippedFile> skipped;
+};
+
+/// What lies at any depth under `root`, visiting no folder twice. With `frames`, the images of each folder below the
 /// root are one sample.
+FoundFiles findFiles(const std::filesystem::path& root, bool frames, const Job& job);
+/// Only the samples; what cannot be read is added to `skipped`.
 std::vector<FoundSample> findSamples(const std::filesystem::path& root, bool frames, std::vector<SkippedFile>& skipped,
                                      const Job& job);
 

@@ -3,11 +3,10 @@
 #include <fmt/format.h>
 #include <libexif/exif-data.h>
 
-#include <mutex>
-#include <opencv2/core/utils/logger.hpp>
-#include <opencv2/imgcodecs.hpp>
+#include <memory>
 
 #include "core/base/error.hpp"
+#include "core/base/text.hpp"
 #include "core/image/limits.hpp"
 #include "core/io/file_bytes.hpp"
 #include "core/io/folder_walk.hpp"
@@ -18,20 +17,40 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::string_view_literals;
 
-bool startsAsTiff(std::string_view start) {
-  const std::string_view mark = start.substr(0, 4);
-  return mark == "II*\0"sv || mark == "MM\0*"sv || mark == "II+\0"sv || mark == "MM\0+"sv;
-}
-
 void readFileFrames(const fs::path& file, const FrameRequest& request, const FrameSink& sink) {
-  const std::string start = readFileBytes(file, 0, 512);
-  if (startsAsTiff(start)) return readTiff(file, request.first, sink);
-  if (start.starts_with("MATLAB")) return readMatlab(file, request.first, sink);
-  const bool jpeg = start.starts_with("\xff\xd8\xff");
-  if (!jpeg && !start.starts_with("\x89PNG") && !cv::haveImageReader(file.string())) {
-    return readVideo(file, start, request, sink);
+  const std::string start = readFileBytes(file, 0, kSignatureBytes);
+  const FileKind kind = kindOfFile(start);
+  const std::string_view unsupported = unsupportedKindOf(lowerCased(file.extension().string()));
+  // Many of these pass for a TIFF or a video, of which only a preview would be read.
+  if (!unsupported.empty() && kind != FileKind::Png && kind != FileKind::Jpeg) refuseUnsupported(unsupported);
+  const auto onlyFrame = [&](const StoredFrame& frame) {
+    if (request.first == 0) sink(frame);
+  };
+  switch (kind) {
+    case FileKind::Png: {
+      const std::string bytes = readFileBytes(file);
+      return isAnimatedPng(bytes) ? readVideo(file, start, request, sink) : onlyFrame(readPng(bytes));
+    }
+    case FileKind::Jpeg:
+      return onlyFrame(readJpeg(readFileBytes(file)));
+    case FileKind::Tiff:
+      return readTiff(file, request.first, sink);
+    case FileKind::Webp:
+      return readWebp(file, request.first, sink);
+    case FileKind::Dicom:
+      return readDicom(file, request.first, sink);
+    case FileKind::Radiance:
+      return onlyFrame(readRadiance(file));
+    case FileKind::Matlab:
+      return readMatlab(file, request.first, sink);
+    case FileKind::Numpy:
+      return readNumpy(file, request.first, sink);
+    case FileKind::Video:
+    case FileKind::Unknown:
+      return readVideo(file, start, request, sink);
+    default:
+      return onlyFrame(readStill(readFileBytes(file), kind));
   }
-  if (request.first == 0) sink({jpeg ? readJpeg(file) : readOtherImage(file, start)});
 }
 
 void readFolderFrames(const fs::path& folder, const FrameRequest& request, const FrameSink& sink) {
@@ -63,8 +82,6 @@ void readFolderFrames(const fs::path& folder, const FrameRequest& request, const
 }  // namespace
 
 void readFrames(const fs::path& path, const FrameRequest& request, const FrameSink& sink) {
-  static std::once_flag once;
-  std::call_once(once, [] { cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT); });
   std::error_code ignored;
   (fs::is_directory(path, ignored) ? readFolderFrames : readFileFrames)(path, request, sink);
 }
@@ -73,6 +90,15 @@ void refuseTruncated() { throw Error("The file is truncated: it ends before its 
 
 void refuseDamaged(std::string_view detail) {
   throw Error(fmt::format("The file is damaged or truncated{}{}.", detail.empty() ? "" : ": ", detail));
+}
+
+void refuseUnsupported(std::string_view kind) {
+  throw Error(fmt::format("It is {}, which is not supported. Export it as PNG or as a plain TIFF.", kind));
+}
+
+void checkBandCount(std::int64_t bands) {
+  if (bands < 1) refuseDamaged("it has no bands");
+  if (bands > CV_CN_MAX) throw Error(fmt::format("It has {} bands, and the limit is {}.", bands, CV_CN_MAX));
 }
 
 void checkFrameSize(std::int64_t width, std::int64_t height) {

@@ -6,6 +6,7 @@
 #include <opencv2/core.hpp>
 #include <string_view>
 
+#include "core/io/file_kind.hpp"
 #include "core/io/stored_frame.hpp"
 
 namespace lbpw {
@@ -23,8 +24,14 @@ using FrameSink = std::function<bool(const StoredFrame&)>;
 void readFrames(const std::filesystem::path& path, const FrameRequest& request, const FrameSink& sink);
 
 // One reader for each kind of file.
-cv::Mat readJpeg(const std::filesystem::path& file);
-cv::Mat readOtherImage(const std::filesystem::path& file, std::string_view start);
+bool isAnimatedPng(std::string_view bytes);
+StoredFrame readPng(std::string_view bytes);
+StoredFrame readJpeg(std::string_view bytes);
+StoredFrame readStill(std::string_view bytes, FileKind kind);
+StoredFrame readRadiance(const std::filesystem::path& file);
+void readWebp(const std::filesystem::path& file, int first, const FrameSink& sink);
+void readDicom(const std::filesystem::path& file, int first, const FrameSink& sink);
+void readNumpy(const std::filesystem::path& file, int first, const FrameSink& sink);
 void readTiff(const std::filesystem::path& file, int first, const FrameSink& sink);
 void readMatlab(const std::filesystem::path& file, int first, const FrameSink& sink);
 void readVideo(const std::filesystem::path& file, std::string_view start, const FrameRequest& request,
@@ -33,9 +40,11 @@ void readVideo(const std::filesystem::path& file, std::string_view start, const 
 // What the readers share.
 [[noreturn]] void refuseTruncated();
 [[noreturn]] void refuseDamaged(std::string_view detail = {});
+/// `kind` is for instance "camera raw".
+[[noreturn]] void refuseUnsupported(std::string_view kind);
 void checkFrameSize(std::int64_t width, std::int64_t height);
 void checkFrameCount(std::int64_t frames);
-inline cv::Mat turnUpright(const cv::Mat& m, int o) { return turnUpright(StoredFrame{m}, o).pixels; }
+void checkBandCount(std::int64_t bands);
 /// The orientation in a block of EXIF data; 1 if there is none.
 int exifOrientation(std::string_view exif);
 

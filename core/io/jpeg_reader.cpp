@@ -1,5 +1,4 @@
-// JPEG goes to libjpeg itself because OpenCV paints what is missing of a cut-off file grey and reports success.
-
+#include <algorithm>
 #include <cstdio>
 #include <memory>
 #include <opencv2/core.hpp>
@@ -8,23 +7,40 @@
 #include <jerror.h>
 #include <jpeglib.h>
 
-#include "core/io/file_bytes.hpp"
+#include "core/base/error.hpp"
 #include "core/io/frame_reader.hpp"
 
 namespace lbpw {
 namespace {
 
+/// A kind of JPEG that libjpeg does not decode: 12-bit or lossless.
+struct UncommonJpeg : std::exception {};
+
 [[noreturn]] void throwJpegError(j_common_ptr decoder) {
-  if (decoder->err->msg_code == JWRN_JPEG_EOF || decoder->err->msg_code == JWRN_HIT_MARKER) refuseTruncated();
+  const int code = decoder->err->msg_code;
+  if (code == JERR_OUT_OF_MEMORY) throw OutOfMemory();
+  if (code == JERR_BAD_PRECISION || code == JERR_SOF_UNSUPPORTED) throw UncommonJpeg();
+  if (code == JWRN_HIT_MARKER) refuseTruncated();
   char message[JMSG_LENGTH_MAX];
   decoder->err->format_message(decoder, message);
   refuseDamaged(message);
 }
 
-void throwIfJpegLosesPixels(j_common_ptr decoder, int /*level*/) {
-  for (const int loss : {JWRN_JPEG_EOF, JWRN_HIT_MARKER, JWRN_HUFF_BAD_CODE, JWRN_MUST_RESYNC}) {
-    if (decoder->err->msg_code == loss) throwJpegError(decoder);
+/// A file that ends without its end marker is whole if no scan is missing. A scan that is cut short shows by itself.
+bool hasEveryScan(const jpeg_decompress_struct& decoder) {
+  if (decoder.comp_info == nullptr || decoder.input_scan_number == 0 || decoder.arith_code != 0) return false;
+  for (int component = 0; component < decoder.num_components; ++component) {
+    if (decoder.comp_info[component].quant_table == nullptr) return false;
+    const auto isCoarse = [](int missingBits) { return missingBits != 0; };
+    if (decoder.coef_bits != nullptr && std::ranges::any_of(decoder.coef_bits[component], isCoarse)) return false;
   }
+  return true;
+}
+
+void throwIfJpegLosesPixels(j_common_ptr decoder, int /*level*/) {
+  const int code = decoder->err->msg_code;
+  if (code == JWRN_JPEG_EOF && !hasEveryScan(*reinterpret_cast<j_decompress_ptr>(decoder))) refuseTruncated();
+  if (code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC) throwJpegError(decoder);
 }
 
 /// JPEG files store inks inverted: 255 is none.
@@ -40,8 +56,7 @@ cv::Mat inksToBgr(const cv::Mat& cmyk) {
 
 }  // namespace
 
-cv::Mat readJpeg(const std::filesystem::path& file) {
-  const std::string bytes = readFileBytes(file);
+StoredFrame readJpeg(std::string_view bytes) try {
   jpeg_error_mgr errors{};
   jpeg_decompress_struct decoder{};
   decoder.err = jpeg_std_error(&errors);
@@ -68,7 +83,9 @@ cv::Mat readJpeg(const std::filesystem::path& file) {
     JSAMPROW row = image.ptr(int(decoder.output_scanline));
     jpeg_read_scanlines(&decoder, &row, 1);
   }
-  return turnUpright(image.channels() == 4 ? inksToBgr(image) : image, orientation);
+  return turnUpright({image.channels() == 4 ? inksToBgr(image) : image}, orientation);
+} catch (const UncommonJpeg&) {
+  return readStill(bytes, FileKind::Jpeg);
 }
 
 }  // namespace lbpw

@@ -53,9 +53,11 @@ std::string withAccents(const std::string& text, Accents form) {
   return normalisedBy(form == Accents::Composed ? utf8proc_NFC : utf8proc_NFD, text);
 }
 
+std::string caseFolded(const std::string& name) { return normalisedBy(utf8proc_NFKC_Casefold, name); }
+
 std::string gistOf(const std::string& name) {
   constexpr std::string_view kStray = " .,;:*_'\"";
-  std::string gist = normalisedBy(utf8proc_NFKC_Casefold, name);
+  std::string gist = caseFolded(name);
   const std::size_t first = gist.find_first_not_of(kStray);
   return first == std::string::npos ? gist : gist.substr(first, gist.find_last_not_of(kStray) + 1 - first);
 }

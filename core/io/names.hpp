@@ -16,6 +16,9 @@ enum class Accents { Composed, Decomposed };
 /// Text that is not UTF-8 comes back as it is.
 std::string withAccents(const std::string& text, Accents form);
 
+/// In one letter case and one encoding of its accents, in any script.
+std::string caseFolded(const std::string& name);
+
 /// What is left of a name without its letter case, the width of its letters and any punctuation at its ends.
 std::string gistOf(const std::string& name);
 

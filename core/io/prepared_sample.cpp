@@ -114,6 +114,7 @@ bool PreparedSample::tryReading(const Job& job) {
 
     Picture picture = pictureOf(recoded, frame);
     facts_.levels.storedAsBytes &= frame.pixels.depth() == CV_8U;
+    facts_.levels.declaredWhite = frame.white;
     if (!options_.preprocessing.range) facts_.levels.add(picture, recoded, first);
     facts_.bands = std::max({facts_.bands, picture.bands.channels(), frame.colourLeftOut ? 3 : 1});
     facts_.hash = hashedInto(hashedInto(facts_.hash, picture.frames.front()), picture.mask);

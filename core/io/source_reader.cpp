@@ -25,9 +25,7 @@ void readArray(const PixelArray& array, int first, const FrameSink& sink) {
     if (pixels.dims != 2) throw Error(fmt::format("The array has {} dimensions, not rows and columns.", pixels.dims));
     checkFrameSize(pixels.cols, pixels.rows);
     checkMaskSize(array.mask, pixels.size(), "its mask");
-    // A copy: the caller may use its memory again, and filters would reach beyond a view into a larger array.
-    StoredFrame frame = array.colour && pixels.type() == CV_8UC4 ? frameWithAlpha(pixels) : StoredFrame{pixels.clone()};
-    frame.colour = array.colour;
+    StoredFrame frame = frameOfArray(pixels, array.colour);
     if (!array.mask.empty()) frame.mask = maskOfNonZero(array.mask);
     if (!sink(frame)) return;
   }

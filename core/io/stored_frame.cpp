@@ -1,9 +1,9 @@
 #include "core/io/stored_frame.hpp"
 
-#include <algorithm>
 #include <opencv2/imgproc.hpp>
 #include <utility>
 
+#include "core/image/bands.hpp"
 #include "core/image/mask.hpp"
 
 namespace lbpw {
@@ -43,13 +43,15 @@ bool isDisplayTable(const cv::Mat3b& palette) {
   return tinted && steps >= kLeastSteps && jumps <= kMostJumps;
 }
 
-cv::Mat throughPalette(const cv::Mat1w& indices, const cv::Mat3b& palette) {
-  cv::Mat3b colours(indices.size());
-  for (int y = 0; y < indices.rows; ++y) {
-    std::transform(indices[y], indices[y] + indices.cols, colours[y],
-                   [&](int index) { return index < palette.rows ? palette(index) : cv::Vec3b(); });
-  }
-  return colours;
+cv::Mat throughPalette(const cv::Mat& indices, const cv::Mat& palette) {
+  cv::Mat table = cv::Mat::zeros(256, 1, CV_8UC3);
+  palette.copyTo(table.rowRange(0, palette.rows));
+  const Picture greys = greyPicture(table);
+  cv::Mat shown = indices;
+  if (!greys.bands.empty()) cv::cvtColor(indices, shown, cv::COLOR_GRAY2BGR);
+  cv::Mat result;
+  cv::LUT(shown, greys.bands.empty() ? greys.frames.front() : table, result);
+  return result;
 }
 
 double fullValueOf(int depth) { return depth == CV_8U ? 255 : depth == CV_16U ? 65535 : 1; }
@@ -88,6 +90,24 @@ StoredFrame frameWithAlpha(const cv::Mat& pixels) {
   StoredFrame frame{.alpha = channels.back()};
   cv::merge(channels.data(), channels.size() - 1, frame.pixels);
   return frame;
+}
+
+StoredFrame frameOfArray(const cv::Mat& pixels, bool colour) {
+  // A copy: the caller may use its memory again, and filters would reach beyond a view into a larger array.
+  if (!colour || pixels.type() != CV_8UC4) return {.pixels = pixels.clone(), .colour = colour};
+  StoredFrame frame = frameWithAlpha(pixels);
+  if (isMostlyClearOrOpaque(frame.alpha, 255, 0.5)) return frame;
+  cv::cvtColor(pixels, frame.pixels, cv::COLOR_BGRA2RGBA);
+  return {frame.pixels};
+}
+
+bool isMostlyClearOrOpaque(const cv::Mat& band, double opaque, double share) {
+  return cv::countNonZero((band == 0) | (band == opaque)) >= share * double(band.total());
+}
+
+void invert(StoredFrame& frame, double sum) {
+  frame.pixels.convertTo(frame.pixels, frame.pixels.depth(), -1, sum);
+  if (frame.noData) frame.noData = sum - *frame.noData;
 }
 
 StoredFrame turnUpright(StoredFrame stored, int orientation) {

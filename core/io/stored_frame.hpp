@@ -14,10 +14,20 @@ struct StoredFrame {
   cv::Mat alpha;               ///< Of any depth, 0 where a pixel is transparent; or empty.
   cv::Mat mask;                ///< The pixels that count, or empty.
   std::optional<double> noData;
+  double white = 0;  ///< The greatest value that 16-bit pixels can have, if the file says so.
 };
 
 /// Grey or BGR pixels, whose second or fourth channel, if they have one, is alpha.
 StoredFrame frameWithAlpha(const cv::Mat& pixels);
+
+/// A copy of an array from NumPy or from memory; see PixelArray::colour.
+StoredFrame frameOfArray(const cv::Mat& pixels, bool colour);
+
+/// Whether at least this share of a band's values are 0 or `opaque`: what tells alpha from a band of measurements.
+bool isMostlyClearOrOpaque(const cv::Mat& band, double opaque, double share);
+
+/// Turns a negative into a positive: each value v becomes `sum` − v.
+void invert(StoredFrame& frame, double sum);
 
 /// Applies an EXIF or TIFF orientation, 1 to 8.
 StoredFrame turnUpright(StoredFrame stored, int orientation);

@@ -17,12 +17,16 @@ void addPixelFacts(const Corpus& corpus, Answer& answer) {
   Shape least = corpus.shape(0);
   Shape most = least;
   int colour = 0;
+  int masked = 0;
+  int bands = 1;
   std::set<std::uint64_t> distinct;
   for (int sample = 0; sample < corpus.size(); ++sample) {
     const auto [width, height, frames] = corpus.shape(sample);
     least = {std::min(least.width, width), std::min(least.height, height), std::min(least.frames, frames)};
     most = {std::max(most.width, width), std::max(most.height, height), std::max(most.frames, frames)};
     colour += corpus.hasColour(sample) ? 1 : 0;
+    masked += corpus.hasMask(sample) ? 1 : 0;
+    bands = std::max(bands, corpus.bandCount(sample));
     distinct.insert(corpus.hash(sample));
   }
   const std::size_t duplicates = corpus.size() - distinct.size();
@@ -30,9 +34,13 @@ void addPixelFacts(const Corpus& corpus, Answer& answer) {
   answer.json["largest"] = {most.width, most.height, most.frames};
   answer.json["colour"] = colour;
   answer.json["duplicates"] = duplicates;
+  answer.json["bands"] = bands;
+  answer.json["masked"] = masked;
   answer.text +=
-      fmt::format("Size {}{}; {} in colour; {}.\n", shapeText(least), least == most ? "" : " to " + shapeText(most),
-                  colour, countOf(duplicates, "exact duplicate"));
+      fmt::format("Size {}{}; {} {}; {}{}.\n", shapeText(least), least == most ? "" : " to " + shapeText(most), colour,
+                  bands == 1 || bands == 3 ? "in colour" : fmt::format("with up to {} bands", bands),
+                  masked == 0 ? "" : fmt::format("{} with pixels that do not count; ", masked),
+                  countOf(duplicates, "exact duplicate"));
 }
 
 void addClassFacts(const Dataset& dataset, Answer& answer) {
@@ -58,7 +66,8 @@ void addClassFacts(const Dataset& dataset, Answer& answer) {
 }
 
 Answer runInfo(const ParsedArguments& given, const Job& job) {
-  const Corpus corpus = Corpus::load(sourceFrom(given), {.pixelBudget = 0}, job);
+  const Corpus corpus =
+      Corpus::load(sourceFrom(given), {.preprocessing = {.bands = bandsFrom(given)}, .pixelBudget = 0}, job);
   const Dataset& dataset = corpus.dataset();
   Answer answer{{{"kind", pluralOf(corpus.kind())}, {"samples", corpus.size()}},
                 sizeText(dataset, corpus.kind()) + ".\n"};
@@ -76,7 +85,11 @@ Answer runInfo(const ParsedArguments& given, const Job& job) {
 }  // namespace
 
 Subcommand infoCommand() {
-  return {"info", "Check a dataset: its classes, sizes and unusable files", "textures", {dataFlags()}, runInfo};
+  return {"info",
+          "Check a dataset: its classes, sizes and unusable files",
+          "textures",
+          {dataFlags(), {"Pixels", {bandsFlag()}}},
+          runInfo};
 }
 
 }  // namespace lbpw::cli

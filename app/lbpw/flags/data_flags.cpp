@@ -1,8 +1,10 @@
 #include "app/lbpw/flags/data_flags.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "app/lbpw/output/console.hpp"
+#include "core/image/bands.hpp"
 #include "core/io/decode.hpp"
 #include "core/io/names.hpp"
 #include "core/model/settings_json.hpp"
@@ -14,6 +16,9 @@ FlagGroup dataFlags() {
           {{.name = "DATA", .help = "Class folders, a CSV manifest or an Outex problem folder", .required = true},
            {"--label-pattern", "REGEX", "Take the label from the first group matched in each file name"},
            {"--label-map", "FILE.csv", "Merge or rename classes: rows of old name, new name"},
+           {"--group-pattern", "REGEX", "Take the group from each file name: samples of one group are never split"},
+           {"--exclude", "REGEX", "Leave out the files whose name or path within DATA matches", true},
+           {"--masks", "", "Limit each sample to the mask that lies beside it"},
            {"--frames", "", "A folder inside a class folder is one clip, not a group of images"}}};
 }
 
@@ -21,12 +26,42 @@ DataSource sourceFrom(const ParsedArguments& given) {
   return {.path = given.text("DATA"),
           .labelPattern = given.text("--label-pattern"),
           .labelMap = given.text("--label-map"),
-          .frames = given.has("--frames")};
+          .frames = given.has("--frames"),
+          .groupPattern = given.text("--group-pattern"),
+          .exclude = fmt::format("{}", fmt::join(given.all("--exclude"), "|")),
+          .masks = given.has("--masks")};
+}
+
+Flag pixelRangeFlag() {
+  return {"--pixel-range", "BLACK,WHITE",
+          "The values of black and white in deep files, as 0,4095 (from the training data)"};
+}
+
+std::optional<PixelRange> pixelRangeFrom(const ParsedArguments& given) {
+  if (!given.has("--pixel-range")) return std::nullopt;
+  const std::vector<std::string> ends = splitAt(given.text("--pixel-range"), ',');
+  const auto end = [&](int index) { return numberFrom<double>(plainName(ends[index]), "--pixel-range"); };
+  if (ends.size() == 2 && end(0) < end(1)) return PixelRange{end(0), end(1)};
+  throw UsageError("--pixel-range takes black and then white, as in 0,4095, not \"" + given.text("--pixel-range") +
+                   "\".");
+}
+
+Flag bandsFlag() { return {"--bands", "LIST", "The bands to use, counted from 1, as in 4,3,2 or 1-6 (all)"}; }
+
+std::vector<int> bandsFrom(const ParsedArguments& given) {
+  if (!given.has("--bands")) return {};
+  try {
+    return parseBands(given.text("--bands"));
+  } catch (const Error& cause) {
+    throw UsageError(fmt::format("--bands: {}", cause.what()));
+  }
 }
 
 FlagGroup loadingFlags() {
   return {"Preprocessing",
-          {{"--resize", "N|WxH|none", "Resize to a shortest side, or to a fixed size"},
+          {bandsFlag(),
+           pixelRangeFlag(),
+           {"--resize", "N|WxH|none", "Resize to a shortest side, or to a fixed size"},
            {"--tan-triggs", "", "Normalise the illumination"},
            {"--no-tan-triggs", "", "Do not, whatever the preset says"},
            {"--pixel-budget", "SIZE", "Memory for decoded pixels, as 500M or 4G (2G); the rest is decoded again"}}};
@@ -43,6 +78,8 @@ Preprocessing preprocessingFrom(const ParsedArguments& given, Preprocessing prep
       preprocessing.shortestSide = given.count("--resize");
     }
   }
+  if (given.has("--bands")) preprocessing.bands = bandsFrom(given);
+  if (given.has("--pixel-range")) preprocessing.range = pixelRangeFrom(given);
   preprocessing.tanTriggs = given.onOrOff("--tan-triggs").value_or(preprocessing.tanTriggs);
   validate(preprocessing);
   return preprocessing;
@@ -65,7 +102,7 @@ Survey survey(const DataSource& source, const Job& job) {
   Survey found{source, listDataset(source, job.quiet())};
   for (const Sample& sample : found.dataset.samples) {
     try {
-      const bool clip = openMedia(sample.path, {}, false, {}, job.quiet()).shape().frames > 1;
+      const bool clip = openMedia(sample.source(), {}, false, {}, job.quiet()).shape().frames > 1;
       found.kind = clip ? MediaKind::Clip : MediaKind::Image;
       found.example = sample.path;
       return found;

@@ -9,7 +9,14 @@ namespace lbpw::cli {
 FlagGroup dataFlags();
 DataSource sourceFrom(const ParsedArguments& given);
 
-/// Resizing, Tan–Triggs and the memory for pixels.
+/// Where black and white lie in deep pixels. It is part of `loadingFlags`, and overrides what a model has stored.
+Flag pixelRangeFlag();
+std::optional<PixelRange> pixelRangeFrom(const ParsedArguments& given);
+
+Flag bandsFlag();
+std::vector<int> bandsFrom(const ParsedArguments& given);
+
+/// Bands, the pixel range, resizing, Tan–Triggs and the memory for pixels.
 FlagGroup loadingFlags();
 /// The flags override `preprocessing`.
 Preprocessing preprocessingFrom(const ParsedArguments& given, Preprocessing preprocessing = {});

@@ -73,7 +73,7 @@ TEST_F(Loading, FingerprintsPixelsAndLabelsButNotOptions) {
 }
 
 TEST_F(Loading, TakesTheWhiteLevelFromTrainingSamplesAlone) {
-  folder.image("d/1.png", converted(noiseImage(1), CV_16U, 10));
+  folder.image("d/1.png", converted(noiseImage(1), CV_16U, 11));
   folder.image("d/2.png", noiseImage(1, CV_16U));
   folder.tiff("d/3.tif", {(cv::Mat_<float>(3, 3) << -2, 0, 0, 0, 0, 0, 0, 0, 0.5)});
   const Corpus corpus = load();

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "core/dataset/dataset.hpp"
 #include "core/io/names.hpp"
 #include "tests/support/listed.hpp"
@@ -21,19 +23,22 @@ TEST_F(ClassFolders, AreListedInNaturalOrderWhateverTheirNames) {
   EXPECT_THAT(listed(), ElementsAre("9.jpg c2", "10.PNG c2", "1.png c10", "a b.png 木材 & <b>", "\xff.png \xe9"));
 }
 
-TEST_F(ClassFolders, IgnoreLitterInSilence) {
+TEST_F(ClassFolders, IgnoreLitterAndCountOtherFilesInOneLine) {
   folder.images({"a/1.png", "b/1.png", "a/._1.png", "a/@eaDir/1.png", "__MACOSX/a/1.png", ".cache/1.png"});
   for (const char* name : {"a/Thumbs.db", "a/faces.info", "a/README", "b/1.png~", "notes.txt"})
     folder.write(name, "words");
   EXPECT_THAT(listed(), ElementsAre("1.png a", "1.png b"));
   EXPECT_THAT(dataset().skipped, IsEmpty());
-  EXPECT_THAT(dataset().warnings, IsEmpty());
+  EXPECT_THAT(dataset().warnings, ElementsAre(HasSubstr("2 files (such as")));
 }
 
-TEST_F(ClassFolders, FindAnImageWithoutAnExtension) {
-  folder.images({"a/1.png", "b/1.png"});
-  std::filesystem::rename(folder.file("a/1.png"), folder.file("a/IM0001"));
-  EXPECT_THAT(listed(), ElementsAre("IM0001 a", "1.png b"));
+TEST_F(ClassFolders, FindImagesUnderAnyNameButNotTheirOverviews) {
+  folder.images({"a/1.tif", "b/1.jpg"});
+  for (const char* name : {"a/IM0001", "a/scan.svs", "a/1.tif.ovr"})
+    folder.write(name, contentsOf(folder.file("a/1.tif")));
+  std::filesystem::rename(folder.file("b/1.jpg"), folder.file("b/1.mpo"));
+  folder.write("b/BMI.txt", "BMI of each person, in a list");
+  EXPECT_THAT(listed(), ElementsAre("1.tif a", "IM0001 a", "scan.svs a", "1.mpo b"));
 }
 
 TEST_F(ClassFolders, TakeGroupsFromTheFirstInnerFolder) {
@@ -96,6 +101,96 @@ TEST_F(ClassFolders, InTrainAndTestFoldersBringASplit) {
 TEST_F(ClassFolders, HoldingTrainAndTestFoldersBringASplit) {
   folder.images({"a/train/1.png", "a/test/2.png", "b/train/3.png"});
   EXPECT_THAT(listed(), ElementsAre("2.png a test", "1.png a train", "3.png b train"));
+}
+
+TEST_F(ClassFolders, BringASplitUnderItsUsualNames) {
+  for (const auto& [train, test] : {std::pair<std::string, std::string>("train_images", "test_images"),
+                                    {"seg_train", "seg_test"},
+                                    {"TrainingData", "Test"},
+                                    {"train2017", "val2017"},
+                                    {"train/train", "test/test"}}) {
+    const SampleFolder own;
+    own.images({train + "/a/1.png", train + "/b/2.png", test + "/a/3.png"});
+    source.path = own.path();
+    EXPECT_THAT(listed(), UnorderedElementsAre("1.png a train", "2.png b train", "3.png a test")) << train;
+  }
+}
+
+TEST_F(ClassFolders, NamedLikeATrainStationAndATestTubeAreClasses) {
+  folder.images({"train_station/x/1.png", "test_tube/x/2.png"});
+  EXPECT_THAT(listed(), ElementsAre("2.png test_tube", "1.png train_station"));
+}
+
+TEST_F(ClassFolders, KeepTheirSplitAndItsGroupsBesideALooseFile) {
+  folder.images({"a/train/ann/1.png", "a/test/bob/2.png", "b/train/3.png", "a/preview.png"});
+  EXPECT_THAT(listed(), ElementsAre("2.png a [bob] test", "1.png a [ann] train", "3.png b train"));
+  EXPECT_THAT(reasons(), ElementsAre(HasSubstr("not inside a train or test folder")));
+}
+
+TEST_F(ClassFolders, WithATestFolderAloneTrainOnAllElse) {
+  folder.images({"in/a/1.png", "in/a/test/2.png", "in/b/3.png", "by/a/1.png", "by/test/a/2.png", "by/b/3.png"});
+  for (const char* root : {"in", "by"}) {
+    source.path = folder.file(root);
+    EXPECT_THAT(listed(), UnorderedElementsAre("1.png a train", "2.png a test", "3.png b train")) << root;
+  }
+}
+
+TEST_F(ClassFolders, TakeMasksForNoSamplesAndLimitSamplesToThemOnlyWhenAsked) {
+  for (const auto& [image, mask] : {std::pair("{}/1.jpg", "{}/1_mask.png"),
+                                    {"{}/1.jpg", "{}/Mask-1.png"},
+                                    {"{}/1.jpg", "{}/masks/1.png"},
+                                    {"{}/images/1.jpg", "{}/masks/1_seg.png"},
+                                    {"images/{}/1.jpg", "masks/{}/1.png"},
+                                    {"{}/1.jpg", "masks/{}/1.png"}}) {
+    const SampleFolder own;
+    for (const char* label : {"a", "b"})
+      own.images({fmt::format(fmt::runtime(image), label), fmt::format(fmt::runtime(mask), label)});
+    source = {own.path()};
+    EXPECT_THAT(listed(), ElementsAre("1.jpg a", "1.jpg b")) << mask;
+    EXPECT_THAT(dataset().warnings, ElementsAre(HasSubstr("2 masks"))) << mask;
+    EXPECT_EQ(dataset().samples[1].region.mask, "");
+    source.masks = true;
+    EXPECT_EQ(dataset().samples[1].region.mask, own.file(fmt::format(fmt::runtime(mask), "b")));
+  }
+}
+
+TEST_F(ClassFolders, MayBeCalledMask) {
+  folder.images({"mask/1.png", "no_mask/1.png", "other/1.png", "other/2_mask.png"});
+  EXPECT_THAT(listed(), ElementsAre("1.png mask", "1.png no_mask", "1.png other", "2_mask.png other"));
+  source.masks = true;
+  expectRefusal("No masks were found");
+}
+
+TEST_F(ClassFolders, TakeGroupsFromFileNames) {
+  folder.images({"a/p1_1.png", "a/p2_1.png", "b/p1_2.png", "b/odd.png"});
+  for (const char* pattern : {"^(p\\d+)_", "p\\d+"}) {
+    source.groupPattern = pattern;
+    EXPECT_THAT(listed(), ElementsAre("p1_1.png a [p1]", "p2_1.png a [p2]", "odd.png b", "p1_2.png b [p1]"));
+    EXPECT_THAT(dataset().warnings, ElementsAre(HasSubstr("'odd.png'")));
+  }
+  source.groupPattern = "q";
+  expectRefusal("group pattern 'q' matches no file");
+}
+
+TEST_F(ClassFolders, ExcludeByNameOrByThePathWithinTheDataset) {
+  folder.images({"set/a/1.png", "set/a/thumb1.png", "set/b/1.png", "set/b/old/2.png"});
+  source = {.path = folder.file("set"), .exclude = "^thumb|/old/|set"};
+  EXPECT_THAT(listed(), ElementsAre("1.png a", "1.png b"));
+  EXPECT_THAT(dataset().warnings, ElementsAre(HasSubstr("leaves out 2 files")));
+  for (const auto& [pattern, cause] : {std::pair("png", "every sample"), {"*.png", "write .*"}}) {
+    source.exclude = pattern;
+    expectRefusal(cause);
+  }
+}
+
+TEST_F(ClassFolders, KeepTheirCorrectionsWhenTheyAreMoved) {
+  folder.images({"here/a/1.png", "here/a/2.png", "here/b/1.png"});
+  source.path = folder.file("here");
+  const std::vector<Sample> samples = dataset().samples;
+  source.corrections = {{correctionKey(source, samples[0]), ""}, {correctionKey(source, samples[2]), "c"}};
+  source.path = folder.file("there");
+  std::filesystem::rename(folder.file("here"), source.path);
+  EXPECT_THAT(listed(), ElementsAre("2.png a", "1.png c"));
 }
 
 TEST_F(ClassFolders, MayBeCalledTrain) {

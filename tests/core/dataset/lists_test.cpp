@@ -23,6 +23,66 @@ TEST_F(Manifest, ReadsTheSameAsSpreadsheetsAndPeopleSaveIt) {
   }
 }
 
+TEST_F(Manifest, IsReadWhereOnlyOneReadingFits) {
+  folder.images({"train/0007.png", "train/0008.jpg", "masks/0007.png", "masks/0008.png"});
+  for (const char* text :
+       {"filepaths,labels\ntrain/0007.png,a\ntrain/0008.jpg,b", "id,label\n0007,a\n0008,b", "id,label\n7,a\n8,b",
+        "Image #,File name,Class\n8,train/0007.png,a\n7,train/0008.jpg,b", "image,label\n0007.png,a\n0008.jpg,b",
+        "path,label\nTRAIN/0007.PNG,a\ntrain/0008.JPG,b", "filename, a, b\n0007.png, 1, 0\n0008.jpg, 0, 1",
+        "train/0007.png,a\ntrain/0008.jpg,b", ",Bild,Holz\n0,0007.png,a\n1,0008.jpg,b",
+        "path,label\nC:\\work\\train\\0007.png,a\nC:\\work\\train\\0008.jpg,b",
+        "path,label\ntrain/0007.tif,a\ntrain/0008.tif,b"}) {
+    save(text);
+    EXPECT_THAT(listed(), ElementsAre("0007.png a", "0008.jpg b")) << text;
+    EXPECT_EQ(dataset().samples[0].path, folder.file("train/0007.png")) << text;
+  }
+}
+
+TEST_F(Manifest, DoesNotGuessBetweenFoldersOrTakeAnotherFileForAMissingOne) {
+  folder.images({"day/5.png", "day/6.png", "night/5.png", "night/6.png", "night/7.png"});
+  save("image,label\n5.png,a\n6.png,b");
+  expectRefusal("are both in");
+  save("image,label\nday/5.png,a\nday/6.png,b\nday/7.png,b");
+  EXPECT_THAT(listed(), ElementsAre("5.png a", "6.png b"));
+  EXPECT_THAT(reasons(), ElementsAre(HasSubstr("nearest name is " + folder.file("day/5.png").string())));
+}
+
+TEST_F(Manifest, TrainsOnBlankCellsOfTheSplit) {
+  save("path,label,split\nin/1.png,a,\nin/é.png,a,test");
+  EXPECT_THAT(listed(), ElementsAre("1.png a train", "é.png a test"));
+}
+
+TEST_F(Manifest, JoinsSpellingsOfANumberAndKnowsMissingValues) {
+  save("path,label,group\nin/1.png,1.0,NA\nin/1.png,1,7.0\nin/1.png,NA,\nin/1.png,1.5,7\nin/1.png,None,nan");
+  EXPECT_THAT(listed(), ElementsAre("1.png 1", "1.png 1 [7]", "1.png 1.5 [7]", "1.png None"));
+  EXPECT_THAT(reasons(), ElementsAre(HasSubstr("Line 4 of the manifest gives no label")));
+}
+
+TEST_F(Manifest, GivesRegionsAsBoxesOrMasks) {
+  for (const char* text :
+       {"path,label,x,y,width,height\nin/1.png,a,2,3,10,8\nin/é.png,a,,,,",
+        "filename,width,height,class,xmin,ymin,xmax,ymax\nin/1.png,24,17,a,2.0,3,12,11\nin/é.png,24,17,a"}) {
+    save(text);
+    EXPECT_EQ(dataset().samples.at(0).region.box, cv::Rect(2, 3, 10, 8)) << text;
+    EXPECT_EQ(dataset().samples.at(1).region, SampleRegion{}) << text;
+  }
+  save("path,label,x,y,width,height\nin/1.png,a,0.5,0.5,0.2,0.3");
+  expectRefusal("Give it in pixels");
+  save("path,mask,label\nin/1.png,in/é.png,a\nin/1.png,in/absent.png,a");
+  EXPECT_EQ(dataset().samples.at(0).region.mask, folder.file("in/é.png"));
+  EXPECT_THAT(reasons(), ElementsAre(HasSubstr("Its mask in/absent.png does not exist")));
+}
+
+TEST_F(Manifest, KeepsTheRegionsOfOnePictureInOneGroup) {
+  std::string text = "path,label,x,y,width,height\n";
+  for (const std::string name : {"1.png", "2.png", "3.png", "4.png", "5.png"}) {
+    folder.images({name});
+    text.append(name).append(",a,0,0,9,9\n").append(name).append(",b,9,0,9,9\n");
+  }
+  save(text);
+  EXPECT_THAT(listed(), ::testing::IsSupersetOf({"1.png a [1.png]", "1.png b [1.png]", "2.png a [2.png]"}));
+}
+
 TEST_F(Manifest, GivesGroupsAndASplit) {
   save("split,group,label,path\nTraining,s1,a,in/1.png\nTEST,s2,a,in/é.png");
   EXPECT_THAT(listed(), ElementsAre("1.png a [s1] train", "é.png a [s2] test"));
@@ -46,7 +106,8 @@ TEST_F(Manifest, WarnsOfLabelsThatDifferOnlyInWidthOrStrayPunctuation) {
 }
 
 TEST_F(Manifest, ThatIsAmbiguousIsRefusedWithTheLine) {
-  for (const auto& [text, cause] : {std::pair("in/1.png,a", "no header row"),
+  for (const auto& [text, cause] : {std::pair("words", "no header row"),
+                                    {"file,wood,age\nin/1.png,oak,3", "columns are 'file', 'wood', 'age'"},
                                     {"path,label,label\nin/1.png,a,b", "line 1: two columns"},
                                     {"path,label\r\n\r\nin/1.png,a, b", "line 3: there are more cells"},
                                     {"path,label\nin/1.png,\"a\nin/1.png,b", "line 2: a cell runs over"},
@@ -80,8 +141,10 @@ TEST_F(LabelMap, AppliesEachRowOnce) {
 }
 
 TEST_F(LabelMap, WarnsOfAMistypedClassEvenInItsFirstRow) {
-  save("candel,fire\nsea,water");
-  EXPECT_THAT(dataset().warnings, ElementsAre(HasSubstr("'candel'")));
+  for (const char* text : {"candel,fire\nsea,water", "from,to\ncandel,\nsea,water", "candel,\nsea,water"}) {
+    save(text);
+    EXPECT_THAT(dataset().warnings, ElementsAre(HasSubstr("'candel'"))) << text;
+  }
 }
 
 TEST_F(LabelMap, ThatIsAmbiguousIsRefused) {
@@ -110,9 +173,12 @@ TEST_F(Outex, FindsImagesUnderEitherExtension) {
   EXPECT_THAT(reasons(), ElementsAre(HasSubstr("does not exist")));
 }
 
-TEST_F(Outex, SuiteNamesItsProblems) {
+TEST_F(Outex, SuiteOpensIfItHasOneProblem) {
+  const std::vector<std::string> problem = listed();
   source.path = folder.path();
-  expectRefusal("Outex suite with 1 problem: '000'");
+  EXPECT_EQ(listed(), problem);
+  std::filesystem::copy(folder.file("000"), folder.file("001"));
+  expectRefusal("Outex suite with 2 problems");
 }
 
 TEST_F(Outex, ListThatIsCutOffOrWrongIsRefused) {

@@ -78,7 +78,7 @@ TEST_F(MutatedFiles, ThatListSamplesAreReadOrRefused) {
 TEST_F(MutatedFiles, ThatHoldPixelsAreReadOrRefused) {
   const cv::Mat colour = noiseImage(1, CV_8UC3, {9, 10});
   const std::vector<cv::Mat> frames = noiseFrames(4, CV_8U, {8, 6});
-  ::testing::internal::CaptureStderr();  // libpng and OpenCV remark on damage inside the pixel data.
+  ::testing::internal::CaptureStderr();
   for (const auto& file :
        {folder.image("a.png", colour), folder.image("a.jpg", colour), folder.image("a.bmp", colour),
         folder.image("a.ppm", colour), folder.image("a.ras", colour), folder.image("a.webp", colour),
@@ -87,7 +87,7 @@ TEST_F(MutatedFiles, ThatHoldPixelsAreReadOrRefused) {
         folder.matlab("a.mat", frames), folder.matlab("b.mat", frames, MAT_FT_MAT5, MAT_COMPRESSION_ZLIB)}) {
     fuzz(file, [&] { openMedia(file, {}, true, {}); });
   }
-  ::testing::internal::GetCapturedStderr();
+  EXPECT_EQ(::testing::internal::GetCapturedStderr(), "");
 }
 
 }  // namespace

@@ -105,7 +105,7 @@ TEST_F(Images, HaveTheirNonFinitePixelsMaskedAndFilled) {
 }
 
 TEST_F(Images, WithAlphaPaletteInksOrOneBitGiveTheirGrey) {
-  const cv::Mat alpha = noiseImage(3);
+  const cv::Mat alpha(grey.size(), CV_8U, 255);
   const cv::Mat inverse = 255 - grey;
   const cv::Mat none = cv::Mat::zeros(grey.size(), CV_8U);
   const auto merged = [](const std::vector<cv::Mat>& planes) {
@@ -113,12 +113,12 @@ TEST_F(Images, WithAlphaPaletteInksOrOneBitGiveTheirGrey) {
     cv::merge(planes, pixels);
     return pixels;
   };
-  for (const auto& file :
-       {folder.image("alpha.png", merged({grey, grey, grey, alpha})), folder.tiff("alpha.tif", {merged({grey, alpha})}),
-        folder.tiff("palette.tif", {inverse}, {{TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_PALETTE}}),
-        folder.tiff("white.tif", {inverse}, {{TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISWHITE}}),
-        folder.tiff("cmyk.tif", {merged({none, none, none, inverse})},
-                    {{TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_SEPARATED}})}) {
+  for (const auto& file : {folder.image("alpha.png", merged({grey, grey, grey, alpha})),
+                           folder.tiff("alpha.tif", {merged({grey, grey, grey, alpha})}),
+                           folder.tiff("palette.tif", {inverse}, {{TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_PALETTE}}),
+                           folder.tiff("white.tif", {inverse}, {{TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISWHITE}}),
+                           folder.tiff("cmyk.tif", {merged({none, none, none, inverse})},
+                                       {{TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_SEPARATED}})}) {
     EXPECT_TRUE(samePixels(greyOf(file), grey)) << file;
   }
   cv::imwrite(folder.file("bit.png"), grey > 127, {cv::IMWRITE_PNG_BILEVEL, 1});

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <regex>
 #include <set>
 
 #include "core/base/error.hpp"
@@ -12,24 +11,6 @@
 
 namespace lbpw {
 namespace {
-
-std::regex compileLabelPattern(const std::string& pattern) try {
-  std::regex expression(pattern);
-  if (expression.mark_count() > 0) return expression;
-  throw Error(
-      fmt::format("The label pattern '{}' has no group. Put brackets round the label, as in ^([a-z]+)_.", pattern));
-} catch (const std::regex_error& failure) {
-  throw Error(fmt::format("The label pattern '{}' is not a regular expression: {}", pattern, failure.what()));
-}
-
-std::string firstGroupMatched(const std::string& name, const std::regex& expression) {
-  std::smatch match;
-  std::regex_search(name, match, expression);
-  for (std::size_t group = 1; group < match.size(); ++group) {
-    if (match[group].matched) return match[group];
-  }
-  return {};
-}
 
 bool isOldNameHeading(const std::string& cell) {
   const std::string heading = lowerCased(cell);
@@ -53,10 +34,20 @@ void alignLabelMapColumns(std::vector<TableRow>& rows) {
     break;
   }
   for (TableRow& row : rows) {
-    std::vector<std::string> cells{withAccents(row.cell(from), Accents::Composed)};
+    std::vector<std::string> cells{spellingKey(row.cell(from))};
     if (to < row.cells.size()) cells.push_back(row.cells[to]);
     row.cells = std::move(cells);
   }
+}
+
+/// Drops the header and all above it; where there is no header, only the first rows that have a single cell.
+std::vector<TableRow> withoutTitles(std::vector<TableRow> rows, const std::set<std::string>& classes) {
+  const auto known = std::ranges::find_if(rows, [&](const TableRow& row) { return classes.contains(row.cell(0)); });
+  const auto header = std::find_if(
+      rows.begin(), known, [](const TableRow& row) { return isOldNameHeading(row.cell(0)) && !row.cell(1).empty(); });
+  const auto isPair = [](const TableRow& row) { return row.cells.size() > 1 && row.cell(0) != "sep="; };
+  rows.erase(rows.begin(), header != known ? header + 1 : std::find_if(rows.begin(), known, isPair));
+  return rows;
 }
 
 /// The map's rows under the separator that makes most of them start with a class.
@@ -71,7 +62,7 @@ std::vector<TableRow> labelMapRows(const std::filesystem::path& map, const std::
     if (known > mostKnown) best = std::move(rows);
     mostKnown = std::max(mostKnown, known);
   }
-  if (mostKnown > 0) return best;
+  if (mostKnown > 0) return withoutTitles(std::move(best), classes);
   throw Error(fmt::format(
       "The label map {} names none of the classes ({}). Its two columns, from and to, hold a class and its new name.",
       map.string(), someNames({classes.begin(), classes.end()})));
@@ -79,33 +70,16 @@ std::vector<TableRow> labelMapRows(const std::filesystem::path& map, const std::
 
 }  // namespace
 
-void applyLabelPattern(Listing& listing, const std::string& pattern, const Job& job) {
-  const std::regex expression = compileLabelPattern(pattern);
-  if (listing.entries.empty()) return;
-  const std::filesystem::path example = listing.entries.front().path;
-  for (Listing::Entry& entry : listing.entries) {
-    job.throwIfCancelled();
-    entry.label = firstGroupMatched(entry.path.filename().string(), expression);
-    if (entry.label.empty()) listing.skipped.push_back({entry.path, "Its name does not match the label pattern."});
-  }
-  std::erase_if(listing.entries, [](const Listing::Entry& entry) { return entry.label.empty(); });
-  if (listing.entries.empty()) {
-    throw Error(fmt::format("The label pattern '{}' matches no file name, such as '{}' in {}.", pattern,
-                            example.filename().string(), example.parent_path().string()));
-  }
-}
-
 void applyLabelMap(Listing& listing, const std::filesystem::path& map) {
   std::set<std::string> classes;
-  for (const Listing::Entry& entry : listing.entries) classes.insert(withAccents(entry.label, Accents::Composed));
+  for (const Listing::Entry& entry : listing.entries) classes.insert(spellingKey(entry.label));
   std::map<std::string, std::string> newNames;
   std::vector<std::string> unknown;
   for (const TableRow& row : labelMapRows(map, classes)) {
     const std::string from = row.cell(0);
     const std::string to = row.cell(1);
     if (!classes.contains(from)) {
-      const bool heading = newNames.empty() && (to.empty() || isOldNameHeading(from));
-      if (!heading && !from.starts_with('#')) unknown.push_back(from);
+      if (!from.starts_with('#') && from != "from") unknown.push_back(from);
       continue;
     }
     if (row.cells.size() < 2) {
@@ -125,7 +99,7 @@ void applyLabelMap(Listing& listing, const std::filesystem::path& map) {
   }
   if (!dropped.empty()) listing.warnings.push_back(fmt::format("The label map leaves out {}.", someNames(dropped)));
   for (Listing::Entry& entry : listing.entries) {
-    const auto found = newNames.find(withAccents(entry.label, Accents::Composed));
+    const auto found = newNames.find(spellingKey(entry.label));
     if (found != newNames.end()) entry.label = found->second;
   }
   std::erase_if(listing.entries, [](const Listing::Entry& entry) { return entry.label.empty(); });

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <optional>
+
+#include "core/base/job.hpp"
+#include "core/io/text_table.hpp"
+
+namespace lbpw {
+
+/// The rows of a manifest, and which column holds what.
+struct ManifestTable {
+  static constexpr std::size_t kNone = SIZE_MAX;
+
+  TableRow header;
+  std::vector<TableRow> rows;
+  std::size_t path = kNone;
+  std::size_t label = kNone;
+  std::size_t group = kNone;
+  std::size_t split = kNone;
+  std::size_t mask = kNone;
+  std::optional<std::array<std::size_t, 4>> box;  ///< Left, top, and then width and height or right and bottom.
+  bool boxByCorners = false;
+  std::vector<std::size_t> classColumns;  ///< In place of a label: one column for each class, holding 0 or 1.
+
+  std::vector<std::string> column(std::size_t index) const;
+};
+
+/// Goes by the headings, and where they do not tell, by what the cells hold. Throws, naming the columns, unless one
+/// reading fits. If `labelled` is false, there need be no labels.
+ManifestTable readManifestTable(const std::filesystem::path& manifest, bool labelled, const Job& job);
+
+}  // namespace lbpw
