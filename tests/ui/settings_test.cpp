@@ -21,6 +21,42 @@ TEST_P(OpenWindow, EveryPresetOfItsKindIsOnOffer) {
   EXPECT_EQ(settings(), defaultExperiment(GetParam(), settings().data));
 }
 
+TEST_F(Window, APresetsNameGoesWhenTheSettingsLeaveIt) {
+  open(writeDataset());
+  choose("preset", "Aerial");
+  click("removeMethod");
+  EXPECT_THAT(find<QComboBox>("preset").currentText().toStdString(), HasSubstr("Aerial"));
+  type("bits", "4");
+  EXPECT_EQ(find<QComboBox>("preset").currentIndex(), -1);
+}
+
+TEST_P(OpenWindow, SampleMiAndTheWidePoolAreOneClickFromTheFirstComparison) {
+  click("addSampleMi");
+  click("addWide");
+  EXPECT_THAT(settings().methods, ElementsAre(MethodSpec{"mcmi"}, MethodSpec{"mmcmi"}, MethodSpec{"sample-mi"},
+                                              MethodSpec::parse("mcmi:neighbourhood=wide")));
+  EXPECT_THAT(all("addWide"), IsEmpty());
+  EXPECT_TRUE(find("compare").isEnabled());
+}
+
+TEST_F(Window, ThePixelBudgetReachesTheSamplesAndTheProject) {
+  open(writeDataset());
+  click("memorySection");
+  type("pixelBudget", "3");
+  settle();
+  EXPECT_EQ(bench.workspace.corpus()->options().pixelBudget, 3U << 20);
+  saveProject(bench.workspace.snapshot()(), scratch.file("work.lbpw"));
+  EXPECT_EQ(loadProject(scratch.file("work.lbpw")).pixelBudget, 3U << 20);
+}
+
+TEST_F(Window, BandsAndTheRangeOfPixelsKeepTheirValuesWhenNonsenseIsTyped) {
+  open(writeDataset());
+  click("preprocessingSection");
+  for (const char* bands : {"1", "0", "1.5", "red"}) type("bands", bands);
+  for (const char* range : {"0, 4095", "9 3", "7"}) type("pixelRange", range);
+  EXPECT_EQ(settings().preprocessing, (Preprocessing{.bands = {1}, .range = PixelRange{0, 4095}}));
+}
+
 TEST_P(OpenWindow, EveryMethodOfItsKindCanBeAdded) {
   click("removeMethod");
   click("removeMethod");

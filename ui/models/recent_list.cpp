@@ -1,24 +1,27 @@
 #include "ui/models/recent_list.hpp"
 
 #include <QSettings>
+#include <nlohmann/json.hpp>
+
+#include "core/dataset/dataset_json.hpp"
 
 namespace lbpw::ui {
 namespace {
 
-constexpr const char* kRecentKey = "recent";
+constexpr const char* kRecentKey = "opened";
 constexpr std::size_t kMostRecent = 8;
 
 }  // namespace
 
-// Paths are kept as bytes, since they need not be valid UTF-8.
+// As CBOR, since paths need not be valid UTF-8.
 std::vector<Recent> recentlyOpened() {
-  QSettings settings;
-  const auto bytes = [&](const char* key) { return settings.value(key).toByteArray().toStdString(); };
-  std::vector<Recent> sources(settings.beginReadArray(kRecentKey));
-  for (int index = 0; Recent & source : sources) {
-    settings.setArrayIndex(index++);
-    source = {{bytes("path"), bytes("test"), bytes("pattern"), bytes("map"), settings.value("frames").toBool()},
-              bytes("task")};
+  const QByteArray bytes = QSettings().value(kRecentKey).toByteArray();
+  std::vector<Recent> sources;
+  try {
+    for (const nlohmann::json& entry : nlohmann::json::from_cbor(bytes.begin(), bytes.end()))
+      sources.push_back({sourceFromJson(entry.at("source")), entry.at("task")});
+  } catch (const std::exception&) {
+    return {};  // There is no list yet, or it is damaged.
   }
   return sources;
 }
@@ -29,21 +32,11 @@ void rememberOpened(const Recent& source) {
   sources.insert(sources.begin(), source);
   sources.resize(std::min(sources.size(), kMostRecent));
 
-  QSettings settings;
-  const auto put = [&](const char* key, const std::string& bytes) {
-    settings.setValue(key, QByteArray::fromStdString(bytes));
-  };
-  settings.beginWriteArray(kRecentKey);
-  for (int index = 0; const Recent& kept : sources) {
-    settings.setArrayIndex(index++);
-    put("path", kept.path);
-    put("test", kept.testPath);
-    put("pattern", kept.labelPattern);
-    put("map", kept.labelMap);
-    put("task", kept.task);
-    settings.setValue("frames", kept.frames);
-  }
-  settings.endArray();
+  nlohmann::json entries;
+  for (const Recent& kept : sources) entries.push_back({{"source", sourceToJson(kept)}, {"task", kept.task}});
+  std::string bytes;
+  nlohmann::json::to_cbor(entries, bytes);
+  QSettings().setValue(kRecentKey, QByteArray::fromStdString(bytes));
 }
 
 void forgetOpened() { QSettings().remove(kRecentKey); }

@@ -5,6 +5,7 @@
 
 #include "core/base/error.hpp"
 #include "core/descriptor/grid_descriptor.hpp"
+#include "core/evaluation/check.hpp"
 #include "ui/models/text.hpp"
 
 namespace lbpw::ui {
@@ -40,6 +41,10 @@ QString preprocessingSummary(const Preprocessing& preprocessing) {
   if (preprocessing.shortestSide) steps << QObject::tr("shortest side %1").arg(*preprocessing.shortestSide);
   if (preprocessing.size) steps << QString("%1×%2").arg(preprocessing.size->width).arg(preprocessing.size->height);
   if (preprocessing.tanTriggs) steps << "Tan–Triggs";
+  if (!preprocessing.bands.empty())
+    steps << countText(preprocessing.bands.size(), QObject::tr("band"), QObject::tr("bands"));
+  if (preprocessing.range)
+    steps << QObject::tr("%1 to %2").arg(preprocessing.range->black).arg(preprocessing.range->white);
   return listOrNone(steps);
 }
 
@@ -59,9 +64,7 @@ QString sweepsSummary(const std::vector<Sweep>& sweeps) {
 QString problemWith(const Experiment& experiment, MediaKind kind) {
   if (experiment.methods.empty()) return QObject::tr("Add a method to compare.");
   try {
-    validate(experiment.preprocessing);
-    validate(experiment.classifier);
-    for (const MethodSpec& method : experiment.methods) resolve(method, experiment.shared, kind);
+    checkExperiment(experiment, kind);
   } catch (const Error& error) {
     return error.what();
   }

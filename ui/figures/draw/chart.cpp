@@ -275,15 +275,18 @@ double chartHeight(const Chart& chart, double width, double aspect) {
          (chart.rows.empty() ? std::min(width, 560.0) / aspect - kLine : rowChartHeight(chart, width));
 }
 
-/// Without its spare rows, unless all rows can be read in `height`.
+/// Without as many of its spare rows, from the last, as keep the others from being read in `height`.
 Chart fittedToHeight(const Chart& chart, double height) {
   Chart shaped = shapedChart(chart);
-  if (chart.spareRows == 0 || height / double(shaped.rows.size()) >= 1.15 * legibleSize(kSmallTextSize)) return shaped;
+  const double room = height / (1.15 * legibleSize(kSmallTextSize));
+  const std::span spare = std::span(chart.rows).last(chart.spareRows);
   std::vector<int> rows(shaped.rows.size());
   std::iota(rows.begin(), rows.end(), 0);
-  const std::span spare = std::span(chart.rows).last(chart.spareRows);
-  const auto dropped = std::erase_if(rows, [&](int row) { return std::ranges::count(spare, shaped.rows[row]) > 0; });
-  if (dropped == 0 || rows.empty()) return shaped;
+  for (int row = int(rows.size()) - 1; row > 0 && double(rows.size()) > room; --row) {
+    if (std::ranges::count(spare, shaped.rows[row]) > 0) rows.erase(rows.begin() + row);
+  }
+  const std::size_t dropped = shaped.rows.size() - rows.size();
+  if (dropped == 0) return shaped;
   noteCramped(int(dropped));
   shaped.values.label += QString("; no room for %1 more").arg(dropped);
   return withRows(std::move(shaped), rows);

@@ -31,6 +31,7 @@ figure { margin: 2em 0; break-inside: avoid }
 figcaption { font-weight: bold; margin-bottom: .5em }
 figcaption a { font-weight: normal; font-size: 85%; margin-left: .6em }
 img { width: 100% }
+.note { white-space: pre-wrap; border-left: 3px solid #d9dce0; padding-left: .8em }
 .wide { overflow-x: auto }
 </style>
 </head>
@@ -62,9 +63,11 @@ std::string resultHtml(const ExperimentResult& result, const std::string& headin
     return "<div class=\"wide\">" + toHtml(renamedTable(std::move(table), styling)) + "</div>\n";
   };
   const Experiment& experiment = result.experiment;
-  std::string html = fmt::format("<h2>{}</h2>\n<p>{}: {} samples in {} classes; {}; seed {}.</p>\n", heading,
+  std::string html = fmt::format("<h2>{}</h2>\n<p>{}: {} samples in {} classes; {}; seed {}.</p>\n",
+                                 htmlText(result.name.empty() ? heading : heading + ": " + result.name),
                                  htmlText(experiment.data.path.string()), result.dataset.samples.size(),
                                  result.dataset.classes.size(), htmlText(describe(result.protocol)), experiment.seed);
+  if (!result.note.empty()) html += "<p class=\"note\">" + htmlText(result.note) + "</p>\n";
   html += tableHtml(summaryTable(result, publishedFigures(result)));
   std::vector<std::string> verdicts;
   verdicts.reserve(result.comparisons.size());

@@ -9,10 +9,21 @@
 #include "ui/views/structures/lab_view.hpp"
 
 namespace lbpw::ui {
+namespace {
+
+bool isStudyOf(const Experiment& run, const StudySettings& study) {
+  const GridSettings grid =
+      gridSettingsOf(run, study.space.neighbourhood.timeRadius > 0 ? MediaKind::Clip : MediaKind::Image);
+  return study.bits == grid.bits && study.space.neighbourhood.name() == grid.space.neighbourhood.name() &&
+         study.space.coding == grid.space.coding && study.space.threshold == grid.space.threshold;
+}
+
+}  // namespace
 
 OverviewPage::OverviewPage(Workbench& bench) : bench_(bench) {
   verdict_->setObjectName("verdict");
   QHBoxLayout* small = row({context_, warnings_});
+  small->setStretch(0, 1);
   small->setStretch(1, 1);
   QVBoxLayout* words = column({verdict_, widgetOf(small)});
   words->setSpacing(2);
@@ -30,7 +41,8 @@ OverviewPage::OverviewPage(Workbench& bench) : bench_(bench) {
   connect(confusion_->view(), &figures::FigureWidget::partClicked, this, [this](const figures::Part& part) {
     emit cellClicked(shown_.id, leadingMethods(*shown_.result).at(part.panel), part.row, part.column);
   });
-  follow(&bench.workspace, &Workspace::runsChanged, &Workspace::studyChanged, &Workspace::corpusChanged);
+  follow(&bench.workspace, &Workspace::runsChanged, &Workspace::studyChanged, &Workspace::corpusChanged,
+         &Workspace::settingsChanged);
   follow(&bench.launcher, &ExperimentLauncher::activityChanged);
 }
 
@@ -42,7 +54,7 @@ void OverviewPage::fill() {
   if (std::exchange(shown_, run).result != run.result) showRun(result);
   showStudy();
 
-  QStringList context{tr("Run %1").arg(run.id), qt(describe(result.protocol))};
+  QStringList context{result.name.empty() ? tr("Run %1").arg(run.id) : qt(result.name), qt(describe(result.protocol))};
   if (std::ranges::none_of(result.methods, choosesForItself))
     context << classifierSummary(result.experiment.classifier);
   if (comparing)
@@ -64,7 +76,7 @@ void OverviewPage::showRun(const ExperimentResult& result) {
   information_->setHidden(bank);
   panels_->setStretch(0, bank ? 3 : 2);
   panels_->setStretch(1, 4);
-  right_->setStretch(0, std::clamp(2 + int(result.methods.size()), 4, 10));
+  right_->setStretch(0, std::clamp(3 + int(result.methods.size() + publishedFigures(result).size() / 2), 6, 10));
 }
 
 void OverviewPage::showLearned(const ExperimentResult& result) {
@@ -90,16 +102,21 @@ void OverviewPage::showLearned(const ExperimentResult& result) {
 }
 
 void OverviewPage::showStudy() {
-  if (const std::optional<InformationStudy>& study = bench_.workspace.study())
-    information_->showFigure(figures::informationScatterFigure(*study));
-  else if (bench_.launcher.studying())
-    information_->showEmpty(tr("Measuring random structures…"));
-  else if (!bench_.workspace.corpus())
-    information_->showEmpty(tr("The information study needs the dataset."));
-  else
-    information_->showEmpty(
-        tr("The study sets approximated beside true information."),
-        {tr("Run the study"), [this] { bench_.launcher.study(StudySettings{}.bits, StudySettings{}.trials); }});
+  const Workspace& workspace = bench_.workspace;
+  const Experiment& run = shown_.result->experiment;
+  const std::optional<InformationStudy>& study = workspace.study();
+  if (study && workspace.studied() == run.preprocessing && isStudyOf(run, study->settings))
+    return information_->showFigure(figures::informationScatterFigure(*study));
+  if (bench_.launcher.studying()) return information_->showEmpty(tr("Measuring random structures…"));
+  if (!workspace.corpus()) return information_->showEmpty(tr("The information study needs the dataset."));
+  const QString news = study ? tr("The study on the Information page has other settings than this run.")
+                             : tr("The study sets approximated beside true information.");
+  // A study takes the settings on the left.
+  if (workspace.settings().shared != run.shared || workspace.settings().preprocessing != run.preprocessing)
+    return information_->showEmpty(news);
+  const int bits = gridSettingsOf(run, workspace.corpus()->kind()).bits;
+  information_->showEmpty(news,
+                          {tr("Run the study"), [this, bits] { bench_.launcher.study(bits, StudySettings{}.trials); }});
 }
 
 }  // namespace lbpw::ui

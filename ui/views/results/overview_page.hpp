@@ -28,7 +28,7 @@ class OverviewPage : public GatedView {
   QHBoxLayout* panels_ = row();
   QVBoxLayout* right_ = column();
   QLabel* verdict_ = makeParagraph({}, TextRole::Heading);
-  QLabel* context_ = makeLabel({}, TextRole::Muted);
+  QLabel* context_ = makeElidedLabel(TextRole::Muted);
   CautionLine* warnings_ = new CautionLine;
   FigurePanel* accuracy_ = new FigurePanel("overviewAccuracy", tr("Accuracy"));
   FigurePanel* learned_ = new FigurePanel("overviewStructures", tr("Structures"));

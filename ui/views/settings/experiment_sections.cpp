@@ -14,6 +14,52 @@ namespace {
 
 QString setting(const char* text) { return SettingsSection::tr(text); }
 
+/// Absent if anything but numbers stands between the spaces, commas and semicolons.
+std::optional<std::vector<double>> numbersIn(const QString& text) {
+  std::vector<double> numbers;
+  for (const QString& word : text.split(QRegularExpression("[\\s,;]+"), Qt::SkipEmptyParts)) {
+    bool valid = false;
+    numbers.push_back(word.toDouble(&valid));
+    if (!valid || !std::isfinite(numbers.back())) return std::nullopt;
+  }
+  return numbers;
+}
+
+template <class Number>
+QString numbersText(const std::vector<Number>& numbers) {
+  QStringList words;
+  for (const Number number : numbers) words << QString::number(number);
+  return words.join(' ');
+}
+
+void addBandsAndRange(SettingsSection& section) {
+  const auto setBands = [](Experiment& e, const QString& text) {
+    const auto numbers = numbersIn(text);
+    const auto isBand = [](double band) { return band >= 1 && band < 1e6 && band == std::floor(band); };
+    if (numbers && std::ranges::all_of(*numbers, isBand))
+      e.preprocessing.bands.assign(numbers->begin(), numbers->end());
+  };
+  section
+      .addText({"bands", setting("Bands"), setting("Those to use, counted from 1, with spaces between.")},
+               {[](const Experiment& e) { return numbersText(e.preprocessing.bands); }, setBands})
+      ->setPlaceholderText(setting("all"));
+  const auto range = [](const Experiment& e) {
+    const std::optional<PixelRange>& given = e.preprocessing.range;
+    return given ? numbersText(std::vector{given->black, given->white}) : QString();
+  };
+  const auto setRange = [](Experiment& e, const QString& text) {
+    const auto numbers = numbersIn(text);
+    if (numbers && numbers->empty()) e.preprocessing.range.reset();
+    if (numbers && numbers->size() == 2 && numbers->front() < numbers->back())
+      e.preprocessing.range = PixelRange{numbers->front(), numbers->back()};
+  };
+  section
+      .addText({"pixelRange", setting("Black and white"),
+                setting("Where they lie in samples deeper than 8 bits, such as 0 4095.")},
+               {range, setRange})
+      ->setPlaceholderText(setting("from the data"));
+}
+
 QWidget* structureSection(Workspace& workspace) {
   auto* section = new SettingsSection(workspace, "structureSection", setting("Structures"),
                                       [](const Experiment& e) { return sharedSummary(e.shared); });
@@ -65,6 +111,7 @@ QWidget* preprocessingSection(Workspace& workspace) {
   section->addSwitch({"tanTriggs", setting("Even out lighting (Tan–Triggs)"),
                       setting("Gamma, a difference of Gaussians and contrast equalisation. It suits faces.")},
                      bindField(&Experiment::preprocessing, &Preprocessing::tanTriggs));
+  addBandsAndRange(*section);
   return section;
 }
 
@@ -176,20 +223,9 @@ void addSweep(SettingsSection& section, const SweepInfo& info) {
     if (isOn(e)) e.sweeps.erase(find(e));
     if (on) e.sweeps.push_back({info.kind, info.usualValues});
   };
-  const auto values = [=](const Experiment& e) {
-    QStringList numbers;
-    if (isOn(e))
-      for (const double value : find(e)->values) numbers << QString::number(value);
-    return numbers.join(' ');
-  };
+  const auto values = [=](const Experiment& e) { return isOn(e) ? numbersText(find(e)->values) : QString(); };
   const auto setValues = [=](Experiment& e, const QString& text) {
-    std::vector<double> numbers;
-    for (const QString& word : text.split(QRegularExpression("[\\s,;]+"), Qt::SkipEmptyParts)) {
-      bool valid = false;
-      numbers.push_back(word.toDouble(&valid));
-      if (!valid || !std::isfinite(numbers.back())) return;
-    }
-    if (isOn(e) && !numbers.empty()) find(e)->values = numbers;
+    if (const auto numbers = numbersIn(text); isOn(e) && numbers && !numbers->empty()) find(e)->values = *numbers;
   };
   const std::string name = info.name + "Sweep";
   section.addSwitch({name.c_str(), sweepTitle(info.kind), qt(info.axis)}, {isOn, setOn});
@@ -204,11 +240,29 @@ QWidget* sweepSection(Workspace& workspace) {
   return section;
 }
 
+/// The budget changes no result, so it lies beside the experiment.
+QWidget* memorySection(Workspace& workspace) {
+  constexpr int kShift = 20;
+  const auto megabytes = [&workspace](const Experiment& /*e*/) { return int(workspace.pixelBudget() >> kShift); };
+  auto* section = new SettingsSection(workspace, "memorySection", setting("Memory"), [=](const Experiment& e) {
+    return setting("%1 MB of pixels").arg(megabytes(e));
+  });
+  QSpinBox* budget = section->addInteger({"pixelBudget", setting("Pixel budget"),
+                                          setting("Decoded pixels are kept up to this much. The rest is read again "
+                                                  "when needed: slower, with the same results.")},
+                                         0, 1 << kShift, {megabytes, [&workspace](Experiment& /*e*/, int size) {
+                                                            workspace.setPixelBudget(std::size_t(size) << kShift);
+                                                          }});
+  budget->setSuffix(" MB");
+  budget->setSingleStep(256);
+  return section;
+}
+
 }  // namespace
 
 std::vector<QWidget*> experimentSections(Workspace& workspace) {
   return {structureSection(workspace), preprocessingSection(workspace), classifierSection(workspace),
-          protocolSection(workspace), sweepSection(workspace)};
+          protocolSection(workspace),  sweepSection(workspace),         memorySection(workspace)};
 }
 
 }  // namespace lbpw::ui

@@ -14,9 +14,25 @@ MethodList::MethodList(Workspace& workspace) : workspace_(workspace) {
   menu_->setToolTipsVisible(true);
   connect(menu_, &QMenu::aboutToShow, this, &MethodList::fillMenu);
   rows_->setSpacing(4);
-  setLayout(column({widgetOf(row({makeLabel(tr("Methods"), TextRole::Heading), nullptr, add})), widgetOf(rows_)}));
+  QHBoxLayout* shortcuts =
+      row({makeShortcut(tr("+ Sample-MI"), "addSampleMi", {"sample-mi"}, qt(findMethod("sample-mi").summary)),
+           makeShortcut(tr("+ Wide MCMI"), "addWide", {"mcmi", {{"neighbourhood", "wide"}}},
+                        tr("MCMI choosing from the wide pool: bit tests at three scales and of several kinds")),
+           nullptr});
+  shortcuts->setSpacing(4);
+  setLayout(column({widgetOf(row({makeLabel(tr("Methods"), TextRole::Heading), nullptr, add})), widgetOf(rows_),
+                    widgetOf(shortcuts)}));
   layout()->setSpacing(4);
   connect(&workspace_, &Workspace::settingsChanged, this, &MethodList::load);
+}
+
+QWidget* MethodList::makeShortcut(const QString& label, const char* name, const MethodSpec& spec, const QString& tip) {
+  QPushButton* button = makeButton(label, name, ButtonRole::Chip);
+  button->setToolTip(plainTip(tip));
+  connect(button, &QPushButton::clicked, this, [this, spec] { add(spec); });
+  connect(&workspace_, &Workspace::settingsChanged, button,
+          [=, this] { button->setHidden(std::ranges::count(workspace_.settings().methods, spec) > 0); });
+  return button;
 }
 
 void MethodList::load() {
@@ -64,15 +80,14 @@ void MethodList::fillMenu() {
     for (const Method& method : allMethods()) {
       if (method.family != family || !method.accepts(workspace_.corpus()->kind())) continue;
       if (std::exchange(first, false)) menu_->addAction(heading)->setEnabled(false);
-      QAction* action = menu_->addAction(qt(method.title), this, [this, name = method.name] { add(name); });
+      QAction* action = menu_->addAction(qt(method.title), this, [this, name = method.name] { add({name}); });
       action->setData(qt(method.name));
       action->setToolTip(plainTip(qt(method.summary)));
     }
   }
 }
 
-void MethodList::add(const std::string& name) {
-  const MethodSpec spec{name};
+void MethodList::add(const MethodSpec& spec) {
   if (std::ranges::count(listed_, spec) > 0) return adjust(spec, listed_.size());
   std::vector<MethodSpec> methods = listed_;
   methods.push_back(spec);

@@ -15,10 +15,12 @@ class MethodList : public QWidget {
   explicit MethodList(Workspace& workspace);
 
  private:
+  /// A button that adds `spec`, and is there while that is not.
+  QWidget* makeShortcut(const QString& label, const char* name, const MethodSpec& spec, const QString& tip);
   void load();
   QWidget* makeRow(std::size_t place);
   void fillMenu();
-  void add(const std::string& name);
+  void add(const MethodSpec& spec);
   /// Asks for the values of `spec`, and puts it at `place`, which may be the end.
   void adjust(const MethodSpec& spec, std::size_t place);
   void store(const std::vector<MethodSpec>& methods);

@@ -1,7 +1,6 @@
 #include "ui/views/settings/settings_section.hpp"
 
 #include <QCheckBox>
-#include <QLineEdit>
 
 #include "ui/models/settings_summary.hpp"
 #include "ui/models/text.hpp"
@@ -25,8 +24,8 @@ SettingsSection::SettingsSection(Workspace& workspace, const char* name, const Q
   layout()->setSpacing(0);
   setOpen(false);
   connect(header_, &QPushButton::clicked, this, [this] { setOpen(body_->isHidden()); });
-  connect(&workspace_, &Workspace::settingsChanged, this, &SettingsSection::load);
-  connect(&workspace_, &Workspace::corpusChanged, this, &SettingsSection::load);
+  for (const auto change : {&Workspace::settingsChanged, &Workspace::corpusChanged, &Workspace::pixelBudgetChanged})
+    connect(&workspace_, change, this, &SettingsSection::load);
 }
 
 void SettingsSection::setOpen(bool open) {
@@ -73,7 +72,7 @@ void SettingsSection::addChoice(const Field& field, const QStringList& choices, 
   addRow(field, box, [box, get = binding.get](const Experiment& settings) { box->setCurrentIndex(get(settings)); });
 }
 
-void SettingsSection::addText(const Field& field, const Binding<QString>& binding) {
+QLineEdit* SettingsSection::addText(const Field& field, const Binding<QString>& binding) {
   auto* line = new QLineEdit;
   line->setObjectName(field.name);
   connect(line, &QLineEdit::editingFinished, this, [this, line, write = writer(binding)] {
@@ -81,6 +80,7 @@ void SettingsSection::addText(const Field& field, const Binding<QString>& bindin
     load();  // Shows what was understood, even if that changed nothing.
   });
   addRow(field, line, [line, get = binding.get](const Experiment& settings) { line->setText(get(settings)); });
+  return line;
 }
 
 void SettingsSection::addShared(const Parameter& parameter, const Condition& applies) {

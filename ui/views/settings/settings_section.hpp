@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QFormLayout>
+#include <QLineEdit>
 
 #include "core/descriptor/parameters.hpp"
 #include "ui/models/workspace.hpp"
@@ -55,7 +56,7 @@ class SettingsSection : public QWidget {
   QDoubleSpinBox* addReal(const Field& field, double least, double most, const Binding<double>& binding);
   void addSwitch(const Field& field, const Binding<bool>& binding);
   void addChoice(const Field& field, const QStringList& choices, const Binding<int>& binding);
-  void addText(const Field& field, const Binding<QString>& binding);
+  QLineEdit* addText(const Field& field, const Binding<QString>& binding);
   /// One of the values that all methods share.
   void addShared(const Parameter& parameter, const Condition& applies = {});
 

@@ -2,6 +2,7 @@
 
 #include <QAction>
 
+#include "core/evaluation/check.hpp"
 #include "core/evaluation/preset.hpp"
 #include "ui/models/text.hpp"
 #include "ui/views/settings/experiment_sections.hpp"
@@ -30,6 +31,15 @@ std::vector<const Preset*> presetsFor(MediaKind kind) {
   return presets;
 }
 
+/// As with a preset, the methods, sweeps and seed are free.
+bool hasTheDefaults(const Experiment& settings, MediaKind kind) {
+  Experiment usual = defaultExperiment(kind, settings.data);
+  usual.methods = settings.methods;
+  usual.sweeps = settings.sweeps;
+  usual.seed = settings.seed;
+  return usual == settings;
+}
+
 QString factsOf(const Corpus& corpus) {
   const bool clips = corpus.kind() == MediaKind::Clip;
   return Sidebar::tr("%1 in %2")
@@ -45,6 +55,8 @@ Sidebar::Sidebar(Workbench& bench, QAction* compare, QAction* findBest)
   name_->setObjectName("datasetName");
   facts_->setObjectName("datasetFacts");
   problem_->setObjectName("settingsProblem");
+  notes_->setObjectName("settingsNotes");
+  preset_->setPlaceholderText(tr("Your own settings"));
   QVBoxLayout* head = column({name_, facts_});
   head->setSpacing(2);
   head->setContentsMargins(14, 12, 14, 10);
@@ -60,7 +72,7 @@ Sidebar::Sidebar(Workbench& bench, QAction* compare, QAction* findBest)
   for (QWidget* section : experimentSections(bench.workspace)) form->addWidget(section);
   form->addStretch(1);
 
-  QVBoxLayout* foot = column({problem_, sidebarButton(compare, "compare", ButtonRole::Primary),
+  QVBoxLayout* foot = column({problem_, notes_, sidebarButton(compare, "compare", ButtonRole::Primary),
                               sidebarButton(findBest, "findBest", ButtonRole::Ordinary)});
   foot->setSpacing(6);
   foot->setContentsMargins(14, 10, 14, 10);
@@ -81,15 +93,18 @@ void Sidebar::load() {
   facts_->setText(corpus ? factsOf(*corpus) : bench_.datasets.busy() ? tr("Reading…") : tr("Could not be read"));
   problem_->setText(corpus ? problemWith(settings, corpus->kind()) : QString());
   problem_->setHidden(problem_->text().isEmpty());
+  const bool runnable = corpus && problem_->isHidden();
+  notes_->setText(runnable ? sentencesText(checkExperiment(settings, corpus->kind())) : QString());
+  notes_->setHidden(notes_->text().isEmpty());
   if (!corpus) return;
 
   const std::vector<const Preset*> presets = presetsFor(corpus->kind());
   QStringList titles{tr("The defaults for this dataset")};
   for (const Preset* preset : presets) titles << qt(preset->title);
-  setItems(preset_, titles, 0);
+  setItems(preset_, titles, hasTheDefaults(settings, corpus->kind()) ? 0 : -1);
   for (int choice = 1; const Preset* preset : presets) {
     preset_->setItemData(choice, plainTip(qt(preset->summary)), Qt::ToolTipRole);
-    if (preset->name == settings.preset) preset_->setCurrentIndex(choice);
+    if (preset->name == settings.preset && followsPreset(settings)) preset_->setCurrentIndex(choice);
     ++choice;
   }
   preset_->setToolTip(preset_->currentIndex() > 0 ? preset_->currentData(Qt::ToolTipRole).toString()

@@ -23,6 +23,7 @@ class Sidebar : public QWidget {
   QLabel* name_ = makeElidedLabel(TextRole::Heading);
   QLabel* facts_ = makeElidedLabel(TextRole::Muted);
   QLabel* problem_ = makeParagraph({}, TextRole::Problem);
+  QLabel* notes_ = makeParagraph({}, TextRole::Muted);
   QComboBox* preset_;
 };
 

@@ -1,0 +1,58 @@
+#include <QScreen>
+
+#include "tests/ui/window_fixture.hpp"
+#include "ui/models/recent_list.hpp"
+
+namespace lbpw::ui::testing {
+
+TEST_F(Window, ItOpensInsideTheScreen) {
+  Workbench other;
+  const MainWindow fresh(other);
+  const QSize room = fresh.screen()->availableSize();
+  EXPECT_EQ(fresh.size().boundedTo(room), fresh.size());
+}
+
+TEST_F(Window, EveryPageFitsHalfOfALargeScreenAndTheHeightOfASmallOne) {
+  open(writeDataset());
+  type("bits", "3");
+  type("layout", "2x2");
+  compare();
+  visitEveryView([&](const QString& place) {
+    const QSize needed = window.layout()->minimumSize();
+    ASSERT_EQ(needed.boundedTo({960, 700}), needed)
+        << place.toStdString() << ": " << needed.width() << 'x' << needed.height();
+  });
+}
+
+TEST_F(Window, TheOverviewShowsOnlyAStudyOfItsRunsSettings) {
+  open(writeDataset());
+  type("bits", "4");
+  compare();
+  EXPECT_EQ(bench.workspace.study()->settings.bits, 4);
+  EXPECT_FALSE(panel("overviewInformation").figure().empty());
+  bench.launcher.study(6, 10);
+  settle();
+  EXPECT_TRUE(panel("overviewInformation").figure().empty());
+  clickButtonLabelled("Run the study");
+  settle();
+  EXPECT_FALSE(panel("overviewInformation").figure().empty());
+}
+
+TEST(Workspace, ARunThatWasRemovedStaysAwayWhenMoreOfItArrives) {
+  Workspace workspace;
+  const ui::Run run{workspace.reserveRunId(), std::make_shared<const ExperimentResult>()};
+  workspace.putRun(run);
+  workspace.removeRun(run.id);
+  workspace.putRun(run);
+  EXPECT_THAT(workspace.runs(), IsEmpty());
+}
+
+TEST(RecentList, KeepsEveryOptionOfASource) {
+  const DataSource source{.path = "/data/caf\xe9", .labelPattern = "(.)_", .groupPattern = "_(.)", .exclude = "tmp"};
+  rememberOpened({source, "classify"});
+  EXPECT_EQ(DataSource(recentlyOpened().at(0)), source);
+  forgetOpened();
+  EXPECT_THAT(recentlyOpened(), IsEmpty());
+}
+
+}  // namespace lbpw::ui::testing
