@@ -17,9 +17,13 @@ TEST_F(Window, EveryPageFitsHalfOfALargeScreenAndTheHeightOfASmallOne) {
   type("bits", "3");
   type("layout", "2x2");
   compare();
+  go("Model");
+  pickFromMenu("trainOther", "MCMI");
+  // The sidebar and the margins take the rest of 960 pixels.
+  const QSize room(960 - (window.width() - window.pages()->width()), 560);
   visitEveryView([&](const QString& place) {
-    const QSize needed = window.layout()->minimumSize();
-    ASSERT_EQ(needed.boundedTo({960, 700}), needed)
+    const QSize needed = window.pages()->currentView()->minimumSizeHint();
+    EXPECT_TRUE(needed.boundedTo(room) == needed)
         << place.toStdString() << ": " << needed.width() << 'x' << needed.height();
   });
 }

@@ -173,9 +173,9 @@ TEST(Report, StatesTheVersionAndTheSettingsThatWereLeftAtTheirDefaults) {
   const std::string page = reportPieces({{result}}).at(0).html + reportPieces({{result}}).at(1).html;
   const std::string words =
       QString::fromStdString(page).replace(QRegularExpression("(<[^>]*>|\\s)+"), " ").toStdString();
-  EXPECT_THAT(words, AllOf(::testing::ContainsRegex("LBP Workbench [0-9]+\\.[0-9]+"), HasSubstr("MCMI bits 5"),
-                           HasSubstr("MCMI coding binary"), HasSubstr("Classifier cost 32"),
-                           HasSubstr("Classifier gamma automatic"), HasSubstr("Run seed 1")));
+  EXPECT_THAT(
+      words, AllOf(::testing::ContainsRegex("LBP Workbench [0-9]+\\.[0-9]+"), HasSubstr("MCMI bits: 5; coding: binary"),
+                   HasSubstr("Classifier cost: 32; gamma: automatic"), HasSubstr("seed: 1")));
 }
 
 }  // namespace

@@ -340,7 +340,7 @@ void drawChart(Canvas& canvas, const QRectF& area, const Chart& whole) {
   plot.setBackground(Qt::NoBrush);
   plot.setPlottingHint(QCP::phCacheLabels, false);
   plot.setAntialiasedElements(QCP::aeAll);
-  plot.axisRect()->setMinimumMargins({0, 7, 14, 0});
+  plot.axisRect()->setMinimumMargins({0, 9, 18, 0});
   for (QCPAxis* axis : {plot.xAxis, plot.yAxis}) styleAxis(*axis, canvas.colours());
 
   const bool upright = chart.rows.empty();
@@ -362,7 +362,7 @@ void drawChart(Canvas& canvas, const QRectF& area, const Chart& whole) {
     keyAxis->setTickLabels(false);
     keyAxis->setRange(-0.5, double(chart.rows.size()) - (mostTiedDots(chart) > 1 ? 0.25 : 0.5));
     keyAxis->setRangeReversed(true);
-    plot.axisRect()->setMinimumMargins({int(names.width) + 7, 5, std::max(14, int(notes.width) + 7), 0});
+    plot.axisRect()->setMinimumMargins({int(names.width) + 7, 5, std::max(18, int(notes.width) + 7), 0});
     foot = setNumbers(*valueAxis, chart.values, axisSpan(chart, false), rest.width() - 20 - names.width - notes.width,
                       rest.width() - 4);
   }

@@ -97,6 +97,14 @@ std::string studyHtml(const InformationStudy& study) {
       toHtml(table) + "<h3>Settings</h3>\n" + toHtml(settingsTable(study)), skippedHtml(study.skipped));
 }
 
+/// Sentences and settings keep the original names.
+std::string namesHtml(const FigureStyling& styling) {
+  if (styling.names.empty()) return {};
+  Table table{{"In tables and figures", "Original name"}};
+  for (const auto& [original, called] : styling.names) table.rows.push_back({called, original});
+  return "<details><summary>Names that were changed</summary>\n" + toHtml(table) + "</details>\n";
+}
+
 int runNumberOf(const Report& report, std::size_t result) {
   return report.runNumbers.empty() ? int(result) + 1 : report.runNumbers.at(result);
 }
@@ -159,7 +167,7 @@ std::vector<ReportPiece> reportPieces(const Report& report) {
   openings.push_back(report.study ? studyHtml(*report.study) : "");
   openings.emplace_back(sections.back().empty() ? "" : "<h2>From the window's pages</h2>\n");
 
-  std::vector<ReportPiece> pieces = {{std::string(kPageHead)}};
+  std::vector<ReportPiece> pieces = {{std::string(kPageHead) + namesHtml(report.styling)}};
   for (std::size_t index = 0; index < sections.size(); ++index) {
     pieces.push_back({openings[index]});
     for (const Figure& figure : sections[index]) pieces.push_back({{}, figure.styled(report.styling)});

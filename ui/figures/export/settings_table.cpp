@@ -1,5 +1,7 @@
 #include "ui/figures/export/settings_table.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
@@ -13,6 +15,7 @@ namespace {
 std::string settingText(const nlohmann::json& value) {
   if (value.is_boolean()) return value ? "yes" : "no";
   if (value.is_string() && value != "") return value;
+  if (value.is_number_float()) return fmt::to_string(value.get<double>());
   if (value.is_number()) return value.dump();
   if (value.is_string() || value.empty()) return "none";
   std::string text;
@@ -21,12 +24,14 @@ std::string settingText(const nlohmann::json& value) {
   return text;
 }
 
-void addSettingRows(Table& table, const std::string& part, const nlohmann::json& settings) {
+void addSettingsRow(Table& table, const std::string& part, const nlohmann::json& settings) {
+  std::string text;
   for (const auto& [key, value] : settings.items()) {
     std::string name = key;
     std::ranges::replace(name, '_', ' ');
-    table.rows.push_back({part, name, settingText(value)});
+    text += (text.empty() ? "" : "; ") + name + ": " + settingText(value);
   }
+  table.rows.push_back({part, text.empty() ? "none" : text});
 }
 
 /// A result does not say which kind of sample it had, so a default that depends on that is given for both.
@@ -44,35 +49,44 @@ Table settingsTable(const ExperimentResult& result) {
   Experiment experiment = result.experiment;
   experiment.protocol = result.protocol;
   // The stored form has every field, save those that are off.
-  nlohmann::json stored = {{"preprocessing", {{"shortest_side", "as it is"}, {"size", "as it is"}}},
-                           {"classifier", {{"pca", "none"}, {"gamma", "automatic"}}}};
+  nlohmann::json stored = {
+      {"preprocessing",
+       {{"shortest_side", "as it is"}, {"size", "as it is"}, {"bands", "all"}, {"range", "from the data"}}},
+      {"classifier", {{"pca", "none"}, {"gamma", "automatic"}}}};
   stored.merge_patch(nlohmann::json(experiment));
   const auto take = [&](const char* key) {
     nlohmann::json part = std::move(stored[key]);
     stored.erase(key);
     return part;
   };
-  Table table{{"Part", "Setting", "Value"}};
-  addSettingRows(table, "Data", take("data"));
-  addSettingRows(table, "Preprocessing", take("preprocessing"));
+  Table table{{"Part", "Settings"}};
+  addSettingsRow(table, "Data", take("data"));
+  addSettingsRow(table, "Preprocessing", take("preprocessing"));
   for (const MethodSpec& spec : experiment.methods) {
     const auto method = std::ranges::find(allMethods(), spec.name, &Method::name);
     if (method == allMethods().end()) continue;
+    ParameterValues values;
     for (const Parameter& parameter : method->parameters)
-      table.rows.push_back({titleOf(spec), parameter.name, valueInForce(parameter, spec, experiment.shared)});
+      values[parameter.name] = valueInForce(parameter, spec, experiment.shared);
+    addSettingsRow(table, titleOf(spec), values);
   }
   stored.erase("shared");
-  addSettingRows(table, "Classifier", take("classifier"));
-  addSettingRows(table, "Testing", take("protocol"));
-  addSettingRows(table, "Run", stored);
+  addSettingsRow(table, "Classifier", take("classifier"));
+  nlohmann::json testing = take("protocol");
+  if (result.protocol.kind != Protocol::Kind::Folds) testing.erase("folds");
+  if (result.protocol.kind != Protocol::Kind::Repeats) {
+    for (const char* unused : {"repeats", "train_share", "train_per_class", "test_per_class"}) testing.erase(unused);
+  }
+  addSettingsRow(table, "Testing", testing);
+  addSettingsRow(table, "Run", stored);
   return table;
 }
 
 Table settingsTable(const InformationStudy& study) {
   const StudySettings& settings = study.settings;
-  Table table{{"Part", "Setting", "Value"}};
-  addSettingRows(table, "Structures", valuesOf(settings.space));
-  addSettingRows(table, "Study", {{"bits", settings.bits}, {"subsets", settings.trials}, {"seed", settings.seed}});
+  Table table{{"Part", "Settings"}};
+  addSettingsRow(table, "Structures", valuesOf(settings.space));
+  addSettingsRow(table, "Study", {{"bits", settings.bits}, {"subsets", settings.trials}, {"seed", settings.seed}});
   return table;
 }
 

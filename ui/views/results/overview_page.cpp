@@ -27,10 +27,9 @@ OverviewPage::OverviewPage(Workbench& bench) : bench_(bench) {
   small->setStretch(1, 1);
   QVBoxLayout* words = column({verdict_, widgetOf(small)});
   words->setSpacing(2);
-  QVBoxLayout* left = column();
-  left->addWidget(learned_, 4);
-  left->addWidget(information_, 5);
-  panels_->addLayout(left);
+  left_->addWidget(learned_, 4);
+  left_->addWidget(information_, 5);
+  panels_->addLayout(left_);
   panels_->addLayout(right_);
   right_->addWidget(accuracy_);
   right_->addWidget(confusion_, 10);
@@ -44,6 +43,20 @@ OverviewPage::OverviewPage(Workbench& bench) : bench_(bench) {
   follow(&bench.workspace, &Workspace::runsChanged, &Workspace::studyChanged, &Workspace::corpusChanged,
          &Workspace::settingsChanged);
   follow(&bench.launcher, &ExperimentLauncher::activityChanged);
+}
+
+void OverviewPage::resizeEvent(QResizeEvent* event) {
+  GatedView::resizeEvent(event);
+  arrange();
+}
+
+// On an upright page the small figures share the first line, and the wide ones have a line each.
+void OverviewPage::arrange() {
+  const bool upright = height() > width();
+  panels_->setDirection(upright ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
+  left_->setDirection(upright ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
+  panels_->setStretch(0, information_->isHidden() ? 3 : 2);
+  panels_->setStretch(1, 4);
 }
 
 void OverviewPage::fill() {
@@ -74,8 +87,7 @@ void OverviewPage::showRun(const ExperimentResult& result) {
   // The parts of a bank have long names, and each method needs a row of the accuracy plot.
   const bool bank = choosesForItself(result.methods.front());
   information_->setHidden(bank);
-  panels_->setStretch(0, bank ? 3 : 2);
-  panels_->setStretch(1, 4);
+  arrange();
   right_->setStretch(0, std::clamp(3 + int(result.methods.size() + publishedFigures(result).size() / 2), 6, 10));
 }
 

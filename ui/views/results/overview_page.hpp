@@ -17,7 +17,11 @@ class OverviewPage : public GatedView {
  signals:
   void cellClicked(int run, int method, int truth, int predicted);
 
+ protected:
+  void resizeEvent(QResizeEvent* event) override;
+
  private:
+  void arrange();
   void fill() override;
   void showRun(const ExperimentResult& result);
   void showLearned(const ExperimentResult& result);
@@ -26,6 +30,7 @@ class OverviewPage : public GatedView {
   Workbench& bench_;
   Run shown_;
   QHBoxLayout* panels_ = row();
+  QVBoxLayout* left_ = column();
   QVBoxLayout* right_ = column();
   QLabel* verdict_ = makeParagraph({}, TextRole::Heading);
   QLabel* context_ = makeElidedLabel(TextRole::Muted);

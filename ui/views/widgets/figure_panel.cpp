@@ -19,10 +19,10 @@ FigurePanel::FigurePanel(const char* name, const QString& title, QWidget* parent
   connect(export_, &QPushButton::clicked, this, [this] { exportAllFigures({figure()}, this); });
   shaped_->setToolTip(tr("Series are hidden or reordered, or the axes are set. Export… changes that."));
   connect(shaped_, &QPushButton::clicked, export_, &QPushButton::click);
-  header()->addWidget(shaped_);
+  QHBoxLayout* tools = row({shaped_, export_, enlarge_});
+  tools->setSpacing(0);
+  header()->addWidget(widgetOf(tools));
   shaped_->hide();
-  header()->addWidget(export_);
-  header()->addWidget(enlarge_);
   // Panels share a page by their stretch factors, whatever they show.
   for (QWidget* content : std::initializer_list<QWidget*>{empty_, view_}) {
     content->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);

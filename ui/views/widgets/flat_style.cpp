@@ -1,5 +1,6 @@
 #include "ui/views/widgets/flat_style.hpp"
 
+#include <QApplication>
 #include <QPainter>
 #include <QProxyStyle>
 #include <QStyleOption>
@@ -37,7 +38,7 @@ class FlatStyle : public QProxyStyle {
     } else if (element == PE_IndicatorCheckBox) {
       painter->setRenderHint(QPainter::Antialiasing);
       const bool on = option->state.testFlag(State_On);
-      drawField(*painter, *option, on ? option->palette.highlight() : option->palette.base());
+      drawField(*painter, *option, on ? QApplication::palette().highlight() : option->palette.base());
       if (on) drawStroke(*painter, Qt::white, QRectF(option->rect).center(), {{{-3, 0}, {-1, 2.5}, {3.2, -2.5}}});
     } else {
       QProxyStyle::drawPrimitive(element, option, painter, widget);

@@ -5,6 +5,8 @@
 #include <QVariant>
 #include <array>
 
+#include "ui/views/widgets/wrapping_row.hpp"
+
 namespace lbpw::ui {
 namespace {
 
@@ -115,20 +117,21 @@ void EmptyState::say(const QString& text, Remedy remedy) {
   button_->setVisible(bool(remedy_.act));
 }
 
-Card::Card(const QString& title, QWidget* parent) : QFrame(parent) {
+Card::Card(const QString& title, QWidget* parent) : QFrame(parent), header_(wrappingRow()) {
   setProperty("role", "card");
-  title_->setText(title);
+  setTitle(title);
   title_->setMinimumHeight(24);
   header_->setSpacing(4);
-  controls_->setSpacing(6);
   header_->addWidget(title_, 1);
-  header_->addLayout(controls_);
   body_->setContentsMargins(kGap + 2, 6, kGap, kGap);
   body_->setSpacing(4);
   body_->addLayout(header_);
   setLayout(body_);
 }
 
-void Card::setTitle(const QString& title) { title_->setText(title); }
+void Card::setTitle(const QString& title) {
+  title_->setText(title);
+  title_->setToolTip(title.isEmpty() ? title : "<p>" + title.toHtmlEscaped() + "</p>");
+}
 
 }  // namespace lbpw::ui

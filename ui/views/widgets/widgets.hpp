@@ -64,8 +64,8 @@ class Card : public QFrame {
   explicit Card(const QString& title, QWidget* parent = nullptr);
 
   void setTitle(const QString& title);
-  /// At the right of the title, after those added before.
-  void addControl(QWidget* control) { controls_->addWidget(control); }
+  /// At the right of the title, after those added before; in further lines where the card is narrow.
+  void addControl(QWidget* control) { header_->insertWidget(++controls_, control); }
   QVBoxLayout* body() const { return body_; }
 
  protected:
@@ -73,8 +73,8 @@ class Card : public QFrame {
 
  private:
   QLabel* title_ = makeElidedLabel(TextRole::Heading);
-  QHBoxLayout* header_ = row();
-  QHBoxLayout* controls_ = row();
+  QHBoxLayout* header_;
+  int controls_ = 0;
   QVBoxLayout* body_ = column();
 };
 

@@ -1,0 +1,85 @@
+#include "ui/views/widgets/wrapping_row.hpp"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "ui/views/widgets/widgets.hpp"
+
+namespace lbpw::ui {
+namespace {
+
+constexpr int kWrappedLineGap = 4;
+
+class WrappingRow : public QHBoxLayout {
+ public:
+  bool hasHeightForWidth() const override { return true; }
+  int minimumHeightForWidth(int width) const override { return heightForWidth(width); }
+
+  int heightForWidth(int width) const override {
+    if (!fits(width)) return flow({0, 0, width, 0}, false);
+    return QHBoxLayout::hasHeightForWidth() ? QHBoxLayout::heightForWidth(width) : sizeHint().height();
+  }
+
+  QSize minimumSize() const override {
+    int widest = 0;
+    for (int index = 0; index < count(); ++index) widest = std::max(widest, itemAt(index)->minimumSize().width());
+    return {widest, QHBoxLayout::minimumSize().height()};
+  }
+
+  void setGeometry(const QRect& area) override {
+    if (fits(area.width())) return QHBoxLayout::setGeometry(area);
+    QLayout::setGeometry(area);  // NOLINT(bugprone-parent-virtual-call): it notes the area without placing anything.
+    flow(area, true);
+  }
+
+ private:
+  /// What stretches, such as an elided title, has no width of its own but needs some.
+  int widthOf(int index) const {
+    constexpr int kLeastStretched = 150;
+    QLayoutItem* item = itemAt(index);
+    return item->isEmpty() ? 0 : std::max(item->minimumSize().width(), stretch(index) > 0 ? kLeastStretched : 0);
+  }
+
+  bool fits(int width) const {
+    int needed = -spacing();
+    for (int index = 0; index < count(); ++index) needed += itemAt(index)->isEmpty() ? 0 : widthOf(index) + spacing();
+    return needed <= width;
+  }
+
+  /// Returns the height of all lines.
+  int flow(const QRect& area, bool place) const {
+    int top = area.top();
+    for (int next = 0; next < count();) {
+      std::vector<int> line;
+      int spare = area.width() + spacing();
+      int height = 0;
+      for (; next < count() && (line.empty() || itemAt(next)->isEmpty() || widthOf(next) + spacing() <= spare);
+           ++next) {
+        if (itemAt(next)->isEmpty()) continue;
+        line.push_back(next);
+        spare -= widthOf(next) + spacing();
+        height = std::max(height, itemAt(next)->sizeHint().height());
+      }
+      for (int left = area.left(); const int index : line) {
+        const int width = widthOf(index) + (stretch(index) > 0 ? std::exchange(spare, 0) : 0);
+        if (place) itemAt(index)->setGeometry({left, top, width, height});
+        left += width + spacing();
+      }
+      top += height + kWrappedLineGap;
+    }
+    return top - kWrappedLineGap - area.top();
+  }
+};
+
+}  // namespace
+
+QHBoxLayout* wrappingRow(std::initializer_list<QWidget*> widgets) {
+  auto* box = new WrappingRow;
+  box->setContentsMargins({});
+  box->setSpacing(kGap);
+  for (QWidget* widget : widgets) widget ? box->addWidget(widget) : box->addStretch(1);
+  return box;
+}
+
+}  // namespace lbpw::ui
