@@ -340,7 +340,8 @@ void drawChart(Canvas& canvas, const QRectF& area, const Chart& whole) {
   plot.setBackground(Qt::NoBrush);
   plot.setPlottingHint(QCP::phCacheLabels, false);
   plot.setAntialiasedElements(QCP::aeAll);
-  plot.axisRect()->setMinimumMargins({0, 9, 18, 0});
+  // A tick at the very end of an axis loses its label unless all of that is inside the plot.
+  plot.axisRect()->setMinimumMargins({0, QFontMetrics(figureFont(kSmallTextSize)).height() / 2 + 3, 18, 0});
   for (QCPAxis* axis : {plot.xAxis, plot.yAxis}) styleAxis(*axis, canvas.colours());
 
   const bool upright = chart.rows.empty();

@@ -51,7 +51,7 @@ Table settingsTable(const ExperimentResult& result) {
   // The stored form has every field, save those that are off.
   nlohmann::json stored = {
       {"preprocessing",
-       {{"shortest_side", "as it is"}, {"size", "as it is"}, {"bands", "all"}, {"range", "from the data"}}},
+       {{"shortest_side", "as it is"}, {"size", "as it is"}, {"bands", "all"}, {"pixel_range", "from the data"}}},
       {"classifier", {{"pca", "none"}, {"gamma", "automatic"}}}};
   stored.merge_patch(nlohmann::json(experiment));
   const auto take = [&](const char* key) {

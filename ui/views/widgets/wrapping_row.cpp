@@ -38,7 +38,8 @@ class WrappingRow : public QHBoxLayout {
   int widthOf(int index) const {
     constexpr int kLeastStretched = 150;
     QLayoutItem* item = itemAt(index);
-    return item->isEmpty() ? 0 : std::max(item->minimumSize().width(), stretch(index) > 0 ? kLeastStretched : 0);
+    if (item->isEmpty()) return 0;
+    return stretch(index) > 0 ? std::max(item->minimumSize().width(), kLeastStretched) : item->sizeHint().width();
   }
 
   bool fits(int width) const {
@@ -63,7 +64,7 @@ class WrappingRow : public QHBoxLayout {
       }
       for (int left = area.left(); const int index : line) {
         const int width = widthOf(index) + (stretch(index) > 0 ? std::exchange(spare, 0) : 0);
-        if (place) itemAt(index)->setGeometry({left, top, width, height});
+        if (place) itemAt(index)->setGeometry({left, top, std::min(width, area.width()), height});
         left += width + spacing();
       }
       top += height + kWrappedLineGap;
