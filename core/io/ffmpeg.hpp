@@ -22,7 +22,8 @@ namespace lbpw {
   F(avcodec_parameters_to_context) F(avcodec_receive_frame) F(avcodec_send_packet) F(avformat_close_input)         \
   F(avformat_find_stream_info) F(avformat_get_class) F(avformat_index_get_entries_count)                           \
   F(avformat_index_get_entry) F(avformat_open_input) F(avio_seek) F(avio_size) F(sws_freeContext)                  \
-  F(sws_getCachedContext) F(sws_getCoefficients) F(sws_scale) F(sws_setColorspaceDetails)
+  F(sws_getCachedContext) F(sws_getCoefficients) F(sws_scale) F(sws_setColorspaceDetails)                          \
+  F(avcodec_default_get_buffer2)
 // clang-format on
 
 /// FFmpeg brings some 130 libraries with it, which take longer to load than a small model takes to answer. So it is

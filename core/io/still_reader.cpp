@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <climits>
 #include <cmath>
 #include <cstring>
@@ -34,18 +35,6 @@ const char* stillDecoderName(FileKind kind, std::string_view bytes) {
   }
 }
 
-/// The decoder stops in silence where such a file ends early.
-void checkSunRasterIsWhole(std::string_view bytes) {
-  const auto word = [&](std::size_t at) { return std::int64_t{wordAt(bytes, at, ByteOrder::Big)}; };
-  checkFrameSize(word(4), word(8));
-  const bool runLengths = word(20) == 2;
-  const double pixelBytes =
-      runLengths ? double(word(16)) : std::ceil(double(word(4) * word(12)) / 16) * 2 * double(word(8));
-  // Some writers give a run-length file the length that its pixels would have unpacked.
-  const bool unpackedLength = runLengths && word(16) >= word(4) * word(8) * std::min<std::int64_t>(word(12), 32) / 8;
-  if (!unpackedLength && 32 + double(word(28)) + pixelBytes > double(bytes.size())) refuseTruncated();
-}
-
 /// The greatest value that a Netpbm header allows, after checking its size; 0 if it gives none.
 int netpbmWhite(std::string_view bytes) {
   std::istringstream header{std::string(bytes.substr(2, kSignatureBytes))};
@@ -67,14 +56,20 @@ void restoreStoredValues(StoredFrame& frame, double white, double gain) {
   frame.white = white;
 }
 
-}  // namespace
-
-StoredFrame readStill(std::string_view bytes, FileKind kind) {
-  if (bytes.size() > INT_MAX / 2) throw Error("It is too large: the limit for this format is 1 GiB.");
-  if (kind == FileKind::SunRaster) checkSunRasterIsWhole(bytes);
+/// `blank` is the byte that fills the pixels which the decoder does not write.
+StoredFrame decodeStill(std::string_view bytes, FileKind kind, std::uint8_t blank) {
   const int declaredWhite = kind == FileKind::Netpbm ? netpbmWhite(bytes) : 0;
-  const char* name = stillDecoderName(kind, bytes);
-  const auto decoder = openDecoder(ffmpeg().avcodec_find_decoder_by_name(name), nullptr);
+  const auto decoder = openDecoder(ffmpeg().avcodec_find_decoder_by_name(stillDecoderName(kind, bytes)), nullptr);
+  decoder->opaque = &blank;
+  decoder->get_buffer2 = [](AVCodecContext* context, AVFrame* frame, int flags) {
+    const int status = ffmpeg().avcodec_default_get_buffer2(context, frame, flags);
+    for (std::size_t plane = 0; status >= 0 && frame->buf[plane] != nullptr; ++plane) {
+      const bool palette = frame->format == AV_PIX_FMT_PAL8 && plane == 1;
+      std::memset(frame->buf[plane]->data, palette ? 0 : *static_cast<std::uint8_t*>(context->opaque),
+                  frame->buf[plane]->size);
+    }
+    return status;
+  };
   const FfmpegPointer<AVPacket> packet(ffmpeg().av_packet_alloc());
   const FfmpegPointer<AVFrame> frame(ffmpeg().av_frame_alloc());
   if (!packet || !frame || ffmpeg().av_new_packet(packet.get(), int(bytes.size())) < 0) throw OutOfMemory();
@@ -83,7 +78,7 @@ StoredFrame readStill(std::string_view bytes, FileKind kind) {
   if (status >= 0) status = ffmpeg().avcodec_receive_frame(decoder.get(), frame.get());
   if (unlessOutOfMemory(status) < 0) {
     if (status != AVERROR_PATCHWELCOME && status != AVERROR(EINVAL) && status != AVERROR(ENOSYS)) refuseDamaged();
-    refuseUnsupported(fmt::format("a rare variant of {}, or over the limits of size", decoder->codec->long_name));
+    refuseUnsupported(fmt::format("a rare or oversized kind of {}", decoder->codec->long_name));
   }
 
   StoredFrame stored = FrameConverter().exactly(*frame);
@@ -95,6 +90,25 @@ StoredFrame readStill(std::string_view bytes, FileKind kind) {
     restoreStoredValues(stored, std::exp2(bits) - 1, std::exp2(bits - layout.comp[0].depth));
   }
   return stored;
+}
+
+}  // namespace
+
+StoredFrame readStill(std::string_view bytes, FileKind kind) {
+  if (bytes.size() > INT_MAX / 2) throw Error("It is too large: the limit for this format is 1 GiB.");
+  const auto word = [&](std::size_t at) { return wordAt(bytes, at, ByteOrder::Little); };
+  const bool runLengthBmp = kind == FileKind::Bmp && word(14) >= 40 && (word(30) == 1 || word(30) == 2);
+  if (runLengthBmp && word(2) > bytes.size()) refuseTruncated();
+  const StoredFrame stored = decodeStill(bytes, kind, 0);
+  // These decoders pass over missing data in silence, which shows when they start from another blank.
+  if (kind == FileKind::SunRaster || kind == FileKind::Exr) {
+    const cv::Mat again = decodeStill(bytes, kind, 0x55).pixels;
+    if (!std::equal(again.datastart, again.dataend, stored.pixels.datastart)) refuseDamaged();
+  }
+  // A PFM starts with its bottom row, which FFmpeg knows only from version 6.1.
+  const bool upsideDown = kind == FileKind::Netpbm && (bytes[1] == 'F' || bytes[1] == 'f') &&
+                          LIBAVCODEC_VERSION_INT < AV_VERSION_INT(60, 31, 0);
+  return turnUpright(stored, upsideDown ? 4 : 1);
 }
 
 }  // namespace lbpw

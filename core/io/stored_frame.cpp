@@ -1,5 +1,6 @@
 #include "core/io/stored_frame.hpp"
 
+#include <algorithm>
 #include <opencv2/imgproc.hpp>
 #include <utility>
 
@@ -54,6 +55,13 @@ cv::Mat throughPalette(const cv::Mat& indices, const cv::Mat& palette) {
   return result;
 }
 
+bool isFlat(const cv::Mat& band) {
+  double least = 0;
+  double greatest = 0;
+  cv::minMaxLoc(band, &least, &greatest);
+  return least == greatest;
+}
+
 double fullValueOf(int depth) { return depth == CV_8U ? 255 : depth == CV_16U ? 65535 : 1; }
 
 /// Whether the picture lies in its transparency: what is visible has one colour, or is strokes and not areas.
@@ -95,14 +103,18 @@ StoredFrame frameWithAlpha(const cv::Mat& pixels) {
 StoredFrame frameOfArray(const cv::Mat& pixels, bool colour) {
   // A copy: the caller may use its memory again, and filters would reach beyond a view into a larger array.
   if (!colour || pixels.type() != CV_8UC4) return {.pixels = pixels.clone(), .colour = colour};
-  StoredFrame frame = frameWithAlpha(pixels);
-  if (isMostlyClearOrOpaque(frame.alpha, 255, 0.5)) return frame;
+  std::vector<cv::Mat> bands;
+  cv::split(pixels, bands);
+  if (endsInAlpha(bands, 255, 0.5)) return frameWithAlpha(pixels);
+  StoredFrame frame;
   cv::cvtColor(pixels, frame.pixels, cv::COLOR_BGRA2RGBA);
-  return {frame.pixels};
+  return frame;
 }
 
-bool isMostlyClearOrOpaque(const cv::Mat& band, double opaque, double share) {
-  return cv::countNonZero((band == 0) | (band == opaque)) >= share * double(band.total());
+bool endsInAlpha(const std::vector<cv::Mat>& bands, double opaque, double share) {
+  const cv::Mat& last = bands.back();
+  if (cv::countNonZero((last == 0) | (last == opaque)) >= share * double(last.total())) return true;
+  return isFlat(last) || std::all_of(bands.begin(), bands.end() - 1, isFlat);
 }
 
 void invert(StoredFrame& frame, double sum) {
@@ -124,10 +136,7 @@ StoredFrame flattened(StoredFrame stored) {
   }
   stored.palette.release();
   const cv::Mat alpha = std::exchange(stored.alpha, {});
-  double least = 0;
-  double greatest = 0;
-  if (!alpha.empty()) cv::minMaxLoc(alpha, &least, &greatest);
-  if (least == greatest) return stored;  // Also where a program has left the channel at 0.
+  if (alpha.empty() || isFlat(alpha)) return stored;  // Also where a program has left the channel at 0.
   const cv::Mat visible = alpha > 0;
   if (stored.pixels.channels() <= 3 && isDrawnWithAlpha(stored.pixels, visible)) {
     stored.pixels = onPaper(stored.pixels, alpha, visible);

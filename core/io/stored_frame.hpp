@@ -23,8 +23,9 @@ StoredFrame frameWithAlpha(const cv::Mat& pixels);
 /// A copy of an array from NumPy or from memory; see PixelArray::colour.
 StoredFrame frameOfArray(const cv::Mat& pixels, bool colour);
 
-/// Whether at least this share of a band's values are 0 or `opaque`: what tells alpha from a band of measurements.
-bool isMostlyClearOrOpaque(const cv::Mat& band, double opaque, double share);
+/// Whether the last of these bands is alpha and not a measurement: at least `share` of it is 0 or `opaque`, or it is
+/// all that varies.
+bool endsInAlpha(const std::vector<cv::Mat>& bands, double opaque, double share);
 
 /// Turns a negative into a positive: each value v becomes `sum` − v.
 void invert(StoredFrame& frame, double sum);

@@ -105,14 +105,14 @@ cv::Mat tiffPalette(const TiffFile& tiff, int bits) {
 }
 
 /// Many programs call the last of two or four bands alpha, whatever it holds, and some never say that it is.
-bool holdsTransparency(const TiffFile& tiff, const cv::Mat& band, double opaque) {
+bool holdsTransparency(const TiffFile& tiff, const std::vector<cv::Mat>& bands, double opaque) {
   std::uint16_t count = 0;
   const std::uint16_t* kinds = nullptr;
   TIFFGetField(tiff, TIFFTAG_EXTRASAMPLES, &count, &kinds);
   const bool declared = count == 1 && kinds[0] != EXTRASAMPLE_UNSPECIFIED;
   if (!declared && tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) != PHOTOMETRIC_RGB) return false;
-  if (band.depth() == CV_16F) return declared;
-  return isMostlyClearOrOpaque(band, opaque, declared ? 0.5 : 0.95);
+  if (bands.back().depth() == CV_16F) return declared;
+  return endsInAlpha(bands, opaque, declared ? 0.5 : 0.95);
 }
 
 std::optional<double> tiffNoData(const TiffFile& tiff) {
@@ -127,7 +127,7 @@ StoredFrame interpretTiffPlanes(const TiffFile& tiff, const TiffLayout& layout, 
   if (layout.planes < layout.samples) cv::split(cv::Mat(planes.front()), planes);
   const bool rgb = layout.photometric == PHOTOMETRIC_RGB;
   StoredFrame frame{.noData = tiffNoData(tiff)};
-  if (planes.size() == (rgb ? 4 : 2) && holdsTransparency(tiff, planes.back(), greatest)) {
+  if (planes.size() == (rgb ? 4 : 2) && holdsTransparency(tiff, planes, greatest)) {
     planes.back().convertTo(frame.alpha, CV_8U, 255 / greatest);
     planes.pop_back();
   }

@@ -6,6 +6,8 @@
 #include <cstdlib>
 
 #include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "core/image/limits.hpp"
 #include "core/image/mask.hpp"
 #include "core/io/file_bytes.hpp"
 #include "core/io/frame_reader.hpp"
@@ -30,21 +32,29 @@ bool isCameraRaw(const TiffFile& tiff, const std::filesystem::path& file) {
          tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_CFA || readFileBytes(file, 8, 3) == "CR\2";
 }
 
-int announcedFrames(const TiffFile& tiff) {
+/// As tifffile, ImageJ and MetaMorph say it.
+double announcedFrames(const TiffFile& tiff) {
   constexpr std::uint32_t kMetaMorphPlanes = 33629;
-  const std::string_view description = tiff.field<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
-  const std::size_t images = description.starts_with("ImageJ") ? description.find("\nimages=") : description.npos;
-  const std::int64_t count = images == description.npos
-                                 ? std::ssize(tiff.foreignField<char>(kMetaMorphPlanes, TIFF_RATIONAL))
-                                 : std::strtoll(&description[images + 7] + 1, nullptr, 10);
-  checkFrameCount(count);
-  return int(std::max<std::int64_t>(count, 1));
+  const std::string description = tiff.field<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
+  const auto after = [&](std::string_view key) {
+    return description.substr(std::min(description.find(key), description.size() - key.size()) + key.size());
+  };
+  if (description.starts_with("{\"shape\": [") && description.find("\"truncated\": true") != std::string::npos) {
+    const std::string shape = after("[");
+    double values = 1;
+    for (const std::string& size : splitAt(shape.substr(0, shape.find(']')), ','))
+      values *= numberIn<int>(plainName(size)).value_or(0);
+    return values / tiffPageSize(tiff).area() / std::max<int>(1, tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL));
+  }
+  if (description.starts_with("ImageJ=1")) return double(std::strtoll(after("\nimages=").c_str(), nullptr, 10));
+  return double(tiff.foreignField<char>(kMetaMorphPlanes, TIFF_RATIONAL).size());
 }
 
 TiffPages surveyTiff(const std::filesystem::path& file) {
   const TiffFile tiff(file);
   if (isCameraRaw(tiff, file)) refuseUnsupported("camera raw");
-  TiffPages pages{.announced = announcedFrames(tiff)};
+  TiffPages pages{.announced = int(std::clamp(announcedFrames(tiff), 1.0, kMostFrames + 1.0))};
+  checkFrameCount(pages.announced);
   cv::Size largest;
   int runnerUpArea = 0;
   for (int page = 0;; ++page) {
