@@ -109,8 +109,21 @@ class JointSearch {
     return scores;
   }
 
+  /// The same for the next bit after `picked`, judging no code of more than `jointBits`.
+  std::vector<CandidateScore> gainsAfter(const std::vector<int>& picked, int jointBits) {
+    const int window = std::min(int(picked.size()), jointBits - 1);
+    return gains({{picked.begin(), picked.begin() + window}, {picked.end() - window, picked.end()}}, picked);
+  }
+
+  SelectionRound roundAfter(const std::vector<int>& picked, const std::vector<CandidateScore>& scores) const {
+    const CandidateScore& winner = scores[bestScore(scores)];
+    SelectionRound round{Structure(picked.size()), {winner.neighbour, winner.score, std::nullopt, scores}};
+    std::ranges::transform(picked, round.kept.begin(), [&](int candidate) { return candidates_[candidate]; });
+    return round;
+  }
+
   /// Replaces members of `picked`, one at a time, for as long as that raises the information.
-  void swapWhileItHelps(std::vector<int>& picked) {
+  void swapWhileItHelps(std::vector<int>& picked, std::vector<SelectionRound>& rounds) {
     constexpr std::size_t kMostRounds = 6;
     for (std::size_t tried = 0, unchanged = 1; unchanged < picked.size() && tried < kMostRounds * picked.size();
          ++tried) {
@@ -119,6 +132,7 @@ class JointSearch {
       const std::vector<CandidateScore> scores = gains({picked}, picked);
       const int best = indexOf(scores[bestScore(scores)]);
       const bool helps = extend(picked).with[best] > extend(picked).with[left] + kScoreTolerance;
+      if (helps) rounds.emplace_back(roundAfter(picked, scores)).replaced = candidates_[left];
       picked.push_back(helps ? best : left);
       unchanged = helps ? 1 : unchanged + 1;
     }
@@ -157,36 +171,54 @@ int supportedBits(const PixelPool& pool, int index) {
   return std::clamp(int(std::floor(std::log2(std::max(codes, 1.0)))), 2, 14);
 }
 
-Selection selectJointly(const PixelPool& pool, int index, int bits, const Job& job) {
+SelectionHistory historyOf(const Selection& selection) {
+  SelectionHistory history{selection};
+  Structure kept;
+  for (const SelectionStep& step : selection) {
+    history.rounds.push_back({kept, step});
+    kept.push_back(step.neighbour);
+  }
+  return history;
+}
+
+std::vector<CandidateScore> jointGains(const PixelPool& pool, int index, const Structure& structure, const Job& job) {
+  std::vector<int> picked(structure.size());
+  std::ranges::transform(structure, picked.begin(),
+                         [&](const Neighbour& neighbour) { return pool.space().neighbourhood.indexOf(neighbour); });
+  return JointSearch(pool, index, job).gainsAfter(picked, supportedBits(pool, index));
+}
+
+SelectionHistory searchJointly(const PixelPool& pool, int index, int bits, const Job& job) {
   validateBits(pool.space(), bits);
   JointSearch search(pool, index, job);
   const int jointBits = std::min(bits, supportedBits(pool, index));
+  SelectionHistory history;
   std::vector<int> best;
   while (int(best.size()) < jointBits) {
     const std::vector<CandidateScore> scores = search.gains({best}, best);
+    history.rounds.push_back(search.roundAfter(best, scores));
     best.push_back(search.indexOf(scores[bestScore(scores)]));
     job.report(0.2 * double(best.size()) / jointBits);
   }
-  search.swapWhileItHelps(best);
+  search.swapWhileItHelps(best, history.rounds);
 
   // Told again as forward selection within the best set, so that each step has its gain.
-  Selection selection;
   std::vector<int> picked;
   for (int round = 0; round < bits; ++round) {
-    const int window = std::min(round, jointBits - 1);
-    const std::vector<CandidateScore> scores =
-        search.gains({{picked.begin(), picked.begin() + window}, {picked.end() - window, picked.end()}}, picked);
+    const std::vector<CandidateScore> scores = search.gainsAfter(picked, jointBits);
     std::vector<CandidateScore> allowed = scores;
     if (round < jointBits) {
       std::erase_if(allowed,
                     [&](const CandidateScore& one) { return std::ranges::count(best, search.indexOf(one)) == 0; });
+    } else {
+      history.rounds.push_back(search.roundAfter(picked, scores));
     }
     const CandidateScore winner = allowed[bestScore(allowed)];
-    selection.push_back({winner.neighbour, winner.score, std::nullopt, scores});
+    history.selection.push_back({winner.neighbour, winner.score, std::nullopt, scores});
     picked.push_back(search.indexOf(winner));
     job.report(0.8 + 0.2 * (round + 1) / bits);
   }
-  return selection;
+  return history;
 }
 
 }  // namespace lbpw
