@@ -9,7 +9,7 @@ target_compile_options(lbpw_core PRIVATE ${LBPW_CORE_FLAGS})
 target_compile_definitions(lbpw_core PRIVATE EIGEN_USE_BLAS EIGEN_DONT_PARALLELIZE)
 target_link_libraries(lbpw_core
   PUBLIC opencv_core nlohmann_json::nlohmann_json fmt::fmt
-  PRIVATE opencv_imgproc opencv_imgcodecs Eigen3::Eigen TBB::tbb PkgConfig::LBPW_PLUMBING svm csv)
+  PRIVATE opencv_imgproc Eigen3::Eigen TBB::tbb PkgConfig::LBPW_PLUMBING svm csv)
 
 include(${PROJECT_SOURCE_DIR}/cmake/EmbedPresets.cmake)
 lbpw_embed_presets(lbpw_core)
