@@ -75,18 +75,18 @@ BankSummary bankFromJson(const nlohmann::json& json) {
 }  // namespace
 
 void to_json(nlohmann::json& json, const Neighbour& neighbour) {
-  const auto& [dx, dy, dt, scale, kind, channel] = neighbour;
+  const auto& [dx, dy, dt, scale, kind, channel, strong] = neighbour;
   json = {dx, dy};
   if (dt != 0) json.push_back(dt);
   if (neighbour != Neighbour{dx, dy, dt})
-    json = {dx, dy, dt, scale, bitKindNames()[int(kind)], channelNames()[int(channel)]};
+    json = {dx, dy, dt, scale, neighbour.kindName(), channelNames()[int(channel)]};
 }
 
 void from_json(const nlohmann::json& json, Neighbour& neighbour) {
   neighbour = {json.at(0), json.at(1), json.size() > 2 ? json.at(2).get<int>() : 0};
   if (json.size() <= 3) return;
   neighbour.scale = json.at(3);
-  neighbour.kind = BitKind(indexOfName(bitKindNames(), json.at(4).get<std::string>(), "kind of bit"));
+  neighbour.setKind(json.at(4).get<std::string>());
   neighbour.channel = Channel(indexOfName(channelNames(), json.at(5).get<std::string>(), "channel"));
 }
 

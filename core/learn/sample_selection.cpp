@@ -122,25 +122,35 @@ std::vector<int> mostPromising(const std::vector<double>& lastGains, const std::
   return open;
 }
 
+std::vector<CandidateScore> gainsOf(const std::vector<SampleJudge>& judges, const Structure& candidates,
+                                    const std::vector<int>& picked, const std::vector<int>& open, const Job& job) {
+  const std::vector<int> base = latest(picked, kMostJudgedBits - 1);
+  std::vector<CandidateScore> scores(open.size());
+  for (const SampleJudge& judge : judges) {
+    const double before = judge.informationOf(base);
+    const std::vector<double> information = judge.extend(base, open, job.quiet());
+    for (std::size_t k = 0; k < open.size(); ++k)
+      scores[k] = {candidates[open[k]], scores[k].score + (information[k] - before) / double(judges.size())};
+  }
+  return scores;
+}
+
+std::vector<int> indicesOf(const Structure& structure, const Neighbourhood& pool) {
+  std::vector<int> indices(structure.size());
+  std::ranges::transform(structure, indices.begin(),
+                         [&](const Neighbour& neighbour) { return pool.indexOf(neighbour); });
+  return indices;
+}
+
 Selection selectOne(const std::vector<SampleJudge>& judges, const Structure& candidates, int bits,
                     std::vector<int>& picked, const Job& job) {
   Selection selection;
   std::vector<double> lastGains(candidates.size());
   for (int round = 0; round < bits; ++round) {
-    const std::vector<int> base = latest(picked, kMostJudgedBits - 1);
     // A round costs four times the one before for each candidate.
-    const std::size_t affordable =
-        base.size() < knob("FULL", 5) ? candidates.size() : std::max<std::size_t>(32, 4096 >> base.size());
+    const std::size_t affordable = round < knob("FULL", 5) ? candidates.size() : std::max(32, 2048 >> round);
     const std::vector<int> open = mostPromising(lastGains, picked, affordable);
-    std::vector<CandidateScore> scores(open.size());
-    for (const SampleJudge& judge : judges) {
-      const double before = judge.informationOf(base);
-      const std::vector<double> information = judge.extend(base, open, job.quiet());
-      for (std::size_t k = 0; k < open.size(); ++k) {
-        scores[k] = {candidates[open[k]], scores[k].score + (information[k] - before) / double(judges.size())};
-      }
-    }
-    std::ranges::fill(lastGains, -INFINITY);
+    const std::vector<CandidateScore> scores = gainsOf(judges, candidates, picked, open, job);
     for (std::size_t k = 0; k < open.size(); ++k) lastGains[open[k]] = scores[k].score;
     const std::size_t winner = bestScore(scores);
     selection.push_back({scores[winner].neighbour, scores[winner].score, std::nullopt, scores});
@@ -168,11 +178,17 @@ std::vector<Selection> selectBySamples(const PixelPool& pool, int bits, const Jo
 }
 
 double sampleInformation(const PixelPool& pool, const Structure& structure) {
-  std::vector<int> code;
-  for (const Neighbour& neighbour : structure) code.push_back(pool.space().neighbourhood.indexOf(neighbour));
+  const std::vector<int> code = indicesOf(structure, pool.space().neighbourhood);
   double sum = 0;
   for (const SampleJudge& judge : judgesOf(pool)) sum += judge.informationOf(latest(code, kMostJudgedBits));
   return sum / pool.space().halves();
+}
+
+std::vector<CandidateScore> sampleGains(const PixelPool& pool, const Structure& structure, const Job& job) {
+  const Structure candidates = pool.space().neighbourhood.candidates();
+  const std::vector<int> picked = indicesOf(structure, pool.space().neighbourhood);
+  return gainsOf(judgesOf(pool), candidates, picked,
+                 mostPromising(std::vector<double>(candidates.size()), picked, candidates.size()), job);
 }
 
 PixelPool samplePool(const TrainingSet& training, const PatternSpace& space, int index, const Job& job) {

@@ -16,6 +16,9 @@ std::vector<Selection> selectBySamples(const PixelPool& pool, int bits, const Jo
 /// What `selectBySamples` maximises, in bits, for a structure of at most eight neighbours; for the last eight of more.
 double sampleInformation(const PixelPool& pool, const Structure& structure);
 
+/// What each candidate outside `structure` would score as its next bit.
+std::vector<CandidateScore> sampleGains(const PixelPool& pool, const Structure& structure, const Job& job);
+
 /// The pool from which structure number `index` of a space is selected: up to a thousand samples, at one patch each.
 PixelPool samplePool(const TrainingSet& training, const PatternSpace& space, int index, const Job& job);
 

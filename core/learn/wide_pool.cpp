@@ -5,14 +5,13 @@
 
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
-#include "core/learn/knob.hpp"
 #include "core/pattern/tiling.hpp"
 
 namespace lbpw {
 namespace {
 
 constexpr int kMostCalibrationSamples = 200;
-constexpr std::size_t kCalibrationCentres = 6000;
+constexpr std::size_t kCalibrationCentres = 4000;
 constexpr int kSpotSide = 16;
 constexpr int kCentresInSpot = 8;
 /// In flat data the quantile is 0, and a bit must still tell a step from none.
@@ -35,7 +34,8 @@ std::vector<std::vector<float>> measureSpots(const Media& media, const Neighbour
           const int x = int(random.below(box.width));
           const int y = int(random.below(box.height));
           for (std::size_t k = 0; tile.counts(box.x + x, box.y + y) && k < tests.size(); ++k)
-            values[k].push_back(float(tile.measure(tests[k], tile.rowStart(y) + x)));
+            if (tests[k].rule != BitRule::NotBelow)
+              values[k].push_back(float(tile.measure(tests[k], tile.rowStart(y) + x)));
         }
       });
     }
@@ -45,7 +45,8 @@ std::vector<std::vector<float>> measureSpots(const Media& media, const Neighbour
 
 PatternSpace withThresholds(PatternSpace space, std::size_t count, const std::function<Media(std::size_t)>& media,
                             std::uint64_t seed, const Job& job) {
-  space.thresholds.assign(space.neighbourhood.candidates().size(), 0);
+  const Structure candidates = space.neighbourhood.candidates();
+  space.thresholds.assign(candidates.size(), 0);
   const BitTests tests = space.candidateTests().front();
   std::vector<std::vector<std::vector<float>>> values(count);
   parallelFor(count, job, [&](std::size_t sample) {
@@ -55,13 +56,9 @@ PatternSpace withThresholds(PatternSpace space, std::size_t count, const std::fu
   parallelFor(tests.size(), job.quiet(), [&](std::size_t k) {
     if (tests[k].rule == BitRule::NotBelow) return;
     std::vector<float> sizes;
-    for (const auto& sample : values) {
-      for (const float value : sample[k]) sizes.push_back(tests[k].rule == BitRule::Level ? value : std::abs(value));
-    }
+    for (const auto& sample : values) sizes.insert(sizes.end(), sample[k].begin(), sample[k].end());
     if (sizes.empty()) sizes.push_back(0);
-    const double share = tests[k].rule == BitRule::Above   ? knob("QA", 0.5)
-                         : tests[k].rule == BitRule::Apart ? knob("QM", 0.5)
-                                                           : 0.5;
+    const double share = candidates[k].strong ? 0.8 : 0.5;
     const auto quantile = sizes.begin() + std::ptrdiff_t(share * double(sizes.size()));
     std::ranges::nth_element(sizes, quantile);
     space.thresholds[k] = std::max<float>(*quantile, kLeastThreshold);

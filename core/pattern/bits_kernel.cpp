@@ -3,6 +3,7 @@
 #include <opencv2/core/hal/interface.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -22,8 +23,6 @@ template <BitRule kRule, class V>
 HWY_INLINE auto decisiveLanes(V neighbour, V centre, V limit) {
   if constexpr (kRule == BitRule::NotBelow) {
     return hn::Lt(neighbour, centre);
-  } else if constexpr (kRule == BitRule::Level) {
-    return decisiveLanes<BitRule::Above>(neighbour, hn::Xor(centre, centre), limit);
   } else if constexpr (hwy::IsFloat<hn::TFromV<V>>()) {
     const V difference = kRule == BitRule::Below ? hn::Sub(centre, neighbour) : hn::Sub(neighbour, centre);
     return hn::Ge(kRule == BitRule::Apart ? hn::Abs(difference) : difference, limit);
@@ -46,13 +45,13 @@ T limitFor(double threshold) {
 template <class T>
 using CodeLane = std::conditional_t<sizeof(T) == 1, std::uint8_t, hwy::MakeSigned<T>>;
 
-template <class D>
-HWY_INLINE void storeCodeBytes(D /*d*/, hn::Vec<D> code, std::uint8_t* codes) {
-  const hn::Rebind<std::uint8_t, D> d8;
+/// Codes, or masks, as bytes.
+template <class Byte = std::int8_t, class D>
+HWY_INLINE auto narrowed(D /*d*/, hn::Vec<D> lanes) {
   if constexpr (sizeof(hn::TFromD<D>) == 1) {
-    hn::StoreU(code, d8, codes);
+    return lanes;
   } else {
-    hn::StoreU(hn::DemoteTo(d8, code), d8, codes);
+    return hn::DemoteTo(hn::Rebind<Byte, D>(), lanes);
   }
 }
 
@@ -76,7 +75,7 @@ void compareUnder(const T* centres, std::size_t count, std::span<const std::ptrd
       code = hn::Sub(hn::Add(code, code), hn::BitCast(dc, hn::VecFromMask(d, lanes)));
     }
     code = kRule == BitRule::NotBelow ? hn::AndNot(code, used) : hn::And(code, used);
-    storeCodeBytes(dc, code, codes + i);
+    hn::StoreU(narrowed<std::uint8_t>(dc, code), hn::Rebind<std::uint8_t, decltype(d)>(), codes + i);
   }
 }
 
@@ -92,10 +91,8 @@ void compareAs(const void* pixels, std::size_t count, std::span<const std::ptrdi
       return compareUnder<BitRule::Above>(centres, count, offsets, limit, codes);
     case BitRule::Below:
       return compareUnder<BitRule::Below>(centres, count, offsets, limit, codes);
-    case BitRule::Apart:
+    default:
       return compareUnder<BitRule::Apart>(centres, count, offsets, limit, codes);
-    case BitRule::Level:
-      return compareUnder<BitRule::Level>(centres, count, offsets, limit, codes);
   }
 }
 
@@ -106,44 +103,75 @@ void compareNeighboursOn(const void* centres, int depth, std::size_t count, std:
   compare(centres, count, offsets, rule, threshold, codes);
 }
 
-template <class T>
-void compareMixedAs(std::span<const PixelTest> tests, std::size_t count, std::uint8_t* codes) {
+/// By how much `a` exceeds `b`; whole numbers stop at 0, which no threshold reaches.
+template <class V>
+HWY_INLINE V excess(V a, V b) {
+  if constexpr (hwy::IsFloat<hn::TFromV<V>>()) {
+    return hn::Sub(a, b);
+  } else {
+    return hn::SaturatedSub(a, b);
+  }
+}
+
+/// The greatest over a ring's pairs, or for clutter the least, of what its rule compares with the threshold.
+template <BitRule kRule, class D, class T = hn::TFromD<D>>
+HWY_INLINE hn::Vec<D> ringMeasure(D d, const T* centres, std::ptrdiff_t across, std::ptrdiff_t down) {
+  const auto centre = hn::LoadU(d, centres);
+  const std::ptrdiff_t axes[] = {across, down, down + across, down - across};
+  // Rules that subtract the centre do so once, after the least or greatest point is found.
+  constexpr bool kSeeksLeast = kRule == BitRule::Darker || kRule == BitRule::Ridge || kRule == BitRule::Clutter;
+  auto found = centre;
+#pragma GCC unroll 4
+  for (int axis = 0; axis < 4; ++axis) {
+    const auto a = hn::LoadU(d, centres + axes[axis]);
+    const auto b = hn::LoadU(d, centres - axes[axis]);
+    const auto high = hn::Max(a, b);
+    const auto low = hn::Min(a, b);
+    auto own = kRule == BitRule::Lighter || kRule == BitRule::Ridge ? high : low;
+    if constexpr (kRule == BitRule::Edge) own = hn::Sub(high, low);
+    if constexpr (kRule == BitRule::Clutter) own = hn::Max(excess(high, centre), excess(centre, low));
+    found = axis == 0 ? own : (kSeeksLeast ? hn::Min(found, own) : hn::Max(found, own));
+  }
+  if constexpr (kRule == BitRule::Edge || kRule == BitRule::Clutter) return found;
+  return kSeeksLeast ? excess(centre, found) : excess(found, centre);
+}
+
+/// Sets `bit` in the codes from `first` to `end` where the test holds.
+template <BitRule kRule, class T>
+void addBit(const PixelTest& test, std::size_t first, std::size_t end, int bit, std::uint8_t* codes) {
   const hn::ScalableTag<T> d;
   const hn::Rebind<CodeLane<T>, decltype(d)> dc;
-  const std::size_t lanes = hn::Lanes(d);
-  T limits[8];
-  int inverted = 0;
-  for (std::size_t k = 0; k < tests.size(); ++k) {
-    limits[k] = limitFor<T>(tests[k].threshold);
-    inverted |= int(tests[k].rule == BitRule::NotBelow) << k;
+  const hn::Rebind<std::uint8_t, decltype(d)> d8;
+  const T* centres = static_cast<const T*>(test.centres);
+  const std::ptrdiff_t offset = test.offset;
+  const std::ptrdiff_t down = offset * test.rowStride;
+  const auto limit = hn::Set(d, limitFor<T>(test.threshold));
+  const auto value = hn::Set(d8, std::uint8_t(1 << bit));
+  for (std::size_t i = first; i < end; i += hn::Lanes(d)) {
+    auto measured = hn::LoadU(d, centres + i + offset);
+    if constexpr (kRule > BitRule::Level) measured = ringMeasure<kRule>(d, centres + i, offset, down);
+    const auto lanes =
+        decisiveLanes < kRule < BitRule::Level
+            ? kRule
+            : BitRule::Above > (measured, kRule < BitRule::Level ? hn::LoadU(d, centres + i) : hn::Zero(d), limit);
+    const auto decisive = hn::BitCast(d8, narrowed(dc, hn::BitCast(dc, hn::VecFromMask(d, lanes))));
+    const auto added = kRule == BitRule::NotBelow ? hn::AndNot(decisive, value) : hn::And(decisive, value);
+    hn::StoreU(hn::Or(hn::LoadU(d8, codes + i), added), d8, codes + i);
   }
-  // Four vectors at a time share the choice of rule.
-  for (std::size_t i = 0; i < count; i += 4 * lanes) {
-    hn::Vec<decltype(dc)> code[4] = {hn::Zero(dc), hn::Zero(dc), hn::Zero(dc), hn::Zero(dc)};
-    for (std::size_t k = tests.size(); k-- > 0;) {
-      const T* centres = static_cast<const T*>(tests[k].centres) + i;
-      const T* neighbours = centres + tests[k].offset;
-      const auto limit = hn::Set(d, limits[k]);
-#define LBPW_ADD_BIT_UNDER(RULE)                                                                    \
-  case BitRule::RULE:                                                                               \
-    _Pragma("GCC unroll 4") for (std::size_t v = 0; v < 4; ++v) {                                   \
-      const auto decisive = decisiveLanes<BitRule::RULE>(hn::LoadU(d, neighbours + v * lanes),      \
-                                                         hn::LoadU(d, centres + v * lanes), limit); \
-      code[v] = hn::Sub(hn::Add(code[v], code[v]), hn::BitCast(dc, hn::VecFromMask(d, decisive)));  \
-    }                                                                                               \
-    break;
-      switch (tests[k].rule) {
-        LBPW_ADD_BIT_UNDER(NotBelow)
-        LBPW_ADD_BIT_UNDER(Above)
-        LBPW_ADD_BIT_UNDER(Below)
-        LBPW_ADD_BIT_UNDER(Apart)
-        LBPW_ADD_BIT_UNDER(Level)
-      }
-#undef LBPW_ADD_BIT_UNDER
-    }
-#pragma GCC unroll 4
-    for (std::size_t v = 0; v < 4; ++v)
-      storeCodeBytes(dc, hn::Xor(code[v], hn::Set(dc, CodeLane<T>(inverted))), codes + i + v * lanes);
+}
+
+template <class T>
+void compareMixedAs(std::span<const PixelTest> tests, std::size_t count, std::uint8_t* codes) {
+  using enum BitRule;
+  constexpr std::array kAdders{addBit<NotBelow, T>, addBit<Above, T>,  addBit<Below, T>,   addBit<Apart, T>,
+                               addBit<Level, T>,    addBit<Edge, T>,   addBit<Lighter, T>, addBit<Darker, T>,
+                               addBit<Ridge, T>,    addBit<Valley, T>, addBit<Clutter, T>};
+  // A stretch and its surroundings stay in the first-level cache while all tests pass over it.
+  constexpr std::size_t kStretch = 4096 / sizeof(T);
+  for (std::size_t first = 0; first < count; first += kStretch) {
+    const std::size_t end = std::min(count, first + kStretch);
+    std::memset(codes + first, 0, end - first);
+    for (std::size_t k = 0; k < tests.size(); ++k) kAdders[int(tests[k].rule)](tests[k], first, end, int(k), codes);
   }
 }
 
@@ -212,7 +240,7 @@ HWY_INLINE std::uint64_t commonOnes(D d, const std::uint8_t* a, const std::uint8
 void countBitPairsOn(const std::uint8_t* planes, std::size_t stride, std::size_t count, int bits, std::uint64_t* both) {
   const hn::CappedTag<std::uint8_t, 64> d;
   const std::size_t lanes = hn::Lanes(d);
-  constexpr std::size_t kMostBits = 352;
+  constexpr std::size_t kMostBits = 416;
   // A byte sums at most 31 population counts; 1 KiB a bit keeps 24 bits in the first-level cache.
   constexpr std::size_t kRowBytes = 1024;
   const std::size_t blockVectors = std::min<std::size_t>(31, kRowBytes / lanes);

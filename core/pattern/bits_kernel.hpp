@@ -15,10 +15,18 @@ enum class BitRule {
   Above,     ///< d ≥ t
   Below,     ///< d ≤ −t
   Apart,     ///< |d| ≥ t
-  Level,     ///< The neighbour itself is at least t; only on whole pixels.
+  // The rest work only on whole pixels, and are defined as `BitKind`s. A ring is the square through the test's point.
+  Level,
+  Edge,
+  Lighter,
+  Darker,
+  Ridge,
+  Valley,
+  Clutter,
 };
 
-/// Bit k of `codes[i]` compares `centres[i + offsets[k]]` with `centres[i]`, for up to eight offsets.
+/// Bit k of `codes[i]` compares `centres[i + offsets[k]]` with `centres[i]`, for up to eight offsets and
+/// a rule before `Level`.
 /// `depth` is OpenCV's (CV_8U, CV_16U or CV_32F), and `threshold` is positive, in stored units.
 void compareNeighbours(const void* centres, int depth, std::size_t count, std::span<const std::ptrdiff_t> offsets,
                        BitRule rule, double threshold, std::uint8_t* codes);
@@ -27,6 +35,7 @@ void compareNeighbours(const void* centres, int depth, std::size_t count, std::s
 struct PixelTest {
   const void* centres = nullptr;
   std::ptrdiff_t offset = 0;
+  std::ptrdiff_t rowStride = 0;
   BitRule rule = BitRule::NotBelow;
   double threshold = 0;
 };

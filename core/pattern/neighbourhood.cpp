@@ -40,7 +40,15 @@ std::vector<Neighbour> wideCandidates(bool clip, bool colour) {
   // Of the frames before and after, the centre and its four sides.
   std::ranges::copy_if(squareCandidates(1, clip ? 1 : 0), std::back_inserter(offsets),
                        [](const Neighbour& at) { return at.dt != 0 && at.dx * at.dy == 0; });
-  for (const int scale : {1, 2, 4}) offer(offsets, scale, Channel::Grey);
+  for (const int scale : {1, 2, 4}) {
+    offer(offsets, scale, Channel::Grey);
+    for (int kind = int(BitKind::Edge); kind <= int(BitKind::Clutter); ++kind) {
+      for (const int steps : {1, 2}) {
+        for (const bool strong : {false, true})
+          all.push_back({steps, 0, 0, scale, BitKind(kind), Channel::Grey, strong});
+      }
+    }
+  }
   if (!colour) return all;
 
   // Cameras and codecs keep colour at half the resolution, so it gets only the sides, from scale 2 on.
@@ -93,7 +101,16 @@ std::vector<std::string> Neighbourhood::names() {
   return all;
 }
 
-std::vector<std::string> bitKindNames() { return {"sign", "above", "magnitude", "level"}; }
+std::vector<std::string> bitKindNames() {
+  return {"sign", "above", "magnitude", "level", "edge", "lighter", "darker", "ridge", "valley", "clutter"};
+}
+
+std::string Neighbour::kindName() const { return (strong ? "strong-" : "") + bitKindNames()[int(kind)]; }
+
+void Neighbour::setKind(std::string_view name) {
+  strong = name.starts_with("strong-");
+  kind = BitKind(indexOfName(bitKindNames(), name.substr(strong ? name.find('-') + 1 : 0), "kind of bit"));
+}
 
 std::vector<std::string> channelNames() { return {"grey", "red-green", "yellow-blue"}; }
 

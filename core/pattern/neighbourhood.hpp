@@ -9,15 +9,24 @@ namespace lbpw {
 /// What a bit test reads: the grey, or a difference of colours.
 enum class Channel { Grey, RedGreen, YellowBlue };
 
-/// What a neighbour's bit says, with d = neighbour − centre and t the neighbour's own threshold.
+/// What a neighbour's bit says, with c the centre and t the neighbour's own threshold.
 enum class BitKind {
-  Sign,       ///< d ≥ 0; on the square pools, whatever the space's coding says.
-  Above,      ///< d ≥ t.
-  Magnitude,  ///< |d| ≥ t.
-  Level,      ///< The centre itself is at least t. Its offset is zero.
+  // Of one neighbour n.
+  Sign,       ///< n ≥ c; on the square pools, whatever the space's coding says.
+  Above,      ///< n − c ≥ t.
+  Magnitude,  ///< |n − c| ≥ t.
+  Level,      ///< c ≥ t. Its offset is zero.
+  // Of the square ring of eight points that lie `dx` steps away, as four opposite pairs a and b. These do not change
+  // when the picture is turned by a right angle or mirrored, and little when it is turned otherwise.
+  Edge,     ///< Some pair has |a − b| ≥ t.
+  Lighter,  ///< Some point is at least t above c.
+  Darker,   ///< Some point is at least t below c.
+  Ridge,    ///< Some pair has both points at least t below c.
+  Valley,   ///< Some pair has both points at least t above c.
+  Clutter,  ///< Every pair has a point at least t from c.
 };
 
-/// A candidate for one bit of a code: x right, y down, t forward. Only the wide pool sets the last three fields.
+/// A candidate for one bit of a code: x right, y down, t forward. Only the wide pool sets the fields from `scale` on.
 struct Neighbour {
   int dx = 0;
   int dy = 0;
@@ -25,8 +34,15 @@ struct Neighbour {
   int scale = 1;  ///< 1, 2 or 4: `dx` and `dy` are steps of so many pixels, on the picture smoothed to match.
   BitKind kind = BitKind::Sign;
   Channel channel = Channel::Grey;
+  bool strong = false;  ///< Its threshold is passed at a fifth of the training pixels, not at half.
 
   bool operator==(const Neighbour&) const = default;
+
+  bool isRing() const { return kind >= BitKind::Edge; }
+  /// For instance "sign" or "strong-edge".
+  std::string kindName() const;
+  /// Takes what `kindName` gives.
+  void setKind(std::string_view name);
 };
 
 /// The neighbours of a code; the k-th is bit k.
@@ -36,7 +52,7 @@ using Structure = std::vector<Neighbour>;
 struct Neighbourhood {
   int radius = 2;  ///< How far from the centre it reads, in pixels.
   int timeRadius = 0;
-  bool wide = false;    ///< The 5×5 at three scales, each offset with several kinds of bit; else a square.
+  bool wide = false;    ///< The 5×5 at three scales, with several kinds of bit; else a square.
   bool colour = false;  ///< The wide pool's colour tests follow its grey ones.
 
   bool operator==(const Neighbourhood&) const = default;
@@ -54,7 +70,7 @@ struct Neighbourhood {
   static std::vector<std::string> names();
 };
 
-/// "sign", "above", "magnitude" or "level".
+/// "sign", "above" and so on.
 std::vector<std::string> bitKindNames();
 /// "grey", "red-green" or "yellow-blue".
 std::vector<std::string> channelNames();

@@ -15,7 +15,8 @@ BitTest testOf(const PatternSpace& space, const Neighbour& neighbour, std::size_
   const Offset pixel{neighbour.dx * neighbour.scale, neighbour.dy * neighbour.scale, neighbour.dt};
   const Probe probe{{pixel, pixel, pixel, pixel}};
   if (space.neighbourhood.wide) {
-    constexpr std::array kRules{BitRule::NotBelow, BitRule::Above, BitRule::Apart, BitRule::Level};
+    constexpr std::array kRules{BitRule::NotBelow, BitRule::Above,  BitRule::Apart, BitRule::Level,  BitRule::Edge,
+                                BitRule::Lighter,  BitRule::Darker, BitRule::Ridge, BitRule::Valley, BitRule::Clutter};
     return {probe, kRules[int(neighbour.kind)], space.thresholds.at(index), {neighbour.channel, neighbour.scale}};
   }
   if (space.coding == Coding::Binary) return {probe};

@@ -94,14 +94,15 @@ void Tile::compareEight(std::span<const BitTest> tests, std::uint8_t* codes) {
   std::array<std::ptrdiff_t, 8> distances{};
   std::ranges::transform(tests, distances.begin(),
                          [&](const BitTest& test) { return distanceTo(test.probe.pixels[0]); });
-  if (first.rule != BitRule::Level &&
+  if (first.rule < BitRule::Level &&
       std::ranges::all_of(tests, [&](const BitTest& test) { return differOnlyInPlace(test, first); })) {
     return compareNeighbours(pixels(first.plane), depth_, length_, {distances.data(), tests.size()}, first.rule,
                              storedThreshold(first), codes);
   }
   std::array<PixelTest, 8> mixed;
   for (std::size_t k = 0; k < tests.size(); ++k) {
-    mixed[k] = {pixels(tests[k].plane), distances[k], tests[k].rule, storedThreshold(tests[k])};
+    mixed[k] = {pixels(tests[k].plane), distances[k], std::ptrdiff_t(rowStride_), tests[k].rule,
+                storedThreshold(tests[k])};
   }
   compareMixed({mixed.data(), tests.size()}, depth_, length_, codes);
 }
@@ -211,8 +212,21 @@ double Tile::measure(const BitTest& test, std::size_t place) {
     return depth_ == CV_16U ? double(reinterpret_cast<const std::uint16_t*>(centres)[index])
                             : double(reinterpret_cast<const float*>(centres)[index]);
   };
-  const double origin = test.rule == BitRule::Level ? picture().black : at(std::ptrdiff_t(place));
-  return (at(std::ptrdiff_t(place) + distanceTo(test.probe.pixels[0])) - origin) / picture().step;
+  const auto index = std::ptrdiff_t(place);
+  const std::ptrdiff_t across = distanceTo(test.probe.pixels[0]);
+  const double centre = at(index);
+  if (test.rule == BitRule::Level) return (centre - picture().black) / picture().step;
+  if (test.rule < BitRule::Level) return std::abs(at(index + across) - centre) / picture().step;
+  const std::ptrdiff_t down = across * std::ptrdiff_t(rowStride_);
+  std::array<double, 4> pairs{};
+  std::ranges::transform(
+      std::array{across, down, down + across, down - across}, pairs.begin(), [&](std::ptrdiff_t axis) {
+        const auto [low, high] = std::minmax({at(index + axis) - centre, at(index - axis) - centre});
+        // From Edge to Clutter.
+        return std::array{
+            high - low, high, -low, -high, low, std::max(high, -low)}[int(test.rule) - int(BitRule::Edge)];
+      });
+  return (test.rule == BitRule::Clutter ? std::ranges::min(pairs) : std::ranges::max(pairs)) / picture().step;
 }
 
 double Tile::magnitudeSum(const Ring& ring) {

@@ -49,7 +49,8 @@ class Tile {
   std::size_t rowStart(int row) const { return row / box_.height * frameStride_ + row % box_.height * rowStride_; }
   int rowCount() const { return box_.height * box_.frames; }
 
-  /// What a test on a whole pixel compares with its threshold at one place, on the 0–255 scale.
+  /// What a test on whole pixels compares with its threshold at one place, on the 0–255 scale; of a plain difference,
+  /// its size.
   double measure(const BitTest& test, std::size_t place);
   /// The sum of |point − centre| over the ring and the centres that count, in stored units.
   double magnitudeSum(const Ring& ring);

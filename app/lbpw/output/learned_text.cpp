@@ -50,11 +50,12 @@ std::string gridText(const Neighbourhood& neighbourhood, const Structure& struct
 }
 
 std::string offsetText(const Neighbourhood& neighbourhood, const Neighbour& neighbour) {
-  const auto& [dx, dy, dt, scale, kind, channel] = neighbour;
+  const auto& [dx, dy, dt, scale, kind, channel, strong] = neighbour;
   std::string text = fmt::format(fmt::runtime(neighbourhood.timeRadius == 0 ? "({0},{1})" : "({0},{1},{2})"),
                                  dx * scale, dy * scale, dt);
   if (!neighbourhood.wide) return text;
-  return fmt::format("{} {} of {} at scale {}", text, bitKindNames()[int(kind)], channelNames()[int(channel)], scale);
+  if (neighbour.isRing()) text = fmt::format("ring {}", dx * scale);
+  return fmt::format("{} {} of {} at scale {}", text, neighbour.kindName(), channelNames()[int(channel)], scale);
 }
 
 std::string bankText(const std::vector<BankSummary>& banks) {

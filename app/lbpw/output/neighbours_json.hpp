@@ -22,7 +22,7 @@ inline Json testsJson(const Structure& structure, const PatternSpace& space) {
   Json tests = Json::array();
   for (const Neighbour& one : structure) {
     tests.push_back({{"scale", one.scale},
-                     {"kind", bitKindNames()[int(one.kind)]},
+                     {"kind", one.kindName()},
                      {"channel", channelNames()[int(one.channel)]},
                      {"threshold", space.thresholds[space.neighbourhood.indexOf(one)]}});
   }

@@ -31,22 +31,22 @@ WrittenNeighbour parseNeighbour(const std::string& text) {
   if (place.size() == 2) place.emplace_back("0");
   if (place.size() != 3 || fields.size() > usual.size()) throw refusal();
   fields.insert(fields.end(), usual.begin() + std::ssize(fields), usual.end());
-  const WrittenNeighbour written{{number(place[0], 0), number(place[1], 0), number(place[2], 0), number(fields[1], 0),
-                                  BitKind(indexOfName(bitKindNames(), fields[2], "kind of bit")),
-                                  Channel(indexOfName(channelNames(), fields[4], "channel"))},
-                                 number(fields[3], 0.0F)};
+  WrittenNeighbour written{{number(place[0], 0), number(place[1], 0), number(place[2], 0), number(fields[1], 0)},
+                           number(fields[3], 0.0F)};
+  written.first.setKind(fields[2]);
+  written.first.channel = Channel(indexOfName(channelNames(), fields[4], "channel"));
   if (written.first.kind != BitKind::Sign && written.second <= 0)
     throw Error(fmt::format("The neighbour {} needs a threshold above 0.", text));
   return written;
 }
 
 std::string spellNeighbour(const Neighbour& neighbour, const PatternSpace& space) {
-  const auto& [dx, dy, dt, scale, kind, channel] = neighbour;
+  const auto& [dx, dy, dt, scale, kind, channel, strong] = neighbour;
   std::string text = fmt::format(fmt::runtime(dt == 0 ? "{0}_{1}" : "{0}_{1}_{2}"), dx, dy, dt);
   if (neighbour == Neighbour{dx, dy, dt}) return text;
   text += fmt::format("@{}", scale);
   if (neighbour == Neighbour{dx, dy, dt, scale}) return text;
-  text += fmt::format("@{}@{}", bitKindNames()[int(kind)], space.thresholds.at(space.neighbourhood.indexOf(neighbour)));
+  text += fmt::format("@{}@{}", neighbour.kindName(), space.thresholds.at(space.neighbourhood.indexOf(neighbour)));
   return channel == Channel::Grey ? text : text + "@" + channelNames()[int(channel)];
 }
 

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <map>
 #include <opencv2/core.hpp>
 
 #include "core/base/random.hpp"
@@ -36,6 +37,20 @@ double plainPlaneValue(const Picture& picture, Channel channel, int scale, cv::P
 
 bool plainWideBit(const Picture& picture, const Neighbour& one, double threshold, cv::Point3i at) {
   const double centre = plainPlaneValue(picture, one.channel, one.scale, at);
+  if (one.isRing()) {
+    const double t = threshold * picture.step;
+    int passing = 0;
+    for (const cv::Point3i axis : {cv::Point3i(1, 0, 0), {0, 1, 0}, {1, 1, 0}, {1, -1, 0}}) {
+      const double a = plainPlaneValue(picture, one.channel, one.scale, at + axis * one.dx * one.scale) - centre;
+      const double b = plainPlaneValue(picture, one.channel, one.scale, at - axis * one.dx * one.scale) - centre;
+      const std::map<BitKind, bool> holds{
+          {BitKind::Edge, std::abs(a - b) >= t}, {BitKind::Lighter, a >= t || b >= t},
+          {BitKind::Darker, a <= -t || b <= -t}, {BitKind::Ridge, a <= -t && b <= -t},
+          {BitKind::Valley, a >= t && b >= t},   {BitKind::Clutter, std::abs(a) >= t || std::abs(b) >= t}};
+      passing += holds.at(one.kind) ? 1 : 0;
+    }
+    return passing >= (one.kind == BitKind::Clutter ? 4 : 1);
+  }
   const cv::Point3i step(one.dx * one.scale, one.dy * one.scale, one.dt);
   const double d = plainPlaneValue(picture, one.channel, one.scale, at + step) - centre;
   if (one.kind == BitKind::Sign) return d >= 0;
@@ -73,6 +88,8 @@ TEST(WideCodes, HistogramsEqualThePlainReferenceOnEveryTargetAndDepth) {
     random.shuffle(structure);
     structure.resize(round % 2 == 0 ? 7 : 10);
     structure.push_back(last);
+    structure[0] = {1 + round / 6, 0, 0, 1 << round % 3, BitKind(int(BitKind::Edge) + round / 2)};
+    structure[1] = {2, 0, 0, 2, BitKind(int(BitKind::Edge) + (round / 2 + 3) % 6), Channel::Grey, true};
 
     std::vector<std::uint64_t> expected(1U << structure.size());
     for (int t = clip ? 1 : 0; t < (clip ? 3 : 1); ++t) {
