@@ -16,6 +16,7 @@ std::string outputFor(int argc, const char* const* argv, const Job& job) {
   const auto& [subcommand, given] = std::get<Invocation>(parsed);
   limitThreads(given.count("--threads", 0).value_or(0));
   const Answer answer = subcommand->run(given, job);
+  if (answer.json.is_null()) return {};  // It has printed as it went.
   if (!given.has("--json")) return printable(answer.text);
   return answer.json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }

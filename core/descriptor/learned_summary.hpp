@@ -35,8 +35,8 @@ struct RbmSummary {
 
 /// One part that `auto` considered for its bank.
 struct BankPart {
-  std::string name;     ///< For instance "grey, 1/2 size: cells".
-  std::string pooling;  ///< For instance "histograms, any orientation".
+  std::string name;     ///< For instance "Learned patterns, half size".
+  std::string pooling;  ///< For instance "any orientation".
   Neighbourhood neighbourhood;
   std::vector<Structure> structures;  ///< None for a colour histogram.
   double weight = 0;                  ///< Its share of the kernel; 0 if it was left out.
@@ -47,6 +47,9 @@ struct BankPart {
 struct BankSummary {
   std::vector<BankPart> parts;
   double validationAccuracy = 0;
+  bool validated = true;  ///< Otherwise no sample could be held out, and the accuracies mean nothing.
+  /// What must stay as it was in training, such as "orientation" or "exposure". A model of format 1 does not say.
+  std::optional<std::vector<std::string>> dependsOn;
 };
 
 /// What a descriptor learned, as plain values to show.

@@ -47,6 +47,7 @@ RbmSummary rbmFromJson(const nlohmann::json& json) {
 }
 
 nlohmann::json bankToJson(const BankSummary& bank) {
+  const auto ifValidated = [&](double accuracy) { return bank.validated ? nlohmann::json(accuracy) : nullptr; };
   nlohmann::json parts = nlohmann::json::array();
   for (const BankPart& part : bank.parts) {
     parts.push_back({{"name", part.name},
@@ -55,18 +56,22 @@ nlohmann::json bankToJson(const BankSummary& bank) {
                      {"structures", part.structures},
                      {"codings", part.codings},
                      {"weight", part.weight},
-                     {"accuracy_alone", part.accuracyAlone}});
+                     {"accuracy_alone", ifValidated(part.accuracyAlone)}});
   }
-  return {{"parts", parts}, {"validation_accuracy", bank.validationAccuracy}};
+  nlohmann::json json{{"parts", parts}, {"validation_accuracy", ifValidated(bank.validationAccuracy)}};
+  putOptional(json, "depends_on", bank.dependsOn);
+  return json;
 }
 
 BankSummary bankFromJson(const nlohmann::json& json) {
-  BankSummary bank{.validationAccuracy = json.at("validation_accuracy")};
+  BankSummary bank{.validated = !json.at("validation_accuracy").is_null(),
+                   .dependsOn = getOptional<std::vector<std::string>>(json, "depends_on")};
+  if (bank.validated) bank.validationAccuracy = json.at("validation_accuracy");
   for (const nlohmann::json& part : json.at("parts")) {
     const auto neighbourhood = Neighbourhood::parse(part.at("neighbourhood").get<std::string>());
     bank.parts.push_back({part.at("name"), part.at("pooling"), neighbourhood,
                           storedStructures(part.at("structures"), neighbourhood), part.at("weight"),
-                          part.at("accuracy_alone"), part.at("codings")});
+                          bank.validated ? part.at("accuracy_alone").get<double>() : 0, part.at("codings")});
     requireConsistent(bank.parts.back().codings.size() == bank.parts.back().structures.size());
   }
   return bank;

@@ -21,6 +21,7 @@ struct Needs {
 struct Fitted {
   DescriptorPtr descriptor;
   /// Where fitting has computed them anyway: those of the training samples, then of any altered copies of them.
+  /// A sample whose features are left empty is described later.
   std::vector<FeatureVector> trainingFeatures;
   std::vector<int> copiedSamples;  ///< The sample behind each copy.
 };

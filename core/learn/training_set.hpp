@@ -46,6 +46,7 @@ class TrainingSet {
   std::vector<std::vector<int>> byClass() const;
   Shape shape(int index) const { return corpus_.shape(samples_[index]); }
   bool hasColour(int index) const { return corpus_.hasColour(samples_[index]); }
+  int bandCount(int index) const { return corpus_.bandCount(samples_[index]); }
   /// Whether most samples are images with bands that differ.
   bool isMostlyInColour() const;
   Media media(int index, const Job& job = {}) const { return corpus_.media(samples_[index], white_, job); }

@@ -36,6 +36,8 @@ Subcommand studyCommand();
 Subcommand evaluateCommand();
 Subcommand trainCommand();
 Subcommand predictCommand();
+Subcommand auditCommand();
+Subcommand suggestCommand();
 Subcommand featuresCommand();
 Subcommand evidenceCommand();
 Subcommand classMapCommand();

@@ -60,6 +60,7 @@ std::string offsetText(const Neighbourhood& neighbourhood, const Neighbour& neig
 
 std::string bankText(const std::vector<BankSummary>& banks) {
   std::vector<PartTally> tallies;
+  const bool validated = std::ranges::all_of(banks, &BankSummary::validated);
   double validation = 0;
   for (const BankSummary& bank : banks) {
     validation += bank.validationAccuracy / double(banks.size());
@@ -79,9 +80,10 @@ std::string bankText(const std::vector<BankSummary>& banks) {
   TextTable table({"Part", "Pooling", "Share", "Accuracy alone", "Trials"});
   for (const PartTally& tally : tallies) {
     table.add({tally.part->name, tally.part->pooling, percentText(tally.weight),
-               percentText(tally.accuracyAlone / tally.trials),
+               validated ? percentText(tally.accuracyAlone / tally.trials) : "",
                banks.size() > 1 ? fmt::format("{} of {}", tally.trials, banks.size()) : ""});
   }
+  if (!validated) return "What auto chose (nothing could be held out to validate it):\n" + table.text();
   return fmt::format("What auto chose ({} on validation inside the training set):\n{}", percentText(validation),
                      table.text());
 }
