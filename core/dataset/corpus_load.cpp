@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
+#include <set>
 #include <unordered_map>
 
 #include "core/base/error.hpp"
@@ -29,6 +31,27 @@ void dropEmptyClasses(Dataset& dataset) {
     if (sample.label >= 0) sample.label = newLabel[sample.label];
   }
   dataset.warnings.push_back(fmt::format("Left out for having no usable sample: {}.", someNames(dropped)));
+}
+
+/// Gives a reason to a few clips among images, such as animations among photographs, or to a few images among clips.
+/// Where they are many, or a whole class, the dataset is more likely to be the wrong folder.
+void markStrays(const Dataset& dataset, const std::function<int(std::size_t)>& framesOf,
+                std::vector<std::string>& reasons) {
+  std::array<std::vector<std::size_t>, 2> kinds;
+  for (std::size_t index = 0; index < reasons.size(); ++index) {
+    if (reasons[index].empty()) kinds[framesOf(index) > 1 ? 1 : 0].push_back(index);
+  }
+  const bool fewClips = kinds[1].size() < kinds[0].size();
+  const auto& [few, many] = std::tie(kinds[fewClips ? 1 : 0], kinds[fewClips ? 0 : 1]);
+  std::set<int> classes;
+  for (const std::size_t index : many) classes.insert(dataset.samples[index].label);
+  const auto hasCompany = [&](std::size_t index) { return classes.contains(dataset.samples[index].label); };
+  if (4 * few.size() > many.size() || !std::ranges::all_of(few, hasCompany)) return;
+  for (const std::size_t index : few) {
+    reasons[index] = fewClips
+                         ? fmt::format("It is a clip of {} frames, and the other samples are images.", framesOf(index))
+                         : "It is one image, and the other samples are clips.";
+  }
 }
 
 void refuseImagesAmongClips(const Corpus& corpus) {
@@ -116,6 +139,8 @@ Corpus Corpus::prepare(std::shared_ptr<State> state, bool skipUnusable, const Jo
     }
   });
   if (skipUnusable) {
+    markStrays(
+        dataset, [&](std::size_t index) { return state->entries[index].prepared->shape().frames; }, reasons);
     state->skip(reasons);
   } else if (const auto bad = std::ranges::find_if_not(reasons, &std::string::empty); bad != reasons.end()) {
     throw Error(fmt::format("Cannot use {}. {}", dataset.samples[bad - reasons.begin()].path.string(), *bad));

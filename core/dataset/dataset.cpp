@@ -15,6 +15,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// The folder from which paths within a dataset start.
+fs::path folderOf(const fs::path& data) {
+  std::error_code ignored;
+  if (fs::is_directory(data, ignored)) return data;
+  return data.has_parent_path() ? data.parent_path() : ".";
+}
+
 Listing listByKindOfPath(const fs::path& path, const DataSource& source, const Job& job) {
   std::error_code failure;
   const fs::file_status status = fs::status(path, failure);
@@ -52,8 +59,7 @@ void settleSplit(Listing& listing) {
 Listing listOnePath(const fs::path& path, const DataSource& source, const Job& job) {
   if (path.empty()) throw Error("No dataset is given.");
   Listing listing = listByKindOfPath(path, source, job);
-  if (!source.exclude.empty())
-    applyExclusion(listing, source.exclude, fs::is_directory(path) ? path : path.parent_path(), job);
+  if (!source.exclude.empty()) applyExclusion(listing, source.exclude, folderOf(path), job);
   if (!source.labelPattern.empty()) applyLabelPattern(listing, source.labelPattern, job);
   if (listing.entries.empty())
     throw Error(fmt::format("No samples were found in {}.{}", path.string(), skippedNote(listing.skipped)));
@@ -98,15 +104,22 @@ void limitToMasks(Listing& listing, const fs::path& data) {
 
 void applyCorrections(Listing& listing, const DataSource& source) {
   std::size_t relabelled = 0;
+  std::map<std::string, std::string> unused = source.corrections;
   for (Listing::Entry& entry : listing.entries) {
     const auto found = source.corrections.find(correctionKey(source, {.path = entry.path, .region = entry.region}));
-    if (found == source.corrections.end() || found->second == entry.label) continue;
+    if (found == source.corrections.end()) continue;
+    unused.erase(found->first);
+    if (found->second == entry.label) continue;
     entry.label = found->second;
     relabelled += entry.label.empty() ? 0 : 1;
   }
   const std::size_t excluded =
       std::erase_if(listing.entries, [](const Listing::Entry& entry) { return entry.label.empty(); });
   if (listing.entries.empty()) throw Error(fmt::format("Every sample of {} has been excluded.", source.path.string()));
+  if (!unused.empty()) {
+    listing.warnings.push_back(fmt::format("There is no sample for {}, such as that of '{}'.",
+                                           countOf(unused.size(), "correction"), unused.begin()->first));
+  }
   if (excluded + relabelled == 0) return;
   listing.warnings.push_back(
       fmt::format("By your corrections: {} excluded, {} relabelled.", countOf(excluded, "sample"), relabelled));
@@ -177,8 +190,8 @@ bool Dataset::hasGroups() const {
 }
 
 std::string correctionKey(const DataSource& source, const Sample& sample) {
-  const auto tidy = [](const fs::path& path) { return fs::absolute(path).lexically_normal(); };
-  const std::string key = tidy(sample.path).lexically_relative(tidy(source.path)).string();
+  const auto tidy = [](const fs::path& path) { return (fs::current_path() / path).lexically_normal(); };
+  const std::string key = tidy(sample.path).lexically_relative(tidy(folderOf(source.path))).string();
   const cv::Rect& box = sample.region.box;
   return box.empty() ? key : fmt::format("{} [{}, {}, {}×{}]", key, box.x, box.y, box.width, box.height);
 }

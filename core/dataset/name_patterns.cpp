@@ -40,7 +40,7 @@ std::string firstGroupMatched(const std::string& name, const std::regex& express
 auto excludedBy(const std::string& pattern, const fs::path& root, const Job& job) {
   return [expression = compilePattern(pattern, "exclude"), root, job](const auto& file) {
     job.throwIfCancelled();
-    const fs::path within = file.path.lexically_relative(root);
+    const fs::path within = file.path.lexically_normal().lexically_relative(root.lexically_normal());
     return std::regex_search(file.path.filename().string(), expression) ||
            std::regex_search((within.empty() ? file.path : within).string(), expression);
   };

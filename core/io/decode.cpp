@@ -13,7 +13,7 @@
 namespace lbpw {
 namespace {
 
-cv::Mat shownInBytes(const StoredFrame& frame, const Preprocessing& preprocessing) {
+cv::Mat previewOf(const StoredFrame& frame, int longestSide, const Preprocessing& preprocessing) {
   SampleLevels levels;
   Picture picture = greyPicture(recodeWithFirstFit(frame.pixels, levels.coding), frame.colour);
   picture.mask = frame.mask;
@@ -25,6 +25,11 @@ cv::Mat shownInBytes(const StoredFrame& frame, const Preprocessing& preprocessin
     shown.convertTo(shown, CV_8U, gain, -gain * levels.range.black);
   }
   if (!picture.mask.empty()) shown.setTo(cv::Scalar::all(48), ~picture.mask);
+  if (const double scale = double(longestSide) / std::max(shown.cols, shown.rows); scale < 1) {
+    const cv::Size size(std::max(1, cvRound(shown.cols * scale)), std::max(1, cvRound(shown.rows * scale)));
+    cv::resize(shown, shown, size, 0, 0, cv::INTER_AREA);
+  }
+  if (shown.channels() == 1) cv::cvtColor(shown, shown, cv::COLOR_GRAY2BGR);
   return shown;
 }
 
@@ -56,20 +61,21 @@ StoredFrame readStoredImage(const std::filesystem::path& file) {
 }
 
 cv::Mat previewFrame(const SampleSource& source, int frame, int longestSide, const Preprocessing& preprocessing) {
+  return previewFrames(source, frame, 1, longestSide, preprocessing, {}).front();
+}
+
+std::vector<cv::Mat> previewFrames(const SampleSource& source, int first, int count, int longestSide,
+                                   const Preprocessing& preprocessing, const Job& job) {
   validate(preprocessing);
-  cv::Mat shown;
+  std::vector<cv::Mat> shown;
   withDecodingErrors([&] {
-    readSource(source, preprocessing.bands, {std::max(frame, 0)}, [&](const StoredFrame& stored) {
-      shown = shownInBytes(stored, preprocessing);
-      return false;
+    readSource(source, preprocessing.bands, {std::max(first, 0)}, [&](const StoredFrame& stored) {
+      job.throwIfCancelled();
+      shown.push_back(previewOf(stored, longestSide, preprocessing));
+      return std::ssize(shown) < count;
     });
-    if (shown.empty()) throw Error(fmt::format("It has no frame {}.", frame + 1));
-    if (const double scale = double(longestSide) / std::max(shown.cols, shown.rows); scale < 1) {
-      const cv::Size size(std::max(1, cvRound(shown.cols * scale)), std::max(1, cvRound(shown.rows * scale)));
-      cv::resize(shown, shown, size, 0, 0, cv::INTER_AREA);
-    }
-    if (shown.channels() == 1) cv::cvtColor(shown, shown, cv::COLOR_GRAY2BGR);
   });
+  if (shown.empty()) throw Error(fmt::format("It has no frame {}.", first + 1));
   return shown;
 }
 

@@ -26,5 +26,8 @@ StoredFrame readStoredImage(const std::filesystem::path& file);
 /// One frame as it should look on screen: upright, CV_8UC3 (BGR), at most `longestSide` pixels, deep pixels stretched
 /// over their range, dark grey where they do not count. Decodes no more of a clip than it must.
 cv::Mat previewFrame(const SampleSource& source, int frame, int longestSide, const Preprocessing& preprocessing = {});
+/// The same for up to `count` frames from `first` on.
+std::vector<cv::Mat> previewFrames(const SampleSource& source, int first, int count, int longestSide,
+                                   const Preprocessing& preprocessing, const Job& job);
 
 }  // namespace lbpw

@@ -43,6 +43,14 @@ std::vector<cv::Mat> allFrames(const Media& media) {
   return frames;
 }
 
+Corpus corpusOf(Dataset dataset, const std::vector<Picture>& pictures) {
+  std::vector<PixelArray> arrays;
+  arrays.reserve(pictures.size());
+  for (const Picture& picture : pictures)
+    arrays.push_back({picture.bands.empty() ? picture.frames : std::vector{picture.bands}, picture.mask});
+  return Corpus::fromArrays(std::move(dataset), std::move(arrays), {.keepColour = true, .findCopies = false});
+}
+
 SampleFolder::Path SampleFolder::image(const Path& name, const cv::Mat& pixels) const {
   if (!cv::imwrite(file(name), pixels)) throw std::runtime_error("Cannot write " + name.string());
   return file(name);

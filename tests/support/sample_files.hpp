@@ -5,7 +5,7 @@
 #include <map>
 #include <opencv2/core.hpp>
 
-#include "core/image/media.hpp"
+#include "core/dataset/corpus.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace lbpw::testing {
@@ -18,6 +18,9 @@ bool samePixels(const cv::Mat& a, const cv::Mat& b);
 bool samePixels(const std::vector<cv::Mat>& a, const std::vector<cv::Mat>& b);
 /// Every frame once, whether the sample is held or streamed.
 std::vector<cv::Mat> allFrames(const Media& media);
+
+/// Samples in memory with the pixels, bands and masks of these pictures.
+Corpus corpusOf(Dataset dataset, const std::vector<Picture>& pictures);
 
 /// A scratch folder that writes samples.
 class SampleFolder : public ScratchFolder {

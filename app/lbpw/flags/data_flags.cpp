@@ -10,6 +10,20 @@
 #include "core/model/settings_json.hpp"
 
 namespace lbpw::cli {
+namespace {
+
+std::map<std::string, std::string> correctionsFrom(const ParsedArguments& given) {
+  std::map<std::string, std::string> corrections;
+  for (const std::string& text : given.all("--correct")) {
+    const std::size_t sign = text.rfind('=');
+    if (sign == std::string::npos)
+      throw UsageError("--correct takes FILE=LABEL, as in oak/3.png=ash, not \"" + text + "\".");
+    corrections[text.substr(0, sign)] = text.substr(sign + 1);
+  }
+  return corrections;
+}
+
+}  // namespace
 
 FlagGroup dataFlags() {
   return {"Data",
@@ -18,6 +32,8 @@ FlagGroup dataFlags() {
            {"--label-map", "FILE.csv", "Merge or rename classes: rows of old name, new name"},
            {"--group-pattern", "REGEX", "Take the group from each file name: samples of one group are never split"},
            {"--exclude", "REGEX", "Leave out the files whose name or path within DATA matches", true},
+           {"--correct", "FILE=LABEL",
+            "Give one sample, by its path within DATA, another label, or none to leave it out", true},
            {"--masks", "", "Limit each sample to the mask that lies beside it"},
            {"--frames", "", "A folder inside a class folder is one clip, not a group of images"}}};
 }
@@ -29,7 +45,8 @@ DataSource sourceFrom(const ParsedArguments& given) {
           .frames = given.has("--frames"),
           .groupPattern = given.text("--group-pattern"),
           .exclude = fmt::format("{}", fmt::join(given.all("--exclude"), "|")),
-          .masks = given.has("--masks")};
+          .masks = given.has("--masks"),
+          .corrections = correctionsFrom(given)};
 }
 
 Flag pixelRangeFlag() {
@@ -100,16 +117,22 @@ std::size_t pixelBudgetFrom(const ParsedArguments& given) {
 
 Survey survey(const DataSource& source, const Job& job) {
   Survey found{source, listDataset(source, job.quiet())};
-  for (const Sample& sample : found.dataset.samples) {
+  // Two samples that agree decide, as a stray one of the other kind will be skipped.
+  const std::vector<Sample>& samples = found.dataset.samples;
+  std::optional<MediaKind> before;
+  for (std::size_t step = 0; step < samples.size(); ++step) {
+    const Sample& sample = samples[step % 2 == 0 ? step / 2 : samples.size() - 1 - step / 2];
     try {
       const bool clip = openMedia(sample.source(), {}, false, {}, job.quiet()).shape().frames > 1;
       found.kind = clip ? MediaKind::Clip : MediaKind::Image;
+      if (before == found.kind) return found;
+      before = found.kind;
       found.example = sample.path;
-      return found;
     } catch (const Error&) {
       job.throwIfCancelled();  // Loading the corpus reports this file.
     }
   }
+  if (before) return found;
   found.kind = Corpus::load(source, {}, job.quiet()).kind();  // It throws, with the causes.
   return found;
 }

@@ -26,8 +26,8 @@ std::size_t pixelBudgetFrom(const ParsedArguments& given);
 struct Survey {
   DataSource source;
   Dataset dataset;
-  MediaKind kind = MediaKind::Image;  ///< Of the first sample that decodes.
-  std::filesystem::path example;      ///< That sample.
+  MediaKind kind = MediaKind::Image;  ///< Of the first samples that decode.
+  std::filesystem::path example;      ///< One of them.
 };
 
 /// Throws if no sample can be read.

@@ -1,6 +1,7 @@
 #include "core/base/atomic_file.hpp"
 
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <ostream>
@@ -27,6 +28,24 @@ TEST_F(AtomicFile, ReplacesTheContentAndKeepsThePermissions) {
   EXPECT_EQ(contentsOf(target), std::string("new\0\r\n", 6));
   EXPECT_EQ(fs::status(target).permissions(), ownerOnly);
   EXPECT_EQ(filesInFolder(), 1);
+}
+
+TEST_F(AtomicFile, SweepsTheDraftsOfKilledRunsButNotOfLiveOnes) {
+  const fs::path dead = folder.write(".lbpw-2147483647-0.part", "half");
+  const fs::path live = folder.write(".lbpw-" + std::to_string(getpid()) + "-0.part", "half");
+  writeAtomically(target, "new");
+  EXPECT_FALSE(fs::exists(dead));
+  EXPECT_TRUE(fs::exists(live));
+}
+
+TEST_F(AtomicFile, IsReplacedWithItsCompanionOrNotAtAll) {
+  const fs::path rows = folder.write("rows", "old rows");
+  const auto writeNew = [](std::ostream& stream) { stream << "new"; };
+  EXPECT_THROW(writeAtomically(target, writeNew, rows, [](std::ostream&) { throw Cancelled(); }), Cancelled);
+  EXPECT_EQ(contentsOf(target) + contentsOf(rows), "oldold rows");
+  writeAtomically(target, writeNew, rows, writeNew);
+  EXPECT_EQ(contentsOf(target) + contentsOf(rows), "newnew");
+  EXPECT_EQ(filesInFolder(), 2);
 }
 
 TEST_F(AtomicFile, AFailingWriterLeavesTheOldFileAndNoOther) {

@@ -28,6 +28,12 @@ TEST_F(Loading, RefusesImagesMixedWithClips) {
   EXPECT_THAT([&] { load(); }, refusesWith("1 clip (such as " + folder.file("c/clip.tif").string()));
 }
 
+TEST_F(Loading, SkipsAStrayClipAmongImages) {
+  folder.images({"c/4.png"});
+  folder.tiff("c/clip.tif", noiseFrames(4));
+  EXPECT_THAT(load().dataset().skipped.at(0).reason, HasSubstr("a clip of 4 frames"));
+}
+
 TEST_F(Loading, SeesDuplicatesAcrossFormatsAndDepths) {
   folder.image("c/4.png", noiseImage(1));
   folder.image("a/0.tif", converted(noiseImage(1), CV_16U, 257));

@@ -75,6 +75,14 @@ TEST(TanTriggs, EqualsThePlainEquationsAtAnyScale) {
   EXPECT_LT(cv::norm(preprocessed(converted(image, CV_16U, 16), {.tanTriggs = true}), expected, cv::NORM_INF), 0.01);
 }
 
+TEST(TanTriggs, LeavesNoRoundingInAFlatHalf) {
+  cv::Mat image = noiseImage(1, CV_8U, {60, 20});
+  image.colRange(30, 60) = 201;
+  const cv::Mat result = preprocessed(image, {.tanTriggs = true});
+  EXPECT_EQ(cv::countNonZero(result.colRange(40, 60)), 0);
+  EXPECT_TRUE(samePixels(preprocessed(converted(image, CV_16U, 3), {.tanTriggs = true}), result));
+}
+
 TEST(TanTriggs, KeepsAFlatImageFlatAtMidScale) {
   const Picture flat = preprocess({{cv::Mat(9, 9, CV_8U, 77)}}, {.tanTriggs = true});
   EXPECT_TRUE(samePixels(toLevels(flat, flat.frames.front()), cv::Mat(9, 9, CV_32F, 127.5)));

@@ -60,6 +60,40 @@ TEST_F(Clips, FilmedUprightOnAPhoneAreTurnedUpright) {
   EXPECT_TRUE(samePixels(framesOf(folder.write("b.mp4", bytes)).at(0), turned));
 }
 
+TEST_F(Clips, FromAFrontCameraAreMirrored) {
+  std::string bytes = contentsOf(folder.video("a.mp4", frames, "mp4v"));
+  bytes.replace(bytes.rfind("tkhd") + 44, 4, std::string("\xff\xff\0\0", 4));
+  cv::Mat mirrored;
+  cv::flip(framesOf(folder.file("a.mp4")).at(0), mirrored, 1);
+  EXPECT_TRUE(samePixels(framesOf(folder.write("b.mp4", bytes)).at(0), mirrored));
+}
+
+TEST_F(Clips, InFullRangeAreTheSameInEightAndTenBits) {
+  const auto clip = [&](const char* format, int depth, double gain) {
+    std::string bytes = fmt::format("YUV4MPEG2 W32 H24 F25:1 {} XCOLORRANGE=FULL\n", format);
+    for (const cv::Mat& frame : frames) {
+      bytes += "FRAME\n";
+      for (const cv::Mat& plane : {frame, cv::Mat(frame.size(), CV_8U, 128), cv::Mat(frame.size(), CV_8U, 128)}) {
+        const cv::Mat stored = converted(plane, depth, gain);
+        bytes.append(stored.ptr<char>(), stored.total() * stored.elemSize());
+      }
+    }
+    return framesOf(folder.write("a.y4m", bytes));
+  };
+  EXPECT_TRUE(samePixels(clip("C444", CV_8U, 1), frames));
+  EXPECT_TRUE(samePixels(clip("C444p10", CV_16U, 4), frames));
+}
+
+TEST_F(Clips, WithAHoleAreRefused) {
+  for (const char* codec : {"MJPG", "FFV1"}) {
+    std::string bytes = contentsOf(folder.video("a.avi", frames, codec));
+    const std::size_t from = bytes.find("00dc", bytes.find("movi") + 3000);
+    const std::size_t length = bytes.find("00dc", from + 4) - from;
+    bytes.replace(from, length, length, '\0');
+    EXPECT_THAT([&] { framesOf(folder.write("b.avi", bytes)); }, refusesWith("damaged")) << codec;
+  }
+}
+
 TEST_F(Clips, HaveTheFramesThatDecodeWhateverTheHeaderClaims) {
   std::string bytes = contentsOf(folder.video("a.avi", frames));
   bytes[bytes.find("avih") + 24] = bytes[bytes.find("strh") + 40] = 14;
