@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 #include <gdcmImageWriter.h>
+#include <gdcmTrace.h>
 #include <tiffio.h>
 
 #include <opencv2/imgcodecs.hpp>
@@ -63,6 +64,7 @@ class Formats : public ::testing::Test {
   Path dicom(const std::vector<cv::Mat>& frames, gdcm::PhotometricInterpretation::PIType photometric) const {
     std::string bytes;
     for (const cv::Mat& frame : frames) bytes += rawBytes(frame);
+    gdcm::Trace::WarningOff();
     gdcm::ImageWriter writer;
     gdcm::Image& image = writer.GetImage();
     image.SetNumberOfDimensions(frames.size() > 1 ? 3 : 2);
