@@ -7,7 +7,7 @@
 namespace lbpw::ui {
 
 /// The workspace's current sample and frame as a picture for the screen, decoded in the background.
-class SampleFrame : public Awaited<cv::Mat, std::filesystem::path, int, Preprocessing> {
+class SampleFrame : public Awaited<cv::Mat, Sample, int, Preprocessing> {
  public:
   SampleFrame(const Workspace& workspace, JobQueue& jobs) : Awaited(jobs, Lane::Instant), workspace_(workspace) {}
 
@@ -17,10 +17,10 @@ class SampleFrame : public Awaited<cv::Mat, std::filesystem::path, int, Preproce
     constexpr int kLongestSide = 1024;
     // Decoding cannot be interrupted, so scrubbing waits for it and then skips to the newest frame.
     if (busy()) return latest();
-    const std::filesystem::path file = workspace_.corpus()->dataset().samples.at(workspace_.sample()).path;
+    const Sample sample = workspace_.corpus()->dataset().samples.at(workspace_.sample());
     const int frame = workspace_.frame();
-    get({file, frame, preprocessing}, tr("Preview"),
-        [=](const Job&) { return previewFrame(file, frame, kLongestSide, preprocessing); });
+    get({sample, frame, preprocessing}, tr("Preview"),
+        [=](const Job&) { return previewFrame(sample.source(), frame, kLongestSide, preprocessing); });
     return problem().isEmpty() ? latest() : nullptr;
   }
 

@@ -40,7 +40,7 @@ class GalleryTile : public QAbstractItemDelegate {
 }  // namespace
 
 Gallery::Gallery(const char* name, ThumbnailCache& thumbnails)
-    : samples_([&thumbnails](const std::filesystem::path& file) { return thumbnails.thumbnail(file); }) {
+    : samples_([&thumbnails](const auto& sample) { return thumbnails.thumbnail(sample); }) {
   setObjectName(name);
   setProperty("role", "bare");
   setModel(&samples_);
