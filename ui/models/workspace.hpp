@@ -78,7 +78,9 @@ class Workspace : public QObject {
   std::uint64_t fingerprint() const { return fingerprint_; }
   /// Rises with every change that belongs in the project file.
   int revision() const { return revision_; }
-  bool holdsWork() const { return !runs_.empty() || !edited_.empty() || study_ || valuableWork_; }
+  bool holdsWork() const {
+    return !runs_.empty() || !edited_.empty() || study_ || valuableWork_ || !settings_.data.corrections.empty();
+  }
 
  signals:
   /// Another dataset or project took over. The signals below follow it.

@@ -103,6 +103,10 @@ void FigureOutput::save(const StructureLab& lab, const std::string& title,
   request_->saveFigures(all, answer, job);
 }
 
+void FigureOutput::save(const std::vector<figures::Figure>& all, Answer& answer, const Job& job) const {
+  if (!request_->folder.empty()) request_->saveFigures(all, answer, job);
+}
+
 void FigureOutput::save(const EvidenceMap& map, Answer& answer, const Job& job) const {
   if (!request_->folder.empty()) request_->saveFigures({figures::evidenceFigure(map)}, answer, job);
 }

@@ -5,6 +5,7 @@
 #include "core/analysis/maps.hpp"
 #include "core/analysis/structure_lab.hpp"
 #include "core/evaluation/result.hpp"
+#include "ui/figures/draw/figure.hpp"
 
 namespace lbpw::cli {
 
@@ -26,6 +27,7 @@ class FigureOutput {
   void save(const InformationStudy& study, Answer& answer, const Job& job) const;
   void save(const StructureLab& lab, const std::string& title, const std::vector<LearnedStructure>& structures,
             const std::vector<RandomRanking>& rankings, Answer& answer, const Job& job) const;
+  void save(const std::vector<figures::Figure>& all, Answer& answer, const Job& job) const;
   void save(const EvidenceMap& map, Answer& answer, const Job& job) const;
   void save(const ClassMap& map, Answer& answer, const Job& job) const;
 

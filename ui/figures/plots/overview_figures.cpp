@@ -160,7 +160,7 @@ Figure bankStructuresFigure(const BankSummary& bank) {
 }
 
 Figure bankFigure(const BankSummary& bank) {
-  if (bank.parts.empty()) return {};
+  if (bank.parts.empty() || !bank.validated) return {};
   Chart chart{.values = {.label = "Validation accuracy alone (%)", .fromZero = true, .ceiling = 100}};
   Series kept{.name = "Kept: together " + percent(bank.validationAccuracy), .mark = Series::Mark::Bars};
   Series dropped{.name = "Left out", .mark = Series::Mark::Bars, .style = Series::kFaint};
