@@ -2,6 +2,7 @@
 
 #include "core/base/random.hpp"
 #include "core/dataset/synthetic.hpp"
+#include "tests/support/sample_files.hpp"
 #include "ui/figures/export/catalogue.hpp"
 #include "ui/figures/plots/information_figures.hpp"
 #include "ui/figures/plots/rbm_figures.hpp"
@@ -143,7 +144,7 @@ const StructureLab& exampleLab() {
       dataset.samples.push_back({std::to_string(sample), sample % kTextures.classes});
       pictures.push_back(syntheticPicture(kTextures, sample % kTextures.classes, sample));
     }
-    return StructureLab(Corpus::fromPictures(dataset, pictures), {}, 1);
+    return StructureLab(lbpw::testing::corpusOf(dataset, pictures), {}, 1);
   }();
   return kLab;
 }
