@@ -38,6 +38,8 @@ std::uint64_t Corpus::hash(int sample) const {
   return entry.half == State::Half::Both ? whole : deriveSeed(whole, "half", int(entry.half));
 }
 
+std::uint64_t Corpus::copyKey(int sample) const { return state_->entries[sample].copyKey.value_or(hash(sample)); }
+
 std::uint64_t Corpus::fingerprint() const {
   std::uint64_t print = 0;
   for (const std::string& name : dataset().classes) print = deriveSeed(print, name);

@@ -46,8 +46,9 @@ class Corpus {
   /// How many bands it has, whether or not they were kept; 1 unless they differ.
   int bandCount(int sample) const;
   bool hasColour(int sample) const { return bandCount(sample) > 1; }
-  bool hasMask(int sample) const;        ///< Some of its pixels do not count.
-  std::uint64_t hash(int sample) const;  ///< Of the decoded pixels: equal for exact duplicates.
+  bool hasMask(int sample) const;           ///< Some of its pixels do not count.
+  std::uint64_t hash(int sample) const;     ///< Of the decoded pixels: equal for exact duplicates.
+  std::uint64_t copyKey(int sample) const;  ///< Equal for exact and near copies; see `copyClusters`.
   /// Changes with any sample's pixels, label, group or role; not with the dataset's place or the load options.
   std::uint64_t fingerprint() const;
 

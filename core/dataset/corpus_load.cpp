@@ -8,6 +8,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/parallel.hpp"
+#include "core/dataset/copies.hpp"
 #include "core/dataset/corpus_state.hpp"
 #include "core/io/decode.hpp"
 #include "core/io/names.hpp"
@@ -126,12 +127,14 @@ Corpus Corpus::prepare(std::shared_ptr<State> state, bool skipUnusable, const Jo
   state->entries.resize(dataset.samples.size());
   std::vector<std::string> reasons(dataset.samples.size());
   std::atomic<std::size_t> room = options.pixelBudget;
-  const ReadOptions reading{options.preprocessing, options.keepColour, state->clipBytes()};
-  parallelFor(reasons.size(), job.part(0, 1, "Reading samples"), [&](std::size_t index) {
+  const ReadOptions reading{options.preprocessing, options.keepColour, state->clipBytes(), options.findCopies};
+  std::vector<SketchedSample> sketched(reasons.size());
+  parallelFor(reasons.size(), job.part(0, 0.9, "Reading samples"), [&](std::size_t index) {
     Sample& sample = dataset.samples[index];
     if (sample.path.empty()) sample.path = fmt::format("array {}", index);
     try {
       const auto prepared = std::make_shared<PreparedSample>(sample.source(), reading, job.quiet());
+      sketched[index] = {prepared->facts().hash, prepared->takeSketch()};
       if (!claimRoom(room, prepared->bytes())) prepared->release();
       state->entries[index].prepared = prepared;
     } catch (const Error& cause) {
@@ -148,7 +151,12 @@ Corpus Corpus::prepare(std::shared_ptr<State> state, bool skipUnusable, const Jo
 
   Corpus corpus(state);
   refuseImagesAmongClips(corpus);
-  if (options.findCopies) warnOfDuplicates(corpus, dataset.warnings);
+  if (options.findCopies) {
+    warnOfDuplicates(corpus, dataset.warnings);
+    std::erase_if(sketched, [&](const SketchedSample& one) { return !reasons[&one - sketched.data()].empty(); });
+    const std::vector<std::uint64_t> keys = findCopies(dataset, sketched, job.part(0.9, 1, "Looking for copies"));
+    for (std::size_t sample = 0; sample < keys.size(); ++sample) state->entries[sample].copyKey = keys[sample];
+  }
   const WhiteLevel white = corpus.whiteLevel(corpus.learnableSamples());
   std::vector<std::string> uncertain;
   for (int sample = 0; sample < corpus.size(); ++sample) {

@@ -12,6 +12,7 @@ struct Corpus::State {
   struct Entry {
     std::shared_ptr<const PreparedSample> prepared;
     Half half = Half::Both;
+    std::optional<std::uint64_t> copyKey;  ///< Absent unless copies were looked for among samples like this.
   };
 
   DataSource source;

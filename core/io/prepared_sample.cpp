@@ -102,6 +102,7 @@ bool PreparedSample::tryReading(const Job& job) {
   streamed_ = false;
   bool codingHolds = true;
   bool maskHolds = true;
+  cv::Mat firstFrame, lastFrame;
   readSource(source_, options_.preprocessing.bands, {.lumaWillDo = true}, [&](const StoredFrame& frame) {
     job.throwIfCancelled();
     checkNextFrame(frame.pixels, facts_.shape);
@@ -127,6 +128,7 @@ bool PreparedSample::tryReading(const Job& job) {
       facts_.masked = true;
     }
 
+    (first ? firstFrame : lastFrame) = picture.frames.front();
     picture.mask = clipMask_;
     if (!options_.keepBands || !first) picture.bands = cv::Mat();
     if (first) {
@@ -141,6 +143,8 @@ bool PreparedSample::tryReading(const Job& job) {
     }
     return true;
   });
+  if (options_.sketch && !firstFrame.empty())
+    sketch_ = lastFrame.empty() ? sketchOf(firstFrame, clipMask_) : sketchOfClip(firstFrame, lastFrame, clipMask_);
   return codingHolds && maskHolds;
 }
 

@@ -2,11 +2,13 @@
 
 #include <cstdint>
 #include <optional>
+#include <utility>
 
 #include "core/base/job.hpp"
 #include "core/image/media.hpp"
 #include "core/image/preprocess.hpp"
 #include "core/image/scale.hpp"
+#include "core/image/sketch.hpp"
 #include "core/io/sample_source.hpp"
 
 namespace lbpw {
@@ -24,6 +26,7 @@ struct ReadOptions {
   Preprocessing preprocessing;
   bool keepBands = false;
   std::size_t clipBytes = std::size_t{64} << 20;  ///< A longer clip is not held, but streamed.
+  bool sketch = false;  ///< Make a sketch, before any preprocessing, for the search for copies.
 };
 
 struct SeededPerturbation {
@@ -40,6 +43,8 @@ class PreparedSample {
 
   const SampleFacts& facts() const { return facts_; }
   const Shape& shape() const { return shape_; }  ///< After preprocessing.
+  /// Empty unless it was asked for, and after the first call.
+  Sketch takeSketch() { return std::exchange(sketch_, {}); }
   /// The memory that its pixels take.
   std::size_t bytes() const;
   /// Frees them: `media` then reads the source again, and throws if that has changed.
@@ -59,6 +64,7 @@ class PreparedSample {
   SampleFacts facts_;
   Shape shape_;
   Picture picture_;  ///< Preprocessed, but without its scale. It has no frames if it is streamed or released.
+  Sketch sketch_;
   bool streamed_ = false;
   cv::Mat clipMask_;  ///< What counts in every frame of a clip, before preprocessing.
 };
