@@ -10,7 +10,7 @@
 class QPaintDevice;
 class QPainter;
 
-// Charts with axes, as plain values. chart.cpp is the one file that knows QCustomPlot.
+// Charts with axes, as plain values. Only chart.cpp and chart_marks.cpp know QCustomPlot.
 namespace lbpw::figures {
 
 struct Datum {

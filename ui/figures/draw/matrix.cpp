@@ -4,88 +4,10 @@
 #include <array>
 #include <cmath>
 
+#include "ui/figures/draw/matrix_layout.hpp"
+
 namespace lbpw::figures {
 namespace {
-
-constexpr double kMatrixGap = 14;
-constexpr double kNamePadding = 4;
-constexpr double kLargestCell = 60;
-
-/// Where the matrices go, and how their names are written.
-struct MatrixLayout {
-  std::vector<QString> names;
-  int textSize = kTextSize;
-  int stride = 1;         ///< Every so many names are written.
-  bool numbered = false;  ///< Names are too long to stand under columns, so rows and columns carry numbers.
-  bool keyed = false;     ///< Rows carry only numbers too, and a key below gives their names.
-  bool legible = true;    ///< Every name and every number has room.
-  bool turned = false;
-  bool barBeside = false;
-  double rowNames = 0;  ///< The room that they take.
-  double columnNames = 0;
-  double cell = 0;
-  int keyColumns = 1;
-  double keyHeight = 0;
-  QRectF room;
-  Tiling tiling;
-  std::vector<QRectF> boxes;
-};
-
-/// The side of a cell that holds the longest number, condensed, at the least size.
-double cellForNumbers(const MatrixPlot& plot) {
-  if (!plot.print) return 0;
-  double widest = 0;
-  for (const Matrix& matrix : plot.panels) {
-    const auto [least, most] = std::ranges::minmax(matrix.values);
-    for (const double value : {least, most}) widest = std::max(widest, textWidth(plot.print(value), kLeastTextSize));
-  }
-  return 1.1 * kNarrowestText * widest + 1;
-}
-
-/// The first arrangement in which all can be read: names upright, then turned, then smaller, then in a key.
-MatrixLayout layOutMatrices(const MatrixPlot& plot, const QRectF& area, bool barBeside) {
-  const int count = int(plot.names.size());
-  MatrixLayout layout{.names = plot.names, .barBeside = barBeside};
-  std::ranges::transform(plot.names, layout.names.begin(), shownName);
-  const int usual = legibleSize(kSmallTextSize);
-  const double widthPerSize = widestText(layout.names, usual) / usual + 0.1;
-  const double digitsPerSize = textWidth(QString::number(count), usual) / usual;
-  const double forNumbers = cellForNumbers(plot);
-  const auto arrange = [&](int size, bool turned, bool keyed = false) {
-    const double widest = widthPerSize * size;
-    const double digits = digitsPerSize * size;
-    layout.textSize = size;
-    layout.turned = turned;
-    layout.keyed = keyed;
-    layout.numbered = keyed || (turned && widest > 0.26 * area.height());
-    layout.rowNames =
-        keyed ? digits : std::min(widest, 0.36 * area.width()) + (layout.numbered ? digits + 0.85 * size : 0);
-    layout.columnNames = (turned ? (layout.numbered ? digits : widest) : size) + 2 * kNamePadding;
-    layout.keyColumns = std::max(1, int(area.width() / (widest + digits + kNamePadding + 2)));
-    layout.keyHeight = keyed ? std::ceil(double(count) / layout.keyColumns) * 1.2 * size + kNamePadding : 0;
-    layout.room = area.adjusted(kLine + layout.rowNames + kNamePadding, 0, barBeside ? -kColourBarHeight - 4 : 0,
-                                -kLine - layout.keyHeight - (barBeside ? 0 : kColourBarHeight));
-    layout.tiling = {.count = int(plot.panels.size()),
-                     .header = plot.panels.front().title.isEmpty() ? 0 : kLine + 2,
-                     .footer = layout.columnNames,
-                     .gap = kMatrixGap,
-                     .mostHeight = kLargestCell * count};
-    layout.boxes = tile(layout.room, layout.tiling);
-    layout.cell = layout.boxes.front().width() / count;
-    return layout.cell >= std::max<double>(size, forNumbers);
-  };
-  if (arrange(usual, false) && layout.cell >= std::max(widthPerSize * usual + kNamePadding, kLine)) return layout;
-  for (int size = usual; size >= look().leastTextSize; --size) {
-    if (arrange(size, true)) return layout;
-  }
-  if (arrange(look().leastTextSize, true, true)) return layout;
-  layout.legible = false;
-  arrange(look().leastTextSize, true);
-  if (layout.cell >= layout.textSize) return layout;
-  arrange(legibleSize(kLeastTextSize + 2), true);
-  layout.stride = int(std::ceil(1.2 * layout.textSize / layout.cell));
-  return layout;
-}
 
 void drawMatrixNames(Canvas& canvas, const MatrixLayout& layout, const QRectF& box, bool withRows) {
   const TextStyle style{.size = layout.textSize, .align = Qt::AlignRight};
@@ -210,25 +132,6 @@ void drawMatrices(Canvas& canvas, const QRectF& area, const std::shared_ptr<cons
   if (layout.keyed) {
     drawMatrixKey(canvas, layout, {area.left(), caption.bottom() + kColourBarHeight, area.width(), layout.keyHeight});
   }
-}
-
-/// Of `offered`, what the matrices fill. If they cannot be read in that, they stand one above the other.
-double matricesHeight(const MatrixPlot& plot, double width, double offered) {
-  constexpr double kMargins = 6;
-  const auto layOut = [&](double height) { return layOutMatrices(plot, {0, 0, width - kMargins, height}, false); };
-  const MatrixLayout usual = layOut(offered);
-  double enough = double(plot.panels.size()) * (width + 120) + kLine * double(plot.names.size()) + 100;
-  const MatrixLayout tall = usual.legible && !usual.keyed ? usual : layOut(enough);
-  if ((usual.legible && !usual.keyed) || !tall.legible)
-    return filledHeight(usual.room.size(), usual.tiling) + kLine + kColourBarHeight;
-  // Cells need be no larger than one and a half lines of text.
-  const double wanted = std::min(0.995 * tall.cell, 1.5 * tall.textSize);
-  for (double tooLittle = 0; enough - tooLittle > 1;) {
-    const double middle = (tooLittle + enough) / 2;
-    const MatrixLayout tried = layOut(middle);
-    (tried.legible && tried.keyed == tall.keyed && tried.cell >= wanted ? enough : tooLittle) = middle;
-  }
-  return enough + kMargins;
 }
 
 Table matrixTable(const MatrixPlot& plot) {

@@ -117,9 +117,8 @@ std::vector<std::vector<Figure>> figureSections(const Report& report) {
   sections.push_back(report.study ? figuresOf(*report.study) : std::vector<Figure>());
   sections.emplace_back();
   for (const Figure& shown : report.onScreen) {
-    const std::string numbers = toCsv(shown.table());
     const auto isTwin = [&](const Figure& listed) {
-      return listed.id() == shown.id() && toCsv(listed.table()) == numbers;
+      return listed.id() == shown.id() && toCsv(listed.table()) == toCsv(shown.table());
     };
     bool listed = false;
     for (std::vector<Figure>& section : sections) {

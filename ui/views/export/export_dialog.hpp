@@ -25,6 +25,8 @@ class ExportDialog : public QDialog {
  public:
   /// `figures` holds at least one.
   ExportDialog(std::vector<figures::Figure> figures, QWidget* parent);
+  /// A field that loses the focus as the dialog goes must not reach it.
+  ~ExportDialog() override { shape_->disconnect(this); }
 
  protected:
   void resizeEvent(QResizeEvent* event) override;

@@ -57,6 +57,8 @@ class Activity : public QObject {
   virtual bool recognises(const std::filesystem::path& /*path*/) const { return false; }
   /// Starts new work; the old is safe by now. Read in a job, whose failure the window reports, and `begin` on success.
   virtual void open(const Paths& paths) = 0;
+  /// Gives up on what `open` is reading, as something else is being opened.
+  virtual void abandon() {}
   /// For the window's title and the project's first name.
   virtual QString workName() const = 0;
 

@@ -17,6 +17,7 @@ class ClassifyActivity : public Activity {
   Offer offer() override;
   Views makeViews() override;
   void open(const Paths& paths) override { bench_.datasets.open({paths.front()}); }
+  void abandon() override { bench_.datasets.abandon(); }
   QString workName() const override { return datasetName(bench_.workspace.settings().data); }
   QUndoStack* history() override { return &bench_.editor.history(); }
   bool hasLooseWork() const override;

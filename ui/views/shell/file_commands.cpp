@@ -79,7 +79,7 @@ void FileCommands::open(const DataSource& source, const std::string& task) {
 
 void FileCommands::startAnew(const std::function<void()>& start) {
   whenWorkIsSafe(bench_.launcher.comparing(), [this, start] {
-    bench_.datasets.abandon();
+    for (const auto& [task, activity] : activities_) activity->abandon();
     bench_.projects.abandon();
     awaited_.reset();
     start();
