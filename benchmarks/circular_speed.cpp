@@ -27,7 +27,7 @@ void writeCodes(const Picture& picture, int points, int radius, const std::files
 
 void registerMethod(const std::string& spec, const Picture& picture) {
   const ResolvedMethod resolved = resolve(MethodSpec::parse(spec), {}, MediaKind::Image);
-  const TrainingSet training(Corpus::fromPictures({{"image"}, {{"image", 0}}}, {picture}), {0}, 1);
+  const TrainingSet training(Corpus::fromArrays({{"image"}, {{"image", 0}}}, {PixelArray{picture.frames}}), {0}, 1);
   const DescriptorPtr descriptor = resolved.method->fit
                                        ? resolved.method->fit(resolved.arguments, training, {}).descriptor
                                        : resolved.method->restore(resolved.arguments, nullptr);

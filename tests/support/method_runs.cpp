@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/base/random.hpp"
+#include "tests/support/sample_files.hpp"
 
 namespace lbpw::testing {
 
@@ -28,7 +29,7 @@ TrainingSet trainingOn(const std::vector<cv::Mat>& images, std::uint64_t seed) {
     pictures.push_back({{images[index]}});
     all.push_back(index);
   }
-  return {Corpus::fromPictures(dataset, pictures), all, seed};
+  return {corpusOf(dataset, pictures), all, seed};
 }
 
 DescriptorPtr descriptorNamed(const std::string& spec, const TrainingSet& training) {

@@ -1,6 +1,7 @@
 #include "tests/support/plain_patterns.hpp"
 
 #include <cmath>
+#include "tests/support/sample_files.hpp"
 
 namespace lbpw::testing {
 
@@ -83,7 +84,7 @@ Corpus streakedCorpus(Shape least, int perClass, std::uint64_t seed) {
     pictures.push_back(
         streakedNoise({least.width + index % 5, least.height + index % 2, least.frames}, index % 3, random));
   }
-  return Corpus::fromPictures(dataset, pictures);
+  return corpusOf(dataset, pictures);
 }
 
 TrainingSet allOf(const Corpus& corpus) { return {corpus, corpus.learnableSamples(), 1}; }
