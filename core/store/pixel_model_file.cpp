@@ -1,0 +1,25 @@
+#include "core/store/pixel_model_file.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "core/store/container.hpp"
+
+namespace lbpw {
+
+void savePixelModel(const PixelModel& model, const std::filesystem::path& file) {
+  nlohmann::json saved = std::visit([](const auto& one) { return one.save(); }, model);
+  saved["task"] = nameOf(std::holds_alternative<Segmenter>(model) ? ModelTask::Segment : ModelTask::Inspect);
+  writeContainer(kModelContainer, std::move(saved), file);
+}
+
+std::optional<PixelModel> loadPixelModel(const std::filesystem::path& file) {
+  std::optional<PixelModel> model;
+  readContainer(kModelContainer, file, [&](const nlohmann::json& saved) {
+    const ModelTask task = parseTask(saved.value("task", "classify"));
+    if (task == ModelTask::Segment) model = Segmenter::restore(saved);
+    if (task == ModelTask::Inspect) model = Inspector::restore(saved);
+  });
+  return model;
+}
+
+}  // namespace lbpw
