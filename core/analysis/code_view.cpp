@@ -4,6 +4,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/pattern/code_map.hpp"
+#include "core/pattern/planes.hpp"
 
 namespace lbpw {
 
@@ -33,9 +34,16 @@ CodeView viewCodes(const StructureLab& lab, int sample, int frame, const Structu
   CodeView view{.patch = {box.x - radius, box.y - radius, box.width, box.height}, .bits = int(structure.size())};
   codeMap(around, space.testsOf(structure), centres, timeRadius, job).convertTo(view.codes, CV_32S);
   toLevels(around, around.frames[timeRadius](centres)).convertTo(view.grey, CV_8U);
+  view.around = around;
+  if (!around.mask.empty()) view.counted = Planes(around, {radius}).counted(centres);
   CodeTally tally(std::max(1, view.bits));
+  std::vector<std::uint32_t> row;
   for (int y = view.patch.y; y < view.patch.br().y; ++y) {
-    tally.add({view.codes.ptr<std::uint32_t>(y, view.patch.x), std::size_t(view.patch.width)});
+    row.clear();
+    for (int x = view.patch.x; x < view.patch.br().x; ++x) {
+      if (view.counts({x, y})) row.push_back(view.codes.at<int>(y, x));
+    }
+    tally.add(row);
   }
   view.histogram = tally.take();
   return view;

@@ -12,6 +12,12 @@ struct CodeView {
   cv::Rect patch;  ///< The centres that `histogram` counts.
   CodeCounts histogram;
   int bits = 0;
+  cv::Mat counted;  ///< CV_8UC1, of the same size: 0 where the sample's mask leaves a centre out. Empty if none.
+  Picture around;   ///< All that the codes read: the frames about the chosen one, with their margins.
+
+  bool counts(cv::Point centre) const {
+    return patch.contains(centre) && (counted.empty() || counted.at<std::uint8_t>(centre) != 0);
+  }
 };
 
 /// `sample` indexes `lab.corpus()`. `frame` moves to the nearest that has centres. Ternary shows the upper code.

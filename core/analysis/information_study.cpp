@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
+#include "core/analysis/correlation.hpp"
+#include "core/analysis/structure_lab.hpp"
 #include "core/base/error.hpp"
 #include "core/base/random.hpp"
 #include "core/learn/entropy.hpp"
@@ -34,56 +37,49 @@ std::vector<int> studiedSamples(const Corpus& corpus, std::uint64_t seed) {
 
 StudyFit fitOf(const std::vector<StudyTrial>& trials, double StudyTrial::*approximation) {
   const auto count = double(trials.size());
-  double meanTrue = 0;
-  double meanApproximate = 0;
-  double below = 0;
-  for (const StudyTrial& trial : trials) {
-    meanTrue += trial.trueInformation / count;
-    meanApproximate += trial.*approximation / count;
-    below += trial.*approximation <= trial.trueInformation + kScoreTolerance ? 1 : 0;
+  std::vector<double> exact(trials.size());
+  std::vector<double> approximate(trials.size());
+  StudyFit fit;
+  for (std::size_t trial = 0; trial < trials.size(); ++trial) {
+    exact[trial] = trials[trial].trueInformation;
+    approximate[trial] = trials[trial].*approximation;
+    fit.meanGap += exact[trial] - approximate[trial];
+    fit.shareBelow += approximate[trial] <= exact[trial] + kScoreTolerance ? 1 : 0;
   }
-  double covariance = 0;
-  double trueSquares = 0;
-  double approximateSquares = 0;
-  for (const StudyTrial& trial : trials) {
-    const double x = trial.trueInformation - meanTrue;
-    const double y = trial.*approximation - meanApproximate;
-    covariance += x * y;
-    trueSquares += x * x;
-    approximateSquares += y * y;
-  }
-  StudyFit fit{std::nullopt, {-1, 1}, meanTrue - meanApproximate, below / count};
-  if (std::min(trueSquares, approximateSquares) <= count * kScoreTolerance * kScoreTolerance) return fit;
-  const double r = std::clamp(covariance / std::sqrt(trueSquares * approximateSquares), -1.0, 1.0);
-  fit.correlation = r;
-  if (count > 3) {
-    const double half = 1.96 / std::sqrt(count - 3);
-    fit.interval = {std::tanh(std::atanh(r) - half), std::tanh(std::atanh(r) + half)};
-  }
-  return fit;
+  const Correlation correlation = linearCorrelation(exact, approximate);
+  return {correlation.value, correlation.interval, fit.meanGap / count, fit.shareBelow / count};
 }
 
 }  // namespace
 
-InformationStudy studyInformation(const Corpus& corpus, const StudySettings& settings, const Job& job) {
-  PatternSpace space = settings.space.suitedTo(corpus.kind()).withOneStructure();
-  space.shared = true;
-  validate(space, corpus.kind());
-  validateBits(space, settings.bits);
-  if (settings.trials < 1 || settings.trials > kMostStudyTrials) {
-    throw Error(fmt::format("The study takes 1 to {} trials, not {}.", kMostStudyTrials, settings.trials));
+PatternSpace StudySettings::studiedSpace(MediaKind kind) const {
+  PatternSpace studied = space.suitedTo(kind).withOneStructure();
+  studied.shared = !patch;
+  validate(studied, kind);
+  validateBits(studied, bits);
+  if (trials < 1 || trials > kMostStudyTrials) {
+    throw Error(fmt::format("The study takes 1 to {} trials, not {}.", kMostStudyTrials, trials));
   }
-  const Corpus usable = corpus.atLeast(space.leastShape());
-  const std::vector<int> samples = studiedSamples(usable, settings.seed);
-  requireTwoClasses(usable, samples);
-  const TrainingSet training(usable, samples, settings.seed);
+  if (patch && (*patch < 0 || *patch >= studied.structureCount())) {
+    throw Error(fmt::format("The layout {} has no patch {}.", space.layout.name(), *patch + 1));
+  }
+  return studied;
+}
+
+InformationStudy studyInformation(const Corpus& corpus, const StudySettings& settings, const Job& job) {
+  PatternSpace space = settings.studiedSpace(corpus.kind());
+  const int index = settings.patch.value_or(0);
+  Corpus usable = corpus.atLeast(space.leastShape());
+  requireTwoClasses(usable, studiedSamples(usable, settings.seed));
+  usable = withColourFor(space, usable, job.quiet());
+  const TrainingSet training(usable, studiedSamples(usable, settings.seed), settings.seed);
   space = calibrated(space, training, job.quiet());
-  const InformationTable table = informationTables(training, space, job.part(0, 0.05, "Counting patterns")).front();
+  const InformationTable table = informationTables(training, space, job.part(0, 0.05, "Counting patterns")).at(index);
 
   std::vector<PlacedStructure> subsets(settings.trials);
   for (int trial = 0; trial < settings.trials; ++trial) {
-    subsets[trial].structure =
-        randomStructure(space.neighbourhood, settings.bits, deriveSeed(settings.seed, "subset", trial));
+    subsets[trial] = {randomStructure(space.neighbourhood, settings.bits, deriveSeed(settings.seed, "subset", trial)),
+                      index};
   }
   const std::vector<Information> information =
       trueInformation(training, space, subsets, job.part(0.05, 1, "Measuring random structures"));

@@ -7,11 +7,15 @@
 namespace lbpw {
 
 struct StudySettings {
-  PatternSpace space;  ///< The structure is shared by its patches.
+  PatternSpace space;
   int bits = 8;
   int trials = 100;
   std::uint64_t seed = 1;
+  std::optional<int> patch;  ///< The one that is measured. If absent, all patches share the structure.
   bool operator==(const StudySettings&) const = default;
+
+  /// `space` with one structure for `patch`, which is number `patch.value_or(0)`. Throws if it cannot be studied.
+  PatternSpace studiedSpace(MediaKind kind) const;
 };
 
 /// One random subset of the candidates.

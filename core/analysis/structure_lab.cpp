@@ -1,13 +1,13 @@
 #include "core/analysis/structure_lab.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <map>
 #include <mutex>
 
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
 #include "core/learn/entropy.hpp"
-#include "core/learn/joint_selection.hpp"
 #include "core/learn/learn_structures.hpp"
 #include "core/learn/sample_selection.hpp"
 #include "core/learn/wide_pool.hpp"
@@ -20,13 +20,15 @@ struct StructureLab::State {
   PatternSpace space;
   TrainingSet training;
   std::vector<InformationTable> tables;
-  std::mutex poolMutex;
+  std::uint64_t id;
+  std::mutex mutex;  ///< Guards the rest.
   std::shared_ptr<const PixelPool> pool;
-  std::map<std::pair<int, int>, std::vector<Selection>> bySamples;  ///< By patch and bits, under the pool's mutex.
+  std::pair<int, std::shared_ptr<const PixelPool>> latestSamplePool;                 ///< With its patch.
+  std::map<std::tuple<Selector, int, int>, std::vector<SelectionHistory>> searches;  ///< By patch and bits.
 
-  /// Drawn outside the lock, so that no caller waits on another's job or is stopped with it.
+  // All are made outside the lock, so that no caller waits on another's job or is stopped with it.
   std::shared_ptr<const PixelPool> drawnPool(const Job& job) {
-    std::unique_lock lock(poolMutex);
+    std::unique_lock lock(mutex);
     if (pool) return pool;
     lock.unlock();
     auto drawn = std::make_shared<const PixelPool>(training, space, job);
@@ -34,16 +36,33 @@ struct StructureLab::State {
     return pool = std::move(drawn);
   }
 
-  Selection selectedBySamples(int bits, int index, const Job& job) {
-    const std::pair key(space.patchOf(index), bits);
-    std::unique_lock lock(poolMutex);
-    if (!bySamples.contains(key)) {
+  std::shared_ptr<const PixelPool> samplePoolOf(int index, const Job& job) {
+    std::unique_lock lock(mutex);
+    if (latestSamplePool.second && latestSamplePool.first == space.patchOf(index)) return latestSamplePool.second;
+    lock.unlock();
+    auto drawn = std::make_shared<const PixelPool>(samplePool(training, space, index, job));
+    lock.lock();
+    latestSamplePool = {space.patchOf(index), drawn};
+    return drawn;
+  }
+
+  SelectionHistory searched(Selector selector, int bits, int index, const Job& job) {
+    const std::tuple key(selector, space.patchOf(index), bits);
+    std::unique_lock lock(mutex);
+    if (!searches.contains(key)) {
       lock.unlock();
-      auto selections = selectBySamples(samplePool(training, space, index, job.part(0, 0.3)), bits, job.part(0.3, 1));
+      const Job drawing = job.part(0, 0.3);
+      std::vector<SelectionHistory> found;
+      if (selector == Selector::Joint) {
+        found = {searchJointly(*drawnPool(drawing), index, bits, job.part(0.3, 1))};
+      } else {
+        std::ranges::transform(selectBySamples(*samplePoolOf(index, drawing), bits, job.part(0.3, 1)),
+                               std::back_inserter(found), historyOf);
+      }
       lock.lock();
-      bySamples[key] = std::move(selections);
+      searches[key] = std::move(found);
     }
-    return bySamples[key].at(index % space.perPatch);
+    return searches[key].at(index % space.perPatch);
   }
 
   std::vector<double> bitsOf(const std::vector<PlacedStructure>& placed, const Job& job) const {
@@ -53,30 +72,46 @@ struct StructureLab::State {
   }
 };
 
+Corpus withColourFor(const PatternSpace& space, const Corpus& corpus, const Job& job) {
+  LoadOptions options = corpus.options();
+  bool anyColour = false;
+  for (int sample = 0; sample < corpus.size(); ++sample) anyColour = anyColour || corpus.hasColour(sample);
+  if (!space.neighbourhood.wide || corpus.kind() != MediaKind::Image || options.keepColour || !anyColour) return corpus;
+  options.keepColour = true;
+  return Corpus::fromSamples(corpus.dataset(), options, job);
+}
+
 StructureLab::StructureLab(const Corpus& corpus, const PatternSpace& space, std::uint64_t seed, const Job& job) {
+  static std::atomic<std::uint64_t> labsMade = 0;
   validate(space, corpus.kind());
-  const Corpus usable = corpus.atLeast(space.suitedTo(corpus.kind()).leastShape());
+  Corpus usable = corpus.atLeast(space.suitedTo(corpus.kind()).leastShape());
   requireTwoClasses(usable, usable.learnableSamples());
+  usable = withColourFor(space, usable, job.part(0, 0.2, "Reading colour"));
   const TrainingSet training(usable, usable.learnableSamples(), seed);
-  const PatternSpace whole = calibrated(space, training, job.part(0, 0.1, "Counting patterns"));
+  const Job counting = job.part(usable.options() == corpus.options() ? 0 : 0.2, 1, "Counting patterns");
+  const PatternSpace whole = calibrated(space, training, counting.part(0, 0.1));
   state_.reset(
-      new State{usable, whole, training, informationTables(training, whole, job.part(0.1, 1, "Counting patterns"))});
+      new State{usable, whole, training, informationTables(training, whole, counting.part(0.1, 1)), ++labsMade});
 }
 
 const Corpus& StructureLab::corpus() const { return state_->corpus; }
 
 const PatternSpace& StructureLab::space() const { return state_->space; }
 
-const WhiteLevel& StructureLab::white() const { return state_->training.white(); }
+const TrainingSet& StructureLab::training() const { return state_->training; }
+
+std::uint64_t StructureLab::id() const { return state_->id; }
 
 const InformationTable& StructureLab::table(int index) const { return state_->tables.at(index); }
 
 Selection StructureLab::select(Selector selector, int bits, int index, const Job& job) const {
+  return history(selector, bits, index, job).selection;
+}
+
+SelectionHistory StructureLab::history(Selector selector, int bits, int index, const Job& job) const {
   validate(space(), selector, bits);
-  if (selector == Selector::SampleMi) return state_->selectedBySamples(bits, index, job);
-  if (selector == Selector::Joint)
-    return selectJointly(*state_->drawnPool(job.part(0, 0.3)), index, bits, job.part(0.3, 1));
-  return lbpw::select(table(index), selector, bits, randomSelectorSeed(state_->training.seed(), index));
+  if (infoOf(selector).needsPixels) return state_->searched(selector, bits, index, job);
+  return historyOf(lbpw::select(table(index), selector, bits, randomSelectorSeed(training().seed(), index)));
 }
 
 std::vector<LearnedStructure> StructureLab::learn(Selector selector, int bits, const Job& job) const {
@@ -106,6 +141,18 @@ void StructureLab::prepareEstimates(const Job& job) const { state_->drawnPool(jo
 
 double StructureLab::estimate(const Structure& structure, int index) const {
   return state_->drawnPool({})->estimate(structure, index);
+}
+
+double StructureLab::sampleInformation(const Structure& structure, int index, const Job& job) const {
+  return structure.empty() ? 0 : lbpw::sampleInformation(*state_->samplePoolOf(index, job), structure);
+}
+
+std::vector<CandidateScore> StructureLab::gains(const Structure& structure, int index, Criterion criterion,
+                                                const Job& job) const {
+  const Job drawing = job.part(0, 0.3, "Drawing pixels");
+  const Job scoring = job.part(0.3, 1, "Scoring candidates");
+  if (criterion == Criterion::Pixel) return jointGains(*state_->drawnPool(drawing), index, structure, scoring);
+  return sampleGains(*state_->samplePoolOf(index, drawing), structure, scoring);
 }
 
 MeasuredInformation StructureLab::measure(const Structure& structure, int index, const Job& job) const {

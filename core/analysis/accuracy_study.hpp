@@ -1,0 +1,48 @@
+#pragma once
+
+#include <array>
+
+#include "core/analysis/correlation.hpp"
+#include "core/analysis/information_study.hpp"
+#include "core/classify/classifier_settings.hpp"
+
+namespace lbpw {
+
+/// Sample information judges no longer code whole, so it could not be set beside the others.
+constexpr int kMostPredictedBits = 8;
+
+/// What a structure can be judged by before any classifier is trained.
+enum class Predictor { PixelInformation, Mcmi, Mmcmi, SampleInformation };
+constexpr int kPredictorCount = 4;
+
+struct PredictorInfo {
+  std::string name;   ///< In JSON: "pixel".
+  std::string title;  ///< As shown: "Pixel information".
+};
+const PredictorInfo& infoOf(Predictor predictor);
+
+struct JudgedStructure {
+  std::string title;  ///< Of the selector that made it; empty for a random one.
+  Structure structure;
+  std::array<double, kPredictorCount> bits{};  ///< By `Predictor`, on the training samples.
+  double accuracy = 0;                         ///< On the held-out samples.
+};
+
+struct AccuracyStudy {
+  StudySettings settings;  ///< A wide space has its thresholds.
+  ClassifierSettings classifier;
+  int trainingSamples = 0;
+  int heldOutSamples = 0;
+  std::vector<JudgedStructure> structures;  ///< `settings.trials` random ones, then MCMI's, MmCMI's and Sample-MI's.
+  /// Spearman's, of each predictor with accuracy. Only random structures count: a selector's own is an extreme of
+  /// its criterion by construction.
+  std::array<Correlation, kPredictorCount> correlations;
+};
+
+/// Does information predict accuracy? Halves up to about a thousand learnable samples, keeping copies and groups
+/// together. One half gives the thresholds, the selections, every predictor and the classifiers; the other only the
+/// accuracies. Predictors and classifiers see the same patch.
+AccuracyStudy studyAccuracy(const Corpus& corpus, const StudySettings& settings, const ClassifierSettings& classifier,
+                            const Job& job = {});
+
+}  // namespace lbpw
