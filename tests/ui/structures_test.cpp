@@ -1,6 +1,9 @@
 #include <QComboBox>
+#include <QRegularExpression>
 
+#include "core/base/number_text.hpp"
 #include "tests/ui/window_fixture.hpp"
+#include "ui/figures/export/export.hpp"
 #include "ui/models/text.hpp"
 
 namespace lbpw::ui::testing {
@@ -10,7 +13,32 @@ PartTest gridCell(const Neighbour& offset) {
   return [=](const figures::Part& part) { return part.offset == offset; };
 }
 
+std::vector<Structure> structuresOnShow(StructureExplorer& explorer) {
+  std::vector<Structure> structures;
+  std::ranges::transform(explorer.structures(), std::back_inserter(structures),
+                         [](const ExploredStructure& one) { return one.panel.structure; });
+  return structures;
+}
+
+/// Every text that the figure draws at one column.
+std::string printedText(const figures::Figure& figure) {
+  const QString svg = qt(figures::renderBytes(figure, figures::Format::Svg, {.widthMm = figures::kOneColumnMm}));
+  return QString(svg).replace(QRegularExpression("<[^>]*>"), " ").simplified().toStdString();
+}
+
+/// A window with images or clips that are large enough for the wide pool.
+class WideWindow : public OpenWindow {
+ protected:
+  void SetUp() override {
+    writeSyntheticDataset({kClasses, 6, {32, 32, clips() ? 4 : 1}}, scratch.path() / "wide");
+    open(scratch.path() / "wide");
+    type("bits", "4");
+  }
+};
+
 }  // namespace
+
+INSTANTIATE_TEST_SUITE_P(Kinds, WideWindow, ::testing::Values(MediaKind::Image, MediaKind::Clip));
 
 TEST_P(OpenWindow, SelectorsAreShownSideBySideAsTheCoreSelectsThem) {
   go("Structures");
@@ -22,7 +50,7 @@ TEST_P(OpenWindow, SelectorsAreShownSideBySideAsTheCoreSelectsThem) {
   const StructureLab lab(*bench.workspace.corpus(), {.neighbourhood = Neighbourhood::parse(clips() ? "3x3x3" : "5x5")},
                          1);
   const auto selected = [&](Selector selector) { return structureOf(lab.select(selector, 4, 0)); };
-  EXPECT_THAT(structuresIn(bench.explorer.panels()),
+  EXPECT_THAT(structuresOnShow(bench.explorer),
               ElementsAre(selected(Selector::Mcmi), selected(Selector::Cife), selected(Selector::Joint)));
   EXPECT_THAT(numbersOf("structures"), HasSubstr("CIFE"));
   EXPECT_THAT(numbersOf("structures"), Not(HasSubstr("MmCMI")));
@@ -60,6 +88,9 @@ TEST_P(OpenWindow, PickFrequenciesFollowARun) {
   settle();
   go("Structures", "Across trials");
   EXPECT_THAT(numbersOf("stability"), HasSubstr("MmCMI"));
+  choose("trialMethod", "MmCMI");
+  settle();
+  EXPECT_EQ(panel("trials").figure().id(), "trials-mmcmi");
 }
 
 TEST_P(OpenWindow, AnEditedStructureIsMeasuredUndoneAndEvaluated) {
@@ -93,7 +124,7 @@ TEST_F(Window, AFullCodeRefusesAnotherNeighbour) {
   choose("coding", "ternary");
   type("bits", "16");
   go("Structures", "Edit");
-  const Structure full = bench.explorer.panels().front().structure;
+  const Structure full = structuresOnShow(bench.explorer).front();
   clickPart(panel("editor"), [&](const figures::Part& part) { return std::ranges::count(full, part.offset) == 0; });
   EXPECT_THAT(text("refusal"), HasSubstr("at most 16"));
   EXPECT_EQ(bench.workspace.edited().at(0).set.structures.at(0), full);
@@ -145,6 +176,161 @@ TEST_P(OpenWindow, TheInformationViewsFollowTheSelectors) {
   EXPECT_THAT(all("figure"), SizeIs(3));
   go("Information", "Pairs");
   EXPECT_NE(numbersOf("figure", 0), numbersOf("figure", 1));
+}
+
+TEST_P(WideWindow, SampleMiIsOneClickAwayInItsOwnPoolAndEveryViewShowsIt) {
+  go("Structures");
+  click("sample-mi");
+  settle();
+  const StructureLab lab(*bench.workspace.corpus(), {Neighbourhood::parse("wide")}, 1);
+  const Selection selection = lab.select(Selector::SampleMi, 4, 0);
+  const std::vector<ExploredStructure> shown = bench.explorer.structures();
+  ASSERT_THAT(shown, SizeIs(3));
+  EXPECT_FALSE(shown[0].panel.space.value_or(lab.space()).neighbourhood.wide);
+  EXPECT_EQ(shown[2].panel.structure, structureOf(selection));
+  EXPECT_THAT(printedText(panel("structures").figure()), HasSubstr("bits a sample"));
+
+  QTest::keyClick(&find("step"), Qt::Key_Home);
+  QTest::keyClick(&find("step"), Qt::Key_Right);
+  hoverPart(panel("structures"), [&](const figures::Part& part) {
+    return part.panel == 2 && part.offset == selection[1].neighbour && part.tip.contains("Pick 2: adds");
+  });
+  for (const char* view : {"Codes", "By class"}) {
+    go("Structures", view);
+    choose("codeStructure", "Sample-MI");
+    settle();
+  }
+  EXPECT_THAT(numbersOf("figure"), HasSubstr("all other classes"));
+  go("Information", "By number");
+  EXPECT_THAT(numbersOf("figure"), HasSubstr("Sample-MI,4,"));
+}
+
+TEST_P(WideWindow, AWideStructureIsEditedAndEvaluatedBesideTheSquarePool) {
+  go("Structures", "Edit");
+  pickFromMenu("newStructure", "The empty wide pool");
+  settle();
+  const PatternSpace space = bench.workspace.edited().at(0).set.space;
+  const Structure candidates = space.neighbourhood.candidates();
+  const Structure drawn{candidates.back(), candidates[candidates.size() / 2]};
+  for (const Neighbour& test : drawn) clickPart(panel("editor"), gridCell(test));
+  click("evaluate");
+  settle();
+  const StructureSet tested = lastResult().methods.at(0).trials.at(0).learned.grid.value_or(StructureSet{});
+  EXPECT_THAT(tested.structures, ElementsAre(drawn));
+  EXPECT_EQ(tested.space.testsOf(drawn).front().threshold, space.testsOf(drawn).front().threshold);
+  EXPECT_FALSE(lastResult().methods.at(1).trials.at(0).learned.grid.value_or(tested).space.neighbourhood.wide);
+  go("Structures", "Across trials");
+  EXPECT_THAT(numbersOf("stability"), ::testing::AllOf(HasSubstr("MmCMI"), HasSubstr(drawn.front().kindName())));
+}
+
+TEST_P(WideWindow, TheWidePoolInTheSettingsReachesEveryView) {
+  choose("neighbourhood", "wide");
+  type("layout", "1x2");
+  settle();
+  visitEveryView([&](const QString& place) { EXPECT_FALSE(window.grab().isNull()) << place.toStdString(); });
+  go("Structures", "All patches");
+  EXPECT_THAT(numbersOf("figure"), HasSubstr("scale,kind,channel"));
+}
+
+TEST_F(Window, SampleMiSaysWhyItCannotRunAndLeavesTheOthers) {
+  open(writeDataset(MediaKind::Clip));
+  go("Structures");
+  click("sample-mi");
+  settle();
+  const std::vector<ExploredStructure> shown = bench.explorer.structures();
+  EXPECT_TRUE(shown.at(1).known());
+  EXPECT_THAT(shown.at(2).panel.note, HasSubstr("23"));
+}
+
+TEST_F(Window, TheEditorShowsWhatEachCellWouldAddAndWorksFromTheKeyboard) {
+  open(writeDataset());
+  go("Structures", "Edit");
+  pickFromMenu("newStructure", "An empty grid");
+  settle();
+  const auto keys = [&](std::initializer_list<Qt::Key> pressed) {
+    for (const Qt::Key key : pressed) QTest::keyClick(panel("editor").view(), key);
+    settle();
+  };
+  const auto edited = [&] { return bench.workspace.edited().at(0).set.structures.at(0); };
+  keys({Qt::Key_Left, Qt::Key_Down, Qt::Key_Down, Qt::Key_Right, Qt::Key_Space, Qt::Key_Right, Qt::Key_Return});
+  ASSERT_EQ(edited(), (Structure{{-1, 0}, {1, 0}})) << "the cursor stops at the edge and skips the centre";
+
+  const std::vector<CandidateScore> gains = bench.explorer.lab()->gains(edited(), 0, Criterion::Pixel);
+  EXPECT_THAT(panel("editor").figure().table().rows, SizeIs(24));
+  keys({Qt::Key_B});
+  const CandidateScore best = gains[bestScore(gains)];
+  EXPECT_THAT(panel("editor").view()->accessibleDescription().toStdString(),
+              HasSubstr("Would add " + significantText(best.score)));
+  keys({Qt::Key_Space});
+  EXPECT_EQ(edited().back(), best.neighbour);
+  keys({Qt::Key_Delete, Qt::Key_Delete});
+  EXPECT_THAT(edited(), SizeIs(2));
+}
+
+TEST_F(Window, AnEditedStructureTakesANameAndANote) {
+  open(writeDataset());
+  go("Structures", "Edit");
+  for (const char* note : {"first try", "second try"}) {
+    pickFromMenu("newStructure", "The square 3×3");
+    settle();
+    type("structureName", "ring: a=1");
+    type("structureNote", note);
+  }
+  const std::vector<EditedStructure>& edited = bench.workspace.edited();
+  EXPECT_EQ(edited.at(0).name, "ring: a=1");
+  EXPECT_EQ(edited.at(1).name, "ring: a=1 2");
+  EXPECT_EQ(edited.at(1).note, "second try");
+  click("undo");
+  EXPECT_THAT(edited.at(1).note, IsEmpty());
+  click("evaluate");
+  settle();
+  EXPECT_NO_THROW(MethodSpec::parse(lastResult().methods.at(0).name));
+}
+
+TEST_F(Window, TheStudyMeasuresThePatchOfTheOtherViewsAndSaysWhenItNoLongerDoes) {
+  open(writeDataset());
+  go("Structures");
+  click("divide");
+  settle();
+  const std::string pixels = "Measured on level 0, at ¼ size";
+  EXPECT_THAT(printedText(panel("structures").figure()), HasSubstr(pixels));
+  go("Information");
+  clickButtonLabelled("Run the study");
+  settle();
+  EXPECT_THAT(printedText(panel("studyScatter").figure()), HasSubstr(pixels));
+  EXPECT_THAT(all("studyOutdated"), IsEmpty());
+  choose("patch", "level 2, row 1, column 1");
+  settle();
+  EXPECT_THAT(text("studyOutdated"), HasSubstr("level 2, row 1, column 1, at full size"));
+  click("study");
+  settle();
+  EXPECT_THAT(all("studyOutdated"), IsEmpty());
+}
+
+TEST_F(Window, InformationIsSetAgainstAccuracyOnRequest) {
+  open(writeDataset());
+  go("Information", "Against accuracy");
+  type("accuracyCount", "8");
+  type("accuracyBits", "3");
+  click("studyAccuracy");
+  settle();
+  EXPECT_THAT(panel("accuracyStudy").figure().table().rows, SizeIs(8 + 3 + 1));
+  EXPECT_THAT(all("studyOutdated"), IsEmpty());
+  hoverPart(panel("accuracyStudy"), [](const figures::Part& part) { return part.index == 4; });
+  EXPECT_THAT(numbersOf("accuracyStructure"), HasSubstr("Random structure 5"));
+}
+
+TEST_F(Window, APairOfClassesShowsTheCodesOfEachAgainstTheOther) {
+  open(writeDataset());
+  go("Structures", "By class");
+  const std::vector<std::string>& classes = bench.workspace.corpus()->dataset().classes;
+  choose("codeAgainst", qt(classes[2]));
+  settle();
+  EXPECT_THAT(numbersOf("figure", 0), HasSubstr(classes[0] + ',' + classes[2]));
+  EXPECT_THAT(numbersOf("figure", 1), HasSubstr(classes[2] + ',' + classes[0]));
+  choose("codeClass", qt(classes[2]));
+  settle();
+  EXPECT_THAT(numbersOf("figure"), HasSubstr(classes[2] + ",all other classes"));
 }
 
 }  // namespace lbpw::ui::testing

@@ -1,5 +1,7 @@
 #include "ui/models/learned_structures.hpp"
 
+#include <algorithm>
+
 namespace lbpw::ui {
 
 bool choosesForItself(const MethodResult& method) {
@@ -12,16 +14,21 @@ const StructureSet* firstGrid(const MethodResult& method) {
   return grid ? &*grid : nullptr;
 }
 
-std::vector<const MethodResult*> gridMethods(const ExperimentResult& result) {
-  std::vector<const MethodResult*> methods;
-  for (const MethodResult& method : result.methods) {
-    const StructureSet* grid = firstGrid(method);
-    if (!grid) continue;
-    const PatternSpace& lead = methods.empty() ? grid->space : firstGrid(*methods.front())->space;
-    if (grid->space.neighbourhood == lead.neighbourhood && grid->space.layout == lead.layout)
-      methods.push_back(&method);
-  }
-  return methods;
+bool isSameSpace(const PatternSpace& first, const PatternSpace& second) {
+  const auto asAsked = [](PatternSpace space) {
+    space.neighbourhood = Neighbourhood::parse(space.neighbourhood.name());
+    space.thresholds.clear();
+    return space.withOneStructure();
+  };
+  const bool calibrated = !first.thresholds.empty() && !second.thresholds.empty();
+  return asAsked(first) == asAsked(second) && (!calibrated || first.neighbourhood == second.neighbourhood);
+}
+
+StudySettings studyOf(const PatternSpace& space, int patch, int bits, int trials, std::uint64_t seed) {
+  const PatternSpace studied = space.withOneStructure();
+  const int patches = studied.structureCount();
+  return {studied, std::min(bits, space.mostBits()), trials, seed,
+          patches > 1 ? std::optional(patch < patches ? patch : 0) : std::nullopt};
 }
 
 StructureSet selectAll(const StructureLab& lab, Selector selector, int bits, const Job& job) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/information_study.hpp"
 #include "core/analysis/structure_lab.hpp"
 #include "core/evaluation/result.hpp"
 
@@ -9,9 +10,11 @@ namespace lbpw::ui {
 bool choosesForItself(const MethodResult& method);
 /// The structures of the method's first trial; null if it has none on the pixel grid.
 const StructureSet* firstGrid(const MethodResult& method);
-/// The methods whose structures can be drawn side by side: those with the neighbourhood and layout of the first that
-/// has any.
-std::vector<const MethodResult*> gridMethods(const ExperimentResult& result);
+
+/// Whether they are the same to the user: a wide pool's thresholds and the number of structures to a patch aside.
+bool isSameSpace(const PatternSpace& first, const PatternSpace& second);
+/// A study of what structures describe at `patch`.
+StudySettings studyOf(const PatternSpace& space, int patch, int bits, int trials, std::uint64_t seed);
 
 /// One selector's structure for every patch.
 StructureSet selectAll(const StructureLab& lab, Selector selector, int bits, const Job& job = {});

@@ -1,6 +1,9 @@
 #include "ui/models/structure_editor.hpp"
 
 #include <algorithm>
+#include <utility>
+
+#include "ui/models/learned_structures.hpp"
 
 namespace lbpw::ui {
 
@@ -33,7 +36,7 @@ StructureEditor::StructureEditor(Workspace& workspace) : workspace_(workspace) {
 const EditedStructure* StructureEditor::currentIn(const PatternSpace& space) const {
   if (current_ < 0) return nullptr;
   const EditedStructure& current = workspace_.edited().at(current_);
-  return current.set.space == space ? &current : nullptr;
+  return isSameSpace(current.set.space, space) ? &current : nullptr;
 }
 
 void StructureEditor::choose(int index) {
@@ -47,7 +50,9 @@ void StructureEditor::create(StructureSet set) {
   for (int number = 1; name.empty() || std::ranges::count(edited, name, &EditedStructure::name) > 0; ++number)
     name = tr("Edited %1").arg(number).toStdString();
   const int last = int(edited.size());
-  edited.push_back({name, std::move(set)});
+  StructureSet& kept = edited.emplace_back(EditedStructure{name, {set.space.withOneStructure()}}).set;
+  for (std::size_t index = 0; index < set.structures.size(); index += set.space.perPatch)
+    kept.structures.push_back(std::move(set.structures[index]));
   commit(tr("new structure"), std::move(edited), last);
 }
 
@@ -67,6 +72,19 @@ void StructureEditor::spread(int index) {
   std::vector<Structure>& structures = edited.at(current_).set.structures;
   std::ranges::fill(structures, Structure(structures.at(index)));
   commit(tr("use for every patch"), std::move(edited), current_);
+}
+
+void StructureEditor::rename(const std::string& name) {
+  std::vector<EditedStructure> edited = workspace_.edited();
+  if (name.empty() || std::exchange(edited.at(current_).name, name) == name) return;
+  for (int number = 2; std::ranges::count(edited, edited[current_].name, &EditedStructure::name) > 1; ++number)
+    edited[current_].name = name + ' ' + std::to_string(number);
+  commit(tr("rename structure"), std::move(edited), current_);
+}
+
+void StructureEditor::setNote(const std::string& note) {
+  std::vector<EditedStructure> edited = workspace_.edited();
+  if (std::exchange(edited.at(current_).note, note) != note) commit(tr("change note"), std::move(edited), current_);
 }
 
 void StructureEditor::remove() {

@@ -15,18 +15,21 @@ class StructureEditor : public QObject {
 
   QUndoStack& history() { return history_; }
 
-  /// Null unless the current one was made for `space`.
+  /// Null unless the current one was made for `space`, apart from its thresholds.
   const EditedStructure* currentIn(const PatternSpace& space) const;
   int currentIndex() const { return current_; }
   void choose(int index);
 
-  /// Adds `set` under a new name, as the current one.
+  /// Adds `set` under a new name, as the current one. Of several structures of a patch it keeps the first.
   void create(StructureSet set);
   /// Takes `neighbour` out of structure number `index`, or adds it as the last bit.
   /// Returns false, changing nothing, if the code has no room for it.
   bool toggle(int index, const Neighbour& neighbour);
   /// Gives every patch structure number `index`.
   void spread(int index);
+  /// An empty name changes nothing, and one that another structure has gets a number.
+  void rename(const std::string& name);
+  void setNote(const std::string& note);
   void remove();
 
  signals:

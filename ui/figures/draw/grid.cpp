@@ -2,125 +2,202 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
-#include "ui/figures/draw/wording.hpp"
+#include "ui/figures/draw/neighbour_text.hpp"
 
 namespace lbpw::figures {
 namespace {
 
-constexpr double kSliceGap = 0.5;  ///< In cells.
+constexpr double kSquareGap = 0.5;  ///< In cells.
+/// A cell of the wide pool, in those of a square one beside it.
+constexpr double kWideCell = 0.5;
 
-int sideOf(const Neighbourhood& neighbourhood) { return 2 * neighbourhood.radius + 1; }
+/// For the reach of each row of rings.
+constexpr double kRingLabels = 1.3;
 
-QString groupName(const Layout& layout, const Patch& patch, const QRectF& extent, bool shifted) {
-  if (layout.pyramid) {
-    return QString("Level %1%2").arg(std::lround(-std::log2(extent.width()))).arg(shifted ? ", shifted" : "");
-  }
-  if (layout.slices == 1) return {};
-  return QString("Time slice %1").arg(patch.t.from * layout.slices / patch.t.parts + 1);
+/// A level is a threshold on the centre itself, so it takes the free middle of the squares for "above".
+std::optional<BitKind> columnKind(const Neighbour& neighbour) {
+  if (neighbour.isRing()) return std::nullopt;
+  return neighbour.kind == BitKind::Level ? BitKind::Above : neighbour.kind;
+}
+
+/// Kinds run across, and down each reach has a plain and a strong test.
+QPoint placeOfRing(const Neighbour& ring) {
+  return {int(ring.kind) - int(BitKind::Edge), 2 * (ring.dx - 1) + int(ring.strong)};
 }
 
 }  // namespace
 
-double Grid::aspectOf(const Neighbourhood& neighbourhood) {
-  const int gaps = 2 * neighbourhood.timeRadius;
-  return gaps + 1 + gaps * kSliceGap / sideOf(neighbourhood);
+Slot Grid::slotOf(const Neighbourhood& neighbourhood) {
+  const QSizeF size = Grid(neighbourhood, {}).size_;
+  const double frameNames = neighbourhood.timeRadius > 0 ? kLine : 0;
+  if (!neighbourhood.wide) return {size, {0, 0, 0, frameNames}, 18, 80};
+  return {size * kWideCell, {kLine, 2.5 * kLine, 0, frameNames}, 13 / kWideCell, 40 / kWideCell};
 }
 
 Grid::Grid(const Neighbourhood& neighbourhood, const QRectF& box)
-    : neighbourhood_(neighbourhood), origin_(box.topLeft()), cell_(box.height() / sideOf(neighbourhood)) {}
-
-QRectF Grid::slice(int dt) const {
-  const double side = sideOf(neighbourhood_) * cell_;
-  return {origin_.x() + (dt + neighbourhood_.timeRadius) * (side + kSliceGap * cell_), origin_.y(), side, side};
+    : neighbourhood_(neighbourhood), candidates_(neighbourhood.candidates()), origin_(box.topLeft()) {
+  for (const Neighbour& candidate : candidates_) {
+    if (!columnOf(candidate)) columns_.push_back({candidate.channel, columnKind(candidate), candidate.dt});
+    Column& column = columns_[columnOf(candidate) - columns_.data()];
+    const int side = 2 * std::max(std::abs(candidate.dx), std::abs(candidate.dy)) + 1;
+    const QPoint last = placeOfRing(candidate);
+    column.size = column.size.expandedTo(candidate.isRing() ? QSize(last.x() + 1, last.y() + 1) : QSize(side, side));
+    column.scales.insert(candidate.scale);
+    scales_.insert(candidate.scale);
+  }
+  std::ranges::sort(columns_, {}, [](const Column& one) { return std::tuple(one.channel, one.kind, one.dt); });
+  double right = -kSquareGap;
+  for (Column& column : columns_) {
+    const bool nextKind = neighbourhood.timeRadius > 0 && column.dt == -neighbourhood.timeRadius && right > 0;
+    column.left = right + (nextKind ? 2 : 1) * kSquareGap + (column.kind ? 0 : kRingLabels);
+    right = column.left + column.size.width();
+  }
+  size_ = {right, double(scales_.size()) * (2 * neighbourhood.steps() + 1 + kSquareGap) - kSquareGap};
+  cell_ = box.height() / size_.height();
 }
 
-QRectF Grid::cell(const Neighbour& offset) const {
-  const QPointF place(offset.dx + neighbourhood_.radius, offset.dy + neighbourhood_.radius);
-  return {slice(offset.dt).topLeft() + place * cell_, QSizeF(cell_, cell_)};
+const Grid::Column* Grid::columnOf(const Neighbour& neighbour) const {
+  const auto found = std::ranges::find_if(columns_, [&, kind = columnKind(neighbour)](const Column& one) {
+    return one.dt == neighbour.dt && one.channel == neighbour.channel && one.kind == kind;
+  });
+  return found == columns_.end() ? nullptr : &*found;
 }
 
-QRectF Grid::face(const Neighbour& offset) const {
+QRectF Grid::block(const Column& column, int scale) const {
+  const int side = 2 * neighbourhood_.steps() + 1;
+  const auto row = double(std::distance(scales_.begin(), scales_.find(scale)));
+  const QPointF corner(column.left, row * (side + kSquareGap) + std::ceil((side - column.size.height()) / 2.0));
+  return {origin_ + corner * cell_, QSizeF(column.size) * cell_};
+}
+
+QRectF Grid::span(const std::function<bool(const Column&)>& belongs) const {
+  QRectF all;
+  for (const Column& column : columns_) {
+    if (belongs(column)) all |= block(column, *column.scales.begin());
+  }
+  all.setTop(origin_.y());
+  return all;
+}
+
+QRectF Grid::cell(const Neighbour& neighbour) const {
+  const Column* column = columnOf(neighbour);
+  if (!column) return {};
+  const int reach = column->size.width() / 2;
+  const QPointF place =
+      neighbour.isRing() ? placeOfRing(neighbour) : QPoint(neighbour.dx + reach, neighbour.dy + reach);
+  return {block(*column, neighbour.scale).topLeft() + place * cell_, QSizeF(cell_, cell_)};
+}
+
+Neighbour Grid::next(const Neighbour& from, QPoint direction) const {
+  constexpr double kDetourCost = 100;
+  Neighbour nearest = from;
+  double least = INFINITY;
+  for (const Neighbour& candidate : candidates_) {
+    const QPointF way = cell(candidate).center() - cell(from).center();
+    const double ahead = QPointF::dotProduct(way, direction);
+    const double cost = ahead + kDetourCost * (way - ahead * QPointF(direction)).manhattanLength();
+    if (ahead < cell_ / 2 || cost >= least) continue;
+    least = cost;
+    nearest = candidate;
+  }
+  return nearest;
+}
+
+QRectF Grid::face(const QRectF& cell) const {
   const double inset = std::clamp(0.03 * cell_, 0.3, 0.5);
-  return cell(offset).adjusted(inset, inset, -inset, -inset);
+  return cell.adjusted(inset, inset, -inset, -inset);
 }
 
 void Grid::drawEmpty(Canvas& canvas) const {
   const Colours& colours = canvas.colours();
-  std::vector<QRectF> faces = {face({})};
-  for (const Neighbour& offset : neighbourhood_.candidates()) faces.push_back(face(offset));
-  for (int dt = -neighbourhood_.timeRadius; dt <= neighbourhood_.timeRadius; ++dt) {
-    canvas.fill(slice(dt), colours.rule);
-    canvas.outline(slice(dt), colours.faint, 0.7);
+  std::vector<QRectF> faces;
+  std::vector<QRectF> centres;
+  faces.reserve(candidates_.size());
+  for (const Neighbour& candidate : candidates_) faces.push_back(face(cell(candidate)));
+  for (const Column& column : columns_) {
+    for (const int scale : column.scales) {
+      canvas.fill(block(column, scale), colours.rule);
+      canvas.outline(block(column, scale), colours.faint, 0.7);
+      if (column.dt == 0 && column.kind) centres.push_back(face(cell({0, 0, 0, scale, *column.kind, column.channel})));
+    }
   }
   canvas.fill(faces, colours.well);
-  const QPointF centre = cell({}).center();
-  const double arm = 0.17 * cell_;
-  for (const QPointF reach : {QPointF(arm, arm), QPointF(arm, -arm)}) {
-    canvas.line(centre - reach, centre + reach, colours.faint, std::clamp(0.05 * cell_, 0.6, 2.0));
+  canvas.fill(centres, colours.well);
+  for (const QRectF& centre : centres) drawCentreMark(canvas, centre.center(), cell_);
+}
+
+void Grid::drawRingLabels(Canvas& canvas, const Column& rings) const {
+  const TextStyle style{.size = std::clamp(int(0.6 * cell_), kLeastTextSize, kSmallTextSize),
+                        .colour = canvas.colours().faint,
+                        .align = Qt::AlignLeft};
+  const QRectF top = block(rings, *rings.scales.begin());
+  for (int kind = 0; kind < rings.size.width() && cell_ >= 0.9 * legibleSize(style.size); ++kind)
+    canvas.turnedText({top.left() + (kind + 0.5) * cell_, top.top() - 3}, kindTitle(BitKind(int(BitKind::Edge) + kind)),
+                      style);
+  for (const Neighbour& ring : candidates_) {
+    if (ring.kind != BitKind::Edge) continue;
+    const QRectF room(cell(ring).topLeft() - QPointF(kRingLabels * cell_, 0), QSizeF(kRingLabels * cell_, cell_));
+    canvas.cellText(room, QString("r%1%2").arg(ring.dx * ring.scale).arg(ring.strong ? "+" : ""),
+                    {.size = style.size, .colour = style.colour});
   }
 }
 
-void Grid::drawCell(Canvas& canvas, const Neighbour& offset, const QColor& fill, const QString& text, bool bold) const {
-  canvas.fill(face(offset), fill);
+void Grid::drawLabels(Canvas& canvas) const {
+  const TextStyle style{.size = kSmallTextSize, .colour = canvas.colours().faint};
+  const double bottom = origin_.y() + size_.height() * cell_;
+  for (const Column& column : columns_) {
+    if (!column.kind) {
+      drawRingLabels(canvas, column);
+      continue;
+    }
+    if (neighbourhood_.timeRadius > 0) {
+      const QRectF top = block(column, *column.scales.begin());
+      const bool spelled = !neighbourhood_.wide && top.width() > 72;
+      canvas.cellText({top.left(), bottom, top.width(), kLine}, (spelled ? "Frame " : "") + frameText(column.dt),
+                      style);
+    }
+    if (!neighbourhood_.wide || column.dt != 0) continue;
+    const QRectF kind =
+        span([&](const Column& one) { return one.channel == column.channel && one.kind == column.kind; });
+    canvas.cellText(above(kind, kLine),
+                    kind.width() < 50 && column.kind == BitKind::Magnitude ? "Magn." : kindTitle(*column.kind), style);
+    if (neighbourhood_.colour && column.kind == BitKind::Sign) {
+      const QRectF channel = span([&](const Column& one) { return one.channel == column.channel && one.kind; });
+      canvas.cellText(above(channel, kLine).translated(0, -kLine), channelTitle(column.channel),
+                      {.size = kSmallTextSize});
+    }
+  }
+  if (!neighbourhood_.wide) return;
+  for (const int scale : scales_) {
+    canvas.turnedText({origin_.x() - kLine / 2 - 1, block(columns_.front(), scale).center().y()},
+                      QString(cell_ > 8 ? "Scale %1" : "s%1").arg(scale), {.size = kSmallTextSize});
+  }
+}
+
+void Grid::drawCell(Canvas& canvas, const Neighbour& neighbour, const QColor& fill, const QString& text,
+                    bool bold) const {
+  canvas.fill(face(cell(neighbour)), fill);
   const int size = std::clamp(int((bold ? 0.45 : 0.3) * cell_), kLeastTextSize + 2, bold ? 18 : kTextSize);
-  canvas.cellText(cell(offset), text, {.size = size, .bold = bold, .colour = inkOn(fill)});
+  canvas.cellText(cell(neighbour), text, {.size = size, .bold = bold, .colour = inkOn(fill)});
 }
 
-void Grid::drawPointer(Canvas& canvas, const Neighbour& from, const Neighbour& to, const QColor& colour) const {
-  const QLineF aim = QLineF(cell(from).center(), cell(to).center()).unitVector();
-  const QPointF along(aim.dx(), aim.dy());
-  const QPointF tip = aim.p1() + along * 0.47 * cell_ / std::max(std::abs(along.x()), std::abs(along.y()));
-  const QPointF base = tip - along * 0.14 * cell_;
-  const QPointF across = QPointF(-along.y(), along.x()) * 0.055 * cell_;
-  canvas.painter().setPen(Qt::NoPen);
-  canvas.painter().setBrush(colour);
-  canvas.painter().drawPolygon(QPolygonF({base + across, tip, base - across}));
-}
-
-void Grid::drawStructure(Canvas& canvas, const Structure& structure, const QColor& fill) const {
-  for (std::size_t bit = 0; bit < structure.size(); ++bit) {
-    drawCell(canvas, structure[bit], fill, QString::number(bit + 1), true);
-  }
-}
-
-void Grid::drawSliceNames(Canvas& canvas) const {
-  if (neighbourhood_.timeRadius == 0) return;
-  for (int dt = -neighbourhood_.timeRadius; dt <= neighbourhood_.timeRadius; ++dt) {
-    const QString time = dt == 0 ? "t" : QString(dt < 0 ? "t − %1" : "t + %1").arg(std::abs(dt));
-    canvas.cellText(below(slice(dt), kLine), slice(dt).width() > 64 ? "Frame " + time : time,
-                    {.size = kSmallTextSize, .colour = canvas.colours().faint});
-  }
-}
-
-void Grid::addParts(Canvas& canvas, int panel, const std::function<QString(const Neighbour&)>& describe) const {
-  for (const Neighbour& offset : neighbourhood_.candidates()) {
+void Grid::addParts(Canvas& canvas, int panel, const PatternSpace& space,
+                    const std::function<QString(const Neighbour&)>& describe) const {
+  for (const Neighbour& candidate : candidates_) {
     canvas.addPart({.kind = Part::Kind::GridCell,
                     .panel = panel,
-                    .offset = offset,
-                    .tip = "Neighbour " + offsetText(offset, neighbourhood_) + '\n' + describe(offset),
-                    .area = cell(offset)});
+                    .offset = candidate,
+                    .tip = neighbourTip(candidate, space) + '\n' + describe(candidate),
+                    .area = cell(candidate)});
   }
 }
 
-std::vector<PatchGroup> patchGroups(const Layout& layout) {
-  std::vector<PatchGroup> groups;
-  const std::vector<Patch>& patches = layout.patches();
-  for (int index = 0; index < int(patches.size()); ++index) {
-    const Patch& patch = patches[index];
-    const QRectF extent(QPointF(double(patch.x.from) / patch.x.parts, double(patch.y.from) / patch.y.parts),
-                        QPointF(double(patch.x.to) / patch.x.parts, double(patch.y.to) / patch.y.parts));
-    const int width = patch.x.to - patch.x.from;
-    const QString name = groupName(layout, patch, extent, patch.x.from % width != 0);
-    auto group = std::ranges::find(groups, name, &PatchGroup::name);
-    if (group == groups.end()) group = groups.insert(group, {name});
-    const int row = patch.y.from / (patch.y.to - patch.y.from);
-    const int column = patch.x.from / width;
-    group->members.push_back({index, row, column, extent, textOf(patch.name)});
-    group->rows = std::max(group->rows, row + 1);
-    group->columns = std::max(group->columns, column + 1);
-  }
-  return groups;
+void drawCentreMark(Canvas& canvas, QPointF centre, double cellSide) {
+  const double arm = 0.17 * cellSide;
+  for (const QPointF reach : {QPointF(arm, arm), QPointF(arm, -arm)})
+    canvas.line(centre - reach, centre + reach, canvas.colours().faint, std::clamp(0.05 * cellSide, 0.6, 2.0));
 }
 
 }  // namespace lbpw::figures

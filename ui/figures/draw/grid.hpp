@@ -1,58 +1,64 @@
 #pragma once
 
-#include "core/pattern/layout.hpp"
-#include "ui/figures/draw/decorations.hpp"
+#include <set>
+
+#include "core/pattern/pattern_space.hpp"
+#include "ui/figures/draw/panel_flow.hpp"
 
 namespace lbpw::figures {
 
-/// A neighbourhood in a box of its own aspect: one square of cells for each time slice, in a row.
+/// A cell for every candidate of a neighbourhood. A square one has a square of cells for each frame, in a row. The wide
+/// one has a row for each scale: a table of the ring tests, then such squares for every channel and kind of bit.
 class Grid {
  public:
-  static double aspectOf(const Neighbourhood& neighbourhood);
-  /// The room that `drawSliceNames` needs under the box.
-  static double footerOf(const Neighbourhood& neighbourhood) { return neighbourhood.timeRadius > 0 ? kLine : 0; }
+  static Slot slotOf(const Neighbourhood& neighbourhood);
 
+  /// `box` has the slot's aspect.
   Grid(const Neighbourhood& neighbourhood, const QRectF& box);
 
   double cellSide() const { return cell_; }
-  QRectF cell(const Neighbour& offset) const;
+  QRectF cell(const Neighbour& neighbour) const;
+  /// The nearest candidate in `direction`, or `from` at the edge.
+  Neighbour next(const Neighbour& from, QPoint direction) const;
 
-  /// Empty cells, with the centre marked.
+  /// Empty cells, with the centres marked.
   void drawEmpty(Canvas& canvas) const;
-  void drawCell(Canvas& canvas, const Neighbour& offset, const QColor& fill, const QString& text,
+  /// The names of the squares, in the slot's margins.
+  void drawLabels(Canvas& canvas) const;
+  void drawCell(Canvas& canvas, const Neighbour& neighbour, const QColor& fill, const QString& text,
                 bool bold = false) const;
-  /// A small arrowhead at the edge of the cell `from`, aimed at the cell `to`.
-  void drawPointer(Canvas& canvas, const Neighbour& from, const Neighbour& to, const QColor& colour) const;
-  /// The neighbours in one colour, numbered from 1.
-  void drawStructure(Canvas& canvas, const Structure& structure, const QColor& fill) const;
-  void drawSliceNames(Canvas& canvas) const;
-  /// A GridCell for every candidate. Its tip is its offset, then what `describe` says.
-  void addParts(Canvas& canvas, int panel, const std::function<QString(const Neighbour&)>& describe) const;
+  /// A GridCell for every candidate. Its tip names it, then has what `describe` says.
+  void addParts(Canvas& canvas, int panel, const PatternSpace& space,
+                const std::function<QString(const Neighbour&)>& describe) const;
 
  private:
-  QRectF slice(int dt) const;
-  QRectF face(const Neighbour& offset) const;
+  /// The blocks of one channel, kind and frame, one above the other. All kinds of ring share one.
+  struct Column {
+    Channel channel = Channel::Grey;
+    std::optional<BitKind> kind;  ///< Absent for the rings.
+    int dt = 0;
+    QSize size{0, 0};  ///< In cells, like `left`.
+    double left = 0;
+    std::set<int> scales;
+  };
+
+  const Column* columnOf(const Neighbour& neighbour) const;
+  QRectF block(const Column& column, int scale) const;
+  /// The top edge of the columns that `belongs` accepts.
+  QRectF span(const std::function<bool(const Column&)>& belongs) const;
+  void drawRingLabels(Canvas& canvas, const Column& rings) const;
+  QRectF face(const QRectF& cell) const;
 
   Neighbourhood neighbourhood_;
+  std::vector<Neighbour> candidates_;
+  std::vector<Column> columns_;
+  std::set<int> scales_;  ///< One for each row.
+  QSizeF size_;           ///< In cells.
   QPointF origin_;
-  double cell_;
+  double cell_ = 1;
 };
 
-/// Patches of a layout that lie side by side without overlap: one grid of a pyramid, or one time slice.
-struct PatchGroup {
-  struct Member {
-    int index = 0;  ///< Into `Layout::patches()`.
-    int row = 0;
-    int column = 0;
-    QRectF extent;  ///< In the unit square.
-    QString name;
-  };
-  QString name;
-  int rows = 0;
-  int columns = 0;
-  std::vector<Member> members;
-};
-
-std::vector<PatchGroup> patchGroups(const Layout& layout);
+/// The × at the pixel that a code describes.
+void drawCentreMark(Canvas& canvas, QPointF centre, double cellSide);
 
 }  // namespace lbpw::figures

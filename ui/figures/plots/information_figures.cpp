@@ -5,6 +5,8 @@
 
 #include "ui/figures/draw/chart.hpp"
 #include "ui/figures/draw/matrix.hpp"
+#include "ui/figures/draw/neighbour_text.hpp"
+#include "ui/figures/draw/panel_flow.hpp"
 #include "ui/figures/draw/wording.hpp"
 
 namespace lbpw::figures {
@@ -15,7 +17,7 @@ Table studyTable(const InformationStudy& study) {
   for (const StudyTrial& trial : study.trials) {
     table.rows.push_back(
         {std::int64_t(table.rows.size() + 1),
-         structureText(trial.neighbours, study.settings.space.neighbourhood).replace("−", "-").toStdString(),
+         neighboursText(trial.neighbours, study.settings.space.neighbourhood).replace("−", "-").toStdString(),
          trial.trueInformation, trial.mcmi, trial.mmcmi});
   }
   return table;
@@ -29,7 +31,7 @@ Series studySeries(const InformationStudy& study, double StudyTrial::*value, boo
     const QString tip = QString("Subset %1: true %2, MCMI %3, MmCMI %4 bits\n%5")
                             .arg(index + 1)
                             .arg(significant(trial.trueInformation), significant(trial.mcmi), significant(trial.mmcmi),
-                                 structureText(trial.neighbours, study.settings.space.neighbourhood));
+                                 neighboursText(trial.neighbours, study.settings.space.neighbourhood));
     series.data.push_back({againstTrue ? trial.trueInformation : index + 1, trial.*value, tip, index});
   }
   return series;
@@ -49,7 +51,7 @@ QString bitName(const char* index) { return 'x' + subscript(index); }
 MatrixPlot pairPlot(const InformationTable& table, const std::function<double(int, int)>& value) {
   MatrixPlot plot{.panels = {{}}, .rowAxis = "Neighbour i", .columnAxis = "Neighbour j", .scale = {0, 0}};
   for (int i = 0; i < table.size(); ++i) {
-    plot.names.push_back(offsetText(table.candidates()[i], table.neighbourhood()));
+    plot.names.push_back(neighbourText(table.candidates()[i], table.neighbourhood()));
     for (int j = 0; j < table.size(); ++j) {
       plot.panels[0].values.push_back(value(i, j));
       plot.scale.high = std::max(plot.scale.high, std::abs(value(i, j)));
@@ -61,7 +63,20 @@ MatrixPlot pairPlot(const InformationTable& table, const std::function<double(in
   return plot;
 }
 
+QString studyCaption(const InformationStudy& study) { return measuredText(study.settings, "80% of each class"); }
+
 }  // namespace
+
+QString measuredText(const StudySettings& settings, const QString& samples) {
+  PatternSpace space = settings.space.withOneStructure();
+  space.shared = !settings.patch;
+  return measuredText(space, settings.patch.value_or(0), samples);
+}
+
+QString measuredText(const StructureLab& lab, int index) {
+  const QString samples = lab.corpus().dataset().bringsSplit() ? "the %1 training samples" : "all %1 samples";
+  return measuredText(lab.space(), index, samples.arg(lab.training().size()));
+}
 
 Figure informationTrialsFigure(const InformationStudy& study) {
   Chart chart{
@@ -71,8 +86,9 @@ Figure informationTrialsFigure(const InformationStudy& study) {
                              {.name = "True", .mark = Series::Mark::Line, .style = Series::kPlain}),
                  studySeries(study, &StudyTrial::mcmi, false, {.name = "MCMI", .style = methodStyle("MCMI")}),
                  studySeries(study, &StudyTrial::mmcmi, false, {.name = "MmCMI", .style = methodStyle("MmCMI")})}};
-  return chartFigure("information-trials", "True and approximated information", std::move(chart), studyTable(study),
-                     1.7);
+  return captioned(
+      chartFigure("information-trials", "True and approximated information", std::move(chart), studyTable(study), 1.7),
+      studyCaption(study));
 }
 
 Figure informationScatterFigure(const InformationStudy& study) {
@@ -85,8 +101,9 @@ Figure informationScatterFigure(const InformationStudy& study) {
               .values = {"Approximated (bits)"},
               .series = {studySeries(study, &StudyTrial::mcmi, true, fittedSeries("MCMI", study.mcmi)),
                          studySeries(study, &StudyTrial::mmcmi, true, fittedSeries("MmCMI", study.mmcmi)), diagonal}};
-  return chartFigure("information-scatter", "Approximated against true information", std::move(chart),
-                     studyTable(study), 1.2);
+  return captioned(chartFigure("information-scatter", "Approximated against true information", std::move(chart),
+                               studyTable(study), 1.2),
+                   studyCaption(study));
 }
 
 Figure informationCurvesFigure(const std::vector<InformationCurve>& curves) {
@@ -123,7 +140,7 @@ Figure interactionFigure(const InformationTable& table) {
   return matrixFigure("interaction-information", "Interaction information", std::move(plot));
 }
 
-Figure randomRankFigure(const RandomRanking& ranking, const std::string& title) {
+Figure randomRankFigure(const RandomRanking& ranking, const std::string& title, const QString& caption) {
   if (ranking.random.empty()) return {};
   const int bins = std::clamp(int(1.5 * std::sqrt(ranking.random.size())), 4, 30);
   const double low = ranking.random.front();
@@ -150,7 +167,8 @@ Figure randomRankFigure(const RandomRanking& ranking, const std::string& title) 
   Chart chart{.keys = {"True information (bits)"},
               .values = {.label = "Structures", .wholeNumbers = true, .fromZero = true},
               .series = {random, own}};
-  return chartFigure("rank-among-random", "Rank among random structures", std::move(chart), std::move(table));
+  return captioned(chartFigure("rank-among-random", "Rank among random structures", std::move(chart), std::move(table)),
+                   caption);
 }
 
 }  // namespace lbpw::figures

@@ -1,16 +1,23 @@
 #pragma once
 
-#include "core/analysis/information_study.hpp"
+#include "core/analysis/accuracy_study.hpp"
 #include "core/analysis/structure_lab.hpp"
 #include "ui/figures/draw/figure.hpp"
 
 namespace lbpw::figures {
+
+/// The caption of whatever `lab` measures for structure number `index`: which pixels, and of which samples.
+QString measuredText(const StructureLab& lab, int index);
+QString measuredText(const StudySettings& settings, const QString& samples);
 
 /// True and approximated information, subset by subset (Ren, Jiang and Yuan, Fig. 3).
 /// Parts: Point, whose `index` is the trial.
 Figure informationTrialsFigure(const InformationStudy& study);
 /// Approximated against true, with the diagonal and the correlations. Parts: Point, whose `index` is the trial.
 Figure informationScatterFigure(const InformationStudy& study);
+
+/// Each predictor against held-out accuracy. Parts: Point, whose `index` is the structure.
+Figure accuracyStudyFigure(const AccuracyStudy& study);
 
 struct InformationCurve {
   std::string title;
@@ -26,6 +33,6 @@ Figure conditionalInformationFigure(const InformationTable& table);
 Figure interactionFigure(const InformationTable& table);
 
 /// Where the structure called `title` stands among random ones. Parts: Bar.
-Figure randomRankFigure(const RandomRanking& ranking, const std::string& title);
+Figure randomRankFigure(const RandomRanking& ranking, const std::string& title, const QString& caption = {});
 
 }  // namespace lbpw::figures

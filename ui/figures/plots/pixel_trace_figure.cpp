@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "ui/figures/draw/decorations.hpp"
 #include "ui/figures/draw/ellipse_place.hpp"
+#include "ui/figures/draw/panel_flow.hpp"
 #include "ui/figures/draw/pictures.hpp"
 #include "ui/figures/draw/wording.hpp"
 #include "ui/figures/plots/rbm_figures.hpp"
@@ -9,26 +9,57 @@
 namespace lbpw::figures {
 namespace {
 
+// In cells of one bit.
+constexpr double kTraceIcon = 1.8;
+constexpr double kLevelWidth = 1.7;
+constexpr double kStepGap = 1.3;
+constexpr double kHiddenWidth = 6;
+constexpr double kTracePitch = 1.4;
+constexpr double kStepTitle = 2 * kLine;
+
+/// The steps in one band, or in two: sampling and comparing above the rest.
+struct TraceLayout {
+  double rows = 0;
+  int points = 0;
+
+  double columns(int bands) const {
+    const double first = kTraceIcon + (kLevelWidth + 1) * points + kStepGap;
+    const double second = 2 * points + 2 * kStepGap + 1 + kHiddenWidth;
+    return bands == 1 ? first + kStepGap + second : std::max(first, second);
+  }
+  double unitIn(QSizeF room, int bands) const {
+    const double byHeight = ((room.height() - kLine) / bands - kStepTitle) / (kTracePitch * rows);
+    return std::clamp(std::min(room.width() / columns(bands), byHeight), 1.0, 26.0);
+  }
+  double heightAt(double unit, int bands) const { return bands * (kStepTitle + kTracePitch * rows * unit) + kLine; }
+};
+
+TraceLayout layoutOfTrace(const PixelTrace& trace, const EllipseSampling& sampling) {
+  return {std::max<double>(sampling.ellipses, 0.7 * double(trace.hiddenProbabilities.size())), sampling.points};
+}
+
 /// One row for each ellipse, and one column for each step.
 class TraceDrawing {
  public:
   TraceDrawing(Canvas& canvas, const QRectF& area, const PixelTrace& trace, const EllipseSampling& sampling)
       : canvas_(canvas), trace_(trace), sampling_(sampling) {
-    const double rows = std::max<double>(sampling.ellipses, 0.7 * double(trace.hiddenProbabilities.size()));
-    const double columns = kIcon + (kLevelWidth + 3) * sampling.points + 4 * kGap + kHiddenWidth + 1;
-    unit_ =
-        std::max(1.0, std::min({area.width() / columns, (area.height() - kHeader - kLine) / (kRowPitch * rows), 26.0}));
-    const QSizeF size(columns * unit_, kRowPitch * rows * unit_);
-    rest_ = QRectF(area.center() - QPointF(size.width(), size.height() + kLine - kHeader) / 2, size);
+    const TraceLayout layout = layoutOfTrace(trace, sampling);
+    bands_ = layout.unitIn(area.size(), 2) > 1.2 * layout.unitIn(area.size(), 1) ? 2 : 1;
+    unit_ = layout.unitIn(area.size(), bands_);
+    const QSizeF size(layout.columns(bands_) * unit_, kTracePitch * layout.rows * unit_);
+    rest_ = QRectF(area.center() - QPointF(size.width() / 2, layout.heightAt(unit_, bands_) / 2 - kStepTitle), size);
   }
 
   void draw() {
-    const QRectF icons = takeColumn(kIcon, 0, {});
-    const QRectF levels = takeColumn(kLevelWidth * sampling_.points, kGap, "1. Sample each ellipse");
+    const QRectF secondBand = rest_.translated(0, rest_.height() + kStepTitle);
+    const QRectF icons = takeColumn(kTraceIcon, 0, {});
+    const QRectF levels = takeColumn(kLevelWidth * sampling_.points, kStepGap, "1. Sample each ellipse");
     const QRectF patterns =
-        takeColumn(sampling_.points, kGap, "2. Compare with the centre, " + fixed(trace_.centre, 0));
-    const QRectF encoded = takeColumn(sampling_.points, kGap + 1, "3. Encode each block (" + encodingName() + ')');
-    const QRectF shifted = takeColumn(sampling_.points, kGap, QString("4. Shift the blocks by %1").arg(trace_.shift));
+        takeColumn(sampling_.points, kStepGap, "2. Compare with the centre, " + fixed(trace_.centre, 0));
+    if (bands_ == 2) rest_ = secondBand;
+    const QRectF encoded = takeColumn(sampling_.points, kStepGap + 1, "3. Encode each block (" + encodingName() + ')');
+    const QRectF shifted =
+        takeColumn(sampling_.points, kStepGap, QString("4. Shift the blocks by %1").arg(trace_.shift));
     const QRectF hidden = takeColumn(kHiddenWidth, 0, "5. Hidden units, P(on)");
     const QColor& faint = canvas_.colours().faint;
     const EllipsePoints points = samplingPoints(sampling_);
@@ -41,7 +72,7 @@ class TraceDrawing {
       drawBits(row(encoded, ellipse), trace_.encoded[ellipse]);
       drawBits(row(shifted, ellipse), trace_.shifted[ellipse]);
       link(row(levels, ellipse), row(patterns, ellipse));
-      link(row(patterns, ellipse), row(encoded, ellipse));
+      if (bands_ == 1) link(row(patterns, ellipse), row(encoded, ellipse));
       link(row(encoded, (ellipse + trace_.shift) % sampling_.ellipses), row(shifted, ellipse));
     }
     link(shifted, hidden);
@@ -49,14 +80,6 @@ class TraceDrawing {
   }
 
  private:
-  // In cells of one bit.
-  static constexpr double kIcon = 1.8;
-  static constexpr double kLevelWidth = 1.5;
-  static constexpr double kGap = 1.3;
-  static constexpr double kHiddenWidth = 6;
-  static constexpr double kRowPitch = 1.5;
-  static constexpr double kHeader = 2.4 * kLine;
-
   QString encodingName() const {
     using enum EllipseSampling::Encoding;
     return sampling_.encoding == Ri ? "ri" : sampling_.encoding == Rri ? "rri" : "origin";
@@ -65,7 +88,7 @@ class TraceDrawing {
   QRectF takeColumn(double cells, double gap, const QString& title) {
     const QRectF column(rest_.topLeft(), QSizeF(cells * unit_, rest_.height()));
     rest_.setLeft(column.right() + gap * unit_);
-    canvas_.fitText(above(column, kHeader, gap > 0 ? 0.5 * unit_ : 0), title,
+    canvas_.fitText(above(column, kStepTitle, gap > 0 ? 0.5 * unit_ : 0), title,
                     {.size = unit_ > 20 ? kSmallTextSize : 9});
     return column;
   }
@@ -120,13 +143,14 @@ class TraceDrawing {
     QString state = binaryText(trace_.mostProbableState, units);
     std::reverse(state.begin(), state.end());  // The first unit first, like the bars.
     canvas_.text(below(column, kLine),
-                 QString("Most probable state: %1 (bin %2)").arg(state).arg(trace_.mostProbableState),
+                 QString("Most probable: %1, unit 1 first (bin %2)").arg(state).arg(trace_.mostProbableState),
                  {.size = kSmallTextSize, .align = Qt::AlignRight});
   }
 
   Canvas& canvas_;
   const PixelTrace& trace_;
   const EllipseSampling& sampling_;
+  int bands_ = 1;
   double unit_ = 1;
   QRectF rest_;
 };
@@ -134,12 +158,9 @@ class TraceDrawing {
 }  // namespace
 
 Figure pixelTraceFigure(const PixelTrace& trace, const EllipseSampling& sampling) {
-  const double rows = std::max<double>(sampling.ellipses, 0.7 * double(trace.hiddenProbabilities.size()));
-  return Figure(
+  const Figure figure(
       {.id = "rbm-pixel",
        .title = QString("Pixel (%1, %2), step by step").arg(trace.pixel.x).arg(trace.pixel.y),
-       .aspect = (4.5 * sampling.points + 14) / (1.5 * rows + 4.5),
-       .leastHeight = 70 + 11 * rows,
        .draw = [=](Canvas& canvas, const QRectF& area) { TraceDrawing(canvas, area, trace, sampling).draw(); },
        .table =
            [=] {
@@ -152,7 +173,15 @@ Figure pixelTraceFigure(const PixelTrace& trace, const EllipseSampling& sampling
                }
              }
              return table;
+           },
+       .height =
+           [layout = layoutOfTrace(trace, sampling)](double width) {
+             const int bands = width / layout.columns(1) < 11 ? 2 : 1;
+             return layout.heightAt(layout.unitIn({width, 1e9}, bands), bands);
            }});
+  return captioned(
+      figure,
+      "Each row starts with its lowest bit: the point at the dot, then clockwise. Unit 1 is the bin's lowest bit.");
 }
 
 }  // namespace lbpw::figures

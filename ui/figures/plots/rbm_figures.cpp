@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <opencv2/imgproc.hpp>
 
 #include "ui/figures/draw/chart.hpp"
-#include "ui/figures/draw/decorations.hpp"
 #include "ui/figures/draw/ellipse_place.hpp"
+#include "ui/figures/draw/panel_flow.hpp"
 #include "ui/figures/draw/pictures.hpp"
 #include "ui/figures/draw/wording.hpp"
 
@@ -40,49 +39,47 @@ void drawCloseUp(Canvas& canvas, const QRectF& box, const cv::Mat& image, QPoint
   canvas.disc(box.center(), dot, Qt::white, Qt::black);
 }
 
+constexpr double kWeightCell = 12;
+
+/// A weight belongs to a bit after the encoding and the shift, and so to no fixed point of an ellipse.
+PanelFlow weightsFlow(const RbmSummary& rbm) {
+  const Slot slot{QSizeF(rbm.sampling.points, rbm.sampling.ellipses) / 2, {}, 1.5 * kWeightCell, 48, 44};
+  return {std::vector(rbm.weights.size(), slot), kLine};
+}
+
 void drawWeights(Canvas& canvas, QRectF area, const RbmSummary& rbm) {
   double most = 0;
   for (const std::vector<float>& unit : rbm.weights) {
     for (const float weight : unit) most = std::max<double>(most, std::abs(weight));
   }
   const HeatScale scale{.low = -most, .high = most, .signedValues = true, .roots = true};
-  const Tiling tiling{.count = int(rbm.weights.size()), .header = kLine, .gap = 10, .mostHeight = 240};
   takeBottom(area, kColourBarHeight);
-  const std::vector<QRectF> boxes = tile(area, tiling);
-  const EllipsePoints points = samplingPoints(rbm.sampling);
-  for (int unit = 0; unit < tiling.count; ++unit) {
-    const EllipsePlace place{rbm.sampling, points, boxes[unit].center(),
-                             0.44 * boxes[unit].width() / reachOf(rbm.sampling)};
-    canvas.cellText(above(boxes[unit], kLine), QString("Unit %1").arg(unit + 1), {.size = kSmallTextSize});
-    for (int ellipse = 0; ellipse < rbm.sampling.ellipses; ++ellipse)
-      place.drawOutline(canvas, ellipse, canvas.colours().rule, 0.6);
-    // Points of neighbouring ellipses may coincide, so the smaller marks go on top.
-    std::vector<int> order(rbm.weights[unit].size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater<>(), [&](int index) { return std::abs(rbm.weights[unit][index]); });
-    for (const int index : order) {
-      const auto [ellipse, point] = std::div(index, rbm.sampling.points);
-      const double weight = rbm.weights[unit][index];
-      const double radius = boxes[unit].width() * (0.012 + 0.04 * std::abs(2 * scale.place(weight) - 1));
-      const QRectF mark(place.at(ellipse, point) - QPointF(radius, radius), QSizeF(2 * radius, 2 * radius));
-      const QColor fill = scale.colour(canvas.colours(), weight);
-      if (weight >= 0) {
-        canvas.disc(mark.center(), radius, fill, canvas.colours().paper);
-      } else {
-        const QRectF square = mark.adjusted(0.12 * radius, 0.12 * radius, -0.12 * radius, -0.12 * radius);
-        canvas.fill(square, fill);
-        canvas.outline(square, canvas.colours().paper, 0.5);
-      }
-      canvas.addPart(
-          {.panel = unit,
-           .index = index,
-           .tip = QString("Unit %1, block %2, bit %3: weight ").arg(unit + 1).arg(ellipse + 1).arg(point + 1) +
-                  significant(weight),
-           .area = mark.adjusted(-1, -1, 1, 1)});
+  const std::vector<PlacedPanel> places = weightsFlow(rbm).place(area);
+  const int points = rbm.sampling.points;
+  for (int unit = 0; unit < int(places.size()); ++unit) {
+    const QRectF& box = places[unit].box;
+    const std::vector<float>& weights = rbm.weights[unit];
+    const double side = box.width() / points;
+    canvas.cellText(places[unit].header, QString("Unit %1").arg(unit + 1), {.size = kSmallTextSize});
+    for (int index = 0; index < int(weights.size()); ++index) {
+      const auto [block, bit] = std::div(index, points);
+      const QRectF cell(box.left() + bit * side, box.top() + block * side, side, side);
+      const QColor fill = scale.colour(canvas.colours(), weights[index]);
+      canvas.fill(cell, fill);
+      const QPointF half(0.16 * side, 0);
+      if (weights[index] < 0) canvas.line(cell.center() - half, cell.center() + half, withAlpha(inkOn(fill), 0.7), 0.7);
     }
+    canvas.outline(box, canvas.colours().faint, 0.6);
+    canvas.addCells(box, points, rbm.sampling.ellipses, [unit, weights, points](int bit, int block) {
+      const int index = block * points + bit;
+      return Part{.panel = unit,
+                  .index = index,
+                  .tip = QString("Unit %1, block %2, bit %3: weight ").arg(unit + 1).arg(block + 1).arg(bit + 1) +
+                         significant(weights[index])};
+    });
   }
-  drawColourBar(canvas, below(extentOf(boxes, area, tiling), kColourBarHeight), scale,
-                "Weight (squares negative, discs positive)");
+  drawColourBar(canvas, {area.left(), places.back().footer.bottom(), area.width(), kColourBarHeight}, scale,
+                "Weight (a dash marks a negative one)");
 }
 
 }  // namespace
@@ -139,23 +136,23 @@ Figure rbmTrainingFigure(const RbmSummary& rbm) {
 
 Figure rbmWeightsFigure(const RbmSummary& rbm) {
   if (rbm.weights.empty()) return {};
-  const double rows = std::ceil(double(rbm.weights.size()) / 4);
-  return Figure({.id = "rbm-weights",
-                 .title = "Weights of the hidden units",
-                 .aspect = 765 / (205 * rows + 50),
-                 .leastHeight = 105 * rows + 55,
-                 .draw = [rbm](Canvas& canvas, const QRectF& area) { drawWeights(canvas, area, rbm); },
-                 .table =
-                     [rbm] {
-                       Table table{{"Unit", "Block", "Bit", "Weight"}};
-                       for (int unit = 0; unit < int(rbm.weights.size()); ++unit) {
-                         for (int index = 0; index < int(rbm.weights[unit].size()); ++index) {
-                           const auto [ellipse, point] = std::div(index, rbm.sampling.points);
-                           table.rows.push_back({unit + 1, ellipse + 1, point + 1, double(rbm.weights[unit][index])});
-                         }
-                       }
-                       return table;
-                     }});
+  const Figure figure(
+      {.id = "rbm-weights",
+       .title = "Weights of the hidden units",
+       .draw = [rbm](Canvas& canvas, const QRectF& area) { drawWeights(canvas, area, rbm); },
+       .table =
+           [rbm] {
+             Table table{{"Unit", "Block", "Bit", "Weight"}};
+             for (int unit = 0; unit < int(rbm.weights.size()); ++unit) {
+               for (int index = 0; index < int(rbm.weights[unit].size()); ++index) {
+                 const auto [ellipse, point] = std::div(index, rbm.sampling.points);
+                 table.rows.push_back({unit + 1, ellipse + 1, point + 1, double(rbm.weights[unit][index])});
+               }
+             }
+             return table;
+           },
+       .height = [flow = weightsFlow(rbm)](double width) { return flow.heightFor(width) + kColourBarHeight; }});
+  return captioned(figure, "A row is a block and a column a bit, after the encoding and the shift (step 4).");
 }
 
 }  // namespace lbpw::figures

@@ -11,7 +11,8 @@ Figure ellipsesFigure(const cv::Mat& image, cv::Point pixel, const EllipseSampli
 Figure pixelTraceFigure(const PixelTrace& trace, const EllipseSampling& sampling);
 /// Parts: Point.
 Figure rbmTrainingFigure(const RbmSummary& rbm);
-/// Each hidden unit's weights on the sampling points. Parts: Point, whose `panel` is the unit.
+/// Each hidden unit's weights, laid out like the visible units in `pixelTraceFigure`. Parts: Point, whose `panel` is
+/// the unit.
 Figure rbmWeightsFigure(const RbmSummary& rbm);
 
 }  // namespace lbpw::figures

@@ -5,7 +5,8 @@
 #include <numeric>
 
 #include "ui/figures/draw/chart.hpp"
-#include "ui/figures/draw/grid.hpp"
+#include "ui/figures/draw/decorations.hpp"
+#include "ui/figures/draw/patch_groups.hpp"
 #include "ui/figures/draw/pictures.hpp"
 #include "ui/figures/draw/wording.hpp"
 
@@ -38,7 +39,7 @@ std::array<QImage, 2> codePictures(const CodeView& view, std::optional<std::uint
     for (int x = 0; x < size.width; ++x) {
       const cv::Point at(x * view.codes.cols / size.width, y * view.codes.rows / size.height);
       const auto code = std::uint32_t(view.codes.at<int>(at));
-      const bool isLit = lit == code && view.patch.contains(at);
+      const bool isLit = lit == code && view.counts(at);
       const auto shade = [&](double level) { return isLit ? bright : 0xff000000 | QRgb(dimming * level) * 0x010101; };
       sample[x] = shade(view.grey.at<std::uint8_t>(at));
       codes[x] = shade(code * toLevel);

@@ -13,27 +13,52 @@ struct StructurePanel {
   std::string title;
   Structure structure;
   Selection selection;  ///< How `structure` was chosen, where that is known; it gives gains, scores and arrows.
-  std::string note;     ///< Shown under the grid, for instance "0.026 bits".
+  std::string note;     ///< Lines under the drawing, for instance "0.026 bits".
+  std::optional<PatternSpace> space;   ///< Its own pool and thresholds, in place of the figure's neighbourhood.
+  std::vector<SelectionRound> rounds;  ///< Where they are more than `selection` tells, as after swaps.
 };
 
-/// Structures side by side, numbered in their order of selection, with time slices in a row. Neighbours that all have
-/// are told apart from the others. With `step` (from 0), a panel that has a selection shows that round: the earlier
-/// picks, the open candidates' scores as heat, and for each an arrow to the neighbour it was conditioned on.
+/// The title of structure number `k` of the `count` that describe one patch.
+std::string numberedTitle(const std::string& title, int k, int count);
+/// The structures of one patch, from number `first` on.
+std::vector<StructurePanel> panelsOfPatch(const std::string& title, const StructureSet& set, int first);
+
+/// Structures of any pools side by side, numbered in their order of selection. In square pools, neighbours that all
+/// have are told apart from the others. With `step` (from 0), a panel that has so many rounds shows that one: the
+/// earlier picks, the open candidates' scores as heat, and the picks that they were conditioned on.
 /// Parts: GridCell.
 Figure structuresFigure(const Neighbourhood& neighbourhood, std::vector<StructurePanel> panels,
                         std::optional<int> step = std::nullopt);
 
-/// Every patch's structure. Parts: Patch.
+/// Every patch's structures. Parts: Patch.
 Figure structureOverviewFigure(const StructureSet& set, const std::string& title,
                                std::optional<int> selectedPatch = std::nullopt);
 
 struct PickFrequencies {
   std::string title;
-  std::vector<double> shares;  ///< Per candidate, as from `pickFrequencies`.
+  std::vector<double> shares;         ///< Per candidate, as from `pickFrequencies`.
+  std::optional<Neighbourhood> pool;  ///< In place of the figure's.
 };
 
 /// Parts: GridCell.
 Figure pickFrequencyFigure(const Neighbourhood& neighbourhood, std::vector<PickFrequencies> panels);
+
+/// A structure among all candidates, each with what it would add.
+struct EditorState {
+  PatternSpace space;
+  std::string title;
+  Structure structure;
+  std::vector<CandidateScore> gains;
+  bool gainsAreStale = false;  ///< They belong to the structure before the last edit.
+  Criterion criterion = Criterion::Pixel;
+  std::optional<Neighbour> cursor;
+
+  /// "Bit 3", "Would add 0.00312 bits a pixel", or that it is not known yet.
+  QString describe(const Neighbour& neighbour) const;
+};
+
+/// Parts: GridCell.
+Figure editorFigure(EditorState state);
 
 /// The structures of the parts that `auto` kept. Parts: none.
 Figure bankStructuresFigure(const BankSummary& bank);

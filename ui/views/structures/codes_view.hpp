@@ -16,10 +16,10 @@ class CodesView : public LabView {
   explicit CodesView(Workbench& bench);
 
  private:
-  void fillFrom(const StructureLab& lab) override;
+  void fillFrom(const StructureLab& settingsLab) override;
   void light(const figures::Part& part);
 
-  Awaited<CodeView, int, int, int, int, Structure> codes_;
+  Awaited<CodeView, ExploredStructure::Key, int, int> codes_;
   Structure structure_;
   std::optional<std::uint32_t> lit_;
   QComboBox* chooser_;

@@ -1,12 +1,14 @@
 #include "ui/views/structures/edit_view.hpp"
 
-#include <QMenu>
+#include <QKeyEvent>
+#include <QRegularExpression>
 
 #include "core/descriptor/method.hpp"
+#include "ui/figures/draw/grid.hpp"
+#include "ui/figures/draw/neighbour_text.hpp"
+#include "ui/figures/plots/information_figures.hpp"
 #include "ui/models/learned_structures.hpp"
 #include "ui/models/text.hpp"
-#include "ui/views/structures/explorer_controls.hpp"
-#include "ui/views/widgets/inputs.hpp"
 
 namespace lbpw::ui {
 namespace {
@@ -14,166 +16,181 @@ namespace {
 /// What is shown, and edited by the first click, while the user has no structure of their own.
 constexpr Selector kDraftSelector = Selector::Mcmi;
 
-StructureSet everywhere(const StructureLab& lab, const Structure& structure) {
-  return {lab.space(), std::vector(lab.space().structureCount(), structure)};
-}
-
 }  // namespace
 
 EditView::EditView(Workbench& bench)
     : LabView(bench),
-      prepared_(bench.jobs, Lane::Background),
-      estimate_(bench.jobs, Lane::Instant),
-      exact_(bench.jobs, Lane::Background),
-      reference_(bench.jobs, Lane::Background),
-      chooser_(makeComboBox("edited", 10)) {
+      gains_(bench.jobs, Lane::Background),
+      starting_(bench.jobs, Lane::Background),
+      readout_(new EditReadout(bench)) {
   content()->addWidget(makeBar());
-  content()->addLayout(row({panel_, makeReadout()}), 1);
-  panel_->view()->setClickable(true);
-  connect(panel_->view(), &figures::FigureWidget::partClicked, this,
-          [this](const figures::Part& part) { toggle(part.offset); });
-  await(prepared_, estimate_, exact_, reference_);
+  content()->addLayout(row({panel_, makeSide()}), 1);
+  atCursor_->setObjectName("atCursor");
+  panel_->body()->addWidget(atCursor_);
+  figures::FigureWidget* grid = panel_->view();
+  grid->setClickable(true);
+  grid->setFocusPolicy(Qt::StrongFocus);
+  grid->installEventFilter(this);
+  connect(grid, &figures::FigureWidget::partClicked, this, [this](const figures::Part& part) {
+    state_.cursor = part.offset;
+    usingKeys_ = false;
+    toggle(part.offset);
+  });
+  await(gains_, starting_);
+  follow(readout_, &EditReadout::progressed);
   connect(&explorer(), &StructureExplorer::changed, refusal_, &QLabel::clear);
+  connect(&bench.workspace, &Workspace::corpusChanged, this, [this] { origin_.reset(); });
 }
 
-QWidget* EditView::makeBar() {
-  auto* origins = new QMenu(this);
-  for (const SelectorInfo& info : allSelectors()) {
-    if (info.selector == Selector::Joint) continue;  // It alone cannot answer at once.
-    origins->addAction(qt(info.title), this, [this, selector = info.selector] {
-      startFrom([&](const StructureLab& lab) { return selectAll(lab, selector, explorer().grid().bits); });
-    });
+Pool EditView::editedPool() {
+  const Pool pool = explorer().editedPool().value_or(Pool::Settings);
+  const StructureLab* lab = explorer().lab(pool);
+  // Its colour tests may have left the pool, as when preprocessing has made the samples grey.
+  return lab && !bench().editor.currentIn(lab->space()) ? Pool::Settings : pool;
+}
+
+void EditView::fillFrom(const StructureLab& settingsLab) {
+  finishStart();
+  const Pool pool = editedPool();
+  const StructureLab* lab = explorer().lab(pool);
+  const EditedStructure* edited = bench().editor.currentIn(lab ? lab->space() : explorer().space(pool));
+  showControls(edited, settingsLab.space().structureCount() > 1);
+  picture_->setVisible(lab && lab->space().neighbourhood.wide && !origin_);
+  if (!lab || origin_) {
+    readout_->clear();
+    atCursor_->clear();
+    const QString problem = explorer().problem(pool);
+    return panel_->showEmpty(origin_ || problem.isEmpty() ? tr("Preparing the structure…") : problem);
   }
-  origins->addSeparator();
-  for (const auto& [title, structure] : {std::pair{tr("The square 3×3"), squareRing()}, {tr("An empty grid"), {}}})
-    origins->addAction(title, this, [this, own = structure] {
-      startFrom([&](const StructureLab& lab) { return everywhere(lab, own); });
-    });
-  QPushButton* create = makeButton(tr("New from ▾"), "newStructure");
-  create->setMenu(origins);
 
-  QUndoStack* history = &bench().editor.history();
-  QPushButton* undo = makeButton(tr("Undo"), "undo");
-  QPushButton* redo = makeButton(tr("Redo"), "redo");
-  undo->setEnabled(false);
-  redo->setEnabled(false);
-  connect(undo, &QPushButton::clicked, history, &QUndoStack::undo);
-  connect(redo, &QPushButton::clicked, history, &QUndoStack::redo);
-  connect(history, &QUndoStack::canUndoChanged, undo, &QWidget::setEnabled);
-  connect(history, &QUndoStack::canRedoChanged, redo, &QWidget::setEnabled);
-
-  chooser_->setPlaceholderText(tr("Your structures"));
-  connect(chooser_, &QComboBox::activated, this, &EditView::choose);
-  connect(delete_, &QPushButton::clicked, &bench().editor, &StructureEditor::remove);
-  QHBoxLayout* bar = row({chooser_, create, delete_, undo, redo, nullptr, new PatchChooser(bench())});
-  bar->setSpacing(6);
-  return widgetOf(bar);
+  const int index = explorer().structureIndex(pool);
+  const Structure candidates = lab->space().neighbourhood.candidates();
+  state_ = {.space = lab->space(),
+            .title = edited ? edited->name : tr("Starting from %1").arg(qt(infoOf(kDraftSelector).title)).toStdString(),
+            .structure = edited ? edited->set.structures.at(explorer().structureIndex())
+                                : structureOf(select(lab->table(index), kDraftSelector, explorer().grid().bits, 0)),
+            .criterion = Criterion(criterion_->currentIndex()),
+            .cursor = std::ranges::count(candidates, state_.cursor) > 0 ? state_.cursor : candidates.front()};
+  measured_ = figures::measuredText(*lab, index);
+  readout_->measure(*lab, state_.structure, index, state_.criterion);
+  addGains(*lab, index);
+  showGrid();
+  const figures::Figure picture =
+      figures::structuresFigure({}, {{.title = state_.title, .structure = state_.structure, .space = state_.space}});
+  picture_->showFigure(picture.named("edited-structure", tr("The edited structure")));
 }
 
-QWidget* EditView::makeReadout() {
-  value_->setObjectName("information");
-  certainty_->setObjectName("certainty");
-  refusal_->setObjectName("refusal");
-  evaluate_->setToolTip(tr("Trains and tests it on the same splits as the methods on the left"));
-  connect(spread_, &QPushButton::clicked, this, [this] { bench().editor.spread(explorer().structureIndex()); });
-  connect(evaluate_, &QPushButton::clicked, this, &EditView::evaluate);
-  auto* card = new Card(tr("Information about the class"));
-  card->setFixedWidth(290);
-  card->body()->addLayout(column({value_, certainty_, referenceText_, refusal_, nullptr, spread_, evaluate_}), 1);
-  return card;
+void EditView::addGains(const StructureLab& lab, int index) {
+  if (int(state_.structure.size()) == lab.space().mostBits()) return;
+  const auto score = [lab, index, structure = state_.structure, criterion = state_.criterion](const Job& job) {
+    return Gains{lab.id(), lab.gains(structure, index, criterion, job)};
+  };
+  const Gains* fresh = readout_->estimating() ? nullptr
+                                              : gains_.get({lab.id(), index, state_.structure, state_.criterion},
+                                                           tr("Score the candidates"), score);
+  state_.gainsAreStale = !fresh;
+  if (const Gains* latest = gains_.latest(); latest && latest->lab == lab.id()) state_.gains = latest->scores;
 }
 
-void EditView::fillFrom(const StructureLab& lab) {
-  const EditedStructure* edited = bench().editor.currentIn(lab.space());
-  QStringList names;
-  for (const EditedStructure& one : bench().workspace.edited()) names << qt(one.name);
-  setItems(chooser_, names, edited ? bench().editor.currentIndex() : -1);
-  chooser_->setEnabled(!names.isEmpty());
-  spread_->setVisible(lab.space().structureCount() > 1);
-  for (QPushButton* button : {delete_, spread_}) button->setEnabled(edited != nullptr);
-  evaluate_->setEnabled(edited && std::ranges::none_of(edited->set.structures, &Structure::empty));
-
-  const int index = explorer().structureIndex();
-  const Structure structure = edited ? edited->set.structures.at(index)
-                                     : structureOf(lab.select(kDraftSelector, explorer().grid().bits, index));
-  const std::string title =
-      edited ? edited->name : tr("Starting from %1").arg(qt(infoOf(kDraftSelector).title)).toStdString();
-  panel_->showFigure(figures::structuresFigure(lab.space().neighbourhood, {{title, structure}}));
-  showInformation(lab, structure);
-  showReference(lab, int(structure.size()));
+void EditView::showGrid() {
+  figures::EditorState shown = state_;
+  if (!usingKeys_) shown.cursor.reset();
+  atCursor_->setText(shown.cursor ? figures::neighbourText(*shown.cursor, shown.space.neighbourhood) + ": " +
+                                        shown.describe(*shown.cursor)
+                                  : QString());
+  panel_->showFigure(figures::captioned(figures::editorFigure(std::move(shown)), measured_));
+  panel_->view()->setAccessibleDescription(atCursor_->text());
 }
 
-void EditView::showInformation(const StructureLab& lab, const Structure& structure) {
-  const int version = explorer().labVersion();
-  const int index = explorer().structureIndex();
-  const bool prepared = prepared_.get({version}, tr("Sample pixels for estimates"), [lab](const Job& job) {
-    lab.prepareEstimates(job);
-    return true;
-  }) != nullptr;
-  if (structure.empty()) {
-    value_->setText(bitsText(0));
-    return certainty_->setText(tr("Click a cell to add the first neighbour."));
+bool EditView::eventFilter(QObject* watched, QEvent* event) {
+  if (panel_->figure().empty()) return false;
+  if (event->type() == QEvent::KeyPress) return handleKey(static_cast<QKeyEvent*>(event)->key());
+  if (event->type() == QEvent::FocusIn || event->type() == QEvent::FocusOut) {
+    const Qt::FocusReason reason = static_cast<QFocusEvent*>(event)->reason();
+    const bool tabbedIn =
+        event->type() == QEvent::FocusIn && (reason == Qt::TabFocusReason || reason == Qt::BacktabFocusReason);
+    if (std::exchange(usingKeys_, tabbedIn) != tabbedIn) invalidate();
   }
-  const double* estimate = !prepared ? nullptr
-                                     : estimate_.get({version, index, structure}, tr("Estimate information"),
-                                                     [=](const Job&) { return lab.estimate(structure, index); });
-  // The estimate has the processor to itself; the exact value starts after it.
-  const bool estimating = prepared && !estimate && estimate_.problem().isEmpty();
-  if (estimating && exact_.busy()) exact_.forget();
-  const auto measure = [=](const Job& job) { return lab.measure(structure, index, job); };
-  const MeasuredInformation* exact =
-      estimating ? nullptr : exact_.get({version, index, structure}, tr("Measure information"), measure);
-  if (exact) {
-    value_->setText(bitsText(exact->bits));
-    certainty_->setText(tr("Exact, from every pixel. Its 95% interval over samples is %1 to %2.")
-                            .arg(exact->interval.low, 0, 'f', 4)
-                            .arg(bitsText(exact->interval.high)));
-    return;
+  return LabView::eventFilter(watched, event);
+}
+
+bool EditView::handleKey(int key) {
+  if (!state_.cursor) return false;
+  const Neighbour cursor = *state_.cursor;
+  const QPoint direction(int(key == Qt::Key_Right) - int(key == Qt::Key_Left),
+                         int(key == Qt::Key_Down) - int(key == Qt::Key_Up));
+  if (!direction.isNull()) {
+    state_.cursor = figures::Grid(state_.space.neighbourhood, {0, 0, 1, 1}).next(cursor, direction);
+  } else if (key == Qt::Key_Space || key == Qt::Key_Return || key == Qt::Key_Enter) {
+    toggle(cursor);
+  } else if (key == Qt::Key_Delete || key == Qt::Key_Backspace) {
+    if (std::ranges::count(state_.structure, cursor) > 0) toggle(cursor);
+  } else if (key == Qt::Key_B) {
+    if (!state_.gainsAreStale && !state_.gains.empty()) state_.cursor = state_.gains[bestScore(state_.gains)].neighbour;
+  } else {
+    return false;
   }
-  value_->setText(estimate ? "≈ " + bitsText(*estimate) : "…");
-  certainty_->setText(exact_.problem().isEmpty() ? tr("Estimated from a sample of the pixels. The exact value follows.")
-                                                 : exact_.problem());
+  usingKeys_ = true;
+  invalidate();
+  return true;
 }
 
-void EditView::showReference(const StructureLab& lab, int bits) {
-  referenceText_->clear();
-  if (bits == 0 || estimate_.busy() || exact_.busy()) return;  // The user's own structure comes first.
-  const int index = explorer().structureIndex();
-  const double* reference =
-      reference_.get({explorer().labVersion(), index, bits}, tr("Measure information"), [=](const Job& job) {
-        return lab.measure(structureOf(lab.select(kDraftSelector, bits, index)), index, job).bits;
-      });
-  if (reference)
-    referenceText_->setText(tr("%1 reaches %2 with %3.")
-                                .arg(qt(infoOf(kDraftSelector).title), bitsText(*reference),
-                                     countText(bits, tr("neighbour"), tr("neighbours"))));
+void EditView::startFrom(Origin origin) {
+  origin_ = std::move(origin);
+  starting_.forget();
+  finishStart();
 }
 
-void EditView::startFrom(const std::function<StructureSet(const StructureLab&)>& origin) {
-  if (const StructureLab* lab = explorer().lab()) bench().editor.create(origin(*lab));
+void EditView::finishStart() {
+  if (!origin_) return;
+  const Origin origin = *origin_;
+  const StructureLab* lab = explorer().lab(origin.pool);
+  const int bits = explorer().grid().bits;
+  std::optional<StructureSet> made;
+  if (lab && !origin.selector) {
+    made = {lab->space(), std::vector(lab->space().structureCount(), origin.given)};
+  } else if (lab && !infoOf(*origin.selector).needsPixels) {
+    made = selectAll(*lab, *origin.selector, bits);
+  } else if (lab) {
+    const auto search = [own = *lab, selector = *origin.selector, bits](const Job& job) {
+      return selectAll(own, selector, bits, job);
+    };
+    if (const StructureSet* found = starting_.get({lab->id(), origin, bits}, tr("Select neighbours"), search))
+      made = *found;
+  }
+  const QString problem = lab ? starting_.problem() : explorer().problem(origin.pool);
+  if (!made && problem.isEmpty()) return;
+  origin_.reset();
+  if (!made) return refusal_->setText(problem);
+  if (origin.selector == Selector::SampleMi) criterion_->setCurrentIndex(int(Criterion::Sample));
+  bench().editor.create(*made);
 }
 
 void EditView::toggle(const Neighbour& neighbour) {
-  const StructureLab* lab = explorer().lab();
+  const StructureLab* lab = explorer().lab(editedPool());
   if (!lab) return;
-  if (!bench().editor.currentIn(lab->space()))
-    bench().editor.create(selectAll(*lab, kDraftSelector, explorer().grid().bits));
-  if (!bench().editor.toggle(explorer().structureIndex(), neighbour))
-    refusal_->setText(tr("A code holds at most %1 neighbours. Remove one first.").arg(lab->space().mostBits()));
+  if (!bench().editor.currentIn(lab->space())) startFrom({Pool::Settings, kDraftSelector});
+  if (bench().editor.toggle(explorer().structureIndex(), neighbour)) return;
+  refusal_->setText(tr("A code holds at most %1 neighbours. Remove one first.").arg(lab->space().mostBits()));
+  refusal_->show();
 }
 
 void EditView::choose(int edited) {
-  Workspace& workspace = bench().workspace;
-  const PatternSpace space = workspace.edited().at(edited).set.space;
-  if (space != explorer().grid().space) workspace.setSettings(withSpace(workspace.settings(), space));
   bench().editor.choose(edited);
+  Workspace& workspace = bench().workspace;
+  if (!explorer().editedPool())
+    workspace.setSettings(withSpace(workspace.settings(), workspace.edited().at(edited).set.space));
 }
 
 void EditView::evaluate() {
-  const EditedStructure* edited = bench().editor.currentIn(explorer().grid().space);
+  const StructureLab* lab = explorer().lab(editedPool());
+  const EditedStructure* edited = lab ? bench().editor.currentIn(lab->space()) : nullptr;
   if (!edited) return;
-  MethodSpec method = customMethod(edited->set);
-  method.values["label"] = '(' + edited->name + ')';
+  // With the thresholds that its numbers on screen were measured with.
+  MethodSpec method = customMethod({lab->space().withOneStructure(), edited->set.structures});
+  // These marks part a method's values on the command line.
+  method.values["label"] =
+      '(' + qt(edited->name).replace(QRegularExpression("[:=,]"), " ").simplified().toStdString() + ')';
   bench().launcher.compareWith(method);
 }
 

@@ -55,6 +55,14 @@ class PatchPicker : public LiveView {
   QPushButton* divide_ = makeButton(tr("Divide into a pyramid"), "divide");
 };
 
+/// A box for `chooseStructure`; a choice refreshes `view`.
+QComboBox* makeStructureChooser(LiveView* view);
+/// Lists the known structures on show and the square 3×3 in `box`, and returns the chosen one.
+ExploredStructure chooseStructure(QComboBox* box, StructureExplorer& explorer, const StructureLab& lab);
+
+/// What `structures` were measured on. At least one is known.
+QString measuredText(const std::vector<ExploredStructure>& structures);
+
 /// The selectors at the left and the patch at the right.
 QWidget* explorerBar(Workbench& bench);
 

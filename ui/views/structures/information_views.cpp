@@ -1,31 +1,33 @@
 #include "ui/views/structures/information_views.hpp"
 
+#include "ui/figures/draw/panel_flow.hpp"
 #include "ui/models/text.hpp"
 #include "ui/views/structures/explorer_controls.hpp"
 
 namespace lbpw::ui {
 namespace {
 
-std::vector<figures::Figure> curveFigures(const StructureLab& lab, const std::vector<figures::StructurePanel>& panels,
-                                          int index, const Job& job) {
+std::vector<figures::Figure> curveFigures(const std::vector<ExploredStructure>& structures, const Job& job) {
   std::vector<figures::InformationCurve> curves;
-  curves.reserve(panels.size());
-  for (const figures::StructurePanel& panel : panels)
-    curves.push_back(
-        {panel.title, lab.informationCurve(panel.structure, index, job.step(curves.size(), panels.size()))});
-  return {figures::informationCurvesFigure(curves)};
+  for (const auto& [panel, lab, index] : structures) {
+    if (lab)
+      curves.push_back(
+          {panel.title, lab->informationCurve(panel.structure, index, job.step(curves.size(), structures.size()))});
+  }
+  return {figures::captioned(figures::informationCurvesFigure(curves), measuredText(structures))};
 }
 
-std::vector<figures::Figure> randomRankFigures(const StructureLab& lab,
-                                               const std::vector<figures::StructurePanel>& panels, int index,
-                                               const Job& job) {
+std::vector<figures::Figure> randomRankFigures(const std::vector<ExploredStructure>& structures, const Job& job) {
   constexpr int kRandomStructures = 100;
   std::vector<figures::Figure> ranks;
-  ranks.reserve(panels.size());
-  for (const figures::StructurePanel& panel : panels) {
-    const Job part = job.step(ranks.size(), panels.size(), panel.title);
-    ranks.push_back(
-        figures::randomRankFigure(lab.rankAmongRandom(panel.structure, index, kRandomStructures, part), panel.title));
+  for (const auto& [panel, lab, index] : structures) {
+    if (!lab) continue;
+    const Job part = job.step(ranks.size(), structures.size(), panel.title);
+    const QString pool = QObject::tr(" Drawn from the %1 pool.").arg(qt(lab->space().neighbourhood.name()));
+    const figures::Figure figure =
+        figures::randomRankFigure(lab->rankAmongRandom(panel.structure, index, kRandomStructures, part), panel.title,
+                                  figures::measuredText(*lab, index) + pool);
+    ranks.push_back(figure.named(figure.id(), figure.title() + ": " + qt(panel.title)));
   }
   return ranks;
 }
@@ -43,18 +45,15 @@ StructureFiguresView::StructureFiguresView(Workbench& bench, const char* name, Q
   await(figures_);
 }
 
-void StructureFiguresView::fillFrom(const StructureLab& lab) {
-  std::vector<figures::StructurePanel> panels = explorer().panels();
-  if (panels.empty()) return board_->showEmpty(tr("Switch on a selector above."));
-  const QString note = qt(panels.front().note);
-  std::erase_if(panels, [](const figures::StructurePanel& panel) { return panel.structure.empty(); });
-  if (panels.empty()) return board_->showEmpty(note);
+void StructureFiguresView::fillFrom(const StructureLab& /*lab*/) {
+  std::vector<ExploredStructure> structures = explorer().structures();
+  if (structures.empty()) return board_->showEmpty(tr("Switch on a selector above."));
+  const QString note = qt(structures.front().panel.note);
+  std::erase_if(structures, std::not_fn(&ExploredStructure::known));
+  if (structures.empty()) return board_->showEmpty(note.isEmpty() ? tr("Switch on a selector above.") : note);
 
-  std::vector<std::string> titles(panels.size());
-  std::ranges::transform(panels, titles.begin(), &figures::StructurePanel::title);
-  const int index = explorer().structureIndex();
-  const auto* made = figures_.get({explorer().labVersion(), index, structuresIn(panels), titles}, jobTitle_,
-                                  [=, make = maker_](const Job& job) { return make(lab, panels, index, job); });
+  const auto* made = figures_.get({keysOf(structures)}, jobTitle_,
+                                  [=, make = maker_](const Job& job) { return make(structures, job); });
   made ? board_->showFigures(*made) : showWaiting(*board_, figures_, tr("Measuring…"));
 }
 
@@ -69,7 +68,9 @@ QWidget* makeRandomRankView(Workbench& bench) {
 }
 
 PairsView::PairsView(Workbench& bench) : LabView(bench) {
-  content()->addLayout(row({summary_, nullptr, new PatchChooser(bench)}));
+  QHBoxLayout* bar = row({summary_, new PatchChooser(bench)});
+  bar->setStretch(0, 1);
+  content()->addLayout(bar);
   content()->addWidget(board_, 1);
 }
 
@@ -77,7 +78,9 @@ void PairsView::fillFrom(const StructureLab& lab) {
   const InformationTable& table = lab.table(explorer().structureIndex());
   summary_->setText(tr("%1 of neighbour pairs say more about the class together than apart.")
                         .arg(percentText(table.positiveInteractionShare())));
-  board_->showFigures({figures::conditionalInformationFigure(table), figures::interactionFigure(table)});
+  const QString measured = figures::measuredText(lab, explorer().structureIndex());
+  board_->showFigures({figures::captioned(figures::conditionalInformationFigure(table), measured),
+                       figures::captioned(figures::interactionFigure(table), measured)});
 }
 
 }  // namespace lbpw::ui

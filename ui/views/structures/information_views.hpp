@@ -11,10 +11,8 @@ class StructureFiguresView : public LabView {
   Q_OBJECT
 
  public:
-  /// Runs on a worker thread. No panel is empty.
-  using Maker = std::vector<figures::Figure> (*)(const StructureLab& lab,
-                                                 const std::vector<figures::StructurePanel>& panels, int index,
-                                                 const Job& job);
+  /// Runs on a worker thread. All structures are known.
+  using Maker = std::vector<figures::Figure> (*)(const std::vector<ExploredStructure>& structures, const Job& job);
 
   StructureFiguresView(Workbench& bench, const char* name, QString jobTitle, Maker maker);
 
@@ -23,7 +21,7 @@ class StructureFiguresView : public LabView {
 
   QString jobTitle_;
   Maker maker_;
-  Awaited<std::vector<figures::Figure>, int, int, std::vector<Structure>, std::vector<std::string>> figures_;
+  Awaited<std::vector<figures::Figure>, std::vector<ExploredStructure::Key>> figures_;
   FigureBoard* board_;
 };
 
@@ -42,7 +40,7 @@ class PairsView : public LabView {
  private:
   void fillFrom(const StructureLab& lab) override;
 
-  QLabel* summary_ = makeLabel({});
+  QLabel* summary_ = makeParagraph({});
   FigureBoard* board_ = new FigureBoard("pairs");
 };
 

@@ -1,5 +1,6 @@
 #include "ui/views/structures/patch_views.hpp"
 
+#include "ui/figures/plots/trial_structure_figures.hpp"
 #include "ui/models/learned_structures.hpp"
 #include "ui/models/text.hpp"
 #include "ui/views/structures/explorer_controls.hpp"
@@ -21,57 +22,79 @@ void AllPatchesView::fillFrom(const StructureLab& lab) {
     return board_->showEmpty(tr("One structure serves the whole sample. With patches, each can have its own."),
                              {tr("Divide into a pyramid"), [this] { explorer().usePyramid(); }});
   const int bits = explorer().grid().bits;
-  const std::vector<Selector> selectors = explorer().selectors();
+  std::vector<Selector> selectors;
+  std::vector<StructureLab> labs;
+  std::vector<std::pair<Selector, std::uint64_t>> key;
+  for (const Selector selector : explorer().selectors()) {
+    const Pool pool = explorer().poolOf(selector);
+    const StructureLab* own = explorer().lab(pool);
+    if (!own) {
+      const QString problem = explorer().problem(pool);
+      return board_->showEmpty(problem.isEmpty() ? tr("Selecting…") : qt(infoOf(selector).title) + ": " + problem);
+    }
+    selectors.push_back(selector);
+    labs.push_back(*own);
+    key.emplace_back(selector, own->id());
+  }
   const auto select = [=](const Job& job) {
-    std::vector<StructureSet> sets;
-    sets.reserve(selectors.size());
-    for (const Selector selector : selectors)
-      sets.push_back(selectAll(lab, selector, bits, job.step(sets.size(), selectors.size())));
+    std::vector<StructureSet> sets(labs.size());
+    for (std::size_t one = 0; one < sets.size(); ++one)
+      sets[one] = selectAll(labs[one], selectors[one], bits, job.step(one, sets.size()));
     return sets;
   };
-  const auto* sets = sets_.get({explorer().labVersion(), bits, selectors}, tr("Select for every patch"), select);
+  const auto* sets = sets_.get({key, bits}, tr("Select for every patch"), select);
   if (!sets) return showWaiting(*board_, sets_, tr("Selecting…"));
 
   std::vector<figures::Figure> overviews;
   for (std::size_t one = 0; one < selectors.size(); ++one)
     overviews.push_back(
         figures::structureOverviewFigure((*sets)[one], infoOf(selectors[one]).title, explorer().patch()));
-  if (const EditedStructure* edited = bench().editor.currentIn(lab.space()))
+  if (const EditedStructure* edited =
+          bench().editor.currentIn(explorer().space(explorer().editedPool().value_or(Pool::Settings))))
     overviews.push_back(figures::structureOverviewFigure(edited->set, edited->name, explorer().patch()));
   board_->showFigures(overviews, tr("Switch on a selector above."));
 }
 
-StabilityView::StabilityView(Workbench& bench) : bench_(bench), patch_(makeComboBox("patch", 20)) {
-  panel_->addControl(patch_);
-  content()->addWidget(panel_);
-  connect(patch_, &QComboBox::activated, this, &LiveView::invalidate);
+StabilityView::StabilityView(Workbench& bench)
+    : bench_(bench), method_(makeComboBox("trialMethod", 10)), patch_(makeComboBox("patch", 18)) {
+  method_->setToolTip(tr("The method whose trials are shown"));
+  QHBoxLayout* bar = row({run_, method_, patch_});
+  bar->setStretch(0, 1);
+  content()->addLayout(bar);
+  content()->addWidget(trials_, 4);
+  content()->addWidget(panel_, 5);
+  for (const QComboBox* box : {method_, patch_}) connect(box, &QComboBox::activated, this, &LiveView::invalidate);
   follow(&bench.workspace, &Workspace::runsChanged, &Workspace::corpusChanged);
 }
 
 void StabilityView::fill() {
   const std::vector<Run>& runs = bench_.workspace.runs();
-  const auto run =
-      std::find_if(runs.rbegin(), runs.rend(), [](const Run& one) { return !gridMethods(*one.result).empty(); });
+  const auto run = std::find_if(runs.rbegin(), runs.rend(),
+                                [](const Run& one) { return std::ranges::any_of(one.result->methods, firstGrid); });
   if (run == runs.rend())
     return explain(tr("Each trial of a comparison learns its own structures. Run one to see how much they agree."),
                    compareRemedy(bench_));
-  const std::vector<const MethodResult*> methods = gridMethods(*run->result);
-  const PatternSpace& space = firstGrid(*methods.front())->space;
+  std::vector<const MethodResult*> methods;
+  QStringList titles;
+  for (const MethodResult& method : run->result->methods) {
+    if (!firstGrid(method)) continue;
+    methods.push_back(&method);
+    titles << qt(method.title);
+  }
+  setItems(method_, titles, int(std::max<qsizetype>(0, titles.indexOf(method_->currentText()))));
+  const MethodResult& method = *methods[method_->currentIndex()];
+  run_->setText(tr("Run %1: %2").arg(run->id).arg(qt(describe(run->result->protocol))));
 
+  const PatternSpace& space = firstGrid(method)->space;
   QStringList names{tr("All patches")};
-  if (space.structureCount() > 1)
+  if (space.structureCount() > space.perPatch)
     for (const Patch& patch : space.layout.patches()) names << qt(patch.name);
   setItems(patch_, names, std::clamp(patch_->currentIndex(), 0, int(names.size()) - 1));
   patch_->setVisible(names.size() > 1);
-
-  std::vector<figures::PickFrequencies> panels;
-  for (const MethodResult* method : methods) {
-    const bool onePatch = patch_->currentIndex() > 0 && firstGrid(*method)->space.structureCount() > 1;
-    panels.push_back(
-        {method->title, pickFrequencies(*method, onePatch ? std::optional(patch_->currentIndex() - 1) : std::nullopt)});
-  }
-  panel_->showFigure(figures::pickFrequencyFigure(space.neighbourhood, std::move(panels)));
-  panel_->setTitle(tr("Run %1: %2").arg(run->id).arg(panel_->figure().title()));
+  const std::optional<int> patch =
+      patch_->currentIndex() > 0 ? std::optional(patch_->currentIndex() - 1) : std::nullopt;
+  trials_->showFigure(figures::trialStructuresFigure(method, patch.value_or(0)));
+  panel_->showFigure(figures::pickFrequencyFigure(*run->result, patch));
 }
 
 }  // namespace lbpw::ui

@@ -17,11 +17,11 @@ class AllPatchesView : public LabView {
  private:
   void fillFrom(const StructureLab& lab) override;
 
-  Awaited<std::vector<StructureSet>, int, int, std::vector<Selector>> sets_;
+  Awaited<std::vector<StructureSet>, std::vector<std::pair<Selector, std::uint64_t>>, int> sets_;
   FigureBoard* board_ = new FigureBoard("allPatches");
 };
 
-/// How often each neighbour was picked in the trials of the latest run that learned structures.
+/// The latest run that has structures: each trial's, and how often each neighbour was picked.
 class StabilityView : public GatedView {
   Q_OBJECT
 
@@ -33,6 +33,9 @@ class StabilityView : public GatedView {
 
   Workbench& bench_;
   FigurePanel* panel_ = new FigurePanel("stability");
+  FigurePanel* trials_ = new FigurePanel("trials");
+  QLabel* run_ = makeElidedLabel();
+  QComboBox* method_;
   QComboBox* patch_;
 };
 

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "core/descriptor/learned_summary.hpp"
-#include "ui/controllers/job_slot.hpp"
-#include "ui/models/workspace.hpp"
+#include "ui/controllers/rbm_explorer.hpp"
 #include "ui/views/widgets/figure_panel.hpp"
 #include "ui/views/widgets/gated_view.hpp"
 #include "ui/views/widgets/inputs.hpp"
@@ -21,25 +19,15 @@ class RbmPage : public GatedView {
   void keyPressEvent(QKeyEvent* event) override;
 
  private:
-  using Rbm = std::shared_ptr<const RbmSummary>;
-
   void fill() override;
   /// Lists those at hand, and returns the chosen one or null.
-  Rbm chooseRbm();
-  void train();
-  void choosePixel(cv::Point pixel);
-  void trace(const Corpus& corpus);
+  RbmExplorer::Rbm chooseRbm();
 
   Workspace& workspace_;
-  JobSlot training_;
-  JobSlot tracing_;
-  Rbm trained_;
-  Rbm shown_;
+  RbmExplorer explorer_;
+  RbmExplorer::Rbm shown_;
   QString chosenSource_;
-  std::optional<cv::Point> pixel_;  ///< If absent, the middle.
-  std::optional<Picture> picture_;  ///< Of the current sample, once it is read.
-
-  QComboBox* sources_ = makeComboBox("rbmSource", 24);
+  QComboBox* sources_ = makeComboBox("rbmSource", 14);
   QPushButton* train_ = makeButton(tr("Train on this dataset"), "trainRbm");
   FigurePanel* ellipses_ = new FigurePanel("rbmEllipses", tr("Click a pixel to follow it"));
   FigurePanel* steps_ = new FigurePanel("rbmPixel");

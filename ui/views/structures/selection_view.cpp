@@ -1,5 +1,10 @@
 #include "ui/views/structures/selection_view.hpp"
 
+#include <algorithm>
+#include <functional>
+
+#include "core/analysis/accuracy_study.hpp"
+#include "ui/figures/draw/panel_flow.hpp"
 #include "ui/models/text.hpp"
 #include "ui/views/structures/explorer_controls.hpp"
 #include "ui/views/widgets/inputs.hpp"
@@ -9,13 +14,31 @@ namespace {
 
 QString informationNote(const MeasuredInformation& information) {
   const double margin = (information.interval.high - information.interval.low) / 2;
-  return QString::number(information.bits, 'f', 4) + " ± " + bitsText(margin);
+  return QString::number(information.bits, 'f', 4) + " ± " + bitsText(margin) + QObject::tr(" a pixel");
+}
+
+/// Work that applies `measure` to each known structure.
+template <class Value, class Measure>
+auto measuringEach(const std::vector<ExploredStructure>& structures, Measure measure) {
+  return [=](const Job& job) {
+    std::vector<Value> all(structures.size());
+    for (std::size_t one = 0; one < all.size(); ++one) {
+      const auto& [panel, lab, index] = structures[one];
+      if (lab && structures[one].known())
+        all[one] = std::invoke(measure, *lab, panel.structure, index, job.step(one, all.size()));
+    }
+    return all;
+  };
 }
 
 }  // namespace
 
 SelectionView::SelectionView(Workbench& bench)
-    : LabView(bench), measured_(bench.jobs, Lane::Background), slider_(makeSlider("step")) {
+    : LabView(bench),
+      measured_(bench.jobs, Lane::Background),
+      bySamples_(bench.jobs, Lane::Background),
+      slider_(makeSlider("step")),
+      picker_(new PatchPicker(bench)) {
   slider_->setPageStep(1);
   slider_->setAccessibleName(tr("Step of the selection"));
   slider_->setToolTip(tr("Drag left to see each round: every open candidate's score, and what it was conditioned on"));
@@ -25,47 +48,61 @@ SelectionView::SelectionView(Workbench& bench)
     step_ = step < slider_->maximum() ? std::optional(step) : std::nullopt;
     invalidate();
   });
-  panel_->body()->addLayout(row({makeLabel(tr("Step through the selection"), TextRole::Muted), slider_, stepName_}));
+  panel_->body()->addLayout(row({makeLabel(tr("Step through"), TextRole::Muted), slider_, stepName_}));
   content()->addWidget(explorerBar(bench));
-  content()->addLayout(row({panel_, new PatchPicker(bench)}), 1);
-  await(measured_);
+  QHBoxLayout* cards = row({panel_, picker_});
+  cards->setStretch(0, 5);
+  cards->setStretch(1, 2);
+  content()->addLayout(cards, 1);
+  await(measured_, bySamples_);
 }
 
 void SelectionView::fillFrom(const StructureLab& lab) {
-  const int bits = explorer().grid().bits;
-  if (step_ >= bits) step_.reset();
+  std::vector<ExploredStructure> structures = explorer().structures();
+  // A wide structure needs the room more than a lone patch does.
+  const auto isWide = [](const ExploredStructure& one) {
+    return one.panel.space && one.panel.space->neighbourhood.wide;
+  };
+  picker_->setVisible(lab.space().layout.patches().size() > 1 || std::ranges::none_of(structures, isWide));
+  int rounds = explorer().grid().bits;
+  for (const ExploredStructure& one : structures) rounds = std::max(rounds, int(one.panel.rounds.size()));
+  if (step_ >= rounds) step_.reset();
   {
     const QSignalBlocker quiet(slider_);
-    slider_->setRange(0, bits);
-    slider_->setValue(step_.value_or(bits));
+    slider_->setRange(0, rounds);
+    slider_->setValue(step_.value_or(rounds));
   }
-  stepName_->setText(step_ ? tr("Round %1 of %2").arg(*step_ + 1).arg(bits) : tr("Finished"));
+  stepName_->setText(step_ ? tr("Round %1 of %2").arg(*step_ + 1).arg(rounds) : tr("Finished"));
 
-  std::vector<figures::StructurePanel> panels = explorer().panels();
-  if (panels.empty()) return panel_->showEmpty(tr("Switch on a selector above."));
-  if (!step_) noteInformation(lab, panels);
-  panel_->showFigure(figures::structuresFigure(lab.space().neighbourhood, std::move(panels), step_));
-  if (!step_)
-    panel_->setTitle(bench().workspace.corpus()->dataset().bringsSplit()
-                         ? tr("Learned from the training set, in order of selection")
-                         : tr("Learned from all samples, in order of selection"));
+  if (structures.empty()) return panel_->showEmpty(tr("Switch on a selector above."));
+  if (!step_) noteInformation(structures);
+  std::vector<figures::StructurePanel> panels(structures.size());
+  std::ranges::transform(structures, panels.begin(), &ExploredStructure::panel);
+  panel_->showFigure(figures::captioned(figures::structuresFigure(lab.space().neighbourhood, std::move(panels), step_),
+                                        measuredText(structures)));
 }
 
-void SelectionView::noteInformation(const StructureLab& lab, std::vector<figures::StructurePanel>& panels) {
-  const int index = explorer().structureIndex();
-  const std::vector<Structure> structures = structuresIn(panels);
-  const auto measure = [=](const Job& job) {
-    std::vector<MeasuredInformation> all(structures.size());
-    for (std::size_t one = 0; one < all.size(); ++one)
-      if (!structures[one].empty()) all[one] = lab.measure(structures[one], index, job.step(one, all.size()));
-    return all;
-  };
-  const auto* measured =
-      measured_.get({explorer().labVersion(), index, structures}, tr("Measure information"), measure);
-  for (std::size_t one = 0; one < panels.size(); ++one) {
-    if (structures[one].empty()) continue;
-    const QString waiting = measured_.problem().isEmpty() ? tr("Measuring…") : tr("Not measured");
-    panels[one].note = (measured ? informationNote((*measured)[one]) : waiting).toStdString();
+void SelectionView::noteInformation(std::vector<ExploredStructure>& structures) {
+  const auto* measured = measured_.get({keysOf(structures)}, tr("Measure information"),
+                                       measuringEach<MeasuredInformation>(structures, &StructureLab::measure));
+  // Beside Sample-MI, each structure is also judged by what that selector maximises.
+  const bool bySamples = std::ranges::count(explorer().selectors(), Selector::SampleMi) > 0;
+  const auto* ofSamples = !bySamples || !measured
+                              ? nullptr
+                              : bySamples_.get({keysOf(structures)}, tr("Measure sample information"),
+                                               measuringEach<double>(structures, &StructureLab::sampleInformation));
+  const auto waiting = [](const QString& problem) { return problem.isEmpty() ? tr("Measuring…") : tr("Not measured"); };
+  for (std::size_t one = 0; one < structures.size(); ++one) {
+    if (!structures[one].known()) continue;
+    QString note = measured ? informationNote((*measured)[one]) : waiting(measured_.problem());
+    if (bySamples) {
+      const bool whole = structures[one].panel.structure.size() <= kMostPredictedBits;
+      note += '\n' +
+              (ofSamples
+                   ? (whole ? tr("%1 bits a sample") : tr("Last 8: %1 bits a sample")).arg((*ofSamples)[one], 0, 'f', 2)
+                   : waiting(measured_.problem() + bySamples_.problem()));
+    }
+    structures[one].panel.note = note.toStdString();
   }
 }
 

@@ -16,12 +16,14 @@ class SelectionView : public LabView {
 
  private:
   void fillFrom(const StructureLab& lab) override;
-  void noteInformation(const StructureLab& lab, std::vector<figures::StructurePanel>& panels);
+  void noteInformation(std::vector<ExploredStructure>& structures);
 
-  Awaited<std::vector<MeasuredInformation>, int, int, std::vector<Structure>> measured_;
+  Awaited<std::vector<MeasuredInformation>, std::vector<ExploredStructure::Key>> measured_;
+  Awaited<std::vector<double>, std::vector<ExploredStructure::Key>> bySamples_;
   std::optional<int> step_;  ///< Absent for the finished structures.
   FigurePanel* panel_ = new FigurePanel("structures");
   QSlider* slider_;
+  QWidget* picker_;
   QLabel* stepName_ = makeLabel({});
 };
 

@@ -25,9 +25,13 @@ class StudyView : public GatedView {
   QSpinBox* trials_;
   QPushButton* again_ = makeButton(tr("Run again"), "study");
   QLabel* summary_ = makeParagraph({});
+  QLabel* outdated_ = makeParagraph({}, TextRole::Problem);
   FigurePanel* series_ = new FigurePanel("studyTrials");
   FigurePanel* scatter_ = new FigurePanel("studyScatter");
   FigurePanel* structure_ = new FigurePanel("studyStructure", tr("Under the pointer"));
 };
+
+/// Why a study's numbers cannot be set beside those of the other views now; or empty.
+QString outdatedText(const StudySettings& studied, const StudySettings& present, bool otherwiseSame);
 
 }  // namespace lbpw::ui

@@ -1,0 +1,143 @@
+// A number for every candidate: how often it was picked, and what it would add.
+#include <algorithm>
+
+#include "ui/figures/draw/neighbour_text.hpp"
+#include "ui/figures/draw/scores.hpp"
+#include "ui/figures/draw/wording.hpp"
+#include "ui/figures/plots/structure_figures.hpp"
+
+namespace lbpw::figures {
+namespace {
+
+constexpr double kGridTitle = 22;
+constexpr double kBarRoom = kColourBarHeight + 4;
+
+QString criterionUnit(Criterion criterion) { return criterion == Criterion::Pixel ? "a pixel" : "a sample"; }
+
+QRectF barUnder(const PlacedPanel& last, const QRectF& area) {
+  return {area.left(), last.footer.bottom() + 4, area.width(), kColourBarHeight};
+}
+
+/// A row for each candidate of any of the pools.
+Table frequencyTable(const std::vector<PickFrequencies>& panels, const std::vector<Neighbourhood>& pools) {
+  const bool wide = std::ranges::any_of(pools, &Neighbourhood::wide);
+  Table table;
+  addNeighbourColumns(table, wide);
+  const std::size_t first = table.columns.size();
+  Structure listed;
+  for (std::size_t panel = 0; panel < panels.size(); ++panel) {
+    table.columns.push_back(panels[panel].title);
+    const Structure candidates = pools[panel].candidates();
+    for (std::size_t candidate = 0; candidate < candidates.size(); ++candidate) {
+      const auto row = std::ranges::find(listed, candidates[candidate]) - listed.begin();
+      if (row == std::ssize(listed)) {
+        listed.push_back(candidates[candidate]);
+        addNeighbourCells(table.rows.emplace_back(), listed.back(), wide);
+        table.rows.back().resize(first + panels.size());
+      }
+      table.rows[row][first + panel] = panels[panel].shares[candidate];
+    }
+  }
+  return table;
+}
+
+void drawEditor(Canvas& canvas, const PlacedPanel& place, const QRectF& bar, const EditorState& state) {
+  const Colours& colours = canvas.colours();
+  const Grid grid(state.space.neighbourhood, place.box);
+  canvas.fitText(place.header, textOf(state.title), {.bold = true});
+  grid.drawEmpty(canvas);
+  grid.drawLabels(canvas);
+  drawScores(canvas, grid, state.gains, bar,
+             {.label = "Would add, " + criterionUnit(state.criterion), .faded = state.gainsAreStale});
+  for (std::size_t bit = 0; bit < state.structure.size(); ++bit)
+    grid.drawCell(canvas, state.structure[bit], colours.orange, QString::number(bit + 1), true);
+  if (state.cursor) {
+    canvas.outline(grid.cell(*state.cursor), colours.paper, 5);
+    canvas.outline(grid.cell(*state.cursor), colours.text, 2.5);
+  }
+  grid.addParts(canvas, 0, state.space, [&](const Neighbour& neighbour) { return state.describe(neighbour); });
+}
+
+}  // namespace
+
+Figure pickFrequencyFigure(const Neighbourhood& neighbourhood, std::vector<PickFrequencies> panels) {
+  std::erase_if(panels, [&](const PickFrequencies& panel) {
+    return panel.shares.size() != panel.pool.value_or(neighbourhood).candidates().size();
+  });
+  if (panels.empty()) return {};
+  std::vector<Neighbourhood> pools;
+  PanelFlow flow{.header = kGridTitle};
+  for (const PickFrequencies& panel : panels) {
+    flow.panels.push_back(Grid::slotOf(pools.emplace_back(panel.pool.value_or(neighbourhood))));
+    flow.panels.back().leastScale = std::max(flow.panels.back().leastScale, 22.0);
+  }
+  const auto draw = [=](Canvas& canvas, QRectF area) {
+    const HeatScale scale{0, 100};
+    takeBottom(area, kBarRoom);
+    const std::vector<PlacedPanel> places = flow.place(area);
+    for (int index = 0; index < int(panels.size()); ++index) {
+      const auto shareOf = [&](const Neighbour& neighbour) {
+        return panels[index].shares[pools[index].indexOf(neighbour)];
+      };
+      const Grid grid(pools[index], places[index].box);
+      canvas.fitText(places[index].header, shownName(textOf(panels[index].title)), {.bold = true});
+      grid.drawEmpty(canvas);
+      grid.drawLabels(canvas);
+      for (const Neighbour& candidate : pools[index].candidates()) {
+        const double picked = 100 * shareOf(candidate);
+        if (picked > 0)
+          grid.drawCell(canvas, candidate, scale.colour(canvas.colours(), picked),
+                        picked < 0.5 ? "<1" : fixed(picked, 0));
+      }
+      grid.addParts(canvas, index, {pools[index]},
+                    [&](const Neighbour& neighbour) { return "In " + percent(shareOf(neighbour)) + " of structures"; });
+    }
+    drawColourBar(canvas, barUnder(places.back(), area), scale, "Structures that have the neighbour (%)");
+  };
+  return Figure({.id = "pick-frequency",
+                 .title = "How often each neighbour is picked",
+                 .aspect = 2,
+                 .draw = draw,
+                 .table = [=] { return frequencyTable(panels, pools); },
+                 .height = [flow](double width) { return flow.heightFor(width) + kBarRoom; }});
+}
+
+QString EditorState::describe(const Neighbour& neighbour) const {
+  if (const auto bit = std::ranges::find(structure, neighbour); bit != structure.end())
+    return QString("Bit %1").arg(bit - structure.begin() + 1);
+  const auto gain = std::ranges::find(gains, neighbour, &CandidateScore::neighbour);
+  if (gainsAreStale || gain == gains.end()) return "Not in the structure";
+  return "Would add " + significant(gain->score) + " bits " + criterionUnit(criterion);
+}
+
+Figure editorFigure(EditorState state) {
+  const PanelFlow flow{{Grid::slotOf(state.space.neighbourhood)}, kGridTitle};
+  const auto shared = std::make_shared<const EditorState>(std::move(state));
+  const auto draw = [=](Canvas& canvas, QRectF area) {
+    takeBottom(area, kBarRoom);
+    const PlacedPanel place = flow.place(area).front();
+    drawEditor(canvas, place, barUnder(place, area), *shared);
+  };
+  const auto table = [shared] {
+    const bool wide = shared->space.neighbourhood.wide;
+    Table numbers{{"Structure", "Pick", "Would add (bits)"}};
+    addNeighbourColumns(numbers, wide);
+    const auto add = [&](Cell pick, Cell gain, const Neighbour& neighbour) {
+      numbers.rows.push_back({shared->title, std::move(pick), std::move(gain)});
+      addNeighbourCells(numbers.rows.back(), neighbour, wide);
+    };
+    for (int bit = 0; bit < int(shared->structure.size()); ++bit) add(bit + 1, {}, shared->structure[bit]);
+    for (const CandidateScore& gain : shared->gains) {
+      if (!shared->gainsAreStale) add({}, gain.score, gain.neighbour);
+    }
+    return numbers;
+  };
+  return Figure({.id = "editor",
+                 .title = "What each candidate would add",
+                 .aspect = 1.2,
+                 .draw = draw,
+                 .table = table,
+                 .height = [flow](double width) { return flow.heightFor(width) + kBarRoom; }});
+}
+
+}  // namespace lbpw::figures
