@@ -99,7 +99,8 @@ void FigureOutput::save(const StructureLab& lab, const std::string& title,
                         Answer& answer, const Job& job) const {
   if (request_->folder.empty()) return;
   std::vector<figures::Figure> all = figures::figuresOf(lab, {{title, structures}});
-  for (const RandomRanking& ranking : rankings) all.push_back(figures::randomRankFigure(ranking, title));
+  for (int index = 0; index < int(rankings.size()); ++index)
+    all.push_back(figures::randomRankFigure(rankings[index], title, figures::measuredText(lab, index)));
   request_->saveFigures(all, answer, job);
 }
 

@@ -1,7 +1,5 @@
 #include "ui/figures/draw/wording.hpp"
 
-#include <QStringList>
-
 namespace lbpw::figures {
 
 QString textOf(const std::string& utf8) {
@@ -15,17 +13,6 @@ QString textOf(const std::string& utf8) {
 QString fixed(double value, int decimals) { return QString::fromStdString(fixedText(value, decimals)); }
 QString significant(double value) { return QString::fromStdString(significantText(value)); }
 QString percent(double share) { return QString::fromStdString(percentText(share)); }
-
-QString offsetText(const Neighbour& offset, const Neighbourhood& neighbourhood) {
-  const QString time = neighbourhood.timeRadius > 0 ? ", " + fixed(offset.dt, 0) : QString();
-  return '(' + fixed(offset.dx, 0) + ", " + fixed(offset.dy, 0) + time + ')';
-}
-
-QString structureText(const Structure& structure, const Neighbourhood& neighbourhood) {
-  QStringList offsets;
-  for (const Neighbour& offset : structure) offsets << offsetText(offset, neighbourhood);
-  return offsets.join(' ');
-}
 
 QString binaryText(std::uint32_t code, int bits) { return QString::number(code, 2).rightJustified(bits, '0'); }
 

@@ -4,7 +4,6 @@
 #include <string>
 
 #include "core/base/number_text.hpp"
-#include "core/pattern/neighbourhood.hpp"
 
 // How figures spell text and numbers. None of it depends on the locale.
 namespace lbpw::figures {
@@ -22,9 +21,6 @@ QString fixed(double value, int decimals);
 QString significant(double value);
 /// "87.9%" for 0.879.
 QString percent(double share);
-/// "(−1, 2)", or "(−1, 2, 1)" in a neighbourhood with time.
-QString offsetText(const Neighbour& offset, const Neighbourhood& neighbourhood);
-QString structureText(const Structure& structure, const Neighbourhood& neighbourhood);
 /// The highest bit first.
 QString binaryText(std::uint32_t code, int bits);
 

@@ -3,7 +3,10 @@
 #include <cmath>
 
 #include "ui/figures/draw/chart.hpp"
-#include "ui/figures/draw/grid.hpp"
+#include "ui/figures/draw/neighbour_text.hpp"
+#include "ui/figures/draw/patch_groups.hpp"
+#include "ui/figures/draw/structure_drawing.hpp"
+#include "ui/figures/draw/test_tiles.hpp"
 #include "ui/figures/draw/wording.hpp"
 #include "ui/figures/plots/structure_figures.hpp"
 
@@ -42,11 +45,24 @@ GroupFlow flowInto(QSizeF room, const std::vector<PatchGroup>& groups, double as
   }
 }
 
-void drawOverview(Canvas& canvas, const QRectF& area, const StructureSet& set, std::optional<int> selected) {
+/// The structures of a patch stand in a row.
+double patchAspect(const StructureSet& set) {
+  const std::size_t bits = std::ranges::max(set.structures, {}, &Structure::size).size();
+  return set.space.perPatch * structureSlot(set.space.neighbourhood, bits, false).aspect();
+}
+
+std::vector<LegendEntry> setLegend(Canvas* canvas, const StructureSet& set) {
+  Structure tests;
+  for (const Structure& structure : set.structures) tests.insert(tests.end(), structure.begin(), structure.end());
+  return set.space.neighbourhood.wide ? testLegend(canvas, tests, false) : std::vector<LegendEntry>();
+}
+
+void drawOverview(Canvas& canvas, QRectF area, const StructureSet& set, std::optional<int> selected) {
   const Neighbourhood& neighbourhood = set.space.neighbourhood;
   const std::vector<PatchGroup> groups = patchGroups(set.space.layout);
-  const double aspect = Grid::aspectOf(neighbourhood);
-  const GroupFlow flow = flowInto(area.size(), groups, aspect);
+  const std::vector<LegendEntry> legend = setLegend(&canvas, set);
+  drawLegend(canvas, takeBottom(area, legendHeight(legend, area.width())), legend);
+  const GroupFlow flow = flowInto(area.size(), groups, patchAspect(set));
   const QPointF origin = area.center() - QPointF(flow.size.width(), flow.size.height()) / 2;
   for (std::size_t index = 0; index < groups.size(); ++index) {
     const QRectF block = flow.blocks[index].translated(origin);
@@ -56,24 +72,30 @@ void drawOverview(Canvas& canvas, const QRectF& area, const StructureSet& set, s
                         flow.pitch);
       QRectF box({0, 0}, flow.pitch / kPatchPitch);
       box.moveCenter(slot.center());
-      const Structure& structure = set.structures.at(set.space.shared ? 0 : patch.index);
-      const Grid grid(neighbourhood, box);
-      grid.drawEmpty(canvas);
-      grid.drawStructure(canvas, structure, canvas.colours().blue);
+      QString tip = patch.name;
+      const int count = set.space.perPatch;
+      for (int k = 0; k < count; ++k) {
+        const Structure& structure = set.structures.at((set.space.shared ? 0 : patch.index * count) + k);
+        drawStructure(canvas, {box.left() + k * box.width() / count, box.top(), box.width() / count, box.height()},
+                      neighbourhood, structure);
+        tip += '\n' + neighboursText(structure, neighbourhood).replace("; ", "\n");
+      }
       if (selected == patch.index) canvas.outline(box.adjusted(-1.5, -1.5, 1.5, 1.5), canvas.colours().orange, 3);
-      canvas.addPart({.kind = Part::Kind::Patch,
-                      .index = patch.index,
-                      .tip = patch.name + '\n' + structureText(structure, neighbourhood),
-                      .area = slot});
+      canvas.addPart({.kind = Part::Kind::Patch, .index = patch.index, .tip = tip, .area = slot});
     }
   }
 }
 
-Table neighbourTable(const std::string& owner) { return {{owner, "Pick", "dx", "dy", "dt"}}; }
+Table neighbourTable(const std::string& owner, bool wide) {
+  Table table{{owner, "Pick"}};
+  addNeighbourColumns(table, wide);
+  return table;
+}
 
-void addNeighbours(Table& table, const std::string& owner, const Structure& structure) {
+void addNeighbours(Table& table, const std::string& owner, const Structure& structure, bool wide) {
   for (int bit = 0; bit < int(structure.size()); ++bit) {
-    table.rows.push_back({owner, bit + 1, structure[bit].dx, structure[bit].dy, structure[bit].dt});
+    table.rows.push_back({owner, bit + 1});
+    addNeighbourCells(table.rows.back(), structure[bit], wide);
   }
 }
 
@@ -102,7 +124,7 @@ std::vector<BankStructure> keptStructures(const BankSummary& bank) {
 
 Figure structureOverviewFigure(const StructureSet& set, const std::string& title, std::optional<int> selectedPatch) {
   const Layout& layout = set.space.layout;
-  const double gridAspect = Grid::aspectOf(set.space.neighbourhood);
+  const double gridAspect = patchAspect(set);
 
   return Figure({.id = "patches-" + title,
                  .title = textOf(title) + ": the structure of each patch",
@@ -110,18 +132,18 @@ Figure structureOverviewFigure(const StructureSet& set, const std::string& title
                  .draw = [=](Canvas& canvas, const QRectF& area) { drawOverview(canvas, area, set, selectedPatch); },
                  .table =
                      [set] {
-                       Table table = neighbourTable("Patch");
-                       const std::vector<Patch>& patches = set.space.layout.patches();
-                       for (std::size_t index = 0; index < set.structures.size(); ++index) {
-                         addNeighbours(table, set.space.shared ? "all" : patches[index].name, set.structures[index]);
-                       }
+                       const bool wide = set.space.neighbourhood.wide;
+                       Table table = neighbourTable("Patch", wide);
+                       for (int index = 0; index < int(set.structures.size()); ++index)
+                         addNeighbours(table, set.space.nameOf(index), set.structures[index], wide);
                        return table;
                      },
                  .height =
                      [=](double width) {
                        const double offered =
                            layout.pyramid && gridAspect == 1 && width > 600 ? 0.45 * width : 1.3 * width;
-                       return flowInto({width - 6, offered}, patchGroups(layout), gridAspect).size.height() + 8;
+                       return flowInto({width - 6, offered}, patchGroups(layout), gridAspect).size.height() + 8 +
+                              legendHeight(setLegend(nullptr, set), width);
                      }});
 }
 
@@ -129,7 +151,8 @@ Figure bankStructuresFigure(const BankSummary& bank) {
   const std::vector<BankStructure> kept = keptStructures(bank);
   if (kept.empty()) return {};
   Tiling tiling{.count = int(kept.size()), .header = kGroupCaption, .gap = 16, .mostHeight = 170};
-  for (const BankStructure& entry : kept) tiling.aspect = std::max(tiling.aspect, Grid::aspectOf(entry.neighbourhood));
+  for (const BankStructure& entry : kept)
+    tiling.aspect = std::max(tiling.aspect, structureSlot(entry.neighbourhood, entry.structure.size(), false).aspect());
   const double rows = std::ceil(tiling.count / (tiling.aspect > 1 ? 3.0 : 6.0));
   return Figure({.id = "auto-structures",
                  .title = "Structures of the parts kept",
@@ -139,18 +162,16 @@ Figure bankStructuresFigure(const BankSummary& bank) {
                      [=](Canvas& canvas, const QRectF& area) {
                        const std::vector<QRectF> boxes = tile(area.adjusted(6, 0, -6, 0), tiling);
                        for (std::size_t index = 0; index < kept.size(); ++index) {
-                         const Grid grid(kept[index].neighbourhood,
-                                         fitted(boxes[index], Grid::aspectOf(kept[index].neighbourhood)));
                          canvas.fitText(above(boxes[index], kGroupCaption, 6), textOf(kept[index].name),
                                         {.size = kSmallTextSize});
-                         grid.drawEmpty(canvas);
-                         grid.drawStructure(canvas, kept[index].structure, canvas.colours().blue);
+                         drawStructure(canvas, boxes[index], kept[index].neighbourhood, kept[index].structure);
                        }
                      },
                  .table =
                      [kept] {
-                       Table table = neighbourTable("Part");
-                       for (const BankStructure& entry : kept) addNeighbours(table, entry.name, entry.structure);
+                       const bool wide = std::ranges::any_of(kept, &Neighbourhood::wide, &BankStructure::neighbourhood);
+                       Table table = neighbourTable("Part", wide);
+                       for (const BankStructure& entry : kept) addNeighbours(table, entry.name, entry.structure, wide);
                        return table;
                      },
                  .height =

@@ -3,6 +3,7 @@
 #include "ui/figures/export/catalogue.hpp"
 #include "ui/figures/plots/information_figures.hpp"
 #include "ui/figures/plots/result_figures.hpp"
+#include "ui/figures/plots/trial_structure_figures.hpp"
 #include "ui/models/learned_structures.hpp"
 #include "ui/models/run_table_model.hpp"
 #include "ui/models/text.hpp"
@@ -93,7 +94,6 @@ void OverviewPage::showRun(const ExperimentResult& result) {
 
 void OverviewPage::showLearned(const ExperimentResult& result) {
   const MethodResult& lead = result.methods.front();
-  const std::vector<const MethodResult*> methods = gridMethods(result);
   if (!firstGrid(lead)) {
     const std::vector<figures::Figure> learned = figures::figuresOf(lead.trials.front().learned, lead.title);
     if (!learned.empty()) {
@@ -101,16 +101,11 @@ void OverviewPage::showLearned(const ExperimentResult& result) {
       return learned_->showFigure(learned.front());
     }
   }
-  learned_->setTitle(tr("Structures"));
-  if (methods.empty()) return learned_->showEmpty(tr("These methods learn no structure. Add MCMI to see one."));
-
-  constexpr std::size_t kMostPanels = 4;
-  std::vector<figures::StructurePanel> panels;
-  for (std::size_t one = 0; one < std::min(methods.size(), kMostPanels); ++one)
-    panels.push_back({methods[one]->title, firstGrid(*methods[one])->structures.front()});
-  const PatternSpace& space = firstGrid(*methods.front())->space;
-  learned_->setTitle(space.structureCount() > 1 ? tr("Structures: trial 1, patch 1") : tr("Structures of trial 1"));
-  learned_->showFigure(figures::structuresFigure(space.neighbourhood, std::move(panels)));
+  constexpr std::size_t kMostMethods = 4;
+  const figures::Figure structures = figures::firstTrialFigure(result, kMostMethods);
+  learned_->setTitle(structures.empty() ? tr("Structures") : structures.title());
+  if (structures.empty()) return learned_->showEmpty(tr("These methods learn no structure. Add MCMI to see one."));
+  learned_->showFigure(structures);
 }
 
 void OverviewPage::showStudy() {

@@ -8,42 +8,9 @@
 #include "ui/views/results/overview_page.hpp"
 #include "ui/views/results/results_page.hpp"
 #include "ui/views/settings/sidebar.hpp"
-#include "ui/views/structures/codes_view.hpp"
-#include "ui/views/structures/edit_view.hpp"
-#include "ui/views/structures/information_views.hpp"
-#include "ui/views/structures/patch_views.hpp"
-#include "ui/views/structures/rbm_page.hpp"
-#include "ui/views/structures/selection_view.hpp"
-#include "ui/views/structures/study_view.hpp"
-#include "ui/views/widgets/tabbed_page.hpp"
+#include "ui/views/structures/pages.hpp"
 
 namespace lbpw::ui {
-namespace {
-
-QString pageText(const char* text) { return ClassifyActivity::tr(text); }
-
-QWidget* makeStructuresPage(Workbench& bench) {
-  auto* page = new TabbedPage("structureTabs");
-  page->addView(pageText("Side by side"), new SelectionView(bench));
-  page->addView(pageText("All patches"), new AllPatchesView(bench));
-  page->addView(pageText("Across trials"), new StabilityView(bench));
-  page->addView(pageText("Edit"), new EditView(bench));
-  page->addView(pageText("Codes"), new CodesView(bench));
-  page->addView(pageText("RBM-LBP"), new RbmPage(bench.workspace, bench.jobs),
-                pageText("Follow the rotation-invariant descriptor"));
-  return page;
-}
-
-QWidget* makeInformationPage(Workbench& bench) {
-  auto* page = new TabbedPage("informationTabs");
-  page->addView(pageText("Approximated and true"), new StudyView(bench));
-  page->addView(pageText("By number of neighbours"), makeCurvesView(bench));
-  page->addView(pageText("Against random"), makeRandomRankView(bench));
-  page->addView(pageText("Pairs"), new PairsView(bench));
-  return page;
-}
-
-}  // namespace
 
 Activity::Offer ClassifyActivity::offer() {
   const auto sample = [this](MediaKind kind) { return [this, kind] { open({sampleFolder(kind)}); }; };
