@@ -144,7 +144,7 @@ TEST_F(Window, AComparisonWaitsItsTurnWhileViewsStayAliveAndCancelFreesIt) {
   waitUntil([&] { return text("jobText") == "Slow work · Halfway"; });
   press("Ctrl+3");
   type("bits", "3");
-  EXPECT_THAT(bench.explorer.panels().front().structure, SizeIs(3));
+  EXPECT_THAT(panel("structures").figure().table().rows, SizeIs(2 * 3));
   EXPECT_THAT(bench.workspace.runs(), IsEmpty());
   click("cancelJob");
   settle();
