@@ -238,7 +238,10 @@ bool areCopies(const Sketch& a, const RingSpectrum& ringsOfA, const Sketch& b, c
     const GridImage turned = sampled(b, turn);
     for (const float half : {1.0F, -1.0F}) {
       const auto placement = shiftedToFit(half * turn, spectrum, spectrumOf(half > 0 ? turned : turned.reverse()));
-      if (placement && showsCopy(likenessOf(a, first, spectrum, b, *placement))) return true;
+      if (!placement) continue;
+      const Likeness likeness = likenessOf(a, first, spectrum, b, *placement);
+      // A face lit from the left is nearly the mirror image of that face lit from the right.
+      if (showsCopy(likeness) && (turn.leftCols<2>().determinant() > 0 || likeness.phase > 0.94F)) return true;
     }
   }
   return false;
@@ -253,8 +256,8 @@ bool areConsecutiveFrames(const Sketch& a, const Sketch& b, bool amongFrames) {
   if (showsCopy(likeness)) return true;
   // Where something has moved, both cosines fall together. Two gratings differ only in phase.
   const float gap = likeness.direction - likeness.phase;
-  return amongFrames ? likeness.phase > 0.45F && gap < 0.35F
-                     : likeness.phase > 0.7F && gap < 0.18F && likeness.unchanged > 0.45F;
+  if (amongFrames) return likeness.phase > 0.4F && gap < 0.35F;
+  return likeness.unchanged > 0.5F && likeness.phase > 0.5F && (gap < 0.18F || likeness.direction < 0.88F);
 }
 
 }  // namespace lbpw

@@ -124,12 +124,12 @@ std::vector<int> clusterSketches(const std::vector<Sketch>& sketches, const std:
   joinMatching(
       neighbours,
       [&](int a, int b) {
-        return (spectra[a].invariants - spectra[b].invariants).squaredNorm() < kFarthestCopy &&
+        return (spectra[a].invariants - spectra[b].invariants).squaredNorm() < 1.5F * kFarthestCopy &&
                areConsecutiveFrames(sketches[a], sketches[b], false);
       },
       sets, job.part(0.2, 0.3));
   const auto joined = [&](const SketchPair& pair) { return sets.find(pair.first) == sets.find(pair.second); };
-  if (3 * std::ranges::count_if(neighbours, joined) > std::ssize(neighbours)) {
+  if (6 * std::ranges::count_if(neighbours, joined) > std::ssize(neighbours)) {
     joinMatching(
         neighbours, [&](int a, int b) { return areConsecutiveFrames(sketches[a], sketches[b], true); }, sets,
         job.part(0.3, 0.4));

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <numeric>
 #include <set>
-#include <unordered_map>
 #include <unordered_set>
 
 #include "core/base/error.hpp"
+#include "core/dataset/split_leaks.hpp"
 #include "core/dataset/split_units.hpp"
 #include "core/io/names.hpp"
 
@@ -43,8 +43,8 @@ Split testingOn(const Corpus& corpus, std::vector<int> test) {
 }
 
 /// With `mayShrink`, data that cannot fill the folds gets fewer.
-void planFolds(const Corpus& corpus, bool mayShrink, std::uint64_t seed, SplitPlan& plan) {
-  std::vector<SplitUnit> units = splitUnits(corpus, everySampleOf(corpus));
+void planFolds(const Corpus& corpus, std::vector<SplitUnit> units, bool mayShrink, std::uint64_t seed,
+               SplitPlan& plan) {
   int& folds = plan.protocol.folds;
   if (const int most = int(units.size()); most < folds) {
     const std::string cause =
@@ -62,8 +62,7 @@ void planFolds(const Corpus& corpus, bool mayShrink, std::uint64_t seed, SplitPl
   }
 }
 
-void planRepeats(const Corpus& corpus, std::uint64_t seed, SplitPlan& plan) {
-  const std::vector<SplitUnit> units = splitUnits(corpus, everySampleOf(corpus));
+void planRepeats(const Corpus& corpus, const std::vector<SplitUnit>& units, std::uint64_t seed, SplitPlan& plan) {
   for (int repeat = 0; repeat < plan.protocol.repeats; ++repeat) {
     plan.splits.push_back(drawRepeat(corpus, units, plan.protocol, Random(deriveSeed(seed, "repeat", repeat))));
   }
@@ -71,7 +70,7 @@ void planRepeats(const Corpus& corpus, std::uint64_t seed, SplitPlan& plan) {
 
 void planGroups(const Corpus& corpus, SplitPlan& plan) {
   constexpr const char* kHowToGroup =
-      "Name groups with folders inside each class folder, or a manifest's group column.";
+      "Name groups with folders inside each class folder, a manifest's group column or a group pattern.";
   if (!corpus.dataset().hasGroups()) {
     throw Error(fmt::format("Leaving one group out needs groups, and this dataset has none. {} Or use folds (--folds).",
                             kHowToGroup));
@@ -93,16 +92,16 @@ void planGroups(const Corpus& corpus, SplitPlan& plan) {
 }
 
 /// Keeps copies of test samples out of training, and tests no class that a split cannot train.
-void makeDrawnSplitsFair(const Corpus& corpus, SplitPlan& plan) {
+void makeDrawnSplitsFair(const Corpus& corpus, KeepTogether together, SplitPlan& plan) {
   std::set<int> copies;
   std::vector<bool> tested(corpus.classCount());
   for (Split& split : plan.splits) {
     std::ranges::sort(split.train);
     std::ranges::sort(split.test);
-    std::unordered_set<std::uint64_t> hashes;
-    for (const int sample : split.test) hashes.insert(corpus.hash(sample));
+    std::unordered_set<std::uint64_t> keys;
+    for (const int sample : split.test) keys.insert(keyOf(corpus, sample, together));
     std::erase_if(split.train, [&](int sample) {
-      const bool copy = hashes.contains(corpus.hash(sample));
+      const bool copy = keys.contains(keyOf(corpus, sample, together));
       if (copy) copies.insert(sample);
       return copy;
     });
@@ -114,7 +113,7 @@ void makeDrawnSplitsFair(const Corpus& corpus, SplitPlan& plan) {
   std::erase_if(plan.splits, [](const Split& split) { return split.test.empty(); });
   if (!copies.empty()) {
     plan.warnings.push_back(
-        fmt::format("Exact copies lie in different groups: {} left out of training while a copy is tested, such as {}.",
+        fmt::format("Copies lie in different groups: {} left out of training while a copy is tested, such as {}.",
                     countOf(copies.size(), "sample"), corpus.dataset().samples[*copies.begin()].path.string()));
   }
   const std::vector<std::string> untested = classesMissingFrom(corpus, tested);
@@ -127,35 +126,10 @@ void makeDrawnSplitsFair(const Corpus& corpus, SplitPlan& plan) {
         corpus.dataset().hasGroups()
             ? " Folders inside a class folder are groups; if they are clips, read them as frames (--frames)."
             : "";
-    throw Error(fmt::format("Fewer than two classes can be evaluated. {}{}", cause, remedy));
+    throw Error(fmt::format("Fewer than two classes can be evaluated. {}{}{}", cause, remedy,
+                            skippedNote(corpus.dataset().skipped)));
   }
   plan.warnings.push_back(cause + " The accuracy is that of the other classes.");
-}
-
-void warnOfLeaks(const Corpus& corpus, const Split& split, std::vector<std::string>& warnings) {
-  const std::vector<Sample>& samples = corpus.dataset().samples;
-  std::unordered_map<std::uint64_t, int> trainedHashes;
-  std::set<std::string> trainedGroups, sharedGroups;
-  for (const int sample : split.train) {
-    trainedHashes.emplace(corpus.hash(sample), sample);
-    if (!samples[sample].group.empty()) trainedGroups.insert(samples[sample].group);
-  }
-  std::vector<int> copies;
-  for (const int sample : split.test) {
-    if (trainedHashes.contains(corpus.hash(sample))) copies.push_back(sample);
-    if (trainedGroups.contains(samples[sample].group)) sharedGroups.insert(samples[sample].group);
-  }
-  if (!copies.empty()) {
-    warnings.push_back(
-        fmt::format("The test set holds {} of training samples, which flatters the accuracy: {} is the same as {}.",
-                    countOf(copies.size(), "exact duplicate"), samples[copies.front()].path.string(),
-                    samples[trainedHashes[corpus.hash(copies.front())]].path.string()));
-  }
-  if (!sharedGroups.empty()) {
-    warnings.push_back(fmt::format("The training and test sets share {}, which may flatter the accuracy: {}.",
-                                   countOf(sharedGroups.size(), "group"),
-                                   someNames({sharedGroups.begin(), sharedGroups.end()})));
-  }
 }
 
 void planGiven(const Corpus& corpus, SplitPlan& plan) {
@@ -170,7 +144,8 @@ void planGiven(const Corpus& corpus, SplitPlan& plan) {
     if (role != Role::Unassigned) (role == Role::Train ? split.train : split.test).push_back(sample);
   }
   if (split.train.empty() || split.test.empty()) {
-    throw Error(fmt::format("The {} set has no usable sample.", split.train.empty() ? "training" : "test"));
+    throw Error(fmt::format("The {} set has no usable sample.", split.train.empty() ? "training" : "test") +
+                skippedNote(corpus.dataset().skipped));
   }
   const std::vector<bool> trained = classesAmong(corpus, split.train);
   const std::vector<std::string> untrained = classesMissingFrom(corpus, trained);
@@ -178,7 +153,8 @@ void planGiven(const Corpus& corpus, SplitPlan& plan) {
       std::ranges::none_of(split.test, [&](int sample) { return trained[corpus.label(sample)]; })) {
     throw Error(
         fmt::format("The training set has no sample of {}. Classes are matched by name; a label map can rename them.",
-                    someNames(untrained)));
+                    someNames(untrained)) +
+        skippedNote(corpus.dataset().skipped));
   }
   if (!untrained.empty()) {
     plan.warnings.push_back(fmt::format("The training set has no sample of {}, whose test samples all count as errors.",
@@ -191,7 +167,9 @@ void planGiven(const Corpus& corpus, SplitPlan& plan) {
     plan.warnings.push_back(
         fmt::format("Not used, being in neither the training nor the test set: {}.", countOf(unused, "sample")));
   }
-  if (plan.protocol.kind == Protocol::Kind::Given) warnOfLeaks(corpus, split, plan.warnings);
+  if (plan.protocol.kind != Protocol::Kind::Given) return;
+  warnOfLeaks(corpus, split, plan.warnings);
+  warnOfNearCopies(corpus, "The dataset's own split", plan);
 }
 
 }  // namespace
@@ -219,12 +197,13 @@ std::vector<int> independentUnits(const Corpus& corpus) {
   return unitOfSample;
 }
 
-SplitPlan planSplits(const Corpus& corpus, const Protocol& protocol, std::uint64_t seed, KeepTogether) {
+SplitPlan planSplits(const Corpus& corpus, const Protocol& protocol, std::uint64_t seed, KeepTogether together) {
   using enum Protocol::Kind;
   validate(protocol);
   if (corpus.classCount() < 2) {
     throw Error(fmt::format("Classifying needs at least two classes, and {} is the only one.",
-                            someNames(corpus.dataset().classes)));
+                            someNames(corpus.dataset().classes)) +
+                skippedNote(corpus.dataset().skipped));
   }
   SplitPlan plan{protocol};
   Protocol::Kind& kind = plan.protocol.kind;
@@ -233,10 +212,12 @@ SplitPlan planSplits(const Corpus& corpus, const Protocol& protocol, std::uint64
     planGiven(corpus, plan);
     return plan;
   }
-  if (kind == Folds) planFolds(corpus, protocol.kind == Automatic, seed, plan);
-  if (kind == Repeats) planRepeats(corpus, seed, plan);
+  const std::vector<SplitUnit> units = splitUnits(corpus, everySampleOf(corpus), together);
+  if (kind == Folds) planFolds(corpus, units, protocol.kind == Automatic, seed, plan);
+  if (kind == Repeats) planRepeats(corpus, units, seed, plan);
   if (kind == LeaveGroupOut) planGroups(corpus, plan);
-  makeDrawnSplitsFair(corpus, plan);
+  makeDrawnSplitsFair(corpus, together, plan);
+  warnOfNearCopies(corpus, "The paper's protocol, which this preset keeps,", plan);
   return plan;
 }
 

@@ -3,49 +3,37 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
+#include <functional>
 #include <set>
 #include <unordered_map>
 
 #include "core/base/error.hpp"
+#include "core/dataset/disjoint_sets.hpp"
 #include "core/io/names.hpp"
 
 namespace lbpw {
 namespace {
 
-/// Disjoint sets of sample indices.
-class SampleSets {
- public:
-  explicit SampleSets(int count) : parent_(count) { std::iota(parent_.begin(), parent_.end(), 0); }
-  int find(int sample) {
-    while (parent_[sample] != sample) sample = parent_[sample] = parent_[parent_[sample]];
-    return sample;
-  }
-  void join(int a, int b) { parent_[find(a)] = find(b); }
-
- private:
-  std::vector<int> parent_;
-};
-
 std::vector<SplitUnit> formUnits(const Corpus& corpus, std::span<const int> samples,
-                                 const std::function<std::string_view(int)>& groupOf, bool duplicatesJoinGroups) {
+                                 const std::function<std::string_view(int)>& groupOf, bool copiesJoinGroups,
+                                 KeepTogether together = KeepTogether::AllCopies) {
   const std::vector<Sample>& all = corpus.dataset().samples;
   std::vector<int> order(samples.begin(), samples.end());
   std::ranges::stable_sort(order, [&](int a, int b) {
     return all[a].label != all[b].label ? all[a].label < all[b].label
                                         : naturalLess(all[a].path.native(), all[b].path.native());
   });
-  SampleSets sets(corpus.size());
+  DisjointSets sets(corpus.size());
   std::unordered_map<std::string_view, int> firstOfGroup;
-  std::unordered_map<std::uint64_t, int> firstWithHash;
+  std::unordered_map<std::uint64_t, int> firstWithKey;
   for (const int sample : order) {
     if (groupOf(sample).empty()) continue;
     sets.join(sample, firstOfGroup.emplace(groupOf(sample), sample).first->second);
-    firstWithHash.emplace(corpus.hash(sample), sample);
+    firstWithKey.emplace(keyOf(corpus, sample, together), sample);
   }
   for (const int sample : order) {
-    if (!duplicatesJoinGroups && !groupOf(sample).empty()) continue;
-    sets.join(sample, firstWithHash.emplace(corpus.hash(sample), sample).first->second);
+    if (!copiesJoinGroups && !groupOf(sample).empty()) continue;
+    sets.join(sample, firstWithKey.emplace(keyOf(corpus, sample, together), sample).first->second);
   }
   std::vector<SplitUnit> units;
   std::unordered_map<int, std::size_t> unitOfSet;
@@ -122,9 +110,10 @@ std::vector<int> wantedForTraining(const Corpus& corpus, const std::vector<int>&
 
 }  // namespace
 
-std::vector<SplitUnit> splitUnits(const Corpus& corpus, std::span<const int> samples) {
+std::vector<SplitUnit> splitUnits(const Corpus& corpus, std::span<const int> samples, KeepTogether together) {
   return formUnits(
-      corpus, samples, [&](int sample) -> std::string_view { return corpus.dataset().samples[sample].group; }, false);
+      corpus, samples, [&](int sample) -> std::string_view { return corpus.dataset().samples[sample].group; }, false,
+      together);
 }
 
 std::vector<SplitUnit> validationUnits(const Corpus& corpus, std::span<const int> samples) {
@@ -178,10 +167,10 @@ Split drawRepeat(const Corpus& corpus, const std::vector<SplitUnit>& units, cons
     }
     if (const std::optional<int> label = draw.shortClass(exact)) {
       if (attempt < kAttempts) continue;
-      throw Error(fmt::format(
-          "Class '{}' cannot give {} and a test sample while groups and duplicates stay whole. Ask for fewer "
-          "training samples, or leave one group out.",
-          corpus.dataset().classes[*label], countOf(exact ? wanted[*label] : 1, "training sample")));
+      throw Error(
+          fmt::format("Class '{}' cannot give {} and a test sample while groups and copies stay whole. Ask for fewer "
+                      "training samples, or leave one group out.",
+                      corpus.dataset().classes[*label], countOf(exact ? wanted[*label] : 1, "training sample")));
     }
     Split split;
     for (const SplitUnit* unit : order) {

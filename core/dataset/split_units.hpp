@@ -8,17 +8,23 @@
 
 namespace lbpw {
 
-/// Samples that go to one side of a split together: a group, a set of exact duplicates, or a sample on its own.
+/// Samples that go to one side of a split together: a group, a cluster of copies, or a sample on its own.
 struct SplitUnit {
   std::vector<int> samples;
   std::map<int, int> classSizes;  ///< By label.
 };
 
-/// In an order that depends on labels and paths, not on the order of the samples. Groups that share a duplicate stay
-/// separate units, since one blank frame could otherwise chain them all together.
-std::vector<SplitUnit> splitUnits(const Corpus& corpus, std::span<const int> samples);
+/// Equal for the samples that are kept `together`.
+inline std::uint64_t keyOf(const Corpus& corpus, int sample, KeepTogether together) {
+  return together == KeepTogether::AllCopies ? corpus.copyKey(sample) : corpus.hash(sample);
+}
 
-/// For validation, where every sample must be in a fold: duplicates do join groups, and a class that would be a single
+/// In an order that depends on labels and paths, not on the order of the samples. Groups that share a copy stay
+/// separate units, since one blank frame could otherwise chain them all together.
+std::vector<SplitUnit> splitUnits(const Corpus& corpus, std::span<const int> samples,
+                                  KeepTogether together = KeepTogether::AllCopies);
+
+/// For validation, where every sample must be in a fold: copies do join groups, and a class that would be a single
 /// unit ignores its groups.
 std::vector<SplitUnit> validationUnits(const Corpus& corpus, std::span<const int> samples);
 

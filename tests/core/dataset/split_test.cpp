@@ -4,6 +4,7 @@
 
 #include "core/base/random.hpp"
 #include "tests/support/listed.hpp"
+#include "tests/support/sample_files.hpp"
 
 namespace lbpw::testing {
 namespace {
@@ -22,7 +23,7 @@ class Splits : public ::testing::Test {
       pictures.push_back({{noiseImage(int(pictures.size()), CV_8U, {3, 3})}});
     }
   }
-  Corpus corpus() const { return Corpus::fromPictures(dataset, pictures); }
+  Corpus corpus() const { return testing::corpusOf(dataset, pictures); }
   SplitPlan plan(const Protocol& protocol, std::uint64_t seed = 1) const {
     return planSplits(corpus(), protocol, seed);
   }

@@ -1,0 +1,63 @@
+#include "core/dataset/split_leaks.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+#include <set>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "core/io/names.hpp"
+
+namespace lbpw {
+
+void warnOfLeaks(const Corpus& corpus, const Split& split, std::vector<std::string>& warnings) {
+  const std::vector<Sample>& samples = corpus.dataset().samples;
+  std::unordered_map<std::uint64_t, int> trainedHashes;
+  std::set<std::string> trainedGroups, sharedGroups;
+  for (const int sample : split.train) {
+    trainedHashes.emplace(corpus.hash(sample), sample);
+    if (!samples[sample].group.empty()) trainedGroups.insert(samples[sample].group);
+  }
+  std::vector<int> copies;
+  for (const int sample : split.test) {
+    if (trainedHashes.contains(corpus.hash(sample))) copies.push_back(sample);
+    if (trainedGroups.contains(samples[sample].group)) sharedGroups.insert(samples[sample].group);
+  }
+  if (!copies.empty()) {
+    warnings.push_back(
+        fmt::format("The test set holds {} of training samples, which flatters the accuracy: {} is the same as {}.",
+                    countOf(copies.size(), "exact duplicate"), samples[copies.front()].path.string(),
+                    samples[trainedHashes[corpus.hash(copies.front())]].path.string()));
+  }
+  if (!sharedGroups.empty()) {
+    warnings.push_back(fmt::format("The training and test sets share {}, which may flatter the accuracy: {}.",
+                                   countOf(sharedGroups.size(), "group"),
+                                   someNames({sharedGroups.begin(), sharedGroups.end()})));
+  }
+}
+
+void warnOfNearCopies(const Corpus& corpus, std::string_view cause, SplitPlan& plan) {
+  std::map<int, int> trainedCopies;  // By test sample.
+  for (const Split& split : plan.splits) {
+    std::unordered_map<std::uint64_t, int> trainedKeys;
+    std::unordered_set<std::uint64_t> trainedHashes;
+    for (const int sample : split.train) {
+      trainedKeys.emplace(corpus.copyKey(sample), sample);
+      trainedHashes.insert(corpus.hash(sample));
+    }
+    for (const int sample : split.test) {
+      const auto copy = trainedKeys.find(corpus.copyKey(sample));
+      if (copy != trainedKeys.end() && !trainedHashes.contains(corpus.hash(sample)))
+        trainedCopies.emplace(sample, copy->second);
+    }
+  }
+  if (trainedCopies.empty()) return;
+  const std::vector<Sample>& samples = corpus.dataset().samples;
+  plan.warnings.push_back(fmt::format(
+      "{} trains on near copies of {}, which flatters the accuracy: {} shows the same picture as {}.", cause,
+      countOf(trainedCopies.size(), "test sample"), samples[trainedCopies.begin()->first].path.string(),
+      samples[trainedCopies.begin()->second].path.string()));
+}
+
+}  // namespace lbpw
