@@ -1,6 +1,8 @@
 #include "core/evaluation/result.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <map>
 #include <numeric>
 #include <set>
 
@@ -9,31 +11,58 @@
 namespace lbpw {
 namespace {
 
-void summariseMethod(MethodResult& method, const Dataset& dataset, const Protocol& protocol) {
+/// For a result that names no units.
+std::vector<int> unitsByGroup(const Dataset& dataset) {
+  std::vector<int> units;
+  units.reserve(dataset.samples.size());
+  std::map<std::string_view, int> firstOfGroup;
+  for (const Sample& sample : dataset.samples) {
+    const int own = int(units.size());
+    units.push_back(sample.group.empty() ? own : firstOfGroup.emplace(sample.group, own).first->second);
+  }
+  return units;
+}
+
+/// Every outcome counts the same, so a trial weighs as much as it tests.
+void summariseTrials(MethodResult& method, const Dataset& dataset) {
   const std::size_t classes = dataset.classes.size();
   const auto trials = double(method.trials.size());
-  method.accuracy = meanAccuracy(method.trials);
-  method.interval = accuracyInterval(method.trials, protocol);
+  method.accuracy = pooledAccuracy(method.trials);
   method.confusion.assign(classes, std::vector<int>(classes));
   method.rankAccuracies.assign(classes, 0);
   method.trainSeconds = method.testSeconds = 0;
+  double tested = 0;
+  double squares = 0;
   for (const TrialResult& trial : method.trials) {
-    std::vector<int> atRank(classes);
     for (const Outcome& outcome : trial.outcomes) {
       ++method.confusion.at(dataset.samples.at(outcome.sample).label).at(outcome.predicted);
-      ++atRank.at(outcome.rank - 1);
+      ++method.rankAccuracies.at(outcome.rank - 1);
     }
-    std::partial_sum(atRank.begin(), atRank.end(), atRank.begin());
-    for (std::size_t k = 0; k < classes; ++k) method.rankAccuracies[k] += atRank[k] / double(trial.outcomes.size());
+    tested += double(trial.outcomes.size());
+    squares += double(trial.outcomes.size()) * std::pow(trial.accuracy - method.accuracy, 2);
     method.trainSeconds += trial.trainSeconds / trials;
     method.testSeconds += trial.testSeconds / trials;
   }
-  for (double& share : method.rankAccuracies) share /= trials;
+  std::partial_sum(method.rankAccuracies.begin(), method.rankAccuracies.end(), method.rankAccuracies.begin());
+  for (double& share : method.rankAccuracies) share /= tested;
+  method.deviation = trials > 1 ? std::optional(std::sqrt(squares / tested * trials / (trials - 1))) : std::nullopt;
+}
 
-  method.recall.assign(classes, std::nullopt);
-  method.precision.assign(classes, std::nullopt);
-  double recalls = 0;
-  int testedClasses = 0;
+double meanOfPresent(const std::vector<std::optional<double>>& values) {
+  double sum = 0;
+  int count = 0;
+  for (const std::optional<double>& value : values) {
+    sum += value.value_or(0);
+    count += value ? 1 : 0;
+  }
+  return sum / std::max(1, count);
+}
+
+void summariseConfusion(MethodResult& method) {
+  const std::size_t classes = method.confusion.size();
+  for (auto* shares : {&method.recall, &method.precision, &method.f1}) shares->assign(classes, std::nullopt);
+  double all = 0;
+  double byChance = 0;
   for (std::size_t label = 0; label < classes; ++label) {
     const double right = method.confusion[label][label];
     double tested = 0;
@@ -43,19 +72,39 @@ void summariseMethod(MethodResult& method, const Dataset& dataset, const Protoco
       predicted += method.confusion[other][label];
     }
     if (predicted > 0) method.precision[label] = right / predicted;
-    if (tested == 0) continue;
-    method.recall[label] = right / tested;
-    recalls += right / tested;
-    ++testedClasses;
+    if (tested > 0) method.recall[label] = right / tested;
+    if (tested + predicted > 0) method.f1[label] = 2 * right / (tested + predicted);
+    all += tested;
+    byChance += tested * predicted;
   }
-  method.balancedAccuracy = recalls / std::max(1, testedClasses);
+  byChance /= all * all;
+  method.balancedAccuracy = meanOfPresent(method.recall);
+  method.macroF1 = meanOfPresent(method.f1);
+  method.kappa = byChance < 1 ? (method.accuracy - byChance) / (1 - byChance) : 0;
+}
+
+double majorityShare(const std::vector<std::vector<int>>& confusion) {
+  double most = 0;
+  double all = 0;
+  for (const std::vector<int>& row : confusion) {
+    const double tested = std::accumulate(row.begin(), row.end(), 0.0);
+    most = std::max(most, tested);
+    all += tested;
+  }
+  return most / all;
 }
 
 }  // namespace
 
 void summarise(ExperimentResult& result) {
-  for (MethodResult& method : result.methods) summariseMethod(method, result.dataset, result.protocol);
-  result.comparisons = compareMethods(result.methods, result.protocol);
+  if (result.units.empty()) result.units = unitsByGroup(result.dataset);
+  for (MethodResult& method : result.methods) {
+    summariseTrials(method, result.dataset);
+    summariseConfusion(method);
+    method.interval = accuracyInterval(method.trials, result.units);
+  }
+  if (!result.methods.empty()) result.majorityBaseline = majorityShare(result.methods.front().confusion);
+  result.comparisons = compareMethods(result.methods, result.units);
 }
 
 std::vector<int> samplesInCell(const ExperimentResult& result, int method, int truth, int predicted) {

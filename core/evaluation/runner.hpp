@@ -11,6 +11,16 @@ namespace lbpw {
 Corpus corpusFor(const Experiment& experiment, const Job& job = {}, const Corpus* loaded = nullptr,
                  std::size_t pixelBudget = kDefaultPixelBudget);
 
+/// The experiment before any training: the samples that all its methods can use, and a result without methods that
+/// has their splits and units.
+struct ExperimentPlan {
+  Corpus corpus;
+  ExperimentResult result;
+};
+
+/// Throws for all that would stop the experiment later. `corpus` comes from `corpusFor`.
+ExperimentPlan planExperiment(const Experiment& experiment, const Corpus& corpus);
+
 /// Receives the result so far, summarised, each time that a method or sweep finishes and more is to come.
 using PartialResultSink = std::function<void(const ExperimentResult&)>;
 

@@ -5,56 +5,150 @@
 #include <algorithm>
 #include <boost/math/distributions/binomial.hpp>
 #include <boost/math/distributions/students_t.hpp>
-#include <numeric>
+#include <cmath>
+#include <functional>
 #include <set>
+
+#include "core/base/number_text.hpp"
+#include "core/io/names.hpp"
 
 namespace lbpw {
 namespace {
 
 constexpr double kSignificanceLevel = 0.05;
 
-bool trialsAreTheUnit(const std::vector<TrialResult>& trials, const Protocol& protocol) {
-  return trials.size() > 1 &&
-         (protocol.kind == Protocol::Kind::Repeats || protocol.kind == Protocol::Kind::LeaveGroupOut);
-}
-
-/// The standard error of the mean of one value per trial, allowing for the training samples that trials share.
-double correctedError(const std::vector<double>& values, const std::vector<TrialResult>& trials) {
-  const auto count = double(values.size());
-  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
+/// The variance of an estimate, and the degrees of freedom with which it is known.
+struct Uncertainty {
   double variance = 0;
-  for (const double value : values) variance += (value - mean) * (value - mean) / (count - 1);
-  double tested = 0;
-  double trained = 0;
-  for (const TrialResult& trial : trials) {
-    tested += double(trial.outcomes.size());
-    trained += trial.trainingSamples;
-  }
-  // Accuracies move in steps of one sample, so equal ones do not show that there is no variance.
-  const double step = count / tested;
-  return std::sqrt(std::max(variance, step * step / 4) * (1 / count + tested / trained));
+  double freedom = 1;
+};
+
+/// Of the sum of two independent errors (Welch and Satterthwaite).
+Uncertainty operator+(const Uncertainty& a, const Uncertainty& b) {
+  const double variance = a.variance + b.variance;
+  if (variance == 0) return {0, std::min(a.freedom, b.freedom)};
+  return {variance, variance * variance / (a.variance * a.variance / a.freedom + b.variance * b.variance / b.freedom)};
 }
 
-double correctedTTest(const MethodResult& first, const MethodResult& second) {
-  std::vector<double> differences;
-  for (std::size_t trial = 0; trial < first.trials.size(); ++trial) {
-    differences.push_back(first.trials[trial].accuracy - second.trials[trial].accuracy);
+/// Values summed within each of some clusters.
+class ClusterSums {
+ public:
+  explicit ClusterSums(std::size_t clusters) : sums_(clusters), sizes_(clusters) {}
+
+  void add(std::size_t cluster, double value) {
+    count_ += sizes_[cluster]++ == 0 ? 1 : 0;
+    sums_[cluster] += value;
+    sum_ += value;
+    ++size_;
   }
-  const double t = std::abs(first.accuracy - second.accuracy) / correctedError(differences, first.trials);
-  return 2 * cdf(boost::math::students_t(double(differences.size() - 1)), -t);
+
+  double count() const { return count_; }
+  double size() const { return size_; }
+  double mean() const { return sum_ / size_; }
+
+  /// How many clusters of equal size these are worth (Kish).
+  double effectiveCount() const {
+    double squares = 0;
+    for (const double size : sizes_) squares += size * size;
+    return size_ * size_ / squares;
+  }
+
+  /// Of the mean, by leaving out one cluster at a time.
+  Uncertainty jackknife() const {
+    if (count_ < 2) return {};
+    double squares = 0;
+    for (std::size_t cluster = 0; cluster < sums_.size(); ++cluster) {
+      const double change = (sums_[cluster] - mean() * sizes_[cluster]) / (size_ - sizes_[cluster]);
+      squares += change * change;
+    }
+    return {squares * (count_ - 1) / count_, std::max(1.0, effectiveCount() - 1)};
+  }
+
+ private:
+  std::vector<double> sums_, sizes_;
+  double count_ = 0, sum_ = 0, size_ = 0;
+};
+
+/// The mean of one value for each outcome.
+struct OutcomeMean {
+  double mean = 0;
+  Uncertainty error;
+  double independentSamples = 0;  ///< The most that the outcomes can be worth.
+  double effectiveUnits = 0;      ///< Exactly 1 for a single unit, from which nothing follows.
+  bool oneOutcomePerUnit = false;
+};
+
+using OutcomeValue = std::function<double(std::size_t trial, std::size_t index)>;
+
+OutcomeMean meanOver(const std::vector<TrialResult>& trials, std::span<const int> units, const OutcomeValue& value) {
+  ClusterSums byUnit(units.size()), bySample(units.size()), byTrial(trials.size());
+  for (std::size_t trial = 0; trial < trials.size(); ++trial) {
+    for (std::size_t index = 0; index < trials[trial].outcomes.size(); ++index) {
+      const int sample = trials[trial].outcomes[index].sample;
+      const double one = value(trial, index);
+      byUnit.add(units[sample], one);
+      bySample.add(sample, one);
+      byTrial.add(trial, one);
+    }
+  }
+  // With several trials, a trains the model that tests b, and b the one that tests a. Their outcomes then share a
+  // term that no spread between units or trials reveals, and which up to doubles the variance.
+  const double sharedTraining = trials.size() > 1 ? 2 : 1;
+  Uncertainty error = byUnit.jackknife();
+  error.variance = sharedTraining * std::max(error.variance, bySample.jackknife().variance);
+  // Repeats are a few draws from all possible splits.
+  if (bySample.count() < bySample.size()) error = error + byTrial.jackknife();
+  return {byUnit.mean(), error, bySample.count() / sharedTraining, byUnit.effectiveCount(),
+          byUnit.count() == byUnit.size()};
 }
 
-double mcNemarTest(const MethodResult& first, const MethodResult& second) {
+double rightness(const std::vector<TrialResult>& trials, std::size_t trial, std::size_t index) {
+  return trials[trial].outcomes[index].rank == 1 ? 1 : 0;
+}
+
+OutcomeMean accuracyOver(const std::vector<TrialResult>& trials, std::span<const int> units) {
+  return meanOver(trials, units, std::bind_front(rightness, std::cref(trials)));
+}
+
+/// The variance of an accuracy, which is not zero even where every outcome is the same.
+Uncertainty accuracyError(const OutcomeMean& accuracy) {
+  const double least = 1 / (accuracy.independentSamples * accuracy.independentSamples);
+  return {std::max(accuracy.error.variance, least), accuracy.error.freedom};
+}
+
+double tTest(double difference, const Uncertainty& error) {
+  if (difference == 0) return 1;
+  return 2 * cdf(boost::math::students_t(error.freedom), -std::abs(difference) / std::sqrt(error.variance));
+}
+
+double mcNemarTest(const TrialResult& first, const TrialResult& second) {
   int onlyFirst = 0;
   int onlySecond = 0;
-  for (std::size_t trial = 0; trial < first.trials.size(); ++trial) {
-    for (std::size_t k = 0; k < first.trials[trial].outcomes.size(); ++k) {
-      const bool firstRight = first.trials[trial].outcomes[k].rank == 1;
-      if (firstRight != (second.trials[trial].outcomes.at(k).rank == 1)) ++(firstRight ? onlyFirst : onlySecond);
-    }
+  for (std::size_t index = 0; index < first.outcomes.size(); ++index) {
+    const bool firstRight = first.outcomes[index].rank == 1;
+    if (firstRight != (second.outcomes[index].rank == 1)) ++(firstRight ? onlyFirst : onlySecond);
   }
   if (onlyFirst == onlySecond) return 1;
   return std::min(1.0, 2 * cdf(boost::math::binomial(onlyFirst + onlySecond, 0.5), std::min(onlyFirst, onlySecond)));
+}
+
+/// The name of the test and its p-value.
+std::pair<std::string, double> testPair(const MethodResult& first, const MethodResult& second,
+                                        std::span<const int> units) {
+  if (!shareSplits(first, second)) {
+    const OutcomeMean a = accuracyOver(first.trials, units);
+    const OutcomeMean b = accuracyOver(second.trials, units);
+    const bool testable = std::min(a.effectiveUnits, b.effectiveUnits) > 1;
+    return {"unpaired t-test over independent units",
+            testable ? tTest(a.mean - b.mean, accuracyError(a) + accuracyError(b)) : 1};
+  }
+  const OutcomeMean lead = meanOver(first.trials, units, [&](std::size_t trial, std::size_t index) {
+    return rightness(first.trials, trial, index) - rightness(second.trials, trial, index);
+  });
+  if (first.trials.size() == 1 && lead.oneOutcomePerUnit) {
+    return {"McNemar's exact test", mcNemarTest(first.trials.front(), second.trials.front())};
+  }
+  return {"paired t-test over independent units", lead.effectiveUnits > 1 ? tTest(lead.mean, accuracyError(lead)) : 1};
 }
 
 void adjustByHolm(std::vector<Comparison>& comparisons) {
@@ -70,60 +164,89 @@ void adjustByHolm(std::vector<Comparison>& comparisons) {
   }
 }
 
-std::string verdictOf(const Comparison& comparison, const std::vector<MethodResult>& methods) {
+std::string verdictOf(const Comparison& comparison, const std::vector<MethodResult>& methods, std::size_t pairs) {
   const bool firstLeads = comparison.difference >= 0;
-  const std::string& leader = methods[firstLeads ? comparison.first : comparison.second].title;
-  const std::string& other = methods[firstLeads ? comparison.second : comparison.first].title;
+  const MethodResult& leader = methods[firstLeads ? comparison.first : comparison.second];
+  const MethodResult& other = methods[firstLeads ? comparison.second : comparison.first];
   const double points = 100 * std::abs(comparison.difference);
-  const double p = comparison.adjustedPValue;
-  const std::string chance = p < 0.001 ? "p < 0.001" : fmt::format("p = {:.{}f}", p, p < 0.1 ? 3 : 2);
-  if (points < 0.05) return fmt::format("{} and {} are level, within noise ({}).", leader, other, chance);
-  return fmt::format("{} leads {} by {:.1f} points, which is {} ({}).", leader, other, points,
+  std::string chance = pValueText(comparison.adjustedPValue);
+  if (!shareSplits(leader, other)) chance += ", unpaired";
+  if (pairs > 1) chance += fmt::format(", Holm-adjusted for {} pairs", pairs);
+  if (points < 0.05) return fmt::format("{} and {} are level, within noise ({}).", leader.title, other.title, chance);
+  return fmt::format("{} leads {} by {:.1f} points, which is {} ({}).", leader.title, other.title, points,
                      comparison.withinNoise ? "within noise" : "more than noise explains", chance);
+}
+
+std::set<int> testedSamples(const ExperimentResult& result) {
+  std::set<int> samples;
+  for (const TrialResult& trial : result.methods.at(0).trials) {
+    for (const Outcome& outcome : trial.outcomes) samples.insert(outcome.sample);
+  }
+  return samples;
 }
 
 }  // namespace
 
-double meanAccuracy(const std::vector<TrialResult>& trials) {
-  double sum = 0;
-  for (const TrialResult& trial : trials) sum += trial.accuracy;
-  return trials.empty() ? 0 : sum / double(trials.size());
-}
-
-Interval accuracyInterval(const std::vector<TrialResult>& trials, const Protocol& protocol) {
-  std::set<int> tested;
-  std::vector<double> accuracies;
+double pooledAccuracy(const std::vector<TrialResult>& trials) {
+  double right = 0;
+  double tested = 0;
   for (const TrialResult& trial : trials) {
-    accuracies.push_back(trial.accuracy);
-    for (const Outcome& outcome : trial.outcomes) tested.insert(outcome.sample);
+    right += double(std::ranges::count(trial.outcomes, 1, &Outcome::rank));
+    tested += double(trial.outcomes.size());
   }
-  if (tested.empty()) return {0, 1};
-  constexpr double kZ = 1.959963984540054;
-  const double mean = meanAccuracy(trials);
-  const double spread = kZ * kZ / double(tested.size());
-  const double centre = (mean + spread / 2) / (1 + spread);
-  const double half = std::sqrt(spread * mean * (1 - mean) + spread * spread / 4) / (1 + spread);
-  double tHalf = 0;
-  if (trialsAreTheUnit(trials, protocol)) {
-    tHalf = quantile(boost::math::students_t(double(trials.size() - 1)), 1 - kSignificanceLevel / 2) *
-            correctedError(accuracies, trials);
-  }
-  return {std::max(0.0, std::min(centre - half, mean - tHalf)), std::min(1.0, std::max(centre + half, mean + tHalf))};
+  return tested == 0 ? 0 : right / tested;
 }
 
-std::vector<Comparison> compareMethods(const std::vector<MethodResult>& methods, const Protocol& protocol) {
+Interval accuracyInterval(const std::vector<TrialResult>& trials, std::span<const int> units) {
+  const OutcomeMean accuracy = accuracyOver(trials, units);
+  if (!(accuracy.effectiveUnits > 1)) return {0, 1};
+  const double mean = accuracy.mean;
+  const double binomial = mean * (1 - mean);
+  const double worth = binomial > 0 ? std::min(accuracy.independentSamples, binomial / accuracy.error.variance)
+                                    : accuracy.independentSamples;
+  const double t = quantile(boost::math::students_t(accuracy.error.freedom), 1 - kSignificanceLevel / 2);
+  const double spread = t * t / worth;
+  const double centre = (mean + spread / 2) / (1 + spread);
+  const double half = std::sqrt(spread * binomial + spread * spread / 4) / (1 + spread);
+  // The rule of three: a few units that agree do not rule out others that are wholly wrong, or wholly right.
+  const double unseen = 3 / (accuracy.effectiveUnits + 3);
+  return {std::clamp(centre - half, 0.0, mean * (1 - unseen)),
+          std::min(1.0, std::max(centre + half, mean + (1 - mean) * unseen))};
+}
+
+bool shareSplits(const MethodResult& first, const MethodResult& second) {
+  return std::ranges::equal(first.trials, second.trials, [](const TrialResult& a, const TrialResult& b) {
+    return std::ranges::equal(a.outcomes, b.outcomes, {}, &Outcome::sample, &Outcome::sample);
+  });
+}
+
+std::vector<Comparison> compareMethods(const std::vector<MethodResult>& methods, std::span<const int> units) {
   std::vector<Comparison> comparisons;
   for (int first = 0; first < int(methods.size()); ++first) {
     for (int second = first + 1; second < int(methods.size()); ++second) {
-      const bool byTrials = trialsAreTheUnit(methods[first].trials, protocol);
-      comparisons.push_back({first, second, methods[first].accuracy - methods[second].accuracy,
-                             byTrials ? "corrected resampled t-test" : "McNemar's exact test",
-                             (byTrials ? correctedTTest : mcNemarTest)(methods[first], methods[second])});
+      const auto [test, p] = testPair(methods[first], methods[second], units);
+      comparisons.push_back(
+          {first, second, pooledAccuracy(methods[first].trials) - pooledAccuracy(methods[second].trials), test, p});
     }
   }
   adjustByHolm(comparisons);
-  for (Comparison& comparison : comparisons) comparison.verdict = verdictOf(comparison, methods);
+  for (Comparison& comparison : comparisons) comparison.verdict = verdictOf(comparison, methods, comparisons.size());
   return comparisons;
+}
+
+std::size_t testedUnits(const ExperimentResult& result) {
+  std::set<int> units;
+  for (const int sample : testedSamples(result)) units.insert(result.units.at(sample));
+  return units.size();
+}
+
+std::string describeUnits(const ExperimentResult& result) {
+  const std::set<int> samples = testedSamples(result);
+  const std::size_t units = testedUnits(result);
+  if (units == samples.size()) return countOf(units, "sample");
+  const auto isGrouped = [&](int sample) { return !result.dataset.samples[sample].group.empty(); };
+  if (std::ranges::all_of(samples, isGrouped)) return countOf(units, "group");
+  return countOf(units, std::ranges::any_of(samples, isGrouped) ? "independent unit" : "distinct sample");
 }
 
 }  // namespace lbpw

@@ -1,16 +1,23 @@
 #pragma once
 
+#include <functional>
+
 #include "core/evaluation/result.hpp"
 #include "core/learn/training_set.hpp"
 
 namespace lbpw {
 
-/// The sweep's curves for those methods that it applies to. Warnings go to `result`.
-SweepResult runSweep(const Sweep& sweep, const Corpus& corpus, const SplitPlan& plan, const std::shared_ptr<Memo>& memo,
-                     ExperimentResult& result, const Job& job);
+/// The curve of the method with this index, if it has been measured before.
+using KnownCurve = std::function<std::optional<SweepCurve>(const Sweep& sweep, std::size_t method)>;
 
-/// Throws, before any work is done, if the sweep cannot be run.
+/// The sweep's curves for those methods of `result` that it applies to, on its splits. Warnings go to `result`.
+SweepResult runSweep(const Sweep& sweep, const Corpus& corpus, const std::shared_ptr<Memo>& memo,
+                     const KnownCurve& known, ExperimentResult& result, const Job& job);
+
+/// Throws if the sweep cannot be run on any dataset.
 void validate(const Sweep& sweep, const Experiment& experiment, MediaKind kind);
+/// Throws if the sweep would leave a test sample smaller than `least`.
+void requireRoomToTurn(const Sweep& sweep, const Corpus& corpus, const std::vector<Split>& splits, const Shape& least);
 /// How many trainings of one method the sweep costs, roughly.
 double effortOf(const Sweep& sweep);
 

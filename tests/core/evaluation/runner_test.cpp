@@ -7,6 +7,12 @@
 #include "core/analysis/code_view.hpp"
 #include "core/analysis/information_study.hpp"
 #include "core/base/parallel.hpp"
+#include "core/descriptor/method.hpp"
+#include "core/evaluation/check.hpp"
+#include "core/evaluation/combine.hpp"
+#include "core/evaluation/feature_map.hpp"
+#include "core/evaluation/preset.hpp"
+#include "core/pattern/histogram.hpp"
 #include "tests/support/plain_patterns.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -23,19 +29,22 @@ Experiment threeFoldsOf(const std::vector<std::string>& methods) {
 template <class Change>
 Corpus changedCorpus(const Corpus& corpus, const Change& change) {
   Dataset dataset = corpus.dataset();
-  std::vector<Picture> pictures;
+  std::vector<PixelArray> arrays;
   for (int sample = 0; sample < corpus.size(); ++sample) {
-    change(sample, dataset.samples[sample], pictures.emplace_back(corpus.media(sample, {}).still()));
+    Picture picture = corpus.media(sample, {}).still();
+    change(sample, dataset.samples[sample], picture);
+    arrays.push_back({picture.frames});
   }
-  return Corpus::fromPictures(dataset, pictures);
+  return Corpus::fromArrays(dataset, arrays);
 }
 
-std::vector<int> predictionsOf(const MethodResult& method) {
-  std::vector<int> predictions;
-  for (const TrialResult& trial : method.trials) {
-    for (const Outcome& outcome : trial.outcomes) predictions.push_back(outcome.predicted);
-  }
-  return predictions;
+/// With their scores.
+std::vector<Outcome> outcomesOf(const MethodResult& method) {
+  std::vector<Outcome> outcomes;
+  for (const TrialResult& trial : method.trials)
+    outcomes.insert(outcomes.end(), trial.outcomes.begin(), trial.outcomes.end());
+  EXPECT_EQ(outcomes.at(0).scores.size(), 3);
+  return outcomes;
 }
 
 TEST(Runner, ScoresWellOnTrueLabelsAndChanceOnShuffledOnes) {
@@ -67,7 +76,7 @@ TEST(Runner, APredictionDoesNotDependOnOtherTestSamples) {
   const ExperimentResult spoilt = runExperiment(experiment, splitWith(true));
   for (std::size_t method = 0; method < 3; ++method) {
     for (int k = 0; k < 18; ++k) {
-      EXPECT_EQ(clean.methods[method].trials[0].outcomes[k].rank, spoilt.methods[method].trials[0].outcomes[k].rank);
+      EXPECT_EQ(outcomesOf(clean.methods[method])[k], outcomesOf(spoilt.methods[method])[k]) << method;
     }
   }
   EXPECT_EQ(clean.methods[0].trials[0].learned.grid.value().structures,
@@ -82,7 +91,7 @@ TEST(Runner, GivesTheSameResultOnOneThreadAsOnSeveral) {
   const ExperimentResult one = runExperiment(experiment, corpus);
   limitThreads(0);
   for (std::size_t method = 0; method < 4; ++method)
-    EXPECT_EQ(predictionsOf(one.methods[method]), predictionsOf(several.methods[method]));
+    EXPECT_EQ(outcomesOf(one.methods[method]), outcomesOf(several.methods[method]));
 }
 
 TEST(Runner, ListsSamplesTooSmallForAnyMethodAndTestsAllMethodsOnTheRest) {
@@ -93,7 +102,7 @@ TEST(Runner, ListsSamplesTooSmallForAnyMethodAndTestsAllMethodsOnTheRest) {
   const ExperimentResult result = runExperiment(threeFoldsOf({"mcmi", "centrist"}), corpus);
   ASSERT_EQ(result.dataset.skipped.size(), 1);
   EXPECT_EQ(result.dataset.skipped[0].path, "4");
-  for (const MethodResult& method : result.methods) EXPECT_EQ(predictionsOf(method).size(), 14);
+  for (const MethodResult& method : result.methods) EXPECT_EQ(outcomesOf(method).size(), 14);
 }
 
 TEST(Runner, ASweepPassesThroughThePlainRun) {
@@ -119,6 +128,101 @@ TEST(Runner, RefusesABadSweepBeforeAnyWork) {
                   [](const ExperimentResult&) { ADD_FAILURE(); });
   };
   EXPECT_THAT(run, testing::refusesWith("from 1 to 24"));
+  experiment.sweeps = {{Sweep::Kind::Blur, {1, 200}}};
+  EXPECT_THAT(run, testing::refusesWith("between 0 and 100"));
+  experiment.methods = {MethodSpec::parse("mcmi:neighbourhood=9x9")};
+  experiment.sweeps = {{Sweep::Kind::Rotation, {45}}};
+  EXPECT_THAT(run, testing::refusesWith("too small once it is turned"));
+}
+
+TEST(Runner, NamesSettingsThatWouldChangeNothing) {
+  Experiment experiment = defaultExperiment(MediaKind::Image, {});
+  EXPECT_THAT(checkExperiment(experiment, MediaKind::Image), ::testing::IsEmpty());
+  experiment.classifier = {.kind = ClassifierKind::NearestNeighbour, .search = true};
+  EXPECT_THAT(checkExperiment(experiment, MediaKind::Image),
+              ::testing::ElementsAre(::testing::HasSubstr("knn ignores the search")));
+  experiment.methods = {{"auto"}};
+  EXPECT_THAT(checkExperiment(experiment, MediaKind::Image),
+              ::testing::ElementsAre(::testing::HasSubstr("its own classifier")));
+}
+
+TEST(Runner, CentristKeepsItsPyramidOrSaysThatItDoesNot) {
+  Experiment experiment = defaultExperiment(MediaKind::Image, {});
+  experiment.methods = {{"centrist"}};
+  EXPECT_EQ(resolve(experiment.methods[0], experiment.shared, MediaKind::Image).arguments.text("layout"), "pyramid");
+  experiment.shared["layout"] = "whole";
+  EXPECT_EQ(runExperiment(experiment, testing::streakedCorpus({9, 9}, 3, 1)).methods[0].title,
+            "CENTRIST (layout=whole)");
+}
+
+TEST(Runner, ReportsEachStepButTheLast) {
+  std::vector<std::size_t> methods;
+  runExperiment(threeFoldsOf({"lbp", "ltp"}), testing::streakedCorpus({9, 9}, 3, 1), {},
+                [&](const ExperimentResult& part) { methods.push_back(part.methods.size()); });
+  EXPECT_THAT(methods, ::testing::ElementsAre(1));
+}
+
+TEST(Runner, TakesOverOnlyWhatAnEarlierRunMeasuredTheSameWay) {
+  const Corpus corpus = testing::streakedCorpus({12, 12}, 4, 1);
+  Experiment experiment = threeFoldsOf({"mcmi:bits=3"});
+  experiment.sweeps = {{Sweep::Kind::Noise, {5}}};
+  ExperimentResult marked = runExperiment(experiment, corpus);
+  marked.methods[0].trials[0].trainSeconds = marked.sweeps[0].curves[0].accuracies[0] = -1;
+  const EarlierResults earlier{std::make_shared<ExperimentResult>(marked)};
+  const auto isTakenOver = [&](const std::function<void(Experiment&)>& change, const Corpus& samples) {
+    Experiment changed = experiment;
+    change(changed);
+    const ExperimentResult result = runExperiment(changed, samples, {}, {}, earlier);
+    const bool taken = result.methods.back().trials[0].trainSeconds == -1;
+    EXPECT_EQ(result.sweeps[0].curves.back().accuracies[0] == -1, taken);
+    return taken;
+  };
+  EXPECT_TRUE(isTakenOver(
+      [](Experiment& e) {
+        e.methods = {{"lbp"}, {"mcmi"}};
+        e.shared["bits"] = "3";
+      },
+      corpus));
+  EXPECT_FALSE(isTakenOver([](Experiment& e) { e.shared["layout"] = "2x2"; }, corpus));
+  EXPECT_FALSE(isTakenOver([](Experiment& e) { e.classifier.cost = 1; }, corpus));
+  EXPECT_FALSE(isTakenOver([](Experiment& e) { e.protocol.folds = 2; }, corpus));
+  EXPECT_FALSE(isTakenOver([](Experiment& e) { e.seed = 2; }, corpus));
+  EXPECT_FALSE(isTakenOver([](Experiment&) {}, testing::streakedCorpus({12, 12}, 4, 2)));
+}
+
+TEST(CombinedRuns, ArePairedOnlyWhereTheyShareSplits) {
+  const Corpus corpus = testing::streakedCorpus({8, 8}, 8, 1);
+  const ExperimentResult both = runExperiment(threeFoldsOf({"mcmi:bits=2", "lbp"}), corpus);
+  ExperimentResult named = runExperiment(threeFoldsOf({"lbp"}), corpus);
+  named.name = "Plain";
+  Experiment reseeded = threeFoldsOf({"mcmi:bits=2"});
+  reseeded.seed = 2;
+  const Corpus lacksOne = changedCorpus(corpus, [](int index, Sample&, Picture& picture) {
+    if (index == 0) picture.frames[0] = picture.frames[0](cv::Rect(0, 0, 3, 3)).clone();
+  });
+  const ExperimentResult other = runExperiment(reseeded, lacksOne);
+
+  const ExperimentResult all = combineResults({{&other, 0, 3}, {&both, 0, 1}, {&named, 0, 2}});
+  EXPECT_EQ(all.dataset.samples.size(), 24);
+  EXPECT_EQ(all.methods[0].title, "MCMI (bits=2), run 3");
+  EXPECT_EQ(all.methods[2].title, "Plain");
+  EXPECT_EQ(all.methods[0].confusion, other.methods[0].confusion);
+  EXPECT_EQ(all.methods[1].confusion, both.methods[0].confusion);
+  EXPECT_THAT(all.comparisons[0].test, ::testing::StartsWith("unpaired"));
+  EXPECT_NEAR(all.comparisons[2].pValue, both.comparisons[0].pValue, 1e-9);
+  EXPECT_TRUE(all.splits.empty());
+}
+
+TEST(FeatureMap, PutsSamplesOfOneClassTogether) {
+  const FeatureMap map = mapFeatures(threeFoldsOf({"mcmi:bits=4"}), 0, testing::streakedCorpus({24, 24}, 12, 1));
+  ASSERT_EQ(map.points.size(), 36);
+  for (int sample = 0; sample < 36; ++sample) {
+    const cv::Point2f& place = map.points[sample];
+    const auto nearest = std::ranges::min_element(map.points, {}, [&](const cv::Point2f& other) {
+      return &other == &place ? HUGE_VAL : cv::norm(other - place);
+    });
+    EXPECT_EQ(map.dataset.samples[nearest - map.points.begin()].label, map.dataset.samples[sample].label);
+  }
 }
 
 TEST(StructureLab, LearnsFromTheTrainingSideOnlyAndAgreesWithItself) {

@@ -1,0 +1,128 @@
+#include "core/evaluation/combine.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "core/evaluation/preset.hpp"
+
+namespace lbpw {
+namespace {
+
+/// Where one result's classes and samples lie in the combined one.
+struct Renumbering {
+  std::vector<int> labels;
+  std::vector<int> samples;
+};
+
+/// Gathers the classes, samples and units of several results.
+class DatasetUnion {
+ public:
+  explicit DatasetUnion(ExperimentResult& combined) : combined_(combined) {}
+
+  Renumbering add(const ExperimentResult& result) {
+    Renumbering places;
+    std::vector<std::string>& classes = combined_.dataset.classes;
+    for (const std::string& name : result.dataset.classes) {
+      places.labels.push_back(int(std::ranges::find(classes, name) - classes.begin()));
+      if (places.labels.back() == int(classes.size())) classes.push_back(name);
+    }
+    // A file may be several samples: its halves, or regions of it.
+    std::map<std::string, int> occurrences;
+    std::map<int, int> units;
+    for (std::size_t index = 0; index < result.dataset.samples.size(); ++index) {
+      Sample sample = result.dataset.samples[index];
+      sample.label = places.labels.at(sample.label);
+      const int next = int(combined_.units.size());
+      const int place =
+          indices_.try_emplace({sample.path, sample.label, occurrences[sample.path]++}, next).first->second;
+      const int unit =
+          units.try_emplace(result.units[index], place == next ? next : combined_.units[place]).first->second;
+      if (place == next) {
+        combined_.dataset.samples.push_back(std::move(sample));
+        combined_.units.push_back(unit);
+      }
+      places.samples.push_back(place);
+    }
+    std::vector<std::string>& warnings = combined_.dataset.warnings;
+    for (const std::string& warning : result.dataset.warnings) {
+      if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
+    }
+    return places;
+  }
+
+ private:
+  ExperimentResult& combined_;
+  std::map<std::tuple<std::string, int, int>, int> indices_;
+};
+
+MethodResult renumbered(MethodResult method, const Renumbering& places, std::size_t classCount) {
+  for (TrialResult& trial : method.trials) {
+    for (Outcome& outcome : trial.outcomes) {
+      outcome.sample = places.samples[outcome.sample];
+      outcome.predicted = places.labels[outcome.predicted];
+      std::vector<float> scores(outcome.scores.empty() ? 0 : classCount);
+      for (std::size_t label = 0; label < outcome.scores.size(); ++label) {
+        scores[places.labels[label]] = outcome.scores[label];
+      }
+      outcome.scores = std::move(scores);
+    }
+    std::ranges::sort(trial.outcomes, {}, &Outcome::sample);
+  }
+  return method;
+}
+
+std::string titleAmong(const ResultRow& row, const std::vector<ResultRow>& rows) {
+  const auto titleOfRow = [](const ResultRow& one) { return one.result->methods[one.method].title; };
+  std::string title = titleOfRow(row);
+  const auto ofThisRun = std::ranges::count(rows, row.result, &ResultRow::result);
+  if (ofThisRun == std::ssize(rows)) return title;
+  const std::string& name = row.result->name;
+  const bool nameIsShared = std::ranges::any_of(
+      rows, [&](const ResultRow& other) { return other.result != row.result && other.result->name == name; });
+  if (!name.empty() && !nameIsShared) return ofThisRun == 1 ? name : fmt::format("{}, {}", title, name);
+  return std::ranges::count(rows, title, titleOfRow) > 1 ? fmt::format("{}, run {}", title, row.run) : title;
+}
+
+void addCurves(const ResultRow& row, const std::string& title, std::vector<SweepResult>& sweeps) {
+  for (const SweepResult& swept : row.result->sweeps) {
+    const auto curve = std::ranges::find(swept.curves, row.result->methods[row.method].title, &SweepCurve::title);
+    if (curve == swept.curves.end()) continue;
+    const auto same = std::ranges::find(sweeps, swept.sweep, &SweepResult::sweep);
+    SweepResult& into = same != sweeps.end() ? *same : sweeps.emplace_back(SweepResult{swept.sweep});
+    into.curves.emplace_back(*curve).title = title;
+  }
+}
+
+}  // namespace
+
+ExperimentResult combineResults(const std::vector<ResultRow>& rows) {
+  const ExperimentResult& first = *rows.at(0).result;
+  ExperimentResult combined{.experiment = first.experiment,
+                            .protocol = first.protocol,
+                            .dataset = {.skipped = first.dataset.skipped},
+                            .splits = first.splits};
+  DatasetUnion datasets(combined);
+  std::map<const ExperimentResult*, Renumbering> places;
+  for (const ResultRow& row : rows) {
+    if (!places.contains(row.result)) places[row.result] = datasets.add(*row.result);
+  }
+  for (const ResultRow& row : rows) {
+    const ExperimentResult& result = *row.result;
+    MethodResult& method = combined.methods.emplace_back(
+        renumbered(result.methods.at(row.method), places[&result], combined.dataset.classes.size()));
+    method.title = titleAmong(row, rows);
+    addCurves(row, method.title, combined.sweeps);
+    if (result.splits != first.splits || places[&result].samples != places[&first].samples) combined.splits.clear();
+    // A paper's figures belong only beside methods that all follow it.
+    if (result.experiment.preset != first.experiment.preset || !followsPreset(result.experiment)) {
+      combined.experiment.preset.clear();
+    }
+  }
+  summarise(combined);
+  return combined;
+}
+
+}  // namespace lbpw

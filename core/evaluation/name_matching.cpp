@@ -1,0 +1,73 @@
+#include "core/evaluation/name_matching.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/error.hpp"
+#include "core/io/names.hpp"
+
+namespace lbpw {
+namespace {
+
+/// The longest first.
+std::vector<std::string> endingsOf(const std::string& text) {
+  std::string path = spellingOf(text);
+  std::ranges::replace(path, '\\', '/');
+  std::vector<std::string> endings{std::filesystem::path(path).lexically_normal()};
+  constexpr std::size_t kLongestPath = 4096;
+  while (path.size() <= kLongestPath && endings.back().find('/') != std::string::npos) {
+    endings.push_back(endings.back().substr(endings.back().find('/') + 1));
+  }
+  return endings;
+}
+
+}  // namespace
+
+std::string spellingOf(const std::string& cell) {
+  const bool guarded = cell.starts_with('\'') && cell.find_first_of("=@+-") == 1;
+  return withAccents(cell.substr(guarded ? 1 : 0), Accents::Composed);
+}
+
+std::optional<double> numberInCell(std::string cell) {
+  std::ranges::replace(cell, ',', '.');
+  const std::optional<double> number = numberIn<double>(cell);
+  return number && std::isfinite(float(*number)) ? number : std::nullopt;
+}
+
+std::optional<int> classNamed(const std::vector<std::string>& classes, const std::string& cell) {
+  const std::string name = spellingOf(cell);
+  std::vector<int> alike;
+  for (int label = 0; label < int(classes.size()); ++label) {
+    if (classes[label] == name) return label;
+  }
+  const std::optional<double> number = numberInCell(name);
+  for (int label = 0; label < int(classes.size()); ++label) {
+    const std::string known = spellingOf(classes[label]);
+    if (lowerCased(known) == lowerCased(name) || (number && number == numberInCell(known))) alike.push_back(label);
+  }
+  return alike.size() == 1 ? std::optional(alike.front()) : std::nullopt;
+}
+
+SamplesByPath::SamplesByPath(const Dataset& dataset) : dataset_(dataset) {
+  for (int sample = 0; sample < int(dataset.samples.size()); ++sample) {
+    for (std::string& ending : endingsOf(dataset.samples[sample].path)) byEnding_[std::move(ending)].push_back(sample);
+  }
+}
+
+const std::vector<int>& SamplesByPath::find(const std::string& cell) const {
+  for (const std::string& ending : endingsOf(cell)) {
+    const auto found = byEnding_.find(ending);
+    if (found == byEnding_.end()) continue;
+    const std::filesystem::path& path = dataset_.samples[found->second.front()].path;
+    for (const int sample : found->second) {
+      if (dataset_.samples[sample].path == path) continue;
+      throw Error(fmt::format("\"{}\" may be {} or {}.", cell, path.string(), dataset_.samples[sample].path.string()));
+    }
+    return found->second;
+  }
+  throw Error(fmt::format("\"{}\" is not a sample of this dataset.", cell));
+}
+
+}  // namespace lbpw

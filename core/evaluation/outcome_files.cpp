@@ -1,0 +1,80 @@
+#include "core/evaluation/outcome_files.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/base/csv_writer.hpp"
+
+namespace lbpw {
+namespace {
+
+std::string pathAndLabel(const Dataset& dataset, int index) {
+  const Sample& sample = dataset.samples[index];
+  return csvText(sample.path.native()) + ',' + csvText(dataset.classes[sample.label]);
+}
+
+std::string outcomeCells(const Dataset& dataset, const Outcome& outcome) {
+  const std::string cells = pathAndLabel(dataset, outcome.sample) + ',' + csvText(dataset.classes[outcome.predicted]);
+  if (outcome.scores.empty()) return cells + std::string(1 + dataset.classes.size(), ',');
+  return fmt::format("{},{},{}", cells, outcome.scores[outcome.predicted], fmt::join(outcome.scores, ","));
+}
+
+}  // namespace
+
+std::string outcomesCsv(const ExperimentResult& result) {
+  std::string text = "method,trial,path,label,predicted,confidence";
+  for (const std::string& name : result.dataset.classes) text += ',' + csvText("score_" + name);
+  text += '\n';
+  for (const MethodResult& method : result.methods) {
+    // Rows of several runs may share a name, but never a title.
+    const bool shared = std::ranges::count(result.methods, method.name, &MethodResult::name) > 1;
+    const std::string name = csvText(shared ? method.title : method.name);
+    for (std::size_t trial = 0; trial < method.trials.size(); ++trial) {
+      for (const Outcome& outcome : method.trials[trial].outcomes)
+        text += fmt::format("{},{},{}\n", name, trial + 1, outcomeCells(result.dataset, outcome));
+    }
+  }
+  return text;
+}
+
+std::string splitsCsv(const ExperimentResult& result) {
+  std::string text = "trial,path,label,split,unit\n";
+  for (std::size_t trial = 0; trial < result.splits.size(); ++trial) {
+    const Split& split = result.splits[trial];
+    for (const auto& [samples, side] : {std::pair(&split.train, "train"), std::pair(&split.test, "test")}) {
+      for (const int sample : *samples)
+        text += fmt::format("{},{},{},{}\n", trial + 1, pathAndLabel(result.dataset, sample), side,
+                            result.units[sample] + 1);
+    }
+  }
+  return text;
+}
+
+int rankAmong(const std::vector<float>& scores, int predicted, int truth, int classCount) {
+  if (predicted == truth) return 1;
+  if (scores.empty()) return classCount;
+  int rank = 2;
+  for (int label = 0; label < classCount; ++label) {
+    if (label != truth && label != predicted && scores[label] >= scores[truth]) ++rank;
+  }
+  return rank;
+}
+
+void addMethods(std::vector<MethodResult> methods, ExperimentResult& result) {
+  for (MethodResult& method : methods) {
+    const auto isTaken = [&](const MethodResult& other) {
+      return other.name == method.name || other.title == method.name;
+    };
+    const std::string given = method.name;
+    for (int count = 1; std::ranges::any_of(result.methods, isTaken); ++count) {
+      method.name = count == 1 ? given + " (imported)" : fmt::format("{} (imported {})", given, count);
+    }
+    method.title = method.name;
+    result.methods.push_back(std::move(method));
+  }
+  summarise(result);
+}
+
+}  // namespace lbpw
