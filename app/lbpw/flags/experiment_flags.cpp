@@ -6,6 +6,7 @@
 
 #include "app/lbpw/output/console.hpp"
 #include "core/descriptor/method.hpp"
+#include "core/evaluation/check.hpp"
 #include "core/evaluation/preset.hpp"
 
 namespace lbpw::cli {
@@ -120,29 +121,17 @@ Experiment experimentFrom(const ParsedArguments& given, const Survey& data) {
 }
 
 void checkMethods(const ParsedArguments& given, const Experiment& experiment, MediaKind kind) {
-  for (const MethodSpec& spec : experiment.methods) resolve(spec, experiment.shared, kind);
-
-  for (const auto& parameter : sharedValuesGiven(given)) {
-    const auto takesIt = [&](const MethodSpec& spec) {
-      return findMethod(spec.name).hasParameter(parameter.first) && !spec.values.contains(parameter.first);
-    };
-    if (!parameter.second.empty() && std::ranges::none_of(experiment.methods, takesIt)) {
-      warn(fmt::format("{}={} changes none of these methods.", parameter.first, parameter.second));
+  if (std::ranges::none_of(experiment.methods, takesClassifier)) {
+    const FlagGroup classifier = classifierFlags();
+    for (const Flag& flag : classifier.flags) {
+      if (!given.has(flag.name) || flag.name == "--no-search") continue;
+      throw UsageError(
+          fmt::format("The method auto chooses its own classifier, so {} would change nothing. Leave it out, or name "
+                      "another method, as in --method mcmi.",
+                      flag.name));
     }
   }
-
-  const ClassifierSettings& classifier = experiment.classifier;
-  const bool nearest = classifier.kind == ClassifierKind::NearestNeighbour;
-  const std::map<std::string, bool> ignored = {{"--neighbours", !nearest},
-                                               {"--pca", classifier.pca && classifier.usesChiSquare()},
-                                               {"--cost", nearest},
-                                               {"--gamma", nearest || classifier.kind == ClassifierKind::LinearSvm},
-                                               {"--search", nearest}};
-  for (const auto& [flag, isIgnored] : ignored) {
-    if (isIgnored && given.has(flag)) {
-      warn(fmt::format("the classifier {} ignores {}.", infoOf(classifier.kind).name, flag));
-    }
-  }
+  for (const std::string& ignored : checkExperiment(experiment, kind)) warn(ignored);
 }
 
 }  // namespace lbpw::cli

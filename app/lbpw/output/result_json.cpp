@@ -2,7 +2,9 @@
 
 #include "app/lbpw/output/result_output.hpp"
 #include "core/descriptor/learned_summary_json.hpp"
+#include "core/evaluation/class_curves.hpp"
 #include "core/evaluation/preset.hpp"
+#include "core/evaluation/significance.hpp"
 #include "core/model/settings_json.hpp"
 
 namespace lbpw::cli {
@@ -14,14 +16,23 @@ Json sharesOrNulls(const std::vector<std::optional<double>>& shares) {
   return list;
 }
 
-Json methodResultJson(const MethodResult& method, int rank, bool withTimes) {
+Json methodResultJson(const MethodResult& method, const Dataset& dataset, int rank, bool withTimes) {
   Json json = {{"name", method.name},
                {"accuracy", method.accuracy},
                {"interval", {method.interval.low, method.interval.high}},
                {"balanced_accuracy", method.balancedAccuracy},
                {"confusion", method.confusion},
                {"recall", sharesOrNulls(method.recall)},
-               {"precision", sharesOrNulls(method.precision)}};
+               {"precision", sharesOrNulls(method.precision)},
+               {"f1", sharesOrNulls(method.f1)},
+               {"macro_f1", method.macroF1},
+               {"kappa", method.kappa},
+               {"sd", method.deviation ? Json(*method.deviation) : Json()}};
+  for (int label = 0; label < int(dataset.classes.size()); ++label) {
+    const DetectionCurve curve = classCurve(dataset, method, label);
+    json["auroc"].push_back(curve.points.empty() ? Json() : Json(curve.areaUnderRoc));
+    json["average_precision"].push_back(curve.points.empty() ? Json() : Json(curve.averagePrecision));
+  }
   for (const TrialResult& trial : method.trials) {
     json["trial_accuracies"].push_back(trial.accuracy);
     if (trial.learned.bank) json["trial_banks"].push_back(Json(trial.learned).at("bank"));
@@ -30,7 +41,8 @@ Json methodResultJson(const MethodResult& method, int rank, bool withTimes) {
     const std::size_t count = std::min(std::size_t(rank), method.rankAccuracies.size());
     json["rank_accuracies"] = std::vector(method.rankAccuracies.begin(), method.rankAccuracies.begin() + count);
   }
-  if (withTimes) json.update({{"train_seconds", method.trainSeconds}, {"test_seconds", method.testSeconds}});
+  if (withTimes && !method.outside)
+    json.update({{"train_seconds", method.trainSeconds}, {"test_seconds", method.testSeconds}});
   return json;
 }
 
@@ -50,10 +62,12 @@ Json resultJson(const ExperimentResult& result, bool withTimes) {
   Json json = {{"classes", result.dataset.classes}, {"samples", result.dataset.samples.size()},
                {"settings", result.experiment},     {"comparisons", Json::array()},
                {"sweeps", Json::array()},           {"published", Json::array()}};
+  json["majority_baseline"] = result.majorityBaseline;
+  json["units"] = testedUnits(result);
   json["settings"].erase("data");
   json["settings"]["protocol"] = result.protocol;
   for (const MethodResult& method : result.methods) {
-    json["methods"].push_back(methodResultJson(method, result.protocol.rank, withTimes));
+    json["methods"].push_back(methodResultJson(method, result.dataset, result.protocol.rank, withTimes));
   }
   for (const Comparison& pair : result.comparisons) {
     json["comparisons"].push_back({{"first", result.methods[pair.first].name},

@@ -1,12 +1,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "app/lbpw/flags/data_flags.hpp"
 #include "app/lbpw/output/learned_text.hpp"
 #include "app/lbpw/output/result_output.hpp"
 #include "app/lbpw/output/text.hpp"
 #include "core/evaluation/preset.hpp"
+#include "core/evaluation/significance.hpp"
 
 namespace lbpw::cli {
 namespace {
@@ -14,8 +16,8 @@ namespace {
 std::string summaryText(const ExperimentResult& result) {
   std::vector<PublishedFigure> published = publishedFigures(result);
   const int rank = result.protocol.rank;
-  TextTable table({"Method", "Accuracy", "95% interval", "Balanced", fmt::format("Rank {}", rank), "Published",
-                   "Train (s)", "Test (s)"});
+  TextTable table({"Method", "Accuracy", "SD", "95% interval", "Balanced", "F1", "Kappa", fmt::format("Rank {}", rank),
+                   "Published", "Train (s)", "Test (s)"});
   for (const MethodResult& method : result.methods) {
     std::string paper;
     if (const auto figure = std::ranges::find(published, method.name, &PublishedFigure::method);
@@ -24,11 +26,18 @@ std::string summaryText(const ExperimentResult& result) {
       published.erase(figure);
     }
     const std::size_t place = std::min(std::size_t(rank), method.rankAccuracies.size());
-    table.add({method.title, percentText(method.accuracy), percentRange(method.interval),
-               percentText(method.balancedAccuracy), place > 1 ? percentText(method.rankAccuracies[place - 1]) : "",
-               paper, fmt::format("{:.3f}", method.trainSeconds), fmt::format("{:.3f}", method.testSeconds)});
+    const auto time = [&](double seconds) { return method.outside ? "" : fixedText(seconds, 3); };
+    table.add({method.title, percentText(method.accuracy),
+               method.deviation ? "± " + fixedText(100 * *method.deviation, 1) : "", percentRange(method.interval),
+               percentText(method.balancedAccuracy), percentText(method.macroF1), fixedText(method.kappa, 3),
+               place > 1 ? percentText(method.rankAccuracies[place - 1]) : "", paper, time(method.trainSeconds),
+               time(method.testSeconds)});
   }
-  std::string text = table.text() + "Times are for one trial, without decoding.\n";
+  std::string text =
+      table.text() + fmt::format("Always answering the largest class gives {}. Intervals and tests count {}.\n",
+                                 percentText(result.majorityBaseline), describeUnits(result));
+  if (!std::ranges::all_of(result.methods, &MethodResult::outside))
+    text += "Times are for one trial, without decoding.\n";
   if (published.empty()) return text;
   std::vector<std::string> others;
   others.reserve(published.size());
@@ -36,15 +45,32 @@ std::string summaryText(const ExperimentResult& result) {
   return text + wrapped(fmt::format("Also published with this preset's protocol: {}.", fmt::join(others, "; ")), 0);
 }
 
-std::string perClassText(const ExperimentResult& result) {
-  std::vector<std::string> headings = {"Class"};
-  for (const MethodResult& method : result.methods)
-    headings.insert(headings.end(), {method.title + " recall", "precision"});
+/// Unless it is wanted `inFull`, only the recall, and of many classes only the hardest.
+std::string perClassText(const ExperimentResult& result, bool inFull) {
+  constexpr std::size_t kMostRows = 10;
+  constexpr std::size_t kHardest = 5;
+  std::vector<int> labels(result.dataset.classes.size());
+  std::iota(labels.begin(), labels.end(), 0);
+  const bool abridged = !inFull && labels.size() > kMostRows;
+  if (abridged) {
+    std::ranges::stable_sort(labels, {}, [&](int label) {
+      double recalls = 0;
+      for (const MethodResult& method : result.methods) recalls += method.recall[label].value_or(1);
+      return recalls;
+    });
+    labels.resize(kHardest);
+  }
+  std::vector<std::string> headings = {abridged ? "Hardest classes" : "Class"};
+  for (const MethodResult& method : result.methods) {
+    headings.push_back(method.title + " recall");
+    if (inFull) headings.insert(headings.end(), {"precision", "F1"});
+  }
   TextTable table(headings);
-  for (std::size_t label = 0; label < result.dataset.classes.size(); ++label) {
+  for (const int label : labels) {
     std::vector<std::string> row = {result.dataset.classes[label]};
     for (const MethodResult& method : result.methods) {
-      row.insert(row.end(), {percentText(method.recall[label]), percentText(method.precision[label])});
+      row.push_back(percentText(method.recall[label]));
+      if (inFull) row.insert(row.end(), {percentText(method.precision[label]), percentText(method.f1[label])});
     }
     table.add(row);
   }
@@ -66,11 +92,12 @@ std::string sweepText(const SweepResult& result) {
 }  // namespace
 
 std::string resultText(const ExperimentResult& result, MediaKind kind, bool perClass) {
-  std::string text =
-      fmt::format("{}; {}.\n\n{}", sizeText(result.dataset, kind), describe(result.protocol), summaryText(result));
+  const bool isScoredModel = result.methods.front().outside;
+  std::string text = fmt::format("{}; {}.\n\n{}", sizeText(result.dataset, kind),
+                                 isScoredModel ? "a saved model" : describe(result.protocol), summaryText(result));
   if (!result.comparisons.empty()) text += "\n";
   for (const Comparison& comparison : result.comparisons) text += comparison.verdict + "\n";
-  if (perClass) text += "\n" + perClassText(result);
+  text += "\n" + perClassText(result, perClass);
   for (const SweepResult& sweep : result.sweeps) text += "\n" + sweepText(sweep);
   for (const MethodResult& method : result.methods) {
     std::vector<BankSummary> banks;

@@ -79,6 +79,8 @@ CommandFlags sourceFlags(const DataSource& data) {
   if (!data.labelMap.empty()) flags.emplace_back("--label-map", data.labelMap);
   if (!data.groupPattern.empty()) flags.emplace_back("--group-pattern", data.groupPattern);
   if (!data.exclude.empty()) flags.emplace_back("--exclude", data.exclude);
+  for (const auto& [sample, label] : data.corrections)
+    flags.emplace_back("--correct", fmt::format("{}={}", sample, label));
   if (data.masks) flags.emplace_back("--masks", "");
   if (data.frames) flags.emplace_back("--frames", "");
   return flags;

@@ -58,7 +58,8 @@ std::string latexText(std::string_view utf8) {
                                                          {'[', "{[}"},          {'>', "\\textgreater{}"},
                                                          {'*', "{*}"},          {u'−', "$-$"},
                                                          {u'χ', "$\\chi$"},     {u'γ', "$\\gamma$"},
-                                                         {u'σ', "$\\sigma$"},   {u'⅛', "1/8"}};
+                                                         {u'σ', "$\\sigma$"},   {u'⅛', "1/8"},
+                                                         {u'κ', "$\\kappa$"},   {u'±', "$\\pm$"}};
   QString escaped;
   for (const QChar letter : textOf(std::string(utf8))) {
     const auto spelling = kSpellings.find(letter.unicode());
