@@ -1,7 +1,8 @@
 #pragma once
 
-#include <set>
+#include <map>
 
+#include "core/evaluation/runner.hpp"
 #include "ui/controllers/job_slot.hpp"
 #include "ui/models/workspace.hpp"
 
@@ -21,6 +22,12 @@ class ExperimentLauncher : public QObject {
   /// The settings with `method` in front and without sweeps, so that it meets the others on the same splits.
   void compareWith(const MethodSpec& method);
   void study(int bits, int trials);
+  /// Tests a saved model, as a run of its own.
+  void score(const std::filesystem::path& modelFile);
+
+  /// Adds another program's predictions to a run.
+  void importPredictions(int run, const std::filesystem::path& file);
+  void rename(int run, const std::string& name, const std::string& note);
 
   bool comparing() const { return !pending_.empty(); }
   bool studying() const { return study_.busy(); }
@@ -30,12 +37,21 @@ class ExperimentLauncher : public QObject {
   void activityChanged();
 
  private:
+  using RunWork = std::function<ExperimentResult(const Job& job, const PartialResultSink& onPartial)>;
+
+  /// Queues work whose results, partial and whole, become those of `run`. Deleting the run cancels it.
+  void start(int run, const QString& title, const RunWork& work);
+  void enqueue(int run, const QString& title, JobWork work);
+  /// Keeps the name and note that the user gave it meanwhile.
+  void fileResult(int run, ExperimentResult result);
   void studyIfUseful();
   StudySettings studySettings(int bits, int trials) const;
 
   Workspace& workspace_;
   JobQueue& jobs_;
-  std::set<JobId> pending_;
+  std::map<JobId, int> pending_;  ///< With the run of each.
+  /// What the queue has finished since it was last empty. Only its jobs touch this, one after another.
+  std::shared_ptr<EarlierResults> finished_;
   JobSlot study_;
   std::optional<std::pair<StudySettings, Preprocessing>> studied_;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/base/number_text.hpp"
 #include "core/evaluation/preset.hpp"
 #include "ui/models/learned_structures.hpp"
 #include "ui/models/settings_summary.hpp"
@@ -22,8 +23,7 @@ TableCell againstBestCell(const ExperimentResult& result, int method) {
   const int best = bestMethod(result);
   const Comparison* test = comparisonOf(result, method, best);
   if (!test) return {.text = result.methods.size() > 1 && method == best ? RunTableModel::tr("best") : QString()};
-  const double p = test->adjustedPValue;
-  const QString chance = p < 0.001 ? "p < 0.001" : "p = " + QString::number(p, 'f', p < 0.1 ? 3 : 2);
+  const QString chance = qt(pValueText(test->adjustedPValue)) + (result.comparisons.size() > 1 ? " (Holm)" : "");
   const QString words = test->withinNoise ? RunTableModel::tr("within noise") : RunTableModel::tr("worse");
   return {.text = words + ", " + chance, .tip = qt(test->verdict + "\n" + test->test)};
 }
@@ -35,6 +35,7 @@ TableCell topRanksCell(const MethodResult& method, int rank) {
 }
 
 TableCell settingsCell(const ExperimentResult& result, const MethodResult& method) {
+  if (method.outside) return {.text = RunTableModel::tr("trained elsewhere")};
   const Experiment& experiment = result.experiment;
   QStringList parts = choosesForItself(method)
                           ? QStringList{RunTableModel::tr("its own choices")}
@@ -70,8 +71,9 @@ QString verdictOf(const ExperimentResult& result) {
 }
 
 RunTableModel::RunTableModel(QObject* parent)
-    : TextTableModel({tr("Run"), tr("Method"), tr("Accuracy"), tr("95% interval"), tr("Against the best"),
-                      tr("Balanced"), tr("Among the best"), tr("Paper"), tr("Training"), tr("Testing"), tr("Settings")},
+    : TextTableModel({tr("Run"), tr("Name"), tr("Method"), tr("Accuracy"), tr("SD"), tr("95% interval"),
+                      tr("Against the best"), tr("Balanced"), tr("F1"), tr("Kappa"), tr("Among the best"), tr("Paper"),
+                      tr("Training"), tr("Testing"), tr("Settings")},
                      parent) {}
 
 void RunTableModel::setRuns(const std::vector<Run>& runs) {
@@ -100,14 +102,23 @@ TableCell RunTableModel::cell(int row, int column) const {
   const ExperimentResult& result = *entry.run.result;
   const MethodResult& method = result.methods.at(entry.method);
   const auto share = [](double value) { return TableCell{percentText(value), value}; };
-  const auto time = [](double seconds) { return TableCell{durationText(seconds), seconds, tr("Mean of one trial")}; };
+  const auto time = [&](double seconds) {
+    return method.outside ? TableCell{{}, 0.0} : TableCell{durationText(seconds), seconds, tr("Mean of one trial")};
+  };
   switch (Column(column)) {
     case Number:
       return {QString::number(entry.run.id), entry.run.id};
+    case RunName:
+      return {.text = qt(result.name), .tip = qt(result.note)};
     case Name:
       return {.text = qt(method.title)};
     case Accuracy:
-      return {percentText(method.accuracy), method.accuracy, {}, entry.method == bestMethod(result)};
+      return {percentText(method.accuracy), method.accuracy,
+              tr("Always answering the largest class gives %1.").arg(percentText(result.majorityBaseline)),
+              entry.method == bestMethod(result)};
+    case Deviation:
+      return {method.deviation ? qt("± " + fixedText(100 * *method.deviation, 1)) : QString(),
+              method.deviation.value_or(0), tr("Between the trials")};
     case Range:
       return {percentText(method.interval.low).chopped(1) + "–" + percentText(method.interval.high),
               method.interval.low};
@@ -115,6 +126,10 @@ TableCell RunTableModel::cell(int row, int column) const {
       return againstBestCell(result, entry.method);
     case Balanced:
       return share(method.balancedAccuracy);
+    case MacroF1:
+      return share(method.macroF1);
+    case Kappa:
+      return {qt(fixedText(method.kappa, 3)), method.kappa};
     case TopRanks:
       return topRanksCell(method, result.protocol.rank);
     case Published:

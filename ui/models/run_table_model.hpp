@@ -25,11 +25,15 @@ class RunTableModel : public TextTableModel {
  public:
   enum Column {
     Number,
+    RunName,
     Name,
     Accuracy,
+    Deviation,
     Range,
     AgainstBest,
     Balanced,
+    MacroF1,
+    Kappa,
     TopRanks,
     Published,
     Training,
