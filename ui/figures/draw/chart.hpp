@@ -34,7 +34,8 @@ struct Series {
   double barWidth = 0.7;  ///< In keys.
   int panel = 0;          ///< Of its parts.
   Part::Kind kind = Part::Kind::Point;
-  QString detail;  ///< Follows the name in the legend, such as ": r = 0.98".
+  QString detail;        ///< Follows the name in the legend, such as ": r = 0.98".
+  bool ofClass = false;  ///< `style` is a class's label, and the colour is that class's.
 
   bool hasBars() const { return mark == Mark::Bars || mark == Mark::MarkedBars; }
   bool hasLine() const { return mark == Mark::Line || mark == Mark::LineAndMarkers; }

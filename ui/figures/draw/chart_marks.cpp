@@ -14,6 +14,7 @@ namespace {
 using Mark = Series::Mark;
 
 QColor seriesColour(const Series& series, const Colours& colours) {
+  if (series.ofClass) return classColour(series.style);
   if (series.style == Series::kFaint) return colours.dark ? colours.faint.darker(125) : colours.faint.lighter(150);
   return series.style == Series::kPlain ? colours.text : colours.series(series.style);
 }
@@ -36,9 +37,9 @@ QCPScatterStyle seriesMarker(const Series& series, const Colours& colours) {
   if (series.mark == Mark::Dots) return {QCPScatterStyle::ssCircle, QPen(colour, 0.5), colour, 3};
   if (series.mark == Mark::HollowMarkers) return {QCPScatterStyle::ssDiamond, QPen(colour, 1.1), colours.paper, 8};
   const auto shape = kShapes[std::max(series.style, 0) % kShapes.size()];
-  const double size = (series.data.size() > 40 && series.hasLine()   ? 3.8
-                       : series.data.size() > 40 || series.hasBars() ? 4.8
-                                                                     : 6) *
+  const double size = (series.data.size() > 40 && series.hasLine()                     ? 3.8
+                       : series.data.size() > 40 || series.hasBars() || series.ofClass ? 4.8
+                                                                                       : 6) *
                       (series.style % 7 > 1 ? 1.2 : 1);
   return {shape, QPen(series.hasBars() ? colours.text : colour, series.hasBars() ? 0.9 : 1.1),
           series.hasBars() ? colours.paper : colour, size};

@@ -4,6 +4,7 @@
 
 #include "ui/figures/draw/panel_flow.hpp"
 #include "ui/figures/draw/wording.hpp"
+#include "ui/figures/plots/curve_figures.hpp"
 #include "ui/figures/plots/information_figures.hpp"
 #include "ui/figures/plots/rbm_figures.hpp"
 #include "ui/figures/plots/result_figures.hpp"
@@ -50,6 +51,7 @@ std::vector<Figure> figuresOf(const ExperimentResult& result) {
   for (const ClassMeasure measure : {ClassMeasure::Recall, ClassMeasure::Precision})
     figures.push_back(perClassFigure(result, measure));
   if (classes > 2) figures.push_back(rankFigure(result));
+  std::ranges::move(curveFigures(result), std::back_inserter(figures));
   figures.push_back(timeFigure(result));
   return withoutEmpty(std::move(figures));
 }

@@ -160,15 +160,17 @@ Figure timeFigure(const ExperimentResult& result) {
   Table table{{"Method", "Training (s)", "Testing (s)"}};
   for (int row = 0; row < int(result.methods.size()); ++row) {
     const MethodResult& method = result.methods[row];
+    if (method.outside) continue;
     chart.rows.push_back(textOf(method.title));
     chart.rowNotes.push_back(significant(method.trainSeconds + method.testSeconds) + " s");
     for (Series& lane : chart.series) {
       const double seconds = lane.panel == 0 ? method.trainSeconds : method.testSeconds;
-      lane.data.push_back(
-          {double(row), seconds, chart.rows[row] + '\n' + lane.name + ": " + significant(seconds) + " s", row});
+      lane.data.push_back({double(chart.rows.size() - 1), seconds,
+                           chart.rows.back() + '\n' + lane.name + ": " + significant(seconds) + " s", row});
     }
     table.rows.push_back({method.title, method.trainSeconds, method.testSeconds});
   }
+  if (chart.rows.empty()) return {};
   return chartFigure("time", "Training and testing time", std::move(chart), std::move(table));
 }
 
@@ -187,36 +189,6 @@ Figure classSizesFigure(const Dataset& dataset) {
   for (std::size_t label = 0; label < sizes.size(); ++label)
     table.rows.push_back({dataset.classes[label], sizes[label]});
   return chartFigure("class-sizes", "Samples in each class", std::move(chart), std::move(table));
-}
-
-Table summaryTable(const ExperimentResult& result, const std::vector<PublishedFigure>& published) {
-  Table table{{"Method", "Accuracy (%)", "95% interval", "Balanced (%)", "Training (s)", "Testing (s)"}};
-  const int rank = result.protocol.rank;
-  if (rank > 1) table.columns.push_back("Rank " + std::to_string(rank) + " (%)");
-  for (const MethodResult& method : result.methods) {
-    table.rows.push_back({method.title, Rounded{100 * method.accuracy}, percentRange(method.interval),
-                          Rounded{100 * method.balancedAccuracy}, Rounded{method.trainSeconds, 2},
-                          Rounded{method.testSeconds, 2}});
-    if (rank > 1 && !method.rankAccuracies.empty()) {
-      table.rows.back().emplace_back(
-          Rounded{100 * method.rankAccuracies[std::min<std::size_t>(rank, method.rankAccuracies.size()) - 1]});
-    }
-  }
-  for (const PublishedFigure& figure : published) {
-    table.rows.push_back({figure.title + ", published", Rounded{100 * figure.accuracy}});
-  }
-  for (auto& row : table.rows) row.resize(table.columns.size());
-  return table;
-}
-
-Table comparisonTable(const ExperimentResult& result) {
-  Table table{{"First", "Second", "Difference (points)", "Test", "p", "Adjusted p", "Within noise"}};
-  for (const Comparison& pair : result.comparisons) {
-    table.rows.push_back({result.methods[pair.first].title, result.methods[pair.second].title,
-                          Rounded{100 * pair.difference}, pair.test, pair.pValue, pair.adjustedPValue,
-                          pair.withinNoise ? "yes" : "no"});
-  }
-  return table;
 }
 
 }  // namespace lbpw::figures

@@ -3,6 +3,7 @@
 #include "core/evaluation/preset.hpp"
 #include "core/evaluation/result.hpp"
 #include "ui/figures/draw/figure.hpp"
+#include "ui/figures/plots/result_tables.hpp"
 
 // `method` indexes `result.methods`.
 namespace lbpw::figures {
@@ -37,10 +38,5 @@ Figure perClassFigure(const ExperimentResult& result, ClassMeasure measure = Cla
 Figure timeFigure(const ExperimentResult& result);
 /// Samples per class. Parts: Bar, whose `index` is the class.
 Figure classSizesFigure(const Dataset& dataset);
-
-/// One row for each method, rounded for print.
-Table summaryTable(const ExperimentResult& result, const std::vector<PublishedFigure>& published = {});
-/// One row for each pair of methods.
-Table comparisonTable(const ExperimentResult& result);
 
 }  // namespace lbpw::figures
