@@ -65,7 +65,6 @@ class StructureExplorer : public QObject {
 
   /// The structures of the chosen patch: each selector's, then the one being edited.
   std::vector<ExploredStructure> structures();
-  std::vector<figures::StructurePanel> panels() { return {structures().front().panel}; }
 
  signals:
   void changed();

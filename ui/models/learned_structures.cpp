@@ -14,18 +14,6 @@ const StructureSet* firstGrid(const MethodResult& method) {
   return grid ? &*grid : nullptr;
 }
 
-std::vector<const MethodResult*> gridMethods(const ExperimentResult& result) {
-  std::vector<const MethodResult*> methods;
-  for (const MethodResult& method : result.methods) {
-    const StructureSet* grid = firstGrid(method);
-    if (!grid) continue;
-    const PatternSpace& lead = methods.empty() ? grid->space : firstGrid(*methods.front())->space;
-    if (grid->space.neighbourhood == lead.neighbourhood && grid->space.layout == lead.layout)
-      methods.push_back(&method);
-  }
-  return methods;
-}
-
 bool isSameSpace(const PatternSpace& first, const PatternSpace& second) {
   const auto asAsked = [](PatternSpace space) {
     space.neighbourhood = Neighbourhood::parse(space.neighbourhood.name());

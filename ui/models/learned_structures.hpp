@@ -10,7 +10,6 @@ namespace lbpw::ui {
 bool choosesForItself(const MethodResult& method);
 /// The structures of the method's first trial; null if it has none on the pixel grid.
 const StructureSet* firstGrid(const MethodResult& method);
-std::vector<const MethodResult*> gridMethods(const ExperimentResult& result);
 
 /// Whether they are the same to the user: a wide pool's thresholds and the number of structures to a patch aside.
 bool isSameSpace(const PatternSpace& first, const PatternSpace& second);

@@ -64,6 +64,18 @@ TEST(TrialStructures, ThoseThatAgreeShareAPanelAndNoNumberIsLostAtOneColumn) {
   }
 }
 
+TEST(PickFrequencies, OfTheWidePoolAreLegibleAtOneColumnAndListEveryCandidate) {
+  const Neighbourhood wide = Neighbourhood::parse("wide");
+  ExperimentResult result;
+  result.methods = {methodWithTrials({}, 8, {1, 1, 1, 2}), methodWithTrials(wide, 8, {1, 1, 1, 2})};
+  const Figure figure = pickFrequencyFigure(result);
+  Inventory inventory;
+  renderImage(figure, {.widthMm = kOneColumnMm}, &inventory);
+  EXPECT_EQ(inventory.cramped, 0);
+  EXPECT_THAT(renderBytes(figure, Format::Svg), HasSubstr(">75% "));
+  EXPECT_EQ(figure.table().rows.size(), wide.candidates().size());
+}
+
 TEST(Rounds, PrintTheWinnersScoreAndNameEachConditionByItsPick) {
   const Neighbourhood clips{1, 1};
   const Neighbour first{0, 0, -1};

@@ -4,7 +4,6 @@
 
 #include "core/pattern/pattern_space.hpp"
 #include "ui/figures/draw/panel_flow.hpp"
-#include "ui/figures/draw/patch_groups.hpp"
 
 namespace lbpw::figures {
 
@@ -13,11 +12,6 @@ namespace lbpw::figures {
 class Grid {
  public:
   static Slot slotOf(const Neighbourhood& neighbourhood);
-  static double aspectOf(const Neighbourhood& neighbourhood) { return slotOf(neighbourhood).aspect(); }
-  void drawStructure(Canvas& canvas, const Structure& structure, const QColor& fill) const {
-    for (std::size_t bit = 0; bit < structure.size(); ++bit)
-      drawCell(canvas, structure[bit], fill, QString::number(bit + 1), true);
-  }
 
   /// `box` has the slot's aspect.
   Grid(const Neighbourhood& neighbourhood, const QRectF& box);

@@ -105,15 +105,24 @@ Slot TestTiles::slotOf(int tests, bool labelled) {
 }
 
 TestTiles::TestTiles(const QRectF& box, int tests, bool labelled) : labelled_(labelled) {
+  arrange(box, tests);
+  if (!labelled || kTileLine * unit_ + 1 >= 0.95 * look().leastTextSize) return;
+  noteCramped();
+  labelled_ = false;
+  arrange(box, tests);
+}
+
+void TestTiles::arrange(const QRectF& box, int tests) {
+  unit_ = 0;
   const auto rowsFor = [tests](int columns) { return (tests + columns - 1) / columns; };
   for (int columns = 1; columns <= tests; ++columns) {
     const double unit =
-        std::min(box.width() / (columns * kTilePitch), box.height() / (rowsFor(columns) * tileHeight(labelled)));
+        std::min(box.width() / (columns * kTilePitch), box.height() / (rowsFor(columns) * tileHeight(labelled_)));
     if (unit <= 1.001 * unit_) continue;
     unit_ = unit;
     columns_ = columns;
   }
-  origin_ = box.center() - QPointF(columns_ * kTilePitch, rowsFor(columns_) * tileHeight(labelled)) * unit_ / 2;
+  origin_ = box.center() - QPointF(columns_ * kTilePitch, rowsFor(columns_) * tileHeight(labelled_)) * unit_ / 2;
 }
 
 QRectF TestTiles::picture(int bit) const {
@@ -123,7 +132,8 @@ QRectF TestTiles::picture(int bit) const {
   return box;
 }
 
-void TestTiles::draw(Canvas& canvas, const Structure& structure, std::optional<std::uint32_t> code) const {
+void TestTiles::draw(Canvas& canvas, const Structure& structure, std::optional<std::uint32_t> code,
+                     const QStringList& tags) const {
   const double line = std::min(kTileLine * unit_ + 1, kLine + 2);
   const int size = std::clamp(int(0.42 * unit_), kLeastTextSize + 1, kTextSize);
   for (int bit = 0; bit < int(structure.size()); ++bit) {
@@ -136,7 +146,7 @@ void TestTiles::draw(Canvas& canvas, const Structure& structure, std::optional<s
     }
     if (!labelled_) continue;
     const QString kind = test.kind == BitKind::Magnitude && box.width() < 64 ? "magn." : kindTitle(test.kind).toLower();
-    canvas.cellText(above(box, line), QString("%1 %2%3").arg(bit + 1).arg(kind, test.strong ? "+" : ""),
+    canvas.cellText(above(box, line), tags.value(bit, QString::number(bit + 1)) + ' ' + kind + (test.strong ? "+" : ""),
                     {.size = size, .bold = true});
     canvas.cellText(below(box, line), placeLabel(test), {.size = size, .colour = canvas.colours().faint});
   }

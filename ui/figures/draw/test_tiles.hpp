@@ -14,14 +14,17 @@ class TestTiles {
   /// With `labelled`, each tile has its number and kind above it, and its place and scale below.
   static Slot slotOf(int tests, bool labelled);
 
-  /// As large as fits in the middle of `box`.
+  /// As large as fits in the middle of `box`, and without labels that would be too small to read.
   TestTiles(const QRectF& box, int tests, bool labelled);
 
   QRectF picture(int bit) const;
-  /// With a `code`, the tests whose bit is 0 are faded and struck out.
-  void draw(Canvas& canvas, const Structure& structure, std::optional<std::uint32_t> code = std::nullopt) const;
+  /// With a `code`, the tests whose bit is 0 are faded and struck out. `tags` stand in for the numbers.
+  void draw(Canvas& canvas, const Structure& structure, std::optional<std::uint32_t> code = std::nullopt,
+            const QStringList& tags = {}) const;
 
  private:
+  void arrange(const QRectF& box, int tests);
+
   bool labelled_;
   int columns_ = 1;
   double unit_ = 0;

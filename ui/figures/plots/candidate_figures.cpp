@@ -3,6 +3,8 @@
 
 #include "ui/figures/draw/neighbour_text.hpp"
 #include "ui/figures/draw/scores.hpp"
+#include "ui/figures/draw/structure_drawing.hpp"
+#include "ui/figures/draw/test_tiles.hpp"
 #include "ui/figures/draw/wording.hpp"
 #include "ui/figures/plots/structure_figures.hpp"
 
@@ -41,6 +43,53 @@ Table frequencyTable(const std::vector<PickFrequencies>& panels, const std::vect
   return table;
 }
 
+/// One method's shares: as heat on a square pool. Of the wide pool's hundreds of tests, only the most picked are drawn.
+struct FrequencyPanel {
+  PickFrequencies given;
+  Neighbourhood pool;
+  Structure leading;
+
+  FrequencyPanel(PickFrequencies frequencies, const Neighbourhood& own) : given(std::move(frequencies)), pool(own) {
+    constexpr std::size_t kMostTests = 12;
+    if (!pool.wide) return;
+    leading = pool.candidates();
+    std::erase_if(leading, [&](const Neighbour& test) { return shareOf(test) == 0; });
+    std::ranges::stable_sort(leading, std::greater{}, [&](const Neighbour& test) { return shareOf(test); });
+    leading.resize(std::min(leading.size(), kMostTests));
+  }
+
+  double shareOf(const Neighbour& neighbour) const { return given.shares[pool.indexOf(neighbour)]; }
+  QString shareText(const Neighbour& neighbour) const {
+    return shareOf(neighbour) < 0.005 ? "<1" : fixed(100 * shareOf(neighbour), 0);
+  }
+
+  Slot slot() const {
+    Slot own = structureSlot(pool, leading.size(), true);
+    own.leastScale = pool.wide ? 28 : 22;
+    return own;
+  }
+
+  void draw(Canvas& canvas, const PlacedPanel& place, int index) const {
+    canvas.fitText(place.header, shownName(textOf(given.title)) + (pool.wide ? ": its most picked tests" : ""),
+                   {.bold = true});
+    addStructureParts(canvas, place.box, index, {pool}, leading, [&](const Neighbour& neighbour) {
+      return "In " + percent(shareOf(neighbour)) + " of structures";
+    });
+    if (pool.wide) {
+      QStringList shares;
+      for (const Neighbour& test : leading) shares << shareText(test) + '%';
+      return TestTiles(place.box, int(leading.size()), true).draw(canvas, leading, std::nullopt, shares);
+    }
+    const Grid grid(pool, place.box);
+    grid.drawEmpty(canvas);
+    grid.drawLabels(canvas);
+    for (const Neighbour& candidate : pool.candidates()) {
+      if (shareOf(candidate) > 0)
+        grid.drawCell(canvas, candidate, canvas.colours().heat(shareOf(candidate)), shareText(candidate));
+    }
+  }
+};
+
 void drawEditor(Canvas& canvas, const PlacedPanel& place, const QRectF& bar, const EditorState& state) {
   const Colours& colours = canvas.colours();
   const Grid grid(state.space.neighbourhood, place.box);
@@ -66,40 +115,29 @@ Figure pickFrequencyFigure(const Neighbourhood& neighbourhood, std::vector<PickF
   });
   if (panels.empty()) return {};
   std::vector<Neighbourhood> pools;
+  std::vector<FrequencyPanel> shown;
   PanelFlow flow{.header = kGridTitle};
+  Structure tests;
   for (const PickFrequencies& panel : panels) {
-    flow.panels.push_back(Grid::slotOf(pools.emplace_back(panel.pool.value_or(neighbourhood))));
-    flow.panels.back().leastScale = std::max(flow.panels.back().leastScale, 22.0);
+    flow.panels.push_back(shown.emplace_back(panel, pools.emplace_back(panel.pool.value_or(neighbourhood))).slot());
+    tests.insert(tests.end(), shown.back().leading.begin(), shown.back().leading.end());
   }
+  const double bar = std::ranges::all_of(pools, &Neighbourhood::wide) ? 0 : kBarRoom;
+  const auto margins = [=](double width) { return bar + legendHeight(testLegend(nullptr, tests), width); };
   const auto draw = [=](Canvas& canvas, QRectF area) {
-    const HeatScale scale{0, 100};
-    takeBottom(area, kBarRoom);
+    takeBottom(area, margins(area.width()));
     const std::vector<PlacedPanel> places = flow.place(area);
-    for (int index = 0; index < int(panels.size()); ++index) {
-      const auto shareOf = [&](const Neighbour& neighbour) {
-        return panels[index].shares[pools[index].indexOf(neighbour)];
-      };
-      const Grid grid(pools[index], places[index].box);
-      canvas.fitText(places[index].header, shownName(textOf(panels[index].title)), {.bold = true});
-      grid.drawEmpty(canvas);
-      grid.drawLabels(canvas);
-      for (const Neighbour& candidate : pools[index].candidates()) {
-        const double picked = 100 * shareOf(candidate);
-        if (picked > 0)
-          grid.drawCell(canvas, candidate, scale.colour(canvas.colours(), picked),
-                        picked < 0.5 ? "<1" : fixed(picked, 0));
-      }
-      grid.addParts(canvas, index, {pools[index]},
-                    [&](const Neighbour& neighbour) { return "In " + percent(shareOf(neighbour)) + " of structures"; });
-    }
-    drawColourBar(canvas, barUnder(places.back(), area), scale, "Structures that have the neighbour (%)");
+    for (int index = 0; index < int(shown.size()); ++index) shown[index].draw(canvas, places[index], index);
+    const QRectF strip = barUnder(places.back(), area);
+    if (bar > 0) drawColourBar(canvas, strip, {0, 100}, "Structures that have the neighbour (%)");
+    drawLegend(canvas, strip.translated(0, bar - 4), testLegend(&canvas, tests));
   };
   return Figure({.id = "pick-frequency",
                  .title = "How often each neighbour is picked",
                  .aspect = 2,
                  .draw = draw,
                  .table = [=] { return frequencyTable(panels, pools); },
-                 .height = [flow](double width) { return flow.heightFor(width) + kBarRoom; }});
+                 .height = [=](double width) { return flow.heightFor(width) + margins(width); }});
 }
 
 QString EditorState::describe(const Neighbour& neighbour) const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "ui/figures/draw/chart.hpp"
 #include "ui/figures/draw/matrix.hpp"
@@ -47,12 +48,27 @@ Series fittedSeries(const std::string& scheme, const StudyFit& fit) {
 
 QString bitName(const char* index) { return 'x' + subscript(index); }
 
-/// A heat map over all pairs of candidates.
+/// The wide pool has too many pairs to read, so only its tests that say most alone are shown.
+constexpr int kMostPairedTests = 20;
+
+std::vector<int> pairedCandidates(const InformationTable& table) {
+  std::vector<int> shown(table.size());
+  std::iota(shown.begin(), shown.end(), 0);
+  if (!table.neighbourhood().wide) return shown;
+  std::ranges::stable_sort(shown, std::greater{}, [&](int candidate) { return table.relevance(candidate); });
+  shown.resize(kMostPairedTests);
+  return shown;
+}
+
+/// A heat map over pairs of candidates.
 MatrixPlot pairPlot(const InformationTable& table, const std::function<double(int, int)>& value) {
   MatrixPlot plot{.panels = {{}}, .rowAxis = "Neighbour i", .columnAxis = "Neighbour j", .scale = {0, 0}};
-  for (int i = 0; i < table.size(); ++i) {
+  if (table.neighbourhood().wide)
+    plot.panels[0].title = QString("The %1 tests that say most alone").arg(kMostPairedTests);
+  const std::vector<int> shown = pairedCandidates(table);
+  for (const int i : shown) {
     plot.names.push_back(neighbourText(table.candidates()[i], table.neighbourhood()));
-    for (int j = 0; j < table.size(); ++j) {
+    for (const int j : shown) {
       plot.panels[0].values.push_back(value(i, j));
       plot.scale.high = std::max(plot.scale.high, std::abs(value(i, j)));
     }

@@ -185,10 +185,14 @@ struct StructureComparison {
   }
 
   void draw(Canvas& canvas, QRectF area) const {
-    takeBottom(area, legendRoom(area.width()));
+    // On a small card the structures matter more.
+    const double room = legendRoom(area.width());
+    const bool explained = room < 0.25 * area.height() || area.height() + 1 >= flow().heightFor(area.width()) + room;
+    if (explained) takeBottom(area, room);
     const std::vector<PlacedPanel> places = flow().place(area);
     for (int index = 0; index < int(panels.size()); ++index) drawPanel(canvas, index, places[index]);
-    drawLegend(canvas, {area.left(), places.back().footer.bottom() + kLegendGap, area.width(), 0}, legend(&canvas));
+    if (explained)
+      drawLegend(canvas, {area.left(), places.back().footer.bottom() + kLegendGap, area.width(), 0}, legend(&canvas));
   }
 
   Table table() const {

@@ -65,11 +65,20 @@ QWidget* EditView::makeSide() {
   QVBoxLayout* lines = column({criterion_, readout_, refusal_, nullptr, name_, note_, spread_, evaluate_});
   lines->setSpacing(5);
   card->body()->addLayout(lines, 1);
-  QVBoxLayout* cards = column({card, picture_});
-  cards->setStretch(1, 1);
-  QWidget* side = widgetOf(cards);
-  side->setFixedWidth(290);
-  return side;
+  side_->addWidget(card);
+  side_->addWidget(picture_, 1);
+  return widgetOf(side_);
+}
+
+void EditView::resizeEvent(QResizeEvent* /*event*/) {
+  constexpr int kSideWidth = 290;
+  // On an upright page the grid gets the whole width.
+  const bool upright = height() > 1.15 * width();
+  cards_->setDirection(upright ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
+  side_->setDirection(upright ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
+  side_->parentWidget()->setMinimumWidth(kSideWidth);
+  side_->parentWidget()->setMaximumWidth(upright ? QWIDGETSIZE_MAX : kSideWidth);
+  side_->setStretch(0, upright ? 1 : 0);
 }
 
 void EditView::showControls(const EditedStructure* edited, bool severalPatches) {

@@ -24,7 +24,9 @@ EditView::EditView(Workbench& bench)
       starting_(bench.jobs, Lane::Background),
       readout_(new EditReadout(bench)) {
   content()->addWidget(makeBar());
-  content()->addLayout(row({panel_, makeSide()}), 1);
+  cards_->addWidget(panel_, 1);
+  cards_->addWidget(makeSide());
+  content()->addLayout(cards_, 1);
   atCursor_->setObjectName("atCursor");
   panel_->body()->addWidget(atCursor_);
   figures::FigureWidget* grid = panel_->view();

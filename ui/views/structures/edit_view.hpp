@@ -18,6 +18,7 @@ class EditView : public LabView {
 
  protected:
   bool eventFilter(QObject* watched, QEvent* event) override;
+  void resizeEvent(QResizeEvent* event) override;
 
  private:
   /// Where a new structure comes from: a selector, or else `given` in every patch.
@@ -58,6 +59,8 @@ class EditView : public LabView {
   FigurePanel* panel_ = new FigurePanel("editor", tr("Click a cell, or use the arrow keys and Space"));
   FigurePanel* picture_ = new FigurePanel("editedStructure", tr("Its tests"));
   EditReadout* readout_;
+  QBoxLayout* cards_ = row();
+  QBoxLayout* side_ = column();
   QComboBox* chooser_ = makeComboBox("edited", 10);
   QComboBox* criterion_ = makeComboBox("criterion", 8, {tr("Pixel information"), tr("Sample information")});
   QLineEdit* name_ = new QLineEdit;
