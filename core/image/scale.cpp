@@ -39,12 +39,35 @@ PixelRange bulkOf(std::vector<float> values) {
   return {low, *(values.end() - 1 - stray)};
 }
 
+/// Beyond this, a value is an outlier. Nothing is one in a picture that is flat but for a few pixels.
+PixelRange fencesAround(const PixelRange& bulk) {
+  const double reach = bulk.white > bulk.black ? 3 * (bulk.white - bulk.black) : INFINITY;
+  return {bulk.black - reach, bulk.white + reach};
+}
+
+/// The bulk without a marker such as −9999: one value, however frequent, far from all the others.
+PixelRange bulkWithoutMarker(std::vector<float> values) {
+  constexpr std::size_t kLeastOthers = 64;
+  const PixelRange bulk = bulkOf(values);
+  const auto isMarker = [&](double end) {
+    if (double(std::ranges::count(values, end)) < double(values.size()) * kStrayShare) return false;
+    std::vector<float> others = values;
+    std::erase(others, end);
+    if (others.size() < kLeastOthers) return false;
+    const PixelRange fences = fencesAround(bulkOf(others));
+    if (end >= fences.black && end <= fences.white) return false;
+    values = std::move(others);
+    return true;
+  };
+  return isMarker(bulk.black) || isMarker(bulk.white) ? bulkOf(values) : bulk;
+}
+
 PixelRange rangeNear(const cv::Mat& grey, const PixelRange& bulk) {
   PixelRange range;
   cv::minMaxLoc(grey, &range.black, &range.white);
-  const double reach = 3 * (bulk.white - bulk.black);
-  if (reach == 0 || (range.black >= bulk.black - reach && range.white <= bulk.white + reach)) return range;
-  const cv::Mat near = (grey >= bulk.black - reach) & (grey <= bulk.white + reach);
+  const PixelRange fences = fencesAround(bulk);
+  if (range.black >= fences.black && range.white <= fences.white) return range;
+  const cv::Mat near = (grey >= fences.black) & (grey <= fences.white);
   cv::minMaxLoc(grey, &range.black, &range.white, nullptr, nullptr, near);
   return range;
 }
@@ -127,7 +150,7 @@ void SampleLevels::add(const Picture& picture, const cv::Mat& bands, bool first)
     return;
   }
   const std::vector<float> values = someValues(grey, picture.mask);
-  const PixelRange ownBulk = bulkOf(values);
+  const PixelRange ownBulk = bulkWithoutMarker(values);
   const PixelRange ownRange = rangeNear(grey, ownBulk);
   bulk = first ? ownBulk : spanning(bulk, ownBulk);
   range = first ? ownRange : spanning(range, ownRange);

@@ -82,11 +82,6 @@ const Ffmpeg& ffmpeg() {
 
 bool takeDemuxerComplaint() { return std::exchange(demuxerComplained, false); }
 
-int unlessOutOfMemory(int status) {
-  if (status == AVERROR(ENOMEM)) throw OutOfMemory();
-  return status;
-}
-
 FfmpegPointer<AVCodecContext> openDecoder(const AVCodec* codec, const AVCodecParameters* parameters) {
   FfmpegPointer<AVCodecContext> decoder(ffmpeg().avcodec_alloc_context3(codec));
   if (!decoder) throw OutOfMemory();
@@ -98,7 +93,7 @@ FfmpegPointer<AVCodecContext> openDecoder(const AVCodec* codec, const AVCodecPar
   if (decoder->codec_id == AV_CODEC_ID_H264) decoder->strict_std_compliance = FF_COMPLIANCE_STRICT;
   // Else it passes on a frame of which it decoded a part.
   if (decoder->codec_id == AV_CODEC_ID_MJPEG) decoder->err_recognition |= AV_EF_EXPLODE;
-  if (codec == nullptr || unlessOutOfMemory(ffmpeg().avcodec_open2(decoder.get(), codec, nullptr)) < 0)
+  if (codec == nullptr || ffmpeg().avcodec_open2(decoder.get(), codec, nullptr) < 0)
     throw Error(fmt::format("Its codec ({}) cannot be decoded.", ffmpeg().avcodec_get_name(decoder->codec_id)));
   return decoder;
 }

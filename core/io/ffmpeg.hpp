@@ -39,9 +39,6 @@ const Ffmpeg& ffmpeg();
 /// Whether a demuxer has logged an error on this thread since the last call. Some report damage in no other way.
 bool takeDemuxerComplaint();
 
-/// Throws OutOfMemory if that is what this result of an FFmpeg call means, and otherwise returns it.
-int unlessOutOfMemory(int status);
-
 struct FfmpegRelease {
   void operator()(AVFormatContext* container) const { ffmpeg().avformat_close_input(&container); }
   void operator()(AVCodecContext* decoder) const { ffmpeg().avcodec_free_context(&decoder); }

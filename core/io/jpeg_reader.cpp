@@ -7,7 +7,6 @@
 #include <jerror.h>
 #include <jpeglib.h>
 
-#include "core/base/error.hpp"
 #include "core/io/frame_reader.hpp"
 
 namespace lbpw {
@@ -18,7 +17,6 @@ struct UncommonJpeg : std::exception {};
 
 [[noreturn]] void throwJpegError(j_common_ptr decoder) {
   const int code = decoder->err->msg_code;
-  if (code == JERR_OUT_OF_MEMORY) throw OutOfMemory();
   if (code == JERR_BAD_PRECISION || code == JERR_SOF_UNSUPPORTED) throw UncommonJpeg();
   if (code == JWRN_HIT_MARKER) refuseTruncated();
   char message[JMSG_LENGTH_MAX];

@@ -9,10 +9,7 @@
 namespace lbpw {
 namespace {
 
-[[noreturn]] void throwPngError(png_structp /*png*/, const char* cause) {
-  if (std::strstr(cause, "emory") != nullptr) throw OutOfMemory();
-  refuseDamaged(cause);
-}
+[[noreturn]] void throwPngError(png_structp /*png*/, const char* cause) { refuseDamaged(cause); }
 
 void supplyPngBytes(png_structp png, png_bytep buffer, std::size_t count) {
   std::string_view& unread = *static_cast<std::string_view*>(png_get_io_ptr(png));

@@ -73,7 +73,7 @@ struct ClipStream {
       return count < facts.shape.frames;
     };
     try {
-      readSource(source, bands, {.lumaWillDo = true}, take);
+      withDecodingErrors([&] { readSource(source, bands, {.lumaWillDo = true}, take); });
     } catch (const Error&) {
       if (visiting) throw;
     }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cerrno>
+
 #include "core/base/error.hpp"
 #include "core/image/bands.hpp"
 #include "core/image/mask.hpp"
@@ -84,11 +86,19 @@ void readSource(const SampleSource& source, const std::vector<int>& bands, Frame
   source.pixels ? readArray(*source.pixels, request.first, take) : readFrames(source.path, request, take);
 }
 
-void withDecodingErrors(const std::function<void()>& decode) try { decode(); } catch (const cv::Exception& failure) {
+void withDecodingErrors(const std::function<void()>& decode) try {
+  errno = 0;
+  decode();
+} catch (const cv::Exception& failure) {
   if (failure.code == cv::Error::StsNoMem) throw OutOfMemory();
   throw Error(fmt::format("It cannot be decoded: {}.", failure.err));
 } catch (const std::bad_alloc&) {
   throw OutOfMemory();
+} catch (const Error&) {
+  // Decoders call a file damaged when an allocation fails, and speak of memory when a damaged file gives an absurd
+  // size. Only the allocator knows which it was.
+  if (errno == ENOMEM) throw OutOfMemory();
+  throw;
 }
 
 }  // namespace lbpw

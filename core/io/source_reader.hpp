@@ -12,7 +12,7 @@ namespace lbpw {
 /// Throws the cause, without the path.
 void readSource(const SampleSource& source, const std::vector<int>& bands, FrameRequest request, const FrameSink& sink);
 
-/// Runs `decode`, turning what OpenCV throws into an Error that gives the cause, or into OutOfMemory.
+/// Runs `decode`. Whatever fails in it becomes an Error that gives the cause, or OutOfMemory if that is the cause.
 void withDecodingErrors(const std::function<void()>& decode);
 
 }  // namespace lbpw

@@ -76,7 +76,7 @@ StoredFrame decodeStill(std::string_view bytes, FileKind kind, std::uint8_t blan
   std::memcpy(packet->data, bytes.data(), bytes.size());
   int status = ffmpeg().avcodec_send_packet(decoder.get(), packet.get());
   if (status >= 0) status = ffmpeg().avcodec_receive_frame(decoder.get(), frame.get());
-  if (unlessOutOfMemory(status) < 0) {
+  if (status < 0) {
     if (status != AVERROR_PATCHWELCOME && status != AVERROR(EINVAL) && status != AVERROR(ENOSYS)) refuseDamaged();
     refuseUnsupported(fmt::format("a rare or oversized kind of {}", decoder->codec->long_name));
   }

@@ -19,7 +19,6 @@ std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> TiffFile::listening
     TiffFile& self = *static_cast<TiffFile*>(file);
     self.lostPixels_ |=
         says("premature e") || says("bad huffman code") || says("instead of rst") || says("bad code word");
-    self.outOfMemory_ |= says("no space for") || says("out of memory") || says("insufficient memory");
     return 1;
   };
   std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
@@ -38,11 +37,6 @@ TiffFile::TiffFile(const std::filesystem::path& file) {
 TiffFile::TiffFile(int descriptor, bool big) {
   tiff_ = TIFFFdOpenExt(descriptor, "", big ? "w8" : "w", listeningOptions().get());
   if (tiff_ == nullptr) throw OutOfMemory();
-}
-
-void TiffFile::refuse(std::string_view detail) const {
-  if (outOfMemory_) throw OutOfMemory();
-  refuseDamaged(detail);
 }
 
 std::pair<const void*, std::size_t> TiffFile::foreignValues(std::uint32_t tag, TIFFDataType type) const {

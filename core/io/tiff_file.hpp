@@ -36,8 +36,6 @@ class TiffFile {
 
   /// Whether a codec has said that it made up pixels.
   bool lostPixels() const { return lostPixels_; }
-  /// Throws OutOfMemory if that is why a call failed, and otherwise calls the file damaged.
-  [[noreturn]] void refuse(std::string_view detail = {}) const;
 
  private:
   std::pair<const void*, std::size_t> foreignValues(std::uint32_t tag, TIFFDataType type) const;
@@ -45,7 +43,6 @@ class TiffFile {
 
   TIFF* tiff_ = nullptr;
   bool lostPixels_ = false;
-  bool outOfMemory_ = false;
 };
 
 }  // namespace lbpw

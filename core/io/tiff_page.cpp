@@ -52,8 +52,17 @@ TiffLayout tiffLayoutOf(const TiffFile& tiff) {
   return layout;
 }
 
+/// A damaged header must not pass for a lack of memory.
+void checkPlausibleSize(const TiffFile& tiff, double bytes) {
+  constexpr double kHarmlessBytes = 1 << 30;
+  constexpr double kBestCompression = 5000;
+  if (bytes > kHarmlessBytes && bytes > kBestCompression * double(TIFFGetSizeProc(tiff)(TIFFClientdata(tiff))))
+    refuseDamaged("it is too short for its pixels");
+}
+
 /// One plane of the page, put together from its strips or tiles.
 cv::Mat readTiffPlane(const TiffFile& tiff, const TiffLayout& layout, int plane) {
+  checkPlausibleSize(tiff, double(layout.rowBytes(layout.size.width)) * layout.size.height * layout.planes);
   cv::Mat image(layout.size, layout.planeType());
   const bool tiled = TIFFIsTiled(tiff) != 0;
   const std::uint32_t width = tiled ? tiff.field<std::uint32_t>(TIFFTAG_TILEWIDTH) : image.cols;
@@ -62,6 +71,7 @@ cv::Mat readTiffPlane(const TiffFile& tiff, const TiffLayout& layout, int plane)
             : std::min<std::uint32_t>(tiff.field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP, image.rows), image.rows);
   checkFrameSize(width, height);
   const std::size_t rowBytes = layout.rowBytes(width);
+  checkPlausibleSize(tiff, double(rowBytes) * height);
   const auto buffer = std::make_unique_for_overwrite<char[]>(rowBytes * height);
   for (int y = 0; y < image.rows; y += int(height)) {
     for (int x = 0; x < image.cols; x += int(width)) {
@@ -70,7 +80,7 @@ cv::Mat readTiffPlane(const TiffFile& tiff, const TiffLayout& layout, int plane)
       const tmsize_t read = tiled
                                 ? TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, x, y, 0, plane), buffer.get(), bytes)
                                 : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, y, plane), buffer.get(), bytes);
-      if (read != bytes || tiff.lostPixels()) tiff.refuse();
+      if (read != bytes || tiff.lostPixels()) refuseDamaged();
       unpackNumbers(buffer.get(), rowBytes, layout.format, part);
     }
   }
@@ -88,7 +98,7 @@ StoredFrame renderTiffPage(const TiffFile& tiff, const TiffLayout& layout) {
   renderer.req_orientation = renderer.orientation;  // This leaves the rows as they are stored.
   cv::Mat image(layout.size, CV_8UC4);
   if (TIFFRGBAImageGet(&renderer, image.ptr<std::uint32_t>(), image.cols, image.rows) == 0 || tiff.lostPixels())
-    tiff.refuse();
+    refuseDamaged();
   cv::cvtColor(image, image, cv::COLOR_RGBA2BGR);
   return {image};
 }

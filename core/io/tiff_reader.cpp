@@ -74,7 +74,7 @@ TiffPages surveyTiff(const std::filesystem::path& file) {
       runnerUpArea = std::max(runnerUpArea, size.area());
     }
     if (TIFFLastDirectory(tiff) != 0) break;
-    if (TIFFReadDirectory(tiff) == 0) tiff.refuse(fmt::format("page {} cannot be read", page + 2));
+    if (TIFFReadDirectory(tiff) == 0) refuseDamaged(fmt::format("page {} cannot be read", page + 2));
   }
   if (runnerUpArea > largest.area() / 2)
     throw Error("Its pages differ in size, so it is neither one image nor a clip.");
@@ -103,7 +103,7 @@ void readTiff(const std::filesystem::path& file, int first, const FrameSink& sin
   int page = 0;
   const auto read = [&](int wanted) {
     for (; page < wanted; ++page) {
-      if (TIFFReadDirectory(tiff) == 0) tiff.refuse();
+      if (TIFFReadDirectory(tiff) == 0) refuseDamaged();
     }
     return readTiffPage(tiff);
   };

@@ -49,8 +49,7 @@ FfmpegPointer<AVFormatContext> openContainer(const std::filesystem::path& file) 
   AVFormatContext* container = nullptr;
   const int status = ffmpeg().avformat_open_input(&container, ("file:" + file.string()).c_str(), nullptr, &options);
   ffmpeg().av_dict_free(&options);
-  if (unlessOutOfMemory(status) < 0)
-    throw Error("It is not an image or a video in a supported format, or it is damaged or truncated.");
+  if (status < 0) throw Error("It is not an image or a video in a supported format, or it is damaged or truncated.");
   return FfmpegPointer<AVFormatContext>(container);
 }
 
@@ -102,7 +101,7 @@ class PacketFeed {
     int status = 0;
     do {
       ffmpeg().av_packet_unref(packet.get());
-      status = unlessOutOfMemory(ffmpeg().av_read_frame(&container_, packet.get()));
+      status = ffmpeg().av_read_frame(&container_, packet.get());
     } while (status >= 0 && (packet->stream_index != stream_.index || packet->size == 0));
     const bool complained = takeDemuxerComplaint();
     const bool ended = status == AVERROR_EOF;
@@ -110,7 +109,7 @@ class PacketFeed {
     if ((ended && promised_ > 0) || (complained && isFormat("matroska"))) refuseDamaged("some frames are missing");
     if ((status < 0 && !ended) || (packet->flags & AV_PKT_FLAG_CORRUPT) != 0) refuseDamaged();
     --promised_;
-    if (unlessOutOfMemory(ffmpeg().avcodec_send_packet(&decoder, ended ? nullptr : packet.get())) < 0)
+    if (ffmpeg().avcodec_send_packet(&decoder, ended ? nullptr : packet.get()) < 0)
       refuseDamaged("a frame cannot be decoded");
   }
 
@@ -143,7 +142,7 @@ void readVideo(const std::filesystem::path& file, std::string_view start, const 
     while ((status = ffmpeg().avcodec_receive_frame(decoder.get(), frame.get())) == AVERROR(EAGAIN))
       packets.feed(*decoder);
     if (status == AVERROR_EOF && index > 0) return;
-    if (unlessOutOfMemory(status) < 0 || frame->decode_error_flags != 0)
+    if (status < 0 || frame->decode_error_flags != 0)
       refuseDamaged(fmt::format("frame {} cannot be decoded", index + 1));
     if (index >= request.first && !sink(turnUpright((converter.*convert)(*frame), orientation))) return;
   }

@@ -74,6 +74,8 @@ TEST(Scale, IsNotSetByAFewOutliers) {
   heights(cv::Rect(0, 0, 4, 4)) = -9999;
   counts(cv::Rect(0, 0, 4, 4)) = 65535;
   EXPECT_EQ(trainedOn({heights, counts}), clean);
+  heights.rowRange(0, 15) = -9999;
+  EXPECT_GE(trainedOn({heights}).floatBlack, 100);
 }
 
 TEST(Scale, OfTestSamplesThatCannotBeKnownIsWarnedOf) {
