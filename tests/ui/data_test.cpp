@@ -86,10 +86,82 @@ TEST_F(Window, SkippedFilesAreListedWithTheirReasons) {
   const std::filesystem::path folder = writeDataset();
   scratch.write(listDataset({folder}).samples.front().path.parent_path() / "broken.png", "no picture");
   open(folder);
-  go("Data", "Skipped files (1)");
+  go("Data", "Skipped (1)");
   const QAbstractItemModel& skipped = *find<QAbstractItemView>("skipped").model();
   EXPECT_TRUE(skipped.index(0, 0).data().toString().endsWith("broken.png"));
   EXPECT_EQ(skipped.index(0, 1).data().toString().toStdString(), bench.workspace.corpus()->dataset().skipped[0].reason);
+  EXPECT_THAT(text("skipReason"), HasSubstr(bench.workspace.corpus()->dataset().skipped[0].reason));
+}
+
+TEST_F(Window, GroupsAndFilesToLeaveOutCanComeFromFileNames) {
+  open(writeDataset());
+  inDialog([&] { click("labelOptions"); },
+           [&] {
+             type("groupPattern", "-(\\d+)\\.");
+             type("excludePattern", "010");
+             settle();
+             EXPECT_THAT(text("found"), ::testing::AllOf(HasSubstr("27 samples"), HasSubstr("9 groups")));
+             click("open");
+           });
+  settle();
+  EXPECT_EQ(bench.workspace.corpus()->size(), 27);
+  EXPECT_EQ(bench.workspace.corpus()->dataset().samples[1].group, "002");
+}
+
+TEST_F(Window, SearchingNarrowsTheGalleryToNamesWithEveryWord) {
+  open(writeDataset());
+  const QAbstractItemModel& gallery = *find<QAbstractItemView>("gallery").model();
+  for (const auto& [words, found] : {std::pair("004", kClasses), {"FINE-weave 004", 1}, {"textures", 0}}) {
+    type("search", words);
+    settle();
+    EXPECT_EQ(gallery.rowCount(), found) << words;
+  }
+  EXPECT_FALSE(find("exclude").isEnabled());
+}
+
+TEST_F(Window, AnExcludedSampleLeavesTheDatasetUntilItIsRestored) {
+  open(writeDataset());
+  const std::vector<Sample> all = bench.workspace.corpus()->dataset().samples;
+  clickRow("classes", 2);
+  for (int round = 0; round < 3; ++round) {
+    clickRow("gallery", 1);
+    click("exclude");
+    settle();
+  }
+  click("undoExclusion");
+  settle();
+  const Corpus& corpus = *bench.workspace.corpus();
+  EXPECT_EQ(corpus.size(), kClasses * kPerClass - 2);
+  EXPECT_EQ(corpus.dataset().samples[kPerClass + 1], all[kPerClass + 3]);
+  EXPECT_EQ(corpus.dataset().samples[bench.workspace.sample()], all[kPerClass + 4]);
+  EXPECT_EQ(find<QAbstractItemView>("gallery").model()->rowCount(), kPerClass - 2);
+  go("Data", "Corrected (2)");
+  click("restore");
+  settle();
+  EXPECT_THAT(settings().data.corrections, SizeIs(1));
+  click("restoreAll");
+  settle();
+  EXPECT_EQ(bench.workspace.corpus()->dataset().samples, all);
+}
+
+TEST_F(Window, CopiesAreListedTogether) {
+  const std::filesystem::path folder = writeDataset();
+  const std::filesystem::path first = listDataset({folder}).samples.front().path;
+  cv::imwrite(first.parent_path() / "again.jpg", cv::imread(first));
+  open(folder);
+  go("Data", "Copies (1)");
+  EXPECT_EQ(find<QAbstractItemView>("copiesGallery").model()->rowCount(), 2);
+}
+
+TEST_F(Window, AClipPlaysToItsEnd) {
+  open(writeDataset(MediaKind::Clip));
+  std::vector<int> frames;
+  QObject listener;
+  QObject::connect(&bench.workspace, &Workspace::sampleChanged, &listener,
+                   [&] { frames.push_back(bench.workspace.frame()); });
+  click("play");
+  waitUntil([&] { return frames.size() == 5 && find<QPushButton>("play").text() == "Play"; });
+  EXPECT_THAT(frames, ElementsAre(1, 2, 3, 4, 5));
 }
 
 TEST_P(OpenWindow, ChoosingAClassNarrowsTheGalleryAndAThumbnailChoosesTheSample) {

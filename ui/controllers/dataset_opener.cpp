@@ -1,6 +1,7 @@
 #include "ui/controllers/dataset_opener.hpp"
 
 #include <QStandardPaths>
+#include <algorithm>
 
 #include "core/dataset/synthetic.hpp"
 #include "core/evaluation/preset.hpp"
@@ -23,11 +24,11 @@ std::optional<MediaKind> sampleKindAt(const std::filesystem::path& path) {
 }
 
 /// The sample lives in a cache, which may have been emptied or hold another version's, so it is always written anew.
-auto corpusReader(const DataSource& source, const Preprocessing& preprocessing, bool generate) {
+auto corpusReader(const DataSource& source, const LoadOptions& options, bool generate) {
   return [=, kind = generate ? sampleKindAt(source.path) : std::nullopt](const Job& job) {
     const double generating = kind ? 0.7 : 0;
     if (kind) writeSyntheticDataset(builtInSample(*kind), source.path, job.part(0, generating, "Generating"));
-    return Corpus::load(source, {.preprocessing = preprocessing}, job.part(generating, 1));
+    return Corpus::load(source, options, job.part(generating, 1));
   };
 }
 
@@ -65,12 +66,14 @@ DatasetOpener::DatasetOpener(Workspace& workspace, JobQueue& jobs)
     if (workspace_.corpus()) readFor_ = {workspace_.settings().data, workspace_.corpus()->options().preprocessing};
   });
   connect(&workspace_, &Workspace::settingsChanged, this, &DatasetOpener::followSettings);
+  connect(&workspace_, &Workspace::pixelBudgetChanged, this, &DatasetOpener::reread);
 }
 
 void DatasetOpener::open(DataSource source) {
   for (std::filesystem::path* path : {&source.path, &source.testPath, &source.labelMap}) *path = anchored(*path);
   asked_ = source;
-  opening_.run(tr("Open %1").arg(datasetName(source)), corpusReader(source, {}, true),
+  opening_.run(tr("Open %1").arg(datasetName(source)),
+               corpusReader(source, {.pixelBudget = workspace_.pixelBudget()}, true),
                [this, source](const Corpus& corpus) {
                  workspace_.reset({.settings = defaultExperiment(corpus.kind(), source)}, corpus);
                  emit opened();
@@ -94,17 +97,33 @@ void DatasetOpener::reread() {
   followSettings();
 }
 
+void DatasetOpener::takeCorpus(const Corpus& corpus) {
+  // Samples change their places when others are excluded or restored.
+  const std::vector<Sample>& samples = corpus.dataset().samples;
+  auto current = samples.end();
+  if (const Corpus* before = workspace_.corpus()) {
+    const Sample& was = before->dataset().samples[workspace_.sample()];
+    current = std::ranges::find_if(samples,
+                                   [&](const Sample& now) { return now.path == was.path && now.region == was.region; });
+  }
+  workspace_.setCorpus(corpus);
+  if (current != samples.end()) workspace_.setSample(int(current - samples.begin()));
+}
+
 void DatasetOpener::followSettings() {
   const Experiment& settings = workspace_.settings();
   const std::pair wanted{settings.data, settings.preprocessing};
   if (settings.data.path.empty() || readFor_ == wanted) return;
   readFor_ = wanted;
   const bool first = workspace_.corpus() == nullptr;
-  rereading_.run(tr("Read %1").arg(datasetName(settings.data)),
-                 corpusReader(settings.data, settings.preprocessing, first), [this, first](const Corpus& corpus) {
-                   workspace_.setCorpus(corpus);
-                   if (first && corpus.fingerprint() != workspace_.fingerprint()) emit datasetDiffers();
-                 });
+  rereading_.run(
+      tr("Read %1").arg(datasetName(settings.data)),
+      corpusReader(settings.data, {.preprocessing = settings.preprocessing, .pixelBudget = workspace_.pixelBudget()},
+                   first),
+      [this, first](const Corpus& corpus) {
+        takeCorpus(corpus);
+        if (first && corpus.fingerprint() != workspace_.fingerprint()) emit datasetDiffers();
+      });
   emit busyChanged();
 }
 

@@ -41,6 +41,7 @@ class DatasetOpener : public QObject {
 
  private:
   void followSettings();
+  void takeCorpus(const Corpus& corpus);
 
   Workspace& workspace_;
   JobSlot opening_;

@@ -20,11 +20,19 @@ QImage emptyTile(int side) {
   return tile;
 }
 
-QImage thumbnailTile(const std::filesystem::path& file, int side) {
+QByteArray thumbnailKey(const SampleSource& sample) {
+  const auto& [box, mask] = sample.region;
+  QByteArray key = sample.path.c_str();
+  if (sample.region == SampleRegion{}) return key;
+  for (const int number : {box.x, box.y, box.width, box.height}) key += '\0' + QByteArray::number(number);
+  return key + '\0' + mask.c_str();
+}
+
+QImage thumbnailTile(const SampleSource& sample, int side) {
   QImage tile = emptyTile(side);
   QPainter painter(&tile);
   try {
-    const QImage image = toImage(previewFrame(file, 0, side));
+    const QImage image = toImage(previewFrame(sample, 0, side));
     QRect place({}, image.size().scaled(tile.size(), Qt::KeepAspectRatio));
     place.moveCenter(tile.rect().center());
     painter.setRenderHint(QPainter::SmoothPixmapTransform);
@@ -52,11 +60,12 @@ ThumbnailCache::ThumbnailCache(JobQueue& jobs, QObject* parent)
   placeholder_.setDevicePixelRatio(scale);
 }
 
-QPixmap ThumbnailCache::thumbnail(const std::filesystem::path& file) {
-  if (const QPixmap* ready = cache_.object(file.c_str())) return *ready;
-  if (!decoding_.contains(file)) {
-    std::erase_if(wanted_, [&](const std::filesystem::path& other) { return other.native() == file.native(); });
-    wanted_.push_back(file);
+QPixmap ThumbnailCache::thumbnail(const SampleSource& sample) {
+  const QByteArray key = thumbnailKey(sample);
+  if (const QPixmap* ready = cache_.object(key)) return *ready;
+  if (!decoding_.contains(key)) {
+    std::erase_if(wanted_, [&](const auto& other) { return other.first == key; });
+    wanted_.emplace_back(key, sample);
     if (wanted_.size() > kMostThumbnailsWanted) wanted_.pop_front();
     decodeNext();
   }
@@ -70,18 +79,19 @@ void ThumbnailCache::clear() {
 
 void ThumbnailCache::decodeNext() {
   if (wanted_.empty() || decoding_.size() >= kThumbnailDecoders) return;
-  const std::filesystem::path file = std::move(wanted_.back());
+  const QByteArray key = wanted_.back().first;
+  const SampleSource sample = wanted_.back().second;
   wanted_.pop_back();
-  decoding_.insert(file);
-  const auto decode = [file, side = placeholder_.width()](const Job&) { return thumbnailTile(file, side); };
-  const auto keep = [this, file](const QImage& tile) {
+  decoding_.insert(key);
+  const auto decode = [sample, side = placeholder_.width()](const Job&) { return thumbnailTile(sample, side); };
+  const auto keep = [this, key](const QImage& tile) {
     auto* pixmap = new QPixmap(QPixmap::fromImage(tile));
     pixmap->setDevicePixelRatio(placeholder_.devicePixelRatio());
-    cache_.insert(file.c_str(), pixmap, tile.sizeInBytes());
+    cache_.insert(key, pixmap, tile.sizeInBytes());
     emit arrived();
   };
-  jobs_.start(tr("Thumbnail"), Lane::Instant, this, thenDeliver(decode, keep), [this, file](const JobStatus&) {
-    decoding_.erase(file);
+  jobs_.start(tr("Thumbnail"), Lane::Instant, this, thenDeliver(decode, keep), [this, key](const JobStatus&) {
+    decoding_.erase(key);
     decodeNext();
   });
 }

@@ -3,14 +3,11 @@
 #include <QCache>
 #include <QImage>
 #include <QPixmap>
-#include <filesystem>
+#include <deque>
 #include <set>
 
+#include "core/io/sample_source.hpp"
 #include "ui/controllers/job_queue.hpp"
-
-namespace cv {
-class Mat;
-}
 
 namespace lbpw::ui {
 
@@ -27,7 +24,7 @@ class ThumbnailCache : public QObject {
   explicit ThumbnailCache(JobQueue& jobs, QObject* parent = nullptr);
 
   /// A square: the thumbnail if it is at hand; else a placeholder, and `arrived` follows. Call it while painting.
-  QPixmap thumbnail(const std::filesystem::path& file);
+  QPixmap thumbnail(const SampleSource& sample);
   void clear();
 
  signals:
@@ -38,8 +35,8 @@ class ThumbnailCache : public QObject {
 
   JobQueue& jobs_;
   QCache<QByteArray, QPixmap> cache_;
-  std::deque<std::filesystem::path> wanted_;
-  std::set<std::filesystem::path> decoding_;
+  std::deque<std::pair<QByteArray, SampleSource>> wanted_;
+  std::set<QByteArray> decoding_;
   QPixmap placeholder_;
 };
 

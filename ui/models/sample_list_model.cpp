@@ -24,7 +24,7 @@ QVariant SampleListModel::data(const QModelIndex& index, int role) const {
     case Qt::DisplayRole:
       return shown(sample.path.filename());
     case Qt::DecorationRole:
-      return thumbnails_(sample.path);
+      return thumbnails_(sample.source());
     case Qt::ToolTipRole:
       return plainTip(qt(dataset_->classes.at(sample.label)) + '\n' + shown(sample.path));
     default:

@@ -14,7 +14,7 @@ class SampleListModel : public QAbstractListModel {
   Q_OBJECT
 
  public:
-  using Thumbnails = std::function<QPixmap(const std::filesystem::path&)>;
+  using Thumbnails = std::function<QPixmap(const SampleSource&)>;
 
   explicit SampleListModel(Thumbnails thumbnails, QObject* parent = nullptr)
       : QAbstractListModel(parent), thumbnails_(std::move(thumbnails)) {}

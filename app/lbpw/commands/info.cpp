@@ -1,9 +1,12 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
+#include <span>
 
 #include "app/lbpw/flags/data_flags.hpp"
 #include "app/lbpw/output/text.hpp"
+#include "core/dataset/copies.hpp"
 #include "core/io/names.hpp"
 
 namespace lbpw::cli {
@@ -65,6 +68,27 @@ void addClassFacts(const Dataset& dataset, Answer& answer) {
   answer.text += "\n" + table.text();
 }
 
+void addCopies(const Corpus& corpus, Answer& answer) {
+  constexpr std::size_t kMostSetsShown = 20;
+  constexpr std::size_t kMostMembersShown = 4;
+  const std::vector<std::vector<int>> clusters = copyClusters(corpus);
+  Json& sets = answer.json["copies"] = Json::array();
+  if (clusters.empty()) return;
+  answer.text += "\nCopies of each other, which stay on one side of the splits that are drawn:\n";
+  for (const std::vector<int>& members : clusters) {
+    std::vector<std::string> paths;
+    paths.reserve(members.size());
+    for (const int member : members) paths.push_back(corpus.dataset().samples[member].path.string());
+    sets.push_back(paths);
+    if (sets.size() > kMostSetsShown) continue;
+    const std::size_t shown = std::min(paths.size(), kMostMembersShown);
+    answer.text += fmt::format("  {}{}\n", fmt::join(std::span(paths).first(shown), ", "),
+                               shown < paths.size() ? fmt::format(" and {} more", paths.size() - shown) : "");
+  }
+  if (sets.size() > kMostSetsShown)
+    answer.text += fmt::format("  and {} more sets; --json lists them all.\n", sets.size() - kMostSetsShown);
+}
+
 Answer runInfo(const ParsedArguments& given, const Job& job) {
   const Corpus corpus =
       Corpus::load(sourceFrom(given), {.preprocessing = {.bands = bandsFrom(given)}, .pixelBudget = 0}, job);
@@ -73,6 +97,7 @@ Answer runInfo(const ParsedArguments& given, const Job& job) {
                 sizeText(dataset, corpus.kind()) + ".\n"};
   addPixelFacts(corpus, answer);
   addClassFacts(dataset, answer);
+  addCopies(corpus, answer);
   reportProblems(dataset.skipped, dataset.warnings, answer);
   if (!dataset.skipped.empty()) {
     TextTable table({"Skipped", "Reason"});
@@ -86,7 +111,7 @@ Answer runInfo(const ParsedArguments& given, const Job& job) {
 
 Subcommand infoCommand() {
   return {"info",
-          "Check a dataset: its classes, sizes and unusable files",
+          "Check a dataset: its classes, sizes, copies and unusable files",
           "textures",
           {dataFlags(), {"Pixels", {bandsFlag()}}},
           runInfo};

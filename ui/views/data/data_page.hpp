@@ -1,18 +1,19 @@
 #pragma once
 
 #include "ui/controllers/workbench.hpp"
-#include "ui/models/text_table_model.hpp"
 #include "ui/views/widgets/caution_line.hpp"
 #include "ui/views/widgets/figure_panel.hpp"
-#include "ui/views/widgets/gallery.hpp"
 #include "ui/views/widgets/gated_view.hpp"
 #include "ui/views/widgets/tabbed_page.hpp"
 
-class QTableView;
-
 namespace lbpw::ui {
 
-/// The open dataset: its classes, its samples, and the files that were left out.
+class CopiesView;
+class CorrectionsView;
+class SampleBrowser;
+class SkippedView;
+
+/// The open dataset: its classes, its samples and their copies, and what was left out.
 class DataPage : public GatedView {
   Q_OBJECT
 
@@ -25,22 +26,17 @@ class DataPage : public GatedView {
  private:
   void fill() override;
   void list(const Corpus& corpus);
-  QWidget* makeBrowser();
-  /// −1 for all of them.
-  void showClass(int label);
-  void markCurrentSample();
+  void explainMissingDataset();
 
   Workbench& bench_;
   bool listed_ = false;
-  std::shared_ptr<const Dataset> dataset_;
-  TextTableModel classes_{{tr("Class"), "#"}};
-  TextTableModel skipped_{{tr("File"), tr("Why it was left out")}};
+  std::optional<std::map<std::string, std::string>> correctionsListed_;
   TabbedPage* tabs_ = new TabbedPage("dataTabs");
-  QTableView* classTable_;
-  Gallery* gallery_;
-  Card* galleryCard_ = new Card({});
+  SampleBrowser* browser_;
   FigurePanel* sizes_ = new FigurePanel("classSizes");
-  Card* skippedCard_ = new Card({});
+  CopiesView* copies_;
+  CorrectionsView* corrections_;
+  SkippedView* skipped_;
   CautionLine* warnings_ = new CautionLine;
 };
 

@@ -21,7 +21,11 @@ QString sampleFacts(const Corpus& corpus, int index) {
   QStringList facts{(resized ? SamplePreview::tr("Resized to %1 × %2") : SamplePreview::tr("%1 × %2 pixels"))
                         .arg(shape.width)
                         .arg(shape.height)};
-  if (corpus.hasColour(index)) facts << SamplePreview::tr("colour");
+  if (const int bands = corpus.bandCount(index); bands > 1)
+    facts << (bands == 3 ? SamplePreview::tr("colour") : SamplePreview::tr("%1 bands").arg(bands));
+  if (const cv::Rect& box = sample.region.box; !box.empty())
+    facts << SamplePreview::tr("region at %1, %2").arg(box.x).arg(box.y);
+  if (corpus.hasMask(index)) facts << SamplePreview::tr("partly masked");
   if (!sample.group.empty()) facts << SamplePreview::tr("group %1").arg(qt(sample.group));
   if (sample.role == Role::Train) facts << SamplePreview::tr("training set");
   if (sample.role == Role::Test) facts << SamplePreview::tr("test set");
@@ -31,22 +35,36 @@ QString sampleFacts(const Corpus& corpus, int index) {
 }  // namespace
 
 SamplePreview::SamplePreview(Workspace& workspace, JobQueue& jobs)
-    : workspace_(workspace), original_(workspace, jobs), processed_(workspace, jobs) {
+    : workspace_(workspace), original_(workspace, jobs), processed_(workspace, jobs), player_(workspace, jobs) {
   originalPanel_->body()->addWidget(new SampleStepper(workspace, QBoxLayout::TopToBottom));
-  originalPanel_->body()->addWidget(facts_);
+  QHBoxLayout* below = row({facts_, play_});
+  below->setStretch(0, 1);
+  originalPanel_->body()->addLayout(below);
+  connect(play_, &QPushButton::clicked, this, [this] { player_.playing() ? player_.stop() : player_.play(); });
   QVBoxLayout* panels = column();
   panels->addWidget(originalPanel_, 5);
   panels->addWidget(processedPanel_, 4);
   setLayout(panels);
   follow(&workspace_, &Workspace::sampleChanged, &Workspace::settingsChanged);
+  follow(&player_, &ClipPlayer::playingChanged);
   follow(&original_, &JobSlot::ended);
   follow(&processed_, &JobSlot::ended);
+}
+
+void SamplePreview::hideEvent(QHideEvent* event) {
+  player_.stop();
+  LiveView::hideEvent(event);
 }
 
 void SamplePreview::refresh() {
   if (!workspace_.corpus()) return;
   facts_->setText(sampleFacts(*workspace_.corpus(), workspace_.sample()));
-  showFrame(*originalPanel_, original_, {});
+  play_->setVisible(workspace_.corpus()->kind() == MediaKind::Clip);
+  play_->setText(player_.playing() ? tr("Pause") : tr("Play"));
+  if (player_.picture().empty())
+    showFrame(*originalPanel_, original_, {});
+  else
+    originalPanel_->showFigure(figures::sampleFigure(player_.picture()));
   const Preprocessing& preprocessing = workspace_.settings().preprocessing;
   if (preprocessing == Preprocessing{})
     processedPanel_->showEmpty(

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/controllers/clip_player.hpp"
 #include "ui/controllers/sample_frame.hpp"
 #include "ui/views/widgets/figure_panel.hpp"
 #include "ui/views/widgets/live_view.hpp"
@@ -15,10 +16,13 @@ class SamplePreview : public LiveView {
 
  private:
   void refresh() override;
+  void hideEvent(QHideEvent* event) override;
 
   Workspace& workspace_;
   SampleFrame original_;
   SampleFrame processed_;
+  ClipPlayer player_;
+  QPushButton* play_ = makeButton({}, "play");
   FigurePanel* originalPanel_ = new FigurePanel("original", tr("Sample"));
   FigurePanel* processedPanel_ = new FigurePanel("processed", tr("After preprocessing"));
   QLabel* facts_ = makeParagraph({}, TextRole::Muted);

@@ -3,6 +3,7 @@
 #include <QDialogButtonBox>
 #include <QFileDialog>
 #include <QFormLayout>
+#include <set>
 
 #include "core/base/error.hpp"
 #include "ui/models/text.hpp"
@@ -20,7 +21,14 @@ QString accountOf(const Dataset& dataset) {
                      .arg(countText(dataset.samples.size(), SourceDialog::tr("sample"), SourceDialog::tr("samples")),
                           countText(dataset.classes.size(), SourceDialog::tr("class"), SourceDialog::tr("classes")),
                           names.join(", "));
-  if (dataset.hasGroups()) text += SourceDialog::tr("\nThey come in groups, which stay on one side of a split.");
+  std::set<std::string> groups;
+  for (const Sample& sample : dataset.samples) groups.insert(sample.group);
+  groups.erase("");
+  if (!groups.empty()) {
+    text +=
+        SourceDialog::tr("\nThey come in %1, such as “%2”. A group stays on one side of a split.")
+            .arg(countText(groups.size(), SourceDialog::tr("group"), SourceDialog::tr("groups")), qt(*groups.begin()));
+  }
   if (dataset.bringsSplit()) text += SourceDialog::tr("\nThey bring their own split into training and test sets.");
   if (!dataset.skipped.empty()) text += SourceDialog::tr("\nFiles left out: %1").arg(dataset.skipped.size());
   return text;
@@ -40,20 +48,32 @@ SourceDialog::SourceDialog(const DataSource& start, JobQueue& jobs, QWidget* par
   prepare(path_, "path", shown(start.path),
           tr("Class folders, train and test folders, a CSV list or an Outex problem"));
   prepare(pattern_, "pattern", qt(start.labelPattern), tr("Optional: ^([a-z]+)_ reads “oak” from oak_017.png"));
+  prepare(groups_, "groupPattern", qt(start.groupPattern),
+          tr("Optional: ^(p[0-9]+)_ keeps p7_1.png and p7_2.png together"));
+  prepare(exclude_, "excludePattern", qt(start.exclude),
+          tr("Optional: thumb|/old/ leaves out the files whose path has either"));
+  groups_->setToolTip(tr("A regular expression. Samples with the same match stay on one side of every split."));
+  exclude_->setToolTip(tr("A regular expression, searched for in each file's name and its path within the dataset."));
   prepare(test_, "test", shown(start.testPath), tr("Optional: a second dataset, used only for testing"));
   prepare(map_, "map", shown(start.labelMap), tr("Optional: a CSV of old and new class names"));
   pattern_->setToolTip(tr("A regular expression. Its first group in each file name is the label."));
   frames_->setObjectName("frames");
   frames_->setChecked(start.frames);
   connect(frames_, &QCheckBox::toggled, this, &SourceDialog::preview);
+  masks_->setObjectName("masks");
+  masks_->setChecked(start.masks);
+  connect(masks_, &QCheckBox::toggled, this, &SourceDialog::preview);
 
   auto* form = new QFormLayout;
   form->setContentsMargins({});
   form->addRow(tr("Dataset"), withBrowsing(path_, Browse::FolderOrFile));
   form->addRow(tr("Label in file name"), pattern_);
+  form->addRow(tr("Group in file name"), groups_);
+  form->addRow(tr("Leave out"), exclude_);
   form->addRow(tr("Test set"), withBrowsing(test_, Browse::FolderOrFile));
   form->addRow(tr("Merge classes"), withBrowsing(map_, Browse::File));
   form->addRow(QString(), frames_);
+  form->addRow(QString(), masks_);
 
   auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
   buttons->addButton(open_, QDialogButtonBox::AcceptRole);
@@ -75,8 +95,16 @@ DataSource SourceDialog::source() const {
   const auto read = [](const QLineEdit* line, const std::filesystem::path& was) {
     return line->text() == shown(was) ? was : pathOf(line->text());
   };
-  return {read(path_, start_.path), read(test_, start_.testPath), pattern_->text().toStdString(),
-          read(map_, start_.labelMap), frames_->isChecked()};
+  DataSource source{.path = read(path_, start_.path),
+                    .testPath = read(test_, start_.testPath),
+                    .labelPattern = pattern_->text().toStdString(),
+                    .labelMap = read(map_, start_.labelMap),
+                    .frames = frames_->isChecked(),
+                    .groupPattern = groups_->text().toStdString(),
+                    .exclude = exclude_->text().toStdString(),
+                    .masks = masks_->isChecked()};
+  if (source.path == start_.path) source.corrections = start_.corrections;
+  return source;
 }
 
 QWidget* SourceDialog::withBrowsing(QLineEdit* line, Browse browse) {

@@ -29,9 +29,12 @@ class SourceDialog : public QDialog {
   JobSlot listing_;
   QLineEdit* path_ = new QLineEdit;
   QLineEdit* pattern_ = new QLineEdit;
+  QLineEdit* groups_ = new QLineEdit;
+  QLineEdit* exclude_ = new QLineEdit;
   QLineEdit* test_ = new QLineEdit;
   QLineEdit* map_ = new QLineEdit;
   QCheckBox* frames_ = new QCheckBox(tr("Each folder inside a class folder holds the frames of one clip"));
+  QCheckBox* masks_ = new QCheckBox(tr("Limit each sample to the mask that lies beside it"));
   QLabel* found_ = makeParagraph({});
   QPushButton* open_ = makeButton(tr("Open"), "open", ButtonRole::Primary);
 };

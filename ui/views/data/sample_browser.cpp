@@ -1,0 +1,168 @@
+#include "ui/views/data/sample_browser.hpp"
+
+#include <QHeaderView>
+#include <QShortcut>
+#include <algorithm>
+
+#include "ui/models/text.hpp"
+#include "ui/views/data/sample_preview.hpp"
+#include "ui/views/widgets/inputs.hpp"
+
+namespace lbpw::ui {
+
+SampleBrowser::SampleBrowser(Workbench& bench)
+    : bench_(bench), classTable_(makeTable("classes", &classes_)), gallery_(new Gallery("gallery", bench.thumbnails)) {
+  auto* preview = new SamplePreview(bench_.workspace, bench_.jobs);
+  preview->setMaximumWidth(320);
+  QHBoxLayout* columns = row();
+  columns->addWidget(makeClassCard(), 2);
+  columns->addWidget(makeGalleryCard(), 4);
+  columns->addWidget(preview, 3);
+  setLayout(columns);
+}
+
+QWidget* SampleBrowser::makeClassCard() {
+  auto* card = new Card(tr("Classes"));
+  card->body()->addWidget(classTable_);
+  card->setMaximumWidth(250);
+  classTable_->setTextElideMode(Qt::ElideMiddle);
+  classTable_->horizontalHeader()->hide();
+  classTable_->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
+  classTable_->horizontalHeader()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
+  connect(classTable_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
+          [this](const QModelIndex& current) {
+            if (!current.isValid()) return;
+            class_ = current.row() == 0 ? std::nullopt : std::optional(dataset_->classes[current.row() - 1]);
+            showMatches();
+          });
+  return card;
+}
+
+QWidget* SampleBrowser::makeGalleryCard() {
+  search_->setObjectName("search");
+  search_->setPlaceholderText(tr("Search names and groups"));
+  search_->setAccessibleName(search_->placeholderText());
+  search_->setClearButtonEnabled(true);
+  connect(search_, &QLineEdit::textChanged, this, &SampleBrowser::showMatches);
+  connect(new QShortcut(QKeySequence::Find, this), &QShortcut::activated, search_, [this] {
+    search_->setFocus();
+    search_->selectAll();
+  });
+
+  exclude_->setToolTip(tr("Leave the chosen samples out of the dataset. Their files stay as they are. (Delete)"));
+  connect(exclude_, &QPushButton::clicked, this, &SampleBrowser::excludeChosen);
+  connect(new QShortcut(QKeySequence::Delete, gallery_, nullptr, nullptr, Qt::WidgetShortcut), &QShortcut::activated,
+          exclude_, &QPushButton::click);
+  undo_->setToolTip(tr("Bring back the samples that were excluded last"));
+  undo_->hide();
+  connect(undo_, &QPushButton::clicked, this, &SampleBrowser::undoExclusion);
+
+  gallery_->setSelectionMode(QAbstractItemView::ExtendedSelection);
+  connect(gallery_, &Gallery::sampleChosen, this, [this](int sample) {
+    if (sample != bench_.workspace.sample()) bench_.workspace.setSample(sample);
+  });
+  const auto offerExclusion = [this] {
+    const auto chosen = std::size_t(gallery_->selectionModel()->selectedIndexes().size());
+    exclude_->setEnabled(chosen > 0 && chosen < dataset_->samples.size());
+    exclude_->setText(chosen > 1 ? tr("Exclude %1").arg(chosen) : tr("Exclude"));
+  };
+  connect(gallery_->selectionModel(), &QItemSelectionModel::selectionChanged, this, offerExclusion);
+  connect(&gallery_->samples(), &QAbstractItemModel::modelReset, this, offerExclusion);
+
+  galleryCard_->addControl(undo_);
+  galleryCard_->addControl(exclude_);
+  galleryCard_->body()->addWidget(search_);
+  galleryCard_->body()->addWidget(gallery_);
+  return galleryCard_;
+}
+
+void SampleBrowser::list(std::shared_ptr<const Dataset> dataset, const DataSource& source) {
+  dataset_ = std::move(dataset);
+  if (std::exchange(root_, source.path) != source.path) {
+    class_.reset();
+    const QSignalBlocker quiet(search_);
+    search_->clear();
+  }
+  if (source.corrections.empty()) exclusions_.clear();
+  undo_->setVisible(!exclusions_.empty());
+  const std::vector<std::string>& names = dataset_->classes;
+  const auto chosen = class_ ? std::ranges::find(names, *class_) : names.end();
+  classes_.show(names.size() + 1, [dataset = dataset_, sizes = dataset_->classSizes()](int row, int column) {
+    if (column == 0) return TableCell{row == 0 ? tr("All classes") : qt(dataset->classes[row - 1])};
+    const int count = row == 0 ? int(dataset->samples.size()) : sizes[row - 1];
+    return TableCell{QString::number(count), count};
+  });
+  classTable_->selectRow(chosen == names.end() ? 0 : int(chosen - names.begin()) + 1);
+}
+
+void SampleBrowser::showMatches() {
+  const DataSource& source = bench_.workspace.settings().data;
+  const Corpus* corpus = bench_.workspace.corpus();
+  // Excluded samples go at once, while the dataset is still being read without them.
+  const bool pending = corpus && corpus->source().corrections != source.corrections;
+  const auto isExcluded = [&](const Sample& sample) {
+    const auto found = source.corrections.find(correctionKey(source, sample));
+    return found != source.corrections.end() && found->second.empty();
+  };
+  const QStringList words = search_->text().split(' ', Qt::SkipEmptyParts);
+  const QString root = shown(root_.parent_path());
+  const auto matches = [&](const Sample& sample) {
+    QString text = shown(sample.path);
+    if (text.startsWith(root)) text.remove(0, text.indexOf('/', root.size() + 1) + 1);
+    text += '\n' + qt(sample.group) + '\n' + qt(dataset_->classes[sample.label]);
+    return std::ranges::all_of(words, [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
+  };
+  std::vector<int> samples;
+  for (int index = 0; const Sample& sample : dataset_->samples) {
+    const bool inClass = !class_ || dataset_->classes[sample.label] == *class_;
+    if (inClass && (words.empty() || matches(sample)) && !(pending && isExcluded(sample))) samples.push_back(index);
+    ++index;
+  }
+  const QString title = class_ ? qt(*class_) : tr("All classes");
+  galleryCard_->setTitle(
+      words.empty() ? title : tr("%1 found in %2").arg(samples.size()).arg(class_ ? title : tr("all classes")));
+  // The current sample, or the next one to it.
+  const auto next = std::ranges::lower_bound(samples, bench_.workspace.sample());
+  const int row =
+      next != samples.end() && (pending || *next == bench_.workspace.sample()) ? int(next - samples.begin()) : 0;
+  gallery_->samples().show(dataset_, std::move(samples));
+  gallery_->setCurrentIndex(gallery_->samples().index(row));
+}
+
+void SampleBrowser::markCurrentSample() {
+  const int sample = bench_.workspace.sample();
+  // A search that finds nothing stays on show while it is being typed.
+  if (!gallery_->samples().indexOf(sample).isValid() && gallery_->samples().rowCount() > 0) {
+    class_ = dataset_->classes[dataset_->samples[sample].label];
+    const QSignalBlocker quiet(search_);
+    search_->clear();
+    classTable_->selectRow(dataset_->samples[sample].label + 1);
+    showMatches();
+  }
+  if (const QModelIndex index = gallery_->samples().indexOf(bench_.workspace.sample());
+      index != gallery_->currentIndex())
+    gallery_->setCurrentIndex(index);
+}
+
+void SampleBrowser::excludeChosen() {
+  Experiment settings = bench_.workspace.settings();
+  std::vector<std::string>& keys = exclusions_.emplace_back();
+  for (const QModelIndex& index : gallery_->selectionModel()->selectedIndexes()) {
+    keys.push_back(correctionKey(settings.data, dataset_->samples[gallery_->samples().sampleAt(index)]));
+    settings.data.corrections[keys.back()].clear();
+  }
+  bench_.workspace.setSettings(settings);
+  undo_->show();
+  showMatches();
+}
+
+void SampleBrowser::undoExclusion() {
+  Experiment settings = bench_.workspace.settings();
+  for (const std::string& key : exclusions_.back()) settings.data.corrections.erase(key);
+  exclusions_.pop_back();
+  undo_->setVisible(!exclusions_.empty());
+  bench_.workspace.setSettings(settings);
+  showMatches();
+}
+
+}  // namespace lbpw::ui
