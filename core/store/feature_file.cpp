@@ -137,16 +137,4 @@ FeatureExport exportFeatures(const Model& model, const DataSource& data, const s
   return written;
 }
 
-void savePredictions(const Model& model, const Predictions& predictions, const std::filesystem::path& file) {
-  Dataset classified{.skipped = predictions.skipped};
-  std::string table = "path,label,confidence\n";
-  for (const Prediction& prediction : predictions.predictions) {
-    classified.samples.push_back({prediction.path});
-    table += fmt::format("{},{},{:.4f}\n", csvText(prediction.path.native()),
-                         csvText(model.trainingData().classes[prediction.label]), prediction.confidence);
-  }
-  refuseToOverwriteInput(file, model.experiment().data, classified);
-  writeAtomically(file, table);
-}
-
 }  // namespace lbpw

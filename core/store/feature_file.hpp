@@ -20,7 +20,4 @@ std::vector<std::filesystem::path> featureFiles(const std::filesystem::path& fil
 FeatureExport exportFeatures(const Model& model, const DataSource& data, const std::filesystem::path& file,
                              const Job& job = {});
 
-/// Columns `path`, `label`, `confidence`. Refuses to replace a file that was classified.
-void savePredictions(const Model& model, const Predictions& predictions, const std::filesystem::path& file);
-
 }  // namespace lbpw
