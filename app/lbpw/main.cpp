@@ -8,8 +8,9 @@ namespace {
 
 std::string outputFor(int argc, const char* const* argv, const Job& job) {
   const std::vector<Subcommand> subcommands = {
-      infoCommand(),     learnCommand(),    studyCommand(),    evaluateCommand(), trainCommand(),   predictCommand(),
-      featuresCommand(), evidenceCommand(), classMapCommand(), methodsCommand(),  presetsCommand(), sampleCommand()};
+      infoCommand(),     learnCommand(),   studyCommand(),   evaluateCommand(), trainCommand(),
+      predictCommand(),  auditCommand(),   suggestCommand(), featuresCommand(), evidenceCommand(),
+      classMapCommand(), methodsCommand(), presetsCommand(), sampleCommand()};
   const auto parsed = parseCommandLine(subcommands, argc, argv);
   if (const auto* help = std::get_if<std::string>(&parsed)) return *help;
 

@@ -7,6 +7,7 @@
 
 #include "core/base/error.hpp"
 #include "core/io/decode.hpp"
+#include "core/io/image_writer.hpp"
 #include "core/model/model_state.hpp"
 
 namespace lbpw {
@@ -20,7 +21,7 @@ auto namingTheFile(const std::filesystem::path& file, const Call& call) {
   try {
     return call();
   } catch (const Error& error) {
-    throw Error(fmt::format("{}: {}", file.string(), error.what()));
+    throw Error(fmt::format("{}{}{}", file.string(), file.empty() ? "" : ": ", error.what()));
   }
 }
 
@@ -46,114 +47,190 @@ std::vector<int> windowStarts(int length, int window, int stride) {
   return starts;
 }
 
+/// A sample cut into `cells` × `cells`.
+struct EvidenceGrid {
+  Shape shape;
+  int cells = 0;
+
+  /// Of the cells in `block`, which may overhang.
+  cv::Rect areaOf(const cv::Rect& block) const {
+    const auto edge = [&](int cell, int length) {
+      return int(std::int64_t{std::clamp(cell, 0, cells)} * length / cells);
+    };
+    return {cv::Point(edge(block.x, shape.width), edge(block.y, shape.height)),
+            cv::Point(edge(block.br().x, shape.width), edge(block.br().y, shape.height))};
+  }
+};
+
+/// Whether the features of a sample are, near enough, the mean of those of its cells.
+bool isMeanOfCells(const Model::State& model, const EvidenceGrid& grid) {
+  const Descriptor& descriptor = *model.pipeline.descriptor;
+  const auto coversAll = [](const FeatureBlock& block) { return block.area.area() > 0.9F; };
+  const auto isPlaced = [](const BankPart& part) { return part.weight > 0 && part.pooling.ends_with("places"); };
+  const Shape& least = model.intake.needs.leastShape;
+  return std::ranges::all_of(descriptor.blocks(), coversAll) &&
+         std::ranges::none_of(descriptor.learned().bank.value_or(BankSummary{}).parts, isPlaced) &&
+         grid.shape.width / grid.cells >= 4 * least.width && grid.shape.height / grid.cells >= 4 * least.height;
+}
+
+/// The sample's features with an average region in place of `area`, which is masked while it is described again.
+FeatureVector withAreaAveraged(const Pipeline& pipeline, const Media& media, const cv::Rect& area,
+                               const std::vector<float>& average, const Job& job) {
+  const cv::Size2d size(media.shape().width, media.shape().height);
+  const cv::Rect2f hidden =
+      cv::Rect2d(area.x / size.width, area.y / size.height, area.width / size.width, area.height / size.height);
+  const std::vector<FeatureBlock> blocks = pipeline.descriptor->blocks();
+  std::vector<float> shares(blocks.size());
+  std::ranges::transform(blocks, shares.begin(),
+                         [&](const FeatureBlock& block) { return (block.area & hidden).area() / block.area.area(); });
+  cv::Mat shown(size, CV_8UC1, cv::Scalar(255));
+  shown(area) = 0;
+  return pipeline.classifier.fade(pipeline.project(media.masked(shown), job), shares, average);
+}
+
+/// As the model's training samples were prepared, but scaled by their factor and not to their size.
+Preprocessing windowPreprocessing(const Model::State& model, cv::Size window) {
+  Preprocessing preprocessing = model.intake.preprocessing;
+  if (!preprocessing.shortestSide && !preprocessing.size) return preprocessing;
+  const auto scaled = [](int side, double after, int before) { return std::max(1, cvRound(side * after / before)); };
+  preprocessing.shortestSide.reset();
+  preprocessing.size = {scaled(window.width, model.medianShape.width, model.medianFileSize.width),
+                        scaled(window.height, model.medianShape.height, model.medianFileSize.height)};
+  return preprocessing;
+}
+
+/// Hues a golden angle apart, so that a viewer shows the classes, and black for no class.
+cv::Mat labelPalette() {
+  cv::Mat_<cv::Vec3b> palette(256, 1);
+  for (int label = 0; label < 256; ++label)
+    palette(label) = cv::Vec3b(label * 69 % 180, 170, label == 255 ? 0 : 240 - label / 8 % 3 * 60);
+  cv::cvtColor(palette, palette, cv::COLOR_HSV2BGR);
+  return palette;
+}
+
 }  // namespace
 
-EvidenceMap evidenceMap(const Model& model, const std::filesystem::path& file, std::optional<int> label,
-                        const Job& job) {
-  if (!model.hasEvidenceMaps()) {
-    throw Error(
-        fmt::format("Evidence maps need a model with structures on the pixel grid, such as auto or mcmi, not {}.",
-                    model.experiment().methods.front().name));
-  }
-  const Media media = namingTheFile(file, [&] { return model.open(file, job.quiet()); });
+EvidenceMap evidenceMap(const Model& model, const SampleSource& sample, std::optional<int> label, const Job& job) {
+  const Model::State& state = model.state();
+  const Pipeline& pipeline = state.pipeline;
+  const Media media = namingTheFile(sample.path, [&] { return state.intake.open(sample, job.quiet()); });
   const Shape shape = media.shape();
-  // Each region is a block of 2×2 cells, and each cell lies in four of them. Large samples get fewer.
-  const double pixels = double(shape.width) * shape.height * shape.frames;
-  const int cells = std::min({pixels > 1e6 ? 6 : 12, shape.width / 2, shape.height / 2});
-  const int blocks = cells + 1;
-  const auto edge = [&](int cell, int length) {
-    return int(std::int64_t{std::clamp(cell, 0, cells)} * length / cells);
-  };
-  const Pipeline& pipeline = model.state().pipeline;
+  ImagingMeter meter(media);
+  const FeatureVector whole = pipeline.project(meter.media(), job);
+  const Decision decision = pipeline.classifier.decide({&whole, 1}, job.quiet()).front();
   const std::vector<float> average = pipeline.classifier.average();
-  std::vector<cv::Rect2d> areas;
-  for (const FeatureBlock& block : pipeline.descriptor->blocks()) {
-    const cv::Rect2f& share = block.area;
-    areas.emplace_back(share.x * shape.width, share.y * shape.height, share.width * shape.width,
-                       share.height * shape.height);
-  }
-  const auto withRegionAveraged = [&](std::size_t index) {
-    const int column = int(index) % blocks;
-    const int row = int(index) / blocks;
-    const cv::Rect hidden{cv::Point(edge(column - 1, shape.width), edge(row - 1, shape.height)),
-                          cv::Point(edge(column + 1, shape.width), edge(row + 1, shape.height))};
-    std::vector<float> shares(areas.size());
-    std::ranges::transform(areas, shares.begin(),
-                           [&](const cv::Rect2d& area) { return (area & cv::Rect2d(hidden)).area() / area.area(); });
-    cv::Mat shown(shape.height, shape.width, CV_8UC1, cv::Scalar(255));
-    shown(hidden) = 0;
-    return pipeline.classifier.fade(pipeline.project(media.masked(shown), job), shares, average);
-  };
-  // The block past the last row hides nothing.
-  const std::vector<Decision> decisions =
-      decideAll(pipeline.classifier, blocks * blocks + 1, withRegionAveraged, job.part(0, 1, "Weighing regions"));
-  const Prediction whole = model
-                               .predict(
-                                   1, [&](std::size_t) { return Media(media); }, job.quiet())
-                               .front();
 
-  EvidenceMap map{backdropOf(media), cv::Mat::zeros(cells, cells, CV_32FC1), label.value_or(whole.label), {}, whole};
+  // Each region is a block of 2×2 cells, and each cell lies in four of them. That describes the sample once for each,
+  // so a large one has few cells, or else has each of them described by itself.
+  const bool large = double(shape.width) * shape.height * shape.frames > 1e6;
+  const bool byCell = large && !average.empty() && isMeanOfCells(state, {shape, 8});
+  const EvidenceGrid grid{shape, std::min({byCell ? 8 : large ? 6 : 12, shape.width / 2, shape.height / 2})};
+  const int side = byCell ? 1 : 2;
+  const int across = grid.cells + side - 1;
+  const auto blockAt = [&](std::size_t index) {
+    return cv::Rect(int(index) % across + 1 - side, int(index) / across + 1 - side, side, side) &
+           cv::Rect(0, 0, grid.cells, grid.cells);
+  };
+  const auto without = [&](std::size_t index) {
+    const cv::Rect area = grid.areaOf(blockAt(index));
+    if (!byCell) return withAreaAveraged(pipeline, media, area, average, job);
+    const cv::Mat& mask = media.still().mask;
+    const double share =
+        mask.empty() ? 1.0 / (across * across) : double(cv::countNonZero(mask(area))) / cv::countNonZero(mask);
+    return pipeline.classifier.exchange(whole, pipeline.project(media.cropped(area), job), float(share), average);
+  };
+
+  EvidenceMap map{backdropOf(media),
+                  cv::Mat::zeros(grid.cells, grid.cells, CV_32FC1),
+                  label.value_or(decision.ranking.front()),
+                  {},
+                  state.predictionFrom(decision, meter.imaging())};
   map.className = model.trainingData().classes.at(map.label);
-  map.prediction.path = file;
-  for (int index = 0; index < blocks * blocks; ++index) {
-    const cv::Rect block = cv::Rect(index % blocks - 1, index / blocks - 1, 2, 2) & cv::Rect(0, 0, cells, cells);
-    map.evidence(block) +=
-        (decisions.back().margins[map.label] - decisions[index].margins[map.label]) / (4 * block.area());
-  }
+  map.prediction.path = sample.path;
+  const auto weigh = [&](std::size_t index, const Decision& lacking) {
+    const cv::Rect block = blockAt(index);
+    map.evidence(block) += (decision.margins[map.label] - lacking.margins[map.label]) / (side * side * block.area());
+  };
+  inBatches(std::size_t(across) * across, without, deciding(pipeline.classifier, weigh),
+            job.part(0, 1, "Weighing regions"));
   return map;
 }
 
-ClassMap classMap(const Model& model, const std::filesystem::path& file, const ClassMapSettings& settings,
-                  const Job& job) {
+ClassMap classMap(const Model& model, const SampleSource& image, const ClassMapSettings& settings, const Job& job) {
   if (model.kind() != MediaKind::Image)
     throw Error("A class map needs a model of images, and this one classifies clips.");
   if (settings.window.value_or(1) < 1 || settings.stride.value_or(1) < 1)
     throw Error("The window and the stride must be at least 1.");
   const Model::State& state = model.state();
-  const Media media = namingTheFile(file, [&] {
-    Media opened = openMedia(file, {}, state.needs.colour, state.pipeline.white, job.quiet());
-    if (opened.shape().frames > 1) requireSuitable(model, opened.shape());
-    return opened;
-  });
+  Intake unscaled = state.intake;
+  unscaled.preprocessing = {.bands = unscaled.preprocessing.bands, .range = unscaled.preprocessing.range};
+  unscaled.needs.leastShape = {};
+  const Media media = namingTheFile(image.path, [&] { return unscaled.open(image, job.quiet()); });
   const Picture& picture = media.still();
 
   ClassMap map{
       .grey = backdropOf(media), .imageSize = picture.frames.front().size(), .classes = model.trainingData().classes};
-  const cv::Size asked = settings.window ? cv::Size(*settings.window, *settings.window) : state.typicalFileSize;
+  if (media.scaleIsUncertain) map.warnings.push_back(uncertainScaleWarning({image.path.string()}));
+  const cv::Size asked = settings.window ? cv::Size(*settings.window, *settings.window) : state.medianFileSize;
   map.window = {std::min(asked.width, map.imageSize.width), std::min(asked.height, map.imageSize.height)};
   map.left = windowStarts(map.imageSize.width, map.window.width, settings.stride.value_or((map.window.width + 1) / 2));
   map.top =
       windowStarts(map.imageSize.height, map.window.height, settings.stride.value_or((map.window.height + 1) / 2));
   const std::size_t count = map.left.size() * map.top.size();
   if (count > kMostWindows) {
-    throw Error(fmt::format("{} would have {} windows, and the limit is {}. Use a longer stride.", file.string(), count,
-                            kMostWindows));
+    throw Error(fmt::format("{} would have {} windows, and the limit is {}. Use a longer stride.", image.path.string(),
+                            count, kMostWindows));
   }
+  const Preprocessing preprocessing = windowPreprocessing(state, map.window);
+  const cv::Size prepared = preprocessing.size.value_or(map.window);
+  namingTheFile("A window of " + image.path.string(), [&] {
+    validate(preprocessing);
+    state.intake.requireSuitable({prepared.width, prepared.height});
+  });
 
-  const auto windowAt = [&](std::size_t index) {
+  map.labels = cv::Mat(int(map.top.size()), int(map.left.size()), CV_32SC1, cv::Scalar(ClassMap::kNoClass));
+  map.confidence = cv::Mat::zeros(map.labels.size(), CV_32FC1);
+  if (!state.imaging.empty()) map.unfamiliar = cv::Mat::zeros(map.labels.size(), CV_8UC1);
+  std::vector<Imaging> measured(count);
+  const auto describe = [&](std::size_t index) -> std::optional<FeatureVector> {
     const cv::Rect area({map.left[index % map.left.size()], map.top[index / map.left.size()]}, map.window);
-    const Picture crop{{picture.frames.front()(area).clone()},
-                       picture.bands.empty() ? cv::Mat() : picture.bands(area).clone(),
-                       picture.black,
-                       picture.step};
-    return Media(preprocess(crop, state.experiment.preprocessing));
+    if (!picture.mask.empty() && 8 * cv::countNonZero(picture.mask(area)) < area.area()) return std::nullopt;
+    const Media window(preprocess(cropOf(picture, area), preprocessing));
+    measured[index] = imagingOf(window);
+    return state.pipeline.project(window, job);
   };
-  namingTheFile(fmt::format("A window of {}", file.string()), [&] { requireSuitable(model, windowAt(0).shape()); });
-  map.labels.create(int(map.top.size()), int(map.left.size()), CV_32SC1);
-  map.confidence.create(map.labels.size(), CV_32FC1);
-  // In batches, since a prediction holds far more than its label.
-  constexpr std::size_t kWindowsAtOnce = 3584;
-  for (std::size_t first = 0; first < count; first += kWindowsAtOnce) {
-    const std::size_t batch = std::min(kWindowsAtOnce, count - first);
-    const std::vector<Prediction> predictions = model.predict(
-        batch, [&](std::size_t index) { return windowAt(first + index); },
-        job.part(double(first) / double(count), double(first + batch) / double(count), "Classifying windows"));
-    for (std::size_t index = 0; index < batch; ++index) {
-      map.labels.ptr<int>()[first + index] = predictions[index].label;
-      map.confidence.ptr<float>()[first + index] = float(predictions[index].confidence);
+  const auto take = [&](std::size_t index, Decision decision) {
+    const Prediction prediction = state.predictionFrom(std::move(decision), measured[index]);
+    map.labels.ptr<int>()[index] = prediction.label;
+    map.confidence.ptr<float>()[index] = float(prediction.confidence);
+    if (!map.unfamiliar.empty()) map.unfamiliar.ptr()[index] = prediction.familiar == false ? 1 : 0;
+  };
+  inBatches(count, describe, deciding(state.pipeline.classifier, take), job.part(0, 1, "Classifying windows"));
+  return map;
+}
+
+std::vector<int> windowEdges(const std::vector<int>& starts, int window, int length) {
+  std::vector<int> edges(starts.size() + 1, length);
+  edges.front() = 0;
+  for (std::size_t index = 1; index < starts.size(); ++index)
+    edges[index] = (starts[index - 1] + starts[index] + window) / 2;
+  return edges;
+}
+
+void saveLabelImage(const ClassMap& map, const std::filesystem::path& file, const std::filesystem::path& source) {
+  const bool bytes = map.classes.size() < 256;
+  const std::vector<int> xs = windowEdges(map.left, map.window.width, map.imageSize.width);
+  const std::vector<int> ys = windowEdges(map.top, map.window.height, map.imageSize.height);
+  cv::Mat image(map.imageSize, bytes ? CV_8UC1 : CV_16UC1);
+  for (int row = 0; row < map.labels.rows; ++row) {
+    for (int column = 0; column < map.labels.cols; ++column) {
+      const int label = map.labels.at<int>(row, column);
+      image({ys[row], ys[row + 1]}, {xs[column], xs[column + 1]}) = label != ClassMap::kNoClass ? label
+                                                                    : bytes                     ? 255
+                                                                                                : 65535;
     }
   }
-  return map;
+  writeImage(file, image, {bytes ? labelPalette() : cv::Mat(), isGeoreferenced(source) ? source : ""});
 }
 
 }  // namespace lbpw

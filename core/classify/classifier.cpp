@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <numeric>
 
+#include <limits>
 #include "core/base/json_arrays.hpp"
 #include "core/base/parallel.hpp"
+#include "core/classify/calibration.hpp"
+#include "core/classify/familiarity.hpp"
 #include "core/classify/projection.hpp"
 #include "core/classify/rule.hpp"
 
@@ -15,6 +18,13 @@ struct Classifier::Parts {
   LabelledReferences training;
   int samples = 0;  ///< The rest of the training rows are copies.
   RulePtr rule;
+  std::optional<Calibration> calibration;  ///< A model of format 1 has none.
+  Validation validation;
+  std::optional<Familiarity> familiarity;
+
+  Decision decide(const RowVector& distances) const;
+  void calibrate(const HoldOut& holdOut, const std::vector<ClassRatings>& heldOut);
+  std::vector<int> classSizes() const;
 };
 
 namespace {
@@ -35,60 +45,109 @@ std::vector<double> marginsOf(const ClassRatings& ratings) {
   return margins;
 }
 
-Decision decisionFrom(const ClassRatings& ratings, const RowVector& distances) {
-  Decision decision{rankClasses(ratings), ratings.logits, marginsOf(ratings)};
-  const double top = std::ranges::max(ratings.logits);
-  double sum = 0;
-  for (double& score : decision.scores) sum += score = std::exp(score - top);
-  for (double& score : decision.scores) score /= sum;
-  // Where votes overrule the smooth rating, the winner must not look less likely than a loser.
-  std::swap(decision.scores[decision.ranking.front()], *std::ranges::max_element(decision.scores));
+int samplesToValidate(Scrutiny scrutiny) {
+  if (scrutiny == Scrutiny::EverySample) return std::numeric_limits<int>::max();
+  return scrutiny == Scrutiny::Model ? 4000 : 300;
+}
 
-  for (const int index : nearestFirst(distances, kNearestShown)) decision.nearest.emplace_back(index, distances[index]);
-  return decision;
+Validation restoreValidation(const nlohmann::json& saved, std::span<const int> labels, int classCount) {
+  Validation validation{unpackArray<HeldOutAnswer>(saved)};
+  requireConsistent(std::ranges::all_of(validation.answers, [&](const HeldOutAnswer& answer) {
+    return std::size_t(answer.sample) < labels.size() && answer.label == labels[answer.sample] &&
+           answer.predicted >= 0 && answer.predicted < classCount && answer.confidence >= 0 && answer.confidence <= 1;
+  }));
+  return validation;
 }
 
 }  // namespace
+
+Decision Classifier::Parts::decide(const RowVector& distances) const {
+  const ClassRatings ratings = rule->rate(distances);
+  Decision decision{.ranking = rankClasses(ratings), .margins = marginsOf(ratings)};
+  if (calibration) {
+    decision.scores = calibration->probabilities(ratings, decision.ranking.front());
+  } else {
+    decision.scores = softmax(ratings.logits);
+    std::swap(decision.scores[decision.ranking.front()], *std::ranges::max_element(decision.scores));
+  }
+  for (const int index : nearestFirst(distances.head(samples), kNearestShown))
+    decision.nearest.emplace_back(index, distances[index]);
+  if (familiarity) decision.familiar = familiarity->accepts(distances);
+  return decision;
+}
+
+std::vector<int> Classifier::Parts::classSizes() const {
+  std::vector<int> sizes(training.classCount);
+  for (int sample = 0; sample < samples; ++sample) ++sizes[training.labels[sample]];
+  return sizes;
+}
+
+void Classifier::Parts::calibrate(const HoldOut& holdOut, const std::vector<ClassRatings>& heldOut) {
+  const std::vector<int> labels = valuesAt(training.labels, holdOut.samples);
+  const Calibration& fitted = calibration.emplace(fitCalibration(heldOut, labels, classSizes()));
+  validation.answers.reserve(heldOut.size());
+  for (std::size_t place = 0; place < heldOut.size(); ++place) {
+    const int predicted = rankClasses(heldOut[place]).front();
+    const std::vector<double> scores = fitted.probabilities(heldOut[place], predicted);
+    validation.answers.push_back(
+        {holdOut.samples[place], labels[place], predicted, float(scores[predicted]), float(scores[labels[place]])});
+  }
+}
 
 Classifier::Classifier(Problem problem, const ClassifierSettings& settings, const Job& job) {
   validate(settings);
   if (std::ranges::adjacent_find(problem.labels, std::not_equal_to{}) == problem.labels.end()) {
     throw Error("A classifier needs training samples of at least two classes.");
   }
+  const SerialBlas serial;
   auto parts = std::make_shared<Parts>();
   std::vector<FeatureVector>& features = problem.features;
-  parts->samples = int(features.size()) - problem.copies;
+  parts->samples = int(problem.labels.size());
+  std::vector<int> sampleOf(parts->samples);
+  std::iota(sampleOf.begin(), sampleOf.end(), 0);
+  sampleOf.insert(sampleOf.end(), problem.copiedSamples.begin(), problem.copiedSamples.end());
+  const FoldSource folds = [&](int count) {
+    return problem.validationFolds ? valuesAt(problem.validationFolds(count), sampleOf)
+                                   : std::vector<int>(sampleOf.size());
+  };
+
   parts->projection = Projection(problem.blocks, settings, features, job.part(0, 0.3));
   parallelFor(features.size(), job.part(0.3, 0.4),
               [&](std::size_t index) { features[index] = parts->projection.apply(features[index]); });
-  parts->training = {References(std::move(features), parts->projection.dimension(), metricOf(settings)),
-                     std::move(problem.labels), problem.classCount};
-  if (settings.kind == ClassifierKind::NearestNeighbour) {
-    parts->rule = nearestNeighbourRule(parts->training, settings.neighbours);
-  } else if (settings.kind == ClassifierKind::KernelRidge) {
-    parts->rule = trainRidgeRule(parts->training, settings, job.part(0.4, 1));
-  } else {
-    parts->rule = trainSvmRule(parts->training, settings, problem.validationFolds, job.part(0.4, 1));
-  }
+  LabelledReferences& training = parts->training;
+  training = {References(std::move(features), parts->projection.dimension(), metricOf(settings)),
+              valuesAt(problem.labels, sampleOf), problem.classCount};
+  if (problem.compact) training.references.roundCoarsely();
+
+  // An SVM is trained again for each fold; the other rules get theirs for next to nothing.
+  const bool svm = settings.kind != ClassifierKind::NearestNeighbour && settings.kind != ClassifierKind::KernelRidge;
+  const HoldOut holdOut =
+      planHoldOut(folds(svm ? 5 : 20), training.labels, parts->samples, samplesToValidate(problem.scrutiny));
+  const double trained = problem.scrutiny == Scrutiny::Model ? 0.85 : 1;
+  const Job rest = job.part(0.4, trained);
+  TrainedRule result = svm ? trainSvmRule(training, settings, folds, holdOut, rest)
+                       : settings.kind == ClassifierKind::KernelRidge
+                           ? trainRidgeRule(training, settings, holdOut, rest)
+                           : trainNearestNeighbourRule(training, settings.neighbours, holdOut, rest);
+  parts->rule = std::move(result.rule);
+  parts->calibrate(holdOut, result.heldOut);
+  if (problem.scrutiny == Scrutiny::Model)
+    parts->familiarity.emplace(training, sampleOf, folds(20), job.part(trained, 1));
   parts_ = std::move(parts);
 }
+
+const Validation& Classifier::validation() const { return parts_->validation; }
+
+FeatureVector Classifier::trainingFeatures(int sample) const { return parts_->training.references.features(sample); }
 
 std::size_t Classifier::dimension() const { return parts_->projection.dimension(); }
 
 FeatureVector Classifier::project(const FeatureVector& features) const { return parts_->projection.apply(features); }
 
 std::vector<Decision> Classifier::decide(std::span<const FeatureVector> projected, const Job& job) const {
-  const References& references = parts_->training.references;
-  const std::size_t batch = references.batchSize();
   std::vector<Decision> decisions(projected.size());
-  parallelFor((projected.size() + batch - 1) / batch, job, [&](std::size_t turn) {
-    const std::size_t first = turn * batch;
-    const Matrix distances = references.distances(projected.subspan(first, std::min(batch, projected.size() - first)),
-                                                  references.size(), job);
-    for (Eigen::Index row = 0; row < distances.rows(); ++row) {
-      decisions[first + row] =
-          decisionFrom(parts_->rule->rate(distances.row(row)), distances.row(row).head(parts_->samples));
-    }
+  parts_->training.references.forEachDistanceRow(projected, job, [&](std::size_t query, const RowVector& distances) {
+    decisions[query] = parts_->decide(distances);
   });
   return decisions;
 }
@@ -123,6 +182,18 @@ FeatureVector Classifier::fade(FeatureVector projected, const std::vector<float>
   return average.empty() ? projected : faded;
 }
 
+FeatureVector Classifier::exchange(const FeatureVector& whole, const FeatureVector& region, float share,
+                                   const std::vector<float>& average) const {
+  std::vector<float> mixed = average;
+  for (std::size_t entry = 0; entry < region.values.size(); ++entry) mixed[region.index(entry)] -= region.values[entry];
+  for (float& value : mixed) value *= share;
+  for (std::size_t entry = 0; entry < whole.values.size(); ++entry) mixed[whole.index(entry)] += whole.values[entry];
+  if (parts_->training.references.metric() == Metric::ChiSquare) {
+    for (float& value : mixed) value = std::max(value, 0.0F);
+  }
+  return {std::move(mixed)};
+}
+
 nlohmann::json Classifier::save() const {
   nlohmann::json saved;
   saved["projection"] = parts_->projection.save();
@@ -130,6 +201,9 @@ nlohmann::json Classifier::save() const {
   const std::vector<int>& labels = parts_->training.labels;
   saved["copy_labels"] = packArray(std::span(labels).subspan(parts_->samples));
   saved["rule"] = parts_->rule->save();
+  if (parts_->calibration) saved["calibration"] = parts_->calibration->coefficients;
+  saved["held_out"] = packArray(parts_->validation.answers);
+  if (parts_->familiarity) saved["familiarity"] = parts_->familiarity->save();
   return saved;
 }
 
@@ -152,6 +226,11 @@ Classifier Classifier::restore(const nlohmann::json& saved, const std::vector<Fe
   } else {
     parts->rule = restoreSvmRule(training, settings, saved.at("rule"));
   }
+  if (saved.contains("calibration")) parts->calibration = {saved.at("calibration"), parts->classSizes()};
+  if (saved.contains("held_out"))
+    parts->validation =
+        restoreValidation(saved.at("held_out"), std::span(training.labels).first(parts->samples), classCount);
+  if (saved.contains("familiarity")) parts->familiarity.emplace(saved.at("familiarity"), training.references.size());
   Classifier classifier;
   classifier.parts_ = std::move(parts);
   return classifier;

@@ -3,19 +3,29 @@
 #include <functional>
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <span>
 
 #include "core/base/job.hpp"
 #include "core/classify/classifier_settings.hpp"
 #include "core/classify/features.hpp"
+#include "core/classify/validation.hpp"
 
 namespace lbpw {
 
 struct Decision {
   std::vector<int> ranking;     ///< The classes, the predicted one first.
-  std::vector<double> scores;   ///< Per class, summing to 1. They order classes well but are not calibrated.
-  std::vector<double> margins;  ///< Per class, its lead in log-odds over the average class.
+  std::vector<double> scores;   ///< Each class's probability. That of the predicted class is the largest.
+  std::vector<double> margins;  ///< Per class, its lead in log-odds over the average class, before calibration.
   std::vector<std::pair<int, float>> nearest;  ///< The nearest training samples and their distances.
+  std::optional<bool> familiar;                ///< Whether it lies among the training samples, if that is known.
+};
+
+/// How much a classifier finds out about itself, by validation inside its training set.
+enum class Scrutiny {
+  Calibration,  ///< Its probabilities, from a few hundred samples: enough for a trial.
+  Model,        ///< The same from a few thousand, and which samples are familiar.
+  EverySample,  ///< A held-out answer for each sample.
 };
 
 /// From a descriptor's features to a class: the projection, the training samples and the decision rule.
@@ -23,11 +33,14 @@ class Classifier {
  public:
   struct Problem {
     std::vector<FeatureBlock> blocks;
-    std::vector<FeatureVector> features;
-    std::vector<int> labels;
-    int copies = 0;  ///< So many rows at the end are altered copies of samples, and never shown as nearest.
+    std::vector<FeatureVector> features;  ///< Of the samples, then of any altered copies of them.
+    std::vector<int> labels;              ///< Of the samples.
+    std::vector<int> copiedSamples;       ///< The sample behind each copy.
     int classCount = 0;
+    /// The fold of each sample. Without it nothing is validated, and the probabilities are not calibrated.
     std::function<std::vector<int>(int folds)> validationFolds;
+    Scrutiny scrutiny = Scrutiny::Calibration;
+    bool compact = false;  ///< Dense training rows are rounded to six bits, and stored so.
   };
 
   Classifier() = default;
@@ -39,11 +52,18 @@ class Classifier {
   /// Takes projected features, on the worker pool.
   std::vector<Decision> decide(std::span<const FeatureVector> projected, const Job& job) const;
 
+  const Validation& validation() const;
+  /// The projected features of a training sample.
+  FeatureVector trainingFeatures(int sample) const;
+
   /// The mean of the projected training samples; empty, which stands for zeros, past a million dimensions.
   std::vector<float> average() const;
   /// Moves each block of `projected` its share of the way to `average`.
   FeatureVector fade(FeatureVector projected, const std::vector<float>& shares,
                      const std::vector<float>& average) const;
+  /// Puts an average region in place of `region`, which is this share of `whole`. Needs a non-empty `average`.
+  FeatureVector exchange(const FeatureVector& whole, const FeatureVector& region, float share,
+                         const std::vector<float>& average) const;
 
   nlohmann::json save() const;
   static Classifier restore(const nlohmann::json& saved, const std::vector<FeatureBlock>& blocks,

@@ -10,6 +10,27 @@
 // LAPACK is called column-major on the upper triangle, which is our row-major lower one with no copy.
 namespace lbpw {
 
+namespace {
+
+constexpr int kLargestLevel = 31;
+
+/// Four values share three bytes.
+std::size_t roundedBytes(std::size_t values) { return (values + 3) / 4 * 3; }
+
+Matrix unpackRounded(const std::vector<std::uint8_t>& bytes, int rows, const RowVector& steps) {
+  Matrix matrix(rows, steps.size());
+  for (Eigen::Index first = 0; first < matrix.size(); first += 4) {
+    const std::uint8_t* three = &bytes[first / 4 * 3];
+    int word = three[0] | three[1] << 8 | three[2] << 16;
+    for (Eigen::Index at = first; at < std::min(first + 4, matrix.size()); ++at, word >>= 6)
+      matrix(at) = float((word & 63) - kLargestLevel);
+  }
+  matrix.array().rowwise() *= steps.array();
+  return matrix;
+}
+
+}  // namespace
+
 Eigenpairs leadingEigenpairs(Matrix symmetric, int count) {
   const auto size = int(symmetric.rows());
   RowVector values(size);
@@ -83,6 +104,29 @@ void invertFactor(Matrix& factor) {
   factor.triangularView<Eigen::StrictlyUpper>().setZero();
 }
 
+RowVector roundingSteps(const Matrix& matrix) {
+  RowVector largest = RowVector::Constant(matrix.cols(), 1e-20F);
+  for (const auto& row : matrix.rowwise()) largest = largest.cwiseMax(row.cwiseAbs());
+  return largest / kLargestLevel;
+}
+
+void roundToSteps(Matrix& matrix, const RowVector& steps) {
+  for (auto row : matrix.rowwise()) row = (row.array() / steps.array()).rint() * steps.array();
+}
+
+nlohmann::json packRounded(const Matrix& matrix, const RowVector& steps) {
+  const Matrix levels = (matrix.array().rowwise() / steps.array()).rint() + kLargestLevel;
+  std::vector<std::uint8_t> bytes(roundedBytes(levels.size()));
+  for (Eigen::Index first = 0; first < levels.size(); first += 4) {
+    int word = 0;
+    for (Eigen::Index at = first; at < std::min(first + 4, levels.size()); ++at)
+      word |= int(levels(at)) << 6 * (at - first);
+    for (int byte = 0; byte < 3; ++byte) bytes[first / 4 * 3 + byte] = std::uint8_t(word >> 8 * byte);
+  }
+  return {
+      {"rows", matrix.rows()}, {"columns", matrix.cols()}, {"steps", packMatrix(steps)}, {"values", packArray(bytes)}};
+}
+
 nlohmann::json packMatrix(const Matrix& matrix) {
   return {{"rows", matrix.rows()},
           {"columns", matrix.cols()},
@@ -93,7 +137,13 @@ Matrix unpackMatrix(const nlohmann::json& packed) {
   const auto& bytes = packed.at("values").get_binary();
   const auto rows = packed.at("rows").get<int>();
   const auto columns = packed.at("columns").get<int>();
-  requireConsistent(rows >= 0 && columns >= 0 && std::size_t(rows) * columns * sizeof(float) == bytes.size());
+  requireConsistent(rows >= 0 && columns >= 0);
+  if (packed.contains("steps")) {
+    const RowVector steps = unpackRowVector(packed.at("steps"));
+    requireConsistent(steps.size() == columns && roundedBytes(std::size_t(rows) * columns) == bytes.size());
+    return unpackRounded(bytes, rows, steps);
+  }
+  requireConsistent(std::size_t(rows) * columns * sizeof(float) == bytes.size());
   Matrix matrix(rows, columns);
   std::ranges::copy(bytes, reinterpret_cast<std::uint8_t*>(matrix.data()));
   return matrix;

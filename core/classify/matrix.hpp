@@ -39,7 +39,13 @@ Matrix solveFactorised(const Matrix& factor, Matrix rightSides);
 /// Replaces a factor by its inverse.
 void invertFactor(Matrix& factor);
 
+/// For each column, the step at which 63 levels cover its values.
+RowVector roundingSteps(const Matrix& matrix);
+void roundToSteps(Matrix& matrix, const RowVector& steps);
+
 nlohmann::json packMatrix(const Matrix& matrix);
+/// Six bits a value, and exact for a matrix that is rounded to these steps. `unpackMatrix` reads both.
+nlohmann::json packRounded(const Matrix& matrix, const RowVector& steps);
 Matrix unpackMatrix(const nlohmann::json& packed);
 RowVector unpackRowVector(const nlohmann::json& packed);
 

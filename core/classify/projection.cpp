@@ -96,6 +96,10 @@ Projection::Projection(const std::vector<FeatureBlock>& blocks, const Classifier
   });
 }
 
+bool Projection::learns(const std::vector<FeatureBlock>& blocks, const ClassifierSettings& settings) {
+  return settings.pca || std::ranges::count(blocks, FeatureBlock::Kind::Statistics, &FeatureBlock::kind) > 0;
+}
+
 std::size_t Projection::dimension() const {
   std::size_t total = 0;
   for (const Stage& stage : stages_) total += stage.outputs();
@@ -110,6 +114,7 @@ std::vector<std::pair<std::size_t, std::size_t>> Projection::outputBlocks() cons
 }
 
 FeatureVector Projection::apply(const FeatureVector& features) const {
+  const SerialBlas serial;
   const bool sparse = (!features.indices.empty() || features.values.empty()) &&
                       std::ranges::any_of(stages_, [](const Stage& stage) { return stage.axes.size() == 0; });
   FeatureVector result;

@@ -19,6 +19,9 @@ class Projection {
   Projection(const std::vector<FeatureBlock>& blocks, const ClassifierSettings& settings,
              std::span<const FeatureVector> training, const Job& job);
 
+  /// Whether it needs the training samples' features.
+  static bool learns(const std::vector<FeatureBlock>& blocks, const ClassifierSettings& settings);
+
   std::size_t dimension() const;
   /// In order, each block that is kept and how many features it gives.
   std::vector<std::pair<std::size_t, std::size_t>> outputBlocks() const;

@@ -50,7 +50,15 @@ double References::normOf(std::span<const float> values) const {
   return metric_ == Metric::ChiSquare ? precise.sum() : precise.squaredNorm();
 }
 
+void References::roundCoarsely() {
+  if (!isDense()) return;
+  steps_ = roundingSteps(dense_);
+  roundToSteps(dense_, steps_);
+  computeNorms();
+}
+
 void References::computeNorms() {
+  norms_.clear();
   for (Eigen::Index row = 0; row < dense_.rows(); ++row) norms_.push_back(normOf({dense_.row(row).data(), dimension_}));
   for (const FeatureVector& one : sparse_) norms_.push_back(normOf(one.values));
 }
@@ -146,6 +154,28 @@ Matrix References::distances(std::span<const FeatureVector> queries, int count, 
   return result;
 }
 
+void References::forEachDistanceRow(std::span<const FeatureVector> queries, const Job& job,
+                                    const std::function<void(std::size_t, RowVector)>& visit) const {
+  const std::size_t batch = batchSize();
+  parallelFor((queries.size() + batch - 1) / batch, job, [&](std::size_t turn) {
+    const std::size_t first = turn * batch;
+    const Matrix rows = distances(queries.subspan(first, std::min(batch, queries.size() - first)), size(), job);
+    for (Eigen::Index row = 0; row < rows.rows(); ++row) visit(first + row, rows.row(row));
+  });
+}
+
+void References::forEachDistanceRow(std::span<const int> indices, const Job& job,
+                                    const std::function<void(std::size_t, RowVector)>& visit) const {
+  const std::size_t batch = batchSize();
+  parallelFor((indices.size() + batch - 1) / batch, job, [&](std::size_t turn) {
+    const std::size_t first = turn * batch;
+    std::vector<FeatureVector> queries(std::min(batch, indices.size() - first));
+    for (std::size_t query = 0; query < queries.size(); ++query) queries[query] = features(indices[first + query]);
+    forEachDistanceRow(queries, job.quiet(),
+                       [&](std::size_t query, RowVector row) { visit(first + query, std::move(row)); });
+  });
+}
+
 Matrix References::mutualDistances(const Job& job) const {
   Matrix all(size(), size());
   const int batch = int(batchSize());
@@ -167,7 +197,7 @@ nlohmann::json References::save() const {
   nlohmann::json rows = nlohmann::json::array();
   for (const auto& [values, indices] : sparse_)
     rows.push_back({{"values", packArray(values)}, {"indices", packArray(indices)}});
-  return {{"dense", packMatrix(dense_)}, {"sparse", std::move(rows)}};
+  return {{"dense", steps_.size() > 0 ? packRounded(dense_, steps_) : packMatrix(dense_)}, {"sparse", std::move(rows)}};
 }
 
 References References::restore(const nlohmann::json& saved, std::size_t dimension, Metric metric) {
@@ -175,6 +205,7 @@ References References::restore(const nlohmann::json& saved, std::size_t dimensio
   references.metric_ = metric;
   references.dimension_ = dimension;
   references.dense_ = unpackMatrix(saved.at("dense"));
+  if (saved.at("dense").contains("steps")) references.steps_ = unpackRowVector(saved.at("dense").at("steps"));
   for (const nlohmann::json& row : saved.at("sparse")) {
     FeatureVector one{unpackArray<float>(row.at("values")), unpackArray<std::uint32_t>(row.at("indices"))};
     requireConsistent(one.values.size() == one.indices.size() && std::ranges::is_sorted(one.indices) &&

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include <functional>
 #include "core/classify/features.hpp"
 #include "core/classify/matrix.hpp"
 
@@ -20,11 +21,17 @@ class References {
   std::size_t dimension() const { return dimension_; }
   FeatureVector features(int index) const;
   References subset(std::span<const int> indices) const;
+  /// Rounds each dense feature to 63 levels over its range, which `save` then keeps in six bits.
+  void roundCoarsely();
 
-  /// How many queries `distances` is best given at once.
-  std::size_t batchSize() const;
   /// A row per query and a column for each of the first `count` references, on the calling thread.
   Matrix distances(std::span<const FeatureVector> queries, int count, const Job& job) const;
+  /// Visits each query's distances to all references, on the worker pool.
+  void forEachDistanceRow(std::span<const FeatureVector> queries, const Job& job,
+                          const std::function<void(std::size_t query, RowVector distances)>& visit) const;
+  /// The same for some of the references themselves; `visit` is given their place in `indices`.
+  void forEachDistanceRow(std::span<const int> indices, const Job& job,
+                          const std::function<void(std::size_t place, RowVector distances)>& visit) const;
   /// All distances among the references, on the worker pool.
   Matrix mutualDistances(const Job& job) const;
 
@@ -33,6 +40,8 @@ class References {
 
  private:
   bool isDense() const { return sparse_.empty(); }
+  /// How many queries `distances` is best given at once.
+  std::size_t batchSize() const;
   void computeNorms();
   double normOf(std::span<const float> values) const;
   std::vector<double> sparseOverlaps(std::span<const FeatureVector> queries, int count, const Job& job) const;
@@ -40,6 +49,7 @@ class References {
   Metric metric_ = Metric::SquaredEuclidean;
   std::size_t dimension_ = 0;
   Matrix dense_;                       ///< For dense features under the Euclidean metric: one matrix product.
+  RowVector steps_;                    ///< Of each column, once they are rounded.
   std::vector<FeatureVector> sparse_;  ///< Otherwise, without their zeros.
   std::vector<double> norms_;          ///< Σ x² or, for χ², Σ x.
 };

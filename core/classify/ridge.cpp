@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include "core/base/json_arrays.hpp"
+#include "core/base/parallel.hpp"
 #include "core/classify/rule.hpp"
 
 namespace lbpw {
@@ -13,8 +15,11 @@ class RidgeRule : public DecisionRule {
   RidgeRule(double gamma, Matrix weights) : gamma_(gamma), weights_(std::move(weights)) {}
 
   ClassRatings rate(const RowVector& distances) const override {
-    constexpr double kLogitsPerOutput = 12;
-    const RowVector outputs = (distances * float(-gamma_)).array().exp().matrix() * weights_;
+    return ratingsOf((distances * float(-gamma_)).array().exp().matrix() * weights_);
+  }
+
+  ClassRatings ratingsOf(const RowVector& outputs) const {
+    constexpr double kLogitsPerOutput = 12;  // Until it is calibrated.
     ClassRatings ratings;
     for (Eigen::Index label = 0; label < outputs.size(); ++label) {
       ratings.logits.push_back(weights_.col(label).isZero(0) ? -INFINITY : kLogitsPerOutput * outputs[label]);
@@ -28,6 +33,22 @@ class RidgeRule : public DecisionRule {
   double gamma_;
   Matrix weights_;
 };
+
+/// Some columns of the inverse of a Cholesky factor, on the worker pool.
+Matrix inverseColumns(const Matrix& factor, const std::vector<int>& columns, const Job& job) {
+  constexpr std::size_t kAtOnce = 96;
+  Matrix result = Matrix::Zero(factor.rows(), Eigen::Index(columns.size()));
+  for (int place = 0; place < result.cols(); ++place) result(columns[place], place) = 1;
+  parallelFor((columns.size() + kAtOnce - 1) / kAtOnce, job, [&](std::size_t turn) {
+    const std::size_t first = turn * kAtOnce;
+    const Eigen::Index height = factor.rows() - columns[first];
+    factor.bottomRightCorner(height, height)
+        .triangularView<Eigen::Lower>()
+        .solveInPlace(result.block(columns[first], Eigen::Index(first), height,
+                                   Eigen::Index(std::min(kAtOnce, columns.size() - first))));
+  });
+  return result;
+}
 
 }  // namespace
 
@@ -51,22 +72,33 @@ RidgeFit fitRidge(const std::function<Matrix()>& kernel, const std::vector<int>&
   }
 }
 
-Matrix heldOutOutputs(RidgeFit fit, std::span<const int> folds, const Job& job) {
-  // With A the ridged kernel, a fold's residuals are its block of A⁻¹, inverted, times its weights.
-  invertFactor(fit.factor);
+Matrix heldOutOutputs(RidgeFit fit, const HoldOut& holdOut, const Job& job) {
+  const std::map<int, std::vector<int>> places = holdOut.placesByFold();
   std::map<int, std::vector<int>> members;
-  for (int row = 0; row < int(folds.size()); ++row) members[folds[row]].push_back(row);
+  std::size_t heldRows = 0;
+  for (int row = 0; row < int(holdOut.folds.size()); ++row) {
+    if (!places.contains(holdOut.folds[row])) continue;
+    members[holdOut.folds[row]].push_back(row);
+    ++heldRows;
+  }
+  // The whole inverse costs as much as a third of its columns, but cannot be stopped.
+  constexpr std::size_t kLargestInverted = 4500;
+  const bool inverted = 3 * heldRows > holdOut.folds.size() && holdOut.folds.size() <= kLargestInverted;
+  if (inverted) invertFactor(fit.factor);
+  // With A the ridged kernel, a fold's residuals are its block of A⁻¹, inverted, times its weights.
   for (const auto& [fold, rows] : members) {
-    const Matrix columns = fit.factor(Eigen::all, rows);
+    const Matrix columns =
+        inverted ? Matrix(fit.factor(Eigen::all, rows)) : inverseColumns(fit.factor, rows, job.quiet());
     Matrix block = columns.transpose() * columns;
     const bool solvable = factorise(block, job.quiet());
     fit.targets(rows, Eigen::all) -=
         solvable ? solveFactorised(block, fit.weights(rows, Eigen::all)) : Matrix(fit.targets(rows, Eigen::all));
   }
-  return std::move(fit.targets);
+  return fit.targets(holdOut.samples, Eigen::all);
 }
 
-RulePtr trainRidgeRule(const LabelledReferences& training, const ClassifierSettings& settings, const Job& job) {
+TrainedRule trainRidgeRule(const LabelledReferences& training, const ClassifierSettings& settings,
+                           const HoldOut& holdOut, const Job& job) {
   if (training.references.size() > kMostRidgeSamples) {
     throw Error(fmt::format("Kernel ridge takes at most {} training samples, not {}. Use an SVM.", kMostRidgeSamples,
                             training.references.size()));
@@ -79,7 +111,12 @@ RulePtr trainRidgeRule(const LabelledReferences& training, const ClassifierSetti
     return values;
   };
   RidgeFit fit = fitRidge(kernel, training.labels, training.classCount, 1 / settings.cost, job.part(0.8, 1));
-  return std::make_shared<RidgeRule>(gamma, std::move(fit.weights));
+  const auto rule = std::make_shared<RidgeRule>(gamma, fit.weights);
+  const Matrix outputs = heldOutOutputs(std::move(fit), holdOut, job);
+  TrainedRule trained{rule, std::vector<ClassRatings>(outputs.rows())};
+  for (Eigen::Index place = 0; place < outputs.rows(); ++place)
+    trained.heldOut[place] = rule->ratingsOf(outputs.row(place));
+  return trained;
 }
 
 RulePtr restoreRidgeRule(const LabelledReferences& training, const nlohmann::json& saved) {

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <span>
+#include <functional>
 
+#include "core/classify/hold_out.hpp"
 #include "core/classify/matrix.hpp"
 
 namespace lbpw {
@@ -21,7 +22,7 @@ struct RidgeFit {
 RidgeFit fitRidge(const std::function<Matrix()>& kernel, const std::vector<int>& labels, int classCount, double ridge,
                   const Job& job);
 
-/// The outputs for each training sample of the fit that leaves its fold out, in closed form.
-Matrix heldOutOutputs(RidgeFit fit, std::span<const int> folds, const Job& job);
+/// For each held-out sample, the outputs of the fit that leaves its fold out, in closed form.
+Matrix heldOutOutputs(RidgeFit fit, const HoldOut& holdOut, const Job& job);
 
 }  // namespace lbpw

@@ -4,16 +4,11 @@
 #include <memory>
 
 #include "core/classify/classifier_settings.hpp"
+#include "core/classify/hold_out.hpp"
+#include "core/classify/ratings.hpp"
 #include "core/classify/references.hpp"
 
 namespace lbpw {
-
-/// How a classifier rates each class for one sample.
-struct ClassRatings {
-  std::vector<double> logits;   ///< Smooth in the features; −∞ for a class with no training sample.
-  std::vector<int> votes;       ///< Where the classifier votes. They decide, and logits break ties.
-  std::vector<double> margins;  ///< Where logits follow only the closest rival: the mean margin over all classes.
-};
 
 /// The part of a classifier that goes from distances to the training samples to a rating of the classes.
 class DecisionRule {
@@ -25,13 +20,18 @@ class DecisionRule {
 
 using RulePtr = std::shared_ptr<const DecisionRule>;
 
+struct TrainedRule {
+  RulePtr rule;
+  std::vector<ClassRatings> heldOut;  ///< For each of `HoldOut::samples`.
+};
+
 struct LabelledReferences {
   References references;
   std::vector<int> labels;
   int classCount = 0;
 };
 
-/// The fold of each training sample, given the number of folds.
+/// The fold of each training row, given the number of folds.
 using FoldSource = std::function<std::vector<int>(int folds)>;
 
 /// The classes from the best rated to the worst.
@@ -42,15 +42,19 @@ std::vector<int> nearestFirst(const RowVector& distances, int count);
 double usualGamma(const Matrix& mutualDistances);
 
 RulePtr nearestNeighbourRule(const LabelledReferences& training, int neighbours);
+TrainedRule trainNearestNeighbourRule(const LabelledReferences& training, int neighbours, const HoldOut& holdOut,
+                                      const Job& job);
 
 /// Past this many samples in a pair of classes, libsvm computes kernel values itself.
 constexpr int kMostPrecomputedPair = 5000;
-RulePtr trainSvmRule(const LabelledReferences& training, const ClassifierSettings& settings, const FoldSource& folds,
-                     const Job& job, int mostPrecomputed = kMostPrecomputedPair);
+TrainedRule trainSvmRule(const LabelledReferences& training, const ClassifierSettings& settings,
+                         const FoldSource& folds, const HoldOut& holdOut, const Job& job,
+                         int mostPrecomputed = kMostPrecomputedPair);
 RulePtr restoreSvmRule(const LabelledReferences& training, const ClassifierSettings& settings,
                        const nlohmann::json& saved);
 
-RulePtr trainRidgeRule(const LabelledReferences& training, const ClassifierSettings& settings, const Job& job);
+TrainedRule trainRidgeRule(const LabelledReferences& training, const ClassifierSettings& settings,
+                           const HoldOut& holdOut, const Job& job);
 RulePtr restoreRidgeRule(const LabelledReferences& training, const nlohmann::json& saved);
 
 }  // namespace lbpw

@@ -16,6 +16,40 @@ constexpr int kMostForOneMatrix = 8000;
 /// γ and C of a larger set come from this many of its samples.
 constexpr int kMostForChoosing = 3000;
 
+/// For the copies of the kernel that libsvm is given at one time. One copy may be larger.
+constexpr double kKernelCopyBytes = 512e6;
+
+/// `parallelFor`, with no more tasks of `bytesEach` under way than fit into `kKernelCopyBytes`.
+void parallelWithinMemory(std::size_t count, double bytesEach, const Job& job,
+                          const std::function<void(std::size_t)>& body) {
+  const auto atOnce = std::size_t(std::max(1.0, kKernelCopyBytes / bytesEach));
+  for (std::size_t first = 0; first < count; first += atOnce) {
+    const std::size_t end = std::min(count, first + atOnce);
+    parallelFor(end - first, job.part(double(first) / double(count), double(end) / double(count)),
+                [&](std::size_t index) { body(first + index); });
+  }
+}
+
+/// What the kernel of the two largest of these classes takes, as floats and as libsvm's nodes.
+double largestPairBytes(std::vector<int> sizes) {
+  std::ranges::sort(sizes, std::greater{});
+  return 20 * std::pow(std::clamp(sizes[0] + sizes[1], 1, kMostPrecomputedPair), 2);
+}
+
+std::vector<int> sizesOfClasses(const std::vector<int>& labels, int classCount) {
+  std::vector<int> sizes(classCount);
+  for (const int label : labels) ++sizes[label];
+  return sizes;
+}
+
+std::vector<int> rowsOutside(const std::vector<int>& folds, int fold) {
+  std::vector<int> rows;
+  for (int row = 0; row < int(folds.size()); ++row) {
+    if (folds[row] != fold) rows.push_back(row);
+  }
+  return rows;
+}
+
 struct ClassPair {
   int first = 0;
   int second = 0;
@@ -75,19 +109,20 @@ std::vector<ClassPair> trainClassPairs(const std::vector<int>& samples, const st
       if (!members[first].empty() && !members[second].empty()) pairs.push_back({first, second});
     }
   }
-  parallelFor(pairs.size(), job, [&](std::size_t index) {
-    auto& [first, second, machine] = pairs[index];
-    std::vector<int> both = members[first];
-    both.insert(both.end(), members[second].begin(), members[second].end());
-    machine = train(both, int(members[first].size()));
-    for (int& support : machine.supports) support = both[support];
-  });
+  parallelWithinMemory(pairs.size(), largestPairBytes(sizesOfClasses(valuesAt(labels, samples), classCount)), job,
+                       [&](std::size_t index) {
+                         auto& [first, second, machine] = pairs[index];
+                         std::vector<int> both = members[first];
+                         both.insert(both.end(), members[second].begin(), members[second].end());
+                         machine = train(both, int(members[first].size()));
+                         for (int& support : machine.supports) support = both[support];
+                       });
   return pairs;
 }
 
-PairTrainer trainerOnMatrix(const Matrix& distances, DistanceKernel kernel, double cost) {
-  return [&distances, kernel, cost](const std::vector<int>& samples, int firstCount) {
-    return trainPair(kernel.of(distances(samples, samples)), firstCount, cost);
+PairTrainer trainerOnMatrix(const Matrix& distances, DistanceKernel kernel, double cost, const Job& job) {
+  return [&distances, kernel, cost, job](const std::vector<int>& samples, int firstCount) {
+    return trainPair(kernel.of(distances(samples, samples)), firstCount, cost, job);
   };
 }
 
@@ -96,7 +131,7 @@ struct SvmChoice {
   double cost = 1;
 };
 
-/// The best of a grid round `start`, by three-fold validation; `start` wins ties.
+/// The best of a grid round `start`, by its mean recall over the classes in three-fold validation; `start` wins ties.
 SvmChoice searchSvm(const Matrix& distances, const std::vector<int>& labels, int classCount, const FoldSource& foldsOf,
                     const SvmChoice& start, bool varyGamma, const Job& job) {
   constexpr int kFolds = 3;
@@ -107,43 +142,35 @@ SvmChoice searchSvm(const Matrix& distances, const std::vector<int>& labels, int
       grid.push_back({{start.kernel.linear, start.kernel.gamma * gammaFactor}, start.cost * costFactor});
     }
   }
-  std::vector<int> right(grid.size());
-  parallelFor(grid.size(), job, [&](std::size_t index) {
+  const std::vector<int> sizes = sizesOfClasses(labels, classCount);
+  std::vector<double> recalls(grid.size());
+  const double bytesEach = largestPairBytes(sizes) * classCount * (classCount - 1) / 2;
+  parallelWithinMemory(grid.size(), bytesEach, job, [&](std::size_t index) {
     const auto& [kernel, cost] = grid[index];
+    const PairTrainer train = trainerOnMatrix(distances, kernel, cost, job);
+    std::vector<int> right(classCount);
     for (int fold = 0; fold < kFolds; ++fold) {
-      std::vector<int> kept;
-      for (int sample = 0; sample < int(labels.size()); ++sample) {
-        if (folds[sample] != fold) kept.push_back(sample);
-      }
-      const SvmRule rule(
-          kernel, trainClassPairs(kept, labels, classCount, trainerOnMatrix(distances, kernel, cost), job.quiet()),
-          classCount);
+      const SvmRule rule(kernel, trainClassPairs(rowsOutside(folds, fold), labels, classCount, train, job.quiet()),
+                         classCount);
       for (int sample = 0; sample < int(labels.size()); ++sample) {
         if (folds[sample] == fold && rankClasses(rule.rate(distances.row(sample))).front() == labels[sample])
-          ++right[index];
+          ++right[labels[sample]];
       }
     }
+    for (int label = 0; label < classCount; ++label) recalls[index] += double(right[label]) / std::max(1, sizes[label]);
   });
-  return grid[std::ranges::max_element(right) - right.begin()];
-}
-
-template <class T>
-std::vector<T> valuesAt(const std::vector<T>& values, const std::vector<int>& indices) {
-  std::vector<T> chosen(indices.size());
-  std::ranges::transform(indices, chosen.begin(), [&](int index) { return values[index]; });
-  return chosen;
+  return grid[std::ranges::max_element(recalls) - recalls.begin()];
 }
 
 }  // namespace
 
-RulePtr trainSvmRule(const LabelledReferences& training, const ClassifierSettings& settings, const FoldSource& folds,
-                     const Job& job, int mostPrecomputed) {
+TrainedRule trainSvmRule(const LabelledReferences& training, const ClassifierSettings& settings,
+                         const FoldSource& folds, const HoldOut& holdOut, const Job& job, int mostPrecomputed) {
   const References& references = training.references;
   std::vector<int> all(references.size());
   std::iota(all.begin(), all.end(), 0);
   const bool oneMatrix = references.size() <= kMostForOneMatrix;
-  std::vector<int> choosing(oneMatrix ? all.size() : kMostForChoosing);
-  for (std::size_t k = 0; k < choosing.size(); ++k) choosing[k] = int(k * all.size() / choosing.size());
+  const std::vector<int> choosing = evenlySpaced(all, oneMatrix ? all.size() : kMostForChoosing);
   const Matrix distances = oneMatrix ? references.mutualDistances(job.part(0, 0.4))
                                      : references.subset(choosing).mutualDistances(job.part(0, 0.05));
 
@@ -164,15 +191,34 @@ RulePtr trainSvmRule(const LabelledReferences& training, const ClassifierSetting
             fmt::format("The χ² SVM takes at most {} training samples in any two classes, not {}. Use the RBF SVM.",
                         mostPrecomputed, samples.size()));
       }
-      return trainLargePair(references.subset(samples), choice.kernel, firstCount, choice.cost);
+      return trainLargePair(references.subset(samples), choice.kernel, firstCount, choice.cost, job);
     }
-    if (oneMatrix) return trainerOnMatrix(distances, choice.kernel, choice.cost)(samples, firstCount);
-    return trainPair(choice.kernel.of(references.subset(samples).mutualDistances(job.quiet())), firstCount,
-                     choice.cost);
+    if (oneMatrix) return trainerOnMatrix(distances, choice.kernel, choice.cost, job)(samples, firstCount);
+    return trainPair(choice.kernel.of(references.subset(samples).mutualDistances(job.quiet())), firstCount, choice.cost,
+                     job);
   };
-  return std::make_shared<SvmRule>(
-      choice.kernel, trainClassPairs(all, training.labels, training.classCount, train, job.part(searched, 1)),
-      training.classCount);
+  const std::map<int, std::vector<int>> heldOutFolds = holdOut.placesByFold();
+  std::size_t fits = 0;
+  const auto fit = [&](const std::vector<int>& rows) {
+    const Job share = job.part(searched, 1).step(fits++, heldOutFolds.size() + 1);
+    return std::make_shared<SvmRule>(
+        choice.kernel, trainClassPairs(rows, training.labels, training.classCount, train, share), training.classCount);
+  };
+  TrainedRule trained{fit(all), std::vector<ClassRatings>(holdOut.samples.size())};
+  for (const auto& [fold, held] : heldOutFolds) {
+    const std::vector<int>& places = held;
+    const std::vector<int> samples = valuesAt(holdOut.samples, places);
+    const RulePtr rule = fit(rowsOutside(holdOut.folds, fold));
+    const auto rate = [&](std::size_t index, const RowVector& row) {
+      trained.heldOut[places[index]] = rule->rate(row);
+    };
+    if (oneMatrix) {
+      parallelFor(samples.size(), job.quiet(), [&](std::size_t index) { rate(index, distances.row(samples[index])); });
+    } else {
+      references.forEachDistanceRow(samples, job.quiet(), rate);
+    }
+  }
+  return trained;
 }
 
 RulePtr restoreSvmRule(const LabelledReferences& training, const ClassifierSettings& settings,

@@ -10,9 +10,23 @@
 namespace lbpw {
 namespace {
 
-PairMachine solvePair(std::vector<svm_node*>& rows, int firstCount, int kernelType, double gamma, double cost) {
-  static std::once_flag silenced;
-  std::call_once(silenced, [] { svm_set_print_string_function([](const char*) {}); });
+/// The job of the long solve that this thread is in, if any.
+thread_local const Job* solvingFor = nullptr;
+
+/// libsvm's only word to its caller is a dot every thousand steps, so that is where a solve is stopped. This loses a
+/// few of its arrays, though not its cache; hence short solves are left to finish.
+void hearFromLibsvm(const char* text) {
+  if (solvingFor != nullptr && *text == '.') solvingFor->throwIfCancelled();
+}
+
+PairMachine solvePair(std::vector<svm_node*>& rows, int firstCount, int kernelType, double gamma, double cost,
+                      const Job& job) {
+  static std::once_flag listening;
+  std::call_once(listening, svm_set_print_string_function, hearFromLibsvm);
+  constexpr std::size_t kLeastStoppedPair = 2000;
+  solvingFor = rows.size() >= kLeastStoppedPair ? &job : nullptr;
+  const auto forget = [](const Job** slot) { *slot = nullptr; };
+  const std::unique_ptr<const Job*, decltype(forget)> solving(&solvingFor, forget);
   std::vector<double> signs(rows.size(), -1);
   std::fill_n(signs.begin(), firstCount, 1);
   const svm_problem problem{int(rows.size()), signs.data(), rows.data()};
@@ -47,7 +61,7 @@ PairMachine solvePair(std::vector<svm_node*>& rows, int firstCount, int kernelTy
 
 }  // namespace
 
-PairMachine trainPair(const Matrix& kernel, int firstCount, double cost) {
+PairMachine trainPair(const Matrix& kernel, int firstCount, double cost, const Job& job) {
   const auto size = int(kernel.rows());
   // A row is its own number, the kernel's values and an end mark.
   const auto nodes = std::make_unique_for_overwrite<svm_node[]>(std::size_t(size) * (size + 2));
@@ -58,10 +72,11 @@ PairMachine trainPair(const Matrix& kernel, int firstCount, double cost) {
     for (int column = 0; column < size; ++column) rows[row][column + 1] = {column + 1, kernel(row, column)};
     rows[row][size + 1] = {-1, 0};
   }
-  return solvePair(rows, firstCount, PRECOMPUTED, 0, cost);
+  return solvePair(rows, firstCount, PRECOMPUTED, 0, cost, job);
 }
 
-PairMachine trainLargePair(const References& samples, const DistanceKernel& kernel, int firstCount, double cost) {
+PairMachine trainLargePair(const References& samples, const DistanceKernel& kernel, int firstCount, double cost,
+                           const Job& job) {
   // −γ|x − y|² is 2γ x·y less a term in x alone, which cancels, and one in y alone, which moves the bias.
   const double scale = kernel.linear ? std::sqrt(2 * kernel.gamma) : 1;
   std::vector<std::vector<svm_node>> nodes(samples.size());
@@ -75,7 +90,7 @@ PairMachine trainLargePair(const References& samples, const DistanceKernel& kern
     nodes[row].push_back({-1, 0});
     rows.push_back(nodes[row].data());
   }
-  PairMachine machine = solvePair(rows, firstCount, kernel.linear ? LINEAR : RBF, kernel.gamma, cost);
+  PairMachine machine = solvePair(rows, firstCount, kernel.linear ? LINEAR : RBF, kernel.gamma, cost, job);
   for (std::size_t k = 0; kernel.linear && k < machine.supports.size(); ++k) {
     for (const svm_node& node : nodes[machine.supports[k]])
       machine.bias += machine.weights[k] * node.value * node.value / 2;

@@ -26,8 +26,9 @@ struct PairMachine {
 };
 
 /// From the kernel matrix of samples of which the leading `firstCount` are of the first class.
-PairMachine trainPair(const Matrix& kernel, int firstCount, double cost);
+PairMachine trainPair(const Matrix& kernel, int firstCount, double cost, const Job& job);
 /// The same in bounded memory, with libsvm computing the kernel. The metric must be Euclidean.
-PairMachine trainLargePair(const References& samples, const DistanceKernel& kernel, int firstCount, double cost);
+PairMachine trainLargePair(const References& samples, const DistanceKernel& kernel, int firstCount, double cost,
+                           const Job& job);
 
 }  // namespace lbpw

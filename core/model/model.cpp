@@ -3,186 +3,201 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
+#include <cmath>
 #include "core/base/json_arrays.hpp"
 #include "core/base/parallel.hpp"
+#include "core/dataset/dataset_json.hpp"
 #include "core/io/decode.hpp"
+#include "core/io/names.hpp"
 #include "core/model/model_state.hpp"
 #include "core/model/settings_json.hpp"
 
 namespace lbpw {
 namespace {
 
-Prediction predictionFrom(Decision decision, const Dataset& training) {
-  const int label = decision.ranking.front();
-  Prediction prediction{{}, label, decision.scores[label], std::move(decision.scores)};
-  for (const auto& [index, distance] : decision.nearest) {
-    prediction.nearest.push_back({training.samples[index].path, training.samples[index].label, distance});
-  }
-  return prediction;
+std::vector<LabelledImaging> imagingOfTraining(const TrainingSet& training, const Job& job) {
+  const std::vector<int> samples = training.balancedSubset(2000);
+  std::vector<LabelledImaging> measured(samples.size());
+  parallelFor(samples.size(), job, [&](std::size_t index) {
+    measured[index] = {imagingOf(training.media(samples[index], job)), training.label(samples[index])};
+  });
+  return measured;
 }
 
-/// Hands over the projected features of the usable samples, a bounded batch at a time.
-std::vector<SkippedFile> streamFeatures(
-    const Model& model, const Dataset& dataset, const Job& job,
-    const std::function<void(std::span<const Sample>, std::span<const FeatureVector>)>& sink) {
-  constexpr std::size_t kBatch = 448;
-  std::vector<SkippedFile> skipped = dataset.skipped;
-  const std::size_t count = dataset.samples.size();
-  for (std::size_t first = 0; first < count; first += kBatch) {
-    const auto batch = std::span(dataset.samples).subspan(first, std::min(kBatch, count - first));
-    std::vector<FeatureVector> features(batch.size());
-    std::vector<std::optional<std::string>> failures(batch.size());
-    parallelFor(batch.size(), job.part(double(first) / double(count), double(first + batch.size()) / double(count)),
-                [&](std::size_t index) {
-                  try {
-                    features[index] = model.state().pipeline.project(model.open(batch[index].path, job.quiet()), job);
-                  } catch (const Error& error) {
-                    failures[index] = error.what();
-                  }
-                });
-    std::vector<Sample> usable;
-    for (std::size_t index = 0; index < batch.size(); ++index) {
-      if (failures[index]) {
-        skipped.push_back({batch[index].path, *failures[index]});
-      } else {
-        std::swap(features[usable.size()], features[index]);
-        usable.push_back(batch[index]);
-      }
-    }
-    sink(usable, std::span(features).first(usable.size()));
-  }
-  return skipped;
+int medianSampleOf(const TrainingSet& training) {
+  std::vector<int> samples(training.size());
+  std::iota(samples.begin(), samples.end(), 0);
+  const auto median = samples.begin() + std::ssize(samples) / 2;
+  std::ranges::nth_element(samples, median, {}, [&](int sample) {
+    const Shape shape = training.shape(sample);
+    return std::pair(std::int64_t{shape.width} * shape.height * shape.frames, sample);
+  });
+  return *median;
+}
+
+/// Features that ignore the exposure can make something of a blank frame's noise, so its faintness must give it away.
+bool isFarFainter(const Imaging& imaging, const std::vector<LabelledImaging>& training) {
+  const auto deviation = [](const Imaging& one) { return one.brightness + one.contrast; };
+  return std::ranges::all_of(training, [&](const LabelledImaging& sample) {
+    return deviation(imaging) < deviation(sample.imaging) - std::log(3.0F);
+  });
 }
 
 }  // namespace
 
+std::vector<NearSample> nearSamplesOf(const Decision& decision, const Dataset& training) {
+  std::vector<NearSample> nearest;
+  nearest.reserve(decision.nearest.size());
+  for (const auto& [index, distance] : decision.nearest)
+    nearest.push_back({training.samples[index].path, training.samples[index].label, distance});
+  return nearest;
+}
+
+Prediction Model::State::predictionFrom(Decision decision, const Imaging& measured) const {
+  const int label = decision.ranking.front();
+  if (decision.familiar && isFarFainter(measured, imaging)) decision.familiar = false;
+  return {.label = label,
+          .confidence = decision.scores[label],
+          .scores = std::move(decision.scores),
+          .nearest = nearSamplesOf(decision, trainingData),
+          .familiar = decision.familiar,
+          .imaging = measured};
+}
+
 Model Model::train(const Experiment& experiment, const Corpus& corpus, const Job& job) {
-  if (experiment.methods.size() > 1)
-    throw Error(fmt::format("A model has one method, not {}.", experiment.methods.size()));
-  const ResolvedMethod method = resolveAll(experiment, corpus.kind()).front();
-  const Corpus usable = corpus.atLeast(method.needs.leastShape);
-  std::vector<int> samples = usable.learnableSamples();
-  requireTwoClasses(usable, samples);
+  TrainingPlan plan = planTraining(experiment, corpus);
+  auto state = std::make_shared<State>(State{plan.experiment, std::move(plan.dataset), plan.intake});
+  state->pipeline = trainPipeline(plan.method, experiment.classifier, plan.training,
+                                  job.part(0, 0.97, "Training " + plan.method.method->title), nullptr, Scrutiny::Model);
+  state->imaging = imagingOfTraining(plan.training, job.part(0.97, 1));
 
-  auto state = std::make_shared<State>(State{experiment, usable.dataset(), corpus.kind(), method.needs});
-  // Every value is spelt out, so that the model means the same if a default changes.
-  state->experiment.methods = {{method.method->name, method.arguments.values()}};
-  state->trainingData.samples.clear();
-  for (const int sample : samples) state->trainingData.samples.push_back(usable.dataset().samples[sample]);
-  state->pipeline = trainPipeline(method, experiment.classifier, TrainingSet(usable, samples, experiment.seed),
-                                  job.part(0, 1, "Training " + method.method->title));
-
-  const auto median = samples.begin() + std::ssize(samples) / 2;
-  std::ranges::nth_element(samples, median, {}, [&](int sample) {
-    return std::pair(std::int64_t{usable.shape(sample).width} * usable.shape(sample).height, sample);
-  });
-  state->typicalShape = usable.shape(*median);
-  const bool resized = experiment.preprocessing.shortestSide || experiment.preprocessing.size;
-  const Shape inFile = resized ? openMedia(usable.dataset().samples[*median].path, {}, false, {}, job.quiet()).shape()
-                               : state->typicalShape;
-  state->typicalFileSize = {inFile.width, inFile.height};
+  const int median = medianSampleOf(plan.training);
+  const Preprocessing& preprocessing = plan.intake.preprocessing;
+  const Shape shape = state->medianShape = plan.training.shape(median);
+  const Shape inFile = preprocessing.shortestSide || preprocessing.size
+                           ? openMedia(state->trainingData.samples[median].source(), {}, false, {}, job.quiet()).shape()
+                           : shape;
+  state->medianFileSize = {inFile.width, inFile.height};
+  for (Sample& sample : state->trainingData.samples) sample.pixels.reset();
   return Model(std::move(state));
+}
+
+Model Model::train(const Experiment& experiment, const std::vector<cv::Mat>& images,
+                   const std::vector<std::string>& labels, const Job& job) {
+  if (images.size() != labels.size())
+    throw Error(fmt::format("There are {} but {}.", countOf(images.size(), "image"), countOf(labels.size(), "label")));
+  Dataset dataset{.classes = labels};
+  std::ranges::sort(dataset.classes, naturalLess);
+  dataset.classes.erase(std::unique(dataset.classes.begin(), dataset.classes.end()), dataset.classes.end());
+  std::vector<PixelArray> arrays(images.size());
+  dataset.samples.resize(images.size());
+  for (std::size_t index = 0; index < images.size(); ++index) {
+    dataset.samples[index].label = int(std::ranges::find(dataset.classes, labels[index]) - dataset.classes.begin());
+    arrays[index].frames = {images[index]};
+  }
+  const LoadOptions options{experiment.preprocessing, resolveAll(experiment, MediaKind::Image).front().needs.colour};
+  return train(experiment, Corpus::fromArrays(std::move(dataset), std::move(arrays), options, job.part(0, 0.1)),
+               job.part(0.1, 1));
 }
 
 const Experiment& Model::experiment() const { return state_->experiment; }
 const Dataset& Model::trainingData() const { return state_->trainingData; }
-MediaKind Model::kind() const { return state_->kind; }
-Shape Model::typicalShape() const { return state_->typicalShape; }
-Shape Model::leastShape() const { return state_->needs.leastShape; }
-LearnedSummary Model::learned() const { return state_->pipeline.descriptor->learned(); }
-bool Model::hasEvidenceMaps() const { return true; }
+MediaKind Model::kind() const { return state_->intake.kind; }
+const Validation& Model::validation() const { return state_->pipeline.classifier.validation(); }
 std::size_t Model::dimension() const { return state_->pipeline.classifier.dimension(); }
 
-void requireSuitable(const Model& model, const Shape& shape) {
-  if ((shape.frames > 1) != (model.kind() == MediaKind::Clip)) {
-    throw Error(shape.frames > 1 ? "it is a clip, and the model classifies images"
-                                 : "it is an image, and the model classifies clips");
-  }
-  const Shape least = model.leastShape();
-  if (shape.width < least.width || shape.height < least.height) {
-    throw Error(fmt::format("it is too small: {}×{} pixels, and the model needs {}×{}", shape.width, shape.height,
-                            least.width, least.height));
-  }
-  if (shape.frames < least.frames) {
-    throw Error(fmt::format("it is too short: {} frames, and the model needs {}", shape.frames, least.frames));
-  }
+LearnedSummary Model::learned() const {
+  LearnedSummary summary = state_->pipeline.descriptor->learned();
+  // The bank was chosen on part of the samples, and a model has one validation accuracy.
+  if (summary.bank)
+    summary.bank->validationAccuracy = validation().accuracy().value_or(summary.bank->validationAccuracy);
+  return summary;
 }
 
-Media Model::open(const std::filesystem::path& path, const Job& job) const {
-  Media media = openMedia(path, experiment().preprocessing, state_->needs.colour, state_->pipeline.white, job);
-  requireSuitable(*this, media.shape());
-  return media;
+Model Model::withPixelRange(const PixelRange& range) const {
+  auto state = std::make_shared<State>(*state_);
+  state->experiment.preprocessing.range = state->intake.preprocessing.range = range;
+  validate(state->intake.preprocessing);
+  return Model(std::move(state));
 }
 
-Predictions Model::predict(const Dataset& files, const Job& job) const {
-  Predictions result;
-  result.skipped = streamFeatures(*this, files, job.part(0, 1, "Classifying"), [&](auto samples, auto features) {
-    std::vector<Decision> decisions = state_->pipeline.classifier.decide(features, job.quiet());
-    for (std::size_t index = 0; index < samples.size(); ++index) {
-      result.predictions.push_back(predictionFrom(std::move(decisions[index]), trainingData()));
-      result.predictions.back().path = samples[index].path;
-    }
-  });
-  return result;
-}
-
-std::vector<Prediction> Model::predict(std::size_t count, const std::function<Media(std::size_t)>& media,
-                                       const Job& job) const {
+Predictions Model::predict(const Dataset& dataset, const Job& job) const {
   const Pipeline& pipeline = state_->pipeline;
+  std::vector<Imaging> measured(dataset.samples.size());
+  const auto describe = [&](std::size_t index, const Media& media) {
+    ImagingMeter meter(media);
+    FeatureVector features = pipeline.project(meter.media(), job);
+    measured[index] = meter.imaging();
+    return features;
+  };
   std::vector<Prediction> predictions;
-  for (Decision& decision : decideAll(
-           pipeline.classifier, count, [&](std::size_t index) { return pipeline.project(media(index), job); }, job)) {
-    predictions.push_back(predictionFrom(std::move(decision), trainingData()));
-  }
-  return predictions;
+  const auto take = [&](std::size_t index, Decision decision) {
+    predictions.push_back(state_->predictionFrom(std::move(decision), measured[index]));
+    predictions.back().path = dataset.samples[index].path;
+  };
+  IntakeReport report = describeInBatches(state_->intake, dataset, describe, deciding(pipeline.classifier, take),
+                                          job.part(0, 1, "Classifying"));
+  return {std::move(predictions), std::move(report.skipped), std::move(report.warnings)};
+}
+
+Prediction Model::predict(const SampleSource& source, const Job& job) const {
+  Predictions found =
+      predict(Dataset{.samples = {{.path = source.path, .pixels = source.pixels, .region = source.region}}}, job);
+  if (found.predictions.empty())
+    throw Error((source.path.empty() ? "" : source.path.string() + ": ") + found.skipped.front().reason);
+  return std::move(found.predictions.front());
+}
+
+Prediction Model::predict(const cv::Mat& image, const Job& job) const {
+  return predict(SampleSource(PixelArray{{image}}), job);
 }
 
 std::vector<SkippedFile> Model::features(const Dataset& dataset,
                                          const std::function<void(const Sample&, const FeatureVector&)>& sink,
                                          const Job& job) const {
-  return streamFeatures(*this, dataset, job.part(0, 1, "Computing features"), [&](auto samples, auto features) {
-    for (std::size_t index = 0; index < samples.size(); ++index) sink(samples[index], features[index]);
-  });
+  const auto describe = [&](std::size_t /*index*/, const Media& media) { return state_->pipeline.project(media, job); };
+  return describeInBatches(state_->intake, dataset, describe, oneByOne(dataset, sink),
+                           job.part(0, 1, "Computing features"))
+      .skipped;
 }
 
 nlohmann::json Model::save() const {
   const State& state = *state_;
-  const WhiteLevel& white = state.pipeline.white;
-  nlohmann::json saved{
-      {"experiment", state.experiment},
-      {"training_data", state.trainingData},
-      {"kind", state.kind == MediaKind::Clip ? "clip" : "image"},
-      {"typical_shape", {state.typicalShape.width, state.typicalShape.height, state.typicalShape.frames}},
-      {"typical_file_size", {state.typicalFileSize.width, state.typicalFileSize.height}},
-      {"white", {white.integerWhite, white.floatBlack, white.floatWhite}}};
+  nlohmann::json saved{{"experiment", state.experiment},
+                       {"training_data", state.trainingData},
+                       {"typical_shape", {state.medianShape.width, state.medianShape.height, state.medianShape.frames}},
+                       {"typical_file_size", {state.medianFileSize.width, state.medianFileSize.height}},
+                       {"imaging", packArray(state.imaging)}};
+  saveIntake(state.intake, saved);
   saved["descriptor"] = state.pipeline.descriptor->save();
   saved["classifier"] = state.pipeline.classifier.save();
   return saved;
 }
 
 Model Model::restore(const nlohmann::json& saved) {
-  auto state = std::make_shared<State>(State{saved.at("experiment"), saved.at("training_data"),
-                                             saved.at("kind") == "clip" ? MediaKind::Clip : MediaKind::Image});
-  requireConsistent(state->experiment.methods.size() == 1);
-  validate(state->experiment.preprocessing);
-  const ResolvedMethod method = resolve(state->experiment.methods.front(), {}, state->kind);
-  state->needs = method.needs;
+  auto state = std::make_shared<State>(State{saved.at("experiment"), saved.at("training_data")});
+  state->intake = restoreIntake(saved, state->experiment);
   const auto shape = saved.at("typical_shape").get<std::array<int, 3>>();
   const auto fileSize = saved.at("typical_file_size").get<std::array<int, 2>>();
-  const auto white = saved.at("white").get<std::array<double, 3>>();
   requireConsistent(std::ranges::min(shape) > 0 && std::ranges::min(fileSize) > 0);
-  state->typicalShape = {shape[0], shape[1], shape[2]};
-  state->typicalFileSize = {fileSize[0], fileSize[1]};
+  state->medianShape = {shape[0], shape[1], shape[2]};
+  state->medianFileSize = {fileSize[0], fileSize[1]};
+  const int classCount = int(state->trainingData.classes.size());
+  if (saved.contains("imaging")) state->imaging = unpackArray<LabelledImaging>(saved.at("imaging"));
+  requireConsistent(
+      std::ranges::all_of(state->imaging, [&](const auto& one) { return one.label >= 0 && one.label < classCount; }));
 
   Pipeline& pipeline = state->pipeline;
-  pipeline.white = {white[0], white[1], white[2]};
+  const ResolvedMethod method = resolve(state->experiment.methods.front(), {}, state->intake.kind);
+  pipeline.white = state->intake.white;
   pipeline.descriptor = method.method->restore(method.arguments, saved.at("descriptor"));
   std::vector<int> labels(state->trainingData.samples.size());
   std::ranges::transform(state->trainingData.samples, labels.begin(), &Sample::label);
   pipeline.classifier = Classifier::restore(saved.at("classifier"), pipeline.descriptor->blocks(),
                                             pipeline.descriptor->classifier().value_or(state->experiment.classifier),
-                                            std::move(labels), int(state->trainingData.classes.size()));
+                                            std::move(labels), classCount);
   return Model(std::move(state));
 }
 

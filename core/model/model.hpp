@@ -5,7 +5,9 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include "core/classify/features.hpp"
+#include "core/classify/validation.hpp"
 #include "core/descriptor/learned_summary.hpp"
+#include "core/image/imaging.hpp"
 #include "core/model/experiment.hpp"
 
 namespace lbpw {
@@ -16,40 +18,57 @@ struct NearSample {
   double distance = 0;
 };
 
+/// Consecutive frames of a clip, counted from 0.
+struct FrameSpan {
+  int first = 0;
+  int count = 1;
+};
+
 struct Prediction {
   std::filesystem::path path;
   int label = 0;
-  double confidence = 0;            ///< The label's share of `scores`.
-  std::vector<double> scores;       ///< Per class, summing to 1.
+  double confidence = 0;            ///< The probability that `label` is right.
+  std::vector<double> scores;       ///< Each class's probability.
   std::vector<NearSample> nearest;  ///< The five nearest training samples, nearest first.
+  /// Whether it is like the training samples; if not, its class means little. A model of format 1 cannot tell.
+  std::optional<bool> familiar;
+  Imaging imaging;
+  std::optional<FrameSpan> frames;  ///< Where it is about part of a clip.
+
+  bool needsReview(const ReviewRule& rule) const { return confidence < rule.leastConfidence || familiar == false; }
 };
 
 struct Predictions {
   std::vector<Prediction> predictions;
   std::vector<SkippedFile> skipped;
+  std::vector<std::string> warnings;
 };
 
 /// Everything from preprocessing to classifier. It never changes; copies are cheap and any thread may use them.
+/// Files and arrays are prepared alike, as the training samples were, so the same pixels get the same answer.
 class Model {
  public:
-  /// Trains the experiment's one method on the corpus's learnable samples. `corpus` comes from `corpusFor`.
+  /// Trains the experiment's one method on the corpus's learnable samples. `corpus` comes from `corpusFor`, or from
+  /// `Corpus::fromArrays`.
   static Model train(const Experiment& experiment, const Corpus& corpus, const Job& job = {});
+  /// The same from images in memory, of any depth and with colour as BGR, and the name of each one's class.
+  static Model train(const Experiment& experiment, const std::vector<cv::Mat>& images,
+                     const std::vector<std::string>& labels, const Job& job = {});
 
   const Experiment& experiment() const;  ///< Its one method has a value for every parameter.
   const Dataset& trainingData() const;   ///< Classes, the samples trained on, and the files skipped.
   MediaKind kind() const;
-  Shape typicalShape() const;  ///< The median training sample, after preprocessing.
-  Shape leastShape() const;
   LearnedSummary learned() const;
-  bool hasEvidenceMaps() const;
+  /// Its answers on held-out training samples, by which its probabilities were calibrated. Without any they are not.
+  const Validation& validation() const;
+  /// The same model for samples whose black and white lie at these stored values.
+  Model withPixelRange(const PixelRange& range) const;
 
-  /// Decodes a file as this model needs it; throws for one of the wrong kind or too small.
-  Media open(const std::filesystem::path& path, const Job& job = {}) const;
-  /// Streams the samples of `files` (see `listFiles`); the unusable ones are skipped with their reason.
-  Predictions predict(const Dataset& files, const Job& job = {}) const;
-  /// Classifies `media(0)` … `media(count - 1)`, which are made on worker threads.
-  std::vector<Prediction> predict(std::size_t count, const std::function<Media(std::size_t)>& media,
-                                  const Job& job = {}) const;
+  /// Streams the samples of `dataset` (see `listFiles`); the unusable ones are skipped with their reason.
+  Predictions predict(const Dataset& dataset, const Job& job = {}) const;
+  /// One file or array; throws if it cannot be used.
+  Prediction predict(const SampleSource& source, const Job& job = {}) const;
+  Prediction predict(const cv::Mat& image, const Job& job = {}) const;
 
   /// The length of the vectors that the classifier sees.
   std::size_t dimension() const;

@@ -1,21 +1,29 @@
 #pragma once
 
+#include "core/model/intake.hpp"
 #include "core/model/model.hpp"
-#include "core/model/pipeline.hpp"
 
 namespace lbpw {
+
+/// How one training sample was taken.
+struct LabelledImaging {
+  Imaging imaging;
+  int label = 0;
+};
 
 struct Model::State {
   Experiment experiment;
   Dataset trainingData;
-  MediaKind kind = MediaKind::Image;
-  Needs needs;
-  Shape typicalShape;
-  cv::Size typicalFileSize;  ///< Of the same sample, before preprocessing.
+  Intake intake;
+  Shape medianShape;        ///< Of the training samples, after preprocessing.
+  cv::Size medianFileSize;  ///< Of the same sample, before it.
   Pipeline pipeline;
+  std::vector<LabelledImaging> imaging;  ///< Of up to a few thousand training samples.
+
+  Prediction predictionFrom(Decision decision, const Imaging& measured) const;
 };
 
-/// Throws unless a sample of this shape is of the model's kind and large enough.
-void requireSuitable(const Model& model, const Shape& shape);
+/// The nearest training samples of a decision, by name.
+std::vector<NearSample> nearSamplesOf(const Decision& decision, const Dataset& training);
 
 }  // namespace lbpw

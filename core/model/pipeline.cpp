@@ -10,41 +10,84 @@
 
 namespace lbpw {
 
-Pipeline trainPipeline(const ResolvedMethod& method, const ClassifierSettings& settings, const TrainingSet& training,
-                       const Job& job, const KnownFeatures* known) {
-  // A method that hands over its training features has done nearly all the work.
-  const double fitShare = method.method->fit ? (method.needs.describesWhileFitting ? 0.85 : 0.25) : 0;
-  Fitted fitted = method.method->fit ? method.method->fit(method.arguments, training, job.part(0, fitShare))
-                                     : Fitted{method.method->restore(method.arguments, nullptr)};
+Fitted fitDescriptor(const ResolvedMethod& method, const TrainingSet& training, const Job& job) {
+  const SerialBlas serial;
+  return method.method->fit ? method.method->fit(method.arguments, training, job)
+                            : Fitted{method.method->restore(method.arguments, nullptr)};
+}
+
+void describeRest(Fitted& fitted, const TrainingSet& training, const Job& job) {
   std::vector<FeatureVector>& features = fitted.trainingFeatures;
-  const double described = features.empty() && known == nullptr ? (1 + fitShare) / 2 : fitShare;
-  if (features.empty()) {
-    features.resize(training.size());
-    parallelFor(features.size(), job.part(fitShare, described), [&](std::size_t index) {
-      features[index] = known != nullptr ? known->bySample.at(training.identity(int(index)))
-                                         : fitted.descriptor->describe(training.media(int(index), job), job);
-    });
+  features.resize(training.size() + fitted.copiedSamples.size());
+  parallelFor(training.size(), job, [&](std::size_t index) {
+    if (features[index].values.empty())
+      features[index] = fitted.descriptor->describe(training.media(int(index), job), job);
+  });
+}
+
+Pipeline trainPipeline(const ResolvedMethod& method, const ClassifierSettings& settings, const TrainingSet& training,
+                       const Job& job, const KnownFeatures* known, Scrutiny scrutiny) {
+  // A method that hands over training features has described a thousand or two by then.
+  const bool handsOver = method.needs.describesWhileFitting;
+  const double fitShare = !method.method->fit ? 0
+                          : handsOver         ? 0.85 * std::min(1.0, 2500.0 / (training.size() + 1450))
+                                              : 0.25;
+  const double described = known != nullptr ? fitShare : handsOver ? 0.85 : (1 + fitShare) / 2;
+  Fitted fitted = fitDescriptor(method, training, job.part(0, fitShare));
+  if (known == nullptr) {
+    describeRest(fitted, training, job.part(fitShare, described));
+  } else {
+    fitted.trainingFeatures.resize(training.size());
+    for (int index = 0; index < training.size(); ++index)
+      fitted.trainingFeatures[index] = known->bySample.at(training.identity(index));
   }
-  std::vector<int> labels = training.labels();
-  for (const int sample : fitted.copiedSamples) labels.push_back(training.label(sample));
-  Classifier::Problem problem{fitted.descriptor->blocks(), std::move(features),
-                              std::move(labels),           int(fitted.copiedSamples.size()),
-                              training.classCount(),       [&](int folds) { return training.validationFolds(folds); }};
+  const std::optional<ClassifierSettings> own = fitted.descriptor->classifier();
+  Classifier::Problem problem{.blocks = fitted.descriptor->blocks(),
+                              .features = std::move(fitted.trainingFeatures),
+                              .labels = training.labels(),
+                              .copiedSamples = std::move(fitted.copiedSamples),
+                              .classCount = training.classCount(),
+                              .validationFolds = [&](int folds) { return training.validationFolds(folds); },
+                              .scrutiny = scrutiny,
+                              .compact = own.has_value()};
   return {training.white(), fitted.descriptor,
-          Classifier(std::move(problem), fitted.descriptor->classifier().value_or(settings), job.part(described, 1))};
+          Classifier(std::move(problem), own.value_or(settings), job.part(described, 1))};
+}
+
+void inBatches(std::size_t count, const std::function<std::optional<FeatureVector>(std::size_t)>& describe,
+               const BatchSink& sink, const Job& job) {
+  constexpr std::size_t kHeldAtOnce = 672;
+  for (std::size_t first = 0; first < count; first += kHeldAtOnce) {
+    std::vector<std::optional<FeatureVector>> made(std::min(kHeldAtOnce, count - first));
+    const Job batch = job.part(double(first) / double(count), double(first + made.size()) / double(count));
+    parallelFor(made.size(), batch.part(0, 0.8), [&](std::size_t place) { made[place] = describe(first + place); });
+    std::vector<std::size_t> indices;
+    std::vector<FeatureVector> features;
+    for (std::size_t index = first; std::optional<FeatureVector> & one : made) {
+      if (one) {
+        indices.push_back(index);
+        features.push_back(std::move(*one));
+      }
+      ++index;
+    }
+    sink(indices, features, batch.part(0.8, 1));
+  }
+}
+
+BatchSink deciding(const Classifier& classifier, std::function<void(std::size_t, Decision)> take) {
+  return [classifier, take = std::move(take)](std::span<const std::size_t> indices,
+                                              std::span<const FeatureVector> features, const Job& job) {
+    std::vector<Decision> decisions = classifier.decide(features, job);
+    for (std::size_t place = 0; place < indices.size(); ++place) take(indices[place], std::move(decisions[place]));
+  };
 }
 
 std::vector<Decision> decideAll(const Classifier& classifier, std::size_t count,
                                 const std::function<FeatureVector(std::size_t)>& project, const Job& job) {
-  constexpr std::size_t kHeldAtOnce = 896;
-  std::vector<Decision> decisions;
-  for (std::size_t first = 0; first < count; first += kHeldAtOnce) {
-    std::vector<FeatureVector> features(std::min(kHeldAtOnce, count - first));
-    const Job batch = job.part(double(first) / double(count), double(first + features.size()) / double(count));
-    parallelFor(features.size(), batch.part(0, 0.7),
-                [&](std::size_t index) { features[index] = project(first + index); });
-    std::ranges::move(classifier.decide(features, batch.part(0.7, 1)), std::back_inserter(decisions));
-  }
+  std::vector<Decision> decisions(count);
+  inBatches(count, project,
+            deciding(classifier, [&](std::size_t index, Decision decision) { decisions[index] = std::move(decision); }),
+            job);
   return decisions;
 }
 
@@ -72,11 +115,13 @@ Shape leastShapeOf(const std::vector<ResolvedMethod>& methods) {
 }
 
 void requireTwoClasses(const Corpus& corpus, const std::vector<int>& samples) {
-  if (samples.empty()) throw Error(fmt::format("{} has no sample to learn from.", corpus.source().path.string()));
+  const std::string name = corpus.source().path.empty() ? "The dataset" : corpus.source().path.string();
+  const std::string note = skippedNote(corpus.dataset().skipped);
+  if (samples.empty()) throw Error(fmt::format("{} has no sample to learn from.{}", name, note));
   const int label = corpus.label(samples.front());
   if (std::ranges::all_of(samples, [&](int sample) { return corpus.label(sample) == label; })) {
-    throw Error(fmt::format("{} has only one class to learn from, \"{}\". At least two are needed.",
-                            corpus.source().path.string(), corpus.dataset().classes[label]));
+    throw Error(fmt::format("{} has only one class to learn from, \"{}\". At least two are needed.{}", name,
+                            corpus.dataset().classes[label], note));
   }
 }
 

@@ -23,11 +23,27 @@ struct KnownFeatures {
   double secondsEach = 0;
 };
 
+/// Learns what the method learns, if anything.
+Fitted fitDescriptor(const ResolvedMethod& method, const TrainingSet& training, const Job& job);
+/// Describes the training samples whose features fitting did not hand over.
+void describeRest(Fitted& fitted, const TrainingSet& training, const Job& job);
+
 /// With `known`, the training samples' features are taken from there.
 Pipeline trainPipeline(const ResolvedMethod& method, const ClassifierSettings& settings, const TrainingSet& training,
-                       const Job& job, const KnownFeatures* known = nullptr);
+                       const Job& job, const KnownFeatures* known = nullptr, Scrutiny scrutiny = Scrutiny::Calibration);
 
-/// Classifies the projected features `project(0)` … `project(count - 1)`, holding a bounded number at a time.
+/// Takes the features of the items with these indices, which ascend from batch to batch.
+using BatchSink = std::function<void(std::span<const std::size_t> indices, std::span<const FeatureVector>, const Job&)>;
+
+/// Makes the features of items 0 … `count` − 1 on the worker pool, and hands them to `sink` a bounded batch at a time.
+/// An item without features is left out.
+void inBatches(std::size_t count, const std::function<std::optional<FeatureVector>(std::size_t)>& describe,
+               const BatchSink& sink, const Job& job);
+
+/// A sink that classifies projected features, and hands each decision to `take`, in order.
+BatchSink deciding(const Classifier& classifier, std::function<void(std::size_t index, Decision)> take);
+
+/// The decisions on the projected features `project(0)` … `project(count - 1)`.
 std::vector<Decision> decideAll(const Classifier& classifier, std::size_t count,
                                 const std::function<FeatureVector(std::size_t)>& project, const Job& job);
 

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/base/error.hpp"
 #include "core/store/container.hpp"
 
 namespace lbpw {
@@ -13,8 +14,11 @@ void saveModel(const Model& model, const std::filesystem::path& file) {
 
 Model loadModel(const std::filesystem::path& file) {
   std::optional<Model> model;
-  readContainer(kModelContainer, file, [&](const nlohmann::json& saved) { model = Model::restore(saved); });
-  return std::move(model).value();
+  readContainer(kModelContainer, file, [&](const nlohmann::json& saved) {
+    if (saved.value("task", "classify") == "classify") model = Model::restore(saved);
+  });
+  if (!model) throw Error(file.string() + " is a model for segmenting or inspecting, not a classifier.");
+  return std::move(*model);
 }
 
 }  // namespace lbpw

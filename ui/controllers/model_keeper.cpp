@@ -16,14 +16,16 @@ ModelKeeper::ModelKeeper(JobQueue& jobs) : jobs_(jobs) {
   connect(&predicting_, &JobSlot::ended, this, &ModelKeeper::predictionsChanged);
 }
 
-void ModelKeeper::train(Experiment experiment, const MethodSpec& method, const Corpus& corpus) {
+void ModelKeeper::train(Experiment experiment, const MethodSpec& method, const Corpus& corpus,
+                        std::size_t pixelBudget) {
   experiment.methods = {method};
   experiment.sweeps.clear();
   opening_.cancel();
   training_.run(
       tr("Training %1").arg(qt(titleOf(method))),
-      [experiment, corpus](const Job& job) {
-        return Model::train(experiment, corpusFor(experiment, job.part(0, 0.1), &corpus), job.part(0.1, 1));
+      [experiment, corpus, pixelBudget](const Job& job) {
+        return Model::train(experiment, corpusFor(experiment, job.part(0, 0.1), &corpus, pixelBudget),
+                            job.part(0.1, 1));
       },
       [this](Model model) { adopt(std::move(model), {}); });
   emit statusChanged();
@@ -94,6 +96,15 @@ void ModelKeeper::merge(Predictions fresh) {
   newest_ = putOlderFirst(fresh.predictions, predictions_->predictions);
   putOlderFirst(fresh.skipped, predictions_->skipped);
   predictions_ = std::make_shared<const Predictions>(std::move(fresh));
+}
+
+void ModelKeeper::setToleratedError(std::optional<double> share) {
+  toleratedError_ = share;
+  emit reviewChanged();
+}
+
+std::optional<ReviewRule> ModelKeeper::reviewRule() const {
+  return model_ && toleratedError_ ? std::optional(model_->validation().reviewRule(*toleratedError_)) : std::nullopt;
 }
 
 void ModelKeeper::clearPredictions() {

@@ -19,7 +19,7 @@ class ModelKeeper : public QObject {
   bool unsaved() const { return model_ && file_.empty(); }
   bool fetching() const { return training_.busy() || opening_.busy(); }
 
-  void train(Experiment experiment, const MethodSpec& method, const Corpus& corpus);
+  void train(Experiment experiment, const MethodSpec& method, const Corpus& corpus, std::size_t pixelBudget);
   void open(const std::filesystem::path& file);
   /// `done` is called only if it was saved.
   void save(const std::filesystem::path& file, std::function<void(const std::filesystem::path&)> check,
@@ -33,10 +33,17 @@ class ModelKeeper : public QObject {
   /// The first of the files that were added last.
   int newestPrediction() const { return newest_; }
 
+  /// The share of wrong answers that the user can bear among those that nobody reviews.
+  std::optional<double> toleratedError() const { return toleratedError_; }
+  void setToleratedError(std::optional<double> share);
+  /// None without a model or a tolerated error.
+  std::optional<ReviewRule> reviewRule() const;
+
  signals:
   /// Also when `fetching` or `file` changes.
   void statusChanged();
   void modelReplaced();
+  void reviewChanged();
   /// Also when `classifying` changes.
   void predictionsChanged();
 
@@ -50,6 +57,7 @@ class ModelKeeper : public QObject {
   std::vector<std::filesystem::path> waiting_;
   std::shared_ptr<const Predictions> predictions_ = std::make_shared<Predictions>();
   int newest_ = 0;
+  std::optional<double> toleratedError_;
   JobQueue& jobs_;
   JobSlot training_{jobs_, Lane::Queued};
   JobSlot opening_{jobs_, Lane::Background};

@@ -6,7 +6,6 @@
 #include "app/lbpw/output/figure_output.hpp"
 #include "app/lbpw/output/matrix_json.hpp"
 #include "app/lbpw/output/text.hpp"
-#include "core/store/model_file.hpp"
 
 namespace lbpw::cli {
 namespace {
@@ -37,20 +36,22 @@ std::string evidenceText(const cv::Mat& evidence) {
 
 Answer runEvidence(const ParsedArguments& given, const Job& job) {
   const FigureOutput figures(given, WithReport::No, modelAndFileGuard(given));
-  const Model model = loadModel(given.text("MODEL"));
+  const Model model = modelFrom(given);
   const std::vector<std::string>& classes = model.trainingData().classes;
-  const EvidenceMap map =
-      evidenceMap(model, given.text("FILE"), classAskedFor(given, classes), job.part(0, 0.95, "Hiding regions"));
+  const EvidenceMap map = evidenceMap(model, std::filesystem::path(given.text("FILE")), classAskedFor(given, classes),
+                                      job.part(0, 0.95, "Hiding regions"));
 
   const std::string& predicted = classes[map.prediction.label];
-  Answer answer{
-      {{"label", predicted},
-       {"confidence", map.prediction.confidence},
-       {"class", map.className},
-       {"evidence", matrixJson<float>(map.evidence)}},
-      fmt::format("Classified as {} (confidence {}).\nRegions that speak for {} (# and +) and against it "
-                  "(= and -):\n\n{}",
-                  predicted, percentText(map.prediction.confidence), map.className, evidenceText(map.evidence))};
+  Answer answer{{{"label", predicted},
+                 {"confidence", map.prediction.confidence},
+                 {"familiar", map.prediction.familiar ? Json(*map.prediction.familiar) : Json()},
+                 {"class", map.className},
+                 {"evidence", matrixJson<float>(map.evidence)}},
+                fmt::format("Classified as {} (confidence {}){}.\nRegions that speak for {} (# and +) and against it "
+                            "(= and -):\n\n{}",
+                            predicted, percentText(map.prediction.confidence),
+                            map.prediction.familiar == false ? ", but it is unfamiliar" : "", map.className,
+                            evidenceText(map.evidence))};
   figures.save(map, answer, job.part(0.95, 1, "Drawing"));
   return answer;
 }
@@ -61,7 +62,8 @@ Subcommand evidenceCommand() {
   const FlagGroup flags{"Evidence",
                         {modelArgument(),
                          {.name = "FILE", .help = "An image or a clip", .required = true},
-                         {"--class", "NAME", "The class to look for (the one predicted)"}}};
+                         {"--class", "NAME", "The class to look for (the one predicted)"},
+                         pixelRangeFlag()}};
   return {"evidence",
           "Show which regions of a sample speak for a class",
           "textures.lbpm part.png --figures figures",

@@ -1,74 +1,122 @@
 #include <fmt/format.h>
 
-#include "app/lbpw/flags/data_flags.hpp"
+#include <algorithm>
+
+#include <array>
+#include "app/lbpw/commands/prediction_stream.hpp"
 #include "app/lbpw/flags/model_flags.hpp"
+#include "app/lbpw/output/console.hpp"
+#include "app/lbpw/output/figure_output.hpp"
 #include "app/lbpw/output/text.hpp"
+#include "core/analysis/timeline.hpp"
 #include "core/io/names.hpp"
-#include "core/store/feature_file.hpp"
-#include "core/store/model_file.hpp"
+#include "core/model/model_report.hpp"
+#include "core/store/prediction_file.hpp"
+#include "ui/figures/plots/model_figures.hpp"
 
 namespace lbpw::cli {
 namespace {
 
-Answer predictionsAnswer(const Model& model, const std::vector<Prediction>& predictions, bool details) {
-  const std::vector<std::string>& classes = model.trainingData().classes;
-  Answer answer{{{"classes", classes}}};
-  TextTable table({"File", "Label", "Confidence", "Nearest training sample"});
-  for (const Prediction& prediction : predictions) {
-    Json entry = {{"path", prediction.path.native()},
-                  {"label", classes[prediction.label]},
-                  {"confidence", prediction.confidence}};
-    if (details) {
-      entry["scores"] = prediction.scores;
-      for (const auto& [path, label, distance] : prediction.nearest) {
-        entry["nearest"].push_back({{"path", path.native()}, {"label", classes[label]}, {"distance", distance}});
-      }
-    }
-    answer.json["predictions"].push_back(std::move(entry));
-    table.add({prediction.path, classes[prediction.label], percentText(prediction.confidence),
-               details && !prediction.nearest.empty() ? prediction.nearest.front().path : ""});
+PredictionStyle predictionStyleFrom(const ParsedArguments& given, const Model& model) {
+  PredictionStyle style{given.has("--details")};
+  if (!given.has("--tolerated-error")) return style;
+  const std::string text = given.text("--tolerated-error");
+  const bool percent = text.ends_with('%');
+  const double rate =
+      numberFrom<double>(text.substr(0, text.size() - int(percent)), "--tolerated-error") / (percent ? 100 : 1);
+  if (rate <= 0 || rate >= 0.5)
+    throw UsageError("--tolerated-error takes a share such as 0.02 or 2%, above 0 and below 50%.");
+  style.review = model.validation().reviewRule(rate);
+  printMessage(reviewSentence(model.validation(), rate));
+  return style;
+}
+
+void finishPredictions(const ParsedArguments& given, const Model& model, const Predictions& found,
+                       const PredictionStyle& style, Answer& answer) {
+  reportProblems(found.skipped, found.warnings, answer);
+  if (found.predictions.empty()) {
+    throw Error(fmt::format("There are no {} that this model can classify in {}.", pluralOf(model.kind()),
+                            fmt::join(given.all("PATH"), ", ")));
+  }
+  reportDrift(model, found.predictions, answer);
+  if (!given.has("--output")) return;
+  savePredictions(model, found, given.text("--output"), style.review);
+  answer.text =
+      fmt::format("Wrote {} to {}\n", countOf(found.predictions.size(), "prediction"), given.text("--output"));
+}
+
+Answer predictTimeline(const ParsedArguments& given, const Model& model, const Dataset& files,
+                       const PredictionStyle& style, const Job& job) {
+  const FigureOutput output(given, WithReport::No, [&](const std::filesystem::path& file) {
+    requireDistinct(file, given.text("MODEL"));
+    refuseToOverwriteInput(file, {}, files);
+  });
+  const Timeline timeline =
+      timelineOf(model, files.samples.front().source(), {given.count("--window"), given.count("--stride")},
+                 job.part(0, 0.95, "Classifying frames"));
+  Answer answer = predictionsAnswer(model, timeline.found.predictions, style);
+  TextTable table({"From frame", "To frame", "Label", "Confidence"});
+  for (const auto& [frames, label, confidence] : timeline.segments()) {
+    table.add({std::to_string(frames.first), std::to_string(frames.first + frames.count - 1), timeline.classes[label],
+               percentText(confidence)});
+    answer.json["segments"].push_back({{"frame", frames.first},
+                                       {"frames", frames.count},
+                                       {"label", timeline.classes[label]},
+                                       {"confidence", confidence}});
   }
   answer.text = table.text();
+  finishPredictions(given, model, timeline.found, style, answer);
+  output.save(std::vector{figures::timelineFigure(timeline)}, answer, job.part(0.95, 1, "Drawing"));
   return answer;
 }
 
 Answer runPredict(const ParsedArguments& given, const Job& job) {
-  const std::filesystem::path output = given.text("--output");
-  const std::vector<std::string>& paths = given.all("PATH");
-  const Model model = loadModel(given.text("MODEL"));
-  const bool frames = given.onOrOff("--frames").value_or(model.experiment().data.frames);
-  const Dataset files = listFiles({paths.begin(), paths.end()}, frames, job.quiet());
-  if (!output.empty()) {
-    requireWritableFile(output);
-    requireDistinct(output, given.text("MODEL"));
-    refuseToOverwriteInput(output, {}, files);
+  const Model model = modelFrom(given);
+  const PredictionStyle style = predictionStyleFrom(given, model);
+  const auto isGiven = [&](const char* flag) { return given.has(flag); };
+  const bool timelineAsked =
+      std::ranges::any_of(std::array{"--timeline", "--window", "--stride", "--figures"}, isGiven);
+  if (std::ranges::count(given.all("PATH"), "-") > 0) {
+    if (given.all("PATH").size() > 1 || given.has("--output") || timelineAsked)
+      throw UsageError(
+          "With - the paths come from standard input and the answers go to standard output, one line each. It takes no "
+          "other path, no --output and no timeline.");
+    answerStandardInput(model, style, job);
+    return {Json()};
   }
 
-  const Predictions found = model.predict(files, job.part(0, 1, "Classifying"));
-  Answer answer = predictionsAnswer(model, found.predictions, given.has("--details"));
-  reportProblems(found.skipped, files.warnings, answer);
-  if (found.predictions.empty()) {
-    throw Error(fmt::format("There are no {} that this model can classify in {}.", pluralOf(model.kind()),
-                            fmt::join(paths, ", ")));
-  }
-  if (!output.empty()) {
-    savePredictions(model, found, output);
-    answer.text = fmt::format("Wrote {} to {}\n", countOf(found.predictions.size(), "prediction"), output.native());
-  }
+  const Dataset files = filesFrom(given, model, job);
+  const bool oneVideo = files.samples.size() == 1 && (timelineAsked || model.kind() == MediaKind::Image) &&
+                        hasSeveralFrames(files.samples.front().source());
+  if (oneVideo) return predictTimeline(given, model, files, style, job);
+  if (timelineAsked)
+    throw Error(fmt::format("A timeline and its figure are of one video that can be read, which {} is not.",
+                            fmt::join(given.all("PATH"), ", ")));
+  const Predictions found = model.predict(files, job);
+  Answer answer = predictionsAnswer(model, found.predictions, style);
+  finishPredictions(given, model, found, style, answer);
   return answer;
 }
 
 }  // namespace
 
 Subcommand predictCommand() {
-  const FlagGroup flags{"Prediction",
-                        {modelArgument(),
-                         {.name = "PATH", .help = "Files, or folders to search", .repeats = true, .required = true},
-                         {"-o,--output", "FILE.csv", "Write the predictions there"},
-                         {"--details", "", "Add the nearest training samples, and in JSON every class's score"},
-                         {"--frames", "", "A folder of images is one clip (as at training)"},
-                         {"--no-frames", "", "It is not, although it was at training"}}};
-  return {"predict", "Classify new files with a model", "textures.lbpm new-images -o labels.csv", {flags}, runPredict};
+  FlagGroup files = filesFlags();
+  files.flags[1].help += "; or - to read paths from standard input and answer each with a line of JSON";
+  const FlagGroup answers{
+      "Answers",
+      {{"--details", "", "Add the nearest training samples, and in JSON every class's probability"},
+       {"--tolerated-error", "RATE", "Mark answers for review, so that at most this share of the rest is wrong"}}};
+  const FlagGroup timeline{
+      "Timeline of one video",
+      {{"--timeline", "", "Classify it window by window (a model of images always goes frame by frame)"},
+       {"--window", "FRAMES", "The length of a window (that of the training clips)"},
+       {"--stride", "FRAMES", "The step between windows (half a window, or 1)"}}};
+  return {"predict",
+          "Classify new files with a model",
+          "textures.lbpm new-images -o labels.csv",
+          {files, answers, timeline, figureFlags(WithReport::No)},
+          runPredict};
 }
 
 }  // namespace lbpw::cli

@@ -3,121 +3,175 @@
 
 #include "core/base/error.hpp"
 #include "core/base/parallel.hpp"
+#include "core/base/random.hpp"
 #include "core/classify/ridge.hpp"
+#include "core/descriptor/auto/augmentation.hpp"
 #include "core/descriptor/auto/bank.hpp"
-#include "core/descriptor/auto/candidate_features.hpp"
+#include "core/descriptor/auto/camera.hpp"
+#include "core/descriptor/auto/texture_choice.hpp"
 
 namespace lbpw {
 namespace {
 
-// Orientation and scale that are constant in the training samples need not be in new ones. So the bank ignores them
-// unless that loses this many standard errors and this much accuracy.
-constexpr double kErrorsToDependOnPose = 2;
-constexpr double kLeadToDependOnPose = 0.01;
+constexpr int kMostCameraCopies = 840;
+/// So many are made even of the largest samples.
+constexpr int kLeastCameraCopies = 40;
 
-struct Choice {
-  const CandidateFeatures* described = nullptr;
-  bool withCopies = false;
-  KernelWeights weighting;
+/// The bank's members before the camera is considered: the textures that were kept, then the lighting.
+struct Draft {
+  std::vector<Bank::Member> members;
+  std::vector<std::size_t> candidates;  ///< Behind each member.
+  std::size_t textures = 0;
+  Matrix rows;  ///< Their features of the samples that chose them, then of any turned copies.
 };
 
-/// The candidates' own weights for the parts that are on offer and that `wanted` accepts.
-template <class Wanted>
-KernelWeights startingWeights(const std::vector<Candidate>& candidates, const CandidateFeatures& described,
-                              const Wanted& wanted) {
-  KernelWeights weighting;
+Draft draftOf(const std::vector<Candidate>& candidates, const TextureChoice& choice) {
+  const CandidateFeatures& chosen = *choice.described;
+  Draft draft;
+  Eigen::Index columns = 0;
   for (std::size_t part = 0; part < candidates.size(); ++part) {
-    const bool offered = described.problem.distances[part].size() > 0 && wanted(*candidates[part].part);
-    weighting.weights.push_back(offered ? candidates[part].weight : 0);
+    const double share = choice.parts[part].weight;
+    if (share == 0 && candidates[part].lighting.empty()) continue;
+    draft.members.push_back(
+        {candidates[part].part, chosen.means[part], share > 0 ? float(std::sqrt(share / chosen.spreads[part])) : 1});
+    draft.candidates.push_back(part);
+    draft.textures += share > 0 ? 1 : 0;
+    columns += chosen.means[part].size();
   }
-  return weighting;
+  draft.rows.resize(choice.withCopies ? Eigen::Index(chosen.problem.labels.size()) : chosen.problem.samples, columns);
+  for (std::size_t member = 0, first = 0; member < draft.members.size(); ++member) {
+    const Matrix& features = chosen.features[draft.candidates[member]];
+    draft.rows.middleCols(Eigen::Index(first), features.cols()) =
+        features.topRows(draft.rows.rows()) * draft.members[member].scale;
+    first += features.cols();
+  }
+  return draft;
 }
 
-Choice chooseInvariance(const std::vector<Candidate>& candidates, const CandidateSets& sets,
-                        const std::string& orientation, const Job& job) {
-  const auto any = [](const Part&) { return true; };
-  const auto isLayout = [](const Part& part) { return part.dimension(Invariance::Rotation) == 0; };
-  const auto startOf = [&](const CandidateFeatures& described, bool withCopies, const Job& part) {
-    const KernelWeights start = startingWeights(candidates, described, any);
-    if (std::ranges::max(start.weights) == 0)
-      throw Error("The training samples all look the same to auto, so it has nothing to learn.");
-    return Choice{&described, withCopies, validated(described.problem, start, withCopies, part)};
-  };
-  const auto yieldsTo = [](const Choice& held, const Choice& challenger) {
-    return beats(challenger.weighting, held.weighting, kErrorsToDependOnPose, kLeadToDependOnPose);
-  };
-
-  Choice upright = startOf(sets.upright, false, job);
-  upright.weighting = bestOf(sets.upright.problem, upright.weighting,
-                             {startingWeights(candidates, sets.upright, isLayout),
-                              startingWeights(candidates, sets.upright, std::not_fn(isLayout))},
-                             false, job);
-  if (orientation == "upright") return upright;
-  Choice turned = startOf(sets.turned, true, job);
-  if (int(sets.samples.size()) > sets.turned.problem.samples) {
-    const Choice plain = startOf(sets.turned, false, job);
-    if (yieldsTo(turned, plain)) turned = plain;
-  } else {
-    turned.withCopies = false;
-  }
-  return orientation == "learn" && yieldsTo(turned, upright) ? upright : turned;
+/// The places in `samples` of those to copy: each twice if there is room, once blurred and once noisy.
+std::vector<int> rowsToCopy(const TrainingSet& training, std::span<const int> samples) {
+  const int count = int(samples.size());
+  const double pixelsEach = pixelsOf(training) / training.size();
+  const int affordable = int(std::clamp<double>(kMostCopiedPixels / pixelsEach, kLeastCameraCopies, kMostCameraCopies));
+  std::vector<int> rows(std::min(2 * count, affordable));
+  for (std::size_t copy = 0; copy < rows.size(); ++copy) rows[copy] = int(copy * count / rows.size());
+  return rows;
 }
 
-BankSummary bankSummaryOf(const std::vector<Candidate>& candidates, const Choice& choice, const CandidateSets& sets,
-                          const Job& job) {
-  const std::vector<double>& weights = choice.weighting.weights;
-  BankSummary learned{std::vector<BankPart>(candidates.size()), choice.weighting.accuracy};
-  parallelFor(candidates.size(), job, [&](std::size_t index) {
-    const Part& part = *candidates[index].part;
-    const CandidateFeatures& described =
-        part.dimension(choice.described->invariance) > 0 ? *choice.described : sets.upright;
-    BankPart& summary = learned.parts[index] = part.summary(described.invariance);
-    summary.weight = weights[index] / std::accumulate(weights.begin(), weights.end(), 0.0);
-    if (choice.withCopies && summary.weight > 0) summary.pooling += ", with turned copies";
-    if (described.problem.distances[index].size() == 0) return;
-    KernelWeights alone{std::vector<double>(weights.size()), 1};
-    alone.weights[index] = 1;
-    summary.accuracyAlone = validated(described.problem, alone, false, job).accuracy;
+CameraProblem cameraProblemOf(const Draft& draft, const TextureChoice& choice, const TrainingSet& training,
+                              std::span<const int> samples, bool withCopies, const Job& job) {
+  const WeightingProblem& chosen = choice.described->problem;
+  CameraProblem problem{.copied = withCopies ? rowsToCopy(training, samples) : std::vector<int>{},
+                        .labels = {chosen.labels.begin(), chosen.labels.begin() + chosen.samples},
+                        .folds = {chosen.folds.begin(), chosen.folds.begin() + chosen.samples},
+                        .classCount = chosen.classCount,
+                        .gamma = choice.weighting.gamma,
+                        .ridge = choice.weighting.ridge};
+  for (std::size_t member = 0; member < draft.members.size(); ++member) {
+    const int columns = int(draft.members[member].mean.size());
+    if (member < draft.textures) {
+      problem.textureColumns += columns;
+    } else {
+      problem.lightingColumns.push_back(columns);
+    }
+  }
+  problem.rows.resize(chosen.samples + std::ssize(problem.copied), draft.rows.cols());
+  problem.rows.topRows(chosen.samples) = draft.rows.topRows(chosen.samples);
+  const Bank bank({.members = draft.members, .invariance = choice.described->invariance});
+  parallelFor(problem.copied.size(), job, [&](std::size_t copy) {
+    const Media media = throughAnotherCamera(training.media(samples[problem.copied[copy]], job), int(copy),
+                                             deriveSeed(training.seed(), "camera", copy));
+    std::ranges::copy(bank.describe(media, job).values, problem.rows.row(chosen.samples + Eigen::Index(copy)).data());
   });
-  return learned;
+  return problem;
+}
+
+/// Turns features of the draft into those of the finished bank.
+Matrix finishedRows(Matrix rows, const CameraProblem& problem, const CameraChoice& camera, const Matrix& nuisance) {
+  rows.leftCols(problem.textureColumns) *= camera.textureScale;
+  for (int part = 0, first = problem.textureColumns; part < int(camera.lighting.size());
+       first += problem.lightingColumns[part++])
+    rows.middleCols(first, problem.lightingColumns[part]) *= camera.lighting[part].scale;
+  removeNuisance(nuisance, rows);
+  return rows;
+}
+
+/// The rows of the other camera's copies, with their samples' lighting where the classes depend on it.
+Matrix cameraCopyRows(const CameraProblem& problem, const CameraChoice& camera) {
+  Matrix rows = problem.rows.bottomRows(std::ssize(problem.copied));
+  for (int part = 0, first = problem.textureColumns; part < int(camera.lighting.size());
+       first += problem.lightingColumns[part++]) {
+    const auto columns = Eigen::seqN(first, problem.lightingColumns[part]);
+    if (camera.lighting[part].exact) rows(Eigen::all, columns) = problem.rows(problem.copied, columns);
+  }
+  return rows;
+}
+
+Bank::Contents bankContentsOf(const std::vector<Candidate>& candidates, const Draft& draft, const TextureChoice& choice,
+                              const CameraChoice& camera) {
+  Bank::Contents bank{
+      .members = draft.members, .invariance = choice.described->invariance, .nuisance = camera.nuisance};
+  bank.learned = {choice.parts, camera.accuracy.value_or(0), camera.accuracy.has_value()};
+  std::vector<std::string>& dependsOn = bank.learned.dependsOn.emplace();
+  if (bank.invariance == Invariance::None) dependsOn.emplace_back("orientation");
+  double textureShare = 1;
+  for (std::size_t member = draft.textures; member < draft.members.size(); ++member) {
+    const auto& [share, scale, exact, accuracyAlone] = camera.lighting[member - draft.textures];
+    bank.members[member].scale = scale;
+    BankPart& part = bank.learned.parts[draft.candidates[member]];
+    part = {
+        .name = part.name, .pooling = exact ? "exactly" : "roughly", .weight = share, .accuracyAlone = accuracyAlone};
+    textureShare -= share;
+    // With a large share even the rough measure decides.
+    if (exact || share > 1.0 / 3) dependsOn.push_back(candidates[draft.candidates[member]].lighting);
+  }
+  if (!camera.withCopies) dependsOn.insert(dependsOn.end(), {"sharpness", "noise"});
+  for (std::size_t member = 0; member < draft.textures; ++member) {
+    bank.members[member].scale *= camera.textureScale;
+    bank.learned.parts[draft.candidates[member]].weight *= textureShare;
+  }
+  return bank;
 }
 
 Fitted fitBank(const Arguments& arguments, const TrainingSet& training, const Job& job) {
-  const PartKinds kinds{arguments.isOn("histograms"), arguments.isOn("cells"), arguments.text("orientation") != "any",
+  const SerialBlas serial;
+  const std::string orientation = arguments.text("orientation");
+  const PartKinds kinds{arguments.isOn("histograms"), arguments.isOn("cells"), orientation != "any",
                         arguments.isOn("colour")};
-  const std::vector<Candidate> candidates = learnCandidates(training, kinds, job.part(0, 0.08));
-  const bool copies = arguments.isOn("copies") && arguments.text("orientation") != "upright";
-  const CandidateSets sets = describeCandidates(candidates, training, copies, job.part(0.08, 0.8));
+  const std::vector<Candidate> candidates = learnCandidates(training, kinds, job.part(0, 0.06));
+  const bool turn = arguments.isOn("copies") && orientation != "upright";
+  const CandidateSets sets = describeCandidates(candidates, training, turn, job.part(0.06, 0.55));
+  if (std::ranges::max(sets.upright.spreads) <= kLeastSpread)
+    throw Error("The training samples all look the same to auto, so it has nothing to learn.");
+  const TextureChoice choice = chooseTextures(candidates, sets, orientation, job.part(0.55, 0.67));
 
-  Choice choice = chooseInvariance(candidates, sets, arguments.text("orientation"), job.part(0.8, 0.83));
-  const CandidateFeatures& chosen = *choice.described;
-  choice.weighting = tuneKernel(chosen.problem, choice.weighting, choice.withCopies, job.part(0.83, 0.85));
-  choice.weighting = tuneWeights(chosen.problem, choice.weighting, choice.withCopies, job.part(0.85, 0.95));
-  const BankSummary learned = bankSummaryOf(candidates, choice, sets, job.part(0.95, 1));
+  const Draft draft = draftOf(candidates, choice);
+  const std::span samples = std::span(sets.samples).first(choice.described->problem.samples);
+  const std::string cameraIs = arguments.text("camera");
+  const CameraProblem problem =
+      cameraProblemOf(draft, choice, training, samples, cameraIs != "fixed", job.part(0.67, 0.92));
+  const CameraChoice camera = chooseCamera(problem, cameraIs != "any", job.part(0.92, 1));
+  Bank::Contents bank = bankContentsOf(candidates, draft, choice, camera);
+  if (bank.nuisance.size() > 0) roundToSteps(bank.nuisance, bank.nuisanceSteps = roundingSteps(bank.nuisance));
 
-  std::vector<Bank::Member> members;
-  std::vector<const Matrix*> centred;
-  for (std::size_t part = 0; part < candidates.size(); ++part) {
-    const double share = learned.parts[part].weight;
-    if (share == 0) continue;
-    members.push_back({candidates[part].part, chosen.means[part], float(std::sqrt(share / chosen.spreads[part]))});
-    centred.push_back(&chosen.features[part]);
-  }
-  ClassifierSettings classifier{.kind = ClassifierKind::RbfSvm, .gamma = choice.weighting.gamma};
-  if (training.size() <= kMostRidgeSamples)
-    classifier = {.kind = ClassifierKind::KernelRidge, .cost = 1 / choice.weighting.ridge, .gamma = classifier.gamma};
-  const auto bank = std::make_shared<Bank>(members, chosen.invariance, classifier, learned);
+  Fitted fitted{.trainingFeatures = std::vector<FeatureVector>(training.size())};
+  const auto handOver = [&](const Matrix& rows, const std::vector<int>& ofSamples, std::size_t originals) {
+    const Matrix finished = finishedRows(rows, problem, camera, bank.nuisance);
+    for (std::size_t row = 0; row < std::size_t(finished.rows()); ++row) {
+      if (row >= originals) fitted.copiedSamples.push_back(ofSamples[row]);
+      FeatureVector& features =
+          row < originals ? fitted.trainingFeatures[ofSamples[row]] : fitted.trainingFeatures.emplace_back();
+      const float* values = finished.row(Eigen::Index(row)).data();
+      features.values.assign(values, values + finished.cols());
+    }
+  };
+  handOver(draft.rows, sets.samples, samples.size());
+  if (camera.withCopies) handOver(cameraCopyRows(problem, camera), valuesAt(sets.samples, problem.copied), 0);
 
-  Fitted fitted{bank};
-  if (chosen.problem.samples < training.size()) return fitted;
-  if (choice.withCopies) fitted.copiedSamples.assign(sets.samples.begin() + training.size(), sets.samples.end());
-  fitted.trainingFeatures.resize(training.size() + fitted.copiedSamples.size());
-  parallelFor(fitted.trainingFeatures.size(), job.quiet(), [&](std::size_t row) {
-    std::vector<RowVector> features(members.size());
-    for (std::size_t member = 0; member < members.size(); ++member)
-      features[member] = centred[member]->row(Eigen::Index(row)) + members[member].mean;
-    fitted.trainingFeatures[row] = bank->join(features);
-  });
+  bank.classifier = {.kind = ClassifierKind::RbfSvm, .gamma = problem.gamma};
+  if (int(fitted.trainingFeatures.size()) <= kMostRidgeSamples)
+    bank.classifier = {.kind = ClassifierKind::KernelRidge, .cost = 1 / problem.ridge, .gamma = problem.gamma};
+  fitted.descriptor = std::make_shared<Bank>(std::move(bank));
   return fitted;
 }
 
@@ -136,7 +190,10 @@ Method autoMethod() {
       .parameters = {Parameter::choice(
                          "orientation", "Orientation", {"learn", "any", "upright"},
                          "Whether a turned or mirrored sample is of the same class (any) or not (upright)."),
-                     Parameter::toggle("colour", "Use colour", true, "Turn off if the lighting's colour may change."),
+                     Parameter::choice("camera", "Camera", {"learn", "any", "fixed"},
+                                       "Whether a sample is of the same class under another exposure, colour cast, "
+                                       "focus or noise (any) or need not be (fixed)."),
+                     Parameter::toggle("colour", "Use colour", true, "Colour, or each band of images with several."),
                      Parameter::toggle("copies", "Turned copies", true,
                                        "A small training set is enlarged with turned and rescaled copies."),
                      Parameter::toggle("histograms", "Learned histograms", true,

@@ -1,6 +1,10 @@
 #include "core/descriptor/auto/bank.hpp"
 
+#include <algorithm>
+#include <optional>
+#include "core/base/parallel.hpp"
 #include "core/descriptor/auto/bank_json.hpp"
+#include "core/descriptor/auto/camera.hpp"
 
 namespace lbpw {
 namespace {
@@ -10,6 +14,7 @@ PartPtr restorePart(const nlohmann::json& saved) {
   if (kind == "histograms") return restoreHistogramPart(saved);
   if (kind == "cells") return restoreCellPart(saved);
   if (kind == "layout") return restoreLayoutPart(saved);
+  if (kind == "lighting") return restoreLightingPart(saved);
   requireConsistent(kind == "colours");
   return restoreColourPart(saved);
 }
@@ -17,10 +22,14 @@ PartPtr restorePart(const nlohmann::json& saved) {
 }  // namespace
 
 std::vector<std::vector<RowVector>> describeParts(const std::vector<PartPtr>& parts, const Media& media,
-                                                  const std::vector<Invariance>& invariances, const Job& job) {
+                                                  const std::vector<Invariance>& invariances, const Job& job,
+                                                  bool levelled) {
+  const SerialBlas serial;
+  std::optional<Layers> gauge;
+  if (levelled && media.shape().frames > 1) gauge.emplace(middleOf(media), true);
   std::vector<std::vector<double>> sums(parts.size());
   media.forEachRun(2, [&](const Picture& run, int firstFrame) {
-    Layers layers(run, firstFrame);
+    Layers layers(run, levelled, firstFrame, gauge ? &*gauge : nullptr);
     for (std::size_t index = 0; index < parts.size(); ++index) parts[index]->add(layers, sums[index], job);
   });
   std::vector<std::vector<RowVector>> features(parts.size());
@@ -29,61 +38,66 @@ std::vector<std::vector<RowVector>> describeParts(const std::vector<PartPtr>& pa
   return features;
 }
 
-Bank::Bank(std::vector<Member> members, Invariance invariance, const ClassifierSettings& classifier,
-           BankSummary learned)
-    : members_(std::move(members)), invariance_(invariance), classifier_(classifier), learned_(std::move(learned)) {}
-
 std::vector<FeatureBlock> Bank::blocks() const {
   std::vector<FeatureBlock> all;
-  all.reserve(members_.size());
-  for (const Member& member : members_)
+  all.reserve(contents_.members.size());
+  for (const Member& member : contents_.members)
     all.push_back({std::uint32_t(member.mean.size()), 1, FeatureBlock::Kind::Plain});
   return all;
 }
 
-FeatureVector Bank::join(const std::vector<RowVector>& features) const {
-  FeatureVector joined{std::vector<float>(dimensionOf(blocks()))};
-  float* next = joined.values.data();
-  for (std::size_t index = 0; index < members_.size(); next += features[index++].size()) {
-    Eigen::Map<RowVector>(next, features[index].size()) =
-        (features[index] - members_[index].mean) * members_[index].scale;
-  }
-  return joined;
-}
-
 FeatureVector Bank::describe(const Media& media, const Job& job) const {
-  std::vector<PartPtr> parts(members_.size());
-  std::ranges::transform(members_, parts.begin(), &Member::part);
-  std::vector<RowVector> features;
-  for (std::vector<RowVector>& one : describeParts(parts, media, {invariance_}, job))
-    features.push_back(std::move(one.front()));
-  return join(features);
+  const SerialBlas serial;
+  const std::vector<Member>& members = contents_.members;
+  std::vector<PartPtr> parts(members.size());
+  std::ranges::transform(members, parts.begin(), &Member::part);
+  const auto features = describeParts(parts, media, {contents_.invariance}, job, contents_.levelled);
+  FeatureVector joined{std::vector<float>(dimensionOf(blocks()))};
+  Eigen::Map<Matrix> row(joined.values.data(), 1, std::ssize(joined.values));
+  Eigen::Index first = 0;
+  for (std::size_t index = 0; index < members.size(); first += members[index++].mean.size()) {
+    const Member& member = members[index];
+    row.middleCols(first, member.mean.size()) = (features[index].front() - member.mean) * member.scale;
+  }
+  removeNuisance(contents_.nuisance, row);
+  return joined;
 }
 
 nlohmann::json Bank::save() const {
   nlohmann::json members = nlohmann::json::array();
-  for (const auto& [part, mean, scale] : members_)
+  for (const auto& [part, mean, scale] : contents_.members)
     members.push_back({{"part", part->save()}, {"mean", packMatrix(mean)}, {"scale", scale}});
-  return {{"members", std::move(members)},
-          {"upright", invariance_ == Invariance::None},
-          {"classifier", infoOf(classifier_.kind).name},
-          {"cost", classifier_.cost},
-          {"gamma", classifier_.gamma.value_or(1)},
-          {"insight", learned()}};
+  nlohmann::json saved{{"members", std::move(members)},
+                       {"upright", contents_.invariance == Invariance::None},
+                       {"levelled", contents_.levelled},
+                       {"classifier", infoOf(contents_.classifier.kind).name},
+                       {"cost", contents_.classifier.cost},
+                       {"gamma", contents_.classifier.gamma.value_or(1)},
+                       {"insight", learned()}};
+  if (contents_.nuisance.size() > 0) saved["nuisance"] = packRounded(contents_.nuisance, contents_.nuisanceSteps);
+  return saved;
 }
 
 DescriptorPtr Bank::restore(const nlohmann::json& saved) {
-  const Invariance invariance = saved.at("upright").get<bool>() ? Invariance::None : Invariance::Rotation;
-  std::vector<Member> members;
+  Contents bank{.invariance = saved.at("upright").get<bool>() ? Invariance::None : Invariance::Rotation,
+                .levelled = saved.value("levelled", false),
+                .classifier = {.kind = parseClassifier(saved.at("classifier").get<std::string>()),
+                               .cost = saved.at("cost"),
+                               .gamma = saved.at("gamma").get<double>()},
+                .learned = saved.at("insight").get<LearnedSummary>().bank.value_or(BankSummary{})};
+  Eigen::Index columns = 0;
   for (const nlohmann::json& one : saved.at("members")) {
-    members.push_back({restorePart(one.at("part")), unpackRowVector(one.at("mean")), one.at("scale")});
-    requireConsistent(members.back().mean.size() == members.back().part->dimension(invariance));
+    const Member& member = bank.members.emplace_back(
+        Member{restorePart(one.at("part")), unpackRowVector(one.at("mean")), one.at("scale")});
+    requireConsistent(member.mean.size() == member.part->dimension(bank.invariance));
+    columns += member.mean.size();
   }
-  const ClassifierSettings classifier{.kind = parseClassifier(saved.at("classifier").get<std::string>()),
-                                      .cost = saved.at("cost"),
-                                      .gamma = saved.at("gamma").get<double>()};
-  return std::make_shared<Bank>(std::move(members), invariance, classifier,
-                                saved.at("insight").get<LearnedSummary>().bank.value_or(BankSummary{}));
+  if (saved.contains("nuisance")) {
+    bank.nuisance = unpackMatrix(saved.at("nuisance"));
+    bank.nuisanceSteps = unpackRowVector(saved.at("nuisance").at("steps"));
+    requireConsistent(bank.nuisance.cols() <= columns);
+  }
+  return std::make_shared<Bank>(std::move(bank));
 }
 
 }  // namespace lbpw

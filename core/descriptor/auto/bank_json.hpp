@@ -1,17 +1,23 @@
 #pragma once
 
+#include <algorithm>
+
 #include "core/base/json_arrays.hpp"
 #include "core/descriptor/auto/layers.hpp"
 #include "core/descriptor/learned_summary_json.hpp"
 
 namespace lbpw {
 
-inline void to_json(nlohmann::json& json, const Layer& layer) { json = {int(layer.channel), layer.shrink}; }
+inline void to_json(nlohmann::json& json, const Layer& layer) {
+  json = {int(layer.channel), layer.shrink, layer.firstBand, layer.bands};
+}
 
 inline void from_json(const nlohmann::json& json, Layer& layer) {
-  const auto [channel, shrink] = json.get<std::array<int, 2>>();
-  requireConsistent(channel >= 0 && channel < 3 && shrink > 0 && 16 % shrink == 0);
-  layer = {Channel(channel), shrink};
+  auto numbers = json.get<std::vector<int>>();
+  numbers.resize(4);
+  requireConsistent(std::ranges::all_of(numbers, [](int number) { return number >= 0 && number <= CV_CN_MAX; }) &&
+                    numbers[0] < 3 && numbers[1] > 0 && 16 % numbers[1] == 0);
+  layer = {Channel(numbers[0]), numbers[1], numbers[2], numbers[3]};
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LayerScale, mean, deviation, contrast)

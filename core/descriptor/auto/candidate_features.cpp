@@ -11,19 +11,16 @@
 namespace lbpw {
 namespace {
 
-// One validation costs the cube of the rows, and describing costs the pixels.
-constexpr int kMostChoosingRows = 2100;
-constexpr double kMostCopiedPixels = 3e8;
+// One validation costs the cube of the rows.
+constexpr int kMostChoosingSamples = 1050;
+constexpr int kMostChoosingRows = 2 * kMostChoosingSamples;
 constexpr int kMostCopies = 3;
 constexpr int kChoosingFolds = 20;
 
 int copiesOfEach(const TrainingSet& training) {
   if (training.kind() == MediaKind::Clip) return 0;
-  double pixels = 0;
-  for (int index = 0; index < training.size(); ++index)
-    pixels += double(training.shape(index).width) * training.shape(index).height;
   const int byRows = kMostChoosingRows / training.size() - 1;
-  const int byPixels = std::max(1, int(kMostCopiedPixels / pixels));
+  const int byPixels = std::max(1, int(kMostCopiedPixels / pixelsOf(training)));
   return std::clamp(std::min(byRows, byPixels), 0, kMostCopies);
 }
 
@@ -43,36 +40,32 @@ CandidateFeatures emptyFeatures(Invariance invariance, const std::vector<PartPtr
   return result;
 }
 
-/// Fills the lower triangle of the part's distances. A part that does not vary is not on offer.
-void measurePart(CandidateFeatures& described, std::size_t part, const Job& job) {
+/// A part that does not vary is not on offer, and the lighting is weighed later.
+void measurePart(CandidateFeatures& described, std::size_t part, const Candidate& candidate, const Job& job) {
   Matrix& features = described.features[part];
-  const Eigen::Index rows = features.rows();
   described.means[part] = features.colwise().mean();
   features.rowwise() -= described.means[part];
-  const Eigen::VectorXf norms = features.rowwise().squaredNorm();
-  const double spread = described.spreads[part] = 2 * norms.cast<double>().mean();
-  if (!(spread > 1e-9)) return;
-  Matrix& distances = described.problem.distances[part] = Matrix::Zero(rows, rows);
-  constexpr Eigen::Index kRowsAtOnce = 256;
-  for (Eigen::Index first = 0; first < rows; first += kRowsAtOnce) {
-    job.throwIfCancelled();
-    const Eigen::Index end = std::min(rows, first + kRowsAtOnce);
-    auto block = distances.block(first, 0, end - first, end);
-    block.noalias() = -2 * features.middleRows(first, end - first) * features.topRows(end).transpose();
-    block = (((block.colwise() + norms.segment(first, end - first)).rowwise() + norms.head(end).transpose()) /
-             float(spread))
-                .cwiseMax(0);
-  }
-  distances.diagonal().setZero();
+  described.spreads[part] = spreadOf(features);
+  if (described.spreads[part] > kLeastSpread && candidate.lighting.empty())
+    described.problem.distances[part] = distancesAmong(features, described.spreads[part], job);
 }
 
 }  // namespace
+
+double pixelsOf(const TrainingSet& training) {
+  double pixels = 0;
+  for (int index = 0; index < training.size(); ++index) {
+    const Shape shape = training.shape(index);
+    pixels += double(shape.width) * shape.height * shape.frames;
+  }
+  return pixels;
+}
 
 CandidateSets describeCandidates(const std::vector<Candidate>& candidates, const TrainingSet& training, bool copies,
                                  const Job& job) {
   std::vector<PartPtr> parts(candidates.size());
   std::ranges::transform(candidates, parts.begin(), &Candidate::part);
-  const std::vector<int> samples = training.balancedSubset(kMostChoosingRows);
+  const std::vector<int> samples = training.balancedSubset(kMostChoosingSamples);
   const int count = int(samples.size());
   const int copyCount = copies ? copiesOfEach(training) : 0;
   std::vector<int> rows;
@@ -102,8 +95,9 @@ CandidateSets describeCandidates(const std::vector<Candidate>& candidates, const
       }
     }
   });
-  parallelFor(2 * parts.size(), job.part(0.9, 1),
-              [&](std::size_t index) { measurePart(index % 2 == 0 ? result.turned : result.upright, index / 2, job); });
+  parallelFor(2 * parts.size(), job.part(0.9, 1), [&](std::size_t index) {
+    measurePart(index % 2 == 0 ? result.turned : result.upright, index / 2, candidates[index / 2], job);
+  });
   return result;
 }
 

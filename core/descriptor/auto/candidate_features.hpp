@@ -20,7 +20,11 @@ struct CandidateSets {
   CandidateFeatures upright;
 };
 
-/// Describes up to a few thousand training samples and, where that leaves room, turned copies of them.
+/// Describing costs the pixels, so each kind of copy has about this many.
+constexpr double kMostCopiedPixels = 3e8;
+double pixelsOf(const TrainingSet& training);
+
+/// Describes up to a thousand or so training samples and, where that leaves room, turned copies of them.
 CandidateSets describeCandidates(const std::vector<Candidate>& candidates, const TrainingSet& training, bool copies,
                                  const Job& job);
 

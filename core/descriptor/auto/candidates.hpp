@@ -9,6 +9,7 @@ namespace lbpw {
 struct Candidate {
   PartPtr part;
   double weight = 1;
+  std::string lighting;  ///< For a part that measures no texture, what it measures: "exposure" or "colour balance".
 };
 
 /// The kinds of part that may be offered. Turning one off shows what it contributes.
@@ -19,7 +20,8 @@ struct PartKinds {
   bool colour = true;
 };
 
-/// Learns the parts for as many sizes as the samples allow, and for colour where most samples have it.
+/// Learns the parts for as many sizes as the samples allow, and for colour or bands where most samples have them.
+/// Those that measure the lighting come last.
 std::vector<Candidate> learnCandidates(const TrainingSet& training, const PartKinds& kinds, const Job& job);
 
 }  // namespace lbpw

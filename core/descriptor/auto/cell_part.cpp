@@ -75,9 +75,7 @@ class CellPart : public Part {
   }
 
   BankPart summary(Invariance invariance) const override {
-    return summaryOf(
-        basis_, layers_[0].name() + (layers_.size() > 1 ? ": cells with colour" : ": cells"),
-        invariance == Invariance::Rotation ? "second moments, any orientation" : "second moments, upright");
+    return summaryOf(basis_, "Which patterns occur together, " + layers_[0].name(), poolingOf(invariance));
   }
 
   nlohmann::json save() const override {
@@ -96,7 +94,7 @@ class CellPart : public Part {
     std::vector<cv::Mat> values{gradientBins(picture, frame, scales_[0], false)};
     if (basis_.clip) values.push_back(gradientBins(picture, frame, scales_[0], true));
     for (std::size_t index = 0; index < layers_.size(); ++index)
-      values.push_back(levelBins(layers.picture(layers_[index]), frame, scales_[index]));
+      values.push_back(layers.levelBins(layers_[index], frame, scales_[index]));
     std::vector<CellRows> valueRows(values.size(), CellRows(grid, kValueBins));
     const auto nextValues = [&](std::size_t index, int quarterRow) -> const Matrix& {
       return valueRows[index].next(values[index].ptr(grid.origin.y + quarterRow * grid.quarter, grid.origin.x),

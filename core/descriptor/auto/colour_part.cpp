@@ -18,9 +18,9 @@ class ColourPart : public Part {
 
   void add(Layers& layers, std::vector<double>& sums, const Job& /*job*/) const override {
     sums.resize(dimension(Invariance::Rotation));
-    const cv::Mat first = levelBins(layers.picture(layers_[0]), 0, scales_[0]);
-    const cv::Mat second = levelBins(layers.picture(layers_[1]), 0, scales_[1]);
-    const cv::Mat third = levelBins(layers.picture(layers_[2]), 0, scales_[2]);
+    const cv::Mat first = layers.levelBins(layers_[0], 0, scales_[0]);
+    const cv::Mat second = layers.levelBins(layers_[1], 0, scales_[1]);
+    const cv::Mat third = layers.levelBins(layers_[2], 0, scales_[2]);
     const cv::Mat& mask = layers.picture(layers_[0]).mask;
     for (int y = 0; y < first.rows; ++y) {
       for (int x = 0; x < first.cols; ++x) {
@@ -36,7 +36,7 @@ class ColourPart : public Part {
     return {invariances.size(), RowVector((counts / std::max(1.0, counts.sum())).cwiseSqrt().cast<float>())};
   }
 
-  BankPart summary(Invariance /*invariance*/) const override { return {"colours", "histogram"}; }
+  BankPart summary(Invariance /*invariance*/) const override { return {"Mix of colours", "anywhere"}; }
   nlohmann::json save() const override { return {{"kind", "colours"}, {"layers", layers_}, {"scales", scales_}}; }
 
  private:

@@ -10,22 +10,6 @@ namespace {
 
 constexpr int kCropSamples = 400;
 constexpr int kCropSide = 112;
-constexpr int kCropFrames = 5;
-
-/// The image, or a few frames from the middle of the clip.
-Picture middleOf(const Media& media) {
-  Picture middle;
-  const int count = std::min(kCropFrames, media.shape().frames);
-  const int first = (media.shape().frames - count) / 2;
-  media.forEachRun(0, [&](const Picture& run, int firstFrame) {
-    middle = {middle.frames, run.bands, run.black, run.step, run.mask};
-    for (int frame = std::max(first, firstFrame); frame < std::min(first + count, firstFrame + int(run.frames.size()));
-         ++frame) {
-      middle.frames.push_back(count == 1 ? run.frames[0] : run.frames[frame - firstFrame].clone());
-    }
-  });
-  return middle;
-}
 
 Picture randomCrop(const Picture& picture, Random& random) {
   const cv::Size whole = picture.frames.front().size();
@@ -47,29 +31,6 @@ Picture randomCrop(const Picture& picture, Random& random) {
   return crop;
 }
 
-LayerScale scaleOf(const std::vector<Picture>& pictures) {
-  const auto count = double(pictures.size());
-  double mean = 0;
-  double squares = 0;
-  double contrast = 0;
-  for (const Picture& picture : pictures) {
-    const cv::Mat& frame = picture.frames.front();
-    const cv::Size inner = frame.size() - cv::Size(1, 1);
-    const cv::Mat centres = frame(cv::Rect({0, 0}, inner));
-    const bool masked = !picture.mask.empty();
-    const double share = masked ? std::max(1, cv::countNonZero(picture.mask)) / double(frame.total()) : 1;
-    mean += cv::mean(frame, picture.mask)[0] / count;
-    squares += cv::norm(frame, cv::NORM_L2SQR, picture.mask) / (share * double(frame.total())) / count;
-    for (const cv::Point step : {cv::Point(1, 0), cv::Point(0, 1)}) {
-      const cv::Rect next(step, inner);
-      contrast += cv::norm(centres, frame(next), cv::NORM_L1, masked ? picture.mask(next) : cv::Mat()) /
-                  (2 * share * inner.area() * count);
-    }
-  }
-  constexpr double kFlat = 1e-4;
-  return {mean, std::sqrt(std::max(kFlat * kFlat, squares - mean * mean)), std::clamp(contrast, kFlat, 200.0)};
-}
-
 }  // namespace
 
 std::vector<LayerCrops> drawCrops(const TrainingSet& training, const std::vector<Layer>& layers, const Job& job) {
@@ -81,7 +42,7 @@ std::vector<LayerCrops> drawCrops(const TrainingSet& training, const std::vector
   for (const Layer& layer : layers)
     crops.push_back({layer, {}, std::vector<Picture>(samples.size()), labels, training.classCount()});
   parallelFor(samples.size(), job, [&](std::size_t index) {
-    Layers all(middleOf(training.media(samples[index], job)), 0);
+    Layers all(middleOf(training.media(samples[index], job)), true);
     Random random(deriveSeed(training.seed(), "excerpt", index));
     for (LayerCrops& one : crops) one.pictures[index] = randomCrop(all.picture(one.layer), random);
   });

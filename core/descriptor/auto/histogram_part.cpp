@@ -67,9 +67,8 @@ class HistogramPart : public Part {
   }
 
   BankPart summary(Invariance invariance) const override {
-    BankPart part{layer_.name() + ": learned",
-                  invariance == Invariance::Rotation ? "histograms, any orientation" : "histograms, upright",
-                  spaces_.front().neighbourhood, structures_};
+    BankPart part{"Learned patterns, " + layer_.name(), poolingOf(invariance), spaces_.front().neighbourhood,
+                  structures_};
     for (const PatternSpace& space : spaces_) part.codings.push_back(nameOf(space.coding));
     return part;
   }

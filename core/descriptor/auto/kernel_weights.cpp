@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include <cmath>
 #include "core/base/parallel.hpp"
 #include "core/classify/ridge.hpp"
 
@@ -32,37 +33,85 @@ Matrix kernelOf(const WeightingProblem& problem, const KernelWeights& weighting,
 
 }  // namespace
 
+double spreadOf(const Matrix& rows) {
+  const RowVector mean = rows.colwise().mean();
+  double squares = 0;
+  for (const auto& row : rows.rowwise()) squares += (row - mean).squaredNorm();
+  return 2 * squares / double(rows.rows());
+}
+
+Matrix distancesAmong(const Matrix& rows, double unit, const Job& job) {
+  constexpr Eigen::Index kRowsAtOnce = 256;
+  const Eigen::VectorXf norms = rows.rowwise().squaredNorm();
+  Matrix distances = Matrix::Zero(rows.rows(), rows.rows());
+  parallelFor((rows.rows() + kRowsAtOnce - 1) / kRowsAtOnce, job.quiet(), [&](std::size_t turn) {
+    const Eigen::Index first = Eigen::Index(turn) * kRowsAtOnce;
+    const Eigen::Index end = std::min(rows.rows(), first + kRowsAtOnce);
+    auto block = distances.block(first, 0, end - first, end);
+    block.noalias() = -2 * rows.middleRows(first, end - first) * rows.topRows(end).transpose();
+    block =
+        (((block.colwise() + norms.segment(first, end - first)).rowwise() + norms.head(end).transpose()) / float(unit))
+            .cwiseMax(0);
+  });
+  distances.diagonal().setZero();
+  return distances;
+}
+
+double meanMerit(const KernelWeights& weighting) {
+  return totalOf(weighting.merits) / std::max(1.0, double(weighting.merits.size()));
+}
+
 KernelWeights validated(const WeightingProblem& problem, KernelWeights weighting, bool withCopies, const Job& job) {
   const int rows = withCopies ? int(problem.labels.size()) : problem.samples;
   const std::vector<int> labels(problem.labels.begin(), problem.labels.begin() + rows);
+  const int rated = withCopies && !problem.ratedCopies.empty() ? rows : problem.samples;
+  const HoldOut holdOut = planHoldOut({problem.folds.begin(), problem.folds.begin() + rows}, labels, rated, rated);
+  if (holdOut.samples.empty() || totalOf(weighting.weights) == 0) return weighting;
   const Matrix outputs = heldOutOutputs(fitRidge([&] { return kernelOf(problem, weighting, rows); }, labels,
                                                  problem.classCount, weighting.ridge, job.quiet()),
-                                        std::span(problem.folds).first(rows), job);
-  std::vector<double> sizes(problem.classCount);
-  for (int sample = 0; sample < problem.samples; ++sample) ++sizes[labels[sample]];
-  const double meanSize = problem.samples / double(problem.classCount - std::ranges::count(sizes, 0));
+                                        holdOut, job);
 
   constexpr double kSharpness = 10;
+  std::vector<std::vector<double>> merits(problem.samples);  // Each sample's own, then its copies'.
+  std::vector<double> sizes(problem.classCount);
   int right = 0;
-  weighting.merits.resize(problem.samples);
-  for (int sample = 0; sample < problem.samples; ++sample) {
-    RowVector rivals = outputs.row(sample);
-    const float own = std::exchange(rivals[labels[sample]], -INFINITY);
+  for (int place = 0; place < outputs.rows(); ++place) {
+    const int row = holdOut.samples[place];
+    RowVector rivals = outputs.row(place);
+    const float own = std::exchange(rivals[labels[row]], -INFINITY);
     const double margin = own - rivals.maxCoeff();
+    const bool copy = row >= problem.samples;
+    merits[copy ? problem.ratedCopies[row - problem.samples] : row].push_back(1 / (1 + std::exp(-kSharpness * margin)));
+    if (copy) continue;
     right += margin > 0 ? 1 : 0;
-    weighting.merits[sample] = meanSize / sizes[labels[sample]] / (1 + std::exp(-kSharpness * margin));
+    ++sizes[labels[row]];
   }
-  weighting.accuracy = double(right) / problem.samples;
+  const double meanSize = totalOf(sizes) / double(problem.classCount - std::ranges::count(sizes, 0));
+  weighting.merits.clear();
+  weighting.steadyMerits.clear();
+  for (int sample = 0; sample < problem.samples; ++sample) {
+    if (merits[sample].empty()) continue;
+    const double say = meanSize / sizes[labels[sample]];
+    weighting.merits.push_back(say * merits[sample].front());
+    weighting.steadyMerits.push_back(say * totalOf(merits[sample]) / double(merits[sample].size()));
+  }
+  weighting.accuracy = right / totalOf(sizes);
   return weighting;
 }
 
-bool beats(const KernelWeights& challenger, const KernelWeights& holder, double errors, double lead) {
-  const auto count = double(holder.merits.size());
-  const double gain = (totalOf(challenger.merits) - totalOf(holder.merits)) / count;
+KernelWeights validatedAlone(const WeightingProblem& problem, std::size_t part, const Job& job) {
+  KernelWeights alone{std::vector<double>(problem.distances.size()), 1};
+  alone.weights[part] = 1;
+  return validated(problem, alone, false, job);
+}
+
+bool beats(const std::vector<double>& challenger, const std::vector<double>& holder, double errors, double lead) {
+  if (holder.empty() || challenger.size() != holder.size()) return false;
+  const auto count = double(holder.size());
+  const double gain = (totalOf(challenger) - totalOf(holder)) / count;
   double squares = 0;
-  for (std::size_t sample = 0; sample < holder.merits.size(); ++sample) {
-    squares += std::pow(challenger.merits[sample] - holder.merits[sample] - gain, 2);
-  }
+  for (std::size_t sample = 0; sample < holder.size(); ++sample)
+    squares += std::pow(challenger[sample] - holder[sample] - gain, 2);
   constexpr double kRounding = 2e-4;
   return gain > std::max({lead, kRounding, errors * std::sqrt(squares) / count});
 }
@@ -72,9 +121,12 @@ KernelWeights bestOf(const WeightingProblem& problem, KernelWeights holder, std:
   std::erase_if(candidates, [](const KernelWeights& candidate) { return totalOf(candidate.weights) == 0; });
   parallelFor(candidates.size(), job,
               [&](std::size_t index) { candidates[index] = validated(problem, candidates[index], withCopies, job); });
-  std::erase_if(candidates, [&](const KernelWeights& candidate) { return !beats(candidate, holder, kErrorsToChange); });
+  std::erase_if(candidates, [&](const KernelWeights& candidate) {
+    return !beats(candidate.steadyMerits, holder.steadyMerits, kErrorsToChange);
+  });
   if (candidates.empty()) return holder;
-  return std::ranges::max(candidates, {}, [](const KernelWeights& candidate) { return totalOf(candidate.merits); });
+  return std::ranges::max(candidates, {},
+                          [](const KernelWeights& candidate) { return totalOf(candidate.steadyMerits); });
 }
 
 KernelWeights tuneKernel(const WeightingProblem& problem, KernelWeights start, bool withCopies, const Job& job) {
@@ -83,7 +135,13 @@ KernelWeights tuneKernel(const WeightingProblem& problem, KernelWeights start, b
   return bestOf(problem, std::move(start), std::move(candidates), withCopies, job);
 }
 
-KernelWeights tuneWeights(const WeightingProblem& problem, KernelWeights start, bool withCopies, const Job& job) {
+KernelWeights tuneWeights(const WeightingProblem& problem, KernelWeights start, const std::vector<KernelWeights>& alone,
+                          bool withCopies, const Job& job) {
+  // One telling part among many that tell nothing, such as one band of twenty, cannot be raised enough step by step.
+  KernelWeights byMerit = start;
+  for (std::size_t part = 0; part < start.weights.size(); ++part)
+    byMerit.weights[part] *= std::pow(std::max(0.0, meanMerit(alone[part]) - 1.0 / problem.classCount), 2);
+  start = bestOf(problem, std::move(start), {byMerit}, withCopies, job.quiet());
   for (std::size_t part = 0; part < start.weights.size(); ++part) {
     if (problem.distances[part].size() == 0) continue;
     const double weight = start.weights[part];

@@ -69,7 +69,8 @@ class LayoutPart : public Part {
   }
 
   BankPart summary(Invariance /*invariance*/) const override {
-    return summaryOf(basis_, layer_.name() + ": layout", fmt::format("{0}×{0} cells in their places", quarters_ - 1));
+    return summaryOf(basis_, "Where patterns lie, " + layer_.name(),
+                     fmt::format("{0}×{0} cells in their places", quarters_ - 1));
   }
 
   nlohmann::json save() const override {

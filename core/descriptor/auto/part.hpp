@@ -16,6 +16,10 @@ enum class Invariance {
   None,      ///< Yes: samples must be upright.
 };
 
+inline std::string poolingOf(Invariance invariance) {
+  return invariance == Invariance::Rotation ? "any orientation" : "upright";
+}
+
 /// One member of the bank. It sums over the runs of a sample, and then turns the sums into features.
 class Part {
  public:
@@ -52,5 +56,9 @@ PartPtr restoreLayoutPart(const nlohmann::json& saved);
 /// The joint histogram of the given layers' values.
 PartPtr makeColourPart(const std::vector<const LayerCrops*>& channels);
 PartPtr restoreColourPart(const nlohmann::json& saved);
+
+/// The brightness and contrast of `grey` or, if there are `bands`, theirs relative to it.
+PartPtr makeLightingPart(Layer grey, std::vector<Layer> bands);
+PartPtr restoreLightingPart(const nlohmann::json& saved);
 
 }  // namespace lbpw

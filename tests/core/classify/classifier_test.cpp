@@ -125,7 +125,7 @@ TEST(Svm, PredictsAsLibsvmDoesOnItsOwn) {
     return nodes;
   };
   const LabelledReferences training{{problem.features, 60, Metric::SquaredEuclidean}, problem.labels, 3};
-  const RulePtr rule = trainSvmRule(training, {.cost = 4, .gamma = 9}, {}, {});
+  const RulePtr rule = trainSvmRule(training, {.cost = 4, .gamma = 9}, {}, {}, {}).rule;
 
   std::vector<std::vector<svm_node>> nodes(120);
   std::vector<svm_node*> rows(120);
@@ -181,9 +181,9 @@ TEST(Svm, RatesTheSameWhenLibsvmComputesTheKernel) {
   const LabelledReferences training{{problem.features, 60, Metric::SquaredEuclidean}, problem.labels, 3};
   const RowVector distances = training.references.distances(threeClasses(1, 1, 6).features, 60, {});
   for (const ClassifierKind kind : {ClassifierKind::RbfSvm, ClassifierKind::LinearSvm}) {
-    EXPECT_THAT(trainSvmRule(training, {kind}, {}, {}, 10)->rate(distances).logits,
+    EXPECT_THAT(trainSvmRule(training, {kind}, {}, {}, {}, 10).rule->rate(distances).logits,
                 ::testing::Pointwise(::testing::DoubleNear(0.03),
-                                     trainSvmRule(training, {kind}, {}, {})->rate(distances).logits));
+                                     trainSvmRule(training, {kind}, {}, {}, {}).rule->rate(distances).logits));
   }
 }
 
@@ -192,15 +192,20 @@ TEST(Ridge, HeldOutOutputsEqualRefittingWithoutEachFold) {
   const Classifier::Problem problem = threeClasses(kCount, 1, 7);
   const Matrix kernel =
       (References(problem.features, 60, Metric::SquaredEuclidean).mutualDistances({}) * -9).array().exp();
-  const std::vector<int> folds = problem.validationFolds(2);
-  const Matrix outputs =
-      heldOutOutputs(fitRidge([&] { return Matrix(kernel); }, problem.labels, 3, 0.1, {}), folds, {});
-  std::vector<int> kept;
-  std::vector<int> held;
-  for (int index = 0; index < kCount; ++index) (folds[index] == 0 ? held : kept).push_back(index);
-  const Matrix targets = Matrix::Identity(3, 3).replicate(kCount / 6, 1);
-  const Matrix ridged = kernel(kept, kept) + 0.1F * Matrix::Identity(kCount / 2, kCount / 2);
-  EXPECT_LT((outputs(held, Eigen::all) - kernel(held, kept) * ridged.llt().solve(targets)).cwiseAbs().maxCoeff(), 1e-3);
+  // Few held-out rows are solved for, and many come from the whole inverse.
+  for (const int foldCount : {2, 5}) {
+    const HoldOut holdOut = planHoldOut(problem.validationFolds(foldCount), problem.labels, kCount, kCount / foldCount);
+    const Matrix outputs =
+        heldOutOutputs(fitRidge([&] { return Matrix(kernel); }, problem.labels, 3, 0.1, {}), holdOut, {});
+    std::vector<int> kept;
+    for (int index = 0; index < kCount; ++index) {
+      if (holdOut.folds[index] != 0) kept.push_back(index);
+    }
+    const Eigen::Index size = std::ssize(kept);
+    const Matrix targets = Matrix::Identity(3, 3).replicate(size / 3, 1);
+    const Matrix ridged = kernel(kept, kept) + 0.1F * Matrix::Identity(size, size);
+    EXPECT_LT((outputs - kernel(holdOut.samples, kept) * ridged.llt().solve(targets)).cwiseAbs().maxCoeff(), 1e-3);
+  }
 }
 
 TEST(Ridge, CopesWithIdenticalSamplesAndNextToNoRidge) {
@@ -221,6 +226,14 @@ TEST(Projection, TakesRootsThenComponentsAndStandardisesStatistics) {
   EXPECT_NEAR(projected[1], 0.5 * std::sqrt(1.5), 1e-5);
   EXPECT_THAT(Projection(blocks, {ClassifierKind::NearestNeighbour, 1, 1}, training, {}).apply(training[2]).values,
               ::testing::ElementsAre(27, 3));
+}
+
+TEST(RoundedMatrix, ComesBackExactlyAndLiesWithinHalfAStep) {
+  const Matrix matrix{{4, 1, 0}, {-1, 3, 0}, {0.3F, -2.9F, 0}};
+  Matrix rounded = matrix;
+  roundToSteps(rounded, roundingSteps(matrix));
+  EXPECT_EQ(unpackMatrix(packRounded(rounded, roundingSteps(matrix))), rounded);
+  EXPECT_LT((rounded - matrix).cwiseAbs().maxCoeff(), 4.0 / 62);
 }
 
 TEST(SymmetricPower, RaisedBackGivesTheMatrix) {

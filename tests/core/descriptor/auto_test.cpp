@@ -41,6 +41,7 @@ TEST(Auto, TurnedFeaturesSurviveAQuarterTurnAndAMirrorButUprightOnesDoNot) {
   cv::rotate(image, turned, cv::ROTATE_90_CLOCKWISE);
   cv::flip(image, mirrored, 1);
   for (const Candidate& candidate : learnCandidates(blurredClasses({2, 1}, {5, 1}), {.layout = false}, {})) {
+    if (!candidate.lighting.empty()) continue;
     SCOPED_TRACE(candidate.part->summary(Invariance::Rotation).name);
     const auto featuresOf = [&](const cv::Mat& pixels) {
       return describeParts({candidate.part}, Media(Picture{{pixels}}), {Invariance::Rotation, Invariance::None}, {})

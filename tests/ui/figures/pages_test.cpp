@@ -7,6 +7,7 @@
 #include "tests/support/scratch.hpp"
 #include "tests/ui/figures/driving.hpp"
 #include "tests/ui/figures/examples.hpp"
+#include "ui/views/model/audit_view.hpp"
 #include "ui/views/model/model_page.hpp"
 #include "ui/views/model/nearest_strip.hpp"
 #include "ui/views/structures/rbm_page.hpp"
@@ -77,9 +78,9 @@ TEST_F(OnTheModelPage, OneButtonTrainsTheBestModelAndShowsWhatItChose) {
   EXPECT_FALSE(dropOn(page, {samplePath(0)})) << "without a model, a drop is the window's";
   press(page, "trainBest");
   settle();
-  EXPECT_THAT(summary(), HasSubstr("18 images in 3 classes. Not saved"));
-  showTab(2);
-  EXPECT_EQ(childOf(page, "modelSummary").findChild<FigurePanel*>()->figure().id(), "auto-parts");
+  EXPECT_THAT(summary(), ::testing::ContainsRegex("18 images in 3 classes. It tolerates .* Not saved"));
+  showTab(3);
+  EXPECT_EQ(childOf(page, "learnedFigures").findChild<FigurePanel*>()->figure().id(), "auto-parts");
 }
 
 TEST_F(OnTheModelPage, DroppedFilesGetLabelsNeighboursAndEvidence) {
@@ -108,7 +109,7 @@ TEST_F(OnTheModelPage, DroppedFilesGetLabelsNeighboursAndEvidence) {
   press(page, "savePredictions");
   press(page, "exportFeatures");
   settle();
-  EXPECT_EQ(std::ranges::count(contentsOf(folder.file("labels.csv")), '\n'), 8);
+  EXPECT_EQ(std::ranges::count(contentsOf(folder.file("labels.csv")), '\n'), 9);
   EXPECT_EQ(std::ranges::count(contentsOf(folder.file("vectors.libsvm")), '\n'), 18);
   press(page, "clearPredictions");
   settle();
@@ -150,6 +151,70 @@ TEST_F(OnTheModelPage, ALargeImageBecomesAClassMap) {
   ASSERT_EQ(windows.rows.size(), 3);
   EXPECT_EQ(std::get<std::string>(windows.rows.front()[4]), corpus().dataset().classes.front());
   EXPECT_EQ(std::get<std::string>(windows.rows.back()[4]), corpus().dataset().classes.back());
+  const DialogAnswers answers{folder.file("labels.png")};
+  press(page, "saveLabelImage");
+  settle();
+  EXPECT_EQ(cv::imread(folder.file("labels.png")).size(), collage.size());
+}
+
+TEST_F(OnTheModelPage, AVideoBecomesATimeline) {
+  trainMcmi();
+  cv::imwritemulti(folder.file("video.tif"), std::vector{cv::imread(samplePath(0)), cv::imread(samplePath(17))});
+  showTab(1);
+  ASSERT_TRUE(dropOn(page, {folder.file("video.tif")}));
+  settle();
+  ASSERT_FALSE(figureIn("classMap").empty());
+  EXPECT_EQ(std::get<std::string>(figureIn("classMap").table().rows.at(1)[2]), corpus().dataset().classes.back());
+}
+
+TEST_F(OnTheModelPage, UnfamiliarFilesAreMarkedAndAToleratedErrorMarksOthersForReview) {
+  trainMcmi();
+  cv::imwrite(folder.file("blank.png"), cv::Mat::zeros(48, 48, CV_8UC1));
+  ASSERT_TRUE(dropOn(page, {samplePath(0)}));
+  settle();
+  ASSERT_TRUE(dropOn(page, {folder.file("blank.png")}));
+  settle();
+  EXPECT_EQ(cell(0, 3), "");
+  EXPECT_EQ(cell(1, 3), "unfamiliar");
+  showTab(2);
+  childOf<QDoubleSpinBox>(page, "toleratedError").setValue(1);
+  showTab(0);
+  EXPECT_EQ(cell(0, 3), "review") << "eighteen samples cannot promise one error in a hundred";
+}
+
+TEST_F(OnTheModelPage, AWrongLabelIsFoundMendedUndoneAndExported) {
+  openDataset(MediaKind::Image);
+  const DataSource source = workspace.settings().data;
+  const std::string truth = corpus().dataset().classes.back();
+  const std::filesystem::path stray = samplePath(0).parent_path() / "stray.png";
+  std::filesystem::rename(samplePath(17), stray);
+  workspace.setCorpus(Corpus::load(source));
+  showTab(4);
+  press(*page.findChild<AuditView*>(), "remedy");
+  settle();
+  EXPECT_EQ(childOf<QTableView>(page, "suspects").model()->index(0, 0).data(), "stray.png");
+  press(page, "relabel");
+  press(page, "excludeSample");
+  settle();
+  EXPECT_EQ(workspace.settings().data.corrections.size(), 2);
+  press(page, "undoDecision");
+  EXPECT_THAT(workspace.settings().data.corrections,
+              ::testing::ElementsAre(::testing::Pair(::testing::EndsWith("stray.png"), truth)));
+
+  const DialogAnswers answers{folder.file("mended.csv")};
+  press(page, "exportManifest");
+  settle();
+  EXPECT_THAT(contentsOf(folder.file("mended.csv")), HasSubstr("stray.png," + truth));
+  EXPECT_TRUE(std::filesystem::exists(stray));
+}
+
+TEST_F(OnTheModelPage, AFolderOfUnlabelledFilesGetsSuggestions) {
+  trainMcmi();
+  showTab(5);
+  childOf<QSpinBox>(page, "suggestionCount").setValue(4);
+  ASSERT_TRUE(dropOn(page, {samplePath(0).parent_path()}));
+  settle();
+  EXPECT_EQ(childOf<QTableView>(page, "suggestions").model()->rowCount(), 4);
 }
 
 TEST_F(OnTheModelPage, ClipsAreClassifiedToo) {

@@ -44,23 +44,14 @@ void drawEvidence(Canvas& canvas, QRectF area, const EvidenceMap& map, const QIm
                 "Against (−) and for (+) the class");
 }
 
-/// Where each window's share of an axis begins and ends, in [0, 1]: overlapping windows meet half way.
-std::vector<double> windowEdges(const std::vector<int>& starts, int window, int length) {
-  std::vector<double> edges = {0};
-  for (std::size_t index = 1; index < starts.size(); ++index) {
-    edges.push_back((starts[index - 1] + starts[index] + window) / (2.0 * length));
-  }
-  edges.push_back(1);
-  return edges;
-}
-
 struct ClassMapDrawing {
   ClassMap map;
   QImage picture = imageOf(map.grey);
-  std::vector<double> xs = windowEdges(map.left, map.window.width, map.imageSize.width);
-  std::vector<double> ys = windowEdges(map.top, map.window.height, map.imageSize.height);
+  std::vector<int> xs = windowEdges(map.left, map.window.width, map.imageSize.width);
+  std::vector<int> ys = windowEdges(map.top, map.window.height, map.imageSize.height);
 
-  /// A class that occurs. Its number stands in each of its regions, since colours alone cannot tell many apart.
+  /// A class that occurs. Its number, as in a label image, stands in each of its regions, since colours alone cannot
+  /// tell many apart.
   struct Occurrence {
     int label = 0;
     int windows = 0;
@@ -94,21 +85,23 @@ struct ClassMapDrawing {
   }
 
   QRectF cell(const QRectF& box, int column, int row) const {
-    return within(box, {QPointF(xs[column], ys[row]), QPointF(xs[column + 1], ys[row + 1])});
+    const auto share = [&](int x, int y) { return QPointF(double(xs[x]) / xs.back(), double(ys[y]) / ys.back()); };
+    return within(box, {share(column, row), share(column + 1, row + 1)});
   }
 
-  static QColor colourOf(int rank) {
-    const QColor hue = Colours::of(Theme::Light).series(rank);
-    return rank / 8 % 3 == 0 ? hue : rank / 8 % 3 == 1 ? hue.darker(190) : hue.lighter(160);
+  bool isUnfamiliar(int row, int column) const {
+    return !map.unfamiliar.empty() && map.unfamiliar.at<std::uint8_t>(row, column) != 0;
   }
 
   void drawRegions(Canvas& canvas, const QRectF& box) const {
     const cv::Mat_<int> labels = map.labels;
     std::map<int, QPainterPath> regions;
     QList<QLineF> borders;
+    QList<QLineF> strokes;
     for (int row = 0; row < labels.rows; ++row) {
       for (int column = 0, runStart = 0; column < labels.cols; ++column) {
         const QRectF place = cell(box, column, row);
+        if (isUnfamiliar(row, column)) strokes << QLineF(place.bottomLeft(), place.topRight());
         if (row > 0 && labels(row - 1, column) != labels(row, column))
           borders << QLineF(place.topLeft(), place.topRight());
         if (column + 1 < labels.cols && labels(row, column + 1) == labels(row, column)) continue;
@@ -117,9 +110,10 @@ struct ClassMapDrawing {
         runStart = column + 1;
       }
     }
-    for (int rank = 0; rank < int(occurrences.size()); ++rank) {
-      canvas.painter().fillPath(regions[occurrences[rank].label], withAlpha(colourOf(rank), 0.5));
-    }
+    for (const Occurrence& one : occurrences)
+      canvas.painter().fillPath(regions[one.label], withAlpha(classColour(one.label), 0.5));
+    canvas.painter().setPen(QPen(Qt::black, 0.8));
+    canvas.painter().drawLines(strokes);
     canvas.painter().setPen(QPen(Qt::white, 0.8));
     canvas.painter().drawLines(borders);
   }
@@ -129,9 +123,14 @@ struct ClassMapDrawing {
     constexpr int kMostNamed = 24;
     std::vector<LegendEntry> legend;
     for (int rank = 0; rank < std::min(int(occurrences.size()), kMostNamed); ++rank) {
-      const QString share = percent(double(occurrences[rank].windows) / double(map.labels.total()));
-      legend.push_back(swatchEntry(canvas, textOf(map.classes[occurrences[rank].label]) + " (" + share + ')',
-                                   colourOf(rank), QString::number(rank + 1)));
+      const int label = occurrences[rank].label;
+      legend.push_back(swatchEntry(canvas, textOf(map.classes[label]), classColour(label), QString::number(label)));
+      legend.back().detail = " (" + percent(double(occurrences[rank].windows) / double(map.labels.total())) + ')';
+    }
+    if (!map.unfamiliar.empty() && cv::countNonZero(map.unfamiliar) > 0) {
+      legend.push_back({"Unfamiliar", [&canvas](const QRectF& key) {
+                          canvas.line(key.bottomLeft(), key.topRight(), canvas.colours().text);
+                        }});
     }
     if (occurrences.size() > kMostNamed) {
       legend.push_back({QString("and %1 rarer classes").arg(occurrences.size() - kMostNamed), [](const QRectF&) {}});
@@ -140,14 +139,14 @@ struct ClassMapDrawing {
     const QRectF box = fitted(area, aspectOf(picture));
     canvas.image(box, picture);
     drawRegions(canvas, box);
-    for (int rank = 0; rank < int(occurrences.size()); ++rank) {
-      for (const cv::Point& middle : occurrences[rank].middles) {
+    for (const auto& [label, windows, middles] : occurrences) {
+      for (const cv::Point& middle : middles) {
         const QRectF place = cell(box, middle.x, middle.y);
         const double radius = std::min({9.0, place.width() / 2, place.height() / 2});
         if (radius < 4.5) continue;
-        canvas.disc(place.center(), radius, colourOf(rank), Qt::white);
-        canvas.cellText(place, QString::number(rank + 1),
-                        {.size = std::max(kLeastTextSize, int(1.2 * radius)), .colour = inkOn(colourOf(rank))});
+        canvas.disc(place.center(), radius, classColour(label), Qt::white);
+        canvas.cellText(place, QString::number(label),
+                        {.size = std::max(kLeastTextSize, int(1.2 * radius)), .colour = inkOn(classColour(label))});
       }
     }
     drawLegend(canvas, {area.left(), box.bottom() + 6, area.width(), 0}, legend);
@@ -155,8 +154,8 @@ struct ClassMapDrawing {
   }
 
   Part partAt(const QRectF& box, QPointF place) const {
-    const auto indexIn = [](const std::vector<double>& edges, double share) {
-      return int(std::upper_bound(edges.begin() + 1, edges.end() - 1, share) - edges.begin()) - 1;
+    const auto indexIn = [](const std::vector<int>& edges, double share) {
+      return int(std::upper_bound(edges.begin() + 1, edges.end() - 1, share * edges.back()) - edges.begin()) - 1;
     };
     const int column = indexIn(xs, (place.x() - box.left()) / box.width());
     const int row = indexIn(ys, (place.y() - box.top()) / box.height());
@@ -165,17 +164,22 @@ struct ClassMapDrawing {
             .index = label,
             .row = row,
             .column = column,
-            .tip = textOf(map.classes[label]) + "\nConfidence " + percent(map.confidence.at<float>(row, column)),
+            .tip = label == ClassMap::kNoClass
+                       ? QString("No data")
+                       : textOf(map.classes[label]) + "\nConfidence " + percent(map.confidence.at<float>(row, column)) +
+                             (isUnfamiliar(row, column) ? "\nUnfamiliar" : ""),
             .area = cell(box, column, row)};
   }
 
   Table table() const {
-    Table numbers{{"Left", "Top", "Width", "Height", "Class", "Confidence"}};
+    Table numbers{{"Left", "Top", "Width", "Height", "Class", "Confidence", "Familiar"}};
     for (int row = 0; row < map.labels.rows; ++row) {
       for (int column = 0; column < map.labels.cols; ++column) {
+        if (map.labels.at<int>(row, column) == ClassMap::kNoClass) continue;
         numbers.rows.push_back({map.left[column], map.top[row], map.window.width, map.window.height,
                                 map.classes[map.labels.at<int>(row, column)],
-                                Rounded{map.confidence.at<float>(row, column), 6}});
+                                Rounded{map.confidence.at<float>(row, column), 6},
+                                map.unfamiliar.empty() ? Cell() : Cell(std::int64_t{!isUnfamiliar(row, column)})});
       }
     }
     return numbers;

@@ -8,15 +8,20 @@
 #include <algorithm>
 
 #include "core/descriptor/method.hpp"
+#include "core/model/model_report.hpp"
 #include "core/store/feature_file.hpp"
 #include "core/store/model_file.hpp"
 #include "ui/figures/export/catalogue.hpp"
 #include "ui/models/text.hpp"
 #include "ui/views/export/export_run.hpp"
-#include "ui/views/model/class_map_view.hpp"
+#include "ui/views/model/audit_view.hpp"
+#include "ui/views/model/confidence_view.hpp"
 #include "ui/views/model/prediction_view.hpp"
+#include "ui/views/model/scan_view.hpp"
+#include "ui/views/model/suggestion_view.hpp"
 #include "ui/views/widgets/figure_board.hpp"
 #include "ui/views/widgets/tabbed_page.hpp"
+#include "ui/views/widgets/wrapping_row.hpp"
 
 namespace lbpw::ui {
 namespace {
@@ -45,6 +50,8 @@ QString modelSummary(const ModelKeeper& keeper) {
                           countText(data.samples.size(), clips ? "clip" : "image", clips ? "clips" : "images"),
                           countText(data.classes.size(), "class", "classes"));
   if (!data.skipped.empty()) text += ' ' + countText(data.skipped.size(), "file was", "files were") + " skipped.";
+  if (const std::string dependence = dependenceSentence(model.learned()); !dependence.empty())
+    text += ' ' + qt(dependence);
   return text + ' ' +
          (keeper.unsaved() ? QObject::tr("Not saved yet.")
                            : QObject::tr("Saved as %1.").arg(shown(keeper.file().filename())));
@@ -56,20 +63,23 @@ ModelPage::ModelPage(Workspace& workspace, JobQueue& jobs, ThumbnailCache& thumb
     : workspace_(workspace),
       jobs_(jobs),
       keeper_(jobs),
-      stack_(new QStackedLayout),
       tabs_(new TabbedPage("modelViews")),
       predictions_(new PredictionView(keeper_, workspace, jobs, thumbnails)),
-      classMap_(new ClassMapView(keeper_, jobs)),
-      learned_(new FigureBoard("modelSummary")) {
+      scan_(new ScanView(keeper_, jobs)),
+      suggestions_(new SuggestionView(keeper_, jobs, thumbnails)),
+      learned_(new FigureBoard("learnedFigures")) {
   setObjectName("modelPage");
   setAcceptDrops(true);
-  tabs_->addView(tr("Classify files"), predictions_);
-  tabs_->addView(tr("Class map"), classMap_, tr("Classify a large image window by window"));
-  tabs_->addView(tr("What it learned"), learned_);
-  stack_->addWidget(empty_);
-  stack_->addWidget(tabs_);
-  QVBoxLayout* page = column({makeHeader()});
-  page->addLayout(stack_, 1);
+  addModelView(tr("Classify"), predictions_, tr("Classify new files"));
+  addModelView(tr("Map or timeline"), scan_, tr("Classify a large image or a long video, window by window"));
+  addModelView(tr("Confidence"), new ConfidenceView(keeper_),
+               tr("How far its answers can be trusted, and which to review"));
+  addModelView(tr("Learned"), learned_, tr("What the model learned"));
+  tabs_->addView(tr("Check labels"), new AuditView(workspace, jobs, thumbnails),
+                 tr("Find and mend wrong labels in the open dataset"));
+  addModelView(tr("Label next"), suggestions_, tr("Find the unlabelled files that are most worth labelling"));
+  QVBoxLayout* page = column({makeHeader(), tabs_});
+  page->setStretch(1, 1);
   setLayout(page);
 
   connect(&keeper_, &ModelKeeper::modelReplaced, this, [this] {
@@ -80,13 +90,22 @@ ModelPage::ModelPage(Workspace& workspace, JobQueue& jobs, ThumbnailCache& thumb
   follow(&workspace, &Workspace::corpusChanged);
   protectInputs(this, workspace);
   protectInputs(this, [this] {
-    return [predictions = keeper_.predictions(), mapped = classMap_->file()](const std::filesystem::path& output) {
+    return [predictions = keeper_.predictions(), mapped = scan_->file()](const std::filesystem::path& output) {
       Dataset inputs{.samples = {{mapped}}, .skipped = predictions->skipped};
       for (const Prediction& prediction : predictions->predictions) inputs.samples.push_back({prediction.path});
       refuseToOverwriteInput(output, {}, inputs);
     };
   });
 }
+
+void ModelPage::addModelView(const QString& title, QWidget* view, const QString& tip) {
+  const auto& [stack, empty] = gates_.emplace_back(new QStackedLayout, new EmptyState);
+  stack->addWidget(empty);
+  stack->addWidget(view);
+  tabs_->addView(title, widgetOf(stack), tip);
+}
+
+bool ModelPage::isShowing(const QWidget* view) const { return tabs_->currentView() == view->parentWidget(); }
 
 QWidget* ModelPage::makeHeader() {
   QPushButton* open = makeButton(tr("Open model…"), "openModel");
@@ -102,7 +121,7 @@ QWidget* ModelPage::makeHeader() {
   connect(features_, &QPushButton::clicked, this, &ModelPage::exportFeatures);
 
   QVBoxLayout* header = column({summary_});
-  header->insertLayout(0, row({trainBest_, trainOther_, nullptr, open, save_, features_}));
+  header->insertLayout(0, wrappingRow({trainBest_, trainOther_, nullptr, open, save_, features_}));
   return widgetOf(header);
 }
 
@@ -114,14 +133,15 @@ void ModelPage::refresh() {
   save_->setEnabled(model != nullptr);
   features_->setEnabled(model != nullptr && workspace_.corpus() != nullptr);
   summary_->setVisible(model != nullptr);
-  stack_->setCurrentIndex(model ? 1 : 0);
-  if (!model) {
-    if (keeper_.fetching()) return empty_->say(tr("Preparing the model…"));
-    return empty_->say(canTrain
-                           ? tr("A model classifies new files, today or on another machine.\nPress “Train the best "
-                                "model”, or open one that you saved.")
-                           : tr("Open a dataset to train a model, or open a model that you saved."));
+  const QString howToGetOne =
+      canTrain ? tr("A model classifies new files, today or on another machine.\nPress “Train the best "
+                    "model”, or open one that you saved.")
+               : tr("Open a dataset to train a model, or open a model that you saved.");
+  for (const auto& [stack, empty] : gates_) {
+    stack->setCurrentIndex(model ? 1 : 0);
+    empty->say(keeper_.fetching() ? tr("Preparing the model…") : howToGetOne);
   }
+  if (!model) return;
   summary_->setText(modelSummary(keeper_) + ' ' + (keeper_.fetching() ? tr("Preparing the next model…") : news_));
   if (!std::exchange(learnedShown_, true)) {
     learned_->showFigures(figures::figuresOf(model->learned(), methodTitleOf(*model)),
@@ -149,7 +169,8 @@ void ModelPage::fillMethodMenu() {
 
 void ModelPage::train(const MethodSpec& method) {
   settleUnsavedModel([this, method] {
-    if (workspace_.corpus()) keeper_.train(workspace_.settings(), method, *workspace_.corpus());
+    if (workspace_.corpus())
+      keeper_.train(workspace_.settings(), method, *workspace_.corpus(), workspace_.pixelBudget());
   });
 }
 
@@ -213,10 +234,12 @@ void ModelPage::dropEvent(QDropEvent* event) {
     // It may ask a question, which must not hold up the program that the file came from.
     QMetaObject::invokeMethod(
         this, [this, file = paths.front()] { openModel(file); }, Qt::QueuedConnection);
-  } else if (tabs_->currentView() == classMap_ && paths.size() == 1 && paths.front().has_extension()) {
-    classMap_->setFile(paths.front());
+  } else if (isShowing(scan_) && paths.size() == 1 && paths.front().has_extension()) {
+    scan_->setFile(paths.front());
+  } else if (isShowing(suggestions_)) {
+    suggestions_->setFiles(paths);
   } else {
-    tabs_->showView(predictions_);
+    tabs_->showView(predictions_->parentWidget());
     keeper_.classify(paths);
   }
 }

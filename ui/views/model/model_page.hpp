@@ -12,12 +12,13 @@ class QStackedLayout;
 
 namespace lbpw::ui {
 
-class ClassMapView;
 class FigureBoard;
 class PredictionView;
+class ScanView;
+class SuggestionView;
 class TabbedPage;
 
-/// Trains, saves and opens a model, and classifies the files that are dropped on it.
+/// Trains, saves and opens a model, classifies the files that are dropped on it, and helps to mend labels.
 class ModelPage : public LiveView {
   Q_OBJECT
 
@@ -38,6 +39,9 @@ class ModelPage : public LiveView {
 
  private:
   QWidget* makeHeader();
+  /// Until there is a model, the tab says how to get one.
+  void addModelView(const QString& title, QWidget* view, const QString& tip);
+  bool isShowing(const QWidget* view) const;
   void refresh() override;
   void fillMethodMenu();
   void train(const MethodSpec& method);
@@ -57,11 +61,11 @@ class ModelPage : public LiveView {
   QPushButton* features_ = makeButton(tr("Export features…"), "exportFeatures");
   QMenu* methods_ = new QMenu(this);
   QLabel* summary_ = makeParagraph({});
-  EmptyState* empty_ = new EmptyState;
-  QStackedLayout* stack_;
+  std::vector<std::pair<QStackedLayout*, EmptyState*>> gates_;
   TabbedPage* tabs_;
   PredictionView* predictions_;
-  ClassMapView* classMap_;
+  ScanView* scan_;
+  SuggestionView* suggestions_;
   FigureBoard* learned_;
 };
 

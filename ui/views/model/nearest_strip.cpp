@@ -4,6 +4,7 @@
 #include <QPainter>
 #include <QToolTip>
 
+#include "core/base/number_text.hpp"
 #include "ui/models/text.hpp"
 
 namespace lbpw::ui {
@@ -14,8 +15,8 @@ constexpr int kFirstTileGap = 14;
 
 }  // namespace
 
-NearestStrip::NearestStrip(ThumbnailCache& thumbnails) : thumbnails_(thumbnails) {
-  setObjectName("nearest");
+NearestStrip::NearestStrip(const char* name, ThumbnailCache& thumbnails) : thumbnails_(thumbnails) {
+  setObjectName(name);
   setFixedHeight(kNearestSide + 2 * fontMetrics().height() + 4);
   connect(&thumbnails, &ThumbnailCache::arrived, this, qOverload<>(&QWidget::update));
 }
@@ -23,6 +24,18 @@ NearestStrip::NearestStrip(ThumbnailCache& thumbnails) : thumbnails_(thumbnails)
 void NearestStrip::showTiles(std::vector<Tile> tiles) {
   tiles_ = std::move(tiles);
   update();
+}
+
+void NearestStrip::showBeside(Tile first, const std::vector<NearSample>& nearest,
+                              const std::vector<std::string>& classes) {
+  std::vector<Tile> tiles{std::move(first)};
+  for (const NearSample& near : nearest)
+    tiles.push_back({near.path, qt(classes[near.label]), tr("distance %1").arg(qt(significantText(near.distance)))});
+  showTiles(std::move(tiles));
+}
+
+void NearestStrip::showPrediction(const Prediction& prediction, const std::vector<std::string>& classes) {
+  showBeside({prediction.path, tr("This file"), shown(prediction.path.filename())}, prediction.nearest, classes);
 }
 
 QRect NearestStrip::placeOf(std::size_t tile) const {
@@ -48,7 +61,7 @@ void NearestStrip::paintEvent(QPaintEvent* /*event*/) {
   if (tiles_.empty()) {
     painter.setPen(muted);
     painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap,
-                     tr("Choose a classified file to see the training samples most like it."));
+                     tr("Choose a file to see the training samples most like it."));
     return;
   }
   QFont small = font();

@@ -2,6 +2,7 @@
 
 #include <QWidget>
 
+#include "core/model/model.hpp"
 #include "ui/controllers/thumbnail_cache.hpp"
 
 namespace lbpw::ui {
@@ -17,9 +18,11 @@ class NearestStrip : public QWidget {
     QString detail;
   };
 
-  explicit NearestStrip(ThumbnailCache& thumbnails);
+  NearestStrip(const char* name, ThumbnailCache& thumbnails);
 
   void showTiles(std::vector<Tile> tiles);
+  void showBeside(Tile first, const std::vector<NearSample>& nearest, const std::vector<std::string>& classes);
+  void showPrediction(const Prediction& prediction, const std::vector<std::string>& classes);
   const std::vector<Tile>& tiles() const { return tiles_; }
 
  protected:

@@ -5,30 +5,14 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/analysis/drift.hpp"
 #include "core/analysis/maps.hpp"
-#include "core/store/feature_file.hpp"
+#include "core/model/model_report.hpp"
 #include "ui/figures/plots/sample_figures.hpp"
 #include "ui/models/text.hpp"
-#include "ui/views/export/export_run.hpp"
+#include "ui/views/widgets/wrapping_row.hpp"
 
 namespace lbpw::ui {
-namespace {
-
-/// The skipped files follow the classified ones.
-TableCell predictionCell(const Model& model, const Predictions& all, std::size_t row, int column) {
-  if (row >= all.predictions.size()) {
-    const SkippedFile& file = all.skipped[row - all.predictions.size()];
-    if (column == 0) return {.text = shown(file.path.filename()), .tip = shown(file.path)};
-    if (column == 1) return {QObject::tr("Skipped: %1").arg(qt(file.reason))};
-    return {.text = "–", .order = -1.0};
-  }
-  const Prediction& prediction = all.predictions[row];
-  if (column == 0) return {.text = shown(prediction.path.filename()), .tip = shown(prediction.path)};
-  if (column == 1) return {.text = qt(model.trainingData().classes[prediction.label]), .strong = true};
-  return {percentText(prediction.confidence), prediction.confidence};
-}
-
-}  // namespace
 
 PredictionView::PredictionView(ModelKeeper& keeper, const Workspace& workspace, JobQueue& jobs,
                                ThumbnailCache& thumbnails)
@@ -36,7 +20,7 @@ PredictionView::PredictionView(ModelKeeper& keeper, const Workspace& workspace, 
       workspace_(workspace),
       jobs_(jobs),
       evidenceSlot_(jobs, Lane::Background),
-      nearest_(new NearestStrip(thumbnails)) {
+      nearest_(new NearestStrip("nearest", thumbnails)) {
   auto* nearestCard = new Card(tr("Nearest training samples"));
   nearestCard->body()->addWidget(nearest_);
   evidenceClass_->setToolTip(tr("The class to show the evidence for, the likeliest first"));
@@ -44,22 +28,23 @@ PredictionView::PredictionView(ModelKeeper& keeper, const Workspace& workspace, 
   QVBoxLayout* details = column({nearestCard, evidence_});
   details->setStretch(1, 1);
   QHBoxLayout* both = row();
-  both->addWidget(makeFileCard(), 2);
-  both->addLayout(details, 3);
-  setLayout(both);
+  both->addWidget(makeFileCard(), 5);
+  both->addLayout(details, 6);
+  notes_->setObjectName("batchNotes");
+  QVBoxLayout* all = column({notes_});
+  all->addLayout(both, 1);
+  setLayout(all);
 
   connect(evidenceClass_, &QComboBox::activated, this, &PredictionView::showEvidence);
   connect(&evidenceSlot_, &JobSlot::failed, this, [this](const QString& reason) { evidence_->showEmpty(reason); });
-  follow(&keeper, &ModelKeeper::predictionsChanged);
+  follow(&keeper, &ModelKeeper::predictionsChanged, &ModelKeeper::reviewChanged);
   follow(&workspace, &Workspace::corpusChanged);
 }
 
 Card* PredictionView::makeFileCard() {
   sorted_.setSourceModel(&rows_);
   sorted_.setSortRole(TextTableModel::kOrderRole);
-  table_->setTextElideMode(Qt::ElideMiddle);
-  table_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
-  table_->horizontalHeader()->setSectionResizeMode(2, QHeaderView::ResizeToContents);
+  shapePredictionTable(*table_);
   table_->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
   table_->setSortingEnabled(true);
   connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &PredictionView::showChosen);
@@ -79,7 +64,9 @@ Card* PredictionView::makeFileCard() {
   current_->setToolTip(tr("The sample that is chosen on the Data page"));
   connect(current_, &QPushButton::clicked, this,
           [this] { keeper_.classify({workspace_.corpus()->dataset().samples[workspace_.sample()].path}); });
-  connect(save_, &QPushButton::clicked, this, &PredictionView::savePredictions);
+  connect(save_, &QPushButton::clicked, this, [this] {
+    askToSavePredictions(this, jobs_, "predictions", *keeper_.model(), listed_, keeper_.reviewRule());
+  });
   connect(clear_, &QPushButton::clicked, &keeper_, &ModelKeeper::clearPredictions);
 
   stack_->addWidget(empty_);
@@ -87,14 +74,19 @@ Card* PredictionView::makeFileCard() {
   files_->addControl(clear_);
   files_->addControl(save_);
   files_->body()->addLayout(stack_, 1);
-  files_->body()->addLayout(row({addFiles, addFolder, current_, nullptr}));
+  files_->body()->addLayout(wrappingRow({addFiles, addFolder, current_, nullptr}));
   return files_;
 }
 
 void PredictionView::refresh() {
-  if (listed_ != keeper_.predictions()) list();
+  if (listed_ != keeper_.predictions() || listedTolerance_ != keeper_.toleratedError()) list();
   const bool any = rows_.rowCount() > 0;
   QString title = any ? countText(listed_->predictions.size(), tr("file"), tr("files")) : tr("Files");
+  if (const std::optional<ReviewRule> rule = keeper_.reviewRule(); rule && any) {
+    title += tr(", %1 to review").arg(std::ranges::count_if(listed_->predictions, [&](const Prediction& one) {
+      return one.needsReview(*rule);
+    }));
+  }
   if (!listed_->skipped.empty()) title += tr(", %1 skipped").arg(listed_->skipped.size());
   files_->setTitle(keeper_.classifying() ? tr("Classifying…") : title);
   empty_->say(keeper_.classifying() ? tr("Classifying…") : tr("Drop files or folders here to classify them."));
@@ -107,13 +99,18 @@ void PredictionView::refresh() {
 void PredictionView::list() {
   listed_ = keeper_.predictions();
   const std::size_t count = listed_->predictions.size() + listed_->skipped.size();
+  listedTolerance_ = keeper_.toleratedError();
+  notes_->hide();
   if (count == 0) {
     rows_.show(0, {});
     return showChosen();
   }
-  rows_.show(count, [model = *keeper_.model(), all = listed_](int row, int column) {
-    return predictionCell(model, *all, row, column);
-  });
+  std::vector<std::string> notes = listed_->warnings;
+  const std::optional<Drift> drift = driftOf(*keeper_.model(), listed_->predictions);
+  if (!drift || !drift->sentence.empty()) notes.emplace_back(drift ? drift->sentence : kCannotTellFamiliarity);
+  notes_->setText(sentencesText(notes));
+  notes_->setVisible(!notes.empty());
+  showPredictions(rows_, *keeper_.model(), listed_, keeper_.reviewRule());
   table_->setCurrentIndex(sorted_.mapFromSource(rows_.index(std::min(keeper_.newestPrediction(), int(count) - 1), 0)));
 }
 
@@ -127,7 +124,7 @@ void PredictionView::showChosen() {
   const Prediction* prediction = chosen();
   evidenceClass_->clear();
   evidenceClass_->setEnabled(prediction != nullptr);
-  std::vector<NearestStrip::Tile> tiles;
+  nearest_->showTiles({});
   if (prediction) {
     const std::vector<std::string>& classes = keeper_.model()->trainingData().classes;
     std::vector<int> labels(classes.size());
@@ -137,12 +134,8 @@ void PredictionView::showChosen() {
     });
     for (const int label : labels)
       evidenceClass_->addItem(qt(classes[label]) + " · " + percentText(prediction->scores[label]), label);
-    tiles.push_back({prediction->path, tr("This file"), shown(prediction->path.filename())});
-    for (const NearSample& near : prediction->nearest) {
-      tiles.push_back({near.path, qt(classes[near.label]), tr("distance %1").arg(near.distance, 0, 'g', 3)});
-    }
+    nearest_->showPrediction(*prediction, classes);
   }
-  nearest_->showTiles(std::move(tiles));
   showEvidence();
 }
 
@@ -155,27 +148,12 @@ void PredictionView::showEvidence() {
                                     ? skipped.data().toString()
                                     : tr("Classify a file to see which of its regions speak for a class."));
   }
-  if (!keeper_.model()->hasEvidenceMaps()) {
-    return evidence_->showEmpty(
-        tr("This method has no evidence maps. Train the best model, or one with learned structures."));
-  }
   evidence_->showEmpty(tr("Weighing the regions…"));
   evidenceSlot_.run(
       tr("Evidence map"),
       [model = *keeper_.model(), file = prediction->path, label = evidenceClass_->currentData().toInt()](
           const Job& job) { return figures::evidenceFigure(evidenceMap(model, file, label, job)); },
       [this](const figures::Figure& figure) { evidence_->showFigure(figure); });
-}
-
-void PredictionView::savePredictions() {
-  const auto write = [model = *keeper_.model(), all = listed_,
-                      check = outputCheckFor(this)](const std::filesystem::path& file) {
-    check(file);
-    lbpw::savePredictions(model, *all, file);
-  };
-  const std::filesystem::path file = askWhereToSave(this, tr("Save predictions"), "predictions", {"CSV (*.csv)"});
-  if (!file.empty())
-    jobs_.start(tr("Saving predictions"), Lane::Background, this, [=](const Task& /*task*/) { write(file); });
 }
 
 }  // namespace lbpw::ui

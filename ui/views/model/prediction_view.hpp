@@ -3,9 +3,9 @@
 #include <QSortFilterProxyModel>
 
 #include "ui/controllers/model_keeper.hpp"
-#include "ui/models/text_table_model.hpp"
 #include "ui/models/workspace.hpp"
 #include "ui/views/model/nearest_strip.hpp"
+#include "ui/views/model/prediction_table.hpp"
 #include "ui/views/widgets/figure_panel.hpp"
 #include "ui/views/widgets/inputs.hpp"
 #include "ui/views/widgets/live_view.hpp"
@@ -27,16 +27,17 @@ class PredictionView : public LiveView {
   void showEvidence();
   /// Null for none, and for a skipped file.
   const Prediction* chosen() const;
-  void savePredictions();
 
   ModelKeeper& keeper_;
   const Workspace& workspace_;
   JobQueue& jobs_;
   JobSlot evidenceSlot_;
   std::shared_ptr<const Predictions> listed_;
-  TextTableModel rows_{{tr("File"), tr("Class"), tr("Confidence")}};
+  std::optional<double> listedTolerance_;
+  TextTableModel rows_{predictionHeadings()};
   QSortFilterProxyModel sorted_;
 
+  QLabel* notes_ = makeParagraph({}, TextRole::Problem);
   Card* files_ = new Card({});
   QStackedLayout* stack_ = new QStackedLayout;
   EmptyState* empty_ = new EmptyState;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/maps.hpp"
 #include "ui/controllers/model_keeper.hpp"
 #include "ui/views/widgets/figure_panel.hpp"
 #include "ui/views/widgets/inputs.hpp"
@@ -7,26 +8,34 @@
 
 namespace lbpw::ui {
 
-/// A large image classified window by window.
-class ClassMapView : public LiveView {
+/// One file classified window by window: a large image as a class map, or a video as a timeline.
+class ScanView : public LiveView {
   Q_OBJECT
 
  public:
-  ClassMapView(const ModelKeeper& keeper, JobQueue& jobs);
+  ScanView(const ModelKeeper& keeper, JobQueue& jobs);
 
   const std::filesystem::path& file() const { return file_; }
   void setFile(std::filesystem::path file);
 
  private:
   void refresh() override;
-  void askForImage();
+  void askForFile();
+  void setUnits(bool video);
+  void scan();
+  void saveLabels();
 
   const ModelKeeper& keeper_;
+  JobQueue& jobs_;
   JobSlot slot_;
   std::filesystem::path file_;
-  FigurePanel* panel_ = new FigurePanel("classMap", tr("Class map"));
+  bool video_ = false;
+  std::optional<ClassMap> map_;
+  FigurePanel* panel_ = new FigurePanel("classMap", tr("Class map or timeline"));
   QSpinBox* window_ = makeSpinBox("mapWindow", 0, 10000);
   QSpinBox* stride_ = makeSpinBox("mapStride", 0, 10000);
+  QPushButton* save_ = makeButton(tr("Save labels…"), "saveLabelImage");
+  QLabel* note_ = makeParagraph({}, TextRole::Problem);
 };
 
 }  // namespace lbpw::ui

@@ -1,0 +1,88 @@
+#include "app/lbpw/commands/prediction_stream.hpp"
+
+#include <fmt/format.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <climits>
+#include <cstring>
+
+#include "app/lbpw/output/console.hpp"
+#include "core/analysis/drift.hpp"
+#include "core/model/model_report.hpp"
+
+namespace lbpw::cli {
+namespace {
+
+/// Drift is judged on so many of the latest samples.
+constexpr std::size_t kRecentSamples = 50;
+
+/// Standard input line by line. Unlike a blocking read, its waiting can be stopped.
+class InputLines {
+ public:
+  std::optional<std::string> next(const Job& job) {
+    while (!ended_ && pending_.find('\n') == std::string::npos) readMore(job);
+    if (pending_.empty()) return std::nullopt;
+    const std::size_t end = std::min(pending_.find('\n'), pending_.size());
+    std::string line = pending_.substr(0, end);
+    pending_.erase(0, end + 1);
+    if (line.starts_with("\xef\xbb\xbf")) line.erase(0, 3);
+    if (line.ends_with('\r')) line.pop_back();
+    return line;
+  }
+
+ private:
+  void readMore(const Job& job) {
+    job.throwIfCancelled();
+    pollfd input{STDIN_FILENO, POLLIN, 0};
+    if (poll(&input, 1, 100) <= 0) return;
+    std::array<char, PATH_MAX> bytes{};
+    const ssize_t count = read(STDIN_FILENO, bytes.data(), bytes.size());
+    if (count < 0 && errno != EINTR && errno != EAGAIN)
+      throw Error(fmt::format("Cannot read standard input: {}.", std::strerror(errno)));
+    ended_ = count == 0;
+    pending_.append(bytes.data(), std::max<ssize_t>(count, 0));
+    if (pending_.find('\0') != std::string::npos || pending_.size() > 2 * bytes.size())
+      throw Error("Standard input must hold one path on each line, as UTF-8 text.");
+  }
+
+  std::string pending_;
+  bool ended_ = false;
+};
+
+/// The line as it is if that names something; else without the spaces and quotes that copying a path leaves round it.
+std::string pathOnLine(const std::string& line) {
+  std::error_code ignored;
+  if (std::filesystem::exists(line, ignored)) return line;
+  const std::size_t first = line.find_first_not_of(" \t\"'");
+  return first == std::string::npos ? "" : line.substr(first, line.find_last_not_of(" \t\"'") + 1 - first);
+}
+
+}  // namespace
+
+void answerStandardInput(const Model& model, const PredictionStyle& style, const Job& job) {
+  if (!driftOf(model, {})) warn(kCannotTellFamiliarity);
+  std::vector<Prediction> recent;
+  InputLines lines;
+  while (const std::optional<std::string> line = lines.next(job)) {
+    const std::string path = pathOnLine(*line);
+    if (path.empty()) continue;
+    Predictions found = model.predict(Dataset{.samples = {{path}}}, job.quiet());
+    Json entry{{"path", path}};
+    if (found.predictions.empty()) {
+      entry["error"] = found.skipped.front().reason;
+    } else {
+      if (recent.size() == kRecentSamples) recent.erase(recent.begin());
+      entry = predictionJson(recent.emplace_back(std::move(found.predictions.front())), model.trainingData().classes,
+                             style);
+      const std::optional<Drift> drift = driftOf(model, recent);
+      entry["drift"] = drift ? Json(drift->changes) : Json();
+    }
+    if (!found.warnings.empty()) entry["warnings"] = found.warnings;
+    printResult(entry.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n");
+  }
+}
+
+}  // namespace lbpw::cli

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "app/lbpw/output/prediction_output.hpp"
+
+namespace lbpw::cli {
+
+/// Reads a path from each line of standard input until it ends, and answers each at once with a line of JSON.
+void answerStandardInput(const Model& model, const PredictionStyle& style, const Job& job);
+
+}  // namespace lbpw::cli

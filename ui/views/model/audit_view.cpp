@@ -1,0 +1,149 @@
+#include "ui/views/model/audit_view.hpp"
+
+#include <QHeaderView>
+#include <algorithm>
+
+#include "core/store/manifest_file.hpp"
+#include "ui/models/text.hpp"
+#include "ui/views/export/export_run.hpp"
+
+namespace lbpw::ui {
+namespace {
+
+/// Those that the model disagrees with are listed, and at least so many.
+constexpr std::size_t kLeastSuspectsListed = 20;
+
+QString decisionText(const std::optional<std::string>& decision, const std::string& label) {
+  if (!decision) return {};
+  if (decision->empty()) return AuditView::tr("Left out");
+  return *decision == label ? AuditView::tr("Kept") : AuditView::tr("Now %1").arg(qt(*decision));
+}
+
+}  // namespace
+
+AuditView::AuditView(Workspace& workspace, JobQueue& jobs, ThumbnailCache& thumbnails)
+    : workspace_(workspace),
+      jobs_(jobs),
+      mender_(workspace, jobs),
+      nearest_(new NearestStrip("suspectNearest", thumbnails)),
+      chosen_(makeChosenCard()) {
+  table_->setTextElideMode(Qt::ElideMiddle);
+  table_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+  table_->horizontalHeader()->setSectionResizeMode(3, QHeaderView::ResizeToContents);
+  stack_->addWidget(empty_);
+  stack_->addWidget(table_);
+  suspects_->addControl(again_);
+  suspects_->body()->addLayout(stack_, 1);
+  manifest_->setToolTip(tr("A CSV list of the dataset with your decisions applied, which opens as a dataset"));
+  QHBoxLayout* footer = row({decisions_, undo_, redo_, forget_, manifest_});
+  footer->setStretch(0, 1);
+  QVBoxLayout* all = column({suspects_, chosen_});
+  all->setStretch(0, 1);
+  all->addLayout(footer);
+  setLayout(all);
+
+  connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &AuditView::showChosen);
+  connect(again_, &QPushButton::clicked, &mender_, &LabelMender::startAudit);
+  connect(undo_, &QPushButton::clicked, &mender_.history(), &QUndoStack::undo);
+  connect(redo_, &QPushButton::clicked, &mender_.history(), &QUndoStack::redo);
+  connect(forget_, &QPushButton::clicked, &mender_, &LabelMender::forgetDecisions);
+  connect(manifest_, &QPushButton::clicked, this, &AuditView::exportManifest);
+  follow(&mender_, &LabelMender::auditChanged);
+  follow(&workspace, &Workspace::corpusChanged, &Workspace::settingsChanged);
+}
+
+Card* AuditView::makeChosenCard() {
+  connect(keep_, &QPushButton::clicked, this, [this] {
+    if (const Suspect* suspect = chosen()) decide(listed_->dataset.classes[suspect->sample.label]);
+  });
+  connect(relabel_, &QPushButton::clicked, this, [this] {
+    if (chosen()) decide(listed_->dataset.classes[newLabel_->currentIndex()]);
+  });
+  connect(exclude_, &QPushButton::clicked, this, [this] { decide({}); });
+  auto* card = new Card(tr("Beside the samples most like it"));
+  card->body()->addWidget(nearest_);
+  card->body()->addLayout(row({keep_, nullptr, relabel_, newLabel_, nullptr, exclude_}));
+  return card;
+}
+
+void AuditView::refresh() {
+  if (listed_ != mender_.audit()) list();
+  table_->viewport()->update();
+  const bool open = workspace_.corpus() != nullptr;
+  const bool shown = listed_ && !mender_.auditing();
+  stack_->setCurrentIndex(shown ? 1 : 0);
+  chosen_->setVisible(shown);
+  again_->setVisible(shown);
+  again_->setEnabled(open);
+  suspects_->setTitle(!shown ? tr("Labels that look wrong")
+                             : tr("The model disagrees with %1 of %2")
+                                   .arg(listed_->doubtful())
+                                   .arg(countText(listed_->suspects.size(), tr("label"), tr("labels"))));
+  if (mender_.auditing() || !open) {
+    empty_->say(open ? tr("Checking the labels…") : tr("Open a dataset to check its labels."));
+  } else {
+    empty_->say(tr("Each sample is shown to a model that was trained without it. Those that it takes for another class "
+                   "come first."),
+                {tr("Check the labels"), [this] { mender_.startAudit(); }});
+  }
+
+  const std::size_t decided = workspace_.settings().data.corrections.size();
+  decisions_->setText(decided == 0
+                          ? tr("Your files are never changed.")
+                          : tr("%1, kept in the project.").arg(countText(decided, tr("decision"), tr("decisions"))));
+  undo_->setEnabled(mender_.history().canUndo());
+  redo_->setEnabled(mender_.history().canRedo());
+  forget_->setEnabled(decided > 0);
+  manifest_->setEnabled(open);
+}
+
+void AuditView::list() {
+  listed_ = mender_.audit();
+  const std::size_t count =
+      listed_ ? std::min(listed_->suspects.size(), std::max(listed_->doubtful(), kLeastSuspectsListed)) : 0;
+  rows_.show(count, [this, audit = listed_](int row, int column) -> TableCell {
+    const auto& [sample, suggested, score, nearest] = audit->suspects[row];
+    const std::vector<std::string>& classes = audit->dataset.classes;
+    if (column == 0) return {.text = shown(sample.path.filename()), .tip = shown(sample.path)};
+    if (column == 1) return {qt(classes[sample.label])};
+    if (column == 2) return {.text = qt(classes[suggested]), .strong = suggested != sample.label};
+    if (column == 3) return {percentText(score), score};
+    return {decisionText(mender_.decisionOn(sample), classes[sample.label])};
+  });
+  table_->setCurrentIndex(rows_.index(0, 0));
+}
+
+const Suspect* AuditView::chosen() const {
+  const int row = table_->currentIndex().row();
+  return listed_ && row >= 0 ? &listed_->suspects[row] : nullptr;
+}
+
+void AuditView::showChosen() {
+  const Suspect* suspect = chosen();
+  if (!suspect) return nearest_->showTiles({});
+  const std::vector<std::string>& classes = listed_->dataset.classes;
+  nearest_->showBeside({suspect->sample.path, qt(classes[suspect->sample.label]), tr("this sample")}, suspect->nearest,
+                       classes);
+  QStringList names;
+  for (const std::string& name : classes) names << qt(name);
+  setItems(newLabel_, names, suspect->suggested);
+}
+
+void AuditView::decide(const std::string& label) {
+  const Suspect* suspect = chosen();
+  if (!suspect) return;
+  mender_.decide(suspect->sample, label);
+  table_->setCurrentIndex(rows_.index(std::min(table_->currentIndex().row() + 1, rows_.rowCount() - 1), 0));
+}
+
+void AuditView::exportManifest() {
+  const std::filesystem::path file = askWhereToSave(this, tr("Export manifest"), "labels", {"CSV (*.csv)"});
+  if (file.empty()) return;
+  const auto write = [data = workspace_.settings().data, file, check = outputCheckFor(this)](const Job& job) {
+    check(file);
+    saveManifest(data, file, job);
+  };
+  jobs_.start(tr("Exporting the manifest"), Lane::Background, this, thenDeliver(write, [] {}));
+}
+
+}  // namespace lbpw::ui

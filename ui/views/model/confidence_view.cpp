@@ -1,0 +1,41 @@
+#include "ui/views/model/confidence_view.hpp"
+
+#include "core/model/model_report.hpp"
+#include "ui/figures/plots/model_figures.hpp"
+#include "ui/models/text.hpp"
+
+namespace lbpw::ui {
+
+ConfidenceView::ConfidenceView(ModelKeeper& keeper) : keeper_(keeper) {
+  tolerated_->setDecimals(1);
+  tolerated_->setSingleStep(0.5);
+  tolerated_->setSuffix("%");
+  tolerated_->setSpecialValueText(tr("Not set"));
+  tolerated_->setMinimumWidth(fontMetrics().horizontalAdvance(tolerated_->specialValueText()) + 44);
+  review_->setObjectName("reviewRule");
+  QHBoxLayout* rule = row({makeLabel(tr("Tolerated error")), tolerated_, review_});
+  rule->setStretch(2, 1);
+  QVBoxLayout* all = column({validation_, board_});
+  all->insertLayout(1, rule);
+  all->setStretch(2, 1);
+  setLayout(all);
+
+  connect(tolerated_, &QDoubleSpinBox::valueChanged, this, [this](double percent) {
+    keeper_.setToleratedError(percent > 0 ? std::optional(percent / 100) : std::nullopt);
+  });
+  follow(&keeper, &ModelKeeper::modelReplaced, &ModelKeeper::reviewChanged);
+}
+
+void ConfidenceView::refresh() {
+  const Model* model = keeper_.model();
+  if (!model) return;
+  const std::optional<double> tolerated = keeper_.toleratedError();
+  validation_->setText(qt(validationSentence(*model)));
+  review_->setText(
+      tolerated
+          ? qt(reviewSentence(model->validation(), *tolerated))
+          : tr("Say how many wrong answers you can bear, and the model marks those that a person should review."));
+  board_->showFigures(figures::validationFigures(*model, tolerated), tr("This model has no validation to show."));
+}
+
+}  // namespace lbpw::ui

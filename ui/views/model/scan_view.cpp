@@ -1,0 +1,137 @@
+#include "ui/views/model/scan_view.hpp"
+
+#include <QFileDialog>
+
+#include "core/analysis/drift.hpp"
+#include "ui/figures/plots/model_figures.hpp"
+#include "ui/figures/plots/sample_figures.hpp"
+#include "ui/models/text.hpp"
+#include "ui/views/export/export_run.hpp"
+#include "ui/views/widgets/wrapping_row.hpp"
+
+namespace lbpw::ui {
+namespace {
+
+struct Scanned {
+  figures::Figure figure;
+  std::vector<std::string> notes;
+  std::optional<ClassMap> map;
+};
+
+Scanned scannedVideo(const Model& model, const std::filesystem::path& file, const TimelineSettings& settings,
+                     const Job& job) {
+  const Timeline timeline = timelineOf(model, file, settings, job);
+  Scanned scanned{figures::timelineFigure(timeline), timeline.found.warnings};
+  const Drift drift = driftOf(model, timeline.found.predictions).value_or(Drift{});
+  if (!drift.sentence.empty()) scanned.notes.push_back(drift.sentence);
+  return scanned;
+}
+
+}  // namespace
+
+ScanView::ScanView(const ModelKeeper& keeper, JobQueue& jobs)
+    : keeper_(keeper), jobs_(jobs), slot_(jobs, Lane::Queued) {
+  window_->setSpecialValueText(tr("As in training"));
+  stride_->setSpecialValueText(tr("Half a window"));
+  for (QSpinBox* length : {window_, stride_}) {
+    length->setMinimumWidth(fontMetrics().horizontalAdvance(length->specialValueText()) + 44);
+    connect(length, &QSpinBox::valueChanged, this, &LiveView::invalidate);
+  }
+  setUnits(false);
+  QPushButton* choose = makeButton(tr("Choose file…"), "mapImage");
+  save_->setToolTip(
+      tr("An image of the same size whose values are the classes' numbers. A TIFF keeps the place on Earth."));
+  connect(choose, &QPushButton::clicked, this, &ScanView::askForFile);
+  connect(save_, &QPushButton::clicked, this, &ScanView::saveLabels);
+  QVBoxLayout* all = column({note_, panel_});
+  all->setStretch(1, 1);
+  all->insertLayout(
+      0, wrappingRow({choose, makeLabel(tr("Window")), window_, makeLabel(tr("Step")), stride_, nullptr, save_}));
+  setLayout(all);
+
+  connect(&slot_, &JobSlot::failed, this, [this](const QString& reason) {
+    panel_->showEmpty(reason, {tr("Try again"), [this] { invalidate(); }});
+  });
+  follow(&keeper, &ModelKeeper::modelReplaced);
+}
+
+void ScanView::setFile(std::filesystem::path file) {
+  file_ = std::move(file);
+  invalidate();
+}
+
+void ScanView::askForFile() {
+  const QString file = QFileDialog::getOpenFileName(this, tr("Large image or video"), shown(file_.parent_path()));
+  if (!file.isEmpty()) setFile(pathOf(file));
+}
+
+void ScanView::setUnits(bool video) {
+  for (QSpinBox* length : {window_, stride_}) {
+    if (video != video_) setQuietly(length, 0);
+    length->setSuffix(video ? tr(" frames") : tr(" pixels"));
+    length->setSingleStep(video ? 1 : 16);
+  }
+  video_ = video;
+}
+
+void ScanView::refresh() {
+  slot_.cancel();
+  map_.reset();
+  save_->setEnabled(false);
+  note_->hide();
+  if (!keeper_.model()) return;
+  if (file_.empty()) {
+    return panel_->showEmpty(keeper_.model()->kind() == MediaKind::Clip
+                                 ? tr("Drop a long video here to see which class it shows when.")
+                                 : tr("Drop a large image here to see which class each part of it belongs to, or a "
+                                      "video to have each frame labelled."),
+                             {tr("Choose file…"), [this] { askForFile(); }});
+  }
+  panel_->showEmpty(tr("Classifying window by window…"));
+  slot_.run(
+      tr("Reading"), [file = file_](const Job& /*job*/) { return hasSeveralFrames(file); },
+      [this](bool video) {
+        setUnits(video);
+        // Once this job is over, as the slot holds only one.
+        QMetaObject::invokeMethod(this, &ScanView::scan, Qt::QueuedConnection);
+      });
+}
+
+void ScanView::scan() {
+  const Model& model = *keeper_.model();
+  const auto valueOf = [](const QSpinBox* box) {
+    return box->isEnabled() && box->value() > 0 ? std::optional(box->value()) : std::nullopt;
+  };
+  const bool byFrame = video_ && model.kind() == MediaKind::Image;
+  window_->setEnabled(!byFrame);
+  stride_->setSpecialValueText(byFrame ? tr("Every frame") : tr("Half a window"));
+  panel_->setTitle((video_ ? tr("Timeline of %1") : tr("Class map of %1")).arg(shown(file_.filename())));
+  slot_.run(
+      video_ ? tr("Timeline") : tr("Class map"),
+      [model, file = file_, video = video_, window = valueOf(window_), stride = valueOf(stride_)](const Job& job) {
+        if (video) return scannedVideo(model, file, {window, stride}, job);
+        const ClassMap map = classMap(model, file, {window, stride}, job);
+        return Scanned{figures::classMapFigure(map), map.warnings, map};
+      },
+      [this](Scanned scanned) {
+        panel_->showFigure(scanned.figure);
+        map_ = std::move(scanned.map);
+        save_->setEnabled(map_.has_value());
+        note_->setText(sentencesText(scanned.notes));
+        note_->setVisible(!scanned.notes.empty());
+      });
+}
+
+void ScanView::saveLabels() {
+  if (!map_) return;
+  const auto write = [map = *map_, source = file_, check = outputCheckFor(this)](const std::filesystem::path& file) {
+    check(file);
+    saveLabelImage(map, file, source);
+  };
+  const std::filesystem::path file =
+      askWhereToSave(this, tr("Save label image"), shown(file_.stem()) + "-labels", {"TIFF (*.tif)", "PNG (*.png)"});
+  if (!file.empty())
+    jobs_.start(tr("Saving the label image"), Lane::Background, this, [=](const Task& /*task*/) { write(file); });
+}
+
+}  // namespace lbpw::ui
