@@ -1,3 +1,4 @@
+#include "app/lbpw/commands/pixel_tasks.hpp"
 #include "app/lbpw/interrupt.hpp"
 #include "app/lbpw/output/console.hpp"
 #include "app/lbpw/parser.hpp"
@@ -7,10 +8,11 @@ namespace lbpw::cli {
 namespace {
 
 std::string outputFor(int argc, const char* const* argv, const Job& job) {
-  const std::vector<Subcommand> subcommands = {
-      infoCommand(),     learnCommand(),   studyCommand(),   evaluateCommand(), trainCommand(),
-      predictCommand(),  auditCommand(),   suggestCommand(), featuresCommand(), evidenceCommand(),
-      classMapCommand(), methodsCommand(), presetsCommand(), sampleCommand()};
+  std::vector<Subcommand> subcommands = {infoCommand(),     learnCommand(),    studyCommand(),    evaluateCommand(),
+                                         trainCommand(),    predictCommand(),  auditCommand(),    suggestCommand(),
+                                         featuresCommand(), evidenceCommand(), classMapCommand(), methodsCommand(),
+                                         presetsCommand(),  sampleCommand()};
+  for (Subcommand& subcommand : subcommands) subcommand = withPixelTasks(subcommand);
   const auto parsed = parseCommandLine(subcommands, argc, argv);
   if (const auto* help = std::get_if<std::string>(&parsed)) return *help;
 
