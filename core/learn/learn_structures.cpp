@@ -107,10 +107,9 @@ std::vector<Structure> learnStructures(const TrainingSet& training, const Patter
   } else if (selector == Selector::SampleMi) {
     const int patches = space.structureCount() / space.perPatch;
     for (int patch = 0; patch < patches; ++patch) {
-      const Job own = job.step(patch, patches);
-      const PixelPool pool = samplePool(training, space, patch * space.perPatch, own.part(0, 0.3));
-      std::ranges::transform(selectBySamples(pool, bits, own.part(0.3, 1)), &structures[patch * space.perPatch],
-                             structureOf);
+      const int first = patch * space.perPatch;
+      std::ranges::transform(selectBySamples(training, space, first, bits, job.step(patch, patches)),
+                             &structures[first], structureOf);
     }
   } else if (selector == Selector::Random) {
     for (int index = 0; index < int(structures.size()); ++index) {

@@ -1,17 +1,25 @@
 #include "core/learn/sample_selection.hpp"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include "core/base/parallel.hpp"
-#include "core/learn/knob.hpp"
-#include "core/learn/scatter.hpp"
+#include "core/learn/sample_information.hpp"
 #include "core/pattern/bits_kernel.hpp"
+#include "core/pattern/histogram.hpp"
 
 namespace lbpw {
 namespace {
 
+constexpr std::size_t kCentresInSample = 3000;
 constexpr int kMostJudgedBits = 8;
+constexpr int kRoundsOfAllCandidates = 3;
+/// Sign bits of adjacent pixels say little alone and much together, so forward selection passes them by. It therefore
+/// starts from none of them, from the first three, and from all.
+constexpr std::array<Neighbour, 8> kStartingNeighbours{
+    {{1, 0}, {0, 1}, {-1, 0}, {0, -1}, {1, 1}, {-1, -1}, {1, -1}, {-1, 1}}};
+constexpr std::array kStartingLengths{0, 3, 8};
 /// An earlier structure is remembered by so many principal components.
 constexpr int kRememberedComponents = 24;
 /// A word's top bit counts the centres.
@@ -57,14 +65,18 @@ class SampleJudge {
         }
       });
       parallelFor(end - first, job, [&](std::size_t k) {
-        information[first + k] = scatterInformation(std::move(features[k]), classSizes_);
+        information[first + k] = heldOutInformation(std::move(features[k]), classSizes_);
       });
     }
     return information;
   }
 
   double informationOf(const std::vector<int>& code) const {
-    return draws_.empty() ? 0 : scatterInformation(histogramsOf(code), classSizes_);
+    return draws_.empty() ? 0 : heldOutInformation(histogramsOf(code), classSizes_);
+  }
+
+  double kernelInformationOf(const std::vector<int>& code) const {
+    return draws_.empty() ? 0 : heldOutKernelInformation(histogramsOf(code), classSizes_);
   }
 
   /// From now on, codes are judged together with this one.
@@ -142,14 +154,19 @@ std::vector<int> indicesOf(const Structure& structure, const Neighbourhood& pool
   return indices;
 }
 
-Selection selectOne(const std::vector<SampleJudge>& judges, const Structure& candidates, int bits,
-                    std::vector<int>& picked, const Job& job) {
+Selection selectAfter(const Structure& start, const std::vector<SampleJudge>& judges, const Neighbourhood& pool,
+                      int bits, const Job& job) {
+  const Structure candidates = pool.candidates();
   Selection selection;
+  std::vector<int> picked;
   std::vector<double> lastGains(candidates.size());
   for (int round = 0; round < bits; ++round) {
-    // A round costs four times the one before for each candidate.
-    const std::size_t affordable = round < knob("FULL", 5) ? candidates.size() : std::max(32, 2048 >> round);
-    const std::vector<int> open = mostPromising(lastGains, picked, affordable);
+    // A round costs up to four times the one before for each candidate.
+    const bool allAffordable = round < kRoundsOfAllCandidates || round == std::ssize(start);
+    const std::vector<int> open =
+        round < std::ssize(start)
+            ? std::vector{pool.indexOf(start[round])}
+            : mostPromising(lastGains, picked, allAffordable ? candidates.size() : std::max(24, 1024 >> round));
     const std::vector<CandidateScore> scores = gainsOf(judges, candidates, picked, open, job);
     for (std::size_t k = 0; k < open.size(); ++k) lastGains[open[k]] = scores[k].score;
     const std::size_t winner = bestScore(scores);
@@ -160,25 +177,101 @@ Selection selectOne(const std::vector<SampleJudge>& judges, const Structure& can
   return selection;
 }
 
-}  // namespace
+/// Rates the last of a patch's structures together with those before it.
+using FinalJudge = std::function<double(const std::vector<Structure>&)>;
 
-std::vector<Selection> selectBySamples(const PixelPool& pool, int bits, const Job& job) {
+/// Without a `finalJudge`, the pool decides between the starts.
+std::vector<Selection> selectInTurn(const PixelPool& pool, int bits, const FinalJudge& finalJudge, const Job& job) {
   const PatternSpace& space = pool.space();
   validateBits(space, bits);
   std::vector<SampleJudge> judges = judgesOf(pool);
-  std::vector<Selection> selections;
-  for (int index = 0; index < space.perPatch; ++index) {
-    std::vector<int> picked;
-    selections.push_back(
-        selectOne(judges, space.neighbourhood.candidates(), bits, picked, job.step(index, space.perPatch)));
-    if (index + 1 == space.perPatch) break;
-    for (SampleJudge& judge : judges) judge.remember(latest(picked, kMostJudgedBits));
+  const auto judgedCode = [&](const Structure& structure) {
+    return latest(indicesOf(structure, space.neighbourhood), kMostJudgedBits);
+  };
+  std::vector<Selection> selections(space.perPatch);
+  std::vector<Structure> structures;
+  for (Selection& best : selections) {
+    const Job own = job.step(structures.size(), selections.size());
+    structures.emplace_back();
+    double most = -INFINITY;
+    for (std::size_t start = 0; start < kStartingLengths.size() && kStartingLengths[start] <= bits; ++start) {
+      Selection selection =
+          selectAfter({kStartingNeighbours.begin(), kStartingNeighbours.begin() + kStartingLengths[start]}, judges,
+                      space.neighbourhood, bits, own.step(start, kStartingLengths.size()));
+      structures.back() = structureOf(selection);
+      const double rating =
+          finalJudge ? finalJudge(structures) : judges.front().kernelInformationOf(judgedCode(structures.back()));
+      if (!best.empty() && !(rating > most + 1e-4)) continue;
+      most = rating;
+      best = std::move(selection);
+    }
+    structures.back() = structureOf(best);
+    if (structures.size() == selections.size()) break;
+    for (SampleJudge& judge : judges) judge.remember(judgedCode(structures.back()));
   }
   return selections;
 }
 
+/// The kernel information of the histograms of all centres that these structures of one patch describe.
+double informationOnAllPixels(const TrainingSet& training, const PatternSpace& space, int patch,
+                              const std::vector<Structure>& own, const Job& job) {
+  std::vector<Structure> structures(space.structureCount());
+  std::vector<int> histograms;
+  Eigen::Index bins = 0;
+  for (std::size_t k = 0; k < own.size(); ++k) {
+    const int index = patch * space.perPatch + int(k);
+    structures[index] = {own[k].end() - std::min<std::ptrdiff_t>(kMostJudgedBits, std::ssize(own[k])), own[k].end()};
+    std::ranges::copy(space.histogramsOf(index), std::back_inserter(histograms));
+    bins = Eigen::Index{1} << structures[index].size();
+  }
+  std::vector<int> order;
+  std::vector<int> classSizes;
+  for (const std::vector<int>& members : training.byClass()) {
+    order.insert(order.end(), members.begin(), members.end());
+    if (!members.empty()) classSizes.push_back(int(members.size()));
+  }
+  SampleColumns features(bins * std::ssize(histograms), order.size());
+  parallelFor(order.size(), job.quiet(), [&](std::size_t column) {
+    const std::vector<CodeCounts> counts =
+        countCodes(training.media(order[column], job.quiet()), space, structures, job);
+    float* next = features.col(Eigen::Index(column)).data();
+    for (const int histogram : histograms) {
+      const float weight = space.layout.patches()[histogram / space.codesPerCentre()].weight;
+      const auto total = float(std::max<std::uint64_t>(counts[histogram].total, 1));
+      for (const std::uint64_t count : counts[histogram].counts) *next++ = weight * std::sqrt(float(count) / total);
+    }
+  });
+  return heldOutKernelInformation(features, classSizes);
+}
+
+/// Many patches share the time that one would get, as far as each can still be judged.
+int samplesForEachPatch(const PatternSpace& space, int classCount) {
+  constexpr int kMostSamples = 800;
+  constexpr int kLeastInClass = 20;
+  const int patches = space.structureCount() / space.perPatch;
+  return std::min(kMostSamples, std::max(4 * kMostSamples / patches, kLeastInClass * classCount));
+}
+
+}  // namespace
+
+std::vector<Selection> selectBySamples(const PixelPool& pool, int bits, const Job& job) {
+  const SerialBlas serial;
+  return selectInTurn(pool, bits, nullptr, job);
+}
+
+std::vector<Selection> selectBySamples(const TrainingSet& training, const PatternSpace& space, int index, int bits,
+                                       const Job& job) {
+  const SerialBlas serial;
+  const TrainingSet some = training.subset(training.balancedSubset(samplesForEachPatch(space, training.classCount())));
+  const FinalJudge onAllPixels = [&](const std::vector<Structure>& structures) {
+    return informationOnAllPixels(some, space, space.patchOf(index), structures, job);
+  };
+  return selectInTurn(samplePool(training, space, index, job.part(0, 0.3)), bits, onAllPixels, job.part(0.3, 1));
+}
+
 double sampleInformation(const PixelPool& pool, const Structure& structure) {
   const std::vector<int> code = indicesOf(structure, pool.space().neighbourhood);
+  const SerialBlas serial;
   double sum = 0;
   for (const SampleJudge& judge : judgesOf(pool)) sum += judge.informationOf(latest(code, kMostJudgedBits));
   return sum / pool.space().halves();
@@ -192,13 +285,13 @@ std::vector<CandidateScore> sampleGains(const PixelPool& pool, const Structure& 
 }
 
 PixelPool samplePool(const TrainingSet& training, const PatternSpace& space, int index, const Job& job) {
-  const TrainingSet some = training.subset(training.balancedSubset(knob("ROWS", 1000)));
+  const TrainingSet some = training.subset(training.balancedSubset(samplesForEachPatch(space, training.classCount())));
   // A shared structure sees each class in all patches.
   std::vector<int> patches(some.size(), space.patchOf(index));
   std::vector<int> seen(some.classCount());
   for (int sample = 0; space.shared && sample < some.size(); ++sample)
     patches[sample] = seen[some.label(sample)]++ % int(space.layout.patches().size());
-  return {some, space, patches, std::size_t(knob("PIX", 3000)), job};
+  return {some, space, patches, kCentresInSample, job};
 }
 
 }  // namespace lbpw

@@ -58,7 +58,9 @@ PatternSpace withThresholds(PatternSpace space, std::size_t count, const std::fu
     std::vector<float> sizes;
     for (const auto& sample : values) sizes.insert(sizes.end(), sample[k].begin(), sample[k].end());
     if (sizes.empty()) sizes.push_back(0);
-    const double share = candidates[k].strong ? 0.8 : 0.5;
+    // Of colours, the rare fifth is the low one: the green of plants, the blue of water.
+    const double rare = candidates[k].kind == BitKind::Level ? 0.2 : 0.8;
+    const double share = candidates[k].strong ? rare : 0.5;
     const auto quantile = sizes.begin() + std::ptrdiff_t(share * double(sizes.size()));
     std::ranges::nth_element(sizes, quantile);
     space.thresholds[k] = std::max<float>(*quantile, kLeastThreshold);

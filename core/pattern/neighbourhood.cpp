@@ -55,7 +55,10 @@ std::vector<Neighbour> wideCandidates(bool clip, bool colour) {
   for (const Channel channel : {Channel::RedGreen, Channel::YellowBlue}) {
     for (const int scale : {2, 4}) {
       offer({{0, -1}, {-1, 0}, {1, 0}, {0, 1}}, scale, channel);
-      all.push_back({0, 0, 0, scale, BitKind::Level, channel});
+      for (const bool strong : {false, true}) {
+        all.push_back({1, 0, 0, scale, BitKind::Edge, channel, strong});
+        all.push_back({0, 0, 0, scale, BitKind::Level, channel, strong});
+      }
     }
   }
   return all;

@@ -1,6 +1,0 @@
-#pragma once
-#include <cstdlib>
-inline double knob(const char* n, double v) {
-  const char* e = std::getenv(n);
-  return e ? std::atof(e) : v;
-}
