@@ -5,6 +5,7 @@
 #include <Eigen/Dense>
 #include <nlohmann/json.hpp>
 
+#include "core/base/error.hpp"
 #include "core/learn/learn_structures.hpp"
 #include "core/learn/pair_statistics.hpp"
 #include "core/learn/sample_information.hpp"
