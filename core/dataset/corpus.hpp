@@ -32,7 +32,6 @@ class Corpus {
   /// Gives each sample its array. None is skipped: an unusable one throws, so that samples keep their indices.
   static Corpus fromArrays(Dataset dataset, std::vector<PixelArray> arrays, const LoadOptions& options = {},
                            const Job& job = {});
-  static Corpus fromPictures(Dataset dataset, std::vector<Picture> pictures);
 
   const DataSource& source() const;
   const LoadOptions& options() const;

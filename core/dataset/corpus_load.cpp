@@ -187,12 +187,4 @@ Corpus Corpus::fromArrays(Dataset dataset, std::vector<PixelArray> arrays, const
   return prepare(std::make_shared<State>(State{{}, options, std::move(dataset)}), false, job);
 }
 
-Corpus Corpus::fromPictures(Dataset dataset, std::vector<Picture> pictures) {
-  std::vector<PixelArray> arrays;
-  arrays.reserve(pictures.size());
-  for (const Picture& picture : pictures)
-    arrays.push_back({picture.bands.empty() ? picture.frames : std::vector{picture.bands}, picture.mask});
-  return fromArrays(std::move(dataset), std::move(arrays), {.keepColour = true, .findCopies = false});
-}
-
 }  // namespace lbpw

@@ -33,7 +33,8 @@ void checkDicomIsWhole(const std::filesystem::path& file, const gdcm::Image& ima
 
 NumberFormat dicomNumberFormat(const gdcm::PixelFormat& stored) {
   using enum NumberFormat::Kind;
-  const bool floats = stored == gdcm::PixelFormat::FLOAT32 || stored == gdcm::PixelFormat::FLOAT64;
+  const gdcm::PixelFormat::ScalarType type = stored.GetScalarType();
+  const bool floats = type == gdcm::PixelFormat::FLOAT32 || type == gdcm::PixelFormat::FLOAT64;
   const NumberFormat format{floats                                 ? Float
                             : stored.GetPixelRepresentation() == 1 ? Signed
                                                                    : Unsigned,

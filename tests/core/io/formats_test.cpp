@@ -178,6 +178,39 @@ TEST_F(Formats, AsPamAreRedFirst) {
                          stacked(bgr)));
 }
 
+TEST_F(Formats, AsBmpFollowTheirChannelMasks) {
+  const std::vector<cv::Mat> bgr = noiseFrames(3);
+  const cv::Mat opaque(bgr[0].size(), CV_8U, 255);
+  // From the file's size on: 32 columns, 24 rows from the top, 32 bits, and red in the highest byte.
+  const std::vector<std::uint32_t> header{
+      70 + 32 * 24 * 4, 0, 70, 56, 32, -24U, 32 << 16 | 1, 3, 0, 0, 0, 0, 0, 0xff000000, 0xff0000, 0xff00, 0xff};
+  const std::string bytes = "BM" + std::string(reinterpret_cast<const char*>(header.data()), 4 * header.size()) +
+                            rawBytes(stacked({opaque, bgr[0], bgr[1], bgr[2]}));
+  EXPECT_TRUE(samePixels(open(folder.write("a.bmp", bytes)).bands, stacked(bgr)));
+}
+
+TEST_F(Formats, AsAnimatedPngAreClips) {
+  const std::vector<cv::Mat> frames = noiseFrames(3);
+  const auto word = [](std::size_t value) {
+    return std::string{char(value >> 24), char(value >> 16), char(value >> 8), char(value)};
+  };
+  const auto chunk = [&](const std::string& type, const std::string& data) {
+    return word(data.size()) + type + data + word(0);
+  };
+  std::string bytes;
+  for (std::size_t sequence = 0; const cv::Mat& frame : frames) {
+    const std::string still = encodeImage("a.png", {frame});
+    const std::size_t start = still.find("IDAT") + 4;
+    const std::string data = still.substr(start, still.size() - start - 16);
+    const bool first = sequence == 0;
+    if (first) bytes = still.substr(0, start - 8) + chunk("acTL", word(3) + word(1));
+    bytes += chunk("fcTL", word(sequence++) + word(32) + word(24) + word(0) + word(0) + word(1 << 16 | 25) + "\0\0"s);
+    bytes += first ? chunk("IDAT", data) : chunk("fdAT", word(sequence++) + data);
+  }
+  EXPECT_TRUE(
+      samePixels(allFrames(openMedia(folder.write("a.png", bytes + chunk("IEND", "")), {}, false, {})), frames));
+}
+
 TEST_F(Formats, AsNumpyArraysAreImagesBandsOrClipsByTheirShape) {
   EXPECT_TRUE(samePixels(greyOf(numpy("<f8", "17, 24", rawBytes(converted(grey.t(), CV_64F)), true)), grey));
   const std::vector<cv::Mat> planes = noiseFrames(6, CV_8U, {9, 9});
