@@ -177,6 +177,7 @@ void to_json(nlohmann::json& json, const InformationStudy& study) {
           {"mcmi", study.mcmi},
           {"mmcmi", study.mmcmi},
           {"skipped", study.skipped}};
+  putOptional(json, "patch", study.settings.patch);
 }
 
 void from_json(const nlohmann::json& json, InformationStudy& study) {
@@ -187,6 +188,9 @@ void from_json(const nlohmann::json& json, InformationStudy& study) {
       .mcmi = json.at("mcmi").get<StudyFit>(),
       .mmcmi = json.at("mmcmi").get<StudyFit>(),
       .skipped = json.at("skipped")};
+  study.settings.patch = getOptional<int>(json, "patch");
+  const int patch = study.settings.patch.value_or(0);
+  requireConsistent(patch >= 0 && patch < study.settings.space.withOneStructure().structureCount());
   for (const StudyTrial& trial : study.trials) {
     for (const Neighbour& offset : trial.neighbours) study.settings.space.neighbourhood.indexOf(offset);
   }

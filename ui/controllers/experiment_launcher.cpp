@@ -6,6 +6,7 @@
 #include "core/evaluation/model_scoring.hpp"
 #include "core/evaluation/outcome_files.hpp"
 #include "core/store/model_file.hpp"
+#include "ui/models/learned_structures.hpp"
 #include "ui/models/settings_summary.hpp"
 #include "ui/models/text.hpp"
 
@@ -122,11 +123,9 @@ void ExperimentLauncher::fileResult(int run, ExperimentResult result) {
   workspace_.putRun({run, std::make_shared<const ExperimentResult>(std::move(result))});
 }
 
-StudySettings ExperimentLauncher::studySettings(int bits, int trials) const {
-  PatternSpace space = gridSettingsOf(workspace_.settings(), workspace_.corpus()->kind()).space;
-  space.layout = {};
-  space.shared = false;
-  return {space, std::min(bits, space.mostBits()), trials, workspace_.settings().seed};
+StudySettings ExperimentLauncher::studySettings(int bits, int trials, int patch) const {
+  const Experiment& settings = workspace_.settings();
+  return studyOf(gridSettingsOf(settings, workspace_.corpus()->kind()).space, patch, bits, trials, settings.seed);
 }
 
 void ExperimentLauncher::studyIfUseful() {
@@ -135,12 +134,13 @@ void ExperimentLauncher::studyIfUseful() {
   if (!workspace_.corpus() || std::ranges::none_of(settings.methods, approximates)) return;
   const int bits = gridSettingsOf(settings, workspace_.corpus()->kind()).bits;
   const int trials = studied_ ? studied_->first.trials : StudySettings{}.trials;
-  if (studied_ != std::pair{studySettings(bits, trials), settings.preprocessing}) study(bits, trials);
+  // The Overview sets the study beside the structures of the first patch.
+  if (studied_ != std::pair{studySettings(bits, trials, 0), settings.preprocessing}) study(bits, trials);
 }
 
-void ExperimentLauncher::study(int bits, int trials) {
+void ExperimentLauncher::study(int bits, int trials, int patch) {
   if (!workspace_.corpus()) return;
-  const StudySettings settings = studySettings(bits, trials);
+  const StudySettings settings = studySettings(bits, trials, patch);
   const Experiment pixels{.data = workspace_.settings().data, .preprocessing = workspace_.settings().preprocessing};
   studied_ = {settings, pixels.preprocessing};
   const auto work = [settings, pixels, loaded = *workspace_.corpus(),

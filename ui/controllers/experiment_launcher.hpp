@@ -21,7 +21,7 @@ class ExperimentLauncher : public QObject {
   void compare();
   /// The settings with `method` in front and without sweeps, so that it meets the others on the same splits.
   void compareWith(const MethodSpec& method);
-  void study(int bits, int trials);
+  void study(int bits, int trials, int patch = 0);
   /// Tests a saved model, as a run of its own.
   void score(const std::filesystem::path& modelFile);
 
@@ -45,7 +45,7 @@ class ExperimentLauncher : public QObject {
   /// Keeps the name and note that the user gave it meanwhile.
   void fileResult(int run, ExperimentResult result);
   void studyIfUseful();
-  StudySettings studySettings(int bits, int trials) const;
+  StudySettings studySettings(int bits, int trials, int patch) const;
 
   Workspace& workspace_;
   JobQueue& jobs_;
