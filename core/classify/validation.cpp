@@ -28,15 +28,20 @@ std::vector<std::optional<double>> Validation::recalls(int classCount) const {
 }
 
 std::vector<ReliabilityBin> Validation::reliability() const {
-  constexpr int kBins = 10;
-  std::vector<ReliabilityBin> bins(kBins);
-  for (const HeldOutAnswer& answer : answers) {
-    ReliabilityBin& bin = bins[std::min(kBins - 1, int(answer.confidence * kBins))];
+  constexpr int kLeastInBin = 10;
+  const auto tenthOf = [](const HeldOutAnswer& answer) { return std::min(9, int(answer.confidence * 10)); };
+  std::vector<HeldOutAnswer> sorted = answers;
+  std::ranges::sort(sorted, {}, &HeldOutAnswer::confidence);
+  std::vector<ReliabilityBin> bins;
+  for (std::size_t index = 0; index < sorted.size(); ++index) {
+    const HeldOutAnswer& answer = sorted[index];
+    if (index == 0 || (bins.back().count >= kLeastInBin && tenthOf(answer) != tenthOf(sorted[index - 1])))
+      bins.emplace_back();
+    ReliabilityBin& bin = bins.back();
     ++bin.count;
     bin.confidence += (answer.confidence - bin.confidence) / bin.count;
     bin.accuracy += ((answer.right() ? 1 : 0) - bin.accuracy) / bin.count;
   }
-  std::erase_if(bins, [](const ReliabilityBin& bin) { return bin.count == 0; });
   return bins;
 }
 

@@ -40,7 +40,8 @@ struct Validation {
   /// Per class; none for a class without held-out samples.
   std::vector<std::optional<double>> recalls(int classCount) const;
 
-  /// Ten bins of equal width, less the empty ones.
+  /// A bin for each tenth of confidence. One with fewer than ten answers, whose accuracy would be noise, joins the
+  /// next.
   std::vector<ReliabilityBin> reliability() const;
   /// The expected calibration error: how far the bins' accuracy lies from their confidence, on average.
   std::optional<double> calibrationError() const;

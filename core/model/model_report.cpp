@@ -51,9 +51,9 @@ std::string reviewSentence(const Validation& validation, double toleratedError) 
   const ReviewRule rule = validation.reviewRule(toleratedError);
   if (rule.coverage > 0) {
     return fmt::format(
-        "Answers that are unfamiliar or less than {} sure are for review. On validation the latter were {} of all, and "
-        "{} of the rest were wrong.",
-        percentText(rule.leastConfidence), percentText(1 - rule.coverage), percentText(rule.error));
+        "Answers that are unfamiliar or less than {} sure are for review. On validation {} were sure enough, and "
+        "{} of those were wrong.",
+        percentText(rule.leastConfidence), percentText(rule.coverage), percentText(rule.error));
   }
   return fmt::format(
       "Every answer is for review. Promising at most {} errors takes {:.0f} validated answers in a row that are sure "

@@ -25,7 +25,8 @@ class CorrectionSwap : public QUndoCommand {
 
 }  // namespace
 
-LabelMender::LabelMender(Workspace& workspace, JobQueue& jobs) : workspace_(workspace), auditing_(jobs, Lane::Queued) {
+LabelMender::LabelMender(Workspace& workspace, JobQueue& jobs, QUndoStack* history)
+    : workspace_(workspace), auditing_(jobs, Lane::Queued), history_(history ? *history : *new QUndoStack(this)) {
   connect(&auditing_, &JobSlot::ended, this, &LabelMender::auditChanged);
   connect(&workspace, &Workspace::replaced, this, [this] {
     auditing_.cancel();

@@ -14,7 +14,8 @@ class LabelMender : public QObject {
   Q_OBJECT
 
  public:
-  LabelMender(Workspace& workspace, JobQueue& jobs);
+  /// Without the window's `history`, it keeps one of its own.
+  LabelMender(Workspace& workspace, JobQueue& jobs, QUndoStack* history);
 
   void startAudit();
   bool auditing() const { return auditing_.busy(); }
@@ -37,7 +38,7 @@ class LabelMender : public QObject {
   Workspace& workspace_;
   JobSlot auditing_;
   std::shared_ptr<const LabelAudit> audit_;
-  QUndoStack history_;
+  QUndoStack& history_;
 };
 
 }  // namespace lbpw::ui

@@ -86,13 +86,15 @@ Answer runPredict(const ParsedArguments& given, const Job& job) {
   }
 
   const Dataset files = filesFrom(given, model, job);
-  const bool oneVideo = files.samples.size() == 1 && (timelineAsked || model.kind() == MediaKind::Image) &&
-                        hasSeveralFrames(files.samples.front().source());
-  if (oneVideo) return predictTimeline(given, model, files, style, job);
-  if (timelineAsked)
+  const auto isOneVideo = [&] { return files.samples.size() == 1 && hasSeveralFrames(files.samples.front().source()); };
+  if (timelineAsked && !isOneVideo()) {
     throw Error(fmt::format("A timeline and its figure are of one video that can be read, which {} is not.",
                             fmt::join(given.all("PATH"), ", ")));
-  const Predictions found = model.predict(files, job);
+  }
+  const Predictions found = timelineAsked ? Predictions() : model.predict(files, job);
+  // Asked only of a file that was no use as an image, so that no image is decoded twice.
+  if (timelineAsked || (found.predictions.empty() && model.kind() == MediaKind::Image && isOneVideo()))
+    return predictTimeline(given, model, files, style, job);
   Answer answer = predictionsAnswer(model, found.predictions, style);
   finishPredictions(given, model, found, style, answer);
   return answer;

@@ -75,7 +75,7 @@ class CellPart : public Part {
   }
 
   BankPart summary(Invariance invariance) const override {
-    return summaryOf(basis_, "Which patterns occur together, " + layers_[0].name(), poolingOf(invariance));
+    return summaryOf(basis_, "Patterns together, " + layers_[0].name(), poolingOf(invariance));
   }
 
   nlohmann::json save() const override {

@@ -32,11 +32,15 @@ TEST(EvidenceMap, LightsUpTheHalfOfACollageThatHoldsTheClass) {
        {streakModel("mcmi:bits=5"), streakModel("mmcmi:bits=5:layout=2x2", ClassifierKind::NearestNeighbour),
         streakModel("mcmi:bits=13:layout=pyramid:statistics=yes"), streakModel("auto")}) {
     for (const int label : {1, 2}) {
-      const cv::Mat evidence = evidenceMap(model, collage, label).evidence;
+      const EvidenceMap map = evidenceMap(model, collage, label);
+      const cv::Mat& evidence = map.evidence;
       const cv::Mat left = evidence.colRange(0, evidence.cols / 2);
       const cv::Mat right = evidence.colRange(evidence.cols / 2, evidence.cols);
       const cv::Mat lead = label == 1 ? left - right : right - left;
-      EXPECT_GT(cv::mean(label == 1 ? left : right)[0], 0) << model.experiment().methods[0].name;
+      // All regions share in the class's margin, so only for the winner is the sign of each half certain.
+      if (label == map.prediction.label) {
+        EXPECT_GT(cv::mean(label == 1 ? left : right)[0], 0) << model.experiment().methods[0].name;
+      }
       EXPECT_GT(cv::countNonZero(lead > 0), 0.8 * double(lead.total())) << model.experiment().methods[0].name;
     }
   }
@@ -48,6 +52,38 @@ TEST(ClassMap, LabelsEachWindowAndEndsAtTheImagesEdge) {
   EXPECT_THAT(map.left, ::testing::ElementsAre(0, 60, 120, 150));
   EXPECT_EQ(cv::countNonZero(map.labels.col(0) == 1), 4);
   EXPECT_EQ(cv::countNonZero(map.labels.colRange(2, 4) == 2), 8);
+}
+
+TEST(EvidenceMap, OfALargeImageComesFromItsCellsAndStillFindsTheClass) {
+  const testing::ScratchFolder folder;
+  const cv::Mat evidence = evidenceMap(streakModel("mcmi:bits=5"), writeCollage(folder, 1024), 1).evidence;
+  ASSERT_EQ(evidence.cols, 8);
+  EXPECT_EQ(cv::countNonZero(evidence.colRange(0, 4) > 0), 32);
+  EXPECT_EQ(cv::countNonZero(evidence.colRange(4, 8) < 0), 32);
+}
+
+TEST(ClassMap, ScalesWindowsOfAnySizeAsTheTrainingSamplesWere) {
+  // Enlarged twice, so that only the same factor gives the streaks their length.
+  Random random(1);
+  std::vector<cv::Mat> images(24);
+  std::vector<std::string> labels(24);
+  for (int index = 0; index < 24; ++index) {
+    images[index] = testing::streakedNoise({48, 48}, index % 3, random).frames[0];
+    labels[index] = std::to_string(index % 3);
+  }
+  const Model model = Model::train({.preprocessing = {.shortestSide = 96}, .methods = {{"lbp"}}}, images, labels);
+  const testing::ScratchFolder folder;
+  const ClassMap map = classMap(model, writeCollage(folder, 384), {192, 192});
+  EXPECT_EQ(cv::countNonZero(map.labels.col(0) == 1) + cv::countNonZero(map.labels.col(1) == 2), 4);
+  EXPECT_EQ(cv::countNonZero(map.unfamiliar), 0);
+}
+
+TEST(ClassMap, GivesNoClassWhereThereIsNoData) {
+  Random random(1);
+  PixelArray image{testing::streakedNoise({96, 48}, 1, random).frames, cv::Mat::zeros(48, 96, CV_8UC1)};
+  image.mask.colRange(0, 48) = 255;
+  const ClassMap map = classMap(streakModel("mcmi:bits=5"), image, {48, 48});
+  EXPECT_THAT(cv::Mat_<int>(map.labels), ::testing::ElementsAre(1, ClassMap::kNoClass));
 }
 
 TEST(ClassMap, RefusesAWindowThatTheModelCannotDescribe) {

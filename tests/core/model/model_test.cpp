@@ -147,6 +147,16 @@ TEST(AutoModel, SurvivesAChangedCameraAndFindsABlankFrameUnfamiliar) {
   EXPECT_EQ(model.predict(cv::Mat(shortOrLong(0, 5) / 20)).familiar, false);
 }
 
+TEST(AutoModel, DescribesAVeryLargeImageFromStripsAsItDoesAPartOfIt) {
+  const Model model = modelOf("auto:cells=no:camera=fixed", shortOrLong, 12);
+  const auto featuresOf = [&](const cv::Mat& image) {
+    return model.state().pipeline.project(Media(Picture{{image}}), {}).values;
+  };
+  const cv::Mat large = smeared(2, 77, 1900);
+  const std::vector<float> part = featuresOf(large(cv::Rect(0, 0, 700, 700)).clone());
+  EXPECT_LT(cv::norm(featuresOf(large), part), 0.15 * cv::norm(featuresOf(smeared(6, 78, 700)), part));
+}
+
 TEST(AutoModel, DependsOnExposureWhereOnlyThatTellsTheClassesApart) {
   const ImageMaker make = [](int label, std::uint64_t seed) {
     return cv::Mat(smeared(3, seed) * (label == 0 ? 0.9 : 1));

@@ -21,10 +21,10 @@ QString decisionText(const std::optional<std::string>& decision, const std::stri
 
 }  // namespace
 
-AuditView::AuditView(Workspace& workspace, JobQueue& jobs, ThumbnailCache& thumbnails)
+AuditView::AuditView(Workspace& workspace, JobQueue& jobs, ThumbnailCache& thumbnails, QUndoStack* history)
     : workspace_(workspace),
       jobs_(jobs),
-      mender_(workspace, jobs),
+      mender_(workspace, jobs, history),
       nearest_(new NearestStrip("suspectNearest", thumbnails)),
       chosen_(makeChosenCard()) {
   table_->setTextElideMode(Qt::ElideMiddle);
@@ -48,6 +48,7 @@ AuditView::AuditView(Workspace& workspace, JobQueue& jobs, ThumbnailCache& thumb
   connect(redo_, &QPushButton::clicked, &mender_.history(), &QUndoStack::redo);
   connect(forget_, &QPushButton::clicked, &mender_, &LabelMender::forgetDecisions);
   connect(manifest_, &QPushButton::clicked, this, &AuditView::exportManifest);
+  follow(&mender_.history(), &QUndoStack::indexChanged);
   follow(&mender_, &LabelMender::auditChanged);
   follow(&workspace, &Workspace::corpusChanged, &Workspace::settingsChanged);
 }

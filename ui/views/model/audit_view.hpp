@@ -16,7 +16,7 @@ class AuditView : public LiveView {
   Q_OBJECT
 
  public:
-  AuditView(Workspace& workspace, JobQueue& jobs, ThumbnailCache& thumbnails);
+  AuditView(Workspace& workspace, JobQueue& jobs, ThumbnailCache& thumbnails, QUndoStack* history);
 
  private:
   Card* makeChosenCard();

@@ -59,7 +59,7 @@ QString modelSummary(const ModelKeeper& keeper) {
 
 }  // namespace
 
-ModelPage::ModelPage(Workspace& workspace, JobQueue& jobs, ThumbnailCache& thumbnails)
+ModelPage::ModelPage(Workspace& workspace, JobQueue& jobs, ThumbnailCache& thumbnails, QUndoStack* history)
     : workspace_(workspace),
       jobs_(jobs),
       keeper_(jobs),
@@ -75,7 +75,7 @@ ModelPage::ModelPage(Workspace& workspace, JobQueue& jobs, ThumbnailCache& thumb
   addModelView(tr("Confidence"), new ConfidenceView(keeper_),
                tr("How far its answers can be trusted, and which to review"));
   addModelView(tr("Learned"), learned_, tr("What the model learned"));
-  tabs_->addView(tr("Check labels"), new AuditView(workspace, jobs, thumbnails),
+  tabs_->addView(tr("Check labels"), new AuditView(workspace, jobs, thumbnails, history),
                  tr("Find and mend wrong labels in the open dataset"));
   addModelView(tr("Label next"), suggestions_, tr("Find the unlabelled files that are most worth labelling"));
   QVBoxLayout* page = column({makeHeader(), tabs_});

@@ -9,6 +9,7 @@
 #include "ui/views/widgets/widgets.hpp"
 
 class QStackedLayout;
+class QUndoStack;
 
 namespace lbpw::ui {
 
@@ -23,7 +24,8 @@ class ModelPage : public LiveView {
   Q_OBJECT
 
  public:
-  ModelPage(Workspace& workspace, JobQueue& jobs, ThumbnailCache& thumbnails);
+  /// Decisions on labels join `history`, if there is one.
+  ModelPage(Workspace& workspace, JobQueue& jobs, ThumbnailCache& thumbnails, QUndoStack* history = nullptr);
 
   void trainBestModel() { train({"auto"}); }
   void openModel(const std::filesystem::path& file);
