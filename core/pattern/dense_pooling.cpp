@@ -10,23 +10,10 @@ namespace {
 
 constexpr double kSharePerCount = 1.0 / (CellHistograms::kCell * CellHistograms::kCell);
 
-/// The integral histogram, modulo 2^16: a row for each corner of the grid. The differences that make a window's counts
-/// are exact as long as those fit.
-cv::Mat cornerSums(const cv::Mat& counts, cv::Size grid) {
-  using Sums = Eigen::Array<std::uint16_t, Eigen::Dynamic, 1>;
-  using Counts = Eigen::Array<std::uint8_t, Eigen::Dynamic, 1>;
-  const int bins = counts.cols;
-  const int corners = grid.width + 1;
-  cv::Mat sums = cv::Mat::zeros((grid.height + 1) * corners, bins, CV_16U);
-  for (int y = 0; y < grid.height; ++y) {
-    Sums inRow = Sums::Zero(bins);
-    for (int x = 0; x < grid.width; ++x) {
-      inRow += Counts::Map(counts.ptr(y * grid.width + x), bins).cast<std::uint16_t>();
-      Sums::Map(sums.ptr<std::uint16_t>((y + 1) * corners + x + 1), bins) =
-          Sums::Map(sums.ptr<std::uint16_t>(y * corners + x + 1), bins) + inRow;
-    }
-  }
-  return sums;
+constexpr std::size_t kCellsPerTask = 256;
+
+void addCellCounts(const std::uint8_t* __restrict counts, int bins, std::uint16_t* __restrict sums) {
+  for (int bin = 0; bin < bins; ++bin) sums[bin] += counts[bin];
 }
 
 std::vector<cv::Mat> rowsAsPlanes(const cv::Mat& rows, cv::Size grid) {
@@ -59,26 +46,24 @@ CellHistograms::CellHistograms(std::span<const CodePlane> planes) : grid_(planes
 }
 
 std::vector<cv::Mat> CellHistograms::around(std::span<const cv::Point> cells, std::span<const int> windows) const {
-  const cv::Mat sums = cornerSums(counts_, grid_);
-  const auto corner = [&](int x, int y) { return sums.ptr<std::uint16_t>(y * (grid_.width + 1) + x); };
   std::vector<cv::Mat> found(windows.size());
-  parallelFor(windows.size(), {}, [&, bins = bins()](std::size_t index) {
+  for (std::size_t index = 0; index < windows.size(); ++index) {
     const int side = windows[index];
     CV_Assert(side <= kWidestWindow);
-    found[index].create(int(cells.size()), bins, CV_32F);
-    for (std::size_t row = 0; row < cells.size(); ++row) {
-      const cv::Rect box = cv::Rect(cells[row].x - side / 2, cells[row].y - side / 2, side, side) & cv::Rect({}, grid_);
-      const std::uint16_t* topLeft = corner(box.x, box.y);
-      const std::uint16_t* topRight = corner(box.br().x, box.y);
-      const std::uint16_t* bottomLeft = corner(box.x, box.br().y);
-      const std::uint16_t* bottomRight = corner(box.br().x, box.br().y);
-      const auto share = float(kSharePerCount / box.area());
-      auto* shares = found[index].ptr<float>(int(row));
-      for (int bin = 0; bin < bins; ++bin) {
-        shares[bin] = share * float(std::uint16_t(bottomRight[bin] - bottomLeft[bin] - topRight[bin] + topLeft[bin]));
+    found[index].create(int(cells.size()), bins(), CV_32F);
+    parallelFor((cells.size() + kCellsPerTask - 1) / kCellsPerTask, {}, [&](std::size_t task) {
+      cv::Mat_<std::uint16_t> sums(1, bins());
+      for (std::size_t row = task * kCellsPerTask; row < std::min(cells.size(), (task + 1) * kCellsPerTask); ++row) {
+        const cv::Rect box =
+            cv::Rect(cells[row].x - side / 2, cells[row].y - side / 2, side, side) & cv::Rect({}, grid_);
+        std::fill_n(sums[0], sums.cols, 0);
+        for (int y = box.y; y < box.br().y; ++y) {
+          for (int x = box.x; x < box.br().x; ++x) addCellCounts(counts_.ptr(y * grid_.width + x), sums.cols, sums[0]);
+        }
+        sums.convertTo(found[index].row(int(row)), CV_32F, kSharePerCount / box.area());
       }
-    }
-  });
+    });
+  }
   return found;
 }
 
@@ -93,12 +78,23 @@ std::vector<cv::Mat> CellHistograms::project(const cv::Mat& weights) const {
   const cv::Mat continuous = weights.clone();
   cv::Mat products(weights.rows, grid_.area(), CV_32F);
   parallelFor(grid_.height, {}, [&](std::size_t row) {
-    const int first = int(row) * grid_.width;
-    cv::Mat shares;
-    counts_.rowRange(first, first + grid_.width).convertTo(shares, CV_32F, kSharePerCount);
-    Rows::Map(products.ptr<float>(), products.rows, products.cols).middleCols(first, grid_.width).noalias() =
-        Rows::Map(continuous.ptr<float>(), weights.rows, bins()) *
-        Rows::Map(shares.ptr<float>(), grid_.width, bins()).transpose();
+    // A block stays in the cache for all its products. For a few of them, a matrix product would mostly repack it.
+    constexpr int kBlock = 64;
+    constexpr int kFewProducts = 6;
+    auto all = Rows::Map(products.ptr<float>(), products.rows, products.cols);
+    const auto factors = Rows::Map(continuous.ptr<float>(), weights.rows, bins());
+    cv::Mat block;
+    for (int first = int(row) * grid_.width, end = first + grid_.width; first < end; first += kBlock) {
+      counts_.rowRange(first, std::min(first + kBlock, end)).convertTo(block, CV_32F, kSharePerCount);
+      const auto shares = Rows::Map(block.ptr<float>(), block.rows, block.cols);
+      if (weights.rows > kFewProducts) {
+        all.middleCols(first, block.rows).noalias() = factors * shares.transpose();
+        continue;
+      }
+      for (int product = 0; product < weights.rows; ++product) {
+        all.row(product).segment(first, block.rows).noalias() = factors.row(product) * shares.transpose();
+      }
+    }
   });
   return rowsAsPlanes(products, grid_);
 }

@@ -9,7 +9,8 @@ namespace lbpw {
 /// How many pixels of each class (rows) were given each class (columns). Those of several images add.
 class PixelConfusion {
  public:
-  explicit PixelConfusion(int classCount = 0) : counts_(classCount, std::vector<double>(classCount)) {}
+  PixelConfusion() = default;
+  explicit PixelConfusion(int classCount) : counts_(classCount, std::vector<double>(classCount)) {}
 
   void add(int truth, int found, double pixels) { counts_[truth][found] += pixels; }
   /// Counts the pixels that have a class in both.

@@ -98,7 +98,7 @@ cv::Mat fabricFlaw(std::string_view kind, int index, std::uint64_t seed) {
   cv::Mat mask = cv::Mat::zeros(kFabricSide, kFabricSide, CV_8U);
   if (kind == "hole") cv::circle(mask, place, size, 255, cv::FILLED);
   if (kind == "stain") cv::ellipse(mask, place, {4 * size, 3 * size}, 37.0 * index, 0, 360, 255, cv::FILLED);
-  if (kind == "thread") cv::line(mask, place - cv::Point(6 * size, 1), place + cv::Point(6 * size, 1), 255, 2);
+  if (kind == "thread") cv::line(mask, place - cv::Point(6 * size, 1), place + cv::Point(6 * size, 1), 255, 3);
   return mask;
 }
 
@@ -110,7 +110,7 @@ cv::Mat fabricImage(std::string_view kind, int index, std::uint64_t seed) {
   }
   cv::Mat opacity;
   fabricFlaw(kind, index, seed).convertTo(opacity, CV_32F, 1.0 / 255);
-  const cv::Mat flawed = kind == "stain" ? cv::Mat(levels * 0.85) : cv::Mat(levels * 0.3 + (kind == "hole" ? 45 : 120));
+  const cv::Mat flawed = kind == "stain" ? cv::Mat(levels * 0.85) : cv::Mat(levels * 0.3 + (kind == "hole" ? 45 : 140));
   cv::Mat image;
   cv::Mat(levels + blurred(opacity, kind == "stain" ? 3 : 0.7).mul(flawed - levels)).convertTo(image, CV_8U);
   return image;

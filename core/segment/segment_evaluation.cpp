@@ -45,22 +45,6 @@ std::vector<ImageSplit> splitImages(const PixelCorpus& data, int folds, std::uin
   return splits;
 }
 
-void testSegmenter(const Segmenter& model, const LabelledPictures& tests, const Job& job, SegmentResult& result) {
-  for (int index = 0; index < tests.size(); ++index) {
-    const Picture picture = tests.picture(index);
-    const cv::Mat truth = tests.labelsWithin(index, picture);
-    if (truth.empty()) continue;
-    PixelConfusion confusion(tests.legend.size());
-    try {
-      confusion.add(truth, model.segment(picture, {}, job.step(index, tests.size())).labels);
-    } catch (const Error& error) {
-      throw Error(fmt::format("Cannot segment {}: {}", tests.names[index], error.what()));
-    }
-    result.confusion += confusion;
-    if (confusion.pixels() > 0) result.images.push_back({tests.names[index], confusion});
-  }
-}
-
 }  // namespace
 
 Interval resampledInterval(std::size_t count, const std::function<std::optional<double>(std::span<const int>)>& measure,
@@ -78,22 +62,27 @@ Interval resampledInterval(std::size_t count, const std::function<std::optional<
   return {values[values.size() / 40], values[values.size() - 1 - values.size() / 40]};
 }
 
-SegmentResult evaluateSegmenter(const PixelCorpus& data, const SegmentSettings& settings, int folds, const Job& job) {
-  using Clock = std::chrono::steady_clock;
-  const int classCount = data.dataset().legend.size();
-  SegmentResult result{.codes = settings.codes, .confusion = PixelConfusion(classCount)};
-  const std::vector<ImageSplit> splits = splitImages(data, folds, settings.seed);
-  for (std::size_t fold = 0; fold < splits.size(); ++fold) {
-    const Job own = job.step(fold, splits.size());
-    const Clock::time_point start = Clock::now();
-    const Segmenter model = Segmenter::train(data.forTraining(splits[fold].training), settings, own.part(0, 0.75));
-    const Clock::time_point trained = Clock::now();
-    testSegmenter(model, data.forTesting(splits[fold].tests, model.input()), own.part(0.75, 1), result);
-    result.plans.push_back(model.plan());
-    result.trainingSeconds += std::chrono::duration<double>(trained - start).count();
-    result.testingSeconds += std::chrono::duration<double>(Clock::now() - trained).count();
+std::vector<SegmentedImage> testSegmenter(const Segmenter& model, const LabelledPictures& tests, const Job& job) {
+  std::vector<SegmentedImage> images;
+  for (int index = 0; index < tests.size(); ++index) {
+    const Picture picture = tests.picture(index);
+    const cv::Mat truth = tests.labelsWithin(index, picture);
+    if (truth.empty()) continue;
+    PixelConfusion confusion(tests.legend.size());
+    try {
+      confusion.add(truth, model.segment(picture, {}, job.step(index, tests.size())).labels);
+    } catch (const Error& error) {
+      throw Error(fmt::format("Cannot segment {}: {}", tests.names[index], error.what()));
+    }
+    if (confusion.pixels() > 0) images.push_back({tests.names[index], confusion});
   }
-  if (result.images.empty()) throw Error("No test image has a labelled pixel.");
+  return images;
+}
+
+SegmentResult summarised(SegmentResult result, std::uint64_t seed) {
+  const auto classCount = int(result.images.front().confusion.counts().size());
+  result.confusion = PixelConfusion(classCount);
+  for (const SegmentedImage& image : result.images) result.confusion += image.confusion;
   if (result.images.size() < 3) return result;
 
   const auto interval = [&](double (PixelConfusion::*measure)() const) {
@@ -104,11 +93,30 @@ SegmentResult evaluateSegmenter(const PixelCorpus& data, const SegmentSettings& 
       }
       return (drawn.*measure)();
     };
-    return resampledInterval(result.images.size(), ofDraw, settings.seed);
+    return resampledInterval(result.images.size(), ofDraw, seed);
   };
   result.accuracyInterval = interval(&PixelConfusion::accuracy);
   result.meanIouInterval = interval(&PixelConfusion::meanIou);
   return result;
+}
+
+SegmentResult evaluateSegmenter(const PixelCorpus& data, const SegmentSettings& settings, int folds, const Job& job) {
+  using Clock = std::chrono::steady_clock;
+  SegmentResult result{settings.codes};
+  const std::vector<ImageSplit> splits = splitImages(data, folds, settings.seed);
+  for (std::size_t fold = 0; fold < splits.size(); ++fold) {
+    const Job own = job.step(fold, splits.size());
+    const Clock::time_point start = Clock::now();
+    const Segmenter model = Segmenter::train(data.forTraining(splits[fold].training), settings, own.part(0, 0.75));
+    const Clock::time_point trained = Clock::now();
+    std::ranges::move(testSegmenter(model, data.forTesting(splits[fold].tests, model.input()), own.part(0.75, 1)),
+                      std::back_inserter(result.images));
+    result.plans.push_back(model.plan());
+    result.trainingSeconds += std::chrono::duration<double>(trained - start).count();
+    result.testingSeconds += std::chrono::duration<double>(Clock::now() - trained).count();
+  }
+  if (result.images.empty()) throw Error("No test image has a labelled pixel.");
+  return summarised(std::move(result), settings.seed);
 }
 
 }  // namespace lbpw

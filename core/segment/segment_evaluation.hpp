@@ -25,6 +25,11 @@ struct SegmentResult {
   double testingSeconds = 0;
 };
 
+/// Those of `tests` that have labelled pixels.
+std::vector<SegmentedImage> testSegmenter(const Segmenter& model, const LabelledPictures& tests, const Job& job = {});
+/// With the confusion and the intervals of its images, of which it has at least one.
+SegmentResult summarised(SegmentResult result, std::uint64_t seed);
+
 /// Tests on the dataset's own test images, or else by cross-validation over its images in at most `folds` folds.
 SegmentResult evaluateSegmenter(const PixelCorpus& data, const SegmentSettings& settings, int folds = 5,
                                 const Job& job = {});

@@ -145,8 +145,11 @@ class SegmentTrainer {
       if (open()) texturedScore = scoreNextStage(*textured, job.part(0.35, 0.6));
     }
     // A stroke has the same class all around it, so it cannot teach context.
+    // Texture fits the training pixels so well that it can leave context little to learn from, so filters alone go on
+    // unless they are clearly behind.
     if (open() && !labelled_.sparse) {
-      scoreNextStage(textured && texturedScore > plainScore + tolerance() ? *textured : plain, job.part(0.6, 1));
+      constexpr double kClearLead = 0.03;
+      scoreNextStage(textured && texturedScore > plainScore + kClearLead ? *textured : plain, job.part(0.6, 1));
     }
     const double enough = best() - tolerance();
     return std::ranges::find_if(scores, [&](const PlanScore& tried) { return tried.meanIou >= enough; })->plan;
@@ -174,7 +177,7 @@ class SegmentTrainer {
   double scoreNextStage(FoldChains& chains, const Job& job) {
     addStage(chains, job.part(0, 0.8));
     std::vector<SegmentPlan> plans;
-    for (const double smoothing : labelled_.sparse ? std::vector{1.5} : std::vector{0.0, 1.5, 3.0, 8.0}) {
+    for (const double smoothing : labelled_.sparse ? std::vector{1.5} : std::vector{1.5, 0.0, 3.0, 8.0}) {
       plans.push_back({.texture = !chains[0].discriminants.empty(),
                        .treeStages = int(chains[0].trees.size()),
                        .smoothing = smoothing});

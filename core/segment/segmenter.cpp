@@ -74,6 +74,13 @@ FeatureMaps Segmenter::probabilities(const Picture& picture, const Job& job) con
   return whole;
 }
 
+Segmenter Segmenter::withLegend(const ClassLegend& legend) const {
+  CV_Assert(legend.size() == legend_.size());
+  Segmenter renamed = *this;
+  renamed.legend_ = legend;
+  return renamed;
+}
+
 nlohmann::json Segmenter::save() const {
   nlohmann::json saved = {{"legend", legend_},
                           {"input", input_},

@@ -42,6 +42,9 @@ class Segmenter {
   const std::vector<PlanScore>& validation() const { return validation_; }
   const std::vector<std::string>& warnings() const { return warnings_; }
 
+  /// The same segmenter, with its classes under other names or colours.
+  Segmenter withLegend(const ClassLegend& legend) const;
+
   /// Of `area`, or of the whole picture if that is empty. Works tile by tile; the result has no seams.
   Segmentation segment(const Picture& picture, cv::Rect area = {}, const Job& job = {}) const;
   /// A plane of the picture's size for each class; 0 outside its mask.

@@ -4,11 +4,14 @@
 
 #include "app/lbpw/commands/pixel_tasks.hpp"
 #include "app/lbpw/flags/data_flags.hpp"
+#include "app/lbpw/output/figure_output.hpp"
 #include "app/lbpw/output/text.hpp"
 #include "core/base/number_text.hpp"
 #include "core/io/names.hpp"
 #include "core/segment/inspect/inspect_evaluation.hpp"
 #include "core/segment/segment_evaluation.hpp"
+#include "ui/figures/plots/inspect_figures.hpp"
+#include "ui/figures/plots/segment_figures.hpp"
 
 namespace lbpw::cli {
 namespace {
@@ -58,7 +61,7 @@ std::string pixelConfusionText(const SegmentResult& result, const ClassLegend& l
 }
 
 Answer segmentingAnswer(const PixelCorpus& data, const ParsedArguments& given, std::vector<std::string>& warnings,
-                        const Job& job) {
+                        std::vector<figures::Figure>& drawn, const Job& job) {
   const ClassLegend& legend = data.dataset().legend;
   const std::vector<CodeSettings> methods = codeSettingsFrom(given);
   if (given.has("--folds") && !data.tests().empty())
@@ -70,8 +73,9 @@ Answer segmentingAnswer(const PixelCorpus& data, const ParsedArguments& given, s
   Answer answer{{{"classes", legend.names()}}};
   TextTable table({"Method", "Accuracy", "95% interval", "Mean IoU", "95% interval"});
   std::string details;
+  std::vector<SegmentResult> results(methods.size());
   for (std::size_t index = 0; index < methods.size(); ++index) {
-    const SegmentResult result =
+    const SegmentResult& result = results[index] =
         evaluateSegmenter(data, {methods[index], {}, seedFrom(given)}, given.count("--folds", 2).value_or(5),
                           job.step(index, methods.size()));
     answer.json["methods"].push_back(segmentResultJson(result, given.has("--timings")));
@@ -82,6 +86,7 @@ Answer segmentingAnswer(const PixelCorpus& data, const ParsedArguments& given, s
                               data.tests().empty() ? " in " + countOf(result.plans.size(), "fold") : "");
   }
   answer.text += table.text() + details;
+  drawn = figures::figuresOf(results, legend);
   return answer;
 }
 
@@ -103,7 +108,7 @@ Json inspectResultJson(const Inspector& model, const InspectResult& result) {
 }
 
 Answer inspectingAnswer(const PixelCorpus& data, const ParsedArguments& given, std::vector<std::string>& warnings,
-                        const Job& job) {
+                        std::vector<figures::Figure>& drawn, const Job& job) {
   const std::vector<CodeSettings> methods = codeSettingsFrom(given);
   const InspectSplit split = splitForInspection(data);
   if (split.tests.empty()) throw Error("There are too few images to keep any for testing.");
@@ -112,12 +117,15 @@ Answer inspectingAnswer(const PixelCorpus& data, const ParsedArguments& given, s
                                     split.tests.size())};
   TextTable table({"Method", "Image AUROC", "95% interval", "Pixel AUROC", "False alarms", "Detected"});
   std::string details;
+  std::vector<std::pair<std::string, InspectResult>> results(methods.size());
   for (std::size_t index = 0; index < methods.size(); ++index) {
     const Job own = job.step(index, methods.size());
     const auto start = std::chrono::steady_clock::now();
     const Inspector model = Inspector::train(training, inspectSettingsFrom(given, methods[index]), own.part(0, 0.8));
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
     const InspectResult result = testInspector(model, data, split.tests, own.part(0.8, 1));
+    results[index] = {methods[index].title(), result};
+    if (index == 0) drawn.push_back(figures::inspectionScoresFigure(model, result));
     Json json = inspectResultJson(model, result);
     json["method"] = methods[index].text();
     if (given.has("--timings"))
@@ -137,6 +145,7 @@ Answer inspectingAnswer(const PixelCorpus& data, const ParsedArguments& given, s
                            percentText(model.falseAlarmRate()), kinds.text());
   }
   answer.text += table.text() + details;
+  std::ranges::copy(figures::inspectionCurveFigures(results), std::back_inserter(drawn));
   return answer;
 }
 
@@ -147,9 +156,13 @@ Answer evaluatePixels(ModelTask task, const ParsedArguments& given, const Job& j
   source.testPath = given.text("--test");
   const PixelCorpus data = PixelCorpus::load(listPixels(task, source, job), preprocessingFrom(given),
                                              pixelBudgetFrom(given), job.part(0, 0.05, "Reading"));
+  const FigureOutput output(given, WithReport::No,
+                            [&](const std::filesystem::path& file) { data.dataset().refuseToOverwrite(file); });
+  std::vector<figures::Figure> drawn;
   std::vector<std::string> warnings = data.dataset().images.warnings;
-  Answer answer = (task == ModelTask::Segment ? segmentingAnswer : inspectingAnswer)(data, given, warnings,
-                                                                                     job.part(0.05, 1, "Evaluating"));
+  Answer answer = (task == ModelTask::Segment ? segmentingAnswer : inspectingAnswer)(
+      data, given, warnings, drawn, job.part(0.05, 0.97, "Evaluating"));
+  output.save(drawn, answer, job.part(0.97, 1, "Drawing"));
   answer.json["task"] = nameOf(task);
   reportProblems(data.dataset().images.skipped, warnings, answer);
   return answer;

@@ -14,7 +14,7 @@ namespace {
 void refuseForeignFlags(const std::vector<FlagGroup>& declared, const ParsedArguments& given, ModelTask task) {
   const std::string shared =
       "--task --output --method --test --exclude --bands --pixel-range --pixel-budget --tan-triggs --no-tan-triggs "
-      "--timings --per-class";
+      "--timings --per-class --figures --figure-format --figure-width --dpi";
   const std::string own = task == ModelTask::Segment ? " --maps --folds" : " --maps --false-alarms --region";
   for (const FlagGroup& group : declared) {
     for (const Flag& flag : group.flags) {

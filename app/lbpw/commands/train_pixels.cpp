@@ -14,8 +14,9 @@ namespace {
 
 Json chosenStructuresJson(const TextureCodes& codes) {
   Json structures = Json::array();
-  for (const auto& [structure, gains] : codes.structures()) {
-    structures.push_back({{"part", partOfPool(structure)}, {"neighbours", structure}, {"gains", gains}});
+  for (const auto& [structure, gains, information] : codes.structures()) {
+    structures.push_back(
+        {{"part", partOfPool(structure)}, {"neighbours", structure}, {"gains", gains}, {"information", information}});
   }
   return structures;
 }

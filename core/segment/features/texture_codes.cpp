@@ -21,13 +21,13 @@ constexpr int kTintBins = 6;
 constexpr int kMostTints = 16;
 
 std::vector<Structure> partsOfPool(const Neighbourhood& pool, CodeUse use) {
-  std::map<std::tuple<Channel, int, BitKind>, Structure> parts;
+  std::map<std::tuple<Channel, BitKind, int>, Structure> parts;
   for (const Neighbour& candidate : pool.candidates()) {
     const bool grey = candidate.channel == Channel::Grey;
     if (use == CodeUse::Flaws && (!grey || candidate.kind == BitKind::Sign)) continue;
     // The bits that describe shapes are few of each kind, and make one part.
     const BitKind kind = grey && use == CodeUse::Regions ? std::min(candidate.kind, BitKind::Edge) : BitKind::Sign;
-    parts[{candidate.channel, candidate.scale, kind}].push_back(candidate);
+    parts[{candidate.channel, kind, candidate.scale}].push_back(candidate);
   }
   std::vector<Structure> found;
   found.reserve(parts.size());
@@ -35,7 +35,7 @@ std::vector<Structure> partsOfPool(const Neighbourhood& pool, CodeUse use) {
   return found;
 }
 
-InformationTable tableOfCentres(std::span<const LabelledCentres> centres, const PatternSpace& space, const Job& job) {
+PixelPool poolOfCentres(std::span<const LabelledCentres> centres, const PatternSpace& space, const Job& job) {
   std::vector<std::map<int, PixelPool::Draw>> byPicture(centres.size());
   parallelFor(centres.size(), job, [&](std::size_t index) {
     const LabelledCentres& some = centres[index];
@@ -53,7 +53,7 @@ InformationTable tableOfCentres(std::span<const LabelledCentres> centres, const 
     }
   }
   if (draws.empty()) throw Error("The images are too small to learn textures from: they need more than 16×16 pixels.");
-  return PixelPool(space, labels, std::move(draws)).table(0, job.quiet());
+  return {space, labels, std::move(draws)};
 }
 
 TextureCodes::Chosen chooseWithin(Structure part, const InformationTable& table, const CodeSettings& settings, int bits,
@@ -113,13 +113,15 @@ TextureCodes TextureCodes::learn(std::span<const LabelledCentres> centres, CodeU
   codes.space_ = calibrated({Neighbourhood::parse("wide")}, pictures, seed, job.part(0, 0.2));
   for (float& threshold : codes.space_.thresholds) threshold *= use == CodeUse::Flaws ? kFlawThresholdGain : 1;
 
-  const InformationTable table = tableOfCentres(centres, codes.space_, job.part(0.2, 1));
+  const PixelPool pool = poolOfCentres(centres, codes.space_, job.part(0.2, 1));
+  const InformationTable table = pool.table(0, job.quiet());
   const std::vector<Structure> parts = partsOfPool(codes.space_.neighbourhood, use);
   codes.structures_.resize(parts.size());
   parallelFor(parts.size(), job.quiet(), [&](std::size_t part) {
     const bool small = use == CodeUse::Flaws || parts[part].front().channel != Channel::Grey;
     codes.structures_[part] = chooseWithin(parts[part], table, settings, std::max(1, settings.bits - int(small)),
                                            Random(deriveSeed(seed, "structure", part)));
+    codes.structures_[part].information = pool.estimate(codes.structures_[part].structure, 0);
   });
   if (use == CodeUse::Flaws) return codes;
   const cv::Mat& bands = pictures.front().bands;
@@ -154,8 +156,8 @@ nlohmann::json TextureCodes::save() const {
   nlohmann::json saved = {{"colour", space_.neighbourhood.colour},
                           {"thresholds", packArray(space_.thresholds)},
                           {"tint_steps", tintSteps_}};
-  for (const auto& [structure, gains] : structures_) {
-    saved["structures"].push_back({{"neighbours", structure}, {"gains", gains}});
+  for (const auto& [structure, gains, information] : structures_) {
+    saved["structures"].push_back({{"neighbours", structure}, {"gains", gains}, {"information", information}});
   }
   return saved;
 }
@@ -171,7 +173,7 @@ TextureCodes TextureCodes::restore(const nlohmann::json& saved, int bandCount) {
   requireConsistent(codes.tintSteps_.empty() || std::ssize(codes.tintSteps_) == tintCount(bandCount));
   for (const std::vector<float>& steps : codes.tintSteps_) requireConsistent(steps.size() == kTintBins - 1);
   for (const nlohmann::json& entry : saved.at("structures")) {
-    const Chosen chosen{entry.at("neighbours"), entry.at("gains")};
+    const Chosen chosen{entry.at("neighbours"), entry.at("gains"), entry.at("information")};
     const std::size_t bits = codes.space_.testsOf(chosen.structure).size();
     requireConsistent(bits >= 1 && bits <= CodeSettings::kMostBits && chosen.gains.size() == bits);
     codes.structures_.push_back(chosen);
@@ -183,7 +185,7 @@ TextureCodes TextureCodes::restore(const nlohmann::json& saved, int bandCount) {
 std::string partOfPool(const Structure& structure) {
   const Neighbour& first = structure.front();
   const bool oneKind = std::ranges::count(structure, first.kind, &Neighbour::kind) == std::ssize(structure);
-  std::string part = oneKind ? bitKindNames()[int(first.kind)] : "thresholds";
+  std::string part = oneKind ? bitKindNames()[int(first.kind)] : "mixed";
   if (std::ranges::min(structure, {}, &Neighbour::kind).kind >= BitKind::Edge) part = "shapes";
   if (first.channel != Channel::Grey) part = channelNames()[int(first.channel)];
   return fmt::format("scale {}, {}", first.scale, part);

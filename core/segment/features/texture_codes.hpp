@@ -31,6 +31,8 @@ class TextureCodes {
   struct Chosen {
     Structure structure;
     std::vector<double> gains;  ///< Bits of information that each neighbour adds under the selector's criterion.
+    double information = 0;     ///< Bits that the whole code of one pixel says about its class.
+    bool operator==(const Chosen&) const = default;
   };
 
   static TextureCodes learn(std::span<const LabelledCentres> centres, CodeUse use, const CodeSettings& settings,

@@ -17,7 +17,8 @@ PixelDataset listInspection(const DataSource& source, const Job& job = {});
 PixelDataset inspectionOf(const std::vector<SampleSource>& images, const std::vector<PixelArray>& masks = {});
 
 inline bool isGoodSample(const PixelDataset& dataset, int image) {
-  return dataset.images.classes[dataset.images.samples[image].label] == "good";
+  const int label = dataset.images.samples[image].label;
+  return label >= 0 && dataset.images.classes[label] == "good";
 }
 
 /// Those of `images` that an inspector can learn from: the good ones, and the defective ones that have masks. Of the

@@ -38,7 +38,8 @@ void validateFalseAlarmRate(double rate) {
 ClassLegend defectLegend() { return {{{"good", 0, 0x009e73}, {"defect", 255, 0xd55e00}}}; }
 
 std::vector<Defect> defectsIn(const cv::Mat& map, double threshold) {
-  const cv::Mat over = map > threshold;
+  // A defect that only just crosses the threshold is larger than the part that does.
+  const cv::Mat over = map > threshold - 0.2 * std::abs(threshold);
   std::vector<std::vector<cv::Point>> outlines;
   cv::findContours(over, outlines, cv::RETR_EXTERNAL, cv::CHAIN_APPROX_SIMPLE);
   std::vector<Defect> defects(outlines.size());
@@ -50,6 +51,7 @@ std::vector<Defect> defectsIn(const cv::Mat& map, double threshold) {
     defect.area = cv::countNonZero(inside);
     cv::minMaxLoc(map(defect.box), nullptr, &defect.peak, nullptr, nullptr, inside);
   }
+  std::erase_if(defects, [&](const Defect& defect) { return defect.peak <= threshold; });
   std::ranges::stable_sort(defects, std::greater(), &Defect::peak);
   return defects;
 }

@@ -16,7 +16,7 @@ struct InspectSettings {
 
 void validateFalseAlarmRate(double rate);
 
-/// A connected region whose scores are over the threshold.
+/// A connected region whose scores are over four fifths of the threshold, and whose peak is over it.
 struct Defect {
   std::vector<cv::Point> outline;
   cv::Rect box;

@@ -21,7 +21,7 @@ CodePlane randomCodes(cv::Size size, int bins) {
   return {codes, bins};
 }
 
-TEST(DensePooling, AWindowsSharesEqualAPlainCountEvenWhereTheSumsWrapAround) {
+TEST(DensePooling, AWindowsSharesEqualAPlainCountUpToTheWidest) {
   const cv::Size size(420, 400);
   const std::vector planes{randomCodes(size, 5), randomCodes(size, 1), randomCodes(size, 2)};
   const std::vector<cv::Point> cells{{0, 0}, {50, 3}, {104, 99}, {70, 80}};
@@ -51,6 +51,7 @@ TEST(DensePooling, AProjectionIsTheWeightedSumOfACellsShares) {
   const cv::Mat weights = (cv::Mat_<float>(2, 3) << 1, 0, 0, 2, -3, 5);
   EXPECT_LT(cv::norm(cells.project(weights)[1], cv::Mat(2 * shares[0] - 3 * shares[1] + 5 * shares[2]), cv::NORM_INF),
             1e-5);
+  EXPECT_LT(cv::norm(cells.project(cv::repeat(weights, 5, 1))[9], cells.project(weights)[1], cv::NORM_INF), 1e-5);
 }
 
 TEST(FilterBanks, HaveTheStatedNumberOfPlanes) {

@@ -1,0 +1,107 @@
+// How soon the real window answers the brush, and a stroke, on a mosaic of the side given (1024). Prints JSON.
+#include <sys/resource.h>
+
+#include <ctime>
+#include <iostream>
+#include <nlohmann/json.hpp>
+
+#include "core/base/parallel.hpp"
+#include "core/dataset/synthetic.hpp"
+#include "core/io/image_writer.hpp"
+#include "tests/ui/driver/painting.hpp"
+
+namespace {
+
+using namespace lbpw;
+using namespace lbpw::ui;
+
+constexpr int kClasses = 4;
+
+/// Four upright bands of texture.
+void writeBands(const std::filesystem::path& file, int side) {
+  constexpr int kPiece = 256;
+  cv::Mat image(side, side, CV_8U);
+  for (int label = 0; label < kClasses; ++label) {
+    const cv::Mat piece = syntheticPicture({.shape = {kPiece, kPiece}}, 2 * label, 0).frames.front();
+    const cv::Mat band = image.colRange(side * label / kClasses, side * (label + 1) / kClasses);
+    cv::repeat(piece, band.rows / kPiece + 1, band.cols / kPiece + 1)(cv::Rect({}, band.size())).copyTo(band);
+  }
+  writeImage(file, image);
+}
+
+double milliseconds(clockid_t clock) {
+  timespec now{};
+  clock_gettime(clock, &now);
+  return 1e3 * double(now.tv_sec) + 1e-6 * double(now.tv_nsec);
+}
+
+double middleOf(std::vector<double> values) {
+  std::ranges::sort(values);
+  return values[values.size() / 2];
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  const ui::testing::SandboxedApplication application(argc, argv);
+  limitThreads(0);
+  const int side = QApplication::arguments().value(1, "1024").toInt();
+  const QTemporaryDir folder;
+  const std::filesystem::path file = folder.filePath("bands.tif").toStdString();
+  writeBands(file, side);
+
+  ui::testing::WindowDriver driver;
+  driver.inDialog([&] { driver.click("segmentImages"); }, [&] { driver.giveFile(file); });
+  driver.settle();
+  driver.click("addClass");
+  driver.click("addClass");
+  auto& canvas = driver.find<PaintCanvas>("canvas");
+
+  // The overlay has followed once the job that a stroke starts has gone on to validate.
+  bool validating = false;
+  QObject::connect(&driver.bench.jobs, &JobQueue::jobChanged, &canvas, [&](const JobStatus& status) {
+    validating = validating || (status.stage == "Validating" && !status.ended() && status.state != JobState::Stopping);
+  });
+  std::vector<double> brush;
+  std::vector<double> overlay;
+  std::vector<double> overlayWork;
+  std::vector<double> whole;
+  const int strokes = side > 2048 ? kClasses : 3 * kClasses;
+  for (int stroke = 0; stroke < strokes; ++stroke) {
+    driver.press(QString::number(stroke % kClasses + 1));
+    const cv::Point start(side * (2 * (stroke % kClasses) + 1) / (2 * kClasses), side * (1 + stroke / kClasses) / 5);
+    ui::testing::sendLeftButton(canvas, QEvent::MouseButtonPress, canvas.placeOf(start));
+    for (int step = 1; step <= 30; ++step) {
+      const double before = milliseconds(CLOCK_THREAD_CPUTIME_ID);
+      ui::testing::sendLeftButton(canvas, QEvent::MouseMove, canvas.placeOf(start + cv::Point(0, step * side / 256)));
+      canvas.repaint();
+      brush.push_back(milliseconds(CLOCK_THREAD_CPUTIME_ID) - before);
+    }
+    const double released = milliseconds(CLOCK_MONOTONIC);
+    const double worked = milliseconds(CLOCK_PROCESS_CPUTIME_ID);
+    validating = false;
+    ui::testing::sendLeftButton(canvas, QEvent::MouseButtonRelease, canvas.placeOf(start));
+    if (stroke < kClasses - 1) continue;
+    ui::testing::waitUntil([&] { return validating; });
+    canvas.repaint();
+    overlay.push_back(milliseconds(CLOCK_MONOTONIC) - released);
+    overlayWork.push_back(milliseconds(CLOCK_PROCESS_CPUTIME_ID) - worked);
+    driver.settle(3600);
+    whole.push_back(milliseconds(CLOCK_PROCESS_CPUTIME_ID) - worked);
+  }
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  std::cout << nlohmann::json{{"side", side},
+                              {"plan", driver.text("paintStatus")},
+                              {"brush_cpu_ms", middleOf(brush)},
+                              {"slowest_brush_cpu_ms", std::ranges::max(brush)},
+                              {"overlay_ms", middleOf(overlay)},
+                              {"overlay_cpu_ms", middleOf(overlayWork)},
+                              {"validated_and_whole_cpu_ms", middleOf(whole)},
+                              {"peak_mib", usage.ru_maxrss / 1024}}
+            << '\n';
+  return 0;
+} catch (const std::exception& failure) {
+  std::cerr << failure.what() << '\n';
+  return 1;
+}

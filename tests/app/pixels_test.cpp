@@ -1,0 +1,47 @@
+#include "core/io/decode.hpp"
+#include "tests/app/shell.hpp"
+
+namespace lbpw::testing {
+
+TEST_F(Lbpw, TheSegmentingSampleIsJudgedTrainedAndMappedWithAnyNumberOfThreads) {
+  succeed("lbpw sample mosaics --task segment");
+  const Json judged = json("lbpw evaluate mosaics");
+  EXPECT_THAT(judged["classes"], ElementsAre("weave", "twill", "sand", "wood"));
+  EXPECT_GT(judged["methods"][0]["accuracy"], 0.9);
+  EXPECT_THAT(judged["methods"][0]["mean_iou_interval"], SizeIs(2));
+
+  succeed(
+      "lbpw train mosaics -o one.lbpm --threads 1 && lbpw train mosaics -o two.lbpm --threads 3 && cmp one.lbpm "
+      "two.lbpm");
+  folder_.write("empty.png", "");
+  const Json found = json("lbpw predict one.lbpm mosaics/test/images/mosaic-3.png empty.png --maps maps -o shares.csv");
+  EXPECT_EQ(found["predictions"][0]["map"], "maps/mosaic-3.png");
+  EXPECT_EQ(found["skipped"][0]["path"], "empty.png");
+  const cv::Mat right = readStoredImage(folder_.path() / "maps/mosaic-3.png").pixels ==
+                        readStoredImage(folder_.path() / "mosaics/test/masks/mosaic-3.png").pixels;
+  EXPECT_DOUBLE_EQ(cv::countNonZero(right) / double(right.total()), judged["methods"][0]["images"][0]["accuracy"]);
+  EXPECT_THAT(contents("shares.csv"), ::testing::StartsWith("path,weave,twill,sand,wood\n"));
+
+  for (const std::string folder : {"images", "masks"}) {
+    EXPECT_THAT(refusal("lbpw predict one.lbpm mosaics/test/images --maps mosaics/test/" + folder),
+                HasSubstr("overwrite"));
+  }
+  EXPECT_THAT(refusal("lbpw train mosaics -o mosaics/train/scribbles/mosaic-1.png"), HasSubstr("overwrite"));
+  EXPECT_THAT(refusal("lbpw evaluate mosaics --classifier svm"), HasSubstr("--classifier does not apply"));
+}
+
+TEST_F(Lbpw, AFolderOfGoodImagesGivesVerdictsAndFloatMaps) {
+  const Json trained = json("lbpw train data/a --task inspect --false-alarms 20% -o good.lbpm");
+  EXPECT_EQ(trained["false_alarm_rate"], 0.2);
+  const Json found = json("lbpw predict good.lbpm data/a/0.png --maps maps")["predictions"][0];
+  EXPECT_EQ(found["label"], "good");
+  const cv::Mat map = readStoredImage(folder_.path() / found["map"].get<std::string>()).pixels;
+  EXPECT_EQ(map.type(), CV_32FC1);
+  double highest = 0;
+  cv::minMaxLoc(map, nullptr, &highest);
+  EXPECT_EQ(found["score"], highest);
+  EXPECT_THAT(refusal("lbpw train data --false-alarms 5% -o m.lbpm"), HasSubstr("does not apply"));
+  EXPECT_THAT(refusal("lbpw train data --task segment -o m.lbpm"), HasSubstr("no labels for pixels"));
+}
+
+}  // namespace lbpw::testing

@@ -1,0 +1,127 @@
+#include "ui/views/paint/paint_page.hpp"
+
+#include <QShortcut>
+
+#include "ui/figures/plots/segment_figures.hpp"
+#include "ui/models/text.hpp"
+#include "ui/views/widgets/wrapping_row.hpp"
+
+namespace lbpw::ui {
+
+PaintPage::PaintPage(PaintSession& session, const QStringList& overlays, int label)
+    : session_(session), label_(label), way_(makeComboBox("overlay", 11, overlays)) {
+  status_->setObjectName("paintStatus");
+  structures_->setFixedWidth(330);
+  structures_->showEmpty(tr("The structures appear as they are learned."));
+  footer_ = row();
+  footer_->addWidget(status_, 1);
+  QHBoxLayout* middle = row({canvas_, structures_});
+  QVBoxLayout* whole = column();
+  whole->addLayout(makeToolbar());
+  whole->addLayout(middle, 1);
+  whole->addLayout(footer_);
+  setLayout(whole);
+
+  connect(canvas_, &PaintCanvas::stroked, &session, &PaintSession::addStroke);
+  connect(&session, &PaintSession::shownChanged, this, [this] { canvas_->setPicture(session_.shown().picture); });
+  canvas_->setPicture(session.shown().picture);
+  follow(&session, &PaintSession::shownChanged, &PaintSession::paintingChanged);
+  follow(way_, &QComboBox::currentIndexChanged);
+  follow(opacity_, &QSlider::valueChanged);
+  follow(showStrokes_, &QCheckBox::toggled);
+  connect(&tools_, &QButtonGroup::idToggled, this, &PaintPage::applyTool);
+  connect(width_, &QSpinBox::valueChanged, this, &PaintPage::applyTool);
+
+  for (int key = 1; key <= 9; ++key) addKey(QString::number(key), [this, key] { setLabel(key - 1); });
+  addKey("[", [this] { width_->setValue(width_->value() * 3 / 4); });
+  addKey("]", [this] { width_->setValue(width_->value() * 4 / 3 + 1); });
+  addKey("V", [this] { way_->setCurrentIndex((way_->currentIndex() + 1) % way_->count()); });
+  addKey("PgUp", [this] { session_.choose(std::max(0, session_.chosen() - 1)); });
+  addKey("PgDown", [this] { session_.choose(std::min(int(session_.samples().size()) - 1, session_.chosen() + 1)); });
+}
+
+QHBoxLayout* PaintPage::makeToolbar() {
+  const auto tool = [this](PaintCanvas::Tool id, const QString& text, const char* name, const QString& key,
+                           const QString& tip) {
+    QPushButton* button = makeButton(text, name, ButtonRole::Chip);
+    button->setCheckable(true);
+    button->setChecked(id == PaintCanvas::Tool::Brush);
+    button->setToolTip(QString("%1 (%2)").arg(tip, key));
+    tools_.addButton(button, int(id));
+    addKey(key, [button] { button->click(); });
+    return button;
+  };
+  width_->setValue(9);
+  width_->setSuffix(tr(" px"));
+  width_->setToolTip(tr("The width of the brush and the eraser ([ and ])"));
+  way_->addItem(tr("No overlay"));
+  way_->setToolTip(tr("What lies over the image (V)"));
+  opacity_->setRange(0, 100);
+  opacity_->setValue(40);
+  opacity_->setFixedWidth(90);
+  opacity_->setToolTip(tr("The overlay's opacity"));
+  showStrokes_->setObjectName("showStrokes");
+  showStrokes_->setChecked(true);
+  return wrappingRow(
+      {tool(PaintCanvas::Tool::Brush, tr("Brush"), "brush", "B", tr("Paint the chosen class")),
+       tool(PaintCanvas::Tool::Eraser, tr("Eraser"), "eraser", "E", tr("Take labels away")),
+       tool(PaintCanvas::Tool::Polygon, tr("Polygon"), "polygon", "P", tr("Click its corners, and the last one twice")),
+       tool(PaintCanvas::Tool::Pan, tr("Pan"), "pan", "H",
+            tr("The right button pans too, the wheel zooms, and 0 fits")),
+       width_, nullptr, showStrokes_, way_, opacity_});
+}
+
+void PaintPage::addKey(const QString& keys, const std::function<void()>& act) {
+  connect(new QShortcut(QKeySequence(keys), this), &QShortcut::activated, this, act);
+}
+
+void PaintPage::setLabel(int label) {
+  if (label < 0 || label >= session_.painting().legend.size()) return;
+  label_ = label;
+  if (tools_.checkedId() == int(PaintCanvas::Tool::Eraser)) tools_.button(int(PaintCanvas::Tool::Brush))->click();
+  applyTool();
+  emit labelChanged();
+}
+
+void PaintPage::applyTool() {
+  const ClassLegend& legend = session_.painting().legend;
+  const bool paints = !session_.storedModel() && legend.size() > 0;
+  if (paints) label_ = std::min(label_, legend.size() - 1);
+  for (QAbstractButton* button : tools_.buttons()) button->setEnabled(paints);
+  canvas_->setTool(paints ? PaintCanvas::Tool(tools_.checkedId()) : PaintCanvas::Tool::Pan, label_,
+                   paints ? QColor(legend.classes[label_].colour) : QColor(), width_->value());
+}
+
+void PaintPage::refresh() {
+  applyTool();
+  const auto overlay = [this](cv::Mat& view, cv::Rect area) {
+    const PaintSession::Shown& shown = session_.shown();
+    if (shown.image < 0) return;
+    if (way_->currentIndex() < way_->count() - 1)
+      drawAnswer(view, area, way_->currentIndex(), opacity_->value() / 100.0);
+    if (!showStrokes_->isChecked()) return;
+    const Painting& painting = session_.painting();
+    tintStrokes(view, area, shown.storedLabels, painting.strokesOn(session_.samples()[shown.image].path),
+                painting.legend, 0.7);
+  };
+  canvas_->setOverlay(overlay,
+                      way_->currentIndex() < way_->count() - 1 ? markers() : std::vector<PaintCanvas::Marker>());
+
+  QString words = session_.reading()           ? tr("Reading…")
+                  : session_.data() != nullptr ? status()
+                                               : tr("Add images to see what the model makes of them.");
+  if (!session_.problem().isEmpty())
+    words = session_.data() != nullptr ? words + ' ' + session_.problem() : session_.problem();
+  status_->setText(words);
+  status_->setToolTip(plainTip(words));
+
+  const std::vector<TextureCodes::Chosen> structures =
+      codes() != nullptr ? codes()->structures() : decltype(structures)();
+  if (std::exchange(shownStructures_, structures) == structures) return;
+  structures.empty() ? structures_->showEmpty(tr("The structures appear as they are learned."))
+                     : structures_->showFigure(figures::pixelStructuresFigure(structures));
+}
+
+void PaintPage::resizeEvent(QResizeEvent* /*event*/) { structures_->setVisible(width() >= 860); }
+
+}  // namespace lbpw::ui
