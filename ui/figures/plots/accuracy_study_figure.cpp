@@ -86,7 +86,7 @@ Figure accuracyStudyFigure(const AccuracyStudy& study) {
                        .title = "Does information predict accuracy?",
                        .draw = draw,
                        .table = [table = accuracyStudyTable(study)] { return table; },
-                       .height = [](double width) { return width > 600 ? 0.3 * width : 1.15 * width; }});
+                       .height = [](double width) { return width > 600 ? 0.34 * width : 1.15 * width; }});
   const StudySettings& settings = study.settings;
   return captioned(
       figure,
