@@ -56,7 +56,7 @@ std::vector<JudgedStructure> withPredictors(const TrainingSet& training, const P
   for (const Selector selector : {Selector::Mcmi, Selector::Mmcmi})
     judged.push_back({infoOf(selector).title, structureOf(select(table, selector, settings.bits, 0))});
   judged.push_back({infoOf(Selector::SampleMi).title,
-                    structureOf(selectBySamples(pool, settings.bits, job.part(0.2, 0.5)).front())});
+                    structureOf(selectBySamples(training, space, index, settings.bits, job.part(0.2, 0.5)).front())});
 
   std::vector<PlacedStructure> placed(judged.size());
   for (std::size_t one = 0; one < judged.size(); ++one) placed[one] = {judged[one].structure, index};

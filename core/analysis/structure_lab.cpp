@@ -51,13 +51,12 @@ struct StructureLab::State {
     std::unique_lock lock(mutex);
     if (!searches.contains(key)) {
       lock.unlock();
-      const Job drawing = job.part(0, 0.3);
       std::vector<SelectionHistory> found;
       if (selector == Selector::Joint) {
-        found = {searchJointly(*drawnPool(drawing), index, bits, job.part(0.3, 1))};
+        found = {searchJointly(*drawnPool(job.part(0, 0.3)), index, bits, job.part(0.3, 1))};
       } else {
-        std::ranges::transform(selectBySamples(*samplePoolOf(index, drawing), bits, job.part(0.3, 1)),
-                               std::back_inserter(found), historyOf);
+        std::ranges::transform(selectBySamples(training, space, index, bits, job), std::back_inserter(found),
+                               historyOf);
       }
       lock.lock();
       searches[key] = std::move(found);

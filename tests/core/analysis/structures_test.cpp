@@ -6,6 +6,7 @@
 #include "core/analysis/class_codes.hpp"
 #include "core/analysis/code_view.hpp"
 #include "core/base/error.hpp"
+#include "core/learn/learn_structures.hpp"
 #include "core/pattern/code_map.hpp"
 #include "core/pattern/histogram.hpp"
 #include "tests/support/plain_patterns.hpp"
@@ -138,6 +139,12 @@ TEST(StructureLab, TheWidePoolGetsColourThatTheCorpusDidNotKeep) {
   const auto level = std::ranges::find(candidates, BitKind::Level, &Neighbour::kind);
   ASSERT_NE(level, candidates.end());
   EXPECT_GT(lab.measure({*level}, 0).bits, 0.1);
+}
+
+TEST(StructureLab, SampleMiLearnsWhatATrialOnTheSameSamplesWould) {
+  const StructureLab lab(streaks(5, 34), kWideSpace, 1);
+  EXPECT_EQ(structureOf(lab.select(Selector::SampleMi, 4, 0)),
+            learnStructures(lab.training(), lab.space(), Selector::SampleMi, 4, {}).front());
 }
 
 TEST(StructureLab, ACandidatesGainIsWhatAddingItChanges) {

@@ -13,18 +13,11 @@ constexpr double kSquareGap = 0.5;  ///< In cells.
 /// A cell of the wide pool, in those of a square one beside it.
 constexpr double kWideCell = 0.5;
 
-/// For the reach of each row of rings.
-constexpr double kRingLabels = 1.3;
+/// The room for naming a table's rows. Only grey has rings of several reaches.
+double tableLabelWidth(Channel channel) { return channel == Channel::Grey ? 1.3 : 0.6; }
 
-/// A level is a threshold on the centre itself, so it takes the free middle of the squares for "above".
 std::optional<BitKind> columnKind(const Neighbour& neighbour) {
-  if (neighbour.isRing()) return std::nullopt;
-  return neighbour.kind == BitKind::Level ? BitKind::Above : neighbour.kind;
-}
-
-/// Kinds run across, and down each reach has a plain and a strong test.
-QPoint placeOfRing(const Neighbour& ring) {
-  return {int(ring.kind) - int(BitKind::Edge), 2 * (ring.dx - 1) + int(ring.strong)};
+  return neighbour.isRing() || neighbour.kind == BitKind::Level ? std::nullopt : std::optional(neighbour.kind);
 }
 
 }  // namespace
@@ -42,8 +35,9 @@ Grid::Grid(const Neighbourhood& neighbourhood, const QRectF& box)
     if (!columnOf(candidate)) columns_.push_back({candidate.channel, columnKind(candidate), candidate.dt});
     Column& column = columns_[columnOf(candidate) - columns_.data()];
     const int side = 2 * std::max(std::abs(candidate.dx), std::abs(candidate.dy)) + 1;
-    const QPoint last = placeOfRing(candidate);
-    column.size = column.size.expandedTo(candidate.isRing() ? QSize(last.x() + 1, last.y() + 1) : QSize(side, side));
+    if (!column.kind && std::ranges::count(column.tabled, candidate.kind) == 0) column.tabled.push_back(candidate.kind);
+    const QPoint last = placeIn(column, candidate);
+    column.size = column.size.expandedTo(column.kind ? QSize(side, side) : QSize(last.x() + 1, last.y() + 1));
     column.scales.insert(candidate.scale);
     scales_.insert(candidate.scale);
   }
@@ -51,7 +45,7 @@ Grid::Grid(const Neighbourhood& neighbourhood, const QRectF& box)
   double right = -kSquareGap;
   for (Column& column : columns_) {
     const bool nextKind = neighbourhood.timeRadius > 0 && column.dt == -neighbourhood.timeRadius && right > 0;
-    column.left = right + (nextKind ? 2 : 1) * kSquareGap + (column.kind ? 0 : kRingLabels);
+    column.left = right + (nextKind ? 2 : 1) * kSquareGap + (column.kind ? 0 : tableLabelWidth(column.channel));
     right = column.left + column.size.width();
   }
   size_ = {right, double(scales_.size()) * (2 * neighbourhood.steps() + 1 + kSquareGap) - kSquareGap};
@@ -63,6 +57,13 @@ const Grid::Column* Grid::columnOf(const Neighbour& neighbour) const {
     return one.dt == neighbour.dt && one.channel == neighbour.channel && one.kind == kind;
   });
   return found == columns_.end() ? nullptr : &*found;
+}
+
+QPoint Grid::placeIn(const Column& column, const Neighbour& neighbour) {
+  if (column.kind) return QPoint(neighbour.dx, neighbour.dy) + QPoint(1, 1) * (column.size.width() / 2);
+  // Down a table, each reach has a plain and a strong test.
+  return {int(std::ranges::find(column.tabled, neighbour.kind) - column.tabled.begin()),
+          2 * std::max(neighbour.dx - 1, 0) + int(neighbour.strong)};
 }
 
 QRectF Grid::block(const Column& column, int scale) const {
@@ -84,9 +85,7 @@ QRectF Grid::span(const std::function<bool(const Column&)>& belongs) const {
 QRectF Grid::cell(const Neighbour& neighbour) const {
   const Column* column = columnOf(neighbour);
   if (!column) return {};
-  const int reach = column->size.width() / 2;
-  const QPointF place =
-      neighbour.isRing() ? placeOfRing(neighbour) : QPoint(neighbour.dx + reach, neighbour.dy + reach);
+  const QPointF place = placeIn(*column, neighbour);
   return {block(*column, neighbour.scale).topLeft() + place * cell_, QSizeF(cell_, cell_)};
 }
 
@@ -128,18 +127,18 @@ void Grid::drawEmpty(Canvas& canvas) const {
   for (const QRectF& centre : centres) drawCentreMark(canvas, centre.center(), cell_);
 }
 
-void Grid::drawRingLabels(Canvas& canvas, const Column& rings) const {
+void Grid::drawTableLabels(Canvas& canvas, const Column& table) const {
   const TextStyle style{.size = std::clamp(int(0.6 * cell_), kLeastTextSize, kSmallTextSize),
                         .colour = canvas.colours().faint,
                         .align = Qt::AlignLeft};
-  const QRectF top = block(rings, *rings.scales.begin());
-  for (int kind = 0; kind < rings.size.width() && cell_ >= 0.9 * legibleSize(style.size); ++kind)
-    canvas.turnedText({top.left() + (kind + 0.5) * cell_, top.top() - 3}, kindTitle(BitKind(int(BitKind::Edge) + kind)),
-                      style);
-  for (const Neighbour& ring : candidates_) {
-    if (ring.kind != BitKind::Edge) continue;
-    const QRectF room(cell(ring).topLeft() - QPointF(kRingLabels * cell_, 0), QSizeF(kRingLabels * cell_, cell_));
-    canvas.cellText(room, QString("r%1%2").arg(ring.dx * ring.scale).arg(ring.strong ? "+" : ""),
+  const QRectF top = block(table, *table.scales.begin());
+  for (int kind = 0; kind < table.size.width() && cell_ >= 0.9 * legibleSize(style.size); ++kind)
+    canvas.turnedText({top.left() + (kind + 0.5) * cell_, top.top() - 3}, kindTitle(table.tabled[kind]), style);
+  const double width = tableLabelWidth(table.channel) * cell_;
+  for (const Neighbour& test : candidates_) {
+    if (test.kind != table.tabled.front() || test.channel != table.channel) continue;
+    const QString reach = test.channel == Channel::Grey ? QString("r%1").arg(test.dx * test.scale) : QString();
+    canvas.cellText({cell(test).topLeft() - QPointF(width, 0), QSizeF(width, cell_)}, reach + (test.strong ? "+" : ""),
                     {.size = style.size, .colour = style.colour});
   }
 }
@@ -149,7 +148,7 @@ void Grid::drawLabels(Canvas& canvas) const {
   const double bottom = origin_.y() + size_.height() * cell_;
   for (const Column& column : columns_) {
     if (!column.kind) {
-      drawRingLabels(canvas, column);
+      drawTableLabels(canvas, column);
       continue;
     }
     if (neighbourhood_.timeRadius > 0) {

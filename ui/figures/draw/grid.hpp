@@ -8,7 +8,7 @@
 namespace lbpw::figures {
 
 /// A cell for every candidate of a neighbourhood. A square one has a square of cells for each frame, in a row. The wide
-/// one has a row for each scale: a table of the ring tests, then such squares for every channel and kind of bit.
+/// one has a row for each scale, and in it for each channel a table of rings and levels, then squares for each kind.
 class Grid {
  public:
   static Slot slotOf(const Neighbourhood& neighbourhood);
@@ -32,21 +32,23 @@ class Grid {
                 const std::function<QString(const Neighbour&)>& describe) const;
 
  private:
-  /// The blocks of one channel, kind and frame, one above the other. All kinds of ring share one.
+  /// The blocks of one channel, kind and frame, one above the other. Tests without a direction share a table.
   struct Column {
     Channel channel = Channel::Grey;
-    std::optional<BitKind> kind;  ///< Absent for the rings.
+    std::optional<BitKind> kind;  ///< Absent for the table.
     int dt = 0;
     QSize size{0, 0};  ///< In cells, like `left`.
     double left = 0;
     std::set<int> scales;
+    std::vector<BitKind> tabled;  ///< Its kinds, from left to right.
   };
 
   const Column* columnOf(const Neighbour& neighbour) const;
+  static QPoint placeIn(const Column& column, const Neighbour& neighbour);
   QRectF block(const Column& column, int scale) const;
   /// The top edge of the columns that `belongs` accepts.
   QRectF span(const std::function<bool(const Column&)>& belongs) const;
-  void drawRingLabels(Canvas& canvas, const Column& rings) const;
+  void drawTableLabels(Canvas& canvas, const Column& table) const;
   QRectF face(const QRectF& cell) const;
 
   Neighbourhood neighbourhood_;

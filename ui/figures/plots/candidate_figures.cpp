@@ -50,7 +50,7 @@ struct FrequencyPanel {
   Structure leading;
 
   FrequencyPanel(PickFrequencies frequencies, const Neighbourhood& own) : given(std::move(frequencies)), pool(own) {
-    constexpr std::size_t kMostTests = 12;
+    constexpr std::size_t kMostTests = 8;
     if (!pool.wide) return;
     leading = pool.candidates();
     std::erase_if(leading, [&](const Neighbour& test) { return shareOf(test) == 0; });
@@ -66,6 +66,7 @@ struct FrequencyPanel {
   Slot slot() const {
     Slot own = structureSlot(pool, leading.size(), true);
     own.leastScale = pool.wide ? 28 : 22;
+    own.leastWidth = pool.wide ? 200 : 0;
     return own;
   }
 

@@ -43,9 +43,11 @@ struct ComparedPanel {
       const auto loser = std::ranges::find(winner.remaining, replaced, &CandidateScore::neighbour);
       const bool drawn =
           winner.remaining.empty() || winner.remaining[bestScore(winner.remaining)].neighbour != winner.neighbour;
+      const bool forced = winner.remaining.size() == 1 && kept.size() + 1 < pool().candidates().size();
+      const char* adds = forced ? "a given start, adds " : drawn ? "drawn, adds " : "adds ";
       lines << (loser != winner.remaining.end()
                     ? significant(winner.gain) + " against " + significant(loser->score) + " bits"
-                    : (drawn ? "drawn, adds " : "adds ") + significant(winner.gain) + " bits");
+                    : adds + significant(winner.gain) + " bits");
     }
     for (const QString& line : QString::fromStdString(given.note).split('\n', Qt::SkipEmptyParts))
       lines << textOf(line.toStdString());
