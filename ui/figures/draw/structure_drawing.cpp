@@ -19,7 +19,7 @@ void drawStructure(Canvas& canvas, const QRectF& box, const Neighbourhood& neigh
   for (std::size_t bit = 0; bit < structure.size(); ++bit) {
     if (how.code) {
       canvas.disc(grid.cell(structure[bit]).center(), 0.42 * grid.cellSide(),
-                  (*how.code >> bit & 1) != 0 ? Qt::white : Qt::black, canvas.colours().faint);
+                  (*how.code >> bit & 1) != 0 ? Qt::white : Qt::black, canvas.colours().text);
     } else {
       grid.drawCell(canvas, structure[bit], how.fill ? how.fill(structure[bit]) : canvas.colours().blue,
                     QString::number(bit + 1), true);

@@ -45,7 +45,7 @@ struct ClassCodesDrawing {
     for (const bool set : {true, false}) {
       entries.push_back({set ? "Bit is 1" : "Bit is 0", [=](const QRectF& key) {
                            canvas->disc(key.center() + QPointF(4, 0), 5.5, set ? Qt::white : Qt::black,
-                                        canvas->colours().faint);
+                                        canvas->colours().text);
                          }});
     }
     return entries;

@@ -50,7 +50,7 @@ QString outdatedText(const StudySettings& studied, const StudySettings& present,
 }
 
 void StudyView::start() {
-  if (bench_.workspace.corpus()) bench_.launcher.study(bits_->value(), trials_->value());
+  if (bench_.workspace.corpus()) bench_.launcher.study(bits_->value(), trials_->value(), bench_.explorer.patch());
 }
 
 void StudyView::fill() {
