@@ -15,7 +15,7 @@ SampleBrowser::SampleBrowser(Workbench& bench)
   auto* preview = new SamplePreview(bench_.workspace, bench_.jobs);
   preview->setMaximumWidth(320);
   QHBoxLayout* columns = row();
-  columns->addWidget(makeClassCard(), 2);
+  columns->addWidget(makeClassCard(), 3);
   columns->addWidget(makeGalleryCard(), 4);
   columns->addWidget(preview, 3);
   setLayout(columns);
