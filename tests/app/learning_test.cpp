@@ -58,6 +58,15 @@ TEST_F(Lbpw, TheStudyReportsEveryTrialAndDrawsWithoutADisplay) {
   EXPECT_THAT(succeed("cat out/*.svg"), HasSubstr("MmCMI"));
 }
 
+TEST_F(Lbpw, TheStudySetsInformationAgainstAccuracyOnOnePatch) {
+  const std::string study = "lbpw mi-study data --bits 3 --trials 6 --layout 1x2 --accuracy --patch ";
+  const Json tested = json(study + "2 --figures out --figure-format svg")["accuracy"];
+  EXPECT_THAT(tested["structures"], SizeIs(6 + 3));
+  EXPECT_THAT(tested["rank_correlation"], SizeIs(4));
+  EXPECT_NE(tested["structures"], json(study + "1")["accuracy"]["structures"]);
+  EXPECT_THAT(succeed("cat out/information-accuracy.svg"), HasSubstr("row 1, column 2"));
+}
+
 TEST_F(Lbpw, TheHelpNamesEverySubcommandMethodAndPreset) {
   const std::string help = succeed("lbpw --help; lbpw methods; lbpw presets");
   for (const char* name :

@@ -1,10 +1,13 @@
 #include <fmt/format.h>
 
 #include "app/lbpw/flags/space_flags.hpp"
+#include "app/lbpw/output/accuracy_answer.hpp"
 #include "app/lbpw/output/figure_output.hpp"
 #include "app/lbpw/output/neighbours_json.hpp"
 #include "app/lbpw/output/text.hpp"
+#include "core/evaluation/preset.hpp"
 #include "core/io/names.hpp"
+#include "ui/figures/plots/information_figures.hpp"
 
 namespace lbpw::cli {
 namespace {
@@ -46,21 +49,30 @@ Answer runStudy(const ParsedArguments& given, const Job& job) {
   options.keepColour = settings.space.neighbourhood.wide;
   settings.bits = given.count("--bits").value_or(kUsualBits);
   settings.trials = given.count("--trials").value_or(settings.trials);
+  if (const std::optional<int> patch = given.count("--patch")) settings.patch = *patch - 1;
   const FigureOutput figures(given, WithReport::Yes, overwriteGuard(data));
 
   const Corpus corpus = Corpus::load(data.source, options, job.part(0, 0.3, "Reading"));
-  const InformationStudy study = studyInformation(corpus, settings, job.part(0.3, 0.95, "Measuring"));
+  std::optional<AccuracyStudy> tested;
+  if (given.has("--accuracy"))
+    tested = studyAccuracy(corpus, settings, defaultExperiment(data.kind, data.source).classifier, job.part(0.3, 0.7));
+  const InformationStudy study = studyInformation(corpus, settings, job.part(tested ? 0.7 : 0.3, 0.95, "Measuring"));
 
   Answer answer = studyAnswer(study, data.kind);
+  if (tested) addAccuracyStudy(*tested, data.kind, answer);
   reportProblems(study.skipped, corpus.dataset().warnings, answer);
   figures.save(study, answer, job.part(0.95, 1, "Drawing"));
+  if (tested) figures.save({figures::accuracyStudyFigure(*tested)}, answer, job.quiet());
   return answer;
 }
 
 }  // namespace
 
 Subcommand studyCommand() {
-  const FlagGroup study{"Study", {{"--trials", "N", "Random subsets of the candidates (100)"}}};
+  const FlagGroup study{"Study",
+                        {{"--trials", "N", "Random subsets of the candidates (100)"},
+                         {"--patch", "N", "Measure patch N of the layout, and not all patches together"},
+                         {"--accuracy", "", "Also set each criterion against held-out accuracy"}}};
   return {"mi-study",
           "Compare MCMI's and MmCMI's approximations with the true information",
           "textures --trials 200 --figures figures",
