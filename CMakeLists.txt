@@ -3,6 +3,7 @@ project(lbp-workbench VERSION 0.1.0 LANGUAGES C CXX
   DESCRIPTION "Learns Local Binary Pattern structures from labelled images and videos")
 
 option(LBPW_APPS "Build the window and the command line (needs Qt)" ON)
+option(LBPW_PYTHON "Build the Python extension (needs pybind11 in the interpreter)" OFF)
 option(LBPW_TESTS "Build the tests" OFF)
 option(LBPW_BENCHMARKS "Build the benchmarks" OFF)
 
@@ -21,6 +22,9 @@ add_subdirectory(core)
 if(LBPW_APPS)
   add_subdirectory(ui)
   add_subdirectory(app)
+endif()
+if(LBPW_PYTHON)
+  add_subdirectory(app/python)
 endif()
 include(cmake/Install.cmake)
 if(LBPW_APPS AND (LBPW_TESTS OR LBPW_BENCHMARKS))
