@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <map>
 
 #include "core/base/csv_writer.hpp"
@@ -47,6 +48,19 @@ struct TableDialect {
   }
 };
 
+/// Escapes each run of the text, and puts `open` and `close` around those that `subscript` has marked.
+template <class Escape>
+std::string withSubscripts(std::string_view utf8, std::string_view open, std::string_view close, const Escape& escape) {
+  static const std::string kLower = QString(kLowerText).toStdString();
+  static const std::string kRaise = QString(kRaiseText).toStdString();
+  const std::size_t start = utf8.find(kLower);
+  const std::size_t end = utf8.find(kRaise, start);
+  if (end == std::string_view::npos) return escape(std::string(utf8));
+  return fmt::format("{}{}{}{}{}", escape(std::string(utf8.substr(0, start))), open,
+                     escape(std::string(utf8.substr(start + kLower.size(), end - start - kLower.size()))), close,
+                     withSubscripts(utf8.substr(end + kRaise.size()), open, close, escape));
+}
+
 std::string latexText(std::string_view utf8) {
   // Brackets and stars are braced because they would be options of the line break before them.
   static const std::map<char16_t, QString> kSpellings = {{'&', "\\&"},          {'%', "\\%"},
@@ -60,13 +74,18 @@ std::string latexText(std::string_view utf8) {
                                                          {u'χ', "$\\chi$"},     {u'γ', "$\\gamma$"},
                                                          {u'σ', "$\\sigma$"},   {u'⅛', "1/8"},
                                                          {u'κ', "$\\kappa$"},   {u'±', "$\\pm$"}};
-  QString escaped;
-  for (const QChar letter : textOf(std::string(utf8))) {
-    const auto spelling = kSpellings.find(letter.unicode());
-    escaped += spelling == kSpellings.end() ? QString(letter) : spelling->second;
-  }
-  return escaped.toStdString();
+  return withSubscripts(utf8, "\\textsubscript{", "}", [](const std::string& run) {
+    QString escaped;
+    for (const QChar letter : textOf(run)) {
+      const auto spelling = kSpellings.find(letter.unicode());
+      escaped += spelling == kSpellings.end() ? QString(letter) : spelling->second;
+    }
+    return escaped.toStdString();
+  });
 }
+
+std::string htmlCellText(std::string_view utf8) { return withSubscripts(utf8, "<sub>", "</sub>", htmlText); }
+std::string csvCellText(std::string_view utf8) { return csvText(withSubscripts(utf8, "_{", "}", std::identity())); }
 
 bool isTextColumn(const Table& table, std::size_t column) {
   return std::ranges::any_of(table.rows,
@@ -78,7 +97,7 @@ bool isTextColumn(const Table& table, std::size_t column) {
 std::string htmlText(std::string_view utf8) { return textOf(std::string(utf8)).toHtmlEscaped().toStdString(); }
 
 std::string toCsv(const Table& table) {
-  const TableDialect csv{csvText, 10, "", ",", "\n"};
+  const TableDialect csv{csvCellText, 10, "", ",", "\n"};
   return csv.line(table.columns) + csv.body(table);
 }
 
@@ -93,8 +112,8 @@ std::string toLatex(const Table& table) {
 }
 
 std::string toHtml(const Table& table) {
-  const TableDialect head{htmlText, 5, "<tr><th>", "</th><th>", "</th></tr>\n"};
-  const TableDialect html{htmlText, 5, "<tr><td>", "</td><td>", "</td></tr>\n"};
+  const TableDialect head{htmlCellText, 5, "<tr><th>", "</th><th>", "</th></tr>\n"};
+  const TableDialect html{htmlCellText, 5, "<tr><td>", "</td><td>", "</td></tr>\n"};
   return "<table>\n" + head.line(table.columns) + html.body(table) + "</table>\n";
 }
 
