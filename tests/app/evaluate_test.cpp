@@ -92,10 +92,11 @@ TEST_F(Lbpw, JsonDependsOnTheSeedAndNotOnTheThreads) {
 }
 
 TEST_F(Lbpw, EvaluatePrintsTablesAndWritesFiguresAndAReport) {
-  EXPECT_THAT(succeed("lbpw evaluate data --folds 2 --rank 2 --per-class --sweep bits=2,4 --figures out "
+  EXPECT_THAT(succeed("lbpw evaluate data --folds 2 --rank 2 --per-class --sweep bits=2,4 --figures out --feature-map "
                       "--figure-format pdf,png --dpi 72 --report out/report.html"),
               AllOf(HasSubstr("95% interval"), HasSubstr("Rank 2"), HasSubstr("MmCMI recall")));
   EXPECT_THAT(succeed("head -qc4 out/*.pdf out/*.png"), AllOf(HasSubstr("%PDF"), HasSubstr("PNG")));
+  EXPECT_THAT(succeed("ls out"), AllOf(HasSubstr("roc.pdf"), HasSubstr("feature-map-mmcmi.pdf")));
   EXPECT_THAT(contents("out/report.html"), HasSubstr("lbpw evaluate data"));
 }
 
@@ -121,7 +122,39 @@ TEST_F(Lbpw, WrongFlagsAreRefusedByName) {
 
 TEST_F(Lbpw, AFlagThatChangesNothingIsPointedOut) {
   EXPECT_THAT(run("lbpw evaluate data --set hidden=4 --neighbours 3 --dry-run").err,
-              AllOf(HasSubstr("hidden=4 changes none"), HasSubstr("ignores --neighbours")));
+              AllOf(HasSubstr("hidden=4 changes none"), HasSubstr("ignores the number of neighbours")));
+}
+
+TEST_F(Lbpw, AClassifierForAutoAndAnImpossibleSweepAreRefusedBeforeAnyWork) {
+  EXPECT_THAT(refusal("lbpw train data --classifier knn -o model.lbpm"), HasSubstr("chooses its own classifier"));
+  EXPECT_THAT(refusal("lbpw evaluate data --sweep blur=200 --dry-run"), HasSubstr("between 0 and 100"));
+}
+
+TEST_F(Lbpw, AnOutsideMethodOnTheExportedSplitsStandsInTheSameTable) {
+  succeed("lbpw evaluate data --method lbp --folds 2 --splits splits.csv --predictions lbp.csv");
+  EXPECT_EQ(succeed("wc -l < splits.csv; wc -l < lbp.csv"), "49\n25\n");
+  succeed("(echo trial,path,predicted; grep ,test, splits.csv | cut -d, -f1,2 | sed 's/$/,a/') > always.csv");
+  const Json result = json("lbpw evaluate data --method lbp --folds 2 --import always.csv");
+  EXPECT_EQ(result["methods"][1]["name"], "always");
+  EXPECT_EQ(result["methods"][1]["accuracy"], result["majority_baseline"]);
+  EXPECT_THAT(result["comparisons"], SizeIs(1));
+  EXPECT_THAT(refusal("lbpw evaluate data --folds 2 --seed 2 --import always.csv"), HasSubstr("not a test sample"));
+  refusal("lbpw evaluate data --folds 2 --import always.csv --predictions ./always.csv");
+  EXPECT_THAT(refusal("lbpw evaluate data --splits a.csv --predictions ./a.csv"), HasSubstr("a file each"));
+}
+
+TEST_F(Lbpw, ASavedModelIsScoredOnlyOnSamplesThatItHasNotSeen) {
+  succeed("cp -r data all; rm data/*/[01].png");
+  train();
+  const Json result = json("lbpw evaluate all --model model.lbpm");
+  EXPECT_EQ(testedIn(result["methods"][0]), 6);
+  int right = 0;
+  const Json predicted = json("lbpw predict model.lbpm all/*/[01].png");
+  for (const Json& one : predicted["predictions"])
+    right += one["path"].get<std::string>().substr(4, 1) == one["label"] ? 1 : 0;
+  EXPECT_EQ(result["methods"][0]["accuracy"], right / 6.0);
+  EXPECT_THAT(refusal("lbpw evaluate data --model model.lbpm"), HasSubstr("trained on every sample"));
+  EXPECT_THAT(refusal("lbpw evaluate all --model model.lbpm --folds 3"), HasSubstr("contradict"));
 }
 
 TEST_F(Lbpw, TheCommandForAnExperimentGivesThatExperiment) {
