@@ -62,7 +62,7 @@ TEST_P(OpenWindow, EveryResultViewHasItsFigures) {
   click("bitsSweep");
   type("bitsSweepValues", "2 4");
   compare();
-  for (const char* view : {"Accuracy and time", "Per class", "Mistakes", "Accuracy against", "What was learned"}) {
+  for (const char* view : {"Accuracy", "Per class", "Mistakes", "ROC", "Sweeps", "Learned"}) {
     go("Results", view);
     EXPECT_THAT(numbersOf("figure"), Not(IsEmpty())) << view;
   }
@@ -71,7 +71,7 @@ TEST_P(OpenWindow, EveryResultViewHasItsFigures) {
 TEST_F(Window, ARunWithoutASweepOffersOne) {
   open(writeDataset());
   compare();
-  go("Results", "Accuracy against");
+  go("Results", "Sweeps");
   clickButtonLabelled("Run it against the number of neighbours");
   settle();
   EXPECT_THAT(numbersOf("figure"), HasSubstr("MmCMI"));
@@ -115,6 +115,79 @@ TEST_F(Window, RunsAreSortedByAClickAndCanBeRestoredOrDeleted) {
   inDialog([&] { press("Del"); }, [&] { clickButtonLabelled("Yes"); });
   ASSERT_THAT(bench.workspace.runs(), SizeIs(1));
   EXPECT_EQ(bench.workspace.runs()[0].id, 2);
+}
+
+TEST_F(Window, RowsOfSeveralRunsArePlottedTestedAndExportedTogether) {
+  open(writeDataset());
+  type("bits", "2");
+  compare();
+  go("Results", "Accuracy");
+  inDialog([&] { pickFromMenu("runMenu", "Name and note…"); },
+           [&] {
+             type("runName", "Two & less");
+             clickButtonLabelled("OK");
+           });
+  type("bits", "6");
+  compare();
+  go("Results", "Accuracy");
+  auto& table = find<QTableView>("runs");
+  clickRow("runs", 2);
+  QTest::mouseClick(table.viewport(), Qt::LeftButton, Qt::ControlModifier,
+                    table.visualRect(table.model()->index(0, 0)).center());
+  settle();
+  EXPECT_THAT(numbersOf("figure"),
+              ::testing::AllOf(HasSubstr("\nTwo & less,"), HasSubstr("MCMI, run 2"), Not(HasSubstr("MmCMI"))));
+  go("Results", "Tests");
+  EXPECT_EQ(find<QTableView>("tests").model()->index(0, 6).data(), "paired t-test over independent units");
+  inDialog([&] { pickFromMenu("runMenu", "Export a table for one column…"); },
+           [&] { giveFile(scratch.file("table.tex")); });
+  waitUntil([&] { return std::filesystem::exists(scratch.file("table.tex")); });
+  EXPECT_THAT(lbpw::testing::contentsOf(scratch.file("table.tex")),
+              ::testing::ContainsRegex("Two .& less & [0-9.]+ ..pm. [0-9].*MCMI"));
+}
+
+TEST_F(Window, AnUnchangedMethodIsNotComputedAgain) {
+  open(writeDataset());
+  click("compare");
+  bench.launcher.compareWith({"lbp"});
+  settle();
+  EXPECT_EQ(lastResult().methods.at(1).trainSeconds, bench.workspace.runs().at(0).result->methods[0].trainSeconds);
+}
+
+TEST_F(Window, ExportedPredictionsJoinTheirRunWhenImported) {
+  open(writeDataset());
+  compare();
+  go("Results");
+  const std::filesystem::path file = scratch.file("predictions.csv");
+  inDialog([&] { pickFromMenu("runMenu", "Export every prediction…"); }, [&] { giveFile(file); });
+  waitUntil([&] { return std::filesystem::exists(file) && !QApplication::activeModalWidget(); });
+  inDialog([&] { pickFromMenu("runMenu", "Import predictions on these splits…"); }, [&] { giveFile(file); });
+  settle();
+  ASSERT_THAT(lastResult().methods, SizeIs(4));
+  EXPECT_EQ(lastResult().methods[3].confusion, lastResult().methods[1].confusion);
+  clickRow("runs", 3);
+  visitEveryView([](const QString&) {});
+}
+
+TEST_F(Window, PointingAtTheMapOfFeaturesShowsThatSample) {
+  open(writeDataset());
+  compare();
+  go("Results", "Map");
+  hoverPart(panel("featureMap"), [](const figures::Part& part) { return part.panel == 2; });
+  settle();
+  EXPECT_THAT(text("mapSample"), ::testing::StartsWith(lastResult().dataset.classes[2]));
+  EXPECT_FALSE(find<QLabel>("mapPicture").pixmap().isNull());
+}
+
+TEST_F(Window, DeletingARunThatIsStillGrowingStopsIt) {
+  open(writeDataset());
+  Experiment experiment = settings();
+  experiment.sweeps = {{Sweep::Kind::Noise, std::vector<double>(2000, 1)}};
+  bench.launcher.launch(experiment);
+  waitUntil([&] { return !bench.workspace.runs().empty(); });
+  bench.workspace.removeRun(1);
+  settle(5);
+  EXPECT_THAT(bench.workspace.runs(), IsEmpty());
 }
 
 TEST_F(Window, OneButtonFindsTheBestModelAndShowsWhatItChose) {

@@ -34,21 +34,18 @@ ConfusionView::ConfusionView(ThumbnailCache& thumbnails)
   setLayout(row({panel_, samplesCard_}));
 }
 
-void ConfusionView::setChosen(const RunRow& chosen) {
-  if (chosen.run.id != chosen_.run.id || !chosen.run.result) {
+void ConfusionView::setChosen(const RunRow& row) {
+  if (row.run.id != chosen().run.id || row.run.id == 0) {
     gallery_->samples().show(nullptr, {});
     cell_->setText(tr("Click a cell to see its samples."));
   }
-  chosen_ = chosen;
-  invalidate();
+  ResultView::setChosen(row);
 }
 
-void ConfusionView::refresh() {
-  if (!chosen_.run.result) return;
-  const ExperimentResult& result = *chosen_.run.result;
+void ConfusionView::showResult(const ExperimentResult& result) {
   QStringList others;
   for (int method = 0; method < int(result.methods.size()); ++method)
-    if (method != chosen_.method) others << qt(result.methods[method].title);
+    if (method != chosen().method) others << qt(result.methods[method].title);
   setItems(other_, others, int(std::max<qsizetype>(0, others.indexOf(other_->currentText()))));
   mode_->setVisible(!others.isEmpty());
   other_->setVisible(others.size() > 1 && mode_->currentIndex() <= Difference);
@@ -62,12 +59,12 @@ void ConfusionView::refresh() {
 }
 
 std::vector<int> ConfusionView::methodsOnShow() const {
-  std::vector<int> all(chosen_.run.result->methods.size());
+  std::vector<int> all(chosen().run.result->methods.size());
   std::iota(all.begin(), all.end(), 0);
   if (mode_->currentIndex() == All || all.size() == 1) return all;
-  if (mode_->currentIndex() == Alone) return {chosen_.method};
-  std::erase(all, chosen_.method);
-  return {chosen_.method, all.at(other_->currentIndex())};
+  if (mode_->currentIndex() == Alone) return {chosen().method};
+  std::erase(all, chosen().method);
+  return {chosen().method, all.at(other_->currentIndex())};
 }
 
 void ConfusionView::clickCell(const figures::Part& part) {
@@ -75,14 +72,14 @@ void ConfusionView::clickCell(const figures::Part& part) {
   int method = methods.at(part.panel);
   if (mode_->currentIndex() == Difference) {
     // Those of the method that has more in this cell.
-    const auto count = [&](int one) { return chosen_.run.result->methods[one].confusion[part.row][part.column]; };
+    const auto count = [&](int one) { return chosen().run.result->methods[one].confusion[part.row][part.column]; };
     method = std::ranges::max(methods, {}, count);
   }
   showSamples(method, part.row, part.column);
 }
 
 void ConfusionView::showSamples(int method, int truth, int predicted) {
-  const ExperimentResult& result = *chosen_.run.result;
+  const ExperimentResult& result = *chosen().run.result;
   std::vector<int> samples = samplesInCell(result, method, truth, predicted);
   std::ranges::sort(samples);
   const QString words = truth == predicted ? tr("%1 recognised %2 of %3.") : tr("%1 took %2 of %3 for %4.");
@@ -91,7 +88,7 @@ void ConfusionView::showSamples(int method, int truth, int predicted) {
   const auto& classes = result.dataset.classes;
   cell_->setText(truth == predicted ? words.arg(title, count, qt(classes[truth]))
                                     : words.arg(title, count, qt(classes[truth]), qt(classes[predicted])));
-  gallery_->samples().show({chosen_.run.result, &result.dataset}, std::move(samples));
+  gallery_->samples().show({chosen().run.result, &result.dataset}, std::move(samples));
 }
 
 }  // namespace lbpw::ui

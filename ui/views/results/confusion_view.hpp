@@ -3,31 +3,29 @@
 #include <QComboBox>
 #include <QSpinBox>
 
-#include "ui/models/run_table_model.hpp"
+#include "ui/views/results/result_views.hpp"
 #include "ui/views/widgets/figure_panel.hpp"
 #include "ui/views/widgets/gallery.hpp"
-#include "ui/views/widgets/live_view.hpp"
 
 namespace lbpw::ui {
 
 /// Confusion matrices alone, side by side or as a difference, and the samples of the cell that was clicked.
-class ConfusionView : public LiveView {
+class ConfusionView : public ResultView {
   Q_OBJECT
 
  public:
   explicit ConfusionView(ThumbnailCache& thumbnails);
 
-  void setChosen(const RunRow& chosen);
+  void setChosen(const RunRow& row) override;
   void showSamples(int method, int truth, int predicted);
 
  private:
   enum Mode { SideBySide, Difference, Alone, All };
 
-  void refresh() override;
+  void showResult(const ExperimentResult& result) override;
   std::vector<int> methodsOnShow() const;
   void clickCell(const figures::Part& part);
 
-  RunRow chosen_;
   QComboBox* mode_;
   QComboBox* other_;
   QComboBox* unit_;

@@ -1,16 +1,13 @@
 #include "ui/views/results/results_page.hpp"
 
-#include <QClipboard>
-#include <QGuiApplication>
 #include <QHeaderView>
-#include <QMenu>
-#include <QMessageBox>
+#include <QScopedValueRollback>
 
+#include "core/evaluation/combine.hpp"
 #include "ui/figures/export/catalogue.hpp"
-#include "ui/figures/export/command.hpp"
 #include "ui/figures/plots/result_figures.hpp"
 #include "ui/models/text.hpp"
-#include "ui/views/export/export_dialog.hpp"
+#include "ui/views/results/feature_map_view.hpp"
 #include "ui/views/structures/lab_view.hpp"
 #include "ui/views/widgets/inputs.hpp"
 
@@ -45,118 +42,152 @@ Figures learnedInFirstTrial(const ExperimentResult& result, int method) {
 }  // namespace
 
 ResultsPage::ResultsPage(Workbench& bench)
-    : bench_(bench), table_(makeTable("runs", &sorted_)), confusion_(new ConfusionView(bench.thumbnails)) {
-  views_->addView(tr("Confusion"), confusion_);
-  addBoard(tr("Accuracy and time"), "accuracy", accuracyAndTime);
-  addBoard(tr("Per class"), "perClass", perClass);
-  addBoard(tr("Mistakes and ranks"), "mistakes", mistakesAndRanks);
-  addBoard(tr("Accuracy against…"), "sweeps", sweepCurves,
-           tr("This run varied nothing. “Accuracy against…” on the left offers the number of neighbours, the size of "
-              "the training set, rotation, noise, blur and gamma."),
-           {tr("Run it against the number of neighbours"), [this] { sweepChosen(); }});
-  addBoard(tr("What was learned"), "learned", learnedInFirstTrial,
-           tr("This method has nothing learned to show. Choose another row of the table."));
-
+    : bench_(bench),
+      combining_(bench.jobs, Lane::Instant),
+      table_(makeTable("runs", &sorted_)),
+      menu_(new RunMenu(bench, this)),
+      confusion_(new ConfusionView(bench.thumbnails)),
+      map_(new FeatureMapView(bench)) {
+  addViews();
   split_->addWidget(makeTableCard());
-  split_->addWidget(views_);
+  split_->addWidget(tabs_);
   split_->setChildrenCollapsible(false);
   split_->setHandleWidth(8);
   split_->setStretchFactor(1, 1);
   connect(split_, &QSplitter::splitterMoved, this, [this] { splitByUser_ = true; });
   content()->addWidget(split_);
 
-  connect(&bench.workspace, &Workspace::replaced, this, [this] {
-    newestRun_ = 0;
-    setChosen({});
-  });
+  connect(&bench.workspace, &Workspace::replaced, this, [this] { newestRun_ = 0; });
   connect(&bench.workspace, &Workspace::runsChanged, this, &ResultsPage::listRuns);
   follow(&bench.workspace, &Workspace::corpusChanged);
   follow(&bench.launcher, &ExperimentLauncher::activityChanged);
-  follow(views_->tabs(), &QTabBar::currentChanged);
+}
+
+void ResultsPage::addViews() {
+  const auto add = [this](const QString& title, ResultView* view, const QString& tip = {}) {
+    views_.push_back(view);
+    tabs_->addView(title, view, tip);
+  };
+  auto* sweeps = new ResultBoard(
+      "sweeps", sweepCurves,
+      tr("This run varied nothing. “Accuracy against…” on the left offers the number of neighbours, the size of "
+         "the training set, rotation, noise, blur and gamma."),
+      [this] { return sweepRemedy(); });
+  connect(&bench_.launcher, &ExperimentLauncher::activityChanged, sweeps, &LiveView::invalidate);
+  connect(&bench_.workspace, &Workspace::corpusChanged, sweeps, &LiveView::invalidate);
+  add(tr("Confusion"), confusion_);
+  add(tr("Accuracy"), new ResultBoard("accuracy", accuracyAndTime), tr("Accuracy and time"));
+  add(tr("Tests"), new TestsView, tr("The significance of every difference"));
+  add(tr("Per class"), new ResultBoard("perClass", perClass));
+  add(tr("Mistakes"), new ResultBoard("mistakes", mistakesAndRanks), tr("Mistakes and ranks"));
+  add(tr("ROC"), new CurvesView, tr("ROC and precision–recall curves"));
+  add(tr("Sweeps"), sweeps, tr("Accuracy against what the run varied"));
+  add(tr("Learned"),
+      new ResultBoard("learned", learnedInFirstTrial,
+                      tr("This method has nothing learned to show. Choose another row of the table.")),
+      tr("What was learned"));
+  tabs_->addView(tr("Map"), map_, tr("The samples, laid out by their features"));
 }
 
 QWidget* ResultsPage::makeTableCard() {
+  table_->setSelectionMode(QAbstractItemView::ExtendedSelection);
   table_->setSortingEnabled(true);
   table_->horizontalHeader()->setSortIndicatorShown(false);
   table_->sortByColumn(RunTableModel::Number, Qt::DescendingOrder);
   table_->horizontalHeader()->setStretchLastSection(true);
   table_->setMinimumHeight(2 * table_->verticalHeader()->defaultSectionSize());
-  connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this](const QModelIndex& current) {
-    if (current.isValid()) setChosen(runs_.rows().at(sorted_.mapToSource(current).row()));
-  });
-
-  auto* menu = new QMenu(this);
-  menu->addAction(tr("Export the table of methods…"), this, [this] {
-    exportTable(figures::summaryTable(*chosen_.run.result, publishedFigures(*chosen_.run.result)), "methods", this);
-  });
-  menu->addAction(tr("Export the significance tests…"), this,
-                  [this] { exportTable(figures::comparisonTable(*chosen_.run.result), "comparisons", this); });
-  menu->addAction(tr("Copy as command"), this,
-                  [this] { QGuiApplication::clipboard()->setText(qt(commandFor(chosen_.run.result->experiment))); });
-  menu->addSeparator();
-  menu->addAction(tr("Go back to its settings"), this,
-                  [this] { bench_.workspace.setSettings(chosen_.run.result->experiment); });
-  QAction* remove = menu->addAction(tr("Delete…"), QKeySequence::Delete, this, &ResultsPage::removeChosen);
-  remove->setShortcutContext(Qt::WidgetShortcut);
-  table_->addActions(menu->actions());
+  connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &ResultsPage::readSelection);
+  connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this, &ResultsPage::readSelection);
+  table_->addActions(menu_->actions());
   table_->setContextMenuPolicy(Qt::ActionsContextMenu);
-  QPushButton* more = makeButton(tr("This run ▾"), "runMenu", ButtonRole::Quiet);
-  more->setMenu(menu);
+  QPushButton* more = makeButton(tr("These results ▾"), "runMenu", ButtonRole::Quiet);
+  more->setMenu(menu_);
 
   tableCard_->addControl(more);
   tableCard_->body()->addWidget(table_, 1);
+  tableCard_->body()->addWidget(note_);
   tableCard_->body()->addWidget(warnings_);
   return tableCard_;
 }
 
-void ResultsPage::addBoard(const QString& title, const char* name, FigureSource source, const QString& otherwise,
-                           Remedy remedy) {
-  boards_.push_back({new FigureBoard(name), source, otherwise, std::move(remedy)});
-  views_->addView(title, boards_.back().board);
-}
-
 void ResultsPage::listRuns() {
   const std::vector<Run>& runs = bench_.workspace.runs();
-  runs_.setRuns(runs);
-  if (runs.empty()) return setChosen({});
-  tableFits_ = false;
-  for (const auto column : {RunTableModel::AgainstBest, RunTableModel::TopRanks, RunTableModel::Published})
-    table_->setColumnHidden(column, runs_.isBlank(column));
+  {
+    const QScopedValueRollback listing(listing_, true);
+    runs_.setRuns(runs);
+    tableFits_ = false;
+    for (int column = 0; column < runs_.columnCount(); ++column)
+      table_->setColumnHidden(column, runs_.isBlank(RunTableModel::Column(column)));
 
-  // A new run takes the choice; a run that only grows leaves it where the user put it.
-  const bool keep = runs.back().id <= newestRun_ && bench_.workspace.findRun(chosen_.run.id);
-  newestRun_ = runs.back().id;
-  keep ? choose(chosen_.run.id, chosen_.method) : choose(newestRun_, 0);
+    // A new run takes the choice; a run that only grows leaves it where the user put it.
+    const int newest = runs.empty() ? 0 : runs.back().id;
+    const bool keep =
+        newest <= std::exchange(newestRun_, newest) && indexOf(current_.run.id, current_.method).isValid();
+    QItemSelectionModel& selection = *table_->selectionModel();
+    if (!keep) selected_ = {current_ = {{newest}, 0}};
+    selection.setCurrentIndex(indexOf(current_.run.id, current_.method), QItemSelectionModel::NoUpdate);
+    for (const RunRow& row : selected_)
+      selection.select(indexOf(row.run.id, row.method), QItemSelectionModel::Select | QItemSelectionModel::Rows);
+  }
+  readSelection();
 }
 
-void ResultsPage::choose(int run, int method) {
+QModelIndex ResultsPage::indexOf(int run, int method) const {
   const auto found =
       std::ranges::find_if(runs_.rows(), [&](const RunRow& row) { return row.run.id == run && row.method == method; });
-  table_->setCurrentIndex(sorted_.mapFromSource(runs_.index(int(found - runs_.rows().begin()), 0)));
+  return sorted_.mapFromSource(runs_.index(int(found - runs_.rows().begin()), 0));
 }
 
-void ResultsPage::setChosen(const RunRow& chosen) {
-  chosen_ = chosen;
-  confusion_->setChosen(chosen);
+void ResultsPage::readSelection() {
+  if (listing_) return;
+  const auto rowAt = [this](const QModelIndex& index) {
+    return index.isValid() ? runs_.rows().at(sorted_.mapToSource(index).row()) : RunRow{};
+  };
+  const QModelIndexList indices = table_->selectionModel()->selectedRows();
+  selected_.resize(indices.size());
+  std::ranges::transform(indices, selected_.begin(), rowAt);
+  const qsizetype place = std::max<qsizetype>(0, indices.indexOf(table_->currentIndex().siblingAtColumn(0)));
+  current_ = selected_.empty() ? rowAt(table_->currentIndex()) : selected_[place];
+  map_->setChosen(current_);
+  combining_.cancel();
+  if (selected_.size() < 2) return setShown(current_);
+  const auto combine = [selected = selected_](const Job&) {
+    std::vector<ResultRow> rows;
+    rows.reserve(selected.size());
+    for (const RunRow& row : selected) rows.push_back({row.run.result.get(), row.method, row.run.id});
+    return std::make_shared<const ExperimentResult>(combineResults(rows));
+  };
+  combining_.run(tr("Comparing the selected rows"), combine,
+                 [this, place](std::shared_ptr<const ExperimentResult> result) {
+                   setShown({{0, std::move(result)}, int(place)});
+                 });
+}
+
+void ResultsPage::setShown(const RunRow& shown) {
+  shown_ = shown;
+  for (ResultView* view : views_) view->setChosen(shown);
+  if (shown.run.result) menu_->setSubject(current_.run, shown.run.result);
   invalidate();
 }
 
 void ResultsPage::showCell(int run, int method, int truth, int predicted) {
-  choose(run, method);
-  views_->showView(confusion_);
+  table_->selectionModel()->setCurrentIndex(indexOf(run, method),
+                                            QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+  tabs_->showView(confusion_);
   confusion_->showSamples(method, truth, predicted);
 }
 
 void ResultsPage::fill() {
-  if (!chosen_.run.result) return explain(noRunsText(bench_), compareRemedy(bench_));
-  const ExperimentResult& result = *chosen_.run.result;
-  tableCard_->setTitle(tr("Run %1: %2").arg(chosen_.run.id).arg(verdictOf(result)));
+  if (!shown_.run.result) return explain(noRunsText(bench_), compareRemedy(bench_));
+  const ExperimentResult& result = *shown_.run.result;
+  const QString subject = shown_.run.id == 0    ? tr("%1 rows").arg(result.methods.size())
+                          : result.name.empty() ? tr("Run %1").arg(shown_.run.id)
+                                                : qt(result.name);
+  tableCard_->setTitle(subject + ": " + verdictOf(result));
+  note_->setText(qt(current_.run.result->note).simplified());
+  note_->setVisible(!current_.run.result->note.empty());
   warnings_->showFor(result.dataset, result.experiment.data.path);
   if (!std::exchange(tableFits_, true)) fitTable();
-  for (const Board& entry : boards_)
-    if (entry.board == views_->currentView())
-      entry.board->showFigures(entry.source(result, chosen_.method), entry.otherwise,
-                               bench_.workspace.corpus() && !bench_.launcher.comparing() ? entry.remedy : Remedy{});
 }
 
 void ResultsPage::fitTable() {
@@ -173,17 +204,13 @@ void ResultsPage::fitTable() {
   split_->setSizes({wanted, height() - wanted - split_->handleWidth()});
 }
 
-void ResultsPage::sweepChosen() {
-  Experiment experiment = chosen_.run.result->experiment;
+Remedy ResultsPage::sweepRemedy() {
+  if (!bench_.workspace.corpus() || bench_.launcher.comparing() || shown_.run.id == 0 ||
+      shown_.run.result->methods.front().outside)
+    return {};
+  Experiment experiment = shown_.run.result->experiment;
   experiment.sweeps = {{Sweep::Kind::Bits, infoOf(Sweep::Kind::Bits).usualValues}};
-  bench_.launcher.launch(experiment);
-}
-
-void ResultsPage::removeChosen() {
-  const int run = chosen_.run.id;
-  if (QMessageBox::question(this, tr("Delete run"), tr("Delete run %1 with all its methods?").arg(run)) ==
-      QMessageBox::Yes)
-    bench_.workspace.removeRun(run);
+  return {tr("Run it against the number of neighbours"), [this, experiment] { bench_.launcher.launch(experiment); }};
 }
 
 }  // namespace lbpw::ui

@@ -5,14 +5,14 @@
 
 #include "ui/controllers/workbench.hpp"
 #include "ui/views/results/confusion_view.hpp"
+#include "ui/views/results/run_menu.hpp"
 #include "ui/views/widgets/caution_line.hpp"
-#include "ui/views/widgets/figure_board.hpp"
 #include "ui/views/widgets/gated_view.hpp"
 #include "ui/views/widgets/tabbed_page.hpp"
 
 namespace lbpw::ui {
 
-/// Every run in a table, and the figures of the row that is chosen.
+/// Every run in a table. Below it are the figures of the current row's run, or of all selected rows together.
 class ResultsPage : public GatedView {
   Q_OBJECT
 
@@ -22,40 +22,38 @@ class ResultsPage : public GatedView {
   void showCell(int run, int method, int truth, int predicted);
 
  private:
-  using FigureSource = std::vector<figures::Figure> (*)(const ExperimentResult& result, int method);
-
-  struct Board {
-    FigureBoard* board;
-    FigureSource source;
-    QString otherwise;
-    Remedy remedy;
-  };
-
+  void addViews();
   QWidget* makeTableCard();
-  void addBoard(const QString& title, const char* name, FigureSource source, const QString& otherwise = {},
-                Remedy remedy = {});
   void listRuns();
-  void choose(int run, int method);
-  void setChosen(const RunRow& chosen);
+  /// Invalid if there is no such row.
+  QModelIndex indexOf(int run, int method) const;
+  void readSelection();
+  void setShown(const RunRow& shown);
   void fill() override;
   void fitTable();
-  void sweepChosen();
-  void removeChosen();
+  Remedy sweepRemedy();
 
   Workbench& bench_;
   RunTableModel runs_;
   SortedTableModel sorted_{runs_};
-  RunRow chosen_;
+  RunRow current_;
+  std::vector<RunRow> selected_;  ///< In the order in which they were selected.
+  RunRow shown_;                  ///< `current_`, or its place among several `selected_`, combined as run 0.
+  JobSlot combining_;
   int newestRun_ = 0;
+  bool listing_ = false;
   QTableView* table_;
+  RunMenu* menu_;
   QSplitter* split_ = new QSplitter(Qt::Vertical);
   bool splitByUser_ = false;
   bool tableFits_ = false;
   Card* tableCard_ = new Card({});
+  QLabel* note_ = makeElidedLabel(TextRole::Muted);
   CautionLine* warnings_ = new CautionLine;
-  TabbedPage* views_ = new TabbedPage("resultTabs");
+  TabbedPage* tabs_ = new TabbedPage("resultTabs");
   ConfusionView* confusion_;
-  std::vector<Board> boards_;
+  ResultView* map_;
+  std::vector<ResultView*> views_;  ///< All but the map, which is always of `current_`.
 };
 
 }  // namespace lbpw::ui

@@ -1,0 +1,102 @@
+#include "ui/views/results/run_menu.hpp"
+
+#include <QClipboard>
+#include <QDialogButtonBox>
+#include <QFileDialog>
+#include <QFormLayout>
+#include <QGuiApplication>
+#include <QLineEdit>
+#include <QMessageBox>
+#include <QPlainTextEdit>
+
+#include "core/evaluation/outcome_files.hpp"
+#include "ui/figures/export/command.hpp"
+#include "ui/figures/plots/result_tables.hpp"
+#include "ui/models/text.hpp"
+#include "ui/views/export/export_dialog.hpp"
+#include "ui/views/export/export_run.hpp"
+
+namespace lbpw::ui {
+
+RunMenu::RunMenu(Workbench& bench, QWidget* page) : QMenu(page), bench_(bench) {
+  addAction(tr("Export the table of methods…"), this,
+            [this, page] { exportTable(figures::summaryTable(*shown_, publishedFigures(*shown_)), "methods", page); });
+  addAction(tr("Export a table for one column…"), this, [this, page] {
+    exportTable(figures::narrowTable(*shown_, publishedFigures(*shown_)), "accuracies", page);
+  });
+  addAction(tr("Export the significance tests…"), this,
+            [this, page] { exportTable(figures::comparisonTable(*shown_), "comparisons", page); });
+  addAction(tr("Export every prediction…"), this,
+            [this] { exportCsv(tr("Export predictions"), "predictions", outcomesCsv); });
+  exportSplits_ =
+      addAction(tr("Export the splits…"), this, [this] { exportCsv(tr("Export splits"), "splits", splitsCsv); });
+  addSeparator();
+  import_ = addAction(tr("Import predictions on these splits…"), this, &RunMenu::importPredictions);
+  addAction(tr("Score a saved model on this dataset…"), this, &RunMenu::scoreModel);
+  addSeparator();
+  addAction(tr("Name and note…"), Qt::Key_F2, this, &RunMenu::rename)->setShortcutContext(Qt::WidgetShortcut);
+  ofSettings_ = {
+      addAction(tr("Copy as command"), this,
+                [this] { QGuiApplication::clipboard()->setText(qt(commandFor(current_.result->experiment))); }),
+      addAction(tr("Go back to its settings"), this,
+                [this] { bench_.workspace.setSettings(current_.result->experiment); })};
+  addAction(tr("Delete…"), QKeySequence::Delete, this, &RunMenu::remove)->setShortcutContext(Qt::WidgetShortcut);
+}
+
+void RunMenu::setSubject(const Run& current, std::shared_ptr<const ExperimentResult> shown) {
+  current_ = current;
+  shown_ = std::move(shown);
+  exportSplits_->setEnabled(!shown_->splits.empty());
+  import_->setEnabled(!current.result->splits.empty());
+  for (QAction* action : ofSettings_) action->setEnabled(!current.result->methods.front().outside);
+}
+
+void RunMenu::exportCsv(const QString& title, const QString& name, std::string (*text)(const ExperimentResult&)) {
+  const auto bytes = [result = shown_, text] { return text(*result); };
+  const std::filesystem::path file = askWhereToSave(parentWidget(), title, name, {tr("CSV (*.csv)")});
+  if (!file.empty()) runExport({{file, [bytes] { return bytes; }}}, parentWidget());
+}
+
+void RunMenu::rename() {
+  const int run = current_.id;
+  QDialog dialog(parentWidget());
+  dialog.setWindowTitle(tr("Run %1").arg(run));
+  auto* name = new QLineEdit(qt(current_.result->name));
+  name->setObjectName("runName");
+  name->setPlaceholderText(tr("Shown in figures and tables across runs"));
+  auto* note = new QPlainTextEdit(qt(current_.result->note));
+  note->setObjectName("runNote");
+  note->setTabChangesFocus(true);
+  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+  connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
+  connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+  auto* form = new QFormLayout(&dialog);
+  form->addRow(tr("Name"), name);
+  form->addRow(tr("Note"), note);
+  form->addRow(buttons);
+  dialog.resize(420, 220);
+  if (dialog.exec() == QDialog::Accepted)
+    bench_.launcher.rename(run, name->text().simplified().toStdString(), note->toPlainText().trimmed().toStdString());
+}
+
+void RunMenu::importPredictions() {
+  const int run = current_.id;
+  const QString file = QFileDialog::getOpenFileName(parentWidget(), tr("Predictions on the splits of run %1").arg(run),
+                                                    {}, tr("CSV (*.csv);;All (*)"));
+  if (!file.isEmpty()) bench_.launcher.importPredictions(run, pathOf(file));
+}
+
+void RunMenu::scoreModel() {
+  const QString file =
+      QFileDialog::getOpenFileName(parentWidget(), tr("Model to score"), {}, tr("Models (*.lbpm);;All (*)"));
+  if (!file.isEmpty()) bench_.launcher.score(pathOf(file));
+}
+
+void RunMenu::remove() {
+  const int run = current_.id;
+  if (QMessageBox::question(parentWidget(), tr("Delete run"), tr("Delete run %1 with all its methods?").arg(run)) ==
+      QMessageBox::Yes)
+    bench_.workspace.removeRun(run);
+}
+
+}  // namespace lbpw::ui
