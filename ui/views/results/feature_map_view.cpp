@@ -69,7 +69,7 @@ void FeatureMapView::showSample() {
     return caption_->setText(tr("Point at a sample to see it."));
   }
   const Sample& sample = map_.dataset.samples.at(*pointedAt_);
-  picture_->setPixmap(bench_.thumbnails.thumbnail(sample.path));
+  picture_->setPixmap(bench_.thumbnails.thumbnail(sample.source()));
   caption_->setText(qt(map_.dataset.classes[sample.label]) + '\n' + shown(sample.path.filename()));
 }
 
