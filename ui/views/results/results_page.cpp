@@ -2,6 +2,7 @@
 
 #include <QHeaderView>
 #include <QScopedValueRollback>
+#include <QScrollBar>
 
 #include "core/evaluation/combine.hpp"
 #include "ui/figures/export/catalogue.hpp"
@@ -200,7 +201,8 @@ void ResultsPage::fitTable() {
   if (splitByUser_) return;
   const int rows = std::min(runs_.rowCount(), kMostRows) * table_->verticalHeader()->defaultSectionSize();
   const int rest = tableCard_->minimumSizeHint().height() - table_->minimumHeight();
-  const int wanted = rest + table_->horizontalHeader()->sizeHint().height() + rows + 4;
+  const int wanted = rest + table_->horizontalHeader()->sizeHint().height() + rows +
+                     table_->horizontalScrollBar()->sizeHint().height() + 4;
   split_->setSizes({wanted, height() - wanted - split_->handleWidth()});
 }
 
