@@ -1,0 +1,60 @@
+#pragma once
+
+#include <pybind11/numpy.h>
+#include <pybind11/pybind11.h>
+
+#include <functional>
+#include <nlohmann/json.hpp>
+#include <optional>
+
+#include "core/dataset/dataset.hpp"
+
+// Values on their way between Python and the core. lbpw/_core.pyi describes the Python side.
+namespace lbpw::python {
+
+namespace py = pybind11;
+
+/// A view of a C-contiguous array of rows × columns (× bands), which must outlive it. None gives an empty one.
+cv::Mat matOf(const py::handle& array);
+/// A copy, of rows × columns (× bands).
+py::array arrayOf(const cv::Mat& mat);
+
+/// Views the pixels of a `Source`, which must outlive the result.
+Sample sampleOf(const py::handle& source);
+/// The same for a list of them, without labels.
+Dataset samplesOf(const py::list& sources);
+
+/// Text is decoded as file names are, so that every path survives.
+py::object objectOf(const nlohmann::json& json);
+
+/// Runs `work` without the GIL, on as many threads as the `Control` allows. Meanwhile this thread tells the control's
+/// listener of progress and lets Python handle signals; what either raises stops the work and is raised here.
+void runReleased(const py::tuple& control, const std::function<void(const Job&)>& work);
+
+template <class Work>
+auto released(const py::tuple& control, const Work& work) {
+  std::optional<std::invoke_result_t<Work, const Job&>> result;
+  runReleased(control, [&](const Job& job) { result.emplace(work(job)); });
+  return std::move(*result);
+}
+
+/// Throws for the first of them: results must stay in step with the caller's samples.
+void refuseSkipped(const std::vector<SkippedFile>& skipped);
+/// Issues each as an LBPWarning.
+void warnOf(const std::vector<std::string>& warnings);
+
+py::bytes pickled(const nlohmann::json& saved);
+nlohmann::json unpickled(const py::bytes& bytes);
+
+/// A class that pickles by its `save` and `restore`.
+template <class T>
+py::class_<T> storedClass(py::module_& module, const char* name) {
+  return py::class_<T>(module, name)
+      .def(py::pickle([](const T& value) { return pickled(value.save()); },
+                      [](const py::bytes& bytes) { return T::restore(unpickled(bytes)); }));
+}
+
+void bindClassifying(py::module_& module);
+void bindPixelModels(py::module_& module);
+
+}  // namespace lbpw::python

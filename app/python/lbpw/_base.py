@@ -1,0 +1,123 @@
+"""What all estimators share: their settings in the core's spelling, progress and warnings."""
+from __future__ import annotations
+
+import json
+import numbers
+import operator
+import os
+import sys
+import warnings
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, Union
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.utils import check_random_state
+
+from lbpw import _core
+
+if TYPE_CHECKING:
+    from lbpw._core import Control
+
+Progress = Union[bool, Callable[[str, float], object]]
+Seed = Union[int, np.random.RandomState, None]
+
+
+class LBPWarning(UserWarning):
+    """Something about the data or the settings that does not stop the work."""
+
+
+def warn(message: str) -> None:
+    """Warns at the caller's line, outside this package."""
+    level, frame = 1, sys._getframe()
+    while frame.f_back is not None and frame.f_globals.get("__name__", "").startswith("lbpw."):
+        level, frame = level + 1, frame.f_back
+    warnings.warn(message, LBPWarning, stacklevel=level)
+
+
+def print_progress(stage: str, fraction: float) -> None:
+    print(f"\r{fraction:4.0%} {stage:<60}", end="\n" if fraction == 1 else "", file=sys.stderr, flush=True)
+
+
+def control_of(progress: Progress = False, n_jobs: int | None = None) -> Control:
+    if n_jobs == 0:
+        raise ValueError("n_jobs is a number of threads, or None or -1 for one a core; not 0.")
+    cores = os.cpu_count() or 1
+    threads = 0 if n_jobs in (None, -1) else operator.index(n_jobs or 0)
+    listener = progress if callable(progress) else print_progress if progress else None
+    return listener, min(threads, cores) if threads >= 0 else max(1, cores + 1 + threads)
+
+
+def seed_of(random_state: Seed) -> int:
+    if not isinstance(random_state, numbers.Integral):
+        return int(check_random_state(random_state).randint(2**31 - 1))
+    if not 0 <= int(random_state) < 2**64:
+        raise ValueError(f"random_state must be from 0 to 2**64 - 1, not {random_state}.")
+    return int(random_state)
+
+
+def whole(name: str, value: Any) -> int | None:
+    if value is not None and not (isinstance(value, numbers.Integral) and 0 < int(value) < 2**31):
+        raise ValueError(f"{name} must be a whole number above 0, not {value!r}.")
+    return None if value is None else int(value)
+
+
+def preprocessing_of(bands: Sequence[int] | None, pixel_range: tuple[float, float] | None,
+                     resize: int | tuple[int, int] | None = None, tan_triggs: bool = False) -> dict[str, Any]:
+    settings: dict[str, Any] = {"tan_triggs": bool(tan_triggs)}
+    if bands is not None:
+        settings["bands"] = [whole("Each of bands, counted from 1,", band) for band in bands]
+    if pixel_range is not None:
+        black, white = pixel_range
+        settings["pixel_range"] = [float(black), float(white)]
+    if isinstance(resize, (tuple, list)):
+        rows, columns = resize
+        settings["size"] = [whole("resize", columns), whole("resize", rows)]
+    elif resize is not None:
+        settings["shortest_side"] = whole("resize", resize)
+    return settings
+
+
+def parameters_of(preprocessing: dict[str, Any]) -> dict[str, Any]:
+    """The inverse of `preprocessing_of`, without what is at its default."""
+    parameters = {name: tuple(preprocessing[name]) for name in ("bands", "pixel_range") if name in preprocessing}
+    if "size" in preprocessing:
+        parameters["resize"] = tuple(reversed(preprocessing["size"]))
+    scalars = {"resize": preprocessing.get("shortest_side"), "tan_triggs": preprocessing["tan_triggs"]}
+    return {**parameters, **{name: value for name, value in scalars.items() if value}}
+
+
+def experiment_of(methods: Sequence[str], preprocessing: dict[str, Any], seed: int, *, classifier: str | None = None,
+                  cost: float | None = None, gamma: float | None = None, pca: int | None = None,
+                  neighbours: int | None = None, search: bool = False, **more: Any) -> str:
+    """What is None keeps the command line's default."""
+    if not all(isinstance(method, str) for method in methods):
+        raise ValueError(f"A method is a text such as 'auto' or 'mcmi:bits=8', not {methods[0]!r}.")
+    chosen = {"kind": classifier, "cost": None if cost is None else float(cost),
+              "gamma": None if gamma is None else float(gamma), "pca": whole("pca", pca),
+              "neighbours": whole("neighbours", neighbours), "search": True if search else None}
+    chosen = {name: value for name, value in chosen.items() if value is not None}
+    if chosen and not any(_core.takes_classifier(method) for method in methods):
+        name = next(iter(chosen)).replace("kind", "classifier")
+        raise ValueError(f"{name} does not apply to auto, which chooses its own classifier. "
+                         "Name another method, such as method='mcmi'.")
+    return json.dumps({"methods": list(methods), "preprocessing": preprocessing, "classifier": chosen, "seed": seed,
+                       **more}, allow_nan=False, ensure_ascii=False)
+
+
+class ImageEstimator(BaseEstimator):  # type: ignore[misc]
+    """Tells scikit-learn that the samples are images or paths, and not rows of a table."""
+
+    progress: Progress
+    n_jobs: int | None
+
+    def _control(self) -> Control:
+        return control_of(self.progress, self.n_jobs)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.two_d_array = False
+        tags.input_tags.three_d_array = True
+        tags.input_tags.string = True
+        tags.input_tags.allow_nan = True
+        return tags

@@ -1,0 +1,103 @@
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.sparse import csr_matrix
+from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from lbpw import _core
+from lbpw._base import ImageEstimator, Progress, Seed, experiment_of, preprocessing_of, seed_of
+from lbpw._images import Array, Batch, Images, encoded, group_names, names_of
+from lbpw._shards import map_shards
+from lbpw._structure import structures_of_method
+
+if TYPE_CHECKING:
+    from lbpw._core import Control
+
+
+def describe_shard(model: _core.FeatureExtractor, batch: Batch, control: Control) -> list[tuple[Array, Array]]:
+    return model.features(batch.sources(), control)
+
+
+class LBPFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ImageEstimator):  # type: ignore[misc]
+    """Turns images or clips into the vectors that `LBPClassifier` would see, for a learner of your own.
+
+    Most methods learn from the labels, so cross-validate this inside a `Pipeline`.
+
+    Parameters
+    ----------
+    method, pca, resize, tan_triggs, bands, pixel_range, random_state, n_jobs, progress
+        As for `LBPClassifier`.
+    sparse : bool
+        Return a CSR matrix, which suits long codes.
+
+    Attributes
+    ----------
+    structures_ : list of Structure
+    """
+
+    def __init__(self, method: str = "auto", *, pca: int | None = None, sparse: bool = False,
+                 resize: int | tuple[int, int] | None = None, tan_triggs: bool = False,
+                 bands: Sequence[int] | None = None, pixel_range: tuple[float, float] | None = None,
+                 random_state: Seed = 1, n_jobs: int | None = None, progress: Progress = False) -> None:
+        self.method = method
+        self.pca = pca
+        self.sparse = sparse
+        self.resize = resize
+        self.tan_triggs = tan_triggs
+        self.bands = bands
+        self.pixel_range = pixel_range
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+        self.progress = progress
+
+    def fit(self, X: Images, y: ArrayLike | None = None, *, groups: ArrayLike | None = None,
+            masks: Images | None = None) -> LBPFeatures:
+        """Learns the method's structures. A method that learns nothing, such as "lbp", needs no `y`."""
+        batch = Batch.of(X, masks)
+        preprocessing = preprocessing_of(self.bands, self.pixel_range, self.resize, self.tan_triggs)
+        settings = experiment_of([self.method], preprocessing, seed_of(self.random_state), pca=self.pca)
+        if _core.learns(self.method):
+            classes, labels = encoded(y, len(batch))
+            names = names_of(classes[labels])
+        else:  # The core asks for two classes, though this method looks at neither.
+            batch = batch if len(batch) > 1 else batch.part([0, 0])
+            names, groups = [b"a"] + [b"b"] * (len(batch) - 1), None
+        self._model = _core.FeatureExtractor.train(settings, batch.sources(), names, group_names(groups, len(batch)),
+                                                   self._control())
+        summary = self._model.summary()
+        self._n_features_out: int = summary["dimension"]
+        self.structures_ = structures_of_method(summary)
+        return self
+
+    def transform(self, X: Images, *, masks: Images | None = None, client: Any = None) -> Any:
+        """A row of float32 for each image. With a Dask `client`, its workers read and describe them."""
+        check_is_fitted(self)
+        shards = map_shards(describe_shard, self._model, Batch.of(X, masks), client, self._control())
+        rows = [(values, indices if len(indices) else np.arange(len(values), dtype=np.uint32))
+                for shard in shards for values, indices in shard]
+        shape = (len(rows), self._n_features_out)
+        if self.sparse:
+            starts = np.cumsum([0] + [len(values) for values, _ in rows])
+            matrix = csr_matrix((*map(np.concatenate, zip(*rows)), starts), shape=shape)
+            matrix.eliminate_zeros()
+            return matrix
+        features = np.zeros(shape, np.float32)
+        for row, (values, indices) in zip(features, rows):
+            row[indices] = values
+        return features
+
+    def fit_transform(self, X: Images, y: ArrayLike | None = None, *, groups: ArrayLike | None = None,
+                      masks: Images | None = None) -> Any:
+        """`fit`, then `transform` with the same masks."""
+        batch = Batch.of(X, masks)
+        return self.fit(batch.images, y, groups=groups, masks=batch.masks).transform(batch.images, masks=batch.masks)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.transformer_tags.preserves_dtype = ["float32"]
+        return tags

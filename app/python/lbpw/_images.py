@@ -1,0 +1,181 @@
+"""From what users call images and labels to what the extension takes."""
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Union
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import column_or_1d
+
+if TYPE_CHECKING:
+    from lbpw._core import Source
+
+Array = NDArray[Any]
+Path = Union[str, "os.PathLike[str]"]
+Image = Union[Path, ArrayLike]
+Images = Union[Iterable[Image], Array]
+
+ma: Any = np.ma  # It has no type hints.
+
+NATIVE_TYPES = ("uint8", "int8", "uint16", "int16", "int32", "float32", "float64")
+
+
+def is_path(value: object) -> bool:
+    return isinstance(value, (str, bytes, os.PathLike))
+
+
+def is_dask(value: object) -> bool:
+    return hasattr(value, "__dask_graph__")
+
+
+def existing(path: Any) -> bytes:
+    """Raises the usual OSError for a file that is not there."""
+    os.stat(path)
+    return os.fsencode(path)
+
+
+def swap_red_and_blue(pixels: Array) -> Array:
+    """Between RGB(A) and the core's BGR(A). Other numbers of bands keep their order."""
+    bands = pixels.shape[2] if pixels.ndim == 3 else 1
+    if bands != 3 and (bands != 4 or pixels.dtype != np.uint8):
+        return pixels
+    swapped = np.array(pixels, order="C")
+    swapped[..., 0], swapped[..., 2] = pixels[..., 2], pixels[..., 0]
+    return swapped
+
+
+def native(pixels: Array, name: str) -> Array:
+    """The same values in one of the core's types."""
+    if pixels.dtype.kind == "b":
+        return pixels.astype(np.uint8) * np.uint8(255)
+    if pixels.dtype.kind not in "iuf":
+        raise TypeError(f"Cannot use {name}. Pixels are real numbers, not {pixels.dtype}.")
+    if pixels.dtype.name in NATIVE_TYPES:
+        return pixels.astype(pixels.dtype.name, copy=False)
+    if pixels.dtype.kind == "f":
+        return pixels.astype(np.float32 if pixels.itemsize < 4 else np.float64)
+    return pixels.astype(np.int32 if -2**31 <= int(pixels.min()) and int(pixels.max()) < 2**31 else np.float64)
+
+
+def marked(mask: Any, name: str) -> Array:
+    """255 where a mask is not 0."""
+    marks = ma.filled(np.asanyarray(mask), 0) != 0
+    if marks.ndim not in (2, 3):
+        raise ValueError(f"Cannot use {name}. A mask has rows × columns, not the shape {marks.shape}.")
+    return np.ascontiguousarray(native(marks.any(axis=2) if marks.ndim == 3 else marks, name))
+
+
+def source_of(image: Any, mask: Any = None, name: str = "the image") -> Source:
+    mask_file = existing(mask) if is_path(mask) else b""
+    counted = None if mask is None or mask_file else marked(mask, f"the mask of {name}")
+    if is_path(image):
+        if counted is not None:
+            raise TypeError(f"The mask of the file {image} must be a file too.")
+        return existing(image), [], None, mask_file
+    if getattr(image, "mode", None) in ("P", "PA", "LA", "CMYK", "YCbCr", "HSV"):
+        image = image.convert("RGBA" if "A" in image.mode else "RGB")  # As an array, Pillow's would not be colours.
+    pixels = np.asanyarray(image)
+    if pixels.ndim not in (2, 3, 4) or pixels.size == 0:
+        raise ValueError(f"Cannot use {name}, of the shape {pixels.shape}. An image has rows × columns (× bands), and "
+                         "a clip has frames × rows × columns × bands.")
+    if ma.is_masked(pixels):
+        hidden = ma.getmaskarray(pixels)
+        visible = marked(~(hidden.any(axis=(0, 3)) if hidden.ndim == 4 else np.atleast_3d(hidden).any(axis=2)), name)
+        counted = visible if counted is None else counted & visible
+    values = native(np.asarray(pixels), name)
+    frames = [np.require(swap_red_and_blue(frame), requirements=["C", "A"])
+              for frame in (values if values.ndim == 4 else values[None])]
+    return name.encode(), frames, counted, mask_file
+
+
+def listed(images: Any, what: str = "images") -> Any:
+    """A list, or a NumPy or Dask array, with one image at each index."""
+    if is_path(images):
+        raise TypeError(f"{what} is a list, not one path. For one file, pass [path].")
+    if hasattr(images, "toarray"):
+        raise TypeError(f"Sparse {what} are not supported.")
+    if hasattr(images, "__array__") and not is_dask(images):
+        images = np.asanyarray(images)
+    if not hasattr(images, "dtype"):
+        return list(images)
+    if images.dtype.kind in "OUS":
+        return list(np.asarray(images[:, 0] if images.shape[1:] == (1,) else images))
+    if images.ndim < 3 or (images.ndim == 3 and images.shape[2] <= 4):
+        raise ValueError(f"{what} has the shape {images.shape}, but a stack has samples × rows × columns (× bands). "
+                         "For one image, pass [image]; reshape rows of pixels into images.")
+    return images
+
+
+def picked(items: Any, indices: Sequence[int]) -> Any:
+    """Only a Dask array stays whole: a list copies no pixels."""
+    if items is None:
+        return None
+    return items[list(indices)] if is_dask(items) else [items[index] for index in indices]
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Images with their masks, none of them read yet."""
+
+    images: Any
+    masks: Any
+    positions: Sequence[int]  # In the caller's list, for messages.
+
+    @staticmethod
+    def of(images: Any, masks: Any = None) -> Batch:
+        images, masks = listed(images), None if masks is None else listed(masks, "masks")
+        if len(images) == 0:
+            raise ValueError("There are no images; at least one is needed.")
+        if masks is not None and len(masks) != len(images):
+            raise ValueError(f"There are {len(images)} images but {len(masks)} masks.")
+        return Batch(images, masks, range(len(images)))
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    def part(self, indices: Sequence[int]) -> Batch:
+        return Batch(picked(self.images, indices), picked(self.masks, indices), picked(self.positions, indices))
+
+    def sources(self) -> list[Source]:
+        images, masks = (items.compute() if is_dask(items) else items for items in (self.images, self.masks))
+        return [source_of(images[index], None if masks is None else masks[index], f"image {position}")
+                for index, position in enumerate(self.positions)]
+
+
+def encoded(values: Any, count: int, what: str = "labels") -> tuple[Array, Array]:
+    """The distinct values in order, and each sample's index among them."""
+    if values is None:
+        raise ValueError("This requires y to be passed, but the target y is None.")
+    column = column_or_1d(values, warn=True)
+    if len(column) != count:
+        raise ValueError(f"There are {count} images but {len(column)} {what}.")
+    if column.dtype.kind in "fO" and any(value is None or not isinstance(value == value, (bool, np.bool_))
+                                         or value != value for value in column):
+        raise ValueError(f"Some {what} are missing (None or NaN).")
+    if what == "labels" and column.dtype.kind == "f":
+        check_classification_targets(column)
+    distinct, indices = np.unique(column, return_inverse=True)
+    return distinct, indices
+
+
+def names_of(values: Array) -> list[bytes]:
+    """How a model file names these classes or groups."""
+    return [value if isinstance(value, bytes) else os.fsencode(str(value)) for value in values]
+
+
+def group_names(groups: Any, count: int) -> list[bytes]:
+    if groups is None:
+        return []
+    distinct, indices = encoded(groups, count, "groups")
+    return names_of(distinct[indices])
+
+
+def like_input(results: list[Array], batch: Batch) -> Any:
+    """A stack for a stack, and otherwise a list."""
+    if isinstance(batch.images, list):
+        return results
+    return ma.stack(results) if any(ma.isMaskedArray(one) for one in results) else np.stack(results)

@@ -1,0 +1,22 @@
+"""Loads the extension, and names the Debian package of a system library that is missing."""
+import importlib
+import re
+
+PACKAGES = {
+    "libopencv_core": "libopencv-core406", "libopencv_imgproc": "libopencv-imgproc406", "libtbb": "libtbb12",
+    "libfmt": "libfmt9", "libhwy": "libhwy1", "libhwy_contrib": "libhwy1", "libopenblas": "libopenblas0",
+    "liblapacke": "liblapacke", "libmatio": "libmatio11", "libxxhash": "libxxhash0", "libtiff": "libtiff6",
+    "libjpeg": "libjpeg62-turbo", "libpng16": "libpng16-16", "libwebp": "libwebp7", "libwebpdemux": "libwebpdemux2",
+    "libexif": "libexif12", "libutf8proc": "libutf8proc2", "libxgboost": "libxgboost0", "libgdcmMSFF": "libgdcm3.0",
+    "libgdcmDSED": "libgdcm3.0", "libgdcmCommon": "libgdcm3.0", "libstb": "libstb0", "libsvm": "libsvm3",
+    "libcsv": "libcsv3",
+}
+
+try:
+    importlib.import_module("lbpw._core")
+except ImportError as error:
+    missing = re.match(r"(lib[\w+-]+)\.so", str(error))
+    if missing is None or missing[1] not in PACKAGES:
+        raise
+    raise ImportError(f"lbpw needs the system library {missing[1]}. "
+                      f"On Debian 12, run: apt-get install {PACKAGES[missing[1]]}") from error

@@ -1,0 +1,87 @@
+"""Training from landmarks, here and on a cluster of processes on this machine."""
+import os
+import pickle
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import dask.array
+import numpy as np
+from distributed import Client, LocalCluster
+from pytest import fixture, raises
+from weaves import lbpw, weaves, write_dataset
+
+from lbpw import LBPClassifier, LBPFeatures
+
+IMAGES, LABELS = weaves(100, noise=75)
+NEW, NEW_LABELS = weaves(100, seed=1, noise=75)
+METHOD = "mcmi:bits=5"
+
+
+def two_workers() -> Iterator[Any]:
+    with LocalCluster(n_workers=2, threads_per_worker=1, processes=True, host="127.0.0.1", dashboard_address=None,
+                      scheduler_kwargs={"dashboard_address": "127.0.0.1:0"}) as cluster, Client(cluster) as client:
+        yield client
+
+
+client = fixture(two_workers, scope="module", name="client")
+
+
+class FatalPath:
+    """Ends the first worker that reads it, and must not be read by the process that made it."""
+
+    def __init__(self, path: Path, marker: Path) -> None:
+        self.path, self.marker, self.maker = path, marker, os.getpid()
+
+    def __fspath__(self) -> str:
+        assert os.getpid() != self.maker
+        if not self.marker.exists():
+            self.marker.touch()
+            os._exit(1)
+        return str(self.path)
+
+
+def test_landmarks_bound_the_model_and_the_other_samples_still_teach() -> None:
+    few = LBPClassifier("lbp", classifier="ridge", cost=1).fit(IMAGES[::5], LABELS[::5])
+    bounded = LBPClassifier("lbp", cost=1, landmarks=60).fit(IMAGES, LABELS)
+    assert len(pickle.dumps(bounded)) < 1.1 * len(pickle.dumps(few))
+    assert bounded.score(NEW, NEW_LABELS) > few.score(NEW, NEW_LABELS)
+
+
+def test_with_nearly_all_samples_as_landmarks_it_is_kernel_ridge() -> None:
+    images, labels = IMAGES[:250], LABELS[:250]
+    exact = LBPClassifier("lbp", classifier="ridge").fit(images, labels).predict(NEW)
+    assert (LBPClassifier("lbp", landmarks=249).fit(images, labels).predict(NEW) == exact).mean() > 0.97
+
+
+def test_auto_trains_from_landmarks_in_groups_and_the_command_line_reads_it(tmp_path: Path) -> None:
+    model = LBPClassifier(landmarks=24).fit(*weaves(20), groups=np.arange(60) % 5)
+    model.save(tmp_path / "m.lbpm")
+    images, labels = weaves(3, seed=1)
+    answers = lbpw("predict", tmp_path / "m.lbpm", *write_dataset(tmp_path, images, labels))["predictions"]
+    assert [int(one["label"]) for one in answers] == model.predict(images).tolist() == labels.tolist()
+
+
+def test_landmarks_refuse_another_classifier() -> None:
+    with raises(ValueError, match="ridge"):
+        LBPClassifier(METHOD, classifier="knn", landmarks=30).fit(IMAGES, LABELS)
+
+
+def test_a_cluster_gives_the_local_model_predictions_and_features(client: Any) -> None:
+    local = LBPClassifier(METHOD, landmarks=45).fit(IMAGES, LABELS)
+    remote = LBPClassifier(METHOD, landmarks=45).fit(dask.array.from_array(IMAGES, chunks=70), LABELS, client=client)
+    np.testing.assert_array_equal(remote.predict_proba(NEW), local.predict_proba(NEW))
+    np.testing.assert_allclose(local.predict_proba(NEW, client=client), local.predict_proba(NEW), atol=1e-4)
+    features = LBPFeatures(METHOD).fit(IMAGES, LABELS)
+    np.testing.assert_array_equal(features.transform(NEW, client=client), features.transform(NEW))
+    with raises(ValueError, match="image 299"):
+        local.predict([*NEW[1:], NEW[0, :2]], client=client)
+
+
+def test_losing_a_worker_midway_changes_nothing(client: Any, tmp_path: Path) -> None:
+    paths: list[Any] = write_dataset(tmp_path, IMAGES, LABELS)
+    local = LBPClassifier(METHOD, landmarks=45).fit(paths, LABELS)
+    paths[-1] = FatalPath(paths[-1], tmp_path / "died")
+    remote = LBPClassifier(METHOD, landmarks=45).fit(paths, LABELS, client=client)
+    assert (tmp_path / "died").exists()
+    np.testing.assert_array_equal(remote.predict_proba(NEW), local.predict_proba(NEW))
