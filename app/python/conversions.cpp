@@ -67,12 +67,12 @@ py::object objectOf(const nlohmann::json& json) {
   if (json.is_object()) {
     py::dict fields;
     for (auto field = json.begin(); field != json.end(); ++field) fields[objectOf(field.key())] = objectOf(*field);
-    return std::move(fields);
+    return fields;
   }
   if (json.is_array()) {
     py::list items;
     for (const nlohmann::json& item : json) items.append(objectOf(item));
-    return std::move(items);
+    return items;
   }
   if (json.is_string()) {
     const auto& text = json.get_ref<const std::string&>();

@@ -1,0 +1,20 @@
+# Read first by `pip install`: on Debian, names every missing package of the core in one message.
+find_program(dpkg_query dpkg-query)
+if(NOT dpkg_query)
+  return()
+endif()
+execute_process(COMMAND bash -c [[source "$0" && printf '%s;' "${build_packages[@]}"]]
+  ${CMAKE_CURRENT_LIST_DIR}/../../scripts/common.sh OUTPUT_VARIABLE packages COMMAND_ERROR_IS_FATAL ANY)
+list(FILTER packages INCLUDE REGEX "-dev$|^pkgconf$")
+list(FILTER packages EXCLUDE REGEX "^(qt6|libqcustomplot|libgl-|libcli11)")
+
+set(missing "")
+foreach(package IN LISTS packages)
+  execute_process(COMMAND ${dpkg_query} -W [[-f=${db:Status-Status}]] ${package} OUTPUT_VARIABLE status ERROR_QUIET)
+  if(NOT status MATCHES "^installed")
+    string(APPEND missing " ${package}")
+  endif()
+endforeach()
+if(missing)
+  message(FATAL_ERROR "lbpw needs system packages that are missing. As root, run:\n apt-get install${missing}")
+endif()
