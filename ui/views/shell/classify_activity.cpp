@@ -31,7 +31,7 @@ std::vector<Activity::Page> ClassifyActivity::makePages() {
   auto* data = new DataPage(bench_);
   auto* overview = new OverviewPage(bench_);
   auto* results = new ResultsPage(bench_);
-  model_ = new ModelPage(bench_.workspace, bench_.jobs, bench_.thumbnails);
+  model_ = new ModelPage(bench_.workspace, bench_.jobs, bench_.thumbnails, history());
 
   connect(data, &DataPage::labelOptionsWanted, this,
           [this] { files_.chooseLabelOptions(bench_.workspace.settings().data); });
