@@ -3,20 +3,23 @@
 #include <iostream>
 
 #include "tests/ui/driver/window_driver.hpp"
+#include "tests/ui/screenshots/pixel_pictures.hpp"
 #include "ui/views/widgets/theme.hpp"
 
 // Writes the manual's pictures of the real window, on the built-in sample, into the folder given.
 int main(int argc, char** argv) try {
   using namespace lbpw::ui;
-  const lbpw::testing::SandboxedApplication application(argc, argv);
+  const lbpw::ui::testing::SandboxedApplication application(argc, argv);
   const QDir folder(QApplication::arguments().value(1, "."));
-  lbpw::testing::WindowDriver driver;
+  lbpw::ui::testing::WindowDriver driver;
   const auto shoot = [&](const QString& name) {
     driver.settle();
     const QImage picture = driver.window.grab().toImage();
     if (!picture.convertToFormat(QImage::Format_RGB888).save(folder.filePath(name), "PNG", 0))
       throw std::runtime_error("Cannot write " + folder.filePath(name).toStdString());
   };
+
+  lbpw::ui::testing::shootPixelJobs(driver, shoot);
 
   driver.click("imageSample");
   driver.settle();
