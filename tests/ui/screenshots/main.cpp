@@ -31,8 +31,18 @@ int main(int argc, char** argv) try {
                    [](const lbpw::figures::Part& part) { return part.row == 0 && part.column == 2; });
   shoot("results.png");
 
-  chooseAppearance(Appearance::Dark);
   driver.go("Structures");
+  driver.click("sample-mi");
+  shoot("side-by-side.png");
+  driver.click("sample-mi");
+  driver.go("Structures", "By class");
+  shoot("class-codes.png");
+  driver.go("Information", "Against accuracy");
+  driver.click("studyAccuracy");
+  shoot("information-accuracy.png");
+
+  chooseAppearance(Appearance::Dark);
+  driver.go("Structures", "Side by side");
   driver.click("divide");
   driver.settle();
   QTest::keyClick(&driver.find("step"), Qt::Key_Home);

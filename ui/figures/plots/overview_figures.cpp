@@ -74,9 +74,12 @@ void drawOverview(Canvas& canvas, QRectF area, const StructureSet& set, std::opt
       box.moveCenter(slot.center());
       QString tip = patch.name;
       const int count = set.space.perPatch;
+      const double gap = count > 1 ? 0.03 * box.width() / count : 0;
       for (int k = 0; k < count; ++k) {
         const Structure& structure = set.structures.at((set.space.shared ? 0 : patch.index * count) + k);
-        drawStructure(canvas, {box.left() + k * box.width() / count, box.top(), box.width() / count, box.height()},
+        drawStructure(canvas,
+                      QRectF(box.left() + k * box.width() / count, box.top(), box.width() / count, box.height())
+                          .adjusted(gap, 0, -gap, 0),
                       neighbourhood, structure);
         tip += '\n' + neighboursText(structure, neighbourhood).replace("; ", "\n");
       }

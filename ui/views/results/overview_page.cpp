@@ -16,7 +16,8 @@ bool isStudyOf(const Experiment& run, const StudySettings& study) {
   const GridSettings grid =
       gridSettingsOf(run, study.space.neighbourhood.timeRadius > 0 ? MediaKind::Clip : MediaKind::Image);
   return study.bits == grid.bits && study.space.neighbourhood.name() == grid.space.neighbourhood.name() &&
-         study.space.coding == grid.space.coding && study.space.threshold == grid.space.threshold;
+         study.space.coding == grid.space.coding && study.space.threshold == grid.space.threshold &&
+         study.space.layout == grid.space.layout && study.patch.value_or(0) == 0;
 }
 
 }  // namespace
