@@ -93,6 +93,8 @@ TEST(Styling, HidesReordersAndRenamesRowsInThePictureAndItsNumbers) {
   EXPECT_LT(std::ranges::find(words, "MmCMI"), std::ranges::find(words, "Ours"));
   const std::string numbers = renderBytes(figure, Format::Csv, {.styling = styling});
   EXPECT_THAT(numbers, AllOf(HasSubstr("high\nMmCMI,"), HasSubstr("\nOurs_{8},"), Not(HasSubstr("Old "))));
+  EXPECT_THAT(renderBytes(figure, Format::Latex, {.styling = styling}), HasSubstr("\nOurs\\textsubscript{8} & "));
+  EXPECT_THAT(toHtml(figure.styled(styling).table()), HasSubstr("Ours<sub>8</sub>"));
 }
 
 TEST(Styling, HidingThePublishedSeriesTakesItsRowsAway) {

@@ -39,8 +39,9 @@ QString styledTitle(const QString& title, const FigureStyling& styling) {
 }  // namespace
 
 Table renamedTable(Table table, const FigureStyling& styling) {
+  const LookScope scope({.styling = &styling});
   const auto rename = [&](std::string& text) {
-    if (const auto found = styling.names.find(text); found != styling.names.end()) text = found->second;
+    if (styling.names.contains(text)) text = shownName(QString::fromStdString(text)).toStdString();
   };
   std::ranges::for_each(table.columns, rename);
   for (std::vector<Cell>& row : table.rows) {
