@@ -16,7 +16,8 @@ using Mark = Series::Mark;
 QColor seriesColour(const Series& series, const Colours& colours) {
   if (series.ofClass) return classColour(series.style);
   if (series.style == Series::kFaint) return colours.dark ? colours.faint.darker(125) : colours.faint.lighter(150);
-  return series.style == Series::kPlain ? colours.text : colours.series(series.style);
+  if (series.style == Series::kPlain) return series.hasBars() ? colours.faint : colours.text;
+  return colours.series(series.style);
 }
 
 QPen seriesPen(const Series& series, const Colours& colours) {

@@ -29,13 +29,13 @@ MatrixLayout layOutMatrices(const MatrixPlot& plot, const QRectF& area, bool bar
   const double widthPerSize = widestText(layout.names, usual) / usual + 0.1;
   const double digitsPerSize = textWidth(QString::number(count), usual) / usual;
   const double forNumbers = cellForNumbers(plot);
-  const auto arrange = [&](int size, bool turned, bool keyed = false) {
+  const auto arrange = [&](int size, bool turned, bool numbered = false, bool keyed = false) {
     const double widest = widthPerSize * size;
     const double digits = digitsPerSize * size;
     layout.textSize = size;
     layout.turned = turned;
     layout.keyed = keyed;
-    layout.numbered = keyed || (turned && widest > 0.26 * area.height());
+    layout.numbered = numbered || (turned && widest > 0.26 * area.height());
     layout.rowNames =
         keyed ? digits : std::min(widest, 0.36 * area.width()) + (layout.numbered ? digits + 0.85 * size : 0);
     layout.columnNames = (turned ? (layout.numbered ? digits : widest) : size) + 2 * kNamePadding;
@@ -54,9 +54,9 @@ MatrixLayout layOutMatrices(const MatrixPlot& plot, const QRectF& area, bool bar
   };
   if (arrange(usual, false) && layout.cell >= std::max(widthPerSize * usual + kNamePadding, kLine)) return layout;
   for (int size = usual; size >= look().leastTextSize; --size) {
-    if (arrange(size, true)) return layout;
+    if (arrange(size, true) || arrange(size, true, true)) return layout;
   }
-  if (arrange(look().leastTextSize, true, true)) return layout;
+  if (arrange(look().leastTextSize, true, true, true)) return layout;
   layout.legible = false;
   arrange(look().leastTextSize, true);
   if (layout.cell >= layout.textSize) return layout;

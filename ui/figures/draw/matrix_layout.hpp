@@ -27,7 +27,7 @@ struct MatrixLayout {
   std::vector<QRectF> boxes;
 };
 
-/// The first arrangement in which all can be read: names upright, then turned, then smaller, then in a key.
+/// The first arrangement in which all can be read: names upright, turned, numbered, smaller, then in a key.
 MatrixLayout layOutMatrices(const MatrixPlot& plot, const QRectF& area, bool barBeside);
 /// Of `offered`, what the matrices fill. If they cannot be read in that, they stand one above the other.
 double matricesHeight(const MatrixPlot& plot, double width, double offered);

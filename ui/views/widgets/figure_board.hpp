@@ -6,7 +6,7 @@
 
 namespace lbpw::ui {
 
-/// Any number of figures, two to a row. It scrolls where they would get too small.
+/// Any number of figures, two to a row, or one on an upright page. It scrolls where they would get too small.
 class FigureBoard : public QWidget {
   Q_OBJECT
 
@@ -21,11 +21,17 @@ class FigureBoard : public QWidget {
  signals:
   void partClicked(const lbpw::figures::Part& part);
 
+ protected:
+  void resizeEvent(QResizeEvent* event) override;
+
  private:
+  void arrange();
   void addPanel();
 
   QGridLayout* grid_ = new QGridLayout;
   std::vector<FigurePanel*> panels_;
+  int columns_ = 2;
+  std::size_t shown_ = 0;
   bool clickable_ = false;
 };
 

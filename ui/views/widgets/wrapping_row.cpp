@@ -39,7 +39,9 @@ class WrappingRow : public QHBoxLayout {
     constexpr int kLeastStretched = 150;
     QLayoutItem* item = itemAt(index);
     if (item->isEmpty()) return 0;
-    return stretch(index) > 0 ? std::max(item->minimumSize().width(), kLeastStretched) : item->sizeHint().width();
+    if (stretch(index) == 0) return item->sizeHint().width();
+    const int wanted = item->widget() ? item->widget()->sizeHint().width() : kLeastStretched;
+    return std::max(item->minimumSize().width(), std::min(wanted, kLeastStretched));
   }
 
   bool fits(int width) const {
