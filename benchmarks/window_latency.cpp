@@ -150,6 +150,7 @@ Times cancelTimes(WindowDriver& driver, const char* button, const std::vector<do
 }
 
 Times exportGaps(WindowDriver& driver) {
+  driver.visitEveryView([](const QString& /*place*/) {});  // Else the dialog would wait for their measurements.
   const QTemporaryDir folder;
   const auto giveFolder = [&] { driver.giveFile(folder.path().toStdString()); };
   driver.inDialog([&] { driver.press("Ctrl+E"); },
