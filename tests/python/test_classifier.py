@@ -96,7 +96,7 @@ def test_pixels_outside_a_mask_play_no_part() -> None:
     expected = features.transform(NEW, masks=masks)
     assert not np.array_equal(features.transform(NEW), expected)
     np.testing.assert_array_equal(features.transform(spoiled, masks=masks), expected)
-    hidden = np.ma.masked_array(spoiled, ~masks)  # type: ignore[no-untyped-call]
+    hidden: Any = np.ma.masked_array(spoiled, ~masks)  # type: ignore[no-untyped-call]
     np.testing.assert_array_equal(features.transform(hidden), expected)
 
 
