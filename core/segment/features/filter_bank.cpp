@@ -58,8 +58,18 @@ FeatureMaps shapesAtScale(const cv::Mat& level, cv::Size grid) {
   const auto pooled = [&](const cv::Mat& product) {
     return finest ? blurred(resampled(product, grid), 1) : blurred(product, 1.6);
   };
-  append(found,
-         eigenvaluePlanes(pooled(slope.x.mul(slope.x)), pooled(slope.y.mul(slope.y)), pooled(slope.x.mul(slope.y))));
+  FeatureMaps tensor{pooled(slope.x.mul(slope.x)), pooled(slope.y.mul(slope.y)), pooled(slope.x.mul(slope.y))};
+  const auto addTensor = [&] {
+    const FeatureMaps strengths = eigenvaluePlanes(tensor[0], tensor[1], tensor[2]);
+    found.emplace_back((strengths[0] - strengths[1]) / (strengths[0] + strengths[1] + 1));
+    return strengths;
+  };
+  append(found, addTensor());
+  // Trees cannot divide, and a road or a fibre shows in how long its direction holds.
+  if (level.cols * 2 >= grid.width) {
+    tensor = blurred(tensor, 3.6);
+    addTensor();
+  }
   return resampled(found, grid);
 }
 
@@ -101,7 +111,7 @@ FeatureMaps energiesAtScale(const cv::Mat& level, const FeatureMaps& tints, cv::
 
 }  // namespace
 
-int shapeFilterCount(int bandCount) { return 6 * kShapeScales + 3 + 3 * bandCount; }
+int shapeFilterCount(int bandCount) { return 7 * kShapeScales + 3 + 3 + 3 * bandCount; }
 
 FeatureMaps shapeFilters(const Picture& picture) {
   const FeatureMaps pyramid = halvings(toLevels(picture, picture.frames.front()), kShapeScales);

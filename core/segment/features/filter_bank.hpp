@@ -14,7 +14,7 @@ constexpr int kFilterReach = 144;
 constexpr int kShapeCell = 2;
 
 /// What places a boundary, whatever its direction: levels and bands, and at five scales the differences of Gaussians,
-/// the gradient's length, and the eigenvalues of the Hessian and of the structure tensor.
+/// the gradient's length, and the eigenvalues of the Hessian and of the structure tensor, with its coherence.
 FeatureMaps shapeFilters(const Picture& picture);
 int shapeFilterCount(int bandCount);
 
