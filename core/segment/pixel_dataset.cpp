@@ -98,6 +98,15 @@ PixelDataset segmentationOf(const std::vector<SampleSource>& images, const std::
 PixelCorpus PixelCorpus::load(PixelDataset dataset, const Preprocessing& preprocessing, std::size_t pixelBudget,
                               const Job& job) {
   requireFullSize(preprocessing);
+  // A kind of defect whose images were set aside is not worth a warning.
+  std::vector<std::string> kinds;
+  for (Sample& sample : dataset.images.samples) {
+    if (sample.label < 0) continue;
+    const std::string& kind = dataset.images.classes[sample.label];
+    if (std::ranges::count(kinds, kind) == 0) kinds.push_back(kind);
+    sample.label = int(std::ranges::find(kinds, kind) - kinds.begin());
+  }
+  dataset.images.classes = kinds;
   Corpus corpus = Corpus::fromSamples(dataset.images, {preprocessing, true, pixelBudget, false}, job);
   if (corpus.kind() != MediaKind::Image) throw Error("These are clips; only still images have their pixels labelled.");
   const bool arrays = std::ranges::any_of(dataset.images.samples, [](const Sample& one) { return bool(one.pixels); });

@@ -16,7 +16,7 @@ ModelTask taskOfLayout(const std::filesystem::path& folder);
 
 /// Images and the labels of their pixels, listed but not yet decoded.
 struct PixelDataset {
-  /// For inspection, a sample's class is its kind of defect, and class 0 is good.
+  /// For inspection, a sample's class is "good", or its kind of defect.
   Dataset images;
   ClassLegend legend;
   int trainingClassCount = 0;  ///< The legend's further classes are only in test images.

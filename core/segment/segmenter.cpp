@@ -81,6 +81,12 @@ Segmenter Segmenter::withLegend(const ClassLegend& legend) const {
   return renamed;
 }
 
+Segmenter Segmenter::withInput(const PixelInput& input) const {
+  Segmenter changed = *this;
+  changed.input_ = input;
+  return changed;
+}
+
 nlohmann::json Segmenter::save() const {
   nlohmann::json saved = {{"legend", legend_},
                           {"input", input_},

@@ -50,6 +50,9 @@ class Segmenter {
   /// A plane of the picture's size for each class; 0 outside its mask.
   FeatureMaps probabilities(const Picture& picture, const Job& job = {}) const;
 
+  /// The same, for images that are stored otherwise than the training images.
+  Segmenter withInput(const PixelInput& input) const;
+
   nlohmann::json save() const;
   static Segmenter restore(const nlohmann::json& saved);
 

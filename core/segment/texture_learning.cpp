@@ -20,22 +20,31 @@ std::size_t texturePixelCount(const LabelledPatches& labelled) {
   return std::min(labelled.pixels.size(), kMostTexturePixels);
 }
 
-/// The cells of a lattice that lie in a confident region which a stroke of its class touches.
-void addGrownCells(const FeatureMaps& probabilities, const LabelledPatch& patch, int spacing,
+/// The cells of a lattice that lie in a confident region which a stroke of its class touches. While
+/// `cautious`, only those nearer to that class's strokes than to others: a look that no stroke shows may be anyone's.
+void addGrownCells(const FeatureMaps& probabilities, const LabelledPatch& patch, int spacing, bool cautious,
                    std::vector<cv::Point>& cells, std::vector<int>& labels) {
   constexpr double kConfident = 0.7;
   cv::Mat_<std::uint8_t> strokes;
   cv::resize(patch.labels, strokes, probabilities.front().size(), 0, 0, cv::INTER_NEAREST);
+  cv::Mat_<int> nearest;
+  std::vector<cv::Point> marked;
+  cv::findNonZero(strokes != kUnlabelled, marked);
+  if (marked.empty()) return;
+  // Each marked cell gets a number, from 1 and row by row, and passes it to the cells that it is nearest to.
+  if (cv::Mat distances; cautious)
+    cv::distanceTransform(strokes == kUnlabelled, distances, nearest, cv::DIST_L2, 5, cv::DIST_LABEL_PIXEL);
   for (int label = 0; label < int(probabilities.size()); ++label) {
     cv::Mat_<int> regions;
     std::vector<bool> touched(cv::connectedComponents(probabilities[label] > kConfident, regions, 4));
-    std::vector<cv::Point> painted;
-    cv::findNonZero(strokes == label, painted);
-    for (const cv::Point cell : painted) touched[regions(cell)] = true;
+    for (const cv::Point cell : marked) {
+      if (strokes(cell) == label) touched[regions(cell)] = true;
+    }
     touched.front() = false;
     for (int y = spacing / 2; y < regions.rows; y += spacing) {
       for (int x = spacing / 2; x < regions.cols; x += spacing) {
         if (!touched[regions(y, x)] || strokes(y, x) != kUnlabelled) continue;
+        if (cautious && strokes(marked.at(nearest(y, x) - 1)) != label) continue;
         if (!patch.picture.mask.empty() && patch.picture.mask.at<uchar>(cv::Point(x, y) * CellHistograms::kCell) == 0)
           continue;
         cells.emplace_back(x, y);
@@ -113,8 +122,8 @@ cv::Mat TextureExamples::grownDiscriminant(int window, const Job& job) const {
       const CellHistograms histograms = features_.cells(index);
       const FeatureMaps probabilities = textureProbabilities(histograms, current, windows);
       std::vector<cv::Point> cells;
-      addGrownCells(smoothedBy(probabilities, growthSmoothing(window), patch.labels.size()), patch, spacing, cells,
-                    grown[index].labels);
+      addGrownCells(smoothedBy(probabilities, growthSmoothing(window), patch.labels.size()), patch, spacing,
+                    round + 1 < kRounds, cells, grown[index].labels);
       grown[index].rows = histograms.around(cells, windows).front();
     });
     Examples all =

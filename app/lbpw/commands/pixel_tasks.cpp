@@ -11,12 +11,14 @@ namespace lbpw::cli {
 namespace {
 
 /// A setting that would be ignored is refused.
-void refuseForeignFlags(const std::vector<FlagGroup>& declared, const ParsedArguments& given, ModelTask task) {
-  const std::string shared =
-      "--task --output --method --test --exclude --bands --pixel-range --pixel-budget --tan-triggs --no-tan-triggs "
-      "--timings --per-class --figures --figure-format --figure-width --dpi";
+void refuseForeignFlags(const Subcommand& subcommand, const ParsedArguments& given, ModelTask task) {
+  const std::string shared = subcommand.name == "predict"
+                                 ? "--output --pixel-range"
+                                 : "--task --output --method --test --exclude --bands --pixel-range --pixel-budget "
+                                   "--tan-triggs --no-tan-triggs "
+                                   "--timings --per-class --figures --figure-format --figure-width --dpi";
   const std::string own = task == ModelTask::Segment ? " --maps --folds" : " --maps --false-alarms --region";
-  for (const FlagGroup& group : declared) {
+  for (const FlagGroup& group : subcommand.flags) {
     for (const Flag& flag : group.flags) {
       const std::string name = splitAt(flag.name, ',').back();
       if (!name.starts_with('-') || !given.has(name)) continue;
@@ -75,7 +77,7 @@ Subcommand withPixelTasks(Subcommand classifying) {
     } else if (name != "sample" && !given.has("--label-pattern")) {
       task = taskOfLayout(given.text("DATA"));
     }
-    refuseForeignFlags(classifying.flags, given, task);
+    refuseForeignFlags(classifying, given, task);
     if (task == ModelTask::Classify) return classifying.run(given, job);
     if (model) return predictPixels(*model, given, job);
     return (name == "train" ? trainPixels : name == "evaluate" ? evaluatePixels : samplePixels)(task, given, job);

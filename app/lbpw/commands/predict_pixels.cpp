@@ -71,15 +71,21 @@ Answer predictPixels(const PixelModel& model, const ParsedArguments& given, cons
     refuseToOverwriteInput(output, {}, files);
   }
 
+  const auto onGivenScale = [&](PixelInput input) {
+    if (const std::optional<PixelRange> range = pixelRangeFrom(given)) input.preprocessing.range = range;
+    return input;
+  };
   PixelPredictions found;
   Answer answer;
   std::string table;
   if (const auto* segmenter = std::get_if<Segmenter>(&model)) {
-    found = predictFiles(*segmenter, files, maps, job.part(0, 1, "Segmenting"));
+    found =
+        predictFiles(segmenter->withInput(onGivenScale(segmenter->input())), files, maps, job.part(0, 1, "Segmenting"));
     answer = segmentedAnswer(segmenter->legend(), found.predictions);
     table = predictionsCsv(segmenter->legend(), found.predictions);
   } else {
     Inspector inspector = std::get<Inspector>(model);
+    inspector = inspector.withInput(onGivenScale(inspector.input()));
     if (const std::optional<double> rate = falseAlarmRateFrom(given)) inspector = inspector.withFalseAlarmRate(*rate);
     found = predictFiles(inspector, files, maps, job.part(0, 1, "Inspecting"));
     std::ranges::copy(inspector.warnings(), std::back_inserter(found.warnings));

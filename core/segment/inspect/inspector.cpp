@@ -135,6 +135,12 @@ std::vector<std::string> Inspector::warnings() const {
                   percentText(falseAlarmRate_), needed, goodScores_.size())};
 }
 
+Inspector Inspector::withInput(const PixelInput& input) const {
+  Inspector changed = *this;
+  changed.input_ = input;
+  return changed;
+}
+
 nlohmann::json Inspector::save() const {
   nlohmann::json saved = {{"input", input_},
                           {"features", features_.save()},

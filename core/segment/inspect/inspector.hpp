@@ -61,6 +61,9 @@ class Inspector {
 
   Inspection inspect(const Picture& picture, const Job& job = {}) const;
 
+  /// The same, for images that are stored otherwise than the training images.
+  Inspector withInput(const PixelInput& input) const;
+
   nlohmann::json save() const;
   static Inspector restore(const nlohmann::json& saved);
 

@@ -59,8 +59,9 @@ void PaintSidebar::refresh() {
   for (int image = 0; image < images_->count(); ++image) {
     const QString note = noteOn_(image);
     const std::filesystem::path& path = samples[image].path;
-    const std::filesystem::path name =
-        samples[image].label > 0 ? path.parent_path().filename() / path.filename() : path.filename();
+    const std::filesystem::path name = samples[image].label >= 0 && samples[image].role == Role::Test
+                                           ? path.parent_path().filename() / path.filename()
+                                           : path.filename();
     images_->item(image)->setText(shown(name) + (note.isEmpty() ? note : "  ·  " + note));
     images_->item(image)->setToolTip(plainTip(shown(samples[image].path)));
   }
