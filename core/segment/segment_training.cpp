@@ -13,6 +13,19 @@
 namespace lbpw {
 namespace {
 
+/// Many features part a few strokes perfectly by chance, and a tree takes any of them. Under noise it takes those with
+/// a wide margin, and cuts in the middle of it. The first `local` columns, a place's own levels and colours, get less.
+void addMarginNoise(cv::Mat& rows, int local, std::uint64_t seed) {
+  cv::RNG random(seed);
+  cv::Mat noise(rows.rows, 1, CV_32F);
+  for (int column = 0; column < rows.cols; ++column) {
+    cv::Scalar spread;
+    cv::meanStdDev(rows.col(column), cv::noArray(), spread);
+    random.fill(noise, cv::RNG::NORMAL, 0, spread[0] * (column < local ? 0.2 : 0.5));
+    rows.col(column) += noise;
+  }
+}
+
 /// The steps of a segmenter, learned one after the other without the pixels of one fold.
 class StageChain {
  public:
@@ -50,6 +63,7 @@ class StageChain {
     constexpr int kValidationPixels = 20'000;
     const int used = leftOut_ == kNoFold ? rows.rows : std::min(rows.rows, kValidationPixels);
     Examples fresh = examplesOutside(leftOut_, labelled_.pixels, rows.rowRange(0, used));
+    if (labelled_.sparse) addMarginNoise(fresh.rows, levelFilterCount(labelled_.bandCount), deriveSeed(seed_, "noise"));
     if (!trees.empty()) cv::hconcat(examples_.rows, fresh.rows, fresh.rows);
     examples_ = std::move(fresh);
   }

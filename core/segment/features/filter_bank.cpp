@@ -111,7 +111,7 @@ FeatureMaps energiesAtScale(const cv::Mat& level, const FeatureMaps& tints, cv::
 
 }  // namespace
 
-int shapeFilterCount(int bandCount) { return 7 * kShapeScales + 3 + 3 + 3 * bandCount; }
+int shapeFilterCount(int bandCount) { return levelFilterCount(bandCount) + 7 * kShapeScales + 3; }
 
 FeatureMaps shapeFilters(const Picture& picture) {
   const FeatureMaps pyramid = halvings(toLevels(picture, picture.frames.front()), kShapeScales);

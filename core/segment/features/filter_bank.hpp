@@ -17,6 +17,8 @@ constexpr int kShapeCell = 2;
 /// the gradient's length, and the eigenvalues of the Hessian and of the structure tensor, with its coherence.
 FeatureMaps shapeFilters(const Picture& picture);
 int shapeFilterCount(int bandCount);
+/// So many of them come first, and are levels and bands.
+inline int levelFilterCount(int bandCount) { return 3 + 3 * bandCount; }
 
 /// The side in pixels of a cell of `energyFilters`.
 constexpr int kEnergyCell = 4;

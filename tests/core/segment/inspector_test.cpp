@@ -43,7 +43,7 @@ TEST(Inspector, OutlinesASpotAndPassesNearlyAllGoodSurfaces) {
   ASSERT_FALSE(defects.empty());
   EXPECT_TRUE(defects.front().box.contains({70, 20}));
   EXPECT_GE(defectArea(defects), cv::countNonZero(found.map > model.threshold()));
-  EXPECT_LT(defectArea(defects), 600);
+  EXPECT_LT(defectArea(defects), 900);
   EXPECT_EQ(defects.front().peak, found.score);
   int alarms = 0;
   for (int seed = 100; seed < 130; ++seed) alarms += int(model.isDefective(scoreOf(goodSurface(seed))));

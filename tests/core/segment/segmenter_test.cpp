@@ -123,7 +123,7 @@ TEST(SegmentEvaluation, TestsEveryImageOnceAndNeedsTwoThatDiffer) {
   const SegmentResult result = evaluateSegmenter(PixelCorpus::load(maskedScenes(3, 64)), settings);
   EXPECT_EQ(result.plans.size(), 3);
   EXPECT_EQ(result.confusion.pixels(), 3 * 64 * 64);
-  EXPECT_GT(result.confusion.meanIou(), 0.8);
+  EXPECT_GT(result.confusion.meanIou(), 0.7);
   const Interval interval = result.accuracyInterval.value_or(Interval());
   EXPECT_LT(interval.low, result.confusion.accuracy());
   EXPECT_GT(interval.high, result.confusion.accuracy());

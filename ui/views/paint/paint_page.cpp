@@ -68,7 +68,7 @@ QHBoxLayout* PaintPage::makeToolbar() {
        tool(PaintCanvas::Tool::Polygon, tr("Polygon"), "polygon", "P", tr("Click its corners, and the last one twice")),
        tool(PaintCanvas::Tool::Pan, tr("Pan"), "pan", "H",
             tr("The right button pans too, the wheel zooms, and 0 fits")),
-       width_, nullptr, showStrokes_, way_, opacity_});
+       width_, nullptr, widgetOf(row({showStrokes_, way_, opacity_}))});
 }
 
 void PaintPage::addKey(const QString& keys, const std::function<void()>& act) {

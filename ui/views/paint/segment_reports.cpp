@@ -15,8 +15,9 @@ AreasPage::AreasPage(PaintSession& session, SegmentKeeper& keeper)
   card->addControl(export_);
   card->body()->addWidget(table_, 1);
   card->body()->addWidget(empty_, 1);
-  QHBoxLayout* both = row();
-  for (QWidget* half : std::initializer_list<QWidget*>{card, map_}) both->addWidget(half, 1);
+  QVBoxLayout* both = column();
+  both->addWidget(card, 2);
+  both->addWidget(map_, 3);
   setLayout(both);
   connect(export_, &QPushButton::clicked, this, &AreasPage::exportShares);
   const auto forget = [this] {
