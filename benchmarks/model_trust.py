@@ -78,7 +78,8 @@ class Bench:
         return self.scratch / "samples.csv"
 
     def train(self, samples: list[Sample]) -> Any:
-        return self.lbpw("train", self.manifest(samples), "-o", self.scratch / "model.lbpm", *self.options.flags.split())
+        model = self.scratch / "model.lbpm"
+        return self.lbpw("train", self.manifest(samples), "-o", model, *self.options.flags.split())
 
     def predict(self, paths: list[Path]) -> tuple[list[Any], Any]:
         found = self.lbpw("predict", self.scratch / "model.lbpm", *paths)
