@@ -1,4 +1,5 @@
 include(${PROJECT_SOURCE_DIR}/cmake/CoreDependencies.cmake)
+lbpw_find_opencv(opencv_imgcodecs)
 find_package(benchmark REQUIRED)
 
 # One program per file. What only one of them needs is added after the loop.

@@ -1,13 +1,15 @@
 # Debian keeps OpenCV's own CMake files in libopencv-dev, which would bring in every module and Qt 5.
 find_path(OPENCV_INCLUDE_DIR opencv2/core.hpp PATH_SUFFIXES opencv4 REQUIRED)
-foreach(module IN ITEMS opencv_core opencv_imgproc opencv_imgcodecs)
+function(lbpw_find_opencv module)
   find_library(${module}_LIBRARY ${module} REQUIRED)
   if(NOT TARGET ${module})
     add_library(${module} SHARED IMPORTED)
     set_target_properties(${module} PROPERTIES
       IMPORTED_LOCATION ${${module}_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${OPENCV_INCLUDE_DIR})
   endif()
-endforeach()
+endfunction()
+lbpw_find_opencv(opencv_core)
+lbpw_find_opencv(opencv_imgproc)
 
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(TBB REQUIRED)

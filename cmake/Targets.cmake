@@ -1,5 +1,6 @@
 # Gives `target` every source file of the listed folders, and the project's warnings. With RECURSE, those of all folders
-# below them too. In a unity build each folder is one unit, so heavy library headers are parsed once.
+# below them too. In a unity build each listed folder, or under `.` each folder of the first level, is one unit with all
+# below it, so heavy library headers are parsed once.
 function(lbpw_sources target)
   cmake_parse_arguments(PARSE_ARGV 1 option RECURSE "" "")
   set(folders ${option_UNPARSED_ARGUMENTS})
@@ -13,7 +14,8 @@ function(lbpw_sources target)
     string(REGEX REPLACE "/\\.$" "" folder ${folder})
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.hpp)
     target_sources(${target} PRIVATE ${sources})
-    string(MAKE_C_IDENTIFIER ${folder} group)
+    string(REGEX REPLACE "/.*" "" group ${folder})
+    string(MAKE_C_IDENTIFIER ${group} group)
     set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
     # A Highway kernel includes itself once per instruction set, and is tuned in every build type.
     list(FILTER sources INCLUDE REGEX "_kernel\\.cpp$")

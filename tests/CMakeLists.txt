@@ -1,4 +1,5 @@
 include(${PROJECT_SOURCE_DIR}/cmake/CoreDependencies.cmake)
+lbpw_find_opencv(opencv_imgcodecs)
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
@@ -10,10 +11,14 @@ lbpw_sources(lbpw_test_support support)
 target_link_libraries(lbpw_test_support PUBLIC lbpw::core GTest::gmock opencv_imgproc opencv_imgcodecs opencv_videoio
   PkgConfig::LBPW_PLUMBING)
 
+# What scripts/sanitize builds.
+add_custom_target(sanitized_tests)
+
 add_subdirectory(core)
 add_subdirectory(fixtures)
 if(LBPW_APPS)
   add_subdirectory(ui/figures)
   add_subdirectory(app)
   add_subdirectory(ui)
+  add_dependencies(sanitized_tests test_figures test_window)
 endif()

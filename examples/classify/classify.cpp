@@ -1,7 +1,6 @@
 // classify CLASS_FOLDERS FILE...: learns an MCMI structure and a classifier, and prints each file's class.
-#include <core/evaluation/runner.hpp>
-#include <core/model/model.hpp>
 #include <iostream>
+#include <lbpw/lbpw.hpp>
 
 int main(int argc, char** argv) {
   if (argc < 3) return 2;

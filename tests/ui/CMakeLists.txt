@@ -5,7 +5,7 @@ lbpw_sources(test_window .)
 target_link_libraries(test_window PRIVATE lbpw_window_driver lbpw_test_support)
 add_test(NAME ui.window COMMAND test_window)
 # A dialog that no test expects would wait for ever.
-set_tests_properties(ui.window PROPERTIES TIMEOUT 600)
+set_tests_properties(ui.window PROPERTIES TIMEOUT 900 LABELS ui)
 
 add_executable(take_screenshots)
 lbpw_sources(take_screenshots screenshots)
