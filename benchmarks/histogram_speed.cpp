@@ -10,6 +10,7 @@ extern "C" {
 #include <chrono>
 #include <opencv2/imgcodecs.hpp>
 
+#include "core/learn/wide_pool.hpp"
 #include "core/pattern/histogram.hpp"
 #include "core/pattern/pair_counts.hpp"
 
@@ -46,10 +47,24 @@ int main(int count, char** arguments) try {
     benchmark::DoNotOptimize(lbpw::countCodes(media, {{1, 0}}, {lbpw::squareRing()}));
   });
   const double pairs = nanosecondsPerPixel(image, [&] { benchmark::DoNotOptimize(lbpw::countPairs(media, {})); });
+  // Tests of the kinds that are picked most, which are also the costliest: six rings and two pairs, on three planes.
+  using enum lbpw::BitKind;
+  const lbpw::PatternSpace wide = lbpw::calibrated({lbpw::Neighbourhood::parse("wide")}, {&media.still(), 1}, 1);
+  const std::vector<lbpw::Structure> mixed{{{2, 0, 0, 4, Edge},
+                                            {1, 0, 0, 4, Clutter},
+                                            {2, 0, 0, 2, Lighter},
+                                            {2, 0, 0, 4, Ridge},
+                                            {1, 0, 0, 2, Darker},
+                                            {1, 0, 0, 4, Valley},
+                                            {1, 0},
+                                            {0, 2, 0, 2, Magnitude}}};
+  const double wider =
+      nanosecondsPerPixel(image, [&] { benchmark::DoNotOptimize(lbpw::countCodes(media, wide, mixed)); });
   fmt::print(
       "vl_lbp_process   {:5.2f} ns a pixel\n8-bit histogram  {:5.2f} ns a pixel, {:.1f}× faster\n"
+      "8 wide tests     {:5.2f} ns a pixel, {:.1f}× the time\n"
       "300 pair counts  {:5.2f} ns a pixel\n",
-      theirs, ours, theirs / ours, pairs);
+      theirs, ours, theirs / ours, wider, wider / ours, pairs);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 2;

@@ -4,7 +4,7 @@
 Build first:
   cmake --preset release -DLBPW_BENCHMARKS=ON && cmake --build build/release --target lbpw bench_decode_only
 
-The peer is any program that takes a folder of class folders, runs the same experiment and prints JSON.
+The peer is skimage_pipeline.py, or any program that takes class folders, runs the same experiment and prints JSON.
 The case `scale` needs python3-opencv.
 """
 
@@ -87,12 +87,12 @@ def compare(title: str, ratio: float, target: str) -> None:
 
 def evaluate(bench: Bench) -> None:
     ours = bench.lbpw("evaluate mcmi", "evaluate", bench.path("land-use"), "--preset", "land-use", "--method", "mcmi")
-    compare("the peer's time over ours", bench.peer.seconds / ours.seconds, "at least 5, in under 1024 MiB")
+    compare("the peer's time over ours", bench.peer.seconds / ours.seconds, "at least 10, in under 1024 MiB")
 
 
 def learn(bench: Bench) -> None:
     ours = bench.lbpw("learn on 31 patches", "learn", bench.path("land-use"), "--layout", "pyramid")
-    compare("learning over decoding", ours.seconds / bench.decode("decode", bench.path("land-use")).seconds, "1.5")
+    compare("learning over decoding", ours.seconds / bench.decode("decode", bench.path("land-use")).seconds, "1.25")
 
 
 def predict(bench: Bench) -> None:
@@ -108,6 +108,14 @@ def joint(bench: Bench) -> None:
     compare("joint's time over MCMI's", whole.seconds / pairwise.seconds, "5")
     gain = whole.output["structures"][0]["true_mi"] / pairwise.output["structures"][0]["true_mi"]
     compare("joint's information over MCMI's", gain, "at least 1.2")
+
+
+def sample_mi(bench: Bench) -> None:
+    pairwise, by_samples = (
+        bench.lbpw(f"learn {name}", "learn", bench.path("land-use"), "--selector", name)
+        for name in ("mcmi", "sample-mi")
+    )
+    compare("Sample-MI's time over MCMI's", by_samples.seconds / pairwise.seconds, "4")
 
 
 def faces(bench: Bench) -> None:
@@ -153,7 +161,7 @@ def scale(bench: Bench) -> None:
 def auto(bench: Bench) -> None:
     data = bench.path("land-use")
     ours = bench.lbpw("evaluate auto", "evaluate", data, "--method", "auto", "--folds", 5, once=True)
-    compare("our time over the peer's", ours.seconds / bench.peer.seconds, "4, in under 3072 MiB")
+    compare("our time over the peer's", ours.seconds / bench.peer.seconds, "1.2, in under 3072 MiB")
 
 
 def auto_prediction(bench: Bench) -> None:
@@ -166,12 +174,12 @@ def auto_prediction(bench: Bench) -> None:
     one_decoded, folder_decoded = (bench.decode(f"decode {path.name}", path, threads=1).seconds for path in paths)
     if folder <= one or folder_decoded <= one_decoded:
         raise SystemExit(f"{file.parent} has too few images to tell their time from noise.")
-    compare("one more prediction over its decoding", (folder - one) / (folder_decoded - one_decoded), "20")
+    compare("one more prediction over its decoding", (folder - one) / (folder_decoded - one_decoded), "8")
 
 
 CASES: dict[str, Callable[[Bench], None]] = {
     case.__name__.replace("_", "-"): case
-    for case in (evaluate, learn, predict, joint, faces, clips, scale, auto, auto_prediction)
+    for case in (evaluate, learn, predict, joint, sample_mi, faces, clips, scale, auto, auto_prediction)
 }
 
 
@@ -180,7 +188,7 @@ def main() -> None:
     parser.add_argument("--case", nargs="+", choices=CASES, default=list(CASES), help="all unless given")
     parser.add_argument("--land-use", type=Path, help="UC Merced Land Use, as class folders of grey PNG files")
     parser.add_argument("--yale-b", type=Path, help="Extended Yale B, as class folders")
-    parser.add_argument("--peer", type=Path, help="the program to compare with")
+    parser.add_argument("--peer", type=Path, default=Path(__file__).with_name("skimage_pipeline.py"))
     parser.add_argument("--bin", type=Path, default=Path(__file__).resolve().parents[1] / "build/release/bin")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--runs", type=int, default=3, help="of each short command; the median counts")

@@ -56,5 +56,15 @@ TEST(Centrist, CodesAWorkedPixelAndAddsItsStatistics) {
   EXPECT_EQ(dimensionOf(testing::descriptorNamed("centrist")->blocks()), 31 * 258);
 }
 
+TEST(CustomMethod, DescribesAsTheWideStructuresThatItSpells) {
+  const cv::Mat image = testing::tiedNoise({50, 50}, 99, 2, 3);
+  for (const char* spec : {"random:neighbourhood=wide:bits=10:structures=2", "random:neighbourhood=wide:layout=1x2"}) {
+    const DescriptorPtr learned = testing::descriptorNamed(spec);
+    const std::string custom = customMethod(learned->learned().grid.value()).text();
+    EXPECT_EQ(testing::featuresNamed(custom, image), testing::denseFeatures(*learned, Media(Picture{{image}})))
+        << custom;
+  }
+}
+
 }  // namespace
 }  // namespace lbpw

@@ -1,0 +1,52 @@
+#include <gmock/gmock.h>
+
+#include "core/store/model_file.hpp"
+#include "core/store/pixel_model_file.hpp"
+#include "core/store/project_file.hpp"
+#include "tests/core/store/stored.hpp"
+
+namespace lbpw::testing {
+namespace {
+
+nlohmann::json answersOfFormat2() { return nlohmann::json::parse(contentsOf(fixture("format-2/answers.json"))); }
+
+TEST(Format2, StoredClassifiersAnswerAsTheyDid) {
+  const nlohmann::json answers = answersOfFormat2().at("classifiers");
+  ASSERT_FALSE(answers.empty());
+  for (const auto& answer : answers.items()) {
+    const Prediction found = loadModel(fixture("format-2/" + answer.key())).predict(fixture("probe.png"));
+    const std::vector<double> scores = answer.value().at("scores");
+    EXPECT_THAT(found.scores, ::testing::Pointwise(::testing::DoubleNear(1e-3), scores)) << answer.key();
+    EXPECT_EQ(found.familiar, answer.value().at("familiar").get<bool>()) << answer.key();
+  }
+}
+
+TEST(Format2, TheStoredSegmenterAndInspectorAnswerAsTheyDid) {
+  const auto segmenter = std::get<Segmenter>(loadPixelModel(fixture("format-2/segmenter.lbpm")).value());
+  const FeatureMaps planes = segmenter.probabilities(segmenter.input().open(fixture("probe.png")));
+  const std::vector<double> shares = answersOfFormat2().at("segmenter");
+  ASSERT_EQ(planes.size(), shares.size());
+  for (std::size_t label = 0; label < shares.size(); ++label)
+    EXPECT_NEAR(cv::mean(planes[label])[0], shares[label], 1e-2);
+
+  const auto inspector = std::get<Inspector>(loadPixelModel(fixture("format-2/inspector.lbpm")).value());
+  const double score = answersOfFormat2().at("inspector");
+  EXPECT_NEAR(inspector.inspect(inspector.input().open(fixture("probe.png"))).score, score,
+              0.05 + 0.02 * std::abs(score));
+}
+
+TEST(Format2, TheStoredProjectOpensWhole) {
+  const Project project = loadProject(fixture("format-2/project.lbpw"));
+  EXPECT_EQ(project.edited.at(0).note, "The classic one");
+  EXPECT_EQ(project.study.value().trials.size(), 5U);
+  const ExperimentResult& result = project.results.at(0);
+  EXPECT_EQ(result.name, "First run");
+  EXPECT_EQ(result.splits.size(), 2U);
+  const TrialResult& trial = result.methods.at(0).trials.at(1);
+  EXPECT_EQ(trial.outcomes.at(0).scores.size(), 2U);
+  const PatternSpace& space = trial.learned.grid.value().space;
+  EXPECT_EQ(space.thresholds.size(), space.neighbourhood.candidates().size());
+}
+
+}  // namespace
+}  // namespace lbpw::testing
