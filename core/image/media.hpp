@@ -36,6 +36,7 @@ class Media {
 
   /// Its file is stored unlike the training samples, so that its scale is a guess; see `uncertainScaleWarning`.
   bool scaleIsUncertain = false;
+
  private:
   Media changed(Shape shape, std::function<Picture(const Picture&)> change) const;
 

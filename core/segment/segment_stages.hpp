@@ -10,7 +10,7 @@
 namespace lbpw {
 
 /// The sides, in cells of 4 pixels, of the windows over which code histograms are pooled.
-constexpr std::array kTextureWindows{5, 9, 17};
+inline constexpr std::array kTextureWindows{5, 9, 17};
 
 /// Which steps a segmenter takes. Validation chooses it.
 struct SegmentPlan {
