@@ -10,6 +10,7 @@
 #include "core/base/parallel.hpp"
 #include "core/descriptor/method.hpp"
 #include "core/pattern/code_map.hpp"
+#include "core/pattern/mapping.hpp"
 
 namespace {
 

@@ -66,6 +66,8 @@ Decision Classifier::Parts::decide(const RowVector& distances) const {
   Decision decision{.ranking = rankClasses(ratings), .margins = marginsOf(ratings)};
   if (calibration) {
     decision.scores = calibration->probabilities(ratings, decision.ranking.front());
+    // Calibration keeps the winner, but may reorder its rivals.
+    std::ranges::stable_sort(decision.ranking, std::greater{}, [&](int label) { return decision.scores[label]; });
   } else {
     decision.scores = softmax(ratings.logits);
     std::swap(decision.scores[decision.ranking.front()], *std::ranges::max_element(decision.scores));

@@ -19,6 +19,8 @@ cv::Mat drawnOutNoise(cv::Size size, cv::Point step, int seed) {
   return noise(cv::Rect({}, size)) + noise(cv::Rect(step, size)) + noise(cv::Rect(2 * step, size));
 }
 
+}  // namespace
+
 class Painter : public Window {
  protected:
   /// The left half has one texture and the right another.
@@ -46,8 +48,6 @@ class Painter : public Window {
     return canvas.grab().toImage().pixelColor(canvas.placeOf(pixel).toPoint());
   }
 };
-
-}  // namespace
 
 TEST_F(Painter, StrokesLabelEveryPixelAndAreSavedReopenedAndExported) {
   openFor("segmentImages", writeHalves("images/a.png", 1));

@@ -26,6 +26,8 @@ std::string printedText(const figures::Figure& figure) {
   return QString(svg).replace(QRegularExpression("<[^>]*>"), " ").simplified().toStdString();
 }
 
+}  // namespace
+
 /// A window with images or clips that are large enough for the wide pool.
 class WideWindow : public OpenWindow {
  protected:
@@ -35,8 +37,6 @@ class WideWindow : public OpenWindow {
     type("bits", "4");
   }
 };
-
-}  // namespace
 
 INSTANTIATE_TEST_SUITE_P(Kinds, WideWindow, ::testing::Values(MediaKind::Image, MediaKind::Clip));
 
