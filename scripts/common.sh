@@ -51,3 +51,11 @@ configure() { cmake -S "$root" --preset "$@" --log-level=WARNING >/dev/null; }
 
 # compile PRESET [BUILD OPTION...]
 compile() { cmake --build "$root/build/$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" "${@:2}"; }
+
+# Makes the virtual environment that the Python extension is built and tested in. PYTHON names another interpreter.
+environment=$root/build/release/venv
+prepare_python() {
+  install_packages python3-dev python3-venv
+  [[ -x $environment/bin/pip ]] || "${PYTHON:-python3}" -m venv "$environment"
+  "$environment/bin/pip" install --quiet --disable-pip-version-check --requirement "$root/tests/python/requirements.txt"
+}

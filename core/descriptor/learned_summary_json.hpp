@@ -6,8 +6,8 @@
 
 namespace lbpw {
 
-void to_json(nlohmann::json& json, const Neighbour& offset);
-void from_json(const nlohmann::json& json, Neighbour& offset);
+void to_json(nlohmann::json& json, const Neighbour& neighbour);
+void from_json(const nlohmann::json& json, Neighbour& neighbour);
 void to_json(nlohmann::json& json, const PatternSpace& space);
 void from_json(const nlohmann::json& json, PatternSpace& space);
 void to_json(nlohmann::json& json, const StructureSet& set);

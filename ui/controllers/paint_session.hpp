@@ -68,7 +68,7 @@ class PaintSession : public QObject {
 
  private:
   class Edit;
-  struct Contents {
+  struct Contents {  // NOLINT(bugprone-exception-escape): moving a cv::Mat is not marked noexcept.
     std::optional<PixelCorpus> data;
     std::optional<PixelModel> model;
   };

@@ -16,7 +16,7 @@ struct Layer {
   int shrink = 1;  ///< At least 2 for a colour channel.
   int firstBand = 0;
   int bands = 0;  ///< If any, the grey is the mean of so many of the sample's bands from `firstBand` on.
-  auto operator<=>(const Layer&) const = default;
+  auto operator<=>(const Layer&) const = default;  // NOLINT(modernize-use-nullptr): the check misreads <=>.
 
   /// For instance "half size" or "band 4, full size".
   std::string name() const;

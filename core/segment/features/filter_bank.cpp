@@ -60,7 +60,7 @@ FeatureMaps shapesAtScale(const cv::Mat& level, cv::Size grid) {
   };
   FeatureMaps tensor{pooled(slope.x.mul(slope.x)), pooled(slope.y.mul(slope.y)), pooled(slope.x.mul(slope.y))};
   const auto addTensor = [&] {
-    const FeatureMaps strengths = eigenvaluePlanes(tensor[0], tensor[1], tensor[2]);
+    FeatureMaps strengths = eigenvaluePlanes(tensor[0], tensor[1], tensor[2]);
     found.emplace_back((strengths[0] - strengths[1]) / (strengths[0] + strengths[1] + 1));
     return strengths;
   };

@@ -64,7 +64,7 @@ struct LegendEntry;
 
 /// For a legend that several charts share; give it `shapedChart(chart)`.
 std::vector<LegendEntry> chartLegend(Canvas& canvas, const Chart& chart);
-void drawChart(Canvas& canvas, const QRectF& area, const Chart& chart);
+void drawChart(Canvas& canvas, const QRectF& area, const Chart& whole);
 /// Its height suits its rows, if it has any.
 Figure chartFigure(const std::string& id, const QString& title, Chart chart, Table table, double aspect = 1.45);
 

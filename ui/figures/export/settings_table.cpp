@@ -14,7 +14,7 @@ namespace {
 
 std::string settingText(const nlohmann::json& value) {
   if (value.is_boolean()) return value ? "yes" : "no";
-  if (value.is_string() && value != "") return value;
+  if (value.is_string() && !value.get_ref<const std::string&>().empty()) return value;
   if (value.is_number_float()) return fmt::to_string(value.get<double>());
   if (value.is_number()) return value.dump();
   if (value.is_string() || value.empty()) return "none";

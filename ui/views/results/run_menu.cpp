@@ -52,7 +52,7 @@ void RunMenu::setSubject(const Run& current, std::shared_ptr<const ExperimentRes
 }
 
 void RunMenu::exportCsv(const QString& title, const QString& name, std::string (*text)(const ExperimentResult&)) {
-  const auto bytes = [result = shown_, text] { return text(*result); };
+  auto bytes = [result = shown_, text] { return text(*result); };
   const std::filesystem::path file = askWhereToSave(parentWidget(), title, name, {tr("CSV (*.csv)")});
   if (!file.empty()) runExport({{file, [bytes] { return bytes; }}}, parentWidget());
 }
