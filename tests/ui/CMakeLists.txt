@@ -4,8 +4,8 @@ add_executable(test_window)
 lbpw_sources(test_window .)
 target_link_libraries(test_window PRIVATE lbpw_window_driver lbpw_test_support)
 add_test(NAME ui.window COMMAND test_window)
-# A dialog that no test expects would wait for ever.
-set_tests_properties(ui.window PROPERTIES TIMEOUT 900 LABELS ui)
+# A dialog that no test expects would wait for ever. The cost starts this longest suite first.
+set_tests_properties(ui.window PROPERTIES TIMEOUT 900 COST 100 LABELS ui)
 
 add_executable(take_screenshots)
 lbpw_sources(take_screenshots screenshots)
