@@ -105,6 +105,13 @@ def experiment_of(methods: Sequence[str], preprocessing: dict[str, Any], seed: i
                        **more}, allow_nan=False, ensure_ascii=False)
 
 
+def pixel_settings_of(method: str, bands: Sequence[int] | None, pixel_range: tuple[float, float] | None,
+                      random_state: Seed) -> str:
+    """What a segmenter or an inspector is trained with."""
+    return json.dumps({"method": method, "preprocessing": preprocessing_of(bands, pixel_range),
+                       "seed": seed_of(random_state)})
+
+
 class ImageEstimator(BaseEstimator):  # type: ignore[misc]
     """Tells scikit-learn that the samples are images or paths, and not rows of a table."""
 

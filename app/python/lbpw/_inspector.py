@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-import json
 import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
@@ -11,7 +10,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.utils.validation import check_is_fitted
 
 from lbpw import _core
-from lbpw._base import ImageEstimator, Progress, Seed, preprocessing_of, seed_of, warn
+from lbpw._base import ImageEstimator, Progress, Seed, pixel_settings_of, warn
 from lbpw._images import Array, Batch, Image, Images, Path, encoded, existing, is_path, like_input, marked, source_of
 from lbpw._shards import map_shards
 from lbpw._structure import structures_of_codes
@@ -91,8 +90,7 @@ class LBPInspector(ImageEstimator):
         usable = [index for index, mask in enumerate(marks) if not defective[index] or mask is not None and mask.any()]
         if len(usable) < len(batch):
             warn(f"Defective images teach nothing without a mask, so {len(batch) - len(usable)} were left out.")
-        settings = json.dumps({"method": self.method, "preprocessing": preprocessing_of(self.bands, self.pixel_range),
-                               "seed": seed_of(self.random_state)})
+        settings = pixel_settings_of(self.method, self.bands, self.pixel_range, self.random_state)
         model = _core.Inspector.train(settings, batch.part(usable).sources(),
                                       [None if marks[index] is None else source_of(marks[index]) for index in usable],
                                       self.false_alarm_rate, marks_of(self.region, "the region"), self._control())

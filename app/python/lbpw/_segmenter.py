@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-import json
 import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
@@ -10,7 +9,7 @@ from sklearn.metrics import jaccard_score
 from sklearn.utils.validation import check_is_fitted
 
 from lbpw import _core
-from lbpw._base import ImageEstimator, Progress, Seed, preprocessing_of, seed_of
+from lbpw._base import ImageEstimator, Progress, Seed, pixel_settings_of
 from lbpw._images import Array, Batch, Images, Path, existing, is_path, like_input, ma, source_of
 from lbpw._shards import map_shards
 from lbpw._structure import structures_of_codes
@@ -111,8 +110,7 @@ class LBPSegmenter(ImageEstimator):
         """
         batch = Batch.of(X, masks)
         labels = self._labels(y, len(batch))
-        settings = json.dumps({"method": self.method, "preprocessing": preprocessing_of(self.bands, self.pixel_range),
-                               "seed": seed_of(self.random_state)})
+        settings = pixel_settings_of(self.method, self.bands, self.pixel_range, self.random_state)
         label_sources = [source_of(values.astype(np.uint8) if values.dtype == bool else values, labelled)
                          for values, labelled in labels]
         model = _core.Segmenter.train(settings, batch.sources(), list(label_sources), bool(self.scribbles),
