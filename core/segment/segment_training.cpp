@@ -9,6 +9,7 @@
 #include "core/segment/overlap.hpp"
 #include "core/segment/segmenter.hpp"
 #include "core/segment/texture_learning.hpp"
+#include <map>
 
 namespace lbpw {
 namespace {
@@ -23,6 +24,27 @@ void addMarginNoise(cv::Mat& rows, int local, std::uint64_t seed) {
     cv::meanStdDev(rows.col(column), cv::noArray(), spread);
     random.fill(noise, cv::RNG::NORMAL, 0, spread[0] * (column < local ? 0.2 : 0.5));
     rows.col(column) += noise;
+  }
+}
+
+/// How many pixels long the strokes of a typical class are.
+int strokeLength(const LabelledPatches& labelled) {
+  std::map<std::pair<int, int>, cv::Rect> bounds;
+  for (const LabelledPixel& pixel : labelled.pixels) bounds[{pixel.label, pixel.patch}] |= {pixel.place, cv::Size(1, 1)};
+  std::vector<int> lengths(labelled.areas.size());
+  for (const auto& [owner, box] : bounds) lengths[owner.first] += std::max(box.width, box.height);
+  std::erase(lengths, 0);
+  std::ranges::sort(lengths);
+  return lengths[(lengths.size() - 1) / 2];
+}
+
+/// A filter as wide as the strokes are long has one value for each, so it parts them whatever it measures.
+void blankWideFilters(cv::Mat& rows, const LabelledPatches& labelled) {
+  constexpr int kAlwaysKept = 12;
+  const int widest = std::max(kAlwaysKept, strokeLength(labelled) / 4);
+  for (int column = 0; const int width : shapeFilterWidths(labelled.bandCount)) {
+    if (width > widest) rows.col(column) = 0;
+    ++column;
   }
 }
 
@@ -63,6 +85,7 @@ class StageChain {
     constexpr int kValidationPixels = 20'000;
     const int used = leftOut_ == kNoFold ? rows.rows : std::min(rows.rows, kValidationPixels);
     Examples fresh = examplesOutside(leftOut_, labelled_.pixels, rows.rowRange(0, used));
+    if (labelled_.sparse && trees.empty()) blankWideFilters(fresh.rows, labelled_);
     if (labelled_.sparse) addMarginNoise(fresh.rows, levelFilterCount(labelled_.bandCount), deriveSeed(seed_, "noise"));
     if (!trees.empty()) cv::hconcat(examples_.rows, fresh.rows, fresh.rows);
     examples_ = std::move(fresh);

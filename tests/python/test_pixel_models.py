@@ -42,9 +42,9 @@ def test_a_segmenter_answers_in_the_labels_values_as_the_command_line_does(tmp_p
 
 
 def test_a_segmenter_learns_from_coloured_strokes_and_cross_validates() -> None:
-    images = np.stack([patchwork(seed, 128)[0] for seed in (0, 10)])
-    strokes = np.zeros((2, 128, 128, 3), np.uint8)
-    strokes[:, 4:-4, 20:26], strokes[:, 4:-4, 100:106] = (200, 10, 0), (0, 20, 250)
+    images = np.stack([patchwork(seed)[0] for seed in (0, 10)])
+    strokes = np.zeros((2, 64, 64, 3), np.uint8)
+    strokes[:, 4:-4, 6:12], strokes[:, 4:-4, 52:58] = (200, 10, 0), (0, 20, 250)
     assert cross_val_score(LBPSegmenter(scribbles=True), images, strokes, cv=2, error_score="raise").min() > 0.9
 
 

@@ -111,7 +111,11 @@ FeatureMaps energiesAtScale(const cv::Mat& level, const FeatureMaps& tints, cv::
 
 }  // namespace
 
-int shapeFilterCount(int bandCount) { return levelFilterCount(bandCount) + 7 * kShapeScales + 3; }
+std::vector<int> shapeFilterWidths(int bandCount) {
+  std::vector<int> widths(levelFilterCount(bandCount));
+  for (int scale = 0; scale < kShapeScales; ++scale) widths.insert(widths.end(), scale < 3 ? 8 : 7, 6 << scale);
+  return widths;
+}
 
 FeatureMaps shapeFilters(const Picture& picture) {
   const FeatureMaps pyramid = halvings(toLevels(picture, picture.frames.front()), kShapeScales);

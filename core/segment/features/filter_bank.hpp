@@ -16,7 +16,9 @@ constexpr int kShapeCell = 2;
 /// What places a boundary, whatever its direction: levels and bands, and at five scales the differences of Gaussians,
 /// the gradient's length, and the eigenvalues of the Hessian and of the structure tensor, with its coherence.
 FeatureMaps shapeFilters(const Picture& picture);
-int shapeFilterCount(int bandCount);
+/// For each of them, about how many pixels across it sums up; 0 for a level or a band.
+std::vector<int> shapeFilterWidths(int bandCount);
+inline int shapeFilterCount(int bandCount) { return int(shapeFilterWidths(bandCount).size()); }
 /// So many of them come first, and are levels and bands.
 inline int levelFilterCount(int bandCount) { return 3 + 3 * bandCount; }
 
