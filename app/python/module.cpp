@@ -9,6 +9,7 @@
 #include "core/pattern/code_map.hpp"
 #include "core/store/container.hpp"
 #include "core/store/pixel_model_file.hpp"
+#include "core/base/parallel.hpp"
 
 namespace lbpw::python {
 namespace {
@@ -82,6 +83,7 @@ PYBIND11_MODULE(_core, module) {
   module.def("save_segmenter", savePixels<Segmenter>);
   module.def("save_inspector", savePixels<Inspector>);
   module.def("load", loadAnyModel);
+  module.def("use_fastest_blas", useFastestBlas);
   module.def("code_map", codeMapOf);
 }
 

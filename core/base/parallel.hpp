@@ -17,8 +17,13 @@ class SerialBlas {
   SerialBlas& operator=(const SerialBlas&) = delete;
 };
 
+/// OpenBLAS before 0.3.25 takes an Intel processor that it does not know for one of 2004, and is then several times
+/// slower. This gives it the kernels that the processor can run. Call it before any thread uses BLAS.
+void useFastestBlas();
+
 /// For a program's `main`, never for a library: caps the worker pool for the rest of the process, 0 meaning one thread
 /// per core, and leaves all threading to it, so that OpenBLAS and OpenCV run single-threaded.
+/// It calls `useFastestBlas`.
 void limitThreads(int threads);
 
 /// Runs `body(0)` … `body(count - 1)` on the worker pool, reporting to `job` and checking it before each.

@@ -1,5 +1,7 @@
 """Loads the extension, and names the Debian package of a system library that is missing."""
+import ctypes
 import importlib
+import os
 import re
 
 PACKAGES = {
@@ -12,8 +14,22 @@ PACKAGES = {
     "libcsv": "libcsv3",
 }
 
+
+def blas_is_shared() -> bool:
+    """Whether NumPy, or anything else, uses the system's OpenBLAS already."""
+    importlib.import_module("numpy")
+    try:
+        ctypes.CDLL("libopenblas.so.0", os.RTLD_NOLOAD)
+    except OSError:
+        return False
+    return True
+
+
 try:
-    importlib.import_module("lbpw._core")
+    shared = blas_is_shared()
+    core = importlib.import_module("lbpw._core")
+    if not shared:
+        core.use_fastest_blas()
 except ImportError as error:
     missing = re.match(r"(lib[\w+-]+)\.so", str(error))
     if missing is None or missing[1] not in PACKAGES:
