@@ -6,6 +6,7 @@
 #include "app/python/conversions.hpp"
 #include "core/analysis/maps.hpp"
 #include "core/base/error.hpp"
+#include "core/classify/landmark_plan.hpp"
 #include "core/descriptor/learned_summary_json.hpp"
 #include "core/evaluation/check.hpp"
 #include "core/evaluation/preset.hpp"
@@ -161,16 +162,34 @@ py::array sumsOfShard(const Model& pilot, const std::vector<int>& classSizes, co
                       const std::vector<int>& labels, const py::tuple& control) {
   Dataset shard = samplesOf(sources);
   for (std::size_t index = 0; index < shard.samples.size(); ++index) shard.samples[index].label = labels.at(index);
-  return arrayOf(
-      released(control, [&](const Job& job) { return LandmarkTraining(pilot, classSizes).sumsOf(shard, job); }));
+  return arrayOf(released(control, [&](const Job& job) { return lbpw::sumsOfShard(pilot, classSizes, shard, job); }));
 }
 
 Model finishedFromSums(const Model& pilot, const std::vector<int>& classSizes, const py::object& sums,
                        const py::object& heldOutSums, const std::vector<int>& heldOut, const py::tuple& control) {
   const cv::Mat most = matOf(sums);
   const cv::Mat rest = matOf(heldOutSums);
-  return released(control,
-                  [&](const Job& job) { return LandmarkTraining(pilot, classSizes).finish(most, rest, heldOut, job); });
+  return released(control, [&](const Job& job) { return modelFromSums(pilot, classSizes, most, rest, heldOut, job); });
+}
+
+py::tuple landmarkPlanOf(const std::vector<int>& labels, const std::vector<int>& units,
+                         const std::vector<int>& classSizes, int count, std::uint64_t seed) {
+  const LandmarkPlan plan = planLandmarks(labels, units, landmarkQuotas(classSizes, count), seed);
+  return py::make_tuple(plan.landmarks, plan.heldOut, plan.others, plan.waiting);
+}
+
+Model withMoreSamples(const Model& model, const py::list& sources, const Names& labels, const Names& groups,
+                      const py::tuple& control) {
+  Dataset samples = labelledSamplesOf(sources, labels, groups);
+  Model grown = released(control, [&](const Job& job) {
+    const Intake& intake = model.state().intake;
+    const Corpus corpus = Corpus::fromSamples(std::move(samples), {intake.preprocessing, intake.needs.colour},
+                                              job.part(0, 0.2, "Reading"));
+    return model.withSamples(corpus, job.part(0.2, 1, "Training"));
+  });
+  refuseSkipped(grown.trainingData().skipped);
+  warnOf(grown.trainingData().warnings);
+  return grown;
 }
 
 }  // namespace
@@ -181,12 +200,15 @@ void bindClassifying(py::module_& module) {
       .def("summary", summaryOfModel)
       .def("predict", predictWith)
       .def("evidence", evidenceWith)
+      .def("with_samples", withMoreSamples)
       .def("sums", sumsOfShard)
       .def("finished", finishedFromSums);
   storedClass<FeatureExtractor>(module, "FeatureExtractor")
       .def_static("train", trainOn<FeatureExtractor>)
       .def("summary", summaryOfExtractor)
       .def("features", featuresWith);
+  module.def("most_landmarks", [](int classes) { return ClassifierSettings().mostLandmarks(classes); });
+  module.def("plan_landmarks", landmarkPlanOf);
   module.def("evaluate", evaluateOn);
   module.def("learns", [](const std::string& method) { return bool(findMethod(MethodSpec::parse(method).name).fit); });
   module.def("takes_classifier", [](const std::string& method) { return takesClassifier(MethodSpec::parse(method)); });

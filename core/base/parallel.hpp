@@ -30,4 +30,9 @@ void limitThreads(int threads);
 /// Loops may nest. An exception from `body` ends the loop and reaches the caller.
 void parallelFor(std::size_t count, const Job& job, const std::function<void(std::size_t)>& body);
 
+/// For a loop over the rows of a triangle: long and short ones alternate, so that any run of turns is an even share.
+inline std::size_t rowOfTriangle(std::size_t turn, std::size_t rows) {
+  return turn % 2 == 0 ? rows - 1 - turn / 2 : turn / 2;
+}
+
 }  // namespace lbpw

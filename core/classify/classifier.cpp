@@ -1,31 +1,14 @@
 #include "core/classify/classifier.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <numeric>
 
-#include <limits>
 #include "core/base/json_arrays.hpp"
 #include "core/base/parallel.hpp"
-#include "core/classify/calibration.hpp"
-#include "core/classify/familiarity.hpp"
-#include "core/classify/projection.hpp"
-#include "core/classify/rule.hpp"
+#include "core/classify/classifier_parts.hpp"
 
 namespace lbpw {
-
-struct Classifier::Parts {
-  Projection projection;
-  LabelledReferences training;
-  int samples = 0;  ///< The rest of the training rows are copies.
-  RulePtr rule;
-  std::optional<Calibration> calibration;  ///< A model of format 1 has none.
-  Validation validation;
-  std::optional<Familiarity> familiarity;
-
-  Decision decide(const RowVector& distances) const;
-  void calibrate(const HoldOut& holdOut, const std::vector<ClassRatings>& heldOut);
-  std::vector<int> classSizes() const;
-};
 
 namespace {
 
@@ -78,22 +61,70 @@ Decision Classifier::Parts::decide(const RowVector& distances) const {
   return decision;
 }
 
-std::vector<int> Classifier::Parts::classSizes() const {
+std::vector<int> Classifier::Parts::sampleOfRows() const {
+  std::vector<int> sampleOf(samples);
+  std::iota(sampleOf.begin(), sampleOf.end(), 0);
+  sampleOf.insert(sampleOf.end(), copiedSamples.begin(), copiedSamples.end());
+  return sampleOf;
+}
+
+std::vector<int> Classifier::Parts::keptSizes() const {
   std::vector<int> sizes(training.classCount);
   for (int sample = 0; sample < samples; ++sample) ++sizes[training.labels[sample]];
   return sizes;
 }
 
-void Classifier::Parts::calibrate(const HoldOut& holdOut, const std::vector<ClassRatings>& heldOut) {
-  const std::vector<int> labels = valuesAt(training.labels, holdOut.samples);
-  const Calibration& fitted = calibration.emplace(fitCalibration(heldOut, labels, classSizes()));
-  validation.answers.reserve(heldOut.size());
+void Classifier::Parts::calibrate(const std::vector<int>& heldOut, const std::vector<ClassRatings>& ratings) {
+  const std::vector<int> labels = valuesAt(training.labels, heldOut);
+  const Calibration& fitted = calibration.emplace(fitCalibration(ratings, labels, classSizes));
+  validation.answers.resize(heldOut.size());
   for (std::size_t place = 0; place < heldOut.size(); ++place) {
-    const int predicted = rankClasses(heldOut[place]).front();
-    const std::vector<double> scores = fitted.probabilities(heldOut[place], predicted);
-    validation.answers.push_back(
-        {holdOut.samples[place], labels[place], predicted, float(scores[predicted]), float(scores[labels[place]])});
+    const int predicted = rankClasses(ratings[place]).front();
+    const std::vector<double> scores = fitted.probabilities(ratings[place], predicted);
+    validation.answers[place] = {heldOut[place], labels[place], predicted, float(scores[predicted]),
+                                 float(scores[labels[place]])};
   }
+}
+
+void Classifier::Parts::learnFamiliarity(const Job& job) {
+  const std::vector<int> sampleOf = sampleOfRows();
+  familiarity.emplace(training, sampleOf, valuesAt(folds, sampleOf), job);
+}
+
+void Classifier::Parts::fit(const FoldSource& foldsOf, Scrutiny scrutiny, const Job& job) {
+  classSizes = keptSizes();
+  const std::vector<int> sampleOf = sampleOfRows();
+  const FoldSource ofRows = [&](int count) { return valuesAt(foldsOf(count), sampleOf); };
+  // An SVM is trained again for each fold; the other rules get theirs for next to nothing.
+  const bool svm = settings.kind != ClassifierKind::NearestNeighbour && settings.kind != ClassifierKind::KernelRidge;
+  const HoldOut holdOut =
+      planHoldOut(ofRows(svm ? 5 : kKeptFolds), training.labels, samples, samplesToValidate(scrutiny));
+  const double trained = scrutiny == Scrutiny::Model ? 0.75 : 1;
+  const Job rest = job.part(0, trained);
+  TrainedRule result = svm ? trainSvmRule(training, settings, ofRows, holdOut, rest)
+                       : settings.kind == ClassifierKind::KernelRidge
+                           ? trainRidgeRule(training, settings, holdOut, rest)
+                           : trainNearestNeighbourRule(training, settings.neighbours, holdOut, rest);
+  rule = std::move(result.rule);
+  calibrate(holdOut.samples, result.heldOut);
+  if (scrutiny != Scrutiny::Model) return;
+  folds = foldsOf(kKeptFolds);
+  learnFamiliarity(job.part(trained, 1));
+}
+
+void Classifier::Parts::insert(NewSamples added) {
+  References& references = training.references;
+  std::vector<FeatureVector> rows(references.size());
+  for (int row = 0; row < references.size(); ++row) rows[row] = references.features(row);
+  rows.insert(rows.begin() + samples, std::make_move_iterator(added.projected.begin()),
+              std::make_move_iterator(added.projected.end()));
+  const bool rounded = references.isRounded();
+  references = References(std::move(rows), projection.dimension(), metricOf(settings));
+  if (rounded) references.roundCoarsely();
+  training.labels.insert(training.labels.begin() + samples, added.labels.begin(), added.labels.end());
+  training.classCount = added.classCount;
+  folds.insert(folds.end(), added.folds.begin(), added.folds.end());
+  samples += int(added.labels.size());
 }
 
 Classifier::Classifier(Problem problem, const ClassifierSettings& settings, const Job& job) {
@@ -102,42 +133,39 @@ Classifier::Classifier(Problem problem, const ClassifierSettings& settings, cons
     throw Error("A classifier needs training samples of at least two classes.");
   }
   const SerialBlas serial;
-  auto parts = std::make_shared<Parts>();
   std::vector<FeatureVector>& features = problem.features;
-  parts->samples = int(problem.labels.size());
-  std::vector<int> sampleOf(parts->samples);
-  std::iota(sampleOf.begin(), sampleOf.end(), 0);
-  sampleOf.insert(sampleOf.end(), problem.copiedSamples.begin(), problem.copiedSamples.end());
-  const FoldSource folds = [&](int count) {
-    return problem.validationFolds ? valuesAt(problem.validationFolds(count), sampleOf)
-                                   : std::vector<int>(sampleOf.size());
-  };
-
-  parts->projection = Projection(problem.blocks, settings, features, job.part(0, 0.3));
+  auto parts =
+      std::make_shared<Parts>(Parts{.settings = settings,
+                                    .projection = Projection(problem.blocks, settings, features, job.part(0, 0.3)),
+                                    .samples = int(problem.labels.size()),
+                                    .copiedSamples = std::move(problem.copiedSamples)});
   parallelFor(features.size(), job.part(0.3, 0.4),
               [&](std::size_t index) { features[index] = parts->projection.apply(features[index]); });
-  LabelledReferences& training = parts->training;
-  training = {References(std::move(features), parts->projection.dimension(), metricOf(settings)),
-              valuesAt(problem.labels, sampleOf), problem.classCount};
-  if (problem.compact) training.references.roundCoarsely();
-
-  // An SVM is trained again for each fold; the other rules get theirs for next to nothing.
-  const bool svm = settings.kind != ClassifierKind::NearestNeighbour && settings.kind != ClassifierKind::KernelRidge;
-  const HoldOut holdOut =
-      planHoldOut(folds(svm ? 5 : 20), training.labels, parts->samples, samplesToValidate(problem.scrutiny));
-  const double trained = problem.scrutiny == Scrutiny::Model ? 0.85 : 1;
-  const Job rest = job.part(0.4, trained);
-  TrainedRule result = svm ? trainSvmRule(training, settings, folds, holdOut, rest)
-                       : settings.kind == ClassifierKind::KernelRidge
-                           ? trainRidgeRule(training, settings, holdOut, rest)
-                           : trainNearestNeighbourRule(training, settings.neighbours, holdOut, rest);
-  parts->rule = std::move(result.rule);
-  parts->calibrate(holdOut, result.heldOut);
-  if (problem.scrutiny == Scrutiny::Model)
-    parts->familiarity.emplace(training, sampleOf, folds(20), job.part(trained, 1));
+  parts->training = {References(std::move(features), parts->projection.dimension(), metricOf(settings)),
+                     valuesAt(problem.labels, parts->sampleOfRows()), problem.classCount};
+  if (problem.compact) parts->training.references.roundCoarsely();
+  const FoldSource noFolds = [&](int /*count*/) { return std::vector<int>(problem.labels.size()); };
+  parts->fit(problem.validationFolds ? problem.validationFolds : noFolds, problem.scrutiny, job.part(0.4, 1));
   parts_ = std::move(parts);
 }
 
+Classifier Classifier::retrainedWith(NewSamples added, const Job& job) const {
+  const SerialBlas serial;
+  auto parts = std::make_shared<Parts>(*parts_);
+  parts->insert(std::move(added));
+  const FoldSource merged = [&](int count) {
+    std::vector<int> folds = parts->folds;
+    for (int& fold : folds) fold %= count;
+    return folds;
+  };
+  parts->fit(merged, Scrutiny::Model, job);
+  return Classifier(std::move(parts));
+}
+
+const ClassifierSettings& Classifier::settings() const { return parts_->settings; }
+const std::vector<int>& Classifier::classSizes() const { return parts_->classSizes; }
+const std::vector<int>& Classifier::folds() const { return parts_->folds; }
+bool Classifier::keepsEverySample() const { return parts_->classSizes == parts_->keptSizes(); }
 const Validation& Classifier::validation() const { return parts_->validation; }
 
 FeatureVector Classifier::trainingFeatures(int sample) const { return parts_->training.references.features(sample); }
@@ -202,6 +230,9 @@ nlohmann::json Classifier::save() const {
   saved["references"] = parts_->training.references.save();
   const std::vector<int>& labels = parts_->training.labels;
   saved["copy_labels"] = packArray(std::span(labels).subspan(parts_->samples));
+  saved["copied_samples"] = packArray(parts_->copiedSamples);
+  saved["folds"] = packArray(parts_->folds);
+  saved["class_sizes"] = parts_->classSizes;
   saved["rule"] = parts_->rule->save();
   if (parts_->calibration) saved["calibration"] = parts_->calibration->coefficients;
   saved["held_out"] = packArray(parts_->validation.answers);
@@ -213,6 +244,7 @@ Classifier Classifier::restore(const nlohmann::json& saved, const std::vector<Fe
                                const ClassifierSettings& settings, std::vector<int> labels, int classCount) {
   validate(settings);
   auto parts = std::make_shared<Parts>();
+  parts->settings = settings;
   parts->projection = Projection::restore(blocks, settings, saved.at("projection"));
   parts->samples = int(labels.size());
   std::ranges::copy(unpackArray<int>(saved.at("copy_labels")), std::back_inserter(labels));
@@ -228,14 +260,24 @@ Classifier Classifier::restore(const nlohmann::json& saved, const std::vector<Fe
   } else {
     parts->rule = restoreSvmRule(training, settings, saved.at("rule"));
   }
-  if (saved.contains("calibration")) parts->calibration = {saved.at("calibration"), parts->classSizes()};
+  const std::vector<int> kept = parts->keptSizes();
+  parts->classSizes = saved.value("class_sizes", kept);
+  requireConsistent(std::ranges::equal(parts->classSizes, kept, std::greater_equal{}));
+  if (saved.contains("folds")) parts->folds = unpackArray<int>(saved.at("folds"));
+  if (!parts->folds.empty()) {
+    parts->copiedSamples = unpackArray<int>(saved.at("copied_samples"));
+    const auto below = [](int bound) { return [bound](int value) { return value >= 0 && value < bound; }; };
+    requireConsistent(int(parts->folds.size()) == parts->samples &&
+                      std::ranges::all_of(parts->folds, below(kKeptFolds)) &&
+                      parts->sampleOfRows().size() == training.labels.size() &&
+                      std::ranges::all_of(parts->copiedSamples, below(parts->samples)));
+  }
+  if (saved.contains("calibration")) parts->calibration = {saved.at("calibration"), parts->classSizes};
   if (saved.contains("held_out"))
     parts->validation =
         restoreValidation(saved.at("held_out"), std::span(training.labels).first(parts->samples), classCount);
   if (saved.contains("familiarity")) parts->familiarity.emplace(saved.at("familiarity"), training.references.size());
-  Classifier classifier;
-  classifier.parts_ = std::move(parts);
-  return classifier;
+  return Classifier(std::move(parts));
 }
 
 }  // namespace lbpw

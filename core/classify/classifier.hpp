@@ -28,6 +28,17 @@ enum class Scrutiny {
   EverySample,  ///< A held-out answer for each sample.
 };
 
+/// A model remembers each sample's fold among so many.
+constexpr int kKeptFolds = 20;
+
+/// Samples for a classifier that is trained already.
+struct NewSamples {
+  std::vector<FeatureVector> projected;
+  std::vector<int> labels;
+  std::vector<int> folds;
+  int classCount = 0;  ///< Any new classes follow the earlier ones.
+};
+
 /// From a descriptor's features to a class: the projection, the training samples and the decision rule.
 class Classifier {
  public:
@@ -45,6 +56,17 @@ class Classifier {
 
   Classifier() = default;
   Classifier(Problem problem, const ClassifierSettings& settings, const Job& job);
+
+  /// The rule learned and validated again, with the same projection. Needs `folds` and `keepsEverySample`.
+  Classifier retrainedWith(NewSamples added, const Job& job) const;
+
+  const ClassifierSettings& settings() const;
+  /// How many samples of each class it learned from.
+  const std::vector<int>& classSizes() const;
+  /// If not, it keeps only landmarks; see `LandmarkRidge`.
+  bool keepsEverySample() const;
+  /// Of each sample that it keeps. Empty unless it is a model's, of format 3 or later.
+  const std::vector<int>& folds() const;
 
   std::size_t dimension() const;
   /// The vector that distances are taken between.
@@ -70,7 +92,9 @@ class Classifier {
                             const ClassifierSettings& settings, std::vector<int> labels, int classCount);
 
  private:
+  friend class LandmarkRidge;
   struct Parts;
+  explicit Classifier(std::shared_ptr<const Parts> parts) : parts_(std::move(parts)) {}
   std::shared_ptr<const Parts> parts_;
 };
 

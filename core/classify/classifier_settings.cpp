@@ -1,5 +1,6 @@
 #include "core/classify/classifier_settings.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/base/error.hpp"
@@ -22,10 +23,15 @@ const ClassifierInfo& infoOf(ClassifierKind kind) { return allClassifiers()[int(
 
 ClassifierKind parseClassifier(std::string_view name) { return findByName(allClassifiers(), name, "classifier").kind; }
 
+int ClassifierSettings::mostLandmarks(int classCount) const {
+  return landmarks.value_or(std::max(kUsualLandmarks, kLeastLandmarksOfClass * classCount));
+}
+
 void validate(const ClassifierSettings& settings) {
   const auto positive = [](double value) { return std::isfinite(value) && value > 0; };
   if (settings.neighbours < 1) throw Error("k-NN needs at least one neighbour.");
   if (settings.pca.value_or(1) < 1) throw Error("PCA needs at least one component.");
+  if (settings.landmarks.value_or(1) < 1) throw Error("The number of landmarks must be above 0.");
   if (!positive(settings.cost)) throw Error("C must be a number above 0.");
   if (!positive(settings.gamma.value_or(1))) throw Error("γ must be a number above 0.");
 }

@@ -29,6 +29,37 @@ Matrix unpackRounded(const std::vector<std::uint8_t>& bytes, int rows, const Row
   return matrix;
 }
 
+/// In tiles, so that both cores work and a stop is noticed.
+template <class Symmetric>
+bool factoriseInTiles(Symmetric& matrix, const auto& potrf, const Job& job) {
+  constexpr Eigen::Index kTile = 384;
+  const Eigen::Index size = matrix.rows();
+  for (Eigen::Index first = 0; first < size; first += kTile) {
+    const Eigen::Index width = std::min(kTile, size - first);
+    const Eigen::Index rest = first + width;
+    if (potrf(LAPACK_COL_MAJOR, 'U', int(width), &matrix(first, first), int(matrix.outerStride())) != 0) return false;
+    const auto forEachLowerTile = [&](const auto& work) {
+      parallelFor((size - rest + kTile - 1) / kTile, job.quiet(), [&](std::size_t tile) {
+        const Eigen::Index top = rest + Eigen::Index(tile) * kTile;
+        work(top, std::min(kTile, size - top));
+      });
+    };
+    forEachLowerTile([&](Eigen::Index top, Eigen::Index height) {
+      matrix.block(first, first, width, width)
+          .transpose()
+          .template triangularView<Eigen::Upper>()
+          .template solveInPlace<Eigen::OnTheRight>(matrix.block(top, first, height, width));
+    });
+    forEachLowerTile([&](Eigen::Index top, Eigen::Index height) {
+      const Eigen::Index columns = top + height - rest;
+      matrix.block(top, rest, height, columns).noalias() -=
+          matrix.block(top, first, height, width) * matrix.block(rest, first, columns, width).transpose();
+    });
+    job.report(double(rest) / double(size));
+  }
+  return true;
+}
+
 }  // namespace
 
 Eigenpairs leadingEigenpairs(Matrix symmetric, int count) {
@@ -63,34 +94,10 @@ Pca fitPca(Matrix samples, int components) {
   return {mean, std::move(pairs.vectors), pairs.values.cwiseMax(0)};
 }
 
-bool factorise(Matrix& matrix, const Job& job) {
-  // In tiles, so that both cores work and a stop is noticed.
-  constexpr Eigen::Index kTile = 384;
-  const Eigen::Index size = matrix.rows();
-  for (Eigen::Index first = 0; first < size; first += kTile) {
-    const Eigen::Index width = std::min(kTile, size - first);
-    const Eigen::Index rest = first + width;
-    if (LAPACKE_spotrf(LAPACK_COL_MAJOR, 'U', int(width), &matrix(first, first), int(size)) != 0) return false;
-    const auto forEachLowerTile = [&](const auto& work) {
-      parallelFor((size - rest + kTile - 1) / kTile, job.quiet(), [&](std::size_t tile) {
-        const Eigen::Index top = rest + Eigen::Index(tile) * kTile;
-        work(top, std::min(kTile, size - top));
-      });
-    };
-    forEachLowerTile([&](Eigen::Index top, Eigen::Index height) {
-      matrix.block(first, first, width, width)
-          .transpose()
-          .triangularView<Eigen::Upper>()
-          .solveInPlace<Eigen::OnTheRight>(matrix.block(top, first, height, width));
-    });
-    forEachLowerTile([&](Eigen::Index top, Eigen::Index height) {
-      const Eigen::Index columns = top + height - rest;
-      matrix.block(top, rest, height, columns).noalias() -=
-          matrix.block(top, first, height, width) * matrix.block(rest, first, columns, width).transpose();
-    });
-    job.report(double(rest) / double(size));
-  }
-  return true;
+bool factorise(Matrix& matrix, const Job& job) { return factoriseInTiles(matrix, LAPACKE_spotrf, job); }
+
+bool factorise(Eigen::Ref<PreciseMatrix> matrix, const Job& job) {
+  return factoriseInTiles(matrix, LAPACKE_dpotrf, job);
 }
 
 Matrix solveFactorised(const Matrix& factor, Matrix rightSides) {

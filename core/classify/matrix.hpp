@@ -9,6 +9,7 @@ namespace lbpw {
 
 /// A row per sample.
 using Matrix = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+using PreciseMatrix = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 using RowVector = Eigen::RowVectorXf;
 
 /// Principal components: x ↦ (x − mean) · axes.
@@ -34,6 +35,7 @@ Matrix symmetricPower(Matrix symmetric, float power);
 /// Replaces the lower triangle of a positive definite matrix by its Cholesky factor, on the worker pool.
 /// Returns false if the matrix is not positive definite.
 bool factorise(Matrix& matrix, const Job& job);
+bool factorise(Eigen::Ref<PreciseMatrix> matrix, const Job& job);
 /// Solves A · X = `rightSides`, given the factor of A.
 Matrix solveFactorised(const Matrix& factor, Matrix rightSides);
 /// Replaces a factor by its inverse.

@@ -181,8 +181,7 @@ Matrix References::mutualDistances(const Job& job) const {
   const int batch = int(batchSize());
   const int batches = (size() + batch - 1) / batch;
   parallelFor(batches, job, [&](std::size_t turn) {
-    // Long and short rows of the triangle alternate, so that any run of turns is an even share of the work.
-    const int first = batch * (turn % 2 == 0 ? batches - 1 - int(turn / 2) : int(turn / 2));
+    const int first = batch * int(rowOfTriangle(turn, batches));
     const int end = std::min(size(), first + batch);
     std::vector<FeatureVector> queries;
     for (int index = first; index < end; ++index) queries.push_back(features(index));
@@ -197,7 +196,7 @@ nlohmann::json References::save() const {
   nlohmann::json rows = nlohmann::json::array();
   for (const auto& [values, indices] : sparse_)
     rows.push_back({{"values", packArray(values)}, {"indices", packArray(indices)}});
-  return {{"dense", steps_.size() > 0 ? packRounded(dense_, steps_) : packMatrix(dense_)}, {"sparse", std::move(rows)}};
+  return {{"dense", isRounded() ? packRounded(dense_, steps_) : packMatrix(dense_)}, {"sparse", std::move(rows)}};
 }
 
 References References::restore(const nlohmann::json& saved, std::size_t dimension, Metric metric) {

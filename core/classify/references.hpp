@@ -23,6 +23,7 @@ class References {
   References subset(std::span<const int> indices) const;
   /// Rounds each dense feature to 63 levels over its range, which `save` then keeps in six bits.
   void roundCoarsely();
+  bool isRounded() const { return steps_.size() > 0; }
 
   /// A row per query and a column for each of the first `count` references, on the calling thread.
   Matrix distances(std::span<const FeatureVector> queries, int count, const Job& job) const;

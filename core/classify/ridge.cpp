@@ -3,36 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
+
 #include "core/base/json_arrays.hpp"
 #include "core/base/parallel.hpp"
-#include "core/classify/rule.hpp"
 
 namespace lbpw {
 namespace {
-
-class RidgeRule : public DecisionRule {
- public:
-  RidgeRule(double gamma, Matrix weights) : gamma_(gamma), weights_(std::move(weights)) {}
-
-  ClassRatings rate(const RowVector& distances) const override {
-    return ratingsOf((distances * float(-gamma_)).array().exp().matrix() * weights_);
-  }
-
-  ClassRatings ratingsOf(const RowVector& outputs) const {
-    constexpr double kLogitsPerOutput = 12;  // Until it is calibrated.
-    ClassRatings ratings;
-    for (Eigen::Index label = 0; label < outputs.size(); ++label) {
-      ratings.logits.push_back(weights_.col(label).isZero(0) ? -INFINITY : kLogitsPerOutput * outputs[label]);
-    }
-    return ratings;
-  }
-
-  nlohmann::json save() const override { return {{"gamma", gamma_}, {"weights", packMatrix(weights_)}}; }
-
- private:
-  double gamma_;
-  Matrix weights_;
-};
 
 /// Some columns of the inverse of a Cholesky factor, on the worker pool.
 Matrix inverseColumns(const Matrix& factor, const std::vector<int>& columns, const Job& job) {
@@ -52,17 +29,43 @@ Matrix inverseColumns(const Matrix& factor, const std::vector<int>& columns, con
 
 }  // namespace
 
+std::vector<double> classWeightsOf(const std::vector<int>& sizes) {
+  const double meanSize =
+      std::accumulate(sizes.begin(), sizes.end(), 0.0) / double(std::ssize(sizes) - std::ranges::count(sizes, 0));
+  std::vector<double> weights(sizes.size());
+  std::ranges::transform(sizes, weights.begin(), [&](int size) { return meanSize / std::max(size, 1); });
+  return weights;
+}
+
+Matrix ridgeKernel(Matrix distances, double gamma) {
+  distances = (distances * float(-gamma)).array().exp();
+  return distances;
+}
+
+ClassRatings RidgeRule::rate(const RowVector& distances) const {
+  return ratingsOf(ridgeKernel(distances, gamma_) * weights_);
+}
+
+ClassRatings RidgeRule::ratingsOf(const RowVector& outputs) const {
+  constexpr double kLogitsPerOutput = 12;  // Until it is calibrated.
+  ClassRatings ratings;
+  for (Eigen::Index label = 0; label < outputs.size(); ++label)
+    ratings.logits.push_back(weights_.col(label).isZero(0) ? -INFINITY : kLogitsPerOutput * outputs[label]);
+  return ratings;
+}
+
+nlohmann::json RidgeRule::save() const { return {{"gamma", gamma_}, {"weights", packMatrix(weights_)}}; }
+
 RidgeFit fitRidge(const std::function<Matrix()>& kernel, const std::vector<int>& labels, int classCount, double ridge,
                   const Job& job) {
-  std::vector<double> sizes(classCount);
+  std::vector<int> sizes(classCount);
   for (const int label : labels) ++sizes[label];
-  const double meanSize = double(labels.size()) / double(classCount - std::ranges::count(sizes, 0));
+  const std::vector<double> weights = classWeightsOf(sizes);
   for (;; ridge = std::max(10 * ridge, 1e-5)) {
     RidgeFit fit{Matrix::Zero(Eigen::Index(labels.size()), classCount), kernel()};
     for (Eigen::Index sample = 0; sample < fit.factor.rows(); ++sample) {
-      // As with the SVM, a rare class needs the wider margin.
-      fit.targets(sample, labels[sample]) = float(std::pow(meanSize / sizes[labels[sample]], 0.25));
-      fit.factor(sample, sample) += float(ridge * sizes[labels[sample]] / meanSize);
+      fit.targets(sample, labels[sample]) = ridgeTarget(weights[labels[sample]]);
+      fit.factor(sample, sample) += float(ridge / weights[labels[sample]]);
     }
     if (factorise(fit.factor, job)) {
       fit.weights = solveFactorised(fit.factor, fit.targets);
@@ -107,8 +110,7 @@ TrainedRule trainRidgeRule(const LabelledReferences& training, const ClassifierS
   const auto kernel = [&] {
     Matrix values = training.references.mutualDistances(job.part(0, 0.8));
     gamma = settings.gamma.value_or(usualGamma(values));
-    values = (values * float(-gamma)).array().exp();
-    return values;
+    return ridgeKernel(std::move(values), gamma);
   };
   RidgeFit fit = fitRidge(kernel, training.labels, training.classCount, 1 / settings.cost, job.part(0.8, 1));
   const auto rule = std::make_shared<RidgeRule>(gamma, fit.weights);

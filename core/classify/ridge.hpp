@@ -1,14 +1,36 @@
 #pragma once
 
+#include <cmath>
 #include <functional>
 
-#include "core/classify/hold_out.hpp"
-#include "core/classify/matrix.hpp"
+#include "core/classify/rule.hpp"
 
 namespace lbpw {
 
-/// Its kernel matrix then takes 1 GiB.
-constexpr int kMostRidgeSamples = 16384;
+/// Its kernel matrix then takes 2.1 GiB.
+constexpr int kMostRidgeSamples = 24'000;
+
+/// The weight of a sample of each class, so that each class has the same say.
+std::vector<double> classWeightsOf(const std::vector<int>& sizes);
+/// The output wanted for a sample's own class. As with the SVM, a rare class needs the wider margin.
+inline float ridgeTarget(double classWeight) { return float(std::pow(classWeight, 0.25)); }
+Matrix ridgeKernel(Matrix distances, double gamma);
+
+class RidgeRule : public DecisionRule {
+ public:
+  RidgeRule(double gamma, Matrix weights) : gamma_(gamma), weights_(std::move(weights)) {}
+
+  double gamma() const { return gamma_; }
+  /// A row per training row and a column per class.
+  const Matrix& weights() const { return weights_; }
+  ClassRatings rate(const RowVector& distances) const override;
+  ClassRatings ratingsOf(const RowVector& outputs) const;
+  nlohmann::json save() const override;
+
+ private:
+  double gamma_;
+  Matrix weights_;
+};
 
 /// Kernel ridge regression of each class's indicator.
 struct RidgeFit {

@@ -63,6 +63,9 @@ struct ResolvedMethod {
 /// else from the declaration. Throws for an unknown method or parameter, a bad value or the wrong kind of sample.
 ResolvedMethod resolve(const MethodSpec& spec, const ParameterValues& shared, MediaKind kind);
 
+/// Otherwise it chooses its own, and takes only the number of landmarks from the settings.
+inline bool takesClassifier(const MethodSpec& method) { return method.name != "auto"; }
+
 /// For instance "MCMI" or "MCMI (bits=12)".
 std::string titleOf(const MethodSpec& spec);
 

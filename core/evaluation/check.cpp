@@ -26,7 +26,10 @@ void noteUnusedSharedValues(const Experiment& experiment, const Experiment& star
 
 void noteUnusedClassifierSettings(const Experiment& experiment, const ClassifierSettings& start,
                                   std::vector<std::string>& notes) {
-  const ClassifierSettings& chosen = experiment.classifier;
+  ClassifierSettings chosen = experiment.classifier;
+  const bool unusedLandmarks = std::exchange(chosen.landmarks, start.landmarks) &&
+                               std::ranges::all_of(experiment.methods, takesClassifier) &&
+                               chosen.kind != ClassifierKind::KernelRidge;
   if (std::ranges::none_of(experiment.methods, takesClassifier)) {
     if (chosen != start) notes.emplace_back("auto chooses its own classifier and ignores the classifier settings.");
     return;
@@ -37,7 +40,7 @@ void noteUnusedClassifierSettings(const Experiment& experiment, const Classifier
   for (const auto& [setting, ignored] :
        {std::pair("the number of neighbours", !nearest && chosen.neighbours != start.neighbours),
         std::pair("PCA", chosen.usesChiSquare() && chosen.pca && chosen.pca != start.pca),
-        std::pair("the cost C", nearest && chosen.cost != start.cost),
+        std::pair("the cost C", nearest && chosen.cost != start.cost), std::pair("landmarks", unusedLandmarks),
         std::pair("gamma", !hasGamma && chosen.gamma && chosen.gamma != start.gamma),
         std::pair("the search for C and gamma", !searches && chosen.search && !start.search)}) {
     if (ignored) notes.push_back(fmt::format("The classifier {} ignores {}.", infoOf(chosen.kind).name, setting));
@@ -45,8 +48,6 @@ void noteUnusedClassifierSettings(const Experiment& experiment, const Classifier
 }
 
 }  // namespace
-
-bool takesClassifier(const MethodSpec& method) { return method.name != "auto"; }
 
 std::vector<std::string> checkExperiment(const Experiment& experiment, MediaKind kind) {
   validate(experiment.preprocessing);

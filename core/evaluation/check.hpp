@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "core/descriptor/method.hpp"
 #include "core/model/experiment.hpp"
 
 namespace lbpw {
@@ -10,8 +11,5 @@ namespace lbpw {
 /// Checks all that can be known before a sample is read: preprocessing, methods, classifier, protocol and sweeps.
 /// Throws for what cannot run. Returns a sentence for each choice that would change nothing.
 std::vector<std::string> checkExperiment(const Experiment& experiment, MediaKind kind);
-
-/// Whether the method takes the experiment's classifier, and does not choose its own.
-bool takesClassifier(const MethodSpec& method);
 
 }  // namespace lbpw

@@ -6,25 +6,18 @@
 #include <set>
 
 #include "core/base/error.hpp"
-#include "core/evaluation/name_matching.hpp"
+#include "core/dataset/name_matching.hpp"
 #include "core/evaluation/outcome_files.hpp"
 #include "core/io/names.hpp"
 
 namespace lbpw {
 namespace {
 
-/// The model's classes come first, so that its predictions and scores keep their places.
-Dataset withClassesOf(const Model& model, Dataset dataset) {
+Dataset withClassesOf(const Model& model, const Dataset& given) {
   const std::vector<std::string>& known = model.trainingData().classes;
-  std::vector<std::string> unknown;
-  std::vector<int> labels;
-  labels.reserve(dataset.classes.size());
-  for (const std::string& name : dataset.classes) {
-    const std::optional<int> label = classNamed(known, name);
-    labels.push_back(label.value_or(int(known.size() + unknown.size())));
-    if (!label) unknown.push_back(name);
-  }
-  if (unknown.size() == dataset.classes.size()) {
+  Dataset dataset = withClassesFirst(known, given);
+  const std::vector<std::string> unknown(dataset.classes.begin() + std::ssize(known), dataset.classes.end());
+  if (unknown.size() == given.classes.size()) {
     throw Error(fmt::format(
         "The model knows {}, and the dataset has {}. Classes are matched by name; a label map can rename them.",
         someNames(known), someNames(unknown)));
@@ -33,9 +26,6 @@ Dataset withClassesOf(const Model& model, Dataset dataset) {
     dataset.warnings.push_back(
         fmt::format("The model does not know {}, whose samples all count as errors.", someNames(unknown)));
   }
-  for (Sample& sample : dataset.samples) sample.label = labels[sample.label];
-  dataset.classes = known;
-  dataset.classes.insert(dataset.classes.end(), unknown.begin(), unknown.end());
   return dataset;
 }
 
@@ -70,7 +60,7 @@ ExperimentResult scoreModel(const Model& model, const std::string& name, const D
   const Predictions predicted = model.predict(files, job.part(0.3, 1));
   dataset.skipped.insert(dataset.skipped.end(), predicted.skipped.begin(), predicted.skipped.end());
 
-  TrialResult trial{.trainingSamples = int(model.trainingData().samples.size()), .learned = model.learned()};
+  TrialResult trial{.trainingSamples = int(model.sampleCount()), .learned = model.learned()};
   std::set<std::uint64_t> trainedOn;
   auto prediction = predicted.predictions.begin();
   for (const int sample : offered) {
@@ -89,6 +79,13 @@ ExperimentResult scoreModel(const Model& model, const std::string& name, const D
             ? fmt::format("The model was trained on every sample of {}, so they cannot test it. Give it new samples.",
                           data.path.string())
             : fmt::format("The model can use no sample of {}.{}", data.path.string(), skippedNote(dataset.skipped)));
+  }
+  // For each landmark that it recognises, a model of a large set fails to recognise so many other training samples.
+  const double unrecognised = double(model.sampleCount()) / double(model.trainingData().samples.size()) - 1;
+  if (double(seen) * unrecognised > 0.01 * double(trial.outcomes.size())) {
+    throw Error(fmt::format(
+        "The model was trained on samples of {}, and keeps too few of them to tell which. Give it new samples alone.",
+        data.path.string()));
   }
   if (seen > 0)
     dataset.warnings.push_back(

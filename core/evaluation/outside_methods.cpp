@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "core/base/error.hpp"
-#include "core/evaluation/name_matching.hpp"
+#include "core/dataset/name_matching.hpp"
 #include "core/evaluation/outcome_files.hpp"
 #include "core/io/names.hpp"
 #include "core/io/text_table.hpp"

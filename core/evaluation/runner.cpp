@@ -67,7 +67,7 @@ std::vector<Precedent> precedentsOf(const ExperimentResult& planned, std::size_t
     const Experiment& then = result->experiment;
     if (result->fingerprint != planned.fingerprint || then.data != now.data || then.seed != now.seed ||
         then.preprocessing != now.preprocessing || (takesClassifier(spec) && then.classifier != now.classifier) ||
-        result->splits != planned.splits) {
+        then.classifier.landmarks != now.classifier.landmarks || result->splits != planned.splits) {
       continue;
     }
     for (const MethodResult& method : result->methods) {
@@ -114,6 +114,12 @@ Corpus corpusFor(const Experiment& experiment, const Job& job, const Corpus* loa
     return *loaded;
   }
   return Corpus::load(experiment.data, {experiment.preprocessing, colour, pixelBudget}, job);
+}
+
+Corpus corpusToAdd(const Experiment& trained, const DataSource& data, const Job& job, const Corpus* loaded,
+                   std::size_t pixelBudget) {
+  return corpusFor({.data = data, .preprocessing = trained.preprocessing, .methods = trained.methods}, job, loaded,
+                   pixelBudget);
 }
 
 ExperimentPlan planExperiment(const Experiment& experiment, const Corpus& corpus) {

@@ -11,6 +11,10 @@ namespace lbpw {
 Corpus corpusFor(const Experiment& experiment, const Job& job = {}, const Corpus* loaded = nullptr,
                  std::size_t pixelBudget = kDefaultPixelBudget);
 
+/// The corpus of `data` that `Model::withSamples` needs.
+Corpus corpusToAdd(const Experiment& trained, const DataSource& data, const Job& job = {},
+                   const Corpus* loaded = nullptr, std::size_t pixelBudget = kDefaultPixelBudget);
+
 /// The experiment before any training: the samples that all its methods can use, and a result without methods that
 /// has their splits and units.
 struct ExperimentPlan {

@@ -1,7 +1,7 @@
 #include "core/learn/training_set.hpp"
 
 #include "core/base/random.hpp"
-#include "core/dataset/split.hpp"
+#include "core/dataset/split_units.hpp"
 
 #include <algorithm>
 
@@ -20,6 +20,12 @@ std::vector<int> TrainingSet::labels() const {
   std::vector<int> all(size());
   for (int index = 0; index < size(); ++index) all[index] = label(index);
   return all;
+}
+
+std::vector<int> TrainingSet::classSizes() const {
+  std::vector<int> sizes(classCount());
+  for (int index = 0; index < size(); ++index) ++sizes[label(index)];
+  return sizes;
 }
 
 std::vector<std::vector<int>> TrainingSet::byClass() const {
@@ -55,8 +61,26 @@ TrainingSet TrainingSet::subset(const std::vector<int>& indices) const {
   return part;
 }
 
+TrainingSet TrainingSet::onScale(const WhiteLevel& white) const {
+  TrainingSet scaled = *this;
+  scaled.white_ = white;
+  scaled.memo_.reset();
+  return scaled;
+}
+
 std::vector<int> TrainingSet::validationFolds(int folds) const {
   return lbpw::validationFolds(corpus_, samples_, folds, deriveSeed(seed_, "validation"));
+}
+
+std::vector<int> TrainingSet::validationUnits() const {
+  std::vector<int> unitOf(corpus_.size());
+  for (int number = 0; const SplitUnit& unit : lbpw::validationUnits(corpus_, samples_)) {
+    for (const int sample : unit.samples) unitOf[sample] = number;
+    ++number;
+  }
+  std::vector<int> units(samples_.size());
+  std::ranges::transform(samples_, units.begin(), [&](int sample) { return unitOf[sample]; });
+  return units;
 }
 
 }  // namespace lbpw

@@ -42,6 +42,7 @@ class TrainingSet {
   MediaKind kind() const { return corpus_.kind(); }
   int label(int index) const { return corpus_.label(samples_[index]); }
   std::vector<int> labels() const;
+  std::vector<int> classSizes() const;
   /// The samples of each class.
   std::vector<std::vector<int>> byClass() const;
   Shape shape(int index) const { return corpus_.shape(samples_[index]); }
@@ -52,13 +53,19 @@ class TrainingSet {
   Media media(int index, const Job& job = {}) const { return corpus_.media(samples_[index], white_, job); }
   /// The sample's index in the corpus, under which a memo keeps what belongs to it.
   int identity(int index) const { return samples_[index]; }
+  /// Equal for samples with the same pixels.
+  std::uint64_t hash(int index) const { return corpus_.hash(samples_[index]); }
   /// The fold of each sample, for validation inside this set.
   std::vector<int> validationFolds(int folds) const;
+  /// The number of each sample's unit: the group or cluster of copies that validation keeps together.
+  std::vector<int> validationUnits() const;
 
   /// At most about `most` samples, ascending: as many of each class as of the others, as far as it has them.
   std::vector<int> balancedSubset(int most) const;
   /// These samples, numbered anew, on this set's grey scale.
   TrainingSet subset(const std::vector<int>& indices) const;
+  /// The same samples on the grey scale of others.
+  TrainingSet onScale(const WhiteLevel& white) const;
 
   const WhiteLevel& white() const { return white_; }
   std::uint64_t seed() const { return seed_; }

@@ -30,10 +30,13 @@ void Intake::requireSuitable(const Shape& shape) const {
 Media Intake::open(const SampleSource& source, const Job& job) const {
   Media media = openMedia(source, preprocessing, needs.colour, white, job);
   requireSuitable(media.shape());
-  const cv::Mat& given = media.still().bands;
-  if (bands > 1 && !given.empty() && given.channels() != bands)
-    throw Error(fmt::format("It has {} bands, and the model was trained on {}.", given.channels(), bands));
+  requireBands(media.still().bands.empty() ? 1 : media.still().bands.channels());
   return media;
+}
+
+void Intake::requireBands(int count) const {
+  if (bands > 1 && count > 1 && count != bands)
+    throw Error(fmt::format("It has {} bands, and the model was trained on {}.", count, bands));
 }
 
 void saveIntake(const Intake& intake, nlohmann::json& saved) {

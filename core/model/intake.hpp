@@ -17,6 +17,8 @@ struct Intake {
   Media open(const SampleSource& source, const Job& job) const;
   /// Throws unless a sample of this shape is of the right kind and large enough.
   void requireSuitable(const Shape& shape) const;
+  /// Throws for a sample with several bands, but not as many as the training samples.
+  void requireBands(int count) const;
 };
 
 /// Adds all but the preprocessing, which the experiment holds, to a stored model.

@@ -8,6 +8,7 @@
 #include <cmath>
 #include "core/base/json_arrays.hpp"
 #include "core/base/parallel.hpp"
+#include "core/classify/hold_out.hpp"
 #include "core/dataset/dataset_json.hpp"
 #include "core/io/decode.hpp"
 #include "core/io/names.hpp"
@@ -16,15 +17,6 @@
 
 namespace lbpw {
 namespace {
-
-std::vector<LabelledImaging> imagingOfTraining(const TrainingSet& training, const Job& job) {
-  const std::vector<int> samples = training.balancedSubset(2000);
-  std::vector<LabelledImaging> measured(samples.size());
-  parallelFor(samples.size(), job, [&](std::size_t index) {
-    measured[index] = {imagingOf(training.media(samples[index], job)), training.label(samples[index])};
-  });
-  return measured;
-}
 
 int medianSampleOf(const TrainingSet& training) {
   std::vector<int> samples(training.size());
@@ -46,6 +38,15 @@ bool isFarFainter(const Imaging& imaging, const std::vector<LabelledImaging>& tr
 }
 
 }  // namespace
+
+std::vector<LabelledImaging> imagingOfTraining(const TrainingSet& training, int most, const Job& job) {
+  const std::vector<int> samples = training.balancedSubset(most);
+  std::vector<LabelledImaging> measured(samples.size());
+  parallelFor(samples.size(), job, [&](std::size_t index) {
+    measured[index] = {imagingOf(training.media(samples[index], job)), training.label(samples[index])};
+  });
+  return measured;
+}
 
 std::vector<NearSample> nearSamplesOf(const Decision& decision, const Dataset& training) {
   std::vector<NearSample> nearest;
@@ -71,7 +72,7 @@ Model Model::train(const Experiment& experiment, const Corpus& corpus, const Job
   auto state = std::make_shared<State>(State{plan.experiment, std::move(plan.dataset), plan.intake});
   state->pipeline = trainPipeline(plan.method, experiment.classifier, plan.training,
                                   job.part(0, 0.97, "Training " + plan.method.method->title), nullptr, Scrutiny::Model);
-  state->imaging = imagingOfTraining(plan.training, job.part(0.97, 1));
+  state->imaging = imagingOfTraining(plan.training, kMostImagingSamples, job.part(0.97, 1));
 
   const int median = medianSampleOf(plan.training);
   const Preprocessing& preprocessing = plan.intake.preprocessing;
@@ -80,6 +81,12 @@ Model Model::train(const Experiment& experiment, const Corpus& corpus, const Job
                            ? openMedia(state->trainingData.samples[median].source(), {}, false, {}, job.quiet()).shape()
                            : shape;
   state->medianFileSize = {inFile.width, inFile.height};
+  state->hashes.resize(plan.training.size());
+  for (int sample = 0; sample < plan.training.size(); ++sample) state->hashes[sample] = plan.training.hash(sample);
+  if (const std::vector<int>& landmarks = state->pipeline.landmarks; !landmarks.empty()) {
+    state->trainingData.samples = valuesAt(state->trainingData.samples, landmarks);
+    state->hashes = valuesAt(state->hashes, landmarks);
+  }
   for (Sample& sample : state->trainingData.samples) sample.pixels.reset();
   return Model(std::move(state));
 }
@@ -104,6 +111,10 @@ Model Model::train(const Experiment& experiment, const std::vector<cv::Mat>& ima
 
 const Experiment& Model::experiment() const { return state_->experiment; }
 const Dataset& Model::trainingData() const { return state_->trainingData; }
+const std::vector<int>& Model::classSizes() const { return state_->pipeline.classifier.classSizes(); }
+std::size_t Model::sampleCount() const {
+  return std::accumulate(classSizes().begin(), classSizes().end(), std::size_t{0});
+}
 MediaKind Model::kind() const { return state_->intake.kind; }
 const Validation& Model::validation() const { return state_->pipeline.classifier.validation(); }
 std::size_t Model::dimension() const { return state_->pipeline.classifier.dimension(); }
@@ -169,7 +180,8 @@ nlohmann::json Model::save() const {
                        {"training_data", state.trainingData},
                        {"typical_shape", {state.medianShape.width, state.medianShape.height, state.medianShape.frames}},
                        {"typical_file_size", {state.medianFileSize.width, state.medianFileSize.height}},
-                       {"imaging", packArray(state.imaging)}};
+                       {"imaging", packArray(state.imaging)},
+                       {"hashes", packArray(state.hashes)}};
   saveIntake(state.intake, saved);
   saved["descriptor"] = state.pipeline.descriptor->save();
   saved["classifier"] = state.pipeline.classifier.save();
@@ -198,6 +210,8 @@ Model Model::restore(const nlohmann::json& saved) {
   pipeline.classifier = Classifier::restore(saved.at("classifier"), pipeline.descriptor->blocks(),
                                             pipeline.descriptor->classifier().value_or(state->experiment.classifier),
                                             std::move(labels), classCount);
+  if (saved.contains("hashes")) state->hashes = unpackArray<std::uint64_t>(saved.at("hashes"));
+  requireConsistent(state->hashes.size() == pipeline.classifier.folds().size());
   return Model(std::move(state));
 }
 

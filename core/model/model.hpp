@@ -55,8 +55,15 @@ class Model {
   static Model train(const Experiment& experiment, const std::vector<cv::Mat>& images,
                      const std::vector<std::string>& labels, const Job& job = {});
 
+  /// This model having also learned from the corpus's learnable samples, whose classes are matched by name and may be
+  /// new. It needs none of the earlier files, and keeps its structures. `corpus` is prepared as its own samples were.
+  Model withSamples(const Corpus& corpus, const Job& job = {}) const;
+
   const Experiment& experiment() const;  ///< Its one method has a value for every parameter.
-  const Dataset& trainingData() const;   ///< Classes, the samples trained on, and the files skipped.
+  const Dataset& trainingData() const;   ///< Classes, the samples that it keeps, and the files skipped.
+  /// How many samples it learned from. Of a large set it keeps only some, its landmarks.
+  const std::vector<int>& classSizes() const;
+  std::size_t sampleCount() const;
   MediaKind kind() const;
   LearnedSummary learned() const;
   /// Its answers on held-out training samples, by which its probabilities were calibrated. Without any they are not.
@@ -83,9 +90,9 @@ class Model {
 
   struct State;
   const State& state() const { return *state_; }
+  explicit Model(std::shared_ptr<const State> state) : state_(std::move(state)) {}
 
  private:
-  explicit Model(std::shared_ptr<const State> state) : state_(std::move(state)) {}
   std::shared_ptr<const State> state_;
 };
 

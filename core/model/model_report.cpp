@@ -21,6 +21,14 @@ std::string joinedWords(std::vector<std::string> words, std::string_view conjunc
 
 }  // namespace
 
+std::string trainingSizeText(const Model& model) {
+  const Dataset& kept = model.trainingData();
+  return fmt::format(
+      "{} in {}{}", countOf(model.sampleCount(), model.kind() == MediaKind::Clip ? "clip" : "image"),
+      countOf(kept.classes.size(), "class"),
+      kept.samples.size() < model.sampleCount() ? fmt::format(", with {} as landmarks", kept.samples.size()) : "");
+}
+
 std::string validationSentence(const Model& model) {
   const Validation& validation = model.validation();
   if (model.state().imaging.empty()) return std::string(kCannotTellFamiliarity);

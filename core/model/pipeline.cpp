@@ -7,6 +7,9 @@
 
 #include "core/base/error.hpp"
 #include "core/base/parallel.hpp"
+#include "core/classify/hold_out.hpp"
+#include "core/classify/landmark_plan.hpp"
+#include "core/classify/landmark_ridge.hpp"
 
 namespace lbpw {
 
@@ -25,8 +28,10 @@ void describeRest(Fitted& fitted, const TrainingSet& training, const Job& job) {
   });
 }
 
-Pipeline trainPipeline(const ResolvedMethod& method, const ClassifierSettings& settings, const TrainingSet& training,
-                       const Job& job, const KnownFeatures* known, Scrutiny scrutiny) {
+namespace {
+
+Pipeline trainOnAll(const ResolvedMethod& method, const ClassifierSettings& settings, const TrainingSet& training,
+                    const Job& job, const KnownFeatures* known, Scrutiny scrutiny) {
   // A method that hands over training features has described a thousand or two by then.
   const bool handsOver = method.needs.describesWhileFitting;
   const double fitShare = !method.method->fit ? 0
@@ -52,6 +57,54 @@ Pipeline trainPipeline(const ResolvedMethod& method, const ClassifierSettings& s
                               .compact = own.has_value()};
   return {training.white(), fitted.descriptor,
           Classifier(std::move(problem), own.value_or(settings), job.part(described, 1))};
+}
+
+}  // namespace
+
+Pipeline trainPipeline(const ResolvedMethod& method, const ClassifierSettings& settings, const TrainingSet& training,
+                       const Job& job, const KnownFeatures* known, Scrutiny scrutiny) {
+  const bool byRidge = settings.kind == ClassifierKind::KernelRidge || !takesClassifier({method.method->name});
+  const int most = settings.mostLandmarks(training.classCount());
+  if (!byRidge || training.size() <= most || scrutiny == Scrutiny::EverySample)
+    return trainOnAll(method, settings, training, job, known, scrutiny);
+
+  const std::vector<int> labels = training.labels();
+  const LandmarkPlan plan =
+      planLandmarks(labels, training.validationUnits(), landmarkQuotas(training.classSizes(), most), training.seed());
+  const double pilotShare = double(most) / (most + training.size());
+  Pipeline pipeline =
+      trainOnAll(method, settings, training.subset(plan.landmarks), job.part(0, pilotShare), known, scrutiny);
+  const auto project = [&](int sample) {
+    return known != nullptr ? pipeline.classifier.project(known->bySample.at(training.identity(sample)))
+                            : pipeline.project(training.media(sample, job), job);
+  };
+  pipeline.classifier = learnFromOthers(LandmarkRidge(pipeline.classifier, training.classSizes()), plan, labels,
+                                        project, job.part(pilotShare, 1));
+  pipeline.landmarks = plan.landmarks;
+  return pipeline;
+}
+
+Classifier learnFromOthers(const LandmarkRidge& ridge, const LandmarkPlan& plan, const std::vector<int>& labels,
+                           const std::function<FeatureVector(int sample)>& project, const Job& job) {
+  const auto sum = [&](const std::vector<int>& samples, const cv::Mat& sums, const Job& part) {
+    const auto add = [&](std::span<const std::size_t> places, std::span<const FeatureVector> features,
+                         const Job& batch) {
+      std::vector<int> own(places.size());
+      std::ranges::transform(places, own.begin(), [&](std::size_t place) { return labels[samples[place]]; });
+      ridge.add(features, own, sums, batch);
+    };
+    inBatches(
+        samples.size(), [&](std::size_t place) { return project(samples[place]); }, add, part);
+  };
+  const auto shareOf = [&](const std::vector<int>& samples) {
+    return 0.95 * double(samples.size()) / double(labels.size());
+  };
+  const double solved = 1 - shareOf(plan.waiting);
+  cv::Mat sums = ridge.noSums();
+  sum(plan.others, sums, job.part(0, shareOf(plan.others)));
+  return ridge.finish(
+      std::move(sums), plan.heldOut, [&](const cv::Mat& total) { sum(plan.waiting, total, job.part(solved, 1)); },
+      job.part(shareOf(plan.others), solved));
 }
 
 void inBatches(std::size_t count, const std::function<std::optional<FeatureVector>(std::size_t)>& describe,

@@ -11,6 +11,8 @@ struct Pipeline {
   WhiteLevel white;
   DescriptorPtr descriptor;
   Classifier classifier;
+  /// Fresh from training, the training samples that the classifier keeps, if it keeps only landmarks.
+  std::vector<int> landmarks;
 
   FeatureVector project(const Media& media, const Job& job) const {
     return classifier.project(descriptor->describe(media, job));
@@ -28,7 +30,8 @@ Fitted fitDescriptor(const ResolvedMethod& method, const TrainingSet& training, 
 /// Describes the training samples whose features fitting did not hand over.
 void describeRest(Fitted& fitted, const TrainingSet& training, const Job& job);
 
-/// With `known`, the training samples' features are taken from there.
+/// With `known`, the training samples' features are taken from there. Kernel ridge learns its descriptor from the
+/// landmarks of a large set, unless every sample is to be validated.
 Pipeline trainPipeline(const ResolvedMethod& method, const ClassifierSettings& settings, const TrainingSet& training,
                        const Job& job, const KnownFeatures* known = nullptr, Scrutiny scrutiny = Scrutiny::Calibration);
 
@@ -39,6 +42,13 @@ using BatchSink = std::function<void(std::span<const std::size_t> indices, std::
 /// An item without features is left out.
 void inBatches(std::size_t count, const std::function<std::optional<FeatureVector>(std::size_t)>& describe,
                const BatchSink& sink, const Job& job);
+
+class LandmarkRidge;
+struct LandmarkPlan;
+
+/// Sums the samples that `plan` makes no landmarks, whose projected features `project` gives, and finishes `ridge`.
+Classifier learnFromOthers(const LandmarkRidge& ridge, const LandmarkPlan& plan, const std::vector<int>& labels,
+                           const std::function<FeatureVector(int sample)>& project, const Job& job);
 
 /// A sink that classifies projected features, and hands each decision to `take`, in order.
 BatchSink deciding(const Classifier& classifier, std::function<void(std::size_t index, Decision)> take);

@@ -21,6 +21,7 @@ nlohmann::json classifierSettingsToJson(const ClassifierSettings& classifier) {
                          {"search", classifier.search}};
   putOptional(json, "pca", classifier.pca);
   putOptional(json, "gamma", classifier.gamma);
+  putOptional(json, "landmarks", classifier.landmarks);
   return json;
 }
 
@@ -31,7 +32,8 @@ ClassifierSettings classifierSettingsFromJson(const nlohmann::json& json) {
           .pca = getOptional<int>(json, "pca"),
           .cost = json.value("cost", usual.cost),
           .gamma = getOptional<double>(json, "gamma"),
-          .search = json.value("search", usual.search)};
+          .search = json.value("search", usual.search),
+          .landmarks = getOptional<int>(json, "landmarks")};
 }
 
 }  // namespace

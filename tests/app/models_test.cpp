@@ -32,7 +32,22 @@ TEST_F(Lbpw, TrainReportsRecallsBesideTheBaselineAndRefusesAClassifierForAuto) {
   EXPECT_EQ(validation["majority_baseline"], 0.4);
   EXPECT_THAT(validation["recall"], SizeIs(3));
   EXPECT_THAT(refusal("lbpw train data --classifier knn -o model.lbpm"),
-              HasSubstr("--classifier does not apply to auto"));
+              HasSubstr("so --classifier would change nothing"));
+}
+
+TEST_F(Lbpw, TrainAddsToAModelWhoseFilesAreGone) {
+  succeed("mkdir more && mv data/c more && lbpw train data --method mcmi:bits=5 -o model.lbpm && rm -r data");
+  EXPECT_THAT(refusal("lbpw train more --add-to model.lbpm --bits 6 -o model.lbpm"), HasSubstr("leave out --bits"));
+  const Json grown = json("lbpw train more --add-to model.lbpm -o model.lbpm");
+  EXPECT_EQ(grown["classes"], Json({"a", "b", "c"}));
+  EXPECT_EQ(grown["samples"], 24);
+  EXPECT_EQ(json("lbpw predict model.lbpm more/c/0.png")["predictions"][0]["label"], "c");
+}
+
+TEST_F(Lbpw, AModelOfLandmarksSaysSoAndIsNotScoredOnItsOwnSamples) {
+  EXPECT_THAT(succeed("lbpw train data --method lbp --classifier ridge --landmarks 12 -o model.lbpm"),
+              HasSubstr("24 images in 3 classes, with 12 as landmarks"));
+  EXPECT_THAT(refusal("lbpw evaluate data --model model.lbpm"), HasSubstr("keeps too few of them"));
 }
 
 TEST_F(Lbpw, TrainGivesNoAccuracyWhereNothingCouldBeValidated) {

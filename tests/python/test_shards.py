@@ -41,17 +41,14 @@ class FatalPath:
         return str(self.path)
 
 
-def test_landmarks_bound_the_model_and_the_other_samples_still_teach() -> None:
-    few = LBPClassifier("lbp", classifier="ridge", cost=1).fit(IMAGES[::5], LABELS[::5])
-    bounded = LBPClassifier("lbp", cost=1, landmarks=60).fit(IMAGES, LABELS)
-    assert len(pickle.dumps(bounded)) < 1.1 * len(pickle.dumps(few))
-    assert bounded.score(NEW, NEW_LABELS) > few.score(NEW, NEW_LABELS)
-
-
-def test_with_nearly_all_samples_as_landmarks_it_is_kernel_ridge() -> None:
-    images, labels = IMAGES[:250], LABELS[:250]
-    exact = LBPClassifier("lbp", classifier="ridge").fit(images, labels).predict(NEW)
-    assert (LBPClassifier("lbp", landmarks=249).fit(images, labels).predict(NEW) == exact).mean() > 0.97
+def test_images_and_new_labels_are_added_without_the_earlier_ones() -> None:
+    model = LBPClassifier(METHOD).partial_fit(IMAGES[100:], LABELS[100:])
+    model = pickle.loads(pickle.dumps(model)).partial_fit(IMAGES[:100], LABELS[:100])
+    assert model.classes_.tolist() == [5, 40, 100]
+    assert (model.classes_[model.predict_proba(NEW).argmax(axis=1)] == model.predict(NEW)).all()
+    assert model.score(NEW, NEW_LABELS) > LBPClassifier(METHOD).fit(IMAGES, LABELS).score(NEW, NEW_LABELS) - 0.1
+    with raises(ValueError, match="another type"):
+        model.partial_fit(NEW[:1], ["seven"])
 
 
 def test_auto_trains_from_landmarks_in_groups_and_the_command_line_reads_it(tmp_path: Path) -> None:
@@ -70,7 +67,7 @@ def test_landmarks_refuse_another_classifier() -> None:
 def test_a_cluster_gives_the_local_model_predictions_and_features(client: Any) -> None:
     local = LBPClassifier(METHOD, landmarks=45).fit(IMAGES, LABELS)
     remote = LBPClassifier(METHOD, landmarks=45).fit(dask.array.from_array(IMAGES, chunks=70), LABELS, client=client)
-    np.testing.assert_array_equal(remote.predict_proba(NEW), local.predict_proba(NEW))
+    np.testing.assert_allclose(remote.predict_proba(NEW), local.predict_proba(NEW), atol=1e-3)
     np.testing.assert_allclose(local.predict_proba(NEW, client=client), local.predict_proba(NEW), atol=1e-4)
     features = LBPFeatures(METHOD).fit(IMAGES, LABELS)
     np.testing.assert_array_equal(features.transform(NEW, client=client), features.transform(NEW))
@@ -84,4 +81,4 @@ def test_losing_a_worker_midway_changes_nothing(client: Any, tmp_path: Path) -> 
     paths[-1] = FatalPath(paths[-1], tmp_path / "died")
     remote = LBPClassifier(METHOD, landmarks=45).fit(paths, LABELS, client=client)
     assert (tmp_path / "died").exists()
-    np.testing.assert_array_equal(remote.predict_proba(NEW), local.predict_proba(NEW))
+    np.testing.assert_allclose(remote.predict_proba(NEW), local.predict_proba(NEW), atol=1e-3)

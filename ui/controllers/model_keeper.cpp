@@ -31,6 +31,18 @@ void ModelKeeper::train(Experiment experiment, const MethodSpec& method, const C
   emit statusChanged();
 }
 
+void ModelKeeper::addSamples(const Corpus& corpus, std::size_t pixelBudget) {
+  if (!model_) return;
+  training_.run(
+      tr("Adding samples"),
+      [model = *model_, corpus, pixelBudget](const Job& job) {
+        return model.withSamples(
+            corpusToAdd(model.experiment(), corpus.source(), job.part(0, 0.1), &corpus, pixelBudget), job.part(0.1, 1));
+      },
+      [this](Model model) { adopt(std::move(model), {}); });
+  emit statusChanged();
+}
+
 void ModelKeeper::open(const std::filesystem::path& file) {
   training_.cancel();
   opening_.run(

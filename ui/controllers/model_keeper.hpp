@@ -20,6 +20,8 @@ class ModelKeeper : public QObject {
   bool fetching() const { return training_.busy() || opening_.busy(); }
 
   void train(Experiment experiment, const MethodSpec& method, const Corpus& corpus, std::size_t pixelBudget);
+  /// The model in hand, having also learned from `corpus`, takes its place.
+  void addSamples(const Corpus& corpus, std::size_t pixelBudget);
   void open(const std::filesystem::path& file);
   /// `done` is called only if it was saved.
   void save(const std::filesystem::path& file, std::function<void(const std::filesystem::path&)> check,

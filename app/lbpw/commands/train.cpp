@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "app/lbpw/flags/experiment_flags.hpp"
 #include "app/lbpw/flags/model_flags.hpp"
 #include "app/lbpw/output/figure_output.hpp"
 #include "app/lbpw/output/learned_text.hpp"
@@ -22,16 +23,31 @@ std::string learnedText(const LearnedSummary& learned) {
   return "\n" + gridText(learned.grid->space.neighbourhood, learned.grid->structures.front());
 }
 
+Model trainedModel(const ParsedArguments& given, const Survey& data, const Job& job) {
+  const Job reading = job.part(0, 0.3, "Reading");
+  const Job training = job.part(0.3, 0.98, "Training");
+  if (!given.has("--add-to")) {
+    const Experiment experiment = oneMethodFrom(given, data);
+    return Model::train(experiment, corpusFor(experiment, reading, nullptr, pixelBudgetFrom(given)), training);
+  }
+  for (const FlagGroup& group : {methodFlags(""), classifierFlags(), loadingFlags()}) {
+    for (const Flag& flag : group.flags) {
+      if (given.has(flag.name) && flag.name != "--pixel-budget")
+        throw UsageError(fmt::format("With --add-to the model's own settings hold, so leave out {}.", flag.name));
+    }
+  }
+  const Model earlier = loadModel(given.text("--add-to"));
+  return earlier.withSamples(corpusToAdd(earlier.experiment(), data.source, reading, nullptr, pixelBudgetFrom(given)),
+                             training);
+}
+
 Answer runTrain(const ParsedArguments& given, const Job& job) {
   const std::filesystem::path file = given.text("--output");
   requireWritableFile(file);
   const Survey data = survey(sourceFrom(given), job);
   overwriteGuard(data)(file);
   const FigureOutput drawings(given, WithReport::No, overwriteGuard(data));
-  const Experiment experiment = oneMethodFrom(given, data);
-
-  const Corpus corpus = corpusFor(experiment, job.part(0, 0.3, "Reading"), nullptr, pixelBudgetFrom(given));
-  const Model model = Model::train(experiment, corpus, job.part(0.3, 0.98, "Training"));
+  const Model model = trainedModel(given, data, job);
   job.throwIfCancelled();
   saveModel(model, file);
 
@@ -40,11 +56,12 @@ Answer runTrain(const ParsedArguments& given, const Job& job) {
   Answer answer{{{"model", file.native()},
                  {"method", model.experiment().methods.front().text()},
                  {"classes", trained.classes},
-                 {"samples", trained.samples.size()},
+                 {"samples", model.sampleCount()},
+                 {"kept_samples", trained.samples.size()},
                  {"dimension", model.dimension()},
                  {"validation", validation.json}},
-                fmt::format("Trained {} on {}{}.\n{}\n{}\nWrote the model {}\n", titleOf(experiment.methods.front()),
-                            sizeText(trained, model.kind()),
+                fmt::format("Trained {} on {}{}.\n{}\n{}\nWrote the model {}\n",
+                            titleOf({model.experiment().methods.front().name}), trainingSizeText(model),
                             data.dataset.bringsSplit() ? ", the training side of the dataset's own split" : "",
                             learnedText(model.learned()), validation.text, file.native())};
   answer.json.update(Json(model.learned()));
@@ -57,7 +74,9 @@ Answer runTrain(const ParsedArguments& given, const Job& job) {
 
 Subcommand trainCommand() {
   const FlagGroup output{
-      "Output", {{.name = "-o,--output", .value = "MODEL", .help = "The model file to write", .required = true}}};
+      "Output",
+      {{.name = "-o,--output", .value = "MODEL", .help = "The model file to write", .required = true},
+       {"--add-to", "MODEL", "Add DATA to this model, whose own files are not needed; it may be the output"}}};
   std::vector<FlagGroup> flags = oneMethodFlags(output);
   flags.push_back(figureFlags(WithReport::No));
   return {"train", "Train a model and keep it in a file", "textures -o textures.lbpm", flags, runTrain};

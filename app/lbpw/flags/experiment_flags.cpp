@@ -62,6 +62,7 @@ std::vector<MethodSpec> methodsGiven(const ParsedArguments& given) {
 }
 
 ClassifierSettings classifierFrom(const ParsedArguments& given, ClassifierSettings settings) {
+  if (given.has("--landmarks")) settings.landmarks = given.count("--landmarks");
   if (given.has("--classifier")) settings.kind = parseClassifier(given.text("--classifier"));
   settings.neighbours = given.count("--neighbours").value_or(settings.neighbours);
   if (given.has("--pca")) settings.pca = given.text("--pca") == "none" ? std::nullopt : given.count("--pca");
@@ -106,7 +107,9 @@ FlagGroup classifierFlags() {
            {"--cost", "C", "The SVM's C (32)"},
            {"--gamma", "G|auto", "The kernel's gamma (auto: from the distances between training samples)"},
            {"--search", "", "Choose C and gamma by validation inside the training set"},
-           {"--no-search", "", "Do not, whatever the preset says"}}};
+           {"--no-search", "", "Do not, whatever the preset says"},
+           {"--landmarks", "N",
+            fmt::format("The most samples that auto and ridge keep; all are learned from ({})", kUsualLandmarks)}}};
 }
 
 Experiment experimentFrom(const ParsedArguments& given, const Survey& data) {
@@ -124,7 +127,7 @@ void checkMethods(const ParsedArguments& given, const Experiment& experiment, Me
   if (std::ranges::none_of(experiment.methods, takesClassifier)) {
     const FlagGroup classifier = classifierFlags();
     for (const Flag& flag : classifier.flags) {
-      if (!given.has(flag.name) || flag.name == "--no-search") continue;
+      if (!given.has(flag.name) || flag.name == "--no-search" || flag.name == "--landmarks") continue;
       throw UsageError(
           fmt::format("The method auto chooses its own classifier, so {} would change nothing. Leave it out, or name "
                       "another method, as in --method mcmi.",

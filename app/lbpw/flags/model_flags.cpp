@@ -22,12 +22,6 @@ Experiment oneMethodFrom(const ParsedArguments& given, const Survey& data) {
   if (!given.has("--method") && !given.has("--preset")) experiment.methods = {{"auto"}};
   experiment.methods.resize(1);
   experiment.protocol = {};  // A preset's halves would train on half of each sample.
-  for (const Flag& flag : classifierFlags().flags) {
-    if (!given.has(flag.name) || takesClassifier(experiment.methods.front())) continue;
-    throw UsageError(fmt::format(
-        "{} does not apply to auto, which chooses its own classifier. Name another method, such as --method mcmi.",
-        flag.name));
-  }
   checkMethods(given, experiment, data.kind);
   return experiment;
 }

@@ -18,7 +18,7 @@ Json valueOrNull(const std::optional<T>& value) {
   return value ? Json(*value) : Json();
 }
 
-std::string recallText(const Dataset& trained, const std::vector<std::optional<double>>& recalls) {
+std::string recallText(const Model& model, const std::vector<std::optional<double>>& recalls) {
   constexpr std::size_t kMostListed = 25;
   std::vector<int> order(recalls.size());
   std::iota(order.begin(), order.end(), 0);
@@ -26,10 +26,10 @@ std::string recallText(const Dataset& trained, const std::vector<std::optional<d
     std::ranges::stable_sort(order, {}, [&](int label) { return recalls[label]; });
     order.resize(kMostListed);
   }
-  const std::vector<int> sizes = trained.classSizes();
+  const std::vector<int>& sizes = model.classSizes();
   TextTable table({order.size() < recalls.size() ? "Hardest classes" : "Class", "Samples", "Recall"});
   for (const int label : order)
-    table.add({trained.classes[label], std::to_string(sizes[label]), percentText(recalls[label])});
+    table.add({model.trainingData().classes[label], std::to_string(sizes[label]), percentText(recalls[label])});
   return table.text();
 }
 
@@ -85,7 +85,7 @@ Answer validationAnswer(const Model& model) {
                  {"majority_baseline", valueOrNull(validation.majorityBaseline())},
                  {"calibration_error", valueOrNull(validation.calibrationError())}};
   for (const std::optional<double>& recall : recalls) answer.json["recall"].push_back(valueOrNull(recall));
-  answer.text += "\n" + recallText(model.trainingData(), recalls);
+  answer.text += "\n" + recallText(model, recalls);
   return answer;
 }
 

@@ -89,7 +89,8 @@ def parameters_of(preprocessing: dict[str, Any]) -> dict[str, Any]:
 
 def experiment_of(methods: Sequence[str], preprocessing: dict[str, Any], seed: int, *, classifier: str | None = None,
                   cost: float | None = None, gamma: float | None = None, pca: int | None = None,
-                  neighbours: int | None = None, search: bool = False, **more: Any) -> str:
+                  neighbours: int | None = None, search: bool = False, landmarks: int | None = None,
+                  **more: Any) -> str:
     """What is None keeps the command line's default."""
     if not all(isinstance(method, str) for method in methods):
         raise ValueError(f"A method is a text such as 'auto' or 'mcmi:bits=8', not {methods[0]!r}.")
@@ -101,6 +102,8 @@ def experiment_of(methods: Sequence[str], preprocessing: dict[str, Any], seed: i
         name = next(iter(chosen)).replace("kind", "classifier")
         raise ValueError(f"{name} does not apply to auto, which chooses its own classifier. "
                          "Name another method, such as method='mcmi'.")
+    if landmarks is not None:
+        chosen["landmarks"] = whole("landmarks", landmarks)
     return json.dumps({"methods": list(methods), "preprocessing": preprocessing, "classifier": chosen, "seed": seed,
                        **more}, allow_nan=False, ensure_ascii=False)
 

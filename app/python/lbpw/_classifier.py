@@ -19,8 +19,6 @@ from lbpw._training import core_order, train
 if TYPE_CHECKING:
     from lbpw._core import Control
 
-CLUSTER_LANDMARKS = 2000
-
 
 def predict_shard(model: _core.Model, batch: Batch, control: Control) -> tuple[list[int], Array, list[bool | None]]:
     return model.predict(batch.sources(), control)
@@ -46,7 +44,7 @@ class LBPClassifier(ClassifierMixin, ImageEstimator):  # type: ignore[misc]
         Choose C and γ by validation inside the training set.
     landmarks : int, optional
         Keep at most this many training samples, and learn from the others in linear time and bounded memory.
-        By default all are kept, or 2000 when `fit` is given a client.
+        By default 12,000 for "auto" and "ridge" and on a cluster; the other classifiers keep all.
     resize : int or (rows, columns), optional
         The shortest side, or the exact size, that every image is given.
     tan_triggs : bool
@@ -101,18 +99,40 @@ class LBPClassifier(ClassifierMixin, ImageEstimator):  # type: ignore[misc]
         """
         batch = Batch.of(X, masks)
         classes, labels = encoded(y, len(batch))
-        landmarks = whole("landmarks", self.landmarks) or (None if client is None else CLUSTER_LANDMARKS)
+        landmarks = whole("landmarks", self.landmarks) or _core.most_landmarks(len(classes))
         classifier = self.classifier
-        if landmarks is not None and len(batch) > landmarks and _core.takes_classifier(self.method):
-            if classifier not in (None, "ridge"):
+        bounded = self.landmarks is not None or (client is not None and len(batch) > landmarks)
+        if bounded and _core.takes_classifier(self.method):
+            if classifier not in (None, "ridge") and len(batch) > landmarks:
                 raise ValueError(f"Past {landmarks} landmarks the classifier must be 'ridge', not {classifier!r}.")
-            classifier = "ridge"
+            classifier = classifier or "ridge"
         seed = seed_of(self.random_state)
         preprocessing = preprocessing_of(self.bands, self.pixel_range, self.resize, self.tan_triggs)
         settings = experiment_of([self.method], preprocessing, seed, classifier=classifier, cost=self.cost,
-                                 gamma=self.gamma, pca=self.pca, neighbours=self.neighbours, search=self.search)
+                                 gamma=self.gamma, pca=self.pca, neighbours=self.neighbours, search=self.search,
+                                 landmarks=self.landmarks)
         return self._adopt(train(settings, batch, names_of(classes), labels, group_names(groups, len(batch)), landmarks,
                                  seed, Runner(client, self._control())), classes)
+
+    def partial_fit(self, X: Images, y: ArrayLike, classes: ArrayLike | None = None, *,
+                    groups: ArrayLike | None = None, masks: Images | None = None) -> LBPClassifier:
+        """Adds images to what it has learned, without the earlier ones; the first call is `fit`.
+
+        The structures stay as they are. Labels may be new at any time, so `classes` is not needed and is ignored.
+        """
+        if not hasattr(self, "classes_"):
+            return self.fit(X, y, groups=groups, masks=masks)
+        batch = Batch.of(X, masks)
+        given, labels = encoded(y, len(batch))
+        model = self._model.with_samples(batch.sources(), names_of(given[labels]), group_names(groups, len(batch)),
+                                         self._control())
+        new = set(map(os.fsencode, model.summary()["classes"][len(self.classes_):]))
+        added = given[[name in new for name in names_of(given)]]
+        known = np.union1d(self.classes_, added) if len(added) else self.classes_
+        if set(names_of(known)) != {*names_of(self.classes_), *new} or known.dtype.kind not in (
+                self.classes_.dtype.kind, "O"):
+            raise ValueError(f"The new label {added.tolist()[0]!r} is of another type than {self.classes_.tolist()}.")
+        return self._adopt(model, known)
 
     def _adopt(self, model: _core.Model, classes: Array) -> LBPClassifier:
         summary = model.summary()

@@ -19,6 +19,7 @@ def classifier_of(model: _core.Model, label_type: str) -> LBPClassifier:
     chosen = dict(experiment["classifier"], classifier=experiment["classifier"]["kind"])
     del chosen["kind"]
     parameters = {**parameters_of(experiment["preprocessing"]), **(chosen if _core.takes_classifier(method) else {})}
+    parameters["landmarks"] = chosen.get("landmarks")
     names = np.array(summary["classes"])
     classes = names == "True" if label_type == "bool" else names.astype(label_type or str)
     return LBPClassifier(method, random_state=experiment["seed"], **parameters)._adopt(model, np.sort(classes))

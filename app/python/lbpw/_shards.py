@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from lbpw._core import Control
 
 MOST_SHARD_BYTES = 256 << 20
-MOST_SHARD_SAMPLES = 50_000
+MOST_SHARD_SAMPLES = 250_000
 
 
 def shards_of(batch: Batch, indices: Sequence[int], wanted: int) -> list[Sequence[int]]:

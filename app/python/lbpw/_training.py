@@ -15,32 +15,6 @@ if TYPE_CHECKING:
     from lbpw._core import Control
 
 USUAL_SHARD_COUNT = 64
-HELD_OUT_SHARE = 0.2
-
-
-def choose_landmarks(labels: Array, count: int, random: np.random.Generator) -> Array:
-    """At most `count` samples: half are shared evenly among the classes, and half by their sizes."""
-    sizes = np.bincount(labels)
-    if count < 4 * len(sizes):
-        raise ValueError(f"{len(sizes)} classes need at least {4 * len(sizes)} landmarks, not {count}.")
-    quotas = np.minimum(sizes, count // (2 * len(sizes)))
-    quotas += (sizes - quotas) * (count - quotas.sum()) // (sizes - quotas).sum()
-    return np.sort(np.concatenate([random.choice(np.flatnonzero(labels == label), quota, replace=False)
-                                   for label, quota in enumerate(quotas)]))
-
-
-def choose_held_out(labels: Array, groups: list[bytes], landmarks: Array, random: np.random.Generator) -> Array:
-    """Whether each sample waits until the probabilities are calibrated: whole groups, and never a whole class."""
-    units = np.unique(groups, return_inverse=True)[1] if groups else np.arange(len(labels))
-    landmark_units = units[landmarks]
-    left = np.bincount(labels[landmarks])
-    chosen = []
-    for unit in random.permutation(np.unique(landmark_units)):
-        rest = left - np.bincount(labels[landmarks[landmark_units == unit]], minlength=len(left))
-        if rest.min() > 0 and left.sum() > (1 - HELD_OUT_SHARE) * len(landmarks):
-            left = rest
-            chosen.append(unit)
-    return np.isin(units, chosen)
 
 
 def train_whole(settings: str, batch: Batch, labels: list[bytes], groups: list[bytes], control: Control) -> _core.Model:
@@ -64,29 +38,23 @@ def finish(pilot: _core.Model, names: list[bytes], sizes: Array, sums: Array | N
     return pilot.finished(sizes[core_order(pilot, names)].tolist(), sums, held_out_sums, held_out, control)
 
 
-def train(settings: str, batch: Batch, names: list[bytes], labels: Array, groups: list[bytes], landmarks: int | None,
+def train(settings: str, batch: Batch, names: list[bytes], labels: Array, groups: list[bytes], landmarks: int,
           seed: int, runner: Runner) -> Any:
-    """Neither the shards nor the order of their sums depends on the runner, so neither does the model."""
-    if landmarks is None or len(batch) <= landmarks:
+    """On a cluster it takes the steps that the core takes on one machine, with the same landmarks."""
+    if runner.client is None or len(batch) <= landmarks:
         return runner.result(runner.call(train_whole, settings, runner.batch(batch), picked(names, labels.tolist()),
                                          groups, runner.control()))
-    random = np.random.default_rng(seed)
-    chosen = choose_landmarks(labels, landmarks, random)
-    waits = choose_held_out(labels, groups, chosen, random)
-    others = np.setdiff1d(np.arange(len(batch)), chosen)
-    size = max(landmarks, len(others) // USUAL_SHARD_COUNT)
-    sides = [shards_of(batch, others[waits[others] == side].tolist(), size) for side in (False, True)]
-    count = 2 + sum(map(len, sides))
-    controls = (runner.control(step, count) for step in range(count))
     sizes = np.bincount(labels)
-
-    pilot = runner.call(train_whole, settings, runner.batch(batch.part(chosen.tolist())),
-                        picked(names, labels[chosen].tolist()), groups and picked(groups, chosen.tolist()),
-                        next(controls))
+    units = np.unique(groups, return_inverse=True)[1] if groups else np.arange(len(labels))
+    chosen, held_out, *sides = _core.plan_landmarks(labels.tolist(), units.tolist(), sizes.tolist(), landmarks, seed)
+    pilot = runner.call(train_whole, settings, runner.batch(batch.part(chosen)), picked(names, labels[chosen].tolist()),
+                        groups and picked(groups, chosen), runner.control())
 
     def sums_of(shard: list[int]) -> Any:
         return runner.call(shard_sums, pilot, names, sizes, runner.batch(batch.part(shard)), labels[shard],
-                           next(controls))
-    sums = [runner.total([functools.partial(sums_of, shard) for shard in shards]) for shards in sides]
-    return runner.result(runner.call(finish, pilot, names, sizes, *sums, np.flatnonzero(waits[chosen]).tolist(),
-                                     next(controls)))
+                           runner.control())
+    # Neither the shards nor the order of their sums depends on the workers, so neither does the model.
+    size = max(landmarks // 2, len(batch) // USUAL_SHARD_COUNT)
+    sums = [runner.total([functools.partial(sums_of, shard) for shard in shards_of(batch, side, size)])
+            for side in sides]
+    return runner.result(runner.call(finish, pilot, names, sizes, *sums, held_out, runner.control()))

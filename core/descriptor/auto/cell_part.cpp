@@ -63,8 +63,8 @@ class CellPart : public Part {
   std::vector<RowVector> finish(const std::vector<double>& sums,
                                 const std::vector<Invariance>& invariances) const override {
     const double cells = std::max(1.0, sums[0] / (kConstant * kConstant));
-    const Matrix powered =
-        symmetricPower((Eigen::Map<const Moments>(sums.data(), size_, size_) / cells).cast<float>(), kMomentPower);
+    const Matrix powered = symmetricPower(
+        (Eigen::Map<const PreciseMatrix>(sums.data(), size_, size_) / cells).cast<float>(), kMomentPower);
     std::vector<RowVector> features;
     features.reserve(invariances.size());
     for (const Invariance invariance : invariances) {
@@ -85,7 +85,6 @@ class CellPart : public Part {
   }
 
  private:
-  using Moments = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
   static constexpr float kConstant = 0.1F;
 
   void addFrame(Layers& layers, int frame, std::vector<double>& sums, const Job& job) const {
@@ -124,7 +123,7 @@ class CellPart : public Part {
       Matrix moments = Matrix::Zero(size_, size_);
       moments.selfadjointView<Eigen::Lower>().rankUpdate(
           cells.topRows((row % rowsAtOnce + 1) * grid.columns).transpose());
-      Eigen::Map<Moments>(sums.data(), size_, size_) += moments.cast<double>();
+      Eigen::Map<PreciseMatrix>(sums.data(), size_, size_) += moments.cast<double>();
     });
   }
 

@@ -83,6 +83,17 @@ TEST_F(OnTheModelPage, OneButtonTrainsTheBestModelAndShowsWhatItChose) {
   EXPECT_EQ(childOf(page, "learnedFigures").findChild<FigurePanel*>()->figure().id(), "auto-parts");
 }
 
+TEST_F(OnTheModelPage, TheOpenDatasetIsAddedToTheModel) {
+  trainMcmi();
+  const DataSource more{folder.file("more")};
+  writeSyntheticDataset({.classes = 4, .perClass = 2, .shape = {48, 48, 1}, .seed = 5}, more.path);
+  workspace.reset({defaultExperiment(MediaKind::Image, more)}, Corpus::load(more));
+  settle();
+  press(page, "addSamples");
+  settle();
+  EXPECT_THAT(summary(), HasSubstr("26 images in 4 classes"));
+}
+
 TEST_F(OnTheModelPage, DroppedFilesGetLabelsNeighboursAndEvidence) {
   trainMcmi();
   const std::filesystem::path copy = folder.file("caf\xe9 copy.png");

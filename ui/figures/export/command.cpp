@@ -40,6 +40,7 @@ CommandFlags settingFlags(const Experiment& experiment) {
       {classifier.search ? "--search" : "--no-search", ""},
       {"--rank", fmt::to_string(experiment.protocol.rank)},
       {"--seed", fmt::to_string(experiment.seed)}};
+  if (classifier.landmarks) flags.emplace_back("--landmarks", fmt::to_string(*classifier.landmarks));
   if (!bands.empty()) flags.emplace_back("--bands", fmt::format("{}", fmt::join(bands, ",")));
   if (range) flags.emplace_back("--pixel-range", fmt::format("{},{}", range->black, range->white));
   for (const auto& [name, value] : experiment.shared) flags.emplace_back("--set", fmt::format("{}={}", name, value));

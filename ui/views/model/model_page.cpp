@@ -44,11 +44,7 @@ std::string methodTitleOf(const Model& model) { return titleOf({model.experiment
 QString modelSummary(const ModelKeeper& keeper) {
   const Model& model = *keeper.model();
   const Dataset& data = model.trainingData();
-  const bool clips = model.kind() == MediaKind::Clip;
-  QString text = QObject::tr("%1, trained on %2 in %3.")
-                     .arg(qt(methodTitleOf(model)),
-                          countText(data.samples.size(), clips ? "clip" : "image", clips ? "clips" : "images"),
-                          countText(data.classes.size(), "class", "classes"));
+  QString text = QObject::tr("%1, trained on %2.").arg(qt(methodTitleOf(model)), qt(trainingSizeText(model)));
   if (!data.skipped.empty()) text += ' ' + countText(data.skipped.size(), "file was", "files were") + " skipped.";
   if (const std::string dependence = dependenceSentence(model.learned()); !dependence.empty())
     text += ' ' + qt(dependence);
@@ -111,17 +107,21 @@ QWidget* ModelPage::makeHeader() {
   QPushButton* open = makeButton(tr("Open model…"), "openModel");
   trainBest_->setToolTip(tr("Learns a bank of structures, and chooses its make-up by validation on this dataset"));
   trainOther_->setToolTip(tr("Trains one method with the current preprocessing and classifier"));
+  addSamples_->setToolTip(
+      tr("Teaches this model the open dataset too, which may bring new classes. Its own files are not needed."));
   features_->setToolTip(tr("The model's feature vectors of the open dataset, as CSV, NPY or libsvm text"));
   trainOther_->setMenu(methods_);
   summary_->setObjectName("modelSummary");
   connect(trainBest_, &QPushButton::clicked, this, &ModelPage::trainBestModel);
   connect(methods_, &QMenu::aboutToShow, this, &ModelPage::fillMethodMenu);
+  connect(addSamples_, &QPushButton::clicked, this,
+          [this] { keeper_.addSamples(*workspace_.corpus(), workspace_.pixelBudget()); });
   connect(open, &QPushButton::clicked, this, &ModelPage::askToOpen);
   connect(save_, &QPushButton::clicked, this, [this] { save({}); });
   connect(features_, &QPushButton::clicked, this, &ModelPage::exportFeatures);
 
   QVBoxLayout* header = column({summary_});
-  header->insertLayout(0, wrappingRow({trainBest_, trainOther_, nullptr, open, save_, features_}));
+  header->insertLayout(0, wrappingRow({trainBest_, trainOther_, addSamples_, nullptr, open, save_, features_}));
   return widgetOf(header);
 }
 
@@ -130,6 +130,7 @@ void ModelPage::refresh() {
   const bool canTrain = workspace_.corpus() != nullptr && !keeper_.fetching();
   trainBest_->setEnabled(canTrain);
   trainOther_->setEnabled(canTrain);
+  addSamples_->setEnabled(canTrain && model != nullptr);
   save_->setEnabled(model != nullptr);
   features_->setEnabled(model != nullptr && workspace_.corpus() != nullptr);
   summary_->setVisible(model != nullptr);

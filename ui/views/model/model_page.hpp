@@ -59,6 +59,7 @@ class ModelPage : public LiveView {
 
   QPushButton* trainBest_ = makeButton(tr("Train the best model"), "trainBest", ButtonRole::Primary);
   QPushButton* trainOther_ = makeButton(tr("Train a method ▾"), "trainOther");
+  QPushButton* addSamples_ = makeButton(tr("Add this dataset"), "addSamples");
   QPushButton* save_ = makeButton(tr("Save model…"), "saveModel");
   QPushButton* features_ = makeButton(tr("Export features…"), "exportFeatures");
   QMenu* methods_ = new QMenu(this);

@@ -1,9 +1,10 @@
-#include "core/evaluation/name_matching.hpp"
+#include "core/dataset/name_matching.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/base/error.hpp"
 #include "core/io/names.hpp"
@@ -48,6 +49,18 @@ std::optional<int> classNamed(const std::vector<std::string>& classes, const std
     if (lowerCased(known) == lowerCased(name) || (number && number == numberInCell(known))) alike.push_back(label);
   }
   return alike.size() == 1 ? std::optional(alike.front()) : std::nullopt;
+}
+
+Dataset withClassesFirst(const std::vector<std::string>& known, Dataset dataset) {
+  std::vector<int> labels;
+  labels.reserve(dataset.classes.size());
+  for (const std::string& name : std::exchange(dataset.classes, known)) {
+    const std::optional<int> label = classNamed(known, name);
+    labels.push_back(label.value_or(int(dataset.classes.size())));
+    if (!label) dataset.classes.push_back(name);
+  }
+  for (Sample& sample : dataset.samples) sample.label = labels[sample.label];
+  return dataset;
 }
 
 SamplesByPath::SamplesByPath(const Dataset& dataset) : dataset_(dataset) {

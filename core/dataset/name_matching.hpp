@@ -19,6 +19,9 @@ std::optional<double> numberInCell(std::string cell);
 /// The class of this name; else the only one that differs just in letter case, or as "1" does from "1.0".
 std::optional<int> classNamed(const std::vector<std::string>& classes, const std::string& cell);
 
+/// `dataset` with the `known` classes first, so that a model's labels keep their meaning, and then its other ones.
+Dataset withClassesFirst(const std::vector<std::string>& known, Dataset dataset);
+
 /// Finds samples by the longest ending of a path that they share, so that the dataset may have lain elsewhere.
 class SamplesByPath {
  public:
