@@ -16,6 +16,7 @@ extern "C" int openblas_get_num_threads();
 extern "C" void openblas_set_num_threads(int threads);
 extern "C" const char* openblas_get_corename();
 extern "C" [[gnu::weak]] void gotoblas_dynamic_init();
+extern "C" [[gnu::weak]] void gotoblas_dynamic_quit();
 
 namespace lbpw {
 namespace {
@@ -42,6 +43,7 @@ void useFastestBlas() {
       (targets & HWY_AVX2) == 0 || std::getenv("OPENBLAS_CORETYPE") != nullptr)
     return;
   setenv("OPENBLAS_CORETYPE", (targets & HWY_AVX3) != 0 ? "SkylakeX" : "Haswell", 0);
+  gotoblas_dynamic_quit();
   gotoblas_dynamic_init();
   unsetenv("OPENBLAS_CORETYPE");
 }
