@@ -5,7 +5,7 @@ Build first:
   cmake --preset release -DLBPW_BENCHMARKS=ON && cmake --build build/release --target lbpw bench_decode_only
 
 The peer is skimage_pipeline.py, or any program that takes class folders, runs the same experiment and prints JSON.
-The case `scale` needs python3-opencv.
+The case `scale` needs python3-opencv, and `large-sets` python3-pil.
 """
 
 import argparse
@@ -177,9 +177,40 @@ def auto_prediction(bench: Bench) -> None:
     compare("one more prediction over its decoding", (folder - one) / (folder_decoded - one_decoded), "8")
 
 
+def large_sets(bench: Bench) -> None:
+    write = import_module("thumbnails").write_thumbnails
+    counts = {"test": 8400, "small": 21_000, "large": 210_000}
+    with ProcessPoolExecutor() as pool:
+        test, small, large = pool.map(write, [bench.path("land-use")] * 3, [bench.scratch / name for name in counts],
+                                      counts.values(), [True, False, False])
+
+    def trained(data: Path, *flags: object) -> tuple[Run, float]:
+        model = bench.scratch / "model.lbpm"
+        run = bench.lbpw(" ".join(map(str, ["train", data.name, *flags])), "train", data, "--group-pattern", "^(.*)-",
+                         *flags, "-o", model, once=True)
+        tested = bench.lbpw(f"test it: {model.stat().st_size / 1e6:.0f} MB", "evaluate", test, "--model", model,
+                            once=True)
+        return run, tested.output["methods"][0]["accuracy"]
+
+    (one, by_landmarks), (_, exact), (ten, _) = trained(small), trained(small, "--landmarks", 21_000), trained(large)
+    compare("points below the exact kernel", 100 * (exact - by_landmarks), "1")
+    compare("ten times the images over one", ten.seconds / one.seconds, "12, in under 4096 MiB")
+
+
+def networks(bench: Bench) -> None:
+    splits, probe = bench.scratch / "splits.csv", Path(__file__).with_name("linear_probe.py")
+    for name, *protocol in (["land-use-colour"], ["kth-tips"], ["kth-tips", "--train-per-class", "5"]):
+        data = bench.path(name)
+        bench.lbpw(" ".join(["auto on", name, *protocol]), "evaluate", data, "--method", "auto", *protocol, "--splits",
+                   splits, once=True)
+        for network in ("timm/resnet18.a1_in1k", "facebook/dinov2-small"):
+            bench.measure(network, [bench.path("torch-python"), probe, network, data, splits], once=True)
+
+
 CASES: dict[str, Callable[[Bench], None]] = {
     case.__name__.replace("_", "-"): case
-    for case in (evaluate, learn, predict, joint, sample_mi, faces, clips, scale, auto, auto_prediction)
+    for case in (evaluate, learn, predict, joint, sample_mi, faces, clips, scale, auto, auto_prediction, large_sets,
+                 networks)
 }
 
 
@@ -188,6 +219,9 @@ def main() -> None:
     parser.add_argument("--case", nargs="+", choices=CASES, default=list(CASES), help="all unless given")
     parser.add_argument("--land-use", type=Path, help="UC Merced Land Use, as class folders of grey PNG files")
     parser.add_argument("--yale-b", type=Path, help="Extended Yale B, as class folders")
+    parser.add_argument("--land-use-colour", type=Path, help="the same in colour")
+    parser.add_argument("--kth-tips", type=Path, help="KTH-TIPS, as class folders")
+    parser.add_argument("--torch-python", type=Path, help="an interpreter that can run linear_probe.py")
     parser.add_argument("--peer", type=Path, default=Path(__file__).with_name("skimage_pipeline.py"))
     parser.add_argument("--bin", type=Path, default=Path(__file__).resolve().parents[1] / "build/release/bin")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
