@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/image/sums_kernel.hpp"
 #include "core/pattern/tiling.hpp"
 
 namespace lbpw {
@@ -13,27 +14,13 @@ struct LevelMoments {
   double squares = 0;
 };
 
-/// `Sum` is the narrowest type that holds the squares of a short stretch, which lets the loop vectorise.
-template <class Pixel, class Sum>
 void addMoments(const Picture& picture, const Box& box, LevelMoments& moments) {
-  constexpr int kStretch = 4096;
   double sum = 0;
   double squares = 0;
   for (int t = box.t; t < box.t + box.frames; ++t) {
-    for (int y = box.y; y < box.y + box.height; ++y) {
-      for (int first = 0; first < box.width; first += kStretch) {
-        const Pixel* pixels = picture.frames[t].ptr<Pixel>(y) + box.x + first;
-        const int count = std::min(kStretch, box.width - first);
-        Sum stretchSum = 0;
-        Sum stretchSquares = 0;
-        for (int x = 0; x < count; ++x) {
-          stretchSum += pixels[x];
-          stretchSquares += Sum(pixels[x]) * pixels[x];
-        }
-        sum += double(stretchSum);
-        squares += double(stretchSquares);
-      }
-    }
+    const PixelSums own = pixelSums(picture.frames[t](cv::Rect(box.x, box.y, box.width, box.height)));
+    sum += own.values;
+    squares += own.squares;
   }
   const auto count = double(box.volume());
   moments.count += count;
@@ -59,11 +46,7 @@ std::vector<float> patchStatistics(const Media& media, const Layout& layout, con
   const Neighbourhood grey{margin.radius, margin.timeRadius};
   forEachPatchBox(media, layout, grey, everyPatch, [&](int patch, const Planes& planes, const Box& box) {
     if (!planes.counted.empty()) return addMaskedMoments(planes, box, moments[patch]);
-    const Picture& picture = planes.picture;
-    const int depth = picture.frames.front().depth();
-    if (depth == CV_8U) addMoments<std::uint8_t, std::int32_t>(picture, box, moments[patch]);
-    if (depth == CV_16U) addMoments<std::uint16_t, std::uint64_t>(picture, box, moments[patch]);
-    if (depth == CV_32F) addMoments<float, double>(picture, box, moments[patch]);
+    addMoments(planes.picture, box, moments[patch]);
   });
   std::vector<float> statistics;
   for (const LevelMoments& patch : moments) {

@@ -4,6 +4,7 @@
 #include "core/base/random.hpp"
 #include "core/descriptor/auto/bank_json.hpp"
 #include "core/descriptor/auto/cells.hpp"
+#include "core/descriptor/auto/moments.hpp"
 #include "core/descriptor/auto/part.hpp"
 
 namespace lbpw {
@@ -11,12 +12,10 @@ namespace {
 
 /// A clip's cells come from every so many of its frames.
 constexpr int kCellFrameStride = 3;
-/// A low power evens out the moments' eigenvalues, so that rare kinds of cell count too.
-constexpr float kMomentPower = 0.25F;
 
 /// A cell is a vector: a constant, whose products are the plain means; each ring field's components; and the
 /// square-rooted histograms of its gradient, of its change in a clip and of each channel's level. The features are the
-/// entries of a power of the cells' second moment.
+/// entries of the fourth root of the cells' second moment, in which rare kinds of cell count too.
 class CellPart : public Part {
  public:
   CellPart(CellBasis basis, std::vector<Layer> layers, std::vector<LayerScale> scales, int quarter,
@@ -36,12 +35,9 @@ class CellPart : public Part {
     valueStart_ = size_;
     size_ += (int(layers_.size()) + (basis_.clip ? 2 : 1)) * kValueBins;
     for (const auto& [eighths, mirrored] : {std::pair(1, false), {2, false}, {4, false}, {0, true}}) {
-      Matrix& action = symmetries_.emplace_back(Matrix::Identity(size_, size_));
-      for (std::size_t index = 0; index < starts_.size(); ++index) {
-        const Matrix& axes = basis_.fields[index].axes;
-        action.block(starts_[index], starts_[index], axes.cols(), axes.cols()) =
-            axes.transpose() * axes(ringPermutation(eighths, mirrored), Eigen::all);
-      }
+      std::vector<Matrix>& actions = symmetries_.emplace_back();
+      for (const RingField& field : basis_.fields)
+        actions.emplace_back(field.axes.transpose() * field.axes(ringPermutation(eighths, mirrored), Eigen::all));
     }
     if (turnedEntries_.empty()) findTurnedEntries();
     requireConsistent(std::ranges::all_of(
@@ -63,8 +59,8 @@ class CellPart : public Part {
   std::vector<RowVector> finish(const std::vector<double>& sums,
                                 const std::vector<Invariance>& invariances) const override {
     const double cells = std::max(1.0, sums[0] / (kConstant * kConstant));
-    const Matrix powered = symmetricPower(
-        (Eigen::Map<const PreciseMatrix>(sums.data(), size_, size_) / cells).cast<float>(), kMomentPower);
+    const Matrix powered =
+        fourthRoot((Eigen::Map<const PreciseMatrix>(sums.data(), size_, size_) / cells).cast<float>());
     std::vector<RowVector> features;
     features.reserve(invariances.size());
     for (const Invariance invariance : invariances) {
@@ -101,12 +97,12 @@ class CellPart : public Part {
     };
     for (std::size_t index = 0; index < values.size(); ++index) nextValues(index, 0);
 
-    const int rowsAtOnce = std::clamp(1024 / grid.columns, 1, grid.rows);
+    const int rowsAtOnce = std::clamp(128 / grid.columns, 1, grid.rows);
     Matrix cells(rowsAtOnce * grid.columns, size_);
     forEachCellRow(basis_, picture, frame, grid, [&](int row, std::size_t field, const Matrix& roots) {
       auto inRow = cells.middleRows(row % rowsAtOnce * grid.columns, grid.columns);
       auto components = inRow.middleCols(starts_[field], centres_[field].size());
-      components.noalias() = roots * basis_.fields[field].axes;
+      multiplyInto(components, roots, basis_.fields[field].axes);
       components.rowwise() -= centres_[field];
       if (field + 1 < starts_.size()) return;
 
@@ -120,16 +116,23 @@ class CellPart : public Part {
       }
       if ((row + 1) % rowsAtOnce != 0 && row + 1 < grid.rows) return;
       job.throwIfCancelled();
-      Matrix moments = Matrix::Zero(size_, size_);
-      moments.selfadjointView<Eigen::Lower>().rankUpdate(
-          cells.topRows((row % rowsAtOnce + 1) * grid.columns).transpose());
-      Eigen::Map<PreciseMatrix>(sums.data(), size_, size_) += moments.cast<double>();
+      Eigen::Map<PreciseMatrix> total(sums.data(), size_, size_);
+      addMoments(total, cells.topRows((row % rowsAtOnce + 1) * grid.columns));
     });
   }
 
   /// The mean over the ring's 16 symmetries, which are the products of these four.
   Matrix averaged(Matrix moments) const {
-    for (const Matrix& action : symmetries_) moments = (moments + action * moments * action.transpose()) / 2;
+    const auto withRowsMoved = [&](const Matrix& matrix, const std::vector<Matrix>& actions) {
+      Matrix moved = matrix;
+      for (std::size_t field = 0; field < actions.size(); ++field) {
+        const Eigen::Index count = actions[field].rows();
+        multiplyInto(moved.middleRows(starts_[field], count), actions[field], matrix.middleRows(starts_[field], count));
+      }
+      return moved;
+    };
+    for (const std::vector<Matrix>& actions : symmetries_)
+      moments = (moments + withRowsMoved(withRowsMoved(moments, actions).transpose(), actions)) / 2;
     return moments;
   }
 
@@ -166,7 +169,7 @@ class CellPart : public Part {
   int valueStart_ = 0;
   std::vector<int> starts_;
   std::vector<RowVector> centres_;
-  std::vector<Matrix> symmetries_;
+  std::vector<std::vector<Matrix>> symmetries_;  ///< What each does to each field's components.
 };
 
 }  // namespace

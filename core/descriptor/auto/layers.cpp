@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <opencv2/imgproc.hpp>
 #include "core/image/bands.hpp"
+#include "core/image/sums_kernel.hpp"
 
 namespace lbpw {
 
@@ -60,7 +60,13 @@ LayerScale scaleOf(std::span<const Picture> pictures) {
     for (const cv::Mat& frame : picture.frames) {
       cv::Scalar average;
       cv::Scalar deviation;
-      cv::meanStdDev(frame, average, deviation, mask);
+      if (mask.empty()) {
+        const auto [values, ownSquares] = pixelSums(frame);
+        average = values / double(frame.total());
+        deviation = std::sqrt(std::max(0.0, ownSquares / double(frame.total()) - average[0] * average[0]));
+      } else {
+        cv::meanStdDev(frame, average, deviation, mask);
+      }
       const double level = (average[0] - picture.black) / picture.step;
       ++count;
       mean += level;
@@ -69,7 +75,9 @@ LayerScale scaleOf(std::span<const Picture> pictures) {
         const cv::Rect first({0, 0}, frame.size() - cv::Size(step));
         const cv::Mat both = mask.empty() ? cv::Mat() : cv::Mat(mask(first) & mask(first + step));
         const int pairs = mask.empty() ? first.area() : std::max(1, cv::countNonZero(both));
-        contrast += cv::norm(frame(first), frame(first + step), cv::NORM_L1, both) / (2.0 * pairs * picture.step);
+        const double sum = mask.empty() ? differenceSum(frame(first), frame(first + step))
+                                        : cv::norm(frame(first), frame(first + step), cv::NORM_L1, both);
+        contrast += sum / (2.0 * pairs * picture.step);
       }
     }
   }
@@ -177,27 +185,15 @@ cv::Mat Layers::levelBins(Layer layer, int frame, const LayerScale& trained) {
 cv::Mat gradientBins(const Picture& picture, int frame, const LayerScale& scale, bool alongTime) {
   const cv::Mat& pixels = picture.frames[frame];
   cv::Mat bins = cv::Mat::zeros(pixels.size(), CV_8UC1);
-  constexpr int kRowsAtOnce = 64;
+  const cv::Rect inner(1, 1, pixels.cols - 2, pixels.rows - 2);
+  if (inner.empty()) return bins;
   const auto gain = float(8 / (scale.contrast * picture.step));
-  cv::Mat across;
-  cv::Mat down;
-  for (int top = 1; top < pixels.rows - 1; top += kRowsAtOnce) {
-    const cv::Rect strip(1, top, pixels.cols - 2, std::min(kRowsAtOnce, pixels.rows - 1 - top));
-    if (alongTime) {
-      cv::subtract(picture.frames[frame + 1](strip), pixels(strip), across, cv::noArray(), CV_32F);
-      cv::subtract(picture.frames[frame - 1](strip), pixels(strip), down, cv::noArray(), CV_32F);
-    } else {
-      cv::subtract(pixels(strip + cv::Point(1, 0)), pixels(strip - cv::Point(1, 0)), across, cv::noArray(), CV_32F);
-      cv::subtract(pixels(strip + cv::Point(0, 1)), pixels(strip - cv::Point(0, 1)), down, cv::noArray(), CV_32F);
-    }
-    cv::magnitude(across, down, across);
-    for (int y = 0; y < strip.height; ++y) {
-      const float* __restrict size = across.ptr<float>(y);
-      std::uint8_t* __restrict row = bins.ptr(top + y) + 1;
-      // A float's exponent is its octave.
-      for (int x = 0; x < strip.width; ++x)
-        row[x] = std::min((std::bit_cast<std::int32_t>(1 + size[x] * gain) >> 23 & 255) - 127, kValueBins - 1);
-    }
+  const auto at = [&](int dx, int dy, int dt) { return picture.frames[frame + dt](inner + cv::Point(dx, dy)); };
+  cv::Mat octaves = bins(inner);
+  if (alongTime) {
+    gradientOctaves(at(0, 0, 1), at(0, 0, 0), at(0, 0, -1), at(0, 0, 0), gain, kValueBins - 1, octaves);
+  } else {
+    gradientOctaves(at(1, 0, 0), at(-1, 0, 0), at(0, 1, 0), at(0, -1, 0), gain, kValueBins - 1, octaves);
   }
   return bins;
 }
