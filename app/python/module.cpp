@@ -2,6 +2,7 @@
 
 #include "app/python/conversions.hpp"
 #include "core/base/error.hpp"
+#include "core/base/parallel.hpp"
 #include "core/dataset/dataset_json.hpp"
 #include "core/descriptor/learned_summary_json.hpp"
 #include "core/io/decode.hpp"
@@ -9,7 +10,6 @@
 #include "core/pattern/code_map.hpp"
 #include "core/store/container.hpp"
 #include "core/store/pixel_model_file.hpp"
-#include "core/base/parallel.hpp"
 
 namespace lbpw::python {
 namespace {

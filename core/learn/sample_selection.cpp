@@ -154,8 +154,9 @@ std::vector<int> indicesOf(const Structure& structure, const Neighbourhood& pool
   return indices;
 }
 
+/// `barred` are the candidates that may not be picked.
 Selection selectAfter(const Structure& start, const std::vector<SampleJudge>& judges, const Neighbourhood& pool,
-                      int bits, const Job& job) {
+                      std::vector<int> barred, int bits, const Job& job) {
   const Structure candidates = pool.candidates();
   Selection selection;
   std::vector<int> picked;
@@ -166,12 +167,13 @@ Selection selectAfter(const Structure& start, const std::vector<SampleJudge>& ju
     const std::vector<int> open =
         round < std::ssize(start)
             ? std::vector{pool.indexOf(start[round])}
-            : mostPromising(lastGains, picked, allAffordable ? candidates.size() : std::max(24, 1024 >> round));
+            : mostPromising(lastGains, barred, allAffordable ? candidates.size() : std::max(24, 1024 >> round));
     const std::vector<CandidateScore> scores = gainsOf(judges, candidates, picked, open, job);
     for (std::size_t k = 0; k < open.size(); ++k) lastGains[open[k]] = scores[k].score;
     const std::size_t winner = bestScore(scores);
     selection.push_back({scores[winner].neighbour, scores[winner].score, std::nullopt, scores});
     picked.push_back(open[winner]);
+    barred.push_back(open[winner]);
     job.report(double(round + 1) / bits);
   }
   return selection;
@@ -197,7 +199,7 @@ std::vector<Selection> selectInTurn(const PixelPool& pool, int bits, const Final
     for (std::size_t start = 0; start < kStartingLengths.size() && kStartingLengths[start] <= bits; ++start) {
       Selection selection =
           selectAfter({kStartingNeighbours.begin(), kStartingNeighbours.begin() + kStartingLengths[start]}, judges,
-                      space.neighbourhood, bits, own.step(start, kStartingLengths.size()));
+                      space.neighbourhood, {}, bits, own.step(start, kStartingLengths.size()));
       structures.back() = structureOf(selection);
       const double rating =
           finalJudge ? finalJudge(structures) : judges.front().kernelInformationOf(judgedCode(structures.back()));
@@ -257,6 +259,21 @@ int samplesForEachPatch(const PatternSpace& space, int classCount) {
 std::vector<Selection> selectBySamples(const PixelPool& pool, int bits, const Job& job) {
   const SerialBlas serial;
   return selectInTurn(pool, bits, nullptr, job);
+}
+
+std::vector<Structure> selectRingsBySamples(const PixelPool& pool, int count, int bits, const Job& job) {
+  const SerialBlas serial;
+  const Neighbourhood& wide = pool.space().neighbourhood;
+  Structure directed = wide.candidates();
+  std::erase_if(directed, std::mem_fn(&Neighbour::isRing));
+  std::vector<SampleJudge> judges = judgesOf(pool);
+  std::vector<Structure> structures(count);
+  for (std::size_t index = 0; index < structures.size(); ++index) {
+    if (index > 0) judges.front().remember(indicesOf(structures[index - 1], wide));
+    structures[index] =
+        structureOf(selectAfter({}, judges, wide, indicesOf(directed, wide), bits, job.step(index, structures.size())));
+  }
+  return structures;
 }
 
 std::vector<Selection> selectBySamples(const TrainingSet& training, const PatternSpace& space, int index, int bits,

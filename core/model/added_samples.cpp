@@ -76,8 +76,9 @@ std::map<std::string, int> foldsOfGroups(const Model::State& model) {
 /// New samples become landmarks until their class has its share. None is given up, so a new class adds its share.
 LandmarkPlan landmarksAmongAdded(const Model::State& model, const TrainingSet& added, const std::vector<int>& labels,
                                  const std::vector<int>& classSizes, bool sharesGroups) {
-  std::vector<int> quotas =
-      landmarkQuotas(classSizes, model.experiment.classifier.mostLandmarks(int(classSizes.size())));
+  const int classes = int(classSizes.size());
+  std::vector<int> quotas = landmarkQuotas(
+      classSizes, std::max(model.experiment.classifier.mostLandmarks(classes), kLeastLandmarksOfClass * classes));
   for (const Sample& kept : model.trainingData.samples) --quotas[kept.label];
   LandmarkPlan plan = planLandmarks(labels, added.validationUnits(), quotas, added.seed());
   // The earlier landmarks cannot be held out any more, so their validation stands until the new ones outweigh them.

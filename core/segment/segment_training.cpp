@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <map>
 #include "core/base/error.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
@@ -9,7 +10,6 @@
 #include "core/segment/overlap.hpp"
 #include "core/segment/segmenter.hpp"
 #include "core/segment/texture_learning.hpp"
-#include <map>
 
 namespace lbpw {
 namespace {
@@ -30,7 +30,8 @@ void addMarginNoise(cv::Mat& rows, int local, std::uint64_t seed) {
 /// How many pixels long the strokes of a typical class are.
 int strokeLength(const LabelledPatches& labelled) {
   std::map<std::pair<int, int>, cv::Rect> bounds;
-  for (const LabelledPixel& pixel : labelled.pixels) bounds[{pixel.label, pixel.patch}] |= {pixel.place, cv::Size(1, 1)};
+  for (const LabelledPixel& pixel : labelled.pixels)
+    bounds[{pixel.label, pixel.patch}] |= {pixel.place, cv::Size(1, 1)};
   std::vector<int> lengths(labelled.areas.size());
   for (const auto& [owner, box] : bounds) lengths[owner.first] += std::max(box.width, box.height);
   std::erase(lengths, 0);

@@ -42,11 +42,11 @@ class FatalPath:
 
 
 def test_images_and_new_labels_are_added_without_the_earlier_ones() -> None:
-    model = LBPClassifier(METHOD).partial_fit(IMAGES[100:], LABELS[100:])
+    model = LBPClassifier("lbp").partial_fit(IMAGES[100:], LABELS[100:])
     model = pickle.loads(pickle.dumps(model)).partial_fit(IMAGES[:100], LABELS[:100])
     assert model.classes_.tolist() == [5, 40, 100]
     assert (model.classes_[model.predict_proba(NEW).argmax(axis=1)] == model.predict(NEW)).all()
-    assert model.score(NEW, NEW_LABELS) > LBPClassifier(METHOD).fit(IMAGES, LABELS).score(NEW, NEW_LABELS) - 0.1
+    assert (model.predict(NEW) == LBPClassifier("lbp").fit(IMAGES, LABELS).predict(NEW)).mean() > 0.97
     with raises(ValueError, match="another type"):
         model.partial_fit(NEW[:1], ["seven"])
 

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/base/parallel.hpp"
+#include "core/base/random.hpp"
 #include "core/descriptor/auto/cells.hpp"
 #include "core/descriptor/auto/crops.hpp"
 
@@ -12,6 +13,8 @@ namespace {
 
 /// Bands past this number are averaged with their neighbours.
 constexpr int kMostBandLayers = 24;
+/// The wide pool's margin leaves too few centres of a smaller layer.
+constexpr int kLeastWideSide = 48;
 
 template <class Measure>
 int medianOver(const std::vector<int>& samples, const Measure& measure) {
@@ -79,7 +82,12 @@ std::vector<Candidate> learnCandidates(const TrainingSet& training, const PartKi
       if (other.layer.shrink == shrink && other.layer.channel != Channel::Grey) colours.push_back(&other);
     }
     const CellBasis basis = learnCellBasis(own, job.quiet());
-    if (kinds.histograms) offered.push_back({learnHistogramPart(own, job.quiet()), 0.5 * trust});
+    const bool wide =
+        kinds.histograms && training.kind() == MediaKind::Image && shrink <= 2 && side / shrink >= kLeastWideSide;
+    // Counted under eight symmetries, these cost most at full size, and add nothing there to the other two.
+    const bool superfluous = wide && kinds.cells && shrink == 1 && side >= 2 * kLeastWideSide;
+    if (kinds.histograms && !superfluous) offered.push_back({learnHistogramPart(own, job.quiet()), 0.5 * trust});
+    if (wide) offered.push_back({learnWidePart(own, deriveSeed(training.seed(), "rings", shrink), job.quiet()), 0.5});
     if (kinds.cells) offered.push_back({learnCellPart(basis, own, colours, side / shrink), trust});
     if (kinds.layout && (shrink == 1 || (side / shrink >= 24 && side / shrink < 160)))
       offered.push_back({makeLayoutPart(basis, own.layer, side / shrink), 0.5});

@@ -1,10 +1,14 @@
 #include <algorithm>
 #include <array>
 
+#include "core/base/parallel.hpp"
 #include "core/descriptor/auto/bank_json.hpp"
 #include "core/descriptor/auto/part.hpp"
+#include "core/learn/centre_draws.hpp"
 #include "core/learn/pair_statistics.hpp"
+#include "core/learn/sample_selection.hpp"
 #include "core/learn/selection.hpp"
+#include "core/learn/wide_pool.hpp"
 #include "core/pattern/histogram.hpp"
 
 namespace lbpw {
@@ -31,8 +35,10 @@ class HistogramPart : public Part {
     requireConsistent(!spaces_.empty() && spaces_.size() == structures_.size());
     for (std::size_t index = 0; index < spaces_.size(); ++index) {
       requireConsistent(structures_[index].size() == kPartBits && spaces_[index].layout == Layout{} &&
-                        spaces_[index].perPatch == 1 && !spaces_[index].neighbourhood.wide);
+                        spaces_[index].perPatch == 1);
       for (const Neighbour& offset : structures_[index]) spaces_[index].neighbourhood.indexOf(offset);
+      requireConsistent(spaces_[index].neighbourhood.wide == isWide() &&
+                        (!isWide() || std::ranges::all_of(structures_[index], &Neighbour::isRing)));
       size_ += spaces_[index].codesPerCentre() * kPartBins;
     }
   }
@@ -40,10 +46,10 @@ class HistogramPart : public Part {
   int dimension(Invariance /*invariance*/) const override { return size_; }
 
   void add(Layers& layers, std::vector<double>& sums, const Job& job) const override {
-    sums.resize(std::size_t{kSquareSymmetries} * size_);
+    sums.resize(std::size_t(symmetries()) * size_);
     const Media media = layers.media(layer_);
     auto sum = sums.begin();
-    for (int symmetry = 0; symmetry < kSquareSymmetries; ++symmetry) {
+    for (int symmetry = 0; symmetry < symmetries(); ++symmetry) {
       for (std::size_t index = 0; index < spaces_.size(); ++index) {
         for (const CodeCounts& histogram :
              countCodes(media, spaces_[index], {underSymmetry(structures_[index], symmetry)}, job)) {
@@ -55,8 +61,7 @@ class HistogramPart : public Part {
 
   std::vector<RowVector> finish(const std::vector<double>& sums,
                                 const std::vector<Invariance>& invariances) const override {
-    const Matrix counts =
-        Eigen::Map<const Eigen::MatrixXd>(sums.data(), size_, kSquareSymmetries).transpose().cast<float>();
+    const Matrix counts = Eigen::Map<const Eigen::MatrixXd>(sums.data(), size_, symmetries()).transpose().cast<float>();
     const Matrix roots = (counts / std::max(1.0F, counts.row(0).head(kPartBins).sum())).cwiseSqrt();
     std::vector<RowVector> features;
     features.reserve(invariances.size());
@@ -67,9 +72,9 @@ class HistogramPart : public Part {
   }
 
   BankPart summary(Invariance invariance) const override {
-    BankPart part{"Learned patterns, " + layer_.name(), poolingOf(invariance), spaces_.front().neighbourhood,
-                  structures_};
-    for (const PatternSpace& space : spaces_) part.codings.push_back(nameOf(space.coding));
+    BankPart part{(isWide() ? "Wide patterns, " : "Learned patterns, ") + layer_.name(), poolingOf(invariance),
+                  spaces_.front().neighbourhood, structures_};
+    for (const PatternSpace& space : spaces_) part.codings.push_back(isWide() ? "rings" : nameOf(space.coding));
     return part;
   }
 
@@ -78,6 +83,10 @@ class HistogramPart : public Part {
   }
 
  private:
+  bool isWide() const { return spaces_.front().neighbourhood.wide; }
+  /// Ring tests look the same under all.
+  int symmetries() const { return isWide() ? 1 : kSquareSymmetries; }
+
   Layer layer_;
   std::vector<PatternSpace> spaces_;
   std::vector<Structure> structures_;
@@ -99,6 +108,18 @@ PartPtr learnHistogramPart(const LayerCrops& crops, const Job& job) {
     structures.push_back(structureOf(select(statistics.table(0), Selector::Mcmi, kPartBits, 0)));
   }
   return std::make_shared<HistogramPart>(crops.layer, spaces, structures);
+}
+
+PartPtr learnWidePart(const LayerCrops& crops, std::uint64_t seed, const Job& job) {
+  constexpr std::size_t kCentresInCrop = 1500;
+  const PatternSpace space = calibrated({Neighbourhood::parse("wide")}, crops.pictures, seed, job);
+  std::vector<PixelPool::Draw> draws(crops.pictures.size());
+  parallelFor(draws.size(), job, [&](std::size_t crop) {
+    draws[crop] = drawEvenly(Media(crops.pictures[crop]), space, everyPatch, kCentresInCrop, seed, crop, job).front();
+  });
+  const std::vector<Structure> structures =
+      selectRingsBySamples(PixelPool(space, crops.labels, std::move(draws)), 2, kPartBits, job);
+  return std::make_shared<HistogramPart>(crops.layer, std::vector(structures.size(), space), structures);
 }
 
 PartPtr restoreHistogramPart(const nlohmann::json& saved) {

@@ -41,6 +41,8 @@ using PartPtr = std::shared_ptr<const Part>;
 
 /// Whole-sample histograms of a binary, a ternary and a magnitude structure, each learned on the layer.
 PartPtr learnHistogramPart(const LayerCrops& crops, const Job& job);
+/// The same of two complementary structures of the wide pool's ring tests, chosen by Sample-MI.
+PartPtr learnWidePart(const LayerCrops& crops, std::uint64_t seed, const Job& job);
 PartPtr restoreHistogramPart(const nlohmann::json& saved);
 
 struct CellBasis;

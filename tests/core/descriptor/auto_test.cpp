@@ -6,6 +6,7 @@
 #include "core/descriptor/auto/bank.hpp"
 #include "core/descriptor/auto/candidates.hpp"
 #include "core/descriptor/auto/cells.hpp"
+#include "core/descriptor/auto/moments.hpp"
 #include "tests/support/every_target.hpp"
 #include "tests/support/method_runs.hpp"
 #include "tests/support/plain_patterns.hpp"
@@ -21,9 +22,9 @@ cv::Mat blurredNoise(int side, cv::Size blur, std::uint64_t seed) {
 }
 
 /// Two classes in turn, blurred by these boxes.
-TrainingSet blurredClasses(cv::Size first, cv::Size second) {
+TrainingSet blurredClasses(cv::Size first, cv::Size second, int side = 34) {
   std::vector<cv::Mat> images(24);
-  for (int index = 0; index < 24; ++index) images[index] = blurredNoise(34, index % 2 == 0 ? first : second, index);
+  for (int index = 0; index < 24; ++index) images[index] = blurredNoise(side, index % 2 == 0 ? first : second, index);
   return testing::trainingOn(images);
 }
 
@@ -51,6 +52,51 @@ TEST(Auto, TurnedFeaturesSurviveAQuarterTurnAndAMirrorButUprightOnesDoNot) {
     EXPECT_GT(upright, 0.1);
     EXPECT_LT((featuresOf(image)[0] - featuresOf(turned)[0]).norm(), 0.02 * upright);
     EXPECT_LT((featuresOf(image)[0] - featuresOf(mirrored)[0]).norm(), 0.02 * upright);
+  }
+}
+
+TEST(Auto, WidePatternsTellCoarseTexturesApartHoweverTheyAreTurned) {
+  const auto candidates = learnCandidates(blurredClasses({5, 5}, {9, 9}, 64), {.cells = false, .layout = false}, {});
+  const auto wide = std::ranges::find_if(
+      candidates, [](const Candidate& one) { return one.part->summary(Invariance::None).neighbourhood.wide; });
+  ASSERT_NE(wide, candidates.end());
+  const PartPtr part = restoreHistogramPart(wide->part->save());
+  const auto featuresOf = [&](const cv::Mat& pixels) {
+    return describeParts({part}, Media(Picture{{pixels}}), {Invariance::Rotation}, {}).front().front();
+  };
+  const cv::Mat image = blurredNoise(128, {5, 5}, 99);
+  const float alike = (featuresOf(image) - featuresOf(blurredNoise(128, {5, 5}, 98))).norm();
+  EXPECT_GT((featuresOf(image) - featuresOf(blurredNoise(128, {9, 9}, 98))).norm(), 2 * alike);
+  // Smoothing rounds after each direction, so a few pixels differ.
+  EXPECT_LT((featuresOf(image) - featuresOf(image.t())).norm(), alike / 2);
+  EXPECT_TRUE(featuresOf(blurredNoise(12, {5, 5}, 99)).isZero());
+}
+
+TEST(Moments, ProductsEqualThePlainOnesOnEveryTarget) {
+  testing::onEveryTarget([] {
+    for (const auto& [rows, columns] : {std::pair(1, 1), {3, 16}, {5, 17}, {30, 7}, {9, 33}, {130, 81}}) {
+      const Matrix left = Matrix::Random(rows, 19), right = Matrix::Random(19, columns);
+      Matrix product = Matrix::Zero(rows, columns + 2);
+      multiplyInto(product.middleCols(1, columns), left, right);
+      const Matrix plain = left.lazyProduct(right);
+      EXPECT_TRUE(product.middleCols(1, columns).isApprox(plain, 1e-5F));
+      EXPECT_TRUE(product.col(0).isZero(0) && product.col(columns + 1).isZero(0));
+
+      PreciseMatrix sums = PreciseMatrix::Ones(columns, columns), expected = sums;
+      addMoments(sums, plain);
+      expected.triangularView<Eigen::Lower>() += plain.transpose().lazyProduct(plain).cast<double>().eval();
+      EXPECT_TRUE(sums.isApprox(expected, 1e-5));
+    }
+  });
+}
+
+TEST(Moments, TheFourthRootIsThatOfTheEigenvaluesAtAnyRank) {
+  for (const auto& [cells, scale] :
+       {std::pair(200, 0.01F), {200, 1.0F}, {20, 0.01F}, {1, 0.1F}, {1, 30.0F}, {1, 0.0F}}) {
+    const Matrix rows = scale * Matrix::Random(cells, 81);
+    const Matrix moments = rows.transpose().lazyProduct(rows) / float(cells);
+    EXPECT_LT((fourthRoot(moments) - symmetricPower(moments, 0.25F)).cwiseAbs().maxCoeff(), 5e-4)
+        << cells << ", " << scale;
   }
 }
 

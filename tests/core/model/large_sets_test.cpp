@@ -6,6 +6,7 @@
 
 #include "core/base/random.hpp"
 #include "core/classify/landmark_plan.hpp"
+#include "core/classify/matrix.hpp"
 #include "core/model/landmark_training.hpp"
 #include "core/model/model_state.hpp"
 #include "core/store/model_file.hpp"
@@ -73,11 +74,15 @@ TEST(LandmarkPlan, RareClassesGetTheirShareAndGroupsAreHeldOutWhole) {
 
 TEST(Landmarks, BoundTheModelAndTheOtherSamplesStillTeach) {
   const std::vector<std::string> classes{"2", "3", "5"};
-  const Model bounded = Model::restore(Model::train(ridgeKeeping(60), smears(classes, 300, 1)).save());
+  // With few features and a weak ridge, 60 samples alone are overfitted.
+  Experiment experiment = ridgeKeeping(60);
+  experiment.methods = {{"lbp-riu2"}};
+  experiment.classifier.cost = 100;
+  const Model bounded = Model::restore(Model::train(experiment, smears(classes, 300, 1)).save());
   EXPECT_EQ(bounded.trainingData().samples.size(), 60);
   EXPECT_THAT(bounded.classSizes(), ::testing::Each(300));
   EXPECT_GT(accuracyOnSmears(bounded, classes),
-            accuracyOnSmears(Model::train(ridgeKeeping(60), smears(classes, 20, 1)), classes) + 0.01);
+            accuracyOnSmears(Model::train(experiment, smears(classes, 20, 1)), classes) + 0.03);
   const Sample& kept = bounded.trainingData().samples.back();
   const Dataset all = smears(classes, 300, 1).dataset();
   const auto same = std::ranges::find(all.samples, kept.path, &Sample::path);
@@ -133,6 +138,17 @@ TEST(AddedSamples, AutoCrossesItsBoundWithItsCopiesAndIsValidatedAnew) {
   ASSERT_FALSE(grown.validation().answers.empty());
   EXPECT_GE(grown.validation().answers.front().sample, 16);
   EXPECT_GT(accuracyOnSmears(grown, {"1", "5"}), 0.95);
+}
+
+TEST(AddedSamples, AreTakenByTheStoredModelsOfFormat3) {
+  for (const std::string name : {"auto", "landmarks"}) {
+    const Corpus added = smears({"3"}, 4, 1);
+    const Model grown = loadModel(fixture("format-3/" + name + ".lbpm")).withSamples(added);
+    EXPECT_THAT(grown.classSizes(), ::testing::ElementsAre(5, 5, 4)) << name;
+    EXPECT_EQ(grown.predict(added.dataset()).predictions.at(0).label, 2) << name;
+    EXPECT_EQ(grown.predict(fixture("probe.png")).label,
+              loadModel(fixture("format-3/" + name + ".lbpm")).predict(fixture("probe.png")).label);
+  }
 }
 
 TEST(AddedSamples, ThoseThatTheModelHasAreLeftOutAndOlderModelsRefuse) {

@@ -8,35 +8,43 @@
 namespace lbpw::testing {
 namespace {
 
-nlohmann::json answersOfFormat2() { return nlohmann::json::parse(contentsOf(fixture("format-2/answers.json"))); }
+class LaterFormat : public ::testing::TestWithParam<int> {
+ protected:
+  static std::filesystem::path stored(const std::string& name) {
+    return fixture("format-" + std::to_string(GetParam()) + "/" + name);
+  }
+  static nlohmann::json storedAnswers() { return nlohmann::json::parse(contentsOf(stored("answers.json"))); }
+};
 
-TEST(Format2, StoredClassifiersAnswerAsTheyDid) {
-  const nlohmann::json answers = answersOfFormat2().at("classifiers");
+INSTANTIATE_TEST_SUITE_P(Released, LaterFormat, ::testing::Values(2, 3), ::testing::PrintToStringParamName());
+
+TEST_P(LaterFormat, StoredClassifiersAnswerAsTheyDid) {
+  const nlohmann::json answers = storedAnswers().at("classifiers");
   ASSERT_FALSE(answers.empty());
   for (const auto& answer : answers.items()) {
-    const Prediction found = loadModel(fixture("format-2/" + answer.key())).predict(fixture("probe.png"));
+    const Prediction found = loadModel(stored(answer.key())).predict(fixture("probe.png"));
     const std::vector<double> scores = answer.value().at("scores");
     EXPECT_THAT(found.scores, ::testing::Pointwise(::testing::DoubleNear(1e-3), scores)) << answer.key();
     EXPECT_EQ(found.familiar, answer.value().at("familiar").get<bool>()) << answer.key();
   }
 }
 
-TEST(Format2, TheStoredSegmenterAndInspectorAnswerAsTheyDid) {
-  const auto segmenter = std::get<Segmenter>(loadPixelModel(fixture("format-2/segmenter.lbpm")).value());
+TEST_P(LaterFormat, TheStoredSegmenterAndInspectorAnswerAsTheyDid) {
+  const auto segmenter = std::get<Segmenter>(loadPixelModel(stored("segmenter.lbpm")).value());
   const FeatureMaps planes = segmenter.probabilities(segmenter.input().open(fixture("probe.png")));
-  const std::vector<double> shares = answersOfFormat2().at("segmenter");
+  const std::vector<double> shares = storedAnswers().at("segmenter");
   ASSERT_EQ(planes.size(), shares.size());
   for (std::size_t label = 0; label < shares.size(); ++label)
     EXPECT_NEAR(cv::mean(planes[label])[0], shares[label], 1e-2);
 
-  const auto inspector = std::get<Inspector>(loadPixelModel(fixture("format-2/inspector.lbpm")).value());
-  const double score = answersOfFormat2().at("inspector");
+  const auto inspector = std::get<Inspector>(loadPixelModel(stored("inspector.lbpm")).value());
+  const double score = storedAnswers().at("inspector");
   EXPECT_NEAR(inspector.inspect(inspector.input().open(fixture("probe.png"))).score, score,
               0.05 + 0.02 * std::abs(score));
 }
 
-TEST(Format2, TheStoredProjectOpensWhole) {
-  const Project project = loadProject(fixture("format-2/project.lbpw"));
+TEST_P(LaterFormat, TheStoredProjectOpensWhole) {
+  const Project project = loadProject(stored("project.lbpw"));
   EXPECT_EQ(project.edited.at(0).note, "The classic one");
   EXPECT_EQ(project.study.value().trials.size(), 5U);
   const ExperimentResult& result = project.results.at(0);
