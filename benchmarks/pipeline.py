@@ -5,7 +5,7 @@ Build first:
   cmake --preset release -DLBPW_BENCHMARKS=ON && cmake --build build/release --target lbpw bench_decode_only
 
 The peer is skimage_pipeline.py, or any program that takes class folders, runs the same experiment and prints JSON.
-The case `scale` needs python3-opencv, and `large-sets` python3-pil.
+The cases `scale` and `large-files` need python3-opencv, and `large-sets` python3-pil.
 """
 
 import argparse
@@ -174,7 +174,47 @@ def auto_prediction(bench: Bench) -> None:
     one_decoded, folder_decoded = (bench.decode(f"decode {path.name}", path, threads=1).seconds for path in paths)
     if folder <= one or folder_decoded <= one_decoded:
         raise SystemExit(f"{file.parent} has too few images to tell their time from noise.")
+    print(f"  = the model: {model.stat().st_size / 1e6:.1f} MB (target: 15)")
     compare("one more prediction over its decoding", (folder - one) / (folder_decoded - one_decoded), "8")
+
+
+def write_large_files(images: Path, clips: Path, target: Path) -> None:
+    """Mosaics of 16 and 24 megapixels, and a second of a clip enlarged to 1080p."""
+    cv2, numpy = import_module("cv2"), import_module("numpy")
+    tiles = [cv2.resize(cv2.imread(str(file)), (250, 250)) for file in sorted(images.glob("*/*"))[::5]]
+    mosaic = numpy.vstack([numpy.hstack(tiles[24 * row:24 * row + 24]) for row in range(16)])
+    cv2.imwrite(str(target / "16.jpg"), mosaic[:, :4000])
+    cv2.imwrite(str(target / "24.jpg"), mosaic)
+    source = cv2.VideoCapture(str(min(clips.glob("*/*"))))
+    video = cv2.VideoWriter(str(target / "1080.mp4"), cv2.VideoWriter_fourcc(*"mp4v"), 30, (1920, 1080))
+    for _ in range(30):
+        video.write(cv2.resize(source.read()[1], (1920, 1080)))
+    video.release()
+
+
+def large_files(bench: Bench) -> None:
+    """On one thread, beside version 0.1.0, each with the models that it trains."""
+    images, clips = bench.path("land-use-colour"), bench.path("hockey")
+    with ProcessPoolExecutor() as pool:
+        pool.submit(write_large_files, images, clips, bench.scratch).result()
+    small = bench.scratch / "small"
+    bench.lbpw("generate small images", "sample", small, once=True)
+    programs = {"0.1.0": bench.path("earlier"), "now": bench.options.bin / "lbpw"}
+    jobs = [(small, "mcmi", min(small.glob("*/*")), 2), (clips, "auto", "1080.mp4", 3), (images, "auto", "24.jpg", 3)]
+    model = bench.scratch / "model.lbpm"
+    for data, method, file, target in jobs:
+        seconds = []
+        for name, program in programs.items():
+            run_once([program, "train", data, "--method", method, "-o", model, "--json"])
+            command: list[object] = [program, "predict", model, bench.scratch / file, "--json", "--threads", 1]
+            seconds.append(bench.measure(f"{name}: predict {Path(file).name}", command).seconds)
+        compare("0.1.0's time over ours", seconds[0] / seconds[1], f"at least {target}")
+    for flags in (["--method", "auto"], ["--preset", "land-use"], ["--method", "mcmi"]):
+        bench.train(images, *flags)
+        calls = (["predict"], ["evidence"], ["class-map"], ["class-map", "--stride", "256"])
+        one, *maps = (bench.lbpw(" ".join(call), *call, model, bench.scratch / "16.jpg", threads=1) for call in calls)
+        for call, run in zip(calls[1:], maps):
+            compare(f"{' '.join(call)} over a prediction", run.seconds / one.seconds, "3")
 
 
 def large_sets(bench: Bench) -> None:
@@ -209,8 +249,8 @@ def networks(bench: Bench) -> None:
 
 CASES: dict[str, Callable[[Bench], None]] = {
     case.__name__.replace("_", "-"): case
-    for case in (evaluate, learn, predict, joint, sample_mi, faces, clips, scale, auto, auto_prediction, large_sets,
-                 networks)
+    for case in (evaluate, learn, predict, joint, sample_mi, faces, clips, scale, auto, auto_prediction, large_files,
+                 large_sets, networks)
 }
 
 
@@ -221,6 +261,8 @@ def main() -> None:
     parser.add_argument("--yale-b", type=Path, help="Extended Yale B, as class folders")
     parser.add_argument("--land-use-colour", type=Path, help="the same in colour")
     parser.add_argument("--kth-tips", type=Path, help="KTH-TIPS, as class folders")
+    parser.add_argument("--hockey", type=Path, help="Hockey Fight, as class folders")
+    parser.add_argument("--earlier", type=Path, help="the lbpw of version 0.1.0")
     parser.add_argument("--torch-python", type=Path, help="an interpreter that can run linear_probe.py")
     parser.add_argument("--peer", type=Path, default=Path(__file__).with_name("skimage_pipeline.py"))
     parser.add_argument("--bin", type=Path, default=Path(__file__).resolve().parents[1] / "build/release/bin")

@@ -43,17 +43,6 @@ Experiment experimentOf(const std::string& settings, MediaKind kind) {
   return experiment;
 }
 
-bool needsColour(const Experiment& experiment) {
-  return std::ranges::any_of(experiment.methods, [&](const MethodSpec& method) {
-    try {
-      return resolve(method, experiment.shared, MediaKind::Image).needs.colour;
-    } catch (const Error&) {
-      if (!findMethod(method.name).forClips) throw;
-      return false;
-    }
-  });
-}
-
 /// Reads the samples, or else the dataset that the settings name, and runs `work` on the experiment and its corpus.
 template <class Work>
 auto onCorpus(const std::string& settings, Dataset samples, const py::tuple& control, const Work& work) {
@@ -63,7 +52,7 @@ auto onCorpus(const std::string& settings, Dataset samples, const py::tuple& con
     const bool listed = !samples.samples.empty();
     const Job reading = job.part(0, 0.2, "Reading");
     const Corpus corpus =
-        listed ? Corpus::fromSamples(std::move(samples), {forImages.preprocessing, needsColour(forImages)}, reading)
+        listed ? Corpus::fromSamples(std::move(samples), {forImages.preprocessing, wantsColour(forImages)}, reading)
                : corpusFor(forImages, reading);
     const Experiment experiment = experimentOf(settings, corpus.kind());
     warnings = checkExperiment(experiment, corpus.kind());

@@ -22,16 +22,37 @@ Eigen::Map<PreciseMatrix> viewOfSums(const cv::Mat& sums) {
   return {reinterpret_cast<double*>(sums.data), sums.rows, sums.cols};
 }
 
-/// The weights from [KᵀWK + λL | KᵀWT], which it overwrites.
-Matrix solveNormalEquations(Eigen::Ref<PreciseMatrix> equations, double ridge, const Job& job) {
-  auto system = equations.leftCols(equations.rows());
+/// The weights from the lower triangle of KᵀWK + λL, which it overwrites, and KᵀWT.
+Matrix solveNormalEquations(Eigen::Ref<PreciseMatrix> system, PreciseMatrix solved, double ridge, const Job& job) {
   // Equal landmarks make the system singular, and rounding then makes it indefinite.
   system.diagonal().array() += 1e-4 * ridge + 1e-12 * system.diagonal().maxCoeff();
   if (!factorise(system, job)) throw Error("Kernel ridge cannot be solved for these features.");
-  PreciseMatrix solved = equations.rightCols(equations.cols() - equations.rows());
   system.triangularView<Eigen::Lower>().solveInPlace(solved);
   system.transpose().triangularView<Eigen::Upper>().solveInPlace(solved);
   return solved.cast<float>();
+}
+
+/// The same for the landmarks `some`, ascending, and leaves the sums as they were. A copy of them would take most of a
+/// gigabyte, so they wait in their unused upper triangle.
+Matrix solveForSome(const cv::Mat& sums, const std::vector<int>& some, double ridge, const Job& job) {
+  Eigen::Map<PreciseMatrix> all = viewOfSums(sums);
+  const Eigen::VectorXd diagonal = all.diagonal();
+  const auto forEachRow = [&](Eigen::Index count, const auto& work) {
+    for (Eigen::Index row = 0; row < count; ++row) {
+      job.throwIfCancelled();
+      work(row);
+    }
+  };
+  forEachRow(all.rows(), [&](Eigen::Index row) { all.col(row).head(row) = all.row(row).head(row).transpose(); });
+  const auto size = Eigen::Index(some.size());
+  forEachRow(size, [&](Eigen::Index row) {
+    for (Eigen::Index column = 0; column <= row; ++column) all(row, column) = all(some[row], some[column]);
+  });
+  Matrix weights =
+      solveNormalEquations(all.topLeftCorner(size, size), all(some, Eigen::seq(sums.rows, sums.cols - 1)), ridge, job);
+  forEachRow(size, [&](Eigen::Index row) { all.row(row).head(row) = all.col(row).head(row).transpose(); });
+  all.diagonal() = diagonal;
+  return weights;
 }
 
 }  // namespace
@@ -146,10 +167,7 @@ Classifier LandmarkRidge::finish(cv::Mat sums, const std::vector<int>& heldOut,
 
   std::vector<ClassRatings> ratings;
   if (!heldOut.empty()) {
-    std::vector<int> columns = first;
-    for (int column = sums.rows; column < sums.cols; ++column) columns.push_back(column);
-    PreciseMatrix equations = viewOfSums(sums)(first, columns);
-    const RidgeRule trial(gamma_, solveNormalEquations(equations, ridge, job.part(0.6, 0.7)));
+    const RidgeRule trial(gamma_, solveForSome(sums, first, ridge, job.part(0.6, 0.7)));
     const auto rate = [&](int landmark, const RowVector& kernel) {
       if (landmark < landmarks_->samples)
         ratings.push_back(trial.ratingsOf(RowVector(kernel(first)) * trial.weights()));
@@ -158,7 +176,8 @@ Classifier LandmarkRidge::finish(cv::Mat sums, const std::vector<int>& heldOut,
   }
   addWaiting(sums);
   Eigen::Map<PreciseMatrix> equations = viewOfSums(sums);
-  Matrix weights = solveNormalEquations(equations, ridge, job.part(0.85, 1));
+  Matrix weights = solveNormalEquations(equations.leftCols(sums.rows), equations.rightCols(sums.cols - sums.rows),
+                                        ridge, job.part(0.85, 1));
   sums.release();
 
   const auto parts = std::make_shared<Classifier::Parts>(*landmarks_);

@@ -29,7 +29,7 @@ Matrix unpackRounded(const std::vector<std::uint8_t>& bytes, int rows, const Row
   return matrix;
 }
 
-/// In tiles, so that both cores work and a stop is noticed.
+/// In tiles, so that both cores work and a stop is noticed. It leaves the upper triangle alone.
 template <class Symmetric>
 bool factoriseInTiles(Symmetric& matrix, const auto& potrf, const Job& job) {
   constexpr Eigen::Index kTile = 384;
@@ -51,9 +51,10 @@ bool factoriseInTiles(Symmetric& matrix, const auto& potrf, const Job& job) {
           .template solveInPlace<Eigen::OnTheRight>(matrix.block(top, first, height, width));
     });
     forEachLowerTile([&](Eigen::Index top, Eigen::Index height) {
-      const Eigen::Index columns = top + height - rest;
-      matrix.block(top, rest, height, columns).noalias() -=
-          matrix.block(top, first, height, width) * matrix.block(rest, first, columns, width).transpose();
+      const auto own = matrix.block(top, first, height, width);
+      matrix.block(top, rest, height, top - rest).noalias() -=
+          own * matrix.block(rest, first, top - rest, width).transpose();
+      matrix.block(top, top, height, height).template selfadjointView<Eigen::Lower>().rankUpdate(own, -1);
     });
     job.report(double(rest) / double(size));
   }

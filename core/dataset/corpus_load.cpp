@@ -129,12 +129,19 @@ Corpus Corpus::prepare(std::shared_ptr<State> state, bool skipUnusable, const Jo
   std::atomic<std::size_t> room = options.pixelBudget;
   const ReadOptions reading{options.preprocessing, options.keepColour, state->clipBytes(), options.findCopies};
   std::vector<SketchedSample> sketched(reasons.size());
+  // In one block, which goes back to the system; freed one by one, they would leave holes between the pixels.
+  const cv::Mat sketches(options.findCopies ? int(reasons.size()) : 0, Sketch::kSide * Sketch::kSide, CV_8UC1);
   parallelFor(reasons.size(), job.part(0, 0.9, "Reading samples"), [&](std::size_t index) {
     Sample& sample = dataset.samples[index];
     if (sample.path.empty()) sample.path = fmt::format("array {}", index);
     try {
       const auto prepared = std::make_shared<PreparedSample>(sample.source(), reading, job.quiet());
       sketched[index] = {prepared->facts().hash, prepared->takeSketch()};
+      if (cv::Mat& levels = sketched[index].sketch.levels; !levels.empty()) {
+        const cv::Mat place = sketches.row(int(index)).reshape(1, Sketch::kSide);
+        levels.copyTo(place);
+        levels = place;
+      }
       if (!claimRoom(room, prepared->bytes())) prepared->release();
       state->entries[index].prepared = prepared;
     } catch (const Error& cause) {

@@ -75,6 +75,9 @@ struct SweepResult {
   std::vector<SweepCurve> curves;
 };
 
+/// Raise it whenever a method or classifier comes to learn something else, so that stored runs are not taken for new.
+constexpr int kLearningRevision = 1;
+
 struct ExperimentResult {
   Experiment experiment;
   Protocol protocol;  ///< As carried out.
@@ -88,8 +91,9 @@ struct ExperimentResult {
   std::vector<Split> splits;  ///< One for each trial. A project of format 1 has none.
   /// Per sample, a number that it shares with the rest of its group or cluster of copies. If empty, groups decide.
   std::vector<int> units;
-  std::uint64_t fingerprint = 0;  ///< Of the corpus that it ran on; 0 if unknown.
-  double majorityBaseline = 0;    ///< The accuracy of always answering the class that is tested most.
+  std::uint64_t fingerprint = 0;     ///< Of the corpus that it ran on; 0 if unknown.
+  double majorityBaseline = 0;       ///< The accuracy of always answering the class that is tested most.
+  int revision = kLearningRevision;  ///< Of the program that ran it.
 };
 
 /// Fills in all that follows from the trials: each method's summary, and the comparisons.

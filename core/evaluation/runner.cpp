@@ -14,23 +14,6 @@
 namespace lbpw {
 namespace {
 
-/// Whether any method wants colour. Before the files are read their kind is unknown, so a method is tried with both,
-/// and one that suits neither is refused at once.
-bool wantsColour(const Experiment& experiment) {
-  bool colour = false;
-  for (const MethodSpec& spec : experiment.methods) {
-    const Method& method = findMethod(spec.name);
-    try {
-      colour = resolve(spec, experiment.shared, method.forImages ? MediaKind::Image : MediaKind::Clip).needs.colour ||
-               colour;
-    } catch (const Error&) {
-      if (!method.forClips) throw;
-      resolve(spec, experiment.shared, MediaKind::Clip);
-    }
-  }
-  return colour;
-}
-
 bool hasAnyColour(const Corpus& corpus) {
   for (int sample = 0; sample < corpus.size(); ++sample) {
     if (corpus.hasColour(sample)) return true;
@@ -65,8 +48,9 @@ std::vector<Precedent> precedentsOf(const ExperimentResult& planned, std::size_t
   std::vector<Precedent> precedents;
   for (const auto& result : earlier) {
     const Experiment& then = result->experiment;
-    if (result->fingerprint != planned.fingerprint || then.data != now.data || then.seed != now.seed ||
-        then.preprocessing != now.preprocessing || (takesClassifier(spec) && then.classifier != now.classifier) ||
+    if (result->revision != planned.revision || result->fingerprint != planned.fingerprint || then.data != now.data ||
+        then.seed != now.seed || then.preprocessing != now.preprocessing ||
+        (takesClassifier(spec) && then.classifier != now.classifier) ||
         then.classifier.landmarks != now.classifier.landmarks || result->splits != planned.splits) {
       continue;
     }
@@ -104,6 +88,21 @@ std::vector<TrialResult> runTrials(TrialRunner runner, const std::vector<Split>&
 }
 
 }  // namespace
+
+bool wantsColour(const Experiment& experiment) {
+  bool colour = false;
+  for (const MethodSpec& spec : experiment.methods) {
+    const Method& method = findMethod(spec.name);
+    try {
+      colour = resolve(spec, experiment.shared, method.forImages ? MediaKind::Image : MediaKind::Clip).needs.colour ||
+               colour;
+    } catch (const Error&) {
+      if (!method.forClips) throw;
+      resolve(spec, experiment.shared, MediaKind::Clip);
+    }
+  }
+  return colour;
+}
 
 Corpus corpusFor(const Experiment& experiment, const Job& job, const Corpus* loaded, std::size_t pixelBudget) {
   validate(experiment.classifier);

@@ -7,6 +7,10 @@
 
 namespace lbpw {
 
+/// Whether any method wants colour. Before the files are read their kind is unknown, so a method is tried with both,
+/// and one that suits neither is refused at once.
+bool wantsColour(const Experiment& experiment);
+
 /// The corpus that `experiment` needs. That is `loaded` where it already is; else the files are read.
 Corpus corpusFor(const Experiment& experiment, const Job& job = {}, const Corpus* loaded = nullptr,
                  std::size_t pixelBudget = kDefaultPixelBudget);

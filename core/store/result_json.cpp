@@ -149,7 +149,8 @@ void to_json(nlohmann::json& json, const ExperimentResult& result) {
           {"note", result.note},
           {"splits", result.splits},
           {"units", packArray(result.units)},
-          {"fingerprint", result.fingerprint}};
+          {"fingerprint", result.fingerprint},
+          {"revision", result.revision}};
 }
 
 void from_json(const nlohmann::json& json, ExperimentResult& result) {
@@ -161,7 +162,8 @@ void from_json(const nlohmann::json& json, ExperimentResult& result) {
             .name = json.value("name", ""),
             .note = json.value("note", ""),
             .splits = json.value("splits", std::vector<Split>{}),
-            .fingerprint = json.value("fingerprint", std::uint64_t{0})};
+            .fingerprint = json.value("fingerprint", std::uint64_t{0}),
+            .revision = json.value("revision", 0)};
   if (json.contains("units")) result.units = unpackArray<int>(json.at("units"));
   requireOutcomesInRange(result);
   summarise(result);

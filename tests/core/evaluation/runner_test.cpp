@@ -188,6 +188,10 @@ TEST(Runner, TakesOverOnlyWhatAnEarlierRunMeasuredTheSameWay) {
   EXPECT_FALSE(isTakenOver([](Experiment& e) { e.protocol.folds = 2; }, corpus));
   EXPECT_FALSE(isTakenOver([](Experiment& e) { e.seed = 2; }, corpus));
   EXPECT_FALSE(isTakenOver([](Experiment&) {}, testing::streakedCorpus({12, 12}, 4, 2)));
+  --marked.revision;
+  const ExperimentResult again =
+      runExperiment(experiment, corpus, {}, {}, {std::make_shared<ExperimentResult>(marked)});
+  EXPECT_GE(again.methods[0].trials[0].trainSeconds, 0);
 }
 
 TEST(CombinedRuns, ArePairedOnlyWhereTheyShareSplits) {

@@ -49,6 +49,7 @@ TEST_P(LaterFormat, TheStoredProjectOpensWhole) {
   EXPECT_EQ(project.study.value().trials.size(), 5U);
   const ExperimentResult& result = project.results.at(0);
   EXPECT_EQ(result.name, "First run");
+  EXPECT_EQ(result.revision, 0);
   EXPECT_EQ(result.splits.size(), 2U);
   const TrialResult& trial = result.methods.at(0).trials.at(1);
   EXPECT_EQ(trial.outcomes.at(0).scores.size(), 2U);

@@ -2,6 +2,7 @@
 #include <QTest>
 #include <iostream>
 
+#include "core/dataset/synthetic.hpp"
 #include "tests/ui/driver/window_driver.hpp"
 #include "tests/ui/screenshots/pixel_pictures.hpp"
 #include "ui/views/widgets/theme.hpp"
@@ -40,6 +41,15 @@ int main(int argc, char** argv) try {
   driver.go("Information", "Against accuracy");
   driver.click("studyAccuracy");
   shoot("information-accuracy.png");
+
+  driver.go("Model");
+  driver.click("trainBest");
+  driver.settle();
+  const QTemporaryDir unseen;
+  lbpw::writeSyntheticDataset({.perClass = 1, .seed = 2}, unseen.filePath("new").toStdString());
+  driver.drop(unseen.filePath("new").toStdString());
+  driver.clickRow("predictions", 2);
+  shoot("model.png");
 
   chooseAppearance(Appearance::Dark);
   driver.go("Structures", "Side by side");
