@@ -34,6 +34,19 @@ std::vector<int> nearestFinite(const RowVector& distances, int count) {
   return nearest;
 }
 
+/// Whether each row is a sample that lies as a new one would. `auto` shrinks its features along the ways in which
+/// copies differ, which draws those copies' own samples together, so only the samples with the fewest copies do.
+std::vector<bool> standsForNewSamples(const std::vector<int>& sampleOf) {
+  std::vector<int> rowsOfSample(std::ranges::max(sampleOf) + 1);
+  for (const int sample : sampleOf) ++rowsOfSample[sample];
+  std::vector<int> sorted = rowsOfSample;
+  std::ranges::sort(sorted);
+  std::vector<bool> stands(sampleOf.size());
+  for (std::size_t sample = 0; sample < sorted.size(); ++sample)
+    stands[sample] = rowsOfSample[sample] <= sorted[sorted.size() / 8];
+  return stands;
+}
+
 }  // namespace
 
 Familiarity::Familiarity(const LabelledReferences& training, const std::vector<int>& sampleOf,
@@ -55,9 +68,12 @@ Familiarity::Familiarity(const LabelledReferences& training, const std::vector<i
     spacing_.push_back(nearest.empty() ? 0 : distances.row(place)(nearest).mean());
   }
 
+  const std::vector<bool> stands = standsForNewSamples(sampleOf);
+  const bool anyStands = std::ranges::any_of(rows_, [&](int row) { return stands[row]; });
   std::vector<double> heldOut;
   for (int place = 0; place < count; ++place) {
-    if (sampleOf[rows_[place]] == rows_[place]) heldOut.push_back(strangeness(distances.row(place)));
+    if (anyStands ? stands[rows_[place]] : sampleOf[rows_[place]] == rows_[place])
+      heldOut.push_back(strangeness(distances.row(place)));
   }
   std::ranges::sort(heldOut);
   // A new sample is as likely to fall in one gap between the held-out ones as in another. Few of them leave more than

@@ -48,13 +48,20 @@ Draft draftOf(const std::vector<Candidate>& candidates, const TextureChoice& cho
   return draft;
 }
 
-/// The places in `samples` of those to copy: each twice if there is room, once blurred and once noisy.
+/// The places in `samples` of those to copy: each twice if there is room, once blurred and once noisy. Every fifth is
+/// spared, to show `Familiarity` how far new samples will lie.
 std::vector<int> rowsToCopy(const TrainingSet& training, std::span<const int> samples) {
-  const int count = int(samples.size());
+  std::vector<int> byClass(samples.size());
+  std::iota(byClass.begin(), byClass.end(), 0);
+  std::ranges::stable_sort(byClass, {}, [&](int place) { return training.label(samples[place]); });
+  std::vector<int> copied;
+  for (std::size_t turn = 0; turn < byClass.size(); ++turn) {
+    if (turn % 5 != 4) copied.push_back(byClass[turn]);
+  }
   const double pixelsEach = pixelsOf(training) / training.size();
   const int affordable = int(std::clamp<double>(kMostCopiedPixels / pixelsEach, kLeastCameraCopies, kMostCameraCopies));
-  std::vector<int> rows(std::min(2 * count, affordable));
-  for (std::size_t copy = 0; copy < rows.size(); ++copy) rows[copy] = int(copy * count / rows.size());
+  std::vector<int> rows(std::min(2 * int(copied.size()), affordable));
+  for (std::size_t copy = 0; copy < rows.size(); ++copy) rows[copy] = copied[copy * copied.size() / rows.size()];
   return rows;
 }
 

@@ -147,6 +147,14 @@ TEST(AutoModel, SurvivesAChangedCameraAndFindsABlankFrameUnfamiliar) {
   EXPECT_EQ(model.predict(cv::Mat(shortOrLong(0, 5) / 20)).familiar, false);
 }
 
+TEST(AutoModel, FindsFewNewSamplesOfItsClassesUnfamiliar) {
+  const Model model = modelOf("auto", shortOrLong, 150);
+  int flagged = 0;
+  for (int index = 0; index < 100; ++index)
+    flagged += model.predict(shortOrLong(index % 2, 5000 + index)).familiar.value() ? 0 : 1;
+  EXPECT_LE(flagged, 10);
+}
+
 TEST(AutoModel, DescribesAVeryLargeImageFromStripsAsItDoesAPartOfIt) {
   const Model model = modelOf("auto:cells=no:camera=fixed", shortOrLong, 12);
   const auto featuresOf = [&](const cv::Mat& image) {

@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "core/dataset/synthetic.hpp"
+#include "core/io/image_writer.hpp"
 #include "tests/ui/driver/window_driver.hpp"
 #include "tests/ui/screenshots/pixel_pictures.hpp"
 #include "ui/views/widgets/theme.hpp"
@@ -46,8 +47,12 @@ int main(int argc, char** argv) try {
   driver.click("trainBest");
   driver.settle();
   const QTemporaryDir unseen;
-  lbpw::writeSyntheticDataset({.perClass = 1, .seed = 2}, unseen.filePath("new").toStdString());
-  driver.drop(unseen.filePath("new").toStdString());
+  const std::filesystem::path parts = unseen.path().toStdString();
+  for (int label = 0; label < 8; ++label) {
+    lbpw::writeImage(parts / ("part-" + std::to_string(label + 1) + ".png"),
+                     lbpw::syntheticPicture({.seed = 2}, label, 0).frames.front());
+  }
+  driver.drop(parts);
   driver.clickRow("predictions", 2);
   shoot("model.png");
 
