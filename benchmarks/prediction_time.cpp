@@ -14,7 +14,7 @@ int main(int argc, char** argv) try {
   lbpw::limitThreads(1);
   const lbpw::Model model = lbpw::loadModel(argv[1]);
   const cv::Mat image = cv::imread(argv[2], cv::IMREAD_UNCHANGED);
-  std::vector<double> seconds(1000);
+  std::vector<double> seconds(100);
   for (double& one : seconds) {
     const auto start = std::chrono::steady_clock::now();
     model.predict(image);

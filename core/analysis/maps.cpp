@@ -73,19 +73,29 @@ bool isMeanOfCells(const Model::State& model, const EvidenceGrid& grid) {
          grid.shape.width / grid.cells >= 4 * least.width && grid.shape.height / grid.cells >= 4 * least.height;
 }
 
-/// The sample's features with an average region in place of `area`, which is masked while it is described again.
-FeatureVector withAreaAveraged(const Pipeline& pipeline, const Media& media, const cv::Rect& area,
-                               const std::vector<float>& average, const Job& job) {
-  const cv::Size2d size(media.shape().width, media.shape().height);
+/// Whether it has patches as small as a large sample's regions, so that their features alone tell where the evidence
+/// lies.
+bool hasSmallPatches(const Descriptor& descriptor) {
+  return std::ranges::any_of(descriptor.blocks(),
+                             [](const FeatureBlock& block) { return block.area.area() <= 1.01F / 9; });
+}
+
+/// How much of each block's patch lies in `area`.
+std::vector<float> sharesWithin(const Descriptor& descriptor, const Shape& shape, const cv::Rect& area) {
+  const cv::Size2d size(shape.width, shape.height);
   const cv::Rect2f hidden =
       cv::Rect2d(area.x / size.width, area.y / size.height, area.width / size.width, area.height / size.height);
-  const std::vector<FeatureBlock> blocks = pipeline.descriptor->blocks();
+  const std::vector<FeatureBlock> blocks = descriptor.blocks();
   std::vector<float> shares(blocks.size());
   std::ranges::transform(blocks, shares.begin(),
                          [&](const FeatureBlock& block) { return (block.area & hidden).area() / block.area.area(); });
-  cv::Mat shown(size, CV_8UC1, cv::Scalar(255));
+  return shares;
+}
+
+Media withoutArea(const Media& media, const cv::Rect& area) {
+  cv::Mat shown(media.shape().height, media.shape().width, CV_8UC1, cv::Scalar(255));
   shown(area) = 0;
-  return pipeline.classifier.fade(pipeline.project(media.masked(shown), job), shares, average);
+  return media.masked(shown);
 }
 
 /// As the model's training samples were prepared, but scaled by their factor and not to their size.
@@ -121,9 +131,10 @@ EvidenceMap evidenceMap(const Model& model, const SampleSource& sample, std::opt
   const std::vector<float> average = pipeline.classifier.average();
 
   // Each region is a block of 2×2 cells, and each cell lies in four of them. That describes the sample once for each,
-  // so a large one has few cells, or else has each of them described by itself.
+  // so a large one has few cells and lets its patches stand for them, or else has each described by itself.
   const bool large = double(shape.width) * shape.height * shape.frames > 1e6;
   const bool byCell = large && !average.empty() && isMeanOfCells(state, {shape, 8});
+  const bool byPatch = large && hasSmallPatches(*pipeline.descriptor);
   const EvidenceGrid grid{shape, std::min({byCell ? 8 : large ? 6 : 12, shape.width / 2, shape.height / 2})};
   const int side = byCell ? 1 : 2;
   const int across = grid.cells + side - 1;
@@ -133,7 +144,10 @@ EvidenceMap evidenceMap(const Model& model, const SampleSource& sample, std::opt
   };
   const auto without = [&](std::size_t index) {
     const cv::Rect area = grid.areaOf(blockAt(index));
-    if (!byCell) return withAreaAveraged(pipeline, media, area, average, job);
+    if (!byCell) {
+      return pipeline.classifier.fade(byPatch ? whole : pipeline.project(withoutArea(media, area), job),
+                                      sharesWithin(*pipeline.descriptor, shape, area), average);
+    }
     const cv::Mat& mask = media.still().mask;
     const double share =
         mask.empty() ? 1.0 / (across * across) : double(cv::countNonZero(mask(area))) / cv::countNonZero(mask);

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 Progress = Union[bool, Callable[[str, float], object]]
 Seed = Union[int, np.random.RandomState, None]
 
+CORES = os.cpu_count() or 1
+
 
 class LBPWarning(UserWarning):
     """Something about the data or the settings that does not stop the work."""
@@ -42,10 +44,9 @@ def print_progress(stage: str, fraction: float) -> None:
 def control_of(progress: Progress = False, n_jobs: int | None = None) -> Control:
     if n_jobs == 0:
         raise ValueError("n_jobs is a number of threads, or None or -1 for one a core; not 0.")
-    cores = os.cpu_count() or 1
     threads = 0 if n_jobs in (None, -1) else operator.index(n_jobs or 0)
     listener = progress if callable(progress) else print_progress if progress else None
-    return listener, min(threads, cores) if threads >= 0 else max(1, cores + 1 + threads)
+    return listener, min(threads, CORES) if threads >= 0 else max(1, CORES + 1 + threads)
 
 
 def seed_of(random_state: Seed) -> int:

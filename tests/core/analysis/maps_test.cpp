@@ -62,6 +62,14 @@ TEST(EvidenceMap, OfALargeImageComesFromItsCellsAndStillFindsTheClass) {
   EXPECT_EQ(cv::countNonZero(evidence.colRange(4, 8) < 0), 32);
 }
 
+TEST(EvidenceMap, OfALargeImageComesFromALayoutsSmallPatches) {
+  const testing::ScratchFolder folder;
+  const cv::Mat evidence = evidenceMap(streakModel("mcmi:bits=5:layout=4x4"), writeCollage(folder, 1024), 1).evidence;
+  ASSERT_EQ(evidence.cols, 6);
+  EXPECT_EQ(cv::countNonZero(evidence.colRange(0, 2) > 0), 12);
+  EXPECT_EQ(cv::countNonZero(evidence.colRange(4, 6) < 0), 12);
+}
+
 TEST(ClassMap, ScalesWindowsOfAnySizeAsTheTrainingSamplesWere) {
   // Enlarged twice, so that only the same factor gives the streaks their length.
   Random random(1);
