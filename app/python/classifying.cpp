@@ -93,9 +93,16 @@ py::object evaluateOn(const std::string& settings, const py::list& sources, cons
   return objectOf(onCorpus(settings, labelledSamplesOf(sources, labels, groups), control, run));
 }
 
+bool isOneSmallImage(const Dataset& samples) {
+  if (samples.samples.size() != 1 || !samples.samples[0].pixels) return false;
+  const std::vector<cv::Mat>& frames = samples.samples[0].pixels->frames;
+  return frames.size() == 1 && frames[0].total() * frames[0].channels() <= 1'000'000;
+}
+
 py::tuple predictWith(const Model& model, const py::list& sources, const py::tuple& control) {
   const Dataset samples = samplesOf(sources);
-  const Predictions found = released(control, [&](const Job& job) { return model.predict(samples, job); });
+  const Predictions found = released(
+      control, [&](const Job& job) { return model.predict(samples, job); }, isOneSmallImage(samples));
   refuseSkipped(found.skipped);
   warnOf(found.warnings);
   cv::Mat scores(int(found.predictions.size()), int(model.trainingData().classes.size()), CV_64F);

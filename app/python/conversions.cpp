@@ -87,7 +87,7 @@ py::object objectOf(const nlohmann::json& json) {
   return py::none();
 }
 
-void runReleased(const py::tuple& control, const std::function<void(const Job&)>& work) {
+void runReleased(const py::tuple& control, const std::function<void(const Job&)>& work, bool brief) {
   constexpr std::chrono::milliseconds kBetweenLooks{50};
   const py::object listener = control[0];
   const int threads = control[1].cast<int>();
@@ -98,10 +98,11 @@ void runReleased(const py::tuple& control, const std::function<void(const Job&)>
     const std::scoped_lock lock(mutex);
     latest = progress;
   });
-  std::future<void> done = std::async(
-      std::launch::async, [&] { threads > 0 ? tbb::task_arena(threads).execute([&] { work(job); }) : work(job); });
+  const auto run = [&] { threads > 0 ? tbb::task_arena(threads).execute([&] { work(job); }) : work(job); };
+  std::future<void> done = std::async(brief ? std::launch::deferred : std::launch::async, run);
   const auto finishes = [&] {
     const py::gil_scoped_release release;
+    if (brief) done.wait();
     return done.wait_for(kBetweenLooks) == std::future_status::ready;
   };
   const auto snapshot = [&] {

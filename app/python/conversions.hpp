@@ -29,12 +29,14 @@ py::object objectOf(const nlohmann::json& json);
 
 /// Runs `work` without the GIL, on as many threads as the `Control` allows. Meanwhile this thread tells the control's
 /// listener of progress and lets Python handle signals; what either raises stops the work and is raised here.
-void runReleased(const py::tuple& control, const std::function<void(const Job&)>& work);
+/// `brief` work is over before anyone could stop it, and is spared a thread of its own.
+void runReleased(const py::tuple& control, const std::function<void(const Job&)>& work, bool brief);
 
 template <class Work>
-auto released(const py::tuple& control, const Work& work) {
+auto released(const py::tuple& control, const Work& work, bool brief = false) {
   std::optional<std::invoke_result_t<Work, const Job&>> result;
-  runReleased(control, [&](const Job& job) { result.emplace(work(job)); });
+  runReleased(
+      control, [&](const Job& job) { result.emplace(work(job)); }, brief);
   return std::move(*result);
 }
 
