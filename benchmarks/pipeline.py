@@ -200,14 +200,15 @@ def large_files(bench: Bench) -> None:
     small = bench.scratch / "small"
     bench.lbpw("generate small images", "sample", small, once=True)
     programs = {"0.1.0": bench.path("earlier"), "now": bench.options.bin / "lbpw"}
-    jobs = [(small, "mcmi", min(small.glob("*/*")), 2), (clips, "auto", "1080.mp4", 3), (images, "auto", "24.jpg", 3)]
+    jobs = [(small, "mcmi", min(small.glob("*/*")), 2), (clips, "auto", Path("1080.mp4"), 3),
+            (images, "auto", Path("24.jpg"), 3)]
     model = bench.scratch / "model.lbpm"
     for data, method, file, target in jobs:
         seconds = []
         for name, program in programs.items():
             run_once([program, "train", data, "--method", method, "-o", model, "--json"])
             command: list[object] = [program, "predict", model, bench.scratch / file, "--json", "--threads", 1]
-            seconds.append(bench.measure(f"{name}: predict {Path(file).name}", command).seconds)
+            seconds.append(bench.measure(f"{name}: predict {file.name}", command).seconds)
         compare("0.1.0's time over ours", seconds[0] / seconds[1], f"at least {target}")
     for flags in (["--method", "auto"], ["--preset", "land-use"], ["--method", "mcmi"]):
         bench.train(images, *flags)

@@ -26,7 +26,7 @@ struct Uncertainty {
 /// Of the sum of two independent errors (Welch and Satterthwaite).
 Uncertainty operator+(const Uncertainty& a, const Uncertainty& b) {
   const double variance = a.variance + b.variance;
-  if (variance == 0) return {0, std::min(a.freedom, b.freedom)};
+  if (variance == 0) return {0, a.freedom};
   return {variance, variance * variance / (a.variance * a.variance / a.freedom + b.variance * b.variance / b.freedom)};
 }
 

@@ -55,6 +55,11 @@ TEST(Significance, TestingTheSameSamplesAgainDoesNotNarrowTheInterval) {
             accuracyInterval({wrongOn(0, 10)}, unitsOf(1)).low);
 }
 
+TEST(Significance, TwoFlawlessRepeatsAreNoLessSureThanTwoWithAMistake) {
+  EXPECT_GT(accuracyInterval(std::vector(2, wrongOn(0, 0)), unitsOf(1)).low,
+            accuracyInterval(std::vector(2, wrongOn(0, 1)), unitsOf(1)).low);
+}
+
 TEST(Significance, IntervalsCoverAndEqualsGetNoVerdictUnderEveryProtocol) {
   using enum testing::Scenario::Splits;
   const std::vector<testing::Scenario> scenarios{
