@@ -23,10 +23,12 @@ Eigen::Map<PreciseMatrix> viewOfSums(const cv::Mat& sums) {
 }
 
 /// The weights from the lower triangle of KᵀWK + λL, which it overwrites, and KᵀWT.
-Matrix solveNormalEquations(Eigen::Ref<PreciseMatrix> system, PreciseMatrix solved, double ridge, const Job& job) {
+Matrix solveNormalEquations(Eigen::Ref<PreciseMatrix> system, const Eigen::Ref<const PreciseMatrix>& rightSides,
+                            double ridge, const Job& job) {
   // Equal landmarks make the system singular, and rounding then makes it indefinite.
   system.diagonal().array() += 1e-4 * ridge + 1e-12 * system.diagonal().maxCoeff();
   if (!factorise(system, job)) throw Error("Kernel ridge cannot be solved for these features.");
+  PreciseMatrix solved = rightSides;
   system.triangularView<Eigen::Lower>().solveInPlace(solved);
   system.transpose().triangularView<Eigen::Upper>().solveInPlace(solved);
   return solved.cast<float>();
