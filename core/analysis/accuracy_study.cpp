@@ -85,7 +85,7 @@ double heldOutAccuracy(const HeldOutTest& test, std::vector<FeatureVector> featu
       [&](std::size_t sample) { return classifier.project(features[training.size() + sample]); }, job);
   double right = 0;
   for (std::size_t sample = 0; sample < decisions.size(); ++sample)
-    right += decisions[sample].ranking.front() == test.corpus.label(test.heldOut[sample]) ? 1 : 0;
+    right += decisions[sample].label == test.corpus.label(test.heldOut[sample]) ? 1 : 0;
   return right / double(decisions.size());
 }
 

@@ -156,7 +156,7 @@ EvidenceMap evidenceMap(const Model& model, const SampleSource& sample, std::opt
 
   EvidenceMap map{backdropOf(media),
                   cv::Mat::zeros(grid.cells, grid.cells, CV_32FC1),
-                  label.value_or(decision.ranking.front()),
+                  label.value_or(decision.label),
                   {},
                   state.predictionFrom(decision, meter.imaging())};
   map.className = model.trainingData().classes.at(map.label);

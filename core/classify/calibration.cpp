@@ -69,9 +69,9 @@ std::vector<double> Calibration::probabilities(const ClassRatings& ratings, int 
   int pooled = 0;
   for (; pooled < int(order.size()) && shares[order[pooled]] >= level; ++pooled)
     level += (shares[order[pooled]] - level) / (pooled + 2);
-  constexpr double kLead = 1e-6;  // So that the largest probability names the winner.
-  for (int rival = 0; rival < pooled; ++rival) shares[order[rival]] = level * (1 - kLead);
-  shares[winner] = level * (1 + pooled * kLead);
+  constexpr double kLead = 1e-6;  // So that the probabilities name the winner, and keep its rivals in order.
+  shares[winner] = level * (1 + kLead * pooled / 2);
+  for (int rival = 0; rival < pooled; ++rival) shares[order[rival]] = shares[winner] - level * kLead * (rival + 1);
   return shares;
 }
 

@@ -46,14 +46,12 @@ Validation restoreValidation(const nlohmann::json& saved, std::span<const int> l
 
 Decision Classifier::Parts::decide(const RowVector& distances) const {
   const ClassRatings ratings = rule->rate(distances);
-  Decision decision{.ranking = rankClasses(ratings), .margins = marginsOf(ratings)};
+  Decision decision{.label = winnerOf(ratings), .margins = marginsOf(ratings)};
   if (calibration) {
-    decision.scores = calibration->probabilities(ratings, decision.ranking.front());
-    // Calibration keeps the winner, but may reorder its rivals.
-    std::ranges::stable_sort(decision.ranking, std::greater{}, [&](int label) { return decision.scores[label]; });
+    decision.scores = calibration->probabilities(ratings, decision.label);
   } else {
     decision.scores = softmax(ratings.logits);
-    std::swap(decision.scores[decision.ranking.front()], *std::ranges::max_element(decision.scores));
+    std::swap(decision.scores[decision.label], *std::ranges::max_element(decision.scores));
   }
   for (const int index : nearestFirst(distances.head(samples), kNearestShown))
     decision.nearest.emplace_back(index, distances[index]);
@@ -79,7 +77,7 @@ void Classifier::Parts::calibrate(const std::vector<int>& heldOut, const std::ve
   const Calibration& fitted = calibration.emplace(fitCalibration(ratings, labels, classSizes));
   validation.answers.resize(heldOut.size());
   for (std::size_t place = 0; place < heldOut.size(); ++place) {
-    const int predicted = rankClasses(ratings[place]).front();
+    const int predicted = winnerOf(ratings[place]);
     const std::vector<double> scores = fitted.probabilities(ratings[place], predicted);
     validation.answers[place] = {heldOut[place], labels[place], predicted, float(scores[predicted]),
                                  float(scores[labels[place]])};

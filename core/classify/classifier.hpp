@@ -14,7 +14,7 @@
 namespace lbpw {
 
 struct Decision {
-  std::vector<int> ranking;     ///< The classes, the predicted one first.
+  int label = 0;
   std::vector<double> scores;   ///< Each class's probability. That of the predicted class is the largest.
   std::vector<double> margins;  ///< Per class, its lead in log-odds over the average class, before calibration.
   std::vector<std::pair<int, float>> nearest;  ///< The nearest training samples and their distances.

@@ -5,13 +5,15 @@
 
 namespace lbpw {
 
-std::vector<int> rankClasses(const ClassRatings& ratings) {
-  std::vector<int> order(ratings.logits.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater{}, [&](int label) {
+int winnerOf(const ClassRatings& ratings) {
+  const auto standing = [&](int label) {
     return std::pair(ratings.votes.empty() ? 0 : ratings.votes[label], ratings.logits[label]);
-  });
-  return order;
+  };
+  int winner = 0;
+  for (int label = 1; label < int(ratings.logits.size()); ++label) {
+    if (standing(label) > standing(winner)) winner = label;
+  }
+  return winner;
 }
 
 std::vector<int> nearestFirst(const RowVector& distances, int count) {

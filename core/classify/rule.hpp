@@ -34,8 +34,8 @@ struct LabelledReferences {
 /// The fold of each training row, given the number of folds.
 using FoldSource = std::function<std::vector<int>(int folds)>;
 
-/// The classes from the best rated to the worst.
-std::vector<int> rankClasses(const ClassRatings& ratings);
+/// The best rated class; of equal ones, the first.
+int winnerOf(const ClassRatings& ratings);
 /// The places of the `count` least distances, nearest first; of equal ones, the earlier.
 std::vector<int> nearestFirst(const RowVector& distances, int count);
 /// The default γ: 2 over the mean distance between different samples.

@@ -153,7 +153,7 @@ SvmChoice searchSvm(const Matrix& distances, const std::vector<int>& labels, int
       const SvmRule rule(kernel, trainClassPairs(rowsOutside(folds, fold), labels, classCount, train, job.quiet()),
                          classCount);
       for (int sample = 0; sample < int(labels.size()); ++sample) {
-        if (folds[sample] == fold && rankClasses(rule.rate(distances.row(sample))).front() == labels[sample])
+        if (folds[sample] == fold && winnerOf(rule.rate(distances.row(sample))) == labels[sample])
           ++right[labels[sample]];
       }
     }

@@ -7,7 +7,6 @@
 
 #include "core/base/error.hpp"
 #include "core/dataset/name_matching.hpp"
-#include "core/evaluation/outcome_files.hpp"
 #include "core/io/names.hpp"
 
 namespace lbpw {
@@ -94,7 +93,6 @@ ExperimentResult scoreModel(const Model& model, const std::string& name, const D
   std::vector<int>& test = result.splits.emplace_back().test;
   test.resize(trial.outcomes.size());
   std::ranges::transform(trial.outcomes, test.begin(), &Outcome::sample);
-  trial.accuracy = double(std::ranges::count(trial.outcomes, 1, &Outcome::rank)) / double(test.size());
   result.methods.push_back({.name = name, .title = name, .trials = {std::move(trial)}, .outside = true});
   summarise(result);
   return result;

@@ -52,16 +52,6 @@ std::string splitsCsv(const ExperimentResult& result) {
   return text;
 }
 
-int rankAmong(const std::vector<float>& scores, int predicted, int truth, int classCount) {
-  if (predicted == truth) return 1;
-  if (scores.empty()) return classCount;
-  int rank = 2;
-  for (int label = 0; label < classCount; ++label) {
-    if (label != truth && label != predicted && scores[label] >= scores[truth]) ++rank;
-  }
-  return rank;
-}
-
 void addMethods(std::vector<MethodResult> methods, ExperimentResult& result) {
   for (MethodResult& method : methods) {
     const auto isTaken = [&](const MethodResult& other) {

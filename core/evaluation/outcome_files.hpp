@@ -20,9 +20,6 @@ std::string splitsCsv(const ExperimentResult& result);
 /// line, unless each method predicts exactly the test samples of every split.
 std::vector<MethodResult> readOutsideMethods(const std::filesystem::path& file, const ExperimentResult& result);
 
-/// `Outcome::rank` for a prediction made elsewhere. Without scores, a wrong one puts the true class last.
-int rankAmong(const std::vector<float>& scores, int predicted, int truth, int classCount);
-
 /// Adds them under titles of their own, and tests them against the others.
 void addMethods(std::vector<MethodResult> methods, ExperimentResult& result);
 

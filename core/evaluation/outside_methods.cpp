@@ -119,8 +119,6 @@ class OutsideReader {
                                   countOf(std::ranges::count(outcomes, kUnread, &Outcome::rank), "test sample"),
                                   trial + 1, result_.dataset.samples[missing->sample].path.string()));
         }
-        method.trials[trial].accuracy =
-            double(std::ranges::count(outcomes, 1, &Outcome::rank)) / double(outcomes.size());
       }
       makeScoresShares(method);
     }

@@ -33,7 +33,8 @@ void summariseTrials(MethodResult& method, const Dataset& dataset) {
   method.trainSeconds = method.testSeconds = 0;
   double tested = 0;
   double squares = 0;
-  for (const TrialResult& trial : method.trials) {
+  for (TrialResult& trial : method.trials) {
+    trial.accuracy = pooledAccuracy({&trial, 1});
     for (const Outcome& outcome : trial.outcomes) {
       ++method.confusion.at(dataset.samples.at(outcome.sample).label).at(outcome.predicted);
       ++method.rankAccuracies.at(outcome.rank - 1);
@@ -95,6 +96,16 @@ double majorityShare(const std::vector<std::vector<int>>& confusion) {
 }
 
 }  // namespace
+
+int rankAmong(const std::vector<float>& scores, int predicted, int truth, int classCount) {
+  if (predicted == truth) return 1;
+  if (scores.empty()) return classCount;
+  int rank = 2;
+  for (int label = 0; label < classCount; ++label) {
+    if (label != predicted && (label < truth ? scores[label] >= scores[truth] : scores[label] > scores[truth])) ++rank;
+  }
+  return rank;
+}
 
 void summarise(ExperimentResult& result) {
   if (result.units.empty()) result.units = unitsByGroup(result.dataset);

@@ -19,10 +19,13 @@ struct Outcome {
   bool operator==(const Outcome&) const = default;
 };
 
+/// `Outcome::rank`. Classes with equal scores keep their order. Without scores, a wrong prediction puts the truth last.
+int rankAmong(const std::vector<float>& scores, int predicted, int truth, int classCount);
+
 struct TrialResult {
   std::vector<Outcome> outcomes;
   int trainingSamples = 0;
-  double accuracy = 0;
+  double accuracy = 0;      ///< Set by `summarise`.
   double trainSeconds = 0;  ///< Without decoding.
   double testSeconds = 0;
   LearnedSummary learned;

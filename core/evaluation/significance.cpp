@@ -187,7 +187,7 @@ std::set<int> testedSamples(const ExperimentResult& result) {
 
 }  // namespace
 
-double pooledAccuracy(const std::vector<TrialResult>& trials) {
+double pooledAccuracy(std::span<const TrialResult> trials) {
   double right = 0;
   double tested = 0;
   for (const TrialResult& trial : trials) {

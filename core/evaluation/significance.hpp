@@ -9,7 +9,7 @@
 namespace lbpw {
 
 /// The share of right outcomes over all trials.
-double pooledAccuracy(const std::vector<TrialResult>& trials);
+double pooledAccuracy(std::span<const TrialResult> trials);
 
 /// Wilson's interval for as many independent samples as the units are worth (Korn and Graubard).
 Interval accuracyInterval(const std::vector<TrialResult>& trials, std::span<const int> units);

@@ -77,12 +77,11 @@ std::vector<TrialResult> TrialRunner::run(const Split& split, std::size_t trial,
                                                       job.part(trained, 1).step(results.size(), testCorpora.size()));
     TrialResult& result = results.emplace_back();
     for (std::size_t index = 0; index < decisions.size(); ++index) {
-      const std::vector<int>& ranking = decisions[index].ranking;
-      const int rank = int(std::ranges::find(ranking, corpus_.label(split.test[index])) - ranking.begin()) + 1;
-      const std::vector<double>& scores = decisions[index].scores;
-      result.outcomes.push_back({split.test[index], ranking.front(), rank, {scores.begin(), scores.end()}});
+      const Decision& decision = decisions[index];
+      std::vector<float> scores(decision.scores.begin(), decision.scores.end());
+      const int rank = rankAmong(scores, decision.label, corpus_.label(split.test[index]), int(scores.size()));
+      result.outcomes.push_back({split.test[index], decision.label, rank, std::move(scores)});
     }
-    result.accuracy = double(std::ranges::count(result.outcomes, 1, &Outcome::rank)) / double(decisions.size());
     result.trainingSamples = training.size();
     result.trainSeconds = trainSeconds;
     result.testSeconds = testWatch.seconds() + known_.secondsEach * double(split.test.size());

@@ -57,7 +57,7 @@ std::vector<NearSample> nearSamplesOf(const Decision& decision, const Dataset& t
 }
 
 Prediction Model::State::predictionFrom(Decision decision, const Imaging& measured) const {
-  const int label = decision.ranking.front();
+  const int label = decision.label;
   if (decision.familiar && isFarFainter(measured, imaging)) decision.familiar = false;
   return {.label = label,
           .confidence = decision.scores[label],

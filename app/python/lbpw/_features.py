@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 from lbpw import _core
 from lbpw._base import ImageEstimator, Progress, Seed, experiment_of, preprocessing_of, seed_of
 from lbpw._images import Array, Batch, Images, encoded, group_names, names_of
-from lbpw._shards import map_shards
+from lbpw._shards import map_samples
 from lbpw._structure import structures_of_method
 
 if TYPE_CHECKING:
@@ -77,9 +77,9 @@ class LBPFeatures(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ImageEstima
     def transform(self, X: Images, *, masks: Images | None = None, client: Any = None) -> Any:
         """A row of float32 for each image. With a Dask `client`, its workers read and describe them."""
         check_is_fitted(self)
-        shards = map_shards(describe_shard, self._model, Batch.of(X, masks), client, self._control())
+        vectors = map_samples(describe_shard, self._model, Batch.of(X, masks), client, self._control())
         rows = [(values, indices if len(indices) else np.arange(len(values), dtype=np.uint32))
-                for shard in shards for values, indices in shard]
+                for values, indices in vectors]
         shape = (len(rows), self._n_features_out)
         if self.sparse:
             starts = np.cumsum([0] + [len(values) for values, _ in rows])

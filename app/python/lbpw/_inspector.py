@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 from lbpw import _core
 from lbpw._base import ImageEstimator, Progress, Seed, pixel_settings_of, warn
 from lbpw._images import Array, Batch, Image, Images, Path, encoded, existing, is_path, like_input, marked, source_of
-from lbpw._shards import map_shards
+from lbpw._shards import map_samples
 from lbpw._structure import structures_of_codes
 
 if TYPE_CHECKING:
@@ -107,14 +107,13 @@ class LBPInspector(ImageEstimator):
     def anomaly_scores(self, X: Images, *, masks: Images | None = None, client: Any = None) -> Array:
         """The highest value of each image's map: the command line's `score`."""
         check_is_fitted(self)
-        return np.concatenate(map_shards(score_shard, self._model, Batch.of(X, masks), client, self._control()))
+        return np.array(map_samples(score_shard, self._model, Batch.of(X, masks), client, self._control()))
 
     def anomaly_maps(self, X: Images, *, masks: Images | None = None, client: Any = None) -> Any:
         """A float32 map of each image's size, higher where it is more unusual: a stack for a stack, else a list."""
         check_is_fitted(self)
         batch = Batch.of(X, masks)
-        shards = map_shards(map_shard, self._model, batch, client, self._control())
-        return like_input([one for shard in shards for one in shard], batch)
+        return like_input(map_samples(map_shard, self._model, batch, client, self._control()), batch)
 
     def decision_function(self, X: Images, *, masks: Images | None = None, client: Any = None) -> Array:
         """The anomaly score less the threshold: above 0 for a defective image."""

@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 from lbpw import _core
 from lbpw._base import ImageEstimator, Progress, Seed, pixel_settings_of
 from lbpw._images import Array, Batch, Images, Path, existing, is_path, like_input, ma, source_of
-from lbpw._shards import map_shards
+from lbpw._shards import map_samples
 from lbpw._structure import structures_of_codes
 
 if TYPE_CHECKING:
@@ -135,15 +135,14 @@ class LBPSegmenter(ImageEstimator):
         """A label image for each image: a stack for a stack, else a list. Pixels that do not count are masked."""
         check_is_fitted(self)
         batch = Batch.of(X, masks)
-        shards = map_shards(segment_shard, self._model, batch, client, self._control())
-        return like_input([in_classes(indices, self.classes_) for shard in shards for indices in shard], batch)
+        labels = map_samples(segment_shard, self._model, batch, client, self._control())
+        return like_input([in_classes(indices, self.classes_) for indices in labels], batch)
 
     def predict_proba(self, X: Images, *, masks: Images | None = None, client: Any = None) -> Any:
         """For each image, probabilities of rows × columns × `classes_`; all 0 where a pixel does not count."""
         check_is_fitted(self)
         batch = Batch.of(X, masks)
-        shards = map_shards(rate_shard, self._model, batch, client, self._control())
-        return like_input([planes for shard in shards for planes in shard], batch)
+        return like_input(map_samples(rate_shard, self._model, batch, client, self._control()), batch)
 
     def predict_chunks(self, image: Any) -> Any:
         """Segments one Dask array of rows × columns (× bands) lazily, chunk by chunk and without seams."""

@@ -111,3 +111,8 @@ def map_shards(task: Callable[..., Any], model: Any, batch: Batch, client: Any, 
     results = [call(runner.batch(batch.part(shard)), runner.control(step, len(shards)))
                for step, shard in enumerate(shards)]
     return list(runner.result(runner.call(listed_results, *results)))
+
+
+def map_samples(task: Callable[..., list[Any]], model: Any, batch: Batch, client: Any, control: Control) -> list[Any]:
+    """`map_shards` for a task that lists an answer for each sample."""
+    return [answer for shard in map_shards(task, model, batch, client, control) for answer in shard]

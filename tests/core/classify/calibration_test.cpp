@@ -33,7 +33,7 @@ Classifier::Problem clouds(int count, const std::vector<int>& classOf, double ap
 Validation answersOn(const Classifier& classifier, const Classifier::Problem& unseen) {
   Validation found;
   for (int sample = 0; const Decision& decision : classifier.decide(unseen.features, {})) {
-    const int predicted = decision.ranking.front();
+    const int predicted = decision.label;
     EXPECT_EQ(std::ranges::max_element(decision.scores) - decision.scores.begin(), predicted);
     EXPECT_NEAR(std::accumulate(decision.scores.begin(), decision.scores.end(), 0.0), 1, 1e-9);
     found.answers.push_back({sample, unseen.labels[sample], predicted, float(decision.scores[predicted])});
@@ -63,6 +63,14 @@ TEST(Calibration, GivesAWinnerByVotesTheLargestProbabilityButNotAnothersOwn) {
   const std::vector<double> shares = plain.probabilities({{std::log(0.1), std::log(0.7), std::log(0.2)}}, 0);
   EXPECT_THAT(shares, ::testing::Pointwise(::testing::DoubleNear(1e-4), {0.4, 0.4, 0.2}));
   EXPECT_GT(shares[0], shares[1]);
+}
+
+TEST(Calibration, KeepsInOrderTheRivalsThatShareTheWinnersProbability) {
+  const Calibration plain{.classSizes = {1, 1, 1}};
+  const std::vector<double> shares = plain.probabilities({{std::log(0.1), std::log(0.4), std::log(0.5)}}, 0);
+  EXPECT_GT(float(shares[0]), float(shares[2]));
+  EXPECT_GT(float(shares[2]), float(shares[1]));
+  EXPECT_NEAR(shares[0] + shares[1] + shares[2], 1, 1e-12);
 }
 
 TEST(Familiarity, FlagsFewKnownSamplesAndAnUnseenClass) {

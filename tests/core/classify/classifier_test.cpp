@@ -92,7 +92,7 @@ TEST(Classifier, OfEveryKindSeparatesClassesAndDecidesTheSameOnceRestored) {
             Classifier::restore(classifier.save(), problem.blocks, settings, problem.labels, 3), unseen.features);
         int right = 0;
         for (std::size_t k = 0; k < decisions.size(); ++k) {
-          right += decisions[k].ranking.front() == unseen.labels[k] ? 1 : 0;
+          right += decisions[k].label == unseen.labels[k] ? 1 : 0;
           EXPECT_EQ(decisions[k].scores, again[k].scores);
         }
         EXPECT_GT(right, 36);
@@ -106,7 +106,7 @@ TEST(Classifier, NeverPredictsAClassThatItWasNotTrainedOn) {
     Classifier::Problem problem = threeClasses(30, 1, 1);
     problem.classCount = 4;
     for (const Decision& decision : decisionsOn(Classifier(problem, {info.kind}, {}), threeClasses(9, 1, 2).features)) {
-      EXPECT_EQ(decision.ranking.back(), 3);
+      EXPECT_NE(decision.label, 3);
       EXPECT_EQ(decision.scores[3], 0);
     }
   }
@@ -152,8 +152,8 @@ TEST(Svm, FindsARareClassThatOverlapsACommonOne) {
   }
   const std::vector<Decision> decisions =
       decisionsOn(Classifier(problem, {ClassifierKind::LinearSvm}, {}), {{{-0.5F}}, {{1.8F}}});
-  EXPECT_EQ(decisions[0].ranking.front(), 0);
-  EXPECT_EQ(decisions[1].ranking.front(), 1);
+  EXPECT_EQ(decisions[0].label, 0);
+  EXPECT_EQ(decisions[1].label, 1);
 }
 
 TEST(Classifier, FindsARareClassInNoisyFeatures) {
@@ -171,7 +171,7 @@ TEST(Classifier, FindsARareClassInNoisyFeatures) {
     const std::vector<Decision> decisions =
         decisionsOn(Classifier(drawn(10, 500, 1), {kind}, {}), drawn(50, 50, 2).features);
     int right = 0;
-    for (int index = 0; index < 100; ++index) right += decisions[index].ranking.front() == (index < 50 ? 1 : 0) ? 1 : 0;
+    for (int index = 0; index < 100; ++index) right += decisions[index].label == (index < 50 ? 1 : 0) ? 1 : 0;
     EXPECT_GT(right, 80);
   }
 }
@@ -213,7 +213,7 @@ TEST(Ridge, CopesWithIdenticalSamplesAndNextToNoRidge) {
   for (int index = 3; index < 90; ++index) problem.features[index] = problem.features[index % 3];
   const std::vector<Decision> decisions =
       decisionsOn(Classifier(problem, {.kind = ClassifierKind::KernelRidge, .cost = 1e12}, {}), problem.features);
-  for (int label = 0; label < 3; ++label) EXPECT_EQ(decisions[label].ranking.front(), label);
+  for (int label = 0; label < 3; ++label) EXPECT_EQ(decisions[label].label, label);
 }
 
 TEST(Projection, TakesRootsThenComponentsAndStandardisesStatistics) {

@@ -18,7 +18,9 @@ ExperimentResult plannedOnFour() {
 
 std::vector<MethodResult> imported(const std::string& text) {
   const ScratchFolder folder;
-  return readOutsideMethods(folder.write("net.csv", text), plannedOnFour());
+  ExperimentResult result = plannedOnFour();
+  addMethods(readOutsideMethods(folder.write("net.csv", text), result), result);
+  return result.methods;
 }
 
 TEST(OutcomeFiles, OutcomesComeBackWholeFromCsvAndFromAProject) {
@@ -37,6 +39,14 @@ TEST(OutcomeFiles, OutcomesComeBackWholeFromCsvAndFromAProject) {
   EXPECT_EQ(restored.methods[1].interval, result.methods[0].interval);
   for (int trial = 0; trial < 5; ++trial)
     EXPECT_EQ(restored.methods[1].trials[trial].outcomes, result.methods[0].trials[trial].outcomes);
+}
+
+TEST(Rank, FollowsTheScoresAndGivesTiedClassesEachPlaceOnce) {
+  const std::vector<float> scores{0.1F, 0.5F, 0.1F, 0.2F, 0.1F};
+  std::vector<int> ranks(5);
+  for (int truth = 0; truth < 5; ++truth) ranks[truth] = rankAmong(scores, 1, truth, 5);
+  EXPECT_THAT(ranks, ::testing::ElementsAre(3, 1, 4, 2, 5));
+  EXPECT_EQ(rankAmong({}, 1, 0, 5), 5);
 }
 
 TEST(OutcomeFiles, AreReadAsSpreadsheetsAndOtherMachinesWriteThem) {

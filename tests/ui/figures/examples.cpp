@@ -124,7 +124,6 @@ ExperimentResult exampleResult(const std::vector<std::string>& classes) {
       for (int sample = fold; sample < count * kPerClass; sample += kTrials) {
         const int rank = random.uniform() < 0.8 ? 1 : 2 + int(random.below(count - 1));
         trial.outcomes.push_back({sample, (sample / kPerClass + rank - 1) % count, rank});
-        trial.accuracy += rank == 1 ? double(kTrials) / (count * kPerClass) : 0;
       }
       method.trials.push_back(std::move(trial));
     }
