@@ -130,7 +130,8 @@ Corpus Corpus::prepare(std::shared_ptr<State> state, bool skipUnusable, const Jo
   const ReadOptions reading{options.preprocessing, options.keepColour, state->clipBytes(), options.findCopies};
   std::vector<SketchedSample> sketched(reasons.size());
   // In one block, which goes back to the system; freed one by one, they would leave holes between the pixels.
-  const cv::Mat sketches(options.findCopies ? int(reasons.size()) : 0, Sketch::kSide * Sketch::kSide, CV_8UC1);
+  std::vector<std::array<uchar, std::size_t{Sketch::kSide} * Sketch::kSide>> sketches(
+      options.findCopies ? reasons.size() : 0);
   parallelFor(reasons.size(), job.part(0, 0.9, "Reading samples"), [&](std::size_t index) {
     Sample& sample = dataset.samples[index];
     if (sample.path.empty()) sample.path = fmt::format("array {}", index);
@@ -138,7 +139,7 @@ Corpus Corpus::prepare(std::shared_ptr<State> state, bool skipUnusable, const Jo
       const auto prepared = std::make_shared<PreparedSample>(sample.source(), reading, job.quiet());
       sketched[index] = {prepared->facts().hash, prepared->takeSketch()};
       if (cv::Mat& levels = sketched[index].sketch.levels; !levels.empty()) {
-        const cv::Mat place = sketches.row(int(index)).reshape(1, Sketch::kSide);
+        const cv::Mat place(Sketch::kSide, Sketch::kSide, CV_8UC1, sketches[index].data());
         levels.copyTo(place);
         levels = place;
       }
