@@ -62,14 +62,11 @@ struct EvidenceGrid {
   }
 };
 
-/// Whether the features of a sample are, near enough, the mean of those of its cells.
+/// Whether the features of a sample that keep no place are, near enough, the mean of those of its cells.
 bool isMeanOfCells(const Model::State& model, const EvidenceGrid& grid) {
-  const Descriptor& descriptor = *model.pipeline.descriptor;
   const auto coversAll = [](const FeatureBlock& block) { return block.area.area() > 0.9F; };
-  const auto isPlaced = [](const BankPart& part) { return part.weight > 0 && part.pooling.ends_with("places"); };
   const Shape& least = model.intake.needs.leastShape;
-  return std::ranges::all_of(descriptor.blocks(), coversAll) &&
-         std::ranges::none_of(descriptor.learned().bank.value_or(BankSummary{}).parts, isPlaced) &&
+  return std::ranges::all_of(model.pipeline.descriptor->blocks(), coversAll) &&
          grid.shape.width / grid.cells >= 4 * least.width && grid.shape.height / grid.cells >= 4 * least.height;
 }
 
@@ -80,15 +77,27 @@ bool hasSmallPatches(const Descriptor& descriptor) {
                              [](const FeatureBlock& block) { return block.area.area() <= 1.01F / 9; });
 }
 
-/// How much of each block's patch lies in `area`.
-std::vector<float> sharesWithin(const Descriptor& descriptor, const Shape& shape, const cv::Rect& area) {
+/// How much of `patch`, which is in shares of the sample's sides, lies in `area`.
+float shareWithin(const cv::Rect2f& patch, const Shape& shape, const cv::Rect& area) {
   const cv::Size2d size(shape.width, shape.height);
   const cv::Rect2f hidden =
       cv::Rect2d(area.x / size.width, area.y / size.height, area.width / size.width, area.height / size.height);
-  const std::vector<FeatureBlock> blocks = descriptor.blocks();
+  return (patch & hidden).area() / patch.area();
+}
+
+std::vector<float> patchShares(const std::vector<FeatureBlock>& blocks, const Shape& shape, const cv::Rect& area) {
   std::vector<float> shares(blocks.size());
   std::ranges::transform(blocks, shares.begin(),
-                         [&](const FeatureBlock& block) { return (block.area & hidden).area() / block.area.area(); });
+                         [&](const FeatureBlock& block) { return shareWithin(block.area, shape, area); });
+  return shares;
+}
+
+std::vector<std::vector<float>> cellShares(const std::vector<FeatureBlock>& blocks, const Shape& shape,
+                                           const cv::Rect& area) {
+  std::vector<std::vector<float>> shares(blocks.size());
+  for (std::size_t block = 0; block < blocks.size(); ++block) {
+    for (const cv::Rect2f& cell : blocks[block].cells) shares[block].push_back(shareWithin(cell, shape, area));
+  }
   return shares;
 }
 
@@ -129,6 +138,7 @@ EvidenceMap evidenceMap(const Model& model, const SampleSource& sample, std::opt
   const FeatureVector whole = pipeline.project(meter.media(), job);
   const Decision decision = pipeline.classifier.decide({&whole, 1}, job.quiet()).front();
   const std::vector<float> average = pipeline.classifier.average();
+  const std::vector<FeatureBlock> blocks = pipeline.descriptor->blocks();
 
   // Each region is a block of 2×2 cells, and each cell lies in four of them. That describes the sample once for each,
   // so a large one has few cells and lets its patches stand for them, or else has each described by itself.
@@ -146,12 +156,13 @@ EvidenceMap evidenceMap(const Model& model, const SampleSource& sample, std::opt
     const cv::Rect area = grid.areaOf(blockAt(index));
     if (!byCell) {
       return pipeline.classifier.fade(byPatch ? whole : pipeline.project(withoutArea(media, area), job),
-                                      sharesWithin(*pipeline.descriptor, shape, area), average);
+                                      patchShares(blocks, shape, area), average);
     }
     const cv::Mat& mask = media.still().mask;
     const double share =
         mask.empty() ? 1.0 / (across * across) : double(cv::countNonZero(mask(area))) / cv::countNonZero(mask);
-    return pipeline.classifier.exchange(whole, pipeline.project(media.cropped(area), job), float(share), average);
+    return pipeline.classifier.exchange(whole, pipeline.project(media.cropped(area), job), float(share),
+                                        cellShares(blocks, shape, area), average);
   };
 
   EvidenceMap map{backdropOf(media),

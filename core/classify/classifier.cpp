@@ -211,11 +211,24 @@ FeatureVector Classifier::fade(FeatureVector projected, const std::vector<float>
 }
 
 FeatureVector Classifier::exchange(const FeatureVector& whole, const FeatureVector& region, float share,
+                                   const std::vector<std::vector<float>>& cellShares,
                                    const std::vector<float>& average) const {
-  std::vector<float> mixed = average;
-  for (std::size_t entry = 0; entry < region.values.size(); ++entry) mixed[region.index(entry)] -= region.values[entry];
-  for (float& value : mixed) value *= share;
-  for (std::size_t entry = 0; entry < whole.values.size(); ++entry) mixed[whole.index(entry)] += whole.values[entry];
+  const auto dense = [&](const FeatureVector& features) {
+    std::vector<float> all(average.size());
+    for (std::size_t entry = 0; entry < features.values.size(); ++entry)
+      all[features.index(entry)] = features.values[entry];
+    return all;
+  };
+  std::vector<float> mixed = dense(whole);
+  const std::vector<float> own = dense(region);
+  std::size_t at = 0;
+  for (const auto& [block, size] : parts_->projection.outputBlocks()) {
+    const std::vector<float>& cells = cellShares[block];
+    for (std::size_t feature = 0; feature < size; ++feature, ++at) {
+      mixed[at] +=
+          cells.empty() ? share * (average[at] - own[at]) : cells[feature % cells.size()] * (average[at] - mixed[at]);
+    }
+  }
   if (parts_->training.references.metric() == Metric::ChiSquare) {
     for (float& value : mixed) value = std::max(value, 0.0F);
   }

@@ -84,8 +84,9 @@ class Classifier {
   FeatureVector fade(FeatureVector projected, const std::vector<float>& shares,
                      const std::vector<float>& average) const;
   /// Puts an average region in place of `region`, which is this share of `whole`. Needs a non-empty `average`.
+  /// A block whose features keep their places has in `cellShares` how much of each of its cells the region covers.
   FeatureVector exchange(const FeatureVector& whole, const FeatureVector& region, float share,
-                         const std::vector<float>& average) const;
+                         const std::vector<std::vector<float>>& cellShares, const std::vector<float>& average) const;
 
   nlohmann::json save() const;
   static Classifier restore(const nlohmann::json& saved, const std::vector<FeatureBlock>& blocks,

@@ -26,7 +26,8 @@ struct FeatureBlock {
   std::uint32_t size = 0;
   float weight = 1;
   Kind kind = Kind::Histogram;
-  cv::Rect2f area{0, 0, 1, 1};  ///< The part of the sample that it describes, in shares of its width and height.
+  cv::Rect2f area{0, 0, 1, 1};    ///< The part of the sample that it describes, in shares of its width and height.
+  std::vector<cv::Rect2f> cells;  ///< If its features keep their places: those that they describe in turn, repeating.
 };
 
 std::size_t dimensionOf(const std::vector<FeatureBlock>& blocks);

@@ -61,7 +61,7 @@ void Projection::Stage::gather(const FeatureVector& features, float* row) const 
 void Projection::layOut(const std::vector<FeatureBlock>& blocks, const ClassifierSettings& settings) {
   std::uint32_t start = 0;
   for (std::size_t index = 0; index < blocks.size(); ++index) {
-    const auto [size, weight, kind, area] = blocks[index];
+    const auto& [size, weight, kind, area, cells] = blocks[index];
     if (kind != FeatureBlock::Kind::Statistics || !settings.usesChiSquare()) {
       stages_.push_back(
           {index, start, size, weight, kind == FeatureBlock::Kind::Histogram && !settings.usesChiSquare()});

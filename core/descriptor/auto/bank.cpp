@@ -42,7 +42,8 @@ std::vector<FeatureBlock> Bank::blocks() const {
   std::vector<FeatureBlock> all;
   all.reserve(contents_.members.size());
   for (const Member& member : contents_.members)
-    all.push_back({std::uint32_t(member.mean.size()), 1, FeatureBlock::Kind::Plain});
+    all.push_back(
+        {.size = std::uint32_t(member.mean.size()), .kind = FeatureBlock::Kind::Plain, .cells = member.part->cells()});
   return all;
 }
 

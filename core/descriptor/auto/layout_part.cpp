@@ -68,6 +68,16 @@ class LayoutPart : public Part {
     return features;
   }
 
+  std::vector<cv::Rect2f> cells() const override {
+    const float quarter = 1 / float(quarters_);
+    std::vector<cv::Rect2f> areas;
+    for (int row = 0; row + 1 < quarters_; ++row) {
+      for (int column = 0; column + 1 < quarters_; ++column)
+        areas.emplace_back(float(column) * quarter, float(row) * quarter, 2 * quarter, 2 * quarter);
+    }
+    return areas;
+  }
+
   BankPart summary(Invariance /*invariance*/) const override {
     return summaryOf(basis_, "Where patterns lie, " + layer_.name(),
                      fmt::format("{0}×{0} cells in their places", quarters_ - 1));

@@ -33,6 +33,9 @@ class Part {
   virtual std::vector<RowVector> finish(const std::vector<double>& sums,
                                         const std::vector<Invariance>& invariances) const = 0;
 
+  /// `FeatureBlock::cells`.
+  virtual std::vector<cv::Rect2f> cells() const { return {}; }
+
   virtual BankPart summary(Invariance invariance) const = 0;
   virtual nlohmann::json save() const = 0;
 };

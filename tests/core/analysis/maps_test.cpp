@@ -70,6 +70,30 @@ TEST(EvidenceMap, OfALargeImageComesFromALayoutsSmallPatches) {
   EXPECT_EQ(cv::countNonZero(evidence.colRange(4, 6) < 0), 12);
 }
 
+TEST(EvidenceMap, OfALargeImageFindsAClassThatOnlyAPlaceTellsApart) {
+  Random random(1);
+  // The same streaks on the same ground, in the top right quarter or in the bottom right one.
+  const auto draw = [&](int side, int label) {
+    cv::Mat image = testing::streakedNoise({side, side}, 1, random).frames[0];
+    testing::streakedNoise({side / 2, side / 2}, 2, random)
+        .frames[0]
+        .copyTo(image({side / 2, label * side / 2, side / 2, side / 2}));
+    return image;
+  };
+  std::vector<cv::Mat> images(24);
+  std::vector<std::string> labels(24);
+  for (int index = 0; index < 24; ++index) {
+    images[index] = draw(48, index % 2);
+    labels[index] = std::to_string(index % 2);
+  }
+  const Model model =
+      Model::train({.methods = {MethodSpec::parse("auto:orientation=upright:camera=fixed")}}, images, labels);
+  const cv::Mat evidence = evidenceMap(model, PixelArray{{draw(1024, 0)}}, 0).evidence;
+  ASSERT_EQ(evidence.cols, 8);
+  EXPECT_EQ(cv::countNonZero(evidence.colRange(5, 8) > 0), 24);
+  EXPECT_GT(cv::mean(evidence.colRange(5, 8))[0], 4 * cv::mean(cv::abs(evidence.colRange(0, 3)))[0]);
+}
+
 TEST(ClassMap, ScalesWindowsOfAnySizeAsTheTrainingSamplesWere) {
   // Enlarged twice, so that only the same factor gives the streaks their length.
   Random random(1);
