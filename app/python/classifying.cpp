@@ -5,7 +5,6 @@
 #include "app/lbpw/output/result_output.hpp"
 #include "app/python/conversions.hpp"
 #include "core/analysis/maps.hpp"
-#include "core/base/error.hpp"
 #include "core/classify/landmark_plan.hpp"
 #include "core/descriptor/learned_summary_json.hpp"
 #include "core/evaluation/check.hpp"

@@ -63,18 +63,15 @@ struct EvidenceGrid {
 };
 
 /// Whether the features of a sample that keep no place are, near enough, the mean of those of its cells.
-bool isMeanOfCells(const Model::State& model, const EvidenceGrid& grid) {
+bool isMeanOfCells(const std::vector<FeatureBlock>& blocks, const Shape& least, const EvidenceGrid& grid) {
   const auto coversAll = [](const FeatureBlock& block) { return block.area.area() > 0.9F; };
-  const Shape& least = model.intake.needs.leastShape;
-  return std::ranges::all_of(model.pipeline.descriptor->blocks(), coversAll) &&
-         grid.shape.width / grid.cells >= 4 * least.width && grid.shape.height / grid.cells >= 4 * least.height;
+  return std::ranges::all_of(blocks, coversAll) && grid.shape.width / grid.cells >= 4 * least.width &&
+         grid.shape.height / grid.cells >= 4 * least.height;
 }
 
-/// Whether it has patches as small as a large sample's regions, so that their features alone tell where the evidence
-/// lies.
-bool hasSmallPatches(const Descriptor& descriptor) {
-  return std::ranges::any_of(descriptor.blocks(),
-                             [](const FeatureBlock& block) { return block.area.area() <= 1.01F / 9; });
+/// Patches as small as a large sample's regions tell by their features alone where the evidence lies.
+bool hasSmallPatches(const std::vector<FeatureBlock>& blocks) {
+  return std::ranges::any_of(blocks, [](const FeatureBlock& block) { return block.area.area() <= 1.01F / 9; });
 }
 
 /// How much of `patch`, which is in shares of the sample's sides, lies in `area`.
@@ -143,8 +140,8 @@ EvidenceMap evidenceMap(const Model& model, const SampleSource& sample, std::opt
   // Each region is a block of 2×2 cells, and each cell lies in four of them. That describes the sample once for each,
   // so a large one has few cells and lets its patches stand for them, or else has each described by itself.
   const bool large = double(shape.width) * shape.height * shape.frames > 1e6;
-  const bool byCell = large && !average.empty() && isMeanOfCells(state, {shape, 8});
-  const bool byPatch = large && hasSmallPatches(*pipeline.descriptor);
+  const bool byCell = large && !average.empty() && isMeanOfCells(blocks, state.intake.needs.leastShape, {shape, 8});
+  const bool byPatch = large && hasSmallPatches(blocks);
   const EvidenceGrid grid{shape, std::min({byCell ? 8 : large ? 6 : 12, shape.width / 2, shape.height / 2})};
   const int side = byCell ? 1 : 2;
   const int across = grid.cells + side - 1;

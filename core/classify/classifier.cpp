@@ -213,14 +213,8 @@ FeatureVector Classifier::fade(FeatureVector projected, const std::vector<float>
 FeatureVector Classifier::exchange(const FeatureVector& whole, const FeatureVector& region, float share,
                                    const std::vector<std::vector<float>>& cellShares,
                                    const std::vector<float>& average) const {
-  const auto dense = [&](const FeatureVector& features) {
-    std::vector<float> all(average.size());
-    for (std::size_t entry = 0; entry < features.values.size(); ++entry)
-      all[features.index(entry)] = features.values[entry];
-    return all;
-  };
-  std::vector<float> mixed = dense(whole);
-  const std::vector<float> own = dense(region);
+  std::vector<float> mixed = denseValues(whole, average.size());
+  const std::vector<float> own = denseValues(region, average.size());
   std::size_t at = 0;
   for (const auto& [block, size] : parts_->projection.outputBlocks()) {
     const std::vector<float>& cells = cellShares[block];

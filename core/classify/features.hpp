@@ -16,6 +16,8 @@ struct FeatureVector {
   std::uint32_t index(std::size_t entry) const { return indices.empty() ? std::uint32_t(entry) : indices[entry]; }
 };
 
+std::vector<float> denseValues(const FeatureVector& features, std::size_t dimension);
+
 /// A stretch of a feature vector that is projected and weighted as one.
 struct FeatureBlock {
   enum class Kind {

@@ -40,14 +40,6 @@ std::string featureHeader(FeatureFormat format, std::size_t dimension) {
   return header + '\n';
 }
 
-std::vector<float> denseValues(const FeatureVector& features, std::size_t dimension) {
-  std::vector<float> dense(dimension);
-  for (std::size_t entry = 0; entry < features.values.size(); ++entry) {
-    dense.at(features.index(entry)) = features.values[entry];
-  }
-  return dense;
-}
-
 std::string npyRow(const std::vector<float>& values) {
   return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float)};
 }

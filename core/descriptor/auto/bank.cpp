@@ -53,7 +53,9 @@ FeatureVector Bank::describe(const Media& media, const Job& job) const {
   std::vector<PartPtr> parts(members.size());
   std::ranges::transform(members, parts.begin(), &Member::part);
   const auto features = describeParts(parts, media, {contents_.invariance}, job, contents_.levelled);
-  FeatureVector joined{std::vector<float>(dimensionOf(blocks()))};
+  std::size_t dimension = 0;
+  for (const Member& member : members) dimension += member.mean.size();
+  FeatureVector joined{std::vector<float>(dimension)};
   Eigen::Map<Matrix> row(joined.values.data(), 1, std::ssize(joined.values));
   Eigen::Index first = 0;
   for (std::size_t index = 0; index < members.size(); first += members[index++].mean.size()) {

@@ -11,6 +11,7 @@
 #include "core/classify/projection.hpp"
 #include "core/classify/ridge.hpp"
 #include "core/classify/rule.hpp"
+#include "core/evaluation/result.hpp"
 #include "tests/support/every_target.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -107,6 +108,7 @@ TEST(Classifier, NeverPredictsAClassThatItWasNotTrainedOn) {
     problem.classCount = 4;
     for (const Decision& decision : decisionsOn(Classifier(problem, {info.kind}, {}), threeClasses(9, 1, 2).features)) {
       EXPECT_NE(decision.label, 3);
+      EXPECT_EQ(rankAmong({decision.scores.begin(), decision.scores.end()}, decision.label, 3, 4), 4);
       EXPECT_EQ(decision.scores[3], 0);
     }
   }
