@@ -8,7 +8,7 @@
 #include <opencv2/imgcodecs.hpp>
 
 #include "core/base/parallel.hpp"
-#include "core/descriptor/method.hpp"
+#include "core/features/method.hpp"
 #include "core/pattern/code_map.hpp"
 #include "core/pattern/mapping.hpp"
 

@@ -10,9 +10,9 @@ extern "C" {
 #include <chrono>
 #include <opencv2/imgcodecs.hpp>
 
-#include "core/learn/wide_pool.hpp"
 #include "core/pattern/histogram.hpp"
 #include "core/pattern/pair_counts.hpp"
+#include "core/select/wide_pool.hpp"
 
 namespace {
 

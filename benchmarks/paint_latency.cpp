@@ -6,8 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include "core/base/parallel.hpp"
+#include "core/codecs/image_writer.hpp"
 #include "core/dataset/synthetic.hpp"
-#include "core/io/image_writer.hpp"
 #include "tests/ui/driver/painting.hpp"
 
 namespace {

@@ -1,6 +1,6 @@
 # Data flows one way: a folder includes only those before it in this list, and `core` includes no Qt.
-set(layers core/base core/image core/io core/dataset core/pattern core/learn core/classify core/descriptor core/model
-  core/evaluation core/analysis core/segment core/store ui/figures ui/models ui/controllers ui/views app)
+set(layers core/base core/image core/codecs core/dataset core/pattern core/select core/learners core/features core/tasks
+  core/evaluation core/analysis core/store ui/figures ui/models ui/controllers ui/views app)
 
 set(later ${layers})
 foreach(layer IN LISTS layers)

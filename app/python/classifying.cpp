@@ -5,17 +5,17 @@
 #include "app/lbpw/output/result_output.hpp"
 #include "app/python/conversions.hpp"
 #include "core/analysis/maps.hpp"
-#include "core/classify/landmark_plan.hpp"
-#include "core/descriptor/learned_summary_json.hpp"
+#include "core/codecs/names.hpp"
 #include "core/evaluation/check.hpp"
 #include "core/evaluation/preset.hpp"
 #include "core/evaluation/runner.hpp"
-#include "core/io/names.hpp"
-#include "core/model/feature_extractor.hpp"
-#include "core/model/landmark_training.hpp"
-#include "core/model/model_state.hpp"
-#include "core/model/settings_json.hpp"
-#include "core/segment/features/feature_maps.hpp"
+#include "core/features/learned_summary_json.hpp"
+#include "core/image/feature_maps.hpp"
+#include "core/learners/landmark_plan.hpp"
+#include "core/tasks/classify/feature_extractor.hpp"
+#include "core/tasks/classify/landmark_training.hpp"
+#include "core/tasks/classify/model_state.hpp"
+#include "core/tasks/settings_json.hpp"
 
 namespace lbpw::python {
 namespace {
@@ -132,7 +132,7 @@ py::object summaryOfModel(const Model& model) {
   const std::optional<double> accuracy = model.validation().accuracy();
   return objectOf({{"experiment", model.experiment()},
                    {"learned", model.learned()},
-                   {"white", whiteLevelToJson(model.state().intake.white)},
+                   {"white", whiteLevelToJson(model.state().input.white)},
                    {"classes", model.trainingData().classes},
                    {"validation_accuracy", accuracy ? nlohmann::json(*accuracy) : nlohmann::json()}});
 }
@@ -177,9 +177,9 @@ Model withMoreSamples(const Model& model, const py::list& sources, const Names& 
                       const py::tuple& control) {
   Dataset samples = labelledSamplesOf(sources, labels, groups);
   Model grown = released(control, [&](const Job& job) {
-    const Intake& intake = model.state().intake;
-    const Corpus corpus = Corpus::fromSamples(std::move(samples), {intake.preprocessing, intake.needs.colour},
-                                              job.part(0, 0.2, "Reading"));
+    const InputSpec& input = model.state().input;
+    const Corpus corpus =
+        Corpus::fromSamples(std::move(samples), {input.preprocessing, input.needs.colour}, job.part(0, 0.2, "Reading"));
     return model.withSamples(corpus, job.part(0.2, 1, "Training"));
   });
   refuseSkipped(grown.trainingData().skipped);

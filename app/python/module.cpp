@@ -3,13 +3,14 @@
 #include "app/python/conversions.hpp"
 #include "core/base/error.hpp"
 #include "core/base/parallel.hpp"
+#include "core/codecs/decode.hpp"
 #include "core/dataset/dataset_json.hpp"
-#include "core/descriptor/learned_summary_json.hpp"
-#include "core/io/decode.hpp"
-#include "core/model/model.hpp"
+#include "core/dataset/run_files.hpp"
+#include "core/features/learned_summary_json.hpp"
 #include "core/pattern/code_map.hpp"
 #include "core/store/container.hpp"
 #include "core/store/pixel_model_file.hpp"
+#include "core/tasks/classify/model.hpp"
 
 namespace lbpw::python {
 namespace {
@@ -35,10 +36,10 @@ py::tuple loadAnyModel(const std::string& file) {
   {
     const py::gil_scoped_release release;
     readContainer(kModelContainer, file, [&](const nlohmann::json& saved) {
-      const ModelTask task = parseTask(saved.value("task", "classify"));
-      if (task == ModelTask::Classify) model = Model::restore(saved);
-      if (task == ModelTask::Segment) model = Segmenter::restore(saved);
-      if (task == ModelTask::Inspect) model = Inspector::restore(saved);
+      const TaskKind task = parseTask(saved.value("task", "classify"));
+      if (task == TaskKind::Classify) model = Model::restore(saved);
+      if (task == TaskKind::Segment) model = Segmenter::restore(saved);
+      if (task == TaskKind::Inspect) model = Inspector::restore(saved);
       labelType = saved.value("label_type", "");
     });
   }

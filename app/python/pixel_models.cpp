@@ -2,12 +2,12 @@
 
 #include "app/python/conversions.hpp"
 #include "core/base/error.hpp"
+#include "core/codecs/decode.hpp"
 #include "core/dataset/dataset_json.hpp"
-#include "core/io/decode.hpp"
-#include "core/segment/features/tiles.hpp"
-#include "core/segment/inspect/inspect_layout.hpp"
-#include "core/segment/inspect/inspector.hpp"
-#include "core/segment/segmenter.hpp"
+#include "core/dataset/inspect_layout.hpp"
+#include "core/features/dense/tiles.hpp"
+#include "core/tasks/inspect/inspector.hpp"
+#include "core/tasks/segment/segmenter.hpp"
 
 namespace lbpw::python {
 namespace {

@@ -9,12 +9,12 @@
 #include "core/base/error.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
-#include "core/descriptor/histogram_features.hpp"
-#include "core/learn/learn_structures.hpp"
-#include "core/learn/sample_selection.hpp"
-#include "core/learn/wide_pool.hpp"
-#include "core/model/pipeline.hpp"
+#include "core/features/histogram_features.hpp"
 #include "core/pattern/histogram.hpp"
+#include "core/select/learn_structures.hpp"
+#include "core/select/sample_selection.hpp"
+#include "core/select/wide_pool.hpp"
+#include "core/tasks/classify/pipeline.hpp"
 
 namespace lbpw {
 namespace {

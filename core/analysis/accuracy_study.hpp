@@ -4,7 +4,7 @@
 
 #include "core/analysis/correlation.hpp"
 #include "core/analysis/information_study.hpp"
-#include "core/classify/classifier_settings.hpp"
+#include "core/learners/classifier_settings.hpp"
 
 namespace lbpw {
 

@@ -6,9 +6,9 @@
 #include <numeric>
 
 #include "core/base/error.hpp"
-#include "core/classify/rule.hpp"
-#include "core/io/names.hpp"
-#include "core/model/model_state.hpp"
+#include "core/codecs/names.hpp"
+#include "core/learners/rule.hpp"
+#include "core/tasks/classify/model_state.hpp"
 
 namespace lbpw {
 namespace {
@@ -44,9 +44,10 @@ std::size_t LabelAudit::doubtful() const { return std::ranges::count_if(suspects
 
 LabelAudit auditLabels(const Experiment& experiment, const Corpus& corpus, const Job& job) {
   TrainingPlan plan = planTraining(experiment, corpus, Samples::All);
-  const Classifier classifier = trainPipeline(plan.method, experiment.classifier, plan.training,
-                                              job.part(0, 0.95, "Checking labels"), nullptr, Scrutiny::EverySample)
-                                    .classifier;
+  const Classifier classifier =
+      trainPipeline(plan.method, experiment.classifier, plan.training, job.part(0, 0.95, "Checking labels"), nullptr,
+                    ValidationLevel::EverySample)
+          .classifier;
   std::vector<HeldOutAnswer> answers = classifier.validation().answers;
   if (answers.empty()) {
     throw Error(

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <opencv2/core.hpp>
 
-#include "core/learn/entropy.hpp"
+#include "core/select/entropy.hpp"
 
 namespace lbpw {
 namespace {

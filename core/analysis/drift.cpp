@@ -6,7 +6,7 @@
 #include <array>
 #include <cmath>
 
-#include "core/model/model_state.hpp"
+#include "core/tasks/classify/model_state.hpp"
 
 namespace lbpw {
 namespace {

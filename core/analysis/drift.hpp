@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "core/model/model.hpp"
+#include "core/tasks/classify/model.hpp"
 
 namespace lbpw {
 

@@ -9,11 +9,11 @@
 #include "core/analysis/structure_lab.hpp"
 #include "core/base/error.hpp"
 #include "core/base/random.hpp"
-#include "core/learn/entropy.hpp"
-#include "core/learn/learn_structures.hpp"
-#include "core/learn/true_information.hpp"
-#include "core/learn/wide_pool.hpp"
-#include "core/model/pipeline.hpp"
+#include "core/select/entropy.hpp"
+#include "core/select/learn_structures.hpp"
+#include "core/select/true_information.hpp"
+#include "core/select/wide_pool.hpp"
+#include "core/tasks/classify/pipeline.hpp"
 
 namespace lbpw {
 namespace {

@@ -6,9 +6,9 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/base/error.hpp"
-#include "core/io/decode.hpp"
-#include "core/io/image_writer.hpp"
-#include "core/model/model_state.hpp"
+#include "core/codecs/decode.hpp"
+#include "core/codecs/image_writer.hpp"
+#include "core/tasks/classify/model_state.hpp"
 
 namespace lbpw {
 namespace {
@@ -106,7 +106,7 @@ Media withoutArea(const Media& media, const cv::Rect& area) {
 
 /// As the model's training samples were prepared, but scaled by their factor and not to their size.
 Preprocessing windowPreprocessing(const Model::State& model, cv::Size window) {
-  Preprocessing preprocessing = model.intake.preprocessing;
+  Preprocessing preprocessing = model.input.preprocessing;
   if (!preprocessing.shortestSide && !preprocessing.size) return preprocessing;
   const auto scaled = [](int side, double after, int before) { return std::max(1, cvRound(side * after / before)); };
   preprocessing.shortestSide.reset();
@@ -129,7 +129,7 @@ cv::Mat labelPalette() {
 EvidenceMap evidenceMap(const Model& model, const SampleSource& sample, std::optional<int> label, const Job& job) {
   const Model::State& state = model.state();
   const Pipeline& pipeline = state.pipeline;
-  const Media media = namingTheFile(sample.path, [&] { return state.intake.open(sample, job.quiet()); });
+  const Media media = namingTheFile(sample.path, [&] { return state.input.open(sample, job.quiet()); });
   const Shape shape = media.shape();
   ImagingMeter meter(media);
   const FeatureVector whole = pipeline.project(meter.media(), job);
@@ -140,7 +140,7 @@ EvidenceMap evidenceMap(const Model& model, const SampleSource& sample, std::opt
   // Each region is a block of 2×2 cells, and each cell lies in four of them. That describes the sample once for each,
   // so a large one has few cells and lets its patches stand for them, or else has each described by itself.
   const bool large = double(shape.width) * shape.height * shape.frames > 1e6;
-  const bool byCell = large && !average.empty() && isMeanOfCells(blocks, state.intake.needs.leastShape, {shape, 8});
+  const bool byCell = large && !average.empty() && isMeanOfCells(blocks, state.input.needs.leastShape, {shape, 8});
   const bool byPatch = large && hasSmallPatches(blocks);
   const EvidenceGrid grid{shape, std::min({byCell ? 8 : large ? 6 : 12, shape.width / 2, shape.height / 2})};
   const int side = byCell ? 1 : 2;
@@ -184,7 +184,7 @@ ClassMap classMap(const Model& model, const SampleSource& image, const ClassMapS
   if (settings.window.value_or(1) < 1 || settings.stride.value_or(1) < 1)
     throw Error("The window and the stride must be at least 1.");
   const Model::State& state = model.state();
-  Intake unscaled = state.intake;
+  InputSpec unscaled = state.input;
   unscaled.preprocessing = {.bands = unscaled.preprocessing.bands, .range = unscaled.preprocessing.range};
   unscaled.needs.leastShape = {};
   const Media media = namingTheFile(image.path, [&] { return unscaled.open(image, job.quiet()); });
@@ -207,7 +207,7 @@ ClassMap classMap(const Model& model, const SampleSource& image, const ClassMapS
   const cv::Size prepared = preprocessing.size.value_or(map.window);
   namingTheFile("A window of " + image.path.string(), [&] {
     validate(preprocessing);
-    state.intake.requireSuitable({prepared.width, prepared.height});
+    state.input.requireSuitable({prepared.width, prepared.height});
   });
 
   map.labels = cv::Mat(int(map.top.size()), int(map.left.size()), CV_32SC1, cv::Scalar(ClassMap::kNoClass));

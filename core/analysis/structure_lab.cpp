@@ -7,11 +7,11 @@
 
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
-#include "core/learn/entropy.hpp"
-#include "core/learn/learn_structures.hpp"
-#include "core/learn/sample_selection.hpp"
-#include "core/learn/wide_pool.hpp"
-#include "core/model/pipeline.hpp"
+#include "core/select/entropy.hpp"
+#include "core/select/learn_structures.hpp"
+#include "core/select/sample_selection.hpp"
+#include "core/select/wide_pool.hpp"
+#include "core/tasks/classify/pipeline.hpp"
 
 namespace lbpw {
 

@@ -3,9 +3,9 @@
 #include <memory>
 
 #include "core/dataset/corpus.hpp"
-#include "core/learn/joint_selection.hpp"
-#include "core/learn/true_information.hpp"
 #include "core/pattern/pattern_space.hpp"
+#include "core/select/joint_selection.hpp"
+#include "core/select/true_information.hpp"
 
 namespace lbpw {
 

@@ -5,9 +5,9 @@
 #include <deque>
 
 #include "core/base/error.hpp"
+#include "core/codecs/source_reader.hpp"
 #include "core/image/mask.hpp"
-#include "core/io/source_reader.hpp"
-#include "core/model/model_state.hpp"
+#include "core/tasks/classify/model_state.hpp"
 
 namespace lbpw {
 namespace {
@@ -105,7 +105,7 @@ std::vector<Timeline::Segment> Timeline::segments() const {
 Timeline timelineOf(const Model& model, const SampleSource& video, const TimelineSettings& settings, const Job& job) {
   const bool clips = model.kind() == MediaKind::Clip;
   const int window = settings.window.value_or(model.state().medianShape.frames);
-  const int leastWindow = clips ? std::max(2, model.state().intake.needs.leastShape.frames) : 1;
+  const int leastWindow = clips ? std::max(2, model.state().input.needs.leastShape.frames) : 1;
   if (!clips && window != 1) throw Error("A model of images labels single frames, so it takes no window.");
   if (window < leastWindow) throw Error(fmt::format("This model needs windows of at least {} frames.", leastWindow));
   if (settings.stride.value_or(1) < 1) throw Error("The stride must be at least 1.");

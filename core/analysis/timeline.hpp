@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/model.hpp"
+#include "core/tasks/classify/model.hpp"
 
 namespace lbpw {
 

@@ -38,7 +38,9 @@ std::uint64_t Corpus::hash(int sample) const {
   return entry.half == State::Half::Both ? whole : deriveSeed(whole, "half", int(entry.half));
 }
 
-std::uint64_t Corpus::copyKey(int sample) const { return state_->entries[sample].copyKey.value_or(hash(sample)); }
+std::uint64_t Corpus::duplicateKey(int sample) const {
+  return state_->entries[sample].duplicateKey.value_or(hash(sample));
+}
 
 std::uint64_t Corpus::fingerprint() const {
   std::uint64_t print = 0;

@@ -16,7 +16,9 @@ struct LoadOptions {
   Preprocessing preprocessing;
   bool keepColour = false;                        ///< Keep every band, and not only their grey.
   std::size_t pixelBudget = kDefaultPixelBudget;  ///< Bytes of pixels kept; the rest is decoded again when needed.
-  bool findCopies = true;  ///< Off for samples that will never be split, such as crops to learn from.
+  bool findDuplicates = true;          ///< Off for samples that will never be split, such as crops to learn from.
+  TaskKind task = TaskKind::Classify;  ///< What `load` lists the files for.
+  bool withTests = true;               ///< Off to leave the test side of the dataset's own split unread.
   bool operator==(const LoadOptions&) const = default;
 };
 
@@ -45,9 +47,9 @@ class Corpus {
   /// How many bands it has, whether or not they were kept; 1 unless they differ.
   int bandCount(int sample) const;
   bool hasColour(int sample) const { return bandCount(sample) > 1; }
-  bool hasMask(int sample) const;           ///< Some of its pixels do not count.
-  std::uint64_t hash(int sample) const;     ///< Of the decoded pixels: equal for exact duplicates.
-  std::uint64_t copyKey(int sample) const;  ///< Equal for exact and near copies; see `copyClusters`.
+  bool hasMask(int sample) const;                ///< Some of its pixels do not count.
+  std::uint64_t hash(int sample) const;          ///< Of the decoded pixels: equal for exact duplicates.
+  std::uint64_t duplicateKey(int sample) const;  ///< Equal for exact and near copies; see `duplicateClusters`.
   /// Changes with any sample's pixels, label, group or role; not with the dataset's place or the load options.
   std::uint64_t fingerprint() const;
 
@@ -57,6 +59,11 @@ class Corpus {
   /// `job` stops the streaming of a long clip.
   Media media(int sample, const WhiteLevel& white, const Job& job = {}) const;
 
+  /// `sample`'s `PixelLabels`, unlabelled outside the mask of `picture`, which shows it. Empty if it has none.
+  cv::Mat pixelLabels(int sample, const Picture& picture) const;
+
+  /// The same pixels with other targets, groups or roles. `dataset` has the same samples in the same order.
+  Corpus withTargets(Dataset dataset) const;
   /// Without the samples smaller than `least` in any direction, which move to `skipped`. Indices change.
   Corpus atLeast(const Shape& least) const;
   /// Each sample twice: its left half with Role::Train, then its right half with Role::Test.

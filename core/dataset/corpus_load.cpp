@@ -8,10 +8,10 @@
 
 #include "core/base/error.hpp"
 #include "core/base/parallel.hpp"
-#include "core/dataset/copies.hpp"
+#include "core/codecs/decode.hpp"
+#include "core/codecs/names.hpp"
 #include "core/dataset/corpus_state.hpp"
-#include "core/io/decode.hpp"
-#include "core/io/names.hpp"
+#include "core/dataset/duplicates.hpp"
 
 namespace lbpw {
 namespace {
@@ -127,11 +127,11 @@ Corpus Corpus::prepare(std::shared_ptr<State> state, bool skipUnusable, const Jo
   state->entries.resize(dataset.samples.size());
   std::vector<std::string> reasons(dataset.samples.size());
   std::atomic<std::size_t> room = options.pixelBudget;
-  const ReadOptions reading{options.preprocessing, options.keepColour, state->clipBytes(), options.findCopies};
+  const ReadOptions reading{options.preprocessing, options.keepColour, state->clipBytes(), options.findDuplicates};
   std::vector<SketchedSample> sketched(reasons.size());
   // In one block, which goes back to the system; freed one by one, they would leave holes between the pixels.
   std::vector<std::array<uchar, std::size_t{Sketch::kSide} * Sketch::kSide>> sketches(
-      options.findCopies ? reasons.size() : 0);
+      options.findDuplicates ? reasons.size() : 0);
   parallelFor(reasons.size(), job.part(0, 0.9, "Reading samples"), [&](std::size_t index) {
     Sample& sample = dataset.samples[index];
     if (sample.path.empty()) sample.path = fmt::format("array {}", index);
@@ -159,11 +159,11 @@ Corpus Corpus::prepare(std::shared_ptr<State> state, bool skipUnusable, const Jo
 
   Corpus corpus(state);
   refuseImagesAmongClips(corpus);
-  if (options.findCopies) {
+  if (options.findDuplicates) {
     warnOfDuplicates(corpus, dataset.warnings);
     std::erase_if(sketched, [&](const SketchedSample& one) { return !reasons[&one - sketched.data()].empty(); });
-    const std::vector<std::uint64_t> keys = findCopies(dataset, sketched, job.part(0.9, 1, "Looking for copies"));
-    for (std::size_t sample = 0; sample < keys.size(); ++sample) state->entries[sample].copyKey = keys[sample];
+    const std::vector<std::uint64_t> keys = findDuplicates(dataset, sketched, job.part(0.9, 1, "Looking for copies"));
+    for (std::size_t sample = 0; sample < keys.size(); ++sample) state->entries[sample].duplicateKey = keys[sample];
   }
   const WhiteLevel white = corpus.whiteLevel(corpus.learnableSamples());
   std::vector<std::string> uncertain;
@@ -178,7 +178,8 @@ Corpus Corpus::prepare(std::shared_ptr<State> state, bool skipUnusable, const Jo
 
 Corpus Corpus::load(const DataSource& source, const LoadOptions& options, const Job& job) {
   validate(options.preprocessing);
-  return prepare(std::make_shared<State>(State{source, options, listDataset(source, job.quiet())}), true, job);
+  return prepare(std::make_shared<State>(State{source, options, listDataset(source, TaskKind::Classify, job.quiet())}),
+                 true, job);
 }
 
 Corpus Corpus::fromSamples(Dataset dataset, const LoadOptions& options, const Job& job) {

@@ -6,9 +6,10 @@
 #include <map>
 
 #include "core/base/error.hpp"
+#include "core/codecs/folder_walk.hpp"
+#include "core/codecs/names.hpp"
 #include "core/dataset/listing.hpp"
-#include "core/io/folder_walk.hpp"
-#include "core/io/names.hpp"
+#include "core/dataset/run_files.hpp"
 
 namespace lbpw {
 namespace {
@@ -206,7 +207,7 @@ std::string skippedNote(const std::vector<SkippedFile>& skipped) {
   return note;
 }
 
-Dataset listDataset(const DataSource& source, const Job& job) try {
+Dataset listDataset(const DataSource& source, TaskKind /*task*/, const Job& job, bool /*needsLabels*/) try {
   Listing listing = listOnePath(source.path, source, job);
   if (!source.testPath.empty()) {
     listing = asOneSide(std::move(listing), SplitPart::Train, source.path);

@@ -1,15 +1,30 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
 
 #include "core/base/job.hpp"
-#include "core/io/sample_source.hpp"
-#include "core/io/skipped_file.hpp"
+#include "core/codecs/sample_source.hpp"
+#include "core/codecs/skipped_file.hpp"
+#include "core/dataset/labels/legend.hpp"
 
 namespace lbpw {
+
+/// What is learned from a dataset, and so what a sample's target is.
+enum class TaskKind {
+  Classify,  ///< A class.
+  Segment,   ///< A class for each pixel.
+  Inspect,   ///< `kGoodClass` or a kind of defect, and perhaps the defect's pixels.
+};
+
+inline constexpr std::string_view kGoodClass = "good";
+
+/// "classify", "segment" or "inspect".
+std::string nameOf(TaskKind task);
+TaskKind parseTask(std::string_view name);
 
 /// Where the labelled samples are, and how to read their labels.
 struct DataSource {
@@ -23,19 +38,29 @@ struct DataSource {
   bool masks = false;        ///< The masks that lie beside the images limit the samples to their regions.
   /// The user's word on single samples, by `correctionKey`: the right label, or an empty one to leave the sample out.
   std::map<std::string, std::string> corrections;
+  bool mapsAsLabels = false;  ///< The maps that a model wrote count as labels.
   bool operator==(const DataSource&) const = default;
 };
 
 /// The side of the user's own split that a sample is on.
 enum class Role { Unassigned, Train, Test };
 
+/// The labels of one image's pixels. They are read when they are needed, from any thread.
+struct PixelLabels {
+  /// CV_8UC1 indices into the dataset's legend, or `kUnlabelled`, for an image of this size. Errors name the file.
+  std::function<cv::Mat(cv::Size)> read;
+  std::vector<int> classes;  ///< For segmenting: those that occur.
+};
+
 struct Sample {
   std::filesystem::path path;  ///< A file or a folder of frames; only a name if there are `pixels`.
-  int label = -1;              ///< Index into the class names; -1 for a file that is only to be classified.
+  int label = -1;              ///< Index into the class names; -1 where the whole sample has no class.
   std::string group;           ///< A specimen or person whose samples stay on one side of a split, or empty.
   Role role = Role::Unassigned;
   std::shared_ptr<const PixelArray> pixels;  ///< In place of a file.
   SampleRegion region;
+  std::shared_ptr<const PixelLabels> pixelLabels;  ///< Null if no pixel has a label.
+  double weight = 1;                               ///< Its say in training, beside the other samples'.
   bool operator==(const Sample&) const = default;
 
   SampleSource source() const { return {path, pixels, region}; }
@@ -45,27 +70,38 @@ struct Sample {
 std::string correctionKey(const DataSource& source, const Sample& sample);
 
 struct Dataset {
-  std::vector<std::string> classes;
+  std::vector<std::string> classes;  ///< For segmenting, the names in `legend`.
   std::vector<Sample> samples;
   std::vector<SkippedFile> skipped;
   std::vector<std::string> warnings;  ///< Sentences about the data that do not stop the work.
+  TaskKind task = TaskKind::Classify;
+  ClassLegend legend;          ///< The classes of the pixel labels.
+  int trainingClassCount = 0;  ///< The legend's further classes are only in test images.
+  /// The files that are read beside the samples: masks, annotations, lists and class names.
+  std::vector<std::filesystem::path> labelFiles;
 
   std::vector<int> classSizes() const;
   bool bringsSplit() const;
   bool hasGroups() const;
+  bool isGood(int sample) const { return samples[sample].label >= 0 && classes[samples[sample].label] == kGoodClass; }
 };
 
 /// To follow the message of a failure that skipped files may have caused: a space and a sentence that names the first
 /// few and why they were skipped. Empty if there are none.
 std::string skippedNote(const std::vector<SkippedFile>& skipped);
 
-/// Finds the samples and their labels without decoding any. The order depends only on names, never on the disk.
-Dataset listDataset(const DataSource& source, const Job& job = {});
+/// The task that the layout of a dataset is meant for. It looks only at names.
+TaskKind taskOfLayout(const DataSource& source);
+
+/// Finds the samples and their labels without decoding any sample. The order depends only on names, never on the disk.
+/// Without `needsLabels`, plain images will do for segmenting.
+Dataset listDataset(const DataSource& source, TaskKind task = TaskKind::Classify, const Job& job = {},
+                    bool needsLabels = true);
 
 /// Finds unlabelled samples: the files given, and those at any depth in the folders given.
 Dataset listFiles(const std::vector<std::filesystem::path>& paths, bool frames, const Job& job = {});
 
-/// Throws if writing `output` would replace a file that `source` or `dataset` reads, under any of its names.
-void refuseToOverwriteInput(const std::filesystem::path& output, const DataSource& source, const Dataset& dataset);
+/// The samples of files or arrays. Arrays without a name are called "image 1" and so on.
+Dataset datasetOf(const std::vector<SampleSource>& images);
 
 }  // namespace lbpw

@@ -5,9 +5,9 @@
 #include <set>
 
 #include "core/base/error.hpp"
+#include "core/codecs/names.hpp"
+#include "core/codecs/text_table.hpp"
 #include "core/dataset/listing.hpp"
-#include "core/io/names.hpp"
-#include "core/io/text_table.hpp"
 
 namespace lbpw {
 namespace {

@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "core/base/error.hpp"
+#include "core/codecs/folder_walk.hpp"
+#include "core/codecs/names.hpp"
 #include "core/dataset/listing.hpp"
-#include "core/io/folder_walk.hpp"
-#include "core/io/names.hpp"
 
 namespace lbpw {
 namespace {

@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "core/io/names.hpp"
+#include "core/codecs/names.hpp"
 
 namespace lbpw {
 

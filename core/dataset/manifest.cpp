@@ -5,11 +5,11 @@
 #include <map>
 
 #include "core/base/error.hpp"
+#include "core/codecs/names.hpp"
 #include "core/dataset/listed_files.hpp"
 #include "core/dataset/listing.hpp"
 #include "core/dataset/manifest_table.hpp"
 #include "core/image/limits.hpp"
-#include "core/io/names.hpp"
 
 namespace lbpw {
 namespace {

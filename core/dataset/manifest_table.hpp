@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "core/base/job.hpp"
-#include "core/io/text_table.hpp"
+#include "core/codecs/text_table.hpp"
 
 namespace lbpw {
 

@@ -4,8 +4,8 @@
 #include <regex>
 #include <set>
 
+#include "core/codecs/names.hpp"
 #include "core/dataset/listing.hpp"
-#include "core/io/names.hpp"
 
 namespace lbpw {
 namespace {

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "core/base/error.hpp"
-#include "core/io/names.hpp"
+#include "core/codecs/names.hpp"
 
 namespace lbpw {
 namespace {

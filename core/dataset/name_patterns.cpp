@@ -5,8 +5,8 @@
 #include <regex>
 
 #include "core/base/error.hpp"
+#include "core/codecs/names.hpp"
 #include "core/dataset/listing.hpp"
-#include "core/io/names.hpp"
 
 namespace lbpw {
 namespace {

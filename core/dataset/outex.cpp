@@ -5,9 +5,9 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/codecs/folder_walk.hpp"
+#include "core/codecs/text_table.hpp"
 #include "core/dataset/listing.hpp"
-#include "core/io/folder_walk.hpp"
-#include "core/io/text_table.hpp"
 
 namespace lbpw {
 namespace {

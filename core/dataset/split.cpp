@@ -8,9 +8,9 @@
 #include <unordered_set>
 
 #include "core/base/error.hpp"
+#include "core/codecs/names.hpp"
 #include "core/dataset/split_leaks.hpp"
 #include "core/dataset/split_units.hpp"
-#include "core/io/names.hpp"
 
 namespace lbpw {
 namespace {
@@ -169,7 +169,7 @@ void planGiven(const Corpus& corpus, SplitPlan& plan) {
   }
   if (plan.protocol.kind != Protocol::Kind::Given) return;
   warnOfLeaks(corpus, split, plan.warnings);
-  warnOfNearCopies(corpus, "The dataset's own split", plan);
+  warnOfNearDuplicates(corpus, "The dataset's own split", plan);
 }
 
 }  // namespace
@@ -217,7 +217,7 @@ SplitPlan planSplits(const Corpus& corpus, const Protocol& protocol, std::uint64
   if (kind == Repeats) planRepeats(corpus, units, seed, plan);
   if (kind == LeaveGroupOut) planGroups(corpus, plan);
   makeDrawnSplitsFair(corpus, together, plan);
-  warnOfNearCopies(corpus, "The paper's protocol, which this preset keeps,", plan);
+  warnOfNearDuplicates(corpus, "The paper's protocol, which this preset keeps,", plan);
   return plan;
 }
 

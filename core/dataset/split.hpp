@@ -43,12 +43,12 @@ struct SplitPlan {
 };
 
 /// Which copies stay on one side. A paper's protocol looks for no near copies, so its preset only reports them.
-enum class KeepTogether { AllCopies, ExactCopies };
+enum class KeepTogether { AllDuplicates, ExactDuplicates };
 
 /// Samples of one group, and copies, stay on one side of every split that is drawn here.
 /// Throws, saying what is missing, if the corpus cannot satisfy the protocol.
 SplitPlan planSplits(const Corpus& corpus, const Protocol& protocol, std::uint64_t seed,
-                     KeepTogether together = KeepTogether::AllCopies);
+                     KeepTogether together = KeepTogether::AllDuplicates);
 
 /// Throws for a number that no dataset could satisfy.
 void validate(const Protocol& protocol);

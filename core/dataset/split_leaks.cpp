@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "core/io/names.hpp"
+#include "core/codecs/names.hpp"
 
 namespace lbpw {
 
@@ -37,27 +37,27 @@ void warnOfLeaks(const Corpus& corpus, const Split& split, std::vector<std::stri
   }
 }
 
-void warnOfNearCopies(const Corpus& corpus, std::string_view cause, SplitPlan& plan) {
-  std::map<int, int> trainedCopies;  // By test sample.
+void warnOfNearDuplicates(const Corpus& corpus, std::string_view cause, SplitPlan& plan) {
+  std::map<int, int> trainedDuplicates;  // By test sample.
   for (const Split& split : plan.splits) {
     std::unordered_map<std::uint64_t, int> trainedKeys;
     std::unordered_set<std::uint64_t> trainedHashes;
     for (const int sample : split.train) {
-      trainedKeys.emplace(corpus.copyKey(sample), sample);
+      trainedKeys.emplace(corpus.duplicateKey(sample), sample);
       trainedHashes.insert(corpus.hash(sample));
     }
     for (const int sample : split.test) {
-      const auto copy = trainedKeys.find(corpus.copyKey(sample));
+      const auto copy = trainedKeys.find(corpus.duplicateKey(sample));
       if (copy != trainedKeys.end() && !trainedHashes.contains(corpus.hash(sample)))
-        trainedCopies.emplace(sample, copy->second);
+        trainedDuplicates.emplace(sample, copy->second);
     }
   }
-  if (trainedCopies.empty()) return;
+  if (trainedDuplicates.empty()) return;
   const std::vector<Sample>& samples = corpus.dataset().samples;
   plan.warnings.push_back(fmt::format(
       "{} trains on near copies of {}, which flatters the accuracy: {} shows the same picture as {}.", cause,
-      countOf(trainedCopies.size(), "test sample"), samples[trainedCopies.begin()->first].path.string(),
-      samples[trainedCopies.begin()->second].path.string()));
+      countOf(trainedDuplicates.size(), "test sample"), samples[trainedDuplicates.begin()->first].path.string(),
+      samples[trainedDuplicates.begin()->second].path.string()));
 }
 
 }  // namespace lbpw

@@ -9,6 +9,6 @@ namespace lbpw {
 void warnOfLeaks(const Corpus& corpus, const Split& split, std::vector<std::string>& warnings);
 
 /// Of test samples whose near copies are trained on. `cause` starts the sentence.
-void warnOfNearCopies(const Corpus& corpus, std::string_view cause, SplitPlan& plan);
+void warnOfNearDuplicates(const Corpus& corpus, std::string_view cause, SplitPlan& plan);
 
 }  // namespace lbpw

@@ -8,15 +8,15 @@
 #include <unordered_map>
 
 #include "core/base/error.hpp"
+#include "core/codecs/names.hpp"
 #include "core/dataset/disjoint_sets.hpp"
-#include "core/io/names.hpp"
 
 namespace lbpw {
 namespace {
 
 std::vector<SplitUnit> formUnits(const Corpus& corpus, std::span<const int> samples,
-                                 const std::function<std::string_view(int)>& groupOf, bool copiesJoinGroups,
-                                 KeepTogether together = KeepTogether::AllCopies) {
+                                 const std::function<std::string_view(int)>& groupOf, bool duplicatesJoinGroups,
+                                 KeepTogether together = KeepTogether::AllDuplicates) {
   const std::vector<Sample>& all = corpus.dataset().samples;
   std::vector<int> order(samples.begin(), samples.end());
   std::ranges::stable_sort(order, [&](int a, int b) {
@@ -32,7 +32,7 @@ std::vector<SplitUnit> formUnits(const Corpus& corpus, std::span<const int> samp
     firstWithKey.emplace(keyOf(corpus, sample, together), sample);
   }
   for (const int sample : order) {
-    if (!copiesJoinGroups && !groupOf(sample).empty()) continue;
+    if (!duplicatesJoinGroups && !groupOf(sample).empty()) continue;
     sets.join(sample, firstWithKey.emplace(keyOf(corpus, sample, together), sample).first->second);
   }
   std::vector<SplitUnit> units;

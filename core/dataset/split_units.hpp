@@ -16,13 +16,13 @@ struct SplitUnit {
 
 /// Equal for the samples that are kept `together`.
 inline std::uint64_t keyOf(const Corpus& corpus, int sample, KeepTogether together) {
-  return together == KeepTogether::AllCopies ? corpus.copyKey(sample) : corpus.hash(sample);
+  return together == KeepTogether::AllDuplicates ? corpus.duplicateKey(sample) : corpus.hash(sample);
 }
 
 /// In an order that depends on labels and paths, not on the order of the samples. Groups that share a copy stay
 /// separate units, since one blank frame could otherwise chain them all together.
 std::vector<SplitUnit> splitUnits(const Corpus& corpus, std::span<const int> samples,
-                                  KeepTogether together = KeepTogether::AllCopies);
+                                  KeepTogether together = KeepTogether::AllDuplicates);
 
 /// For validation, where every sample must be in a fold: copies do join groups, and a class that would be a single
 /// unit ignores its groups.

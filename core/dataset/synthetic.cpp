@@ -11,9 +11,9 @@
 #include "core/base/error.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
-#include "core/io/folder_walk.hpp"
-#include "core/io/frame_reader.hpp"
-#include "core/io/image_writer.hpp"
+#include "core/codecs/folder_walk.hpp"
+#include "core/codecs/frame_reader.hpp"
+#include "core/codecs/image_writer.hpp"
 
 namespace lbpw {
 namespace {

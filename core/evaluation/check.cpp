@@ -7,7 +7,7 @@
 
 #include "core/evaluation/preset.hpp"
 #include "core/evaluation/sweep.hpp"
-#include "core/model/pipeline.hpp"
+#include "core/tasks/classify/pipeline.hpp"
 
 namespace lbpw {
 namespace {

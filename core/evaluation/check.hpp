@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "core/descriptor/method.hpp"
-#include "core/model/experiment.hpp"
+#include "core/features/method.hpp"
+#include "core/tasks/experiment.hpp"
 
 namespace lbpw {
 

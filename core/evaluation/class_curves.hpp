@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/evaluation/curves.hpp"
 #include "core/evaluation/result.hpp"
+#include "core/tasks/curves.hpp"
 
 namespace lbpw {
 

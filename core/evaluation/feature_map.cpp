@@ -6,9 +6,9 @@
 
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
-#include "core/classify/references.hpp"
 #include "core/evaluation/runner.hpp"
-#include "core/model/pipeline.hpp"
+#include "core/learners/references.hpp"
+#include "core/tasks/classify/pipeline.hpp"
 
 namespace lbpw {
 namespace {

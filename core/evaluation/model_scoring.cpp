@@ -6,8 +6,8 @@
 #include <set>
 
 #include "core/base/error.hpp"
+#include "core/codecs/names.hpp"
 #include "core/dataset/name_matching.hpp"
-#include "core/io/names.hpp"
 
 namespace lbpw {
 namespace {
@@ -64,14 +64,14 @@ ExperimentResult scoreModel(const Model& model, const std::string& name, const D
   auto prediction = predicted.predictions.begin();
   for (const int sample : offered) {
     if (prediction == predicted.predictions.end() || prediction->path != dataset.samples[sample].path) continue;
-    if (wasTrainedOn(*prediction)) trainedOn.insert(corpus.copyKey(sample));
+    if (wasTrainedOn(*prediction)) trainedOn.insert(corpus.duplicateKey(sample));
     std::vector<float> scores(prediction->scores.begin(), prediction->scores.end());
     scores.resize(dataset.classes.size());
     const int rank = rankAmong(scores, prediction->label, dataset.samples[sample].label, int(scores.size()));
     trial.outcomes.push_back({sample, prediction++->label, rank, std::move(scores)});
   }
   const std::size_t seen = std::erase_if(
-      trial.outcomes, [&](const Outcome& outcome) { return trainedOn.contains(corpus.copyKey(outcome.sample)); });
+      trial.outcomes, [&](const Outcome& outcome) { return trainedOn.contains(corpus.duplicateKey(outcome.sample)); });
   if (trial.outcomes.empty()) {
     throw Error(
         seen > 0

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/evaluation/result.hpp"
-#include "core/model/model.hpp"
+#include "core/tasks/classify/model.hpp"
 
 namespace lbpw {
 

@@ -8,10 +8,10 @@
 #include <utility>
 
 #include "core/base/error.hpp"
+#include "core/codecs/names.hpp"
+#include "core/codecs/text_table.hpp"
 #include "core/dataset/name_matching.hpp"
 #include "core/evaluation/outcome_files.hpp"
-#include "core/io/names.hpp"
-#include "core/io/text_table.hpp"
 
 namespace lbpw {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "core/base/json_fields.hpp"
 #include "core/base/text.hpp"
-#include "core/model/settings_json.hpp"
+#include "core/tasks/settings_json.hpp"
 
 namespace lbpw {
 namespace {

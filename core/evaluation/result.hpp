@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "core/base/interval.hpp"
-#include "core/descriptor/learned_summary.hpp"
-#include "core/model/experiment.hpp"
+#include "core/features/learned_summary.hpp"
+#include "core/tasks/experiment.hpp"
 
 namespace lbpw {
 

@@ -21,9 +21,8 @@ bool hasAnyColour(const Corpus& corpus) {
   return false;
 }
 
-/// CENTRIST is defined by its pyramid and statistics, so a shared value that changes them shows in its title.
 std::string titleWithin(const Experiment& experiment, MethodSpec spec) {
-  if (spec.name != "centrist") return titleOf(spec);
+  if (!findMethod(spec.name).definedByDefaults) return titleOf(spec);
   for (const Parameter& parameter : findMethod(spec.name).parameters) {
     const auto shared = experiment.shared.find(parameter.name);
     if (shared != experiment.shared.end() && parameter.checked(shared->second) != parameter.fallback) {
@@ -128,8 +127,9 @@ ExperimentPlan planExperiment(const Experiment& experiment, const Corpus& corpus
   const Corpus usable = experiment.protocol.kind == Protocol::Kind::Halves
                             ? corpus.atLeast({2 * least.width, least.height, least.frames}).halves()
                             : corpus.atLeast(least);
-  SplitPlan plan = planSplits(usable, experiment.protocol, experiment.seed,
-                              followsPresetProtocol(experiment) ? KeepTogether::ExactCopies : KeepTogether::AllCopies);
+  SplitPlan plan =
+      planSplits(usable, experiment.protocol, experiment.seed,
+                 followsPresetProtocol(experiment) ? KeepTogether::ExactDuplicates : KeepTogether::AllDuplicates);
   for (const Split& split : plan.splits) requireTwoClasses(usable, split.train);
   for (const Sweep& sweep : experiment.sweeps) requireRoomToTurn(sweep, usable, plan.splits, least);
 
@@ -141,7 +141,7 @@ ExperimentPlan planExperiment(const Experiment& experiment, const Corpus& corpus
                           .fingerprint = usable.fingerprint()};
   std::vector<std::string>& warnings = result.dataset.warnings;
   warnings.insert(warnings.end(), plan.warnings.begin(), plan.warnings.end());
-  if (std::ranges::count(experiment.methods, "custom", &MethodSpec::name) > 0) {
+  if (std::ranges::any_of(experiment.methods, [](const MethodSpec& spec) { return findMethod(spec.name).handMade; })) {
     warnings.emplace_back("A custom structure that was chosen by looking at this dataset has seen its test samples.");
   }
   return {usable, std::move(result)};

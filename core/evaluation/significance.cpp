@@ -10,7 +10,7 @@
 #include <set>
 
 #include "core/base/number_text.hpp"
-#include "core/io/names.hpp"
+#include "core/codecs/names.hpp"
 
 namespace lbpw {
 namespace {

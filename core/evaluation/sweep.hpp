@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "core/evaluation/result.hpp"
-#include "core/learn/training_set.hpp"
+#include "core/select/training_set.hpp"
 
 namespace lbpw {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/evaluation/result.hpp"
-#include "core/model/pipeline.hpp"
+#include "core/tasks/classify/pipeline.hpp"
 
 namespace lbpw {
 

@@ -15,8 +15,8 @@ struct ContainerKind {
   std::uint32_t version;  ///< The one written, and the newest read.
 };
 
-inline constexpr ContainerKind kModelContainer{"LBPWMODL", "model", 3};
-inline constexpr ContainerKind kProjectContainer{"LBPWPROJ", "project", 2};
+inline constexpr ContainerKind kModelContainer{"LBPWMODL", "model", 4};
+inline constexpr ContainerKind kProjectContainer{"LBPWPROJ", "project", 3};
 
 void writeContainer(const ContainerKind& kind, nlohmann::json document, const std::filesystem::path& file);
 

@@ -8,7 +8,8 @@
 #include "core/base/atomic_file.hpp"
 #include "core/base/csv_writer.hpp"
 #include "core/base/error.hpp"
-#include "core/io/names.hpp"
+#include "core/codecs/names.hpp"
+#include "core/dataset/run_files.hpp"
 
 namespace lbpw {
 namespace {
@@ -89,7 +90,7 @@ std::vector<std::filesystem::path> featureFiles(const std::filesystem::path& fil
 FeatureExport exportFeatures(const Model& model, const DataSource& data, const std::filesystem::path& file,
                              const Job& job) {
   const FeatureFormat format = featureFormatOf(file);
-  const Dataset dataset = listDataset(data, job.quiet());
+  const Dataset dataset = listDataset(data, TaskKind::Classify, job.quiet());
   FeatureExport written{.dimension = model.dimension(), .files = featureFiles(file), .warnings = dataset.warnings};
   for (const std::filesystem::path& output : written.files) refuseToOverwriteInput(output, data, dataset);
   if (format != FeatureFormat::Libsvm) refuseHugeDenseExport(file, dataset.samples.size(), written.dimension);

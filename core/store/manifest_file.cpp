@@ -6,6 +6,7 @@
 
 #include "core/base/atomic_file.hpp"
 #include "core/base/csv_writer.hpp"
+#include "core/dataset/run_files.hpp"
 
 namespace lbpw {
 namespace {
@@ -24,8 +25,8 @@ void saveManifest(const DataSource& source, const std::filesystem::path& file, c
   // Files that are left out are still the user's.
   DataSource uncorrected = source;
   uncorrected.corrections.clear();
-  refuseToOverwriteInput(file, source, listDataset(uncorrected, job.quiet()));
-  const Dataset dataset = listDataset(source, job);
+  refuseToOverwriteInput(file, source, listDataset(uncorrected, TaskKind::Classify, job.quiet()));
+  const Dataset dataset = listDataset(source, TaskKind::Classify, job);
   const std::filesystem::path folder = std::filesystem::absolute(file).lexically_normal().parent_path();
   const bool groups = dataset.hasGroups();
   const bool split = dataset.bringsSplit();

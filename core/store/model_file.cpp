@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/base/error.hpp"
+#include "core/dataset/run_files.hpp"
 #include "core/store/container.hpp"
 
 namespace lbpw {

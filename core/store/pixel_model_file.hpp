@@ -2,9 +2,9 @@
 
 #include <variant>
 
-#include "core/segment/inspect/inspector.hpp"
-#include "core/segment/pixel_dataset.hpp"
-#include "core/segment/segmenter.hpp"
+#include "core/dataset/pixel_dataset.hpp"
+#include "core/tasks/inspect/inspector.hpp"
+#include "core/tasks/segment/segmenter.hpp"
 
 // Segmenters and inspectors are model files like a classifier's, with a `task` that tells them from it.
 namespace lbpw {

@@ -4,6 +4,7 @@
 
 #include "core/base/atomic_file.hpp"
 #include "core/base/csv_writer.hpp"
+#include "core/dataset/run_files.hpp"
 
 namespace lbpw {
 

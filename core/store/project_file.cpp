@@ -3,10 +3,11 @@
 #include <algorithm>
 
 #include "core/base/json_fields.hpp"
-#include "core/descriptor/learned_summary_json.hpp"
-#include "core/model/settings_json.hpp"
+#include "core/dataset/run_files.hpp"
+#include "core/features/learned_summary_json.hpp"
 #include "core/store/container.hpp"
 #include "core/store/result_json.hpp"
+#include "core/tasks/settings_json.hpp"
 
 namespace lbpw {
 namespace {

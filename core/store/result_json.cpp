@@ -5,8 +5,8 @@
 
 #include "core/base/json_arrays.hpp"
 #include "core/base/json_fields.hpp"
-#include "core/descriptor/learned_summary_json.hpp"
-#include "core/model/settings_json.hpp"
+#include "core/features/learned_summary_json.hpp"
+#include "core/tasks/settings_json.hpp"
 
 namespace lbpw {
 

@@ -19,8 +19,8 @@
 // `corpusFor` reads an experiment's dataset; `runExperiment` compares its methods, with intervals and tests.
 #include "core/evaluation/runner.hpp"
 // `FeatureExtractor`: any method without a classifier.
-#include "core/model/feature_extractor.hpp"
+#include "core/tasks/classify/feature_extractor.hpp"
 // `Model`: trains and predicts, on files or on arrays.
-#include "core/model/model.hpp"
+#include "core/tasks/classify/model.hpp"
 // `saveModel` and `loadModel`.
 #include "core/store/model_file.hpp"

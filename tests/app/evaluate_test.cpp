@@ -4,7 +4,7 @@
 
 #include "core/base/random.hpp"
 #include "core/evaluation/preset.hpp"
-#include "core/model/settings_json.hpp"
+#include "core/tasks/settings_json.hpp"
 #include "tests/app/shell.hpp"
 #include "ui/figures/export/command.hpp"
 

@@ -1,7 +1,7 @@
 #include <opencv2/imgcodecs.hpp>
 
 #include "core/base/text.hpp"
-#include "core/io/decode.hpp"
+#include "core/codecs/decode.hpp"
 #include "tests/app/shell.hpp"
 
 namespace lbpw::testing {

@@ -1,4 +1,4 @@
-#include "core/io/decode.hpp"
+#include "core/codecs/decode.hpp"
 #include "tests/app/shell.hpp"
 
 namespace lbpw::testing {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/descriptor/method.hpp"
+#include "core/features/method.hpp"
 
 namespace lbpw::testing {
 

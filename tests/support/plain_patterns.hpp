@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "core/base/random.hpp"
-#include "core/learn/training_set.hpp"
 #include "core/pattern/pattern_space.hpp"
+#include "core/select/training_set.hpp"
 
 // Plain references, written from the definitions and sharing no code with the kernels.
 namespace lbpw::testing {

@@ -48,7 +48,7 @@ Corpus corpusOf(Dataset dataset, const std::vector<Picture>& pictures) {
   arrays.reserve(pictures.size());
   for (const Picture& picture : pictures)
     arrays.push_back({picture.bands.empty() ? picture.frames : std::vector{picture.bands}, picture.mask});
-  return Corpus::fromArrays(std::move(dataset), std::move(arrays), {.keepColour = true, .findCopies = false});
+  return Corpus::fromArrays(std::move(dataset), std::move(arrays), {.keepColour = true, .findDuplicates = false});
 }
 
 SampleFolder::Path SampleFolder::image(const Path& name, const cv::Mat& pixels) const {

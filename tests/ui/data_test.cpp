@@ -150,7 +150,7 @@ TEST_F(Window, CopiesAreListedTogether) {
   cv::imwrite(first.parent_path() / "again.jpg", cv::imread(first));
   open(folder);
   go("Data", "Copies (1)");
-  EXPECT_EQ(find<QAbstractItemView>("copiesGallery").model()->rowCount(), 2);
+  EXPECT_EQ(find<QAbstractItemView>("duplicatesGallery").model()->rowCount(), 2);
 }
 
 TEST_F(Window, AClipPlaysToItsEnd) {

@@ -2,8 +2,8 @@
 #include <QPushButton>
 #include <QTableView>
 
-#include "core/io/decode.hpp"
-#include "core/io/image_writer.hpp"
+#include "core/codecs/decode.hpp"
+#include "core/codecs/image_writer.hpp"
 #include "core/store/pixel_model_file.hpp"
 #include "tests/ui/driver/painting.hpp"
 #include "tests/ui/window_fixture.hpp"

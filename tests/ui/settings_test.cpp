@@ -2,8 +2,8 @@
 #include <QComboBox>
 #include <QMenu>
 
-#include "core/descriptor/method.hpp"
 #include "core/evaluation/preset.hpp"
+#include "core/features/method.hpp"
 #include "tests/ui/window_fixture.hpp"
 #include "ui/figures/export/command.hpp"
 #include "ui/views/settings/method_dialog.hpp"

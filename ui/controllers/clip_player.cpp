@@ -2,7 +2,7 @@
 
 #include <QScopedValueRollback>
 
-#include "core/io/decode.hpp"
+#include "core/codecs/decode.hpp"
 
 namespace lbpw::ui {
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "core/descriptor/method.hpp"
 #include "core/evaluation/model_scoring.hpp"
 #include "core/evaluation/outcome_files.hpp"
+#include "core/features/method.hpp"
 #include "core/store/model_file.hpp"
 #include "ui/models/learned_structures.hpp"
 #include "ui/models/settings_summary.hpp"

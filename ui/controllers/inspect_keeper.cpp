@@ -1,6 +1,6 @@
 #include "ui/controllers/inspect_keeper.hpp"
 
-#include "core/segment/pixel_predictions.hpp"
+#include "core/tasks/predictions.hpp"
 
 namespace lbpw::ui {
 
@@ -19,7 +19,7 @@ InspectKeeper::InspectKeeper(PaintSession& session)
     const std::optional<PixelModel>& stored = session_.storedModel();
     adopt(stored ? std::get<Inspector>(*stored) : model_);
   });
-  connect(&session, &PaintSession::lessonChanged, this, [this] {
+  connect(&session, &PaintSession::trainingDataChanged, this, [this] {
     stale_ = true;
     emit modelChanged();
   });
@@ -37,7 +37,7 @@ void InspectKeeper::train() {
   const Painting& painting = session_.painting();
   const auto learn = [data = *session_.data(), painting](const Job& job) {
     const cv::Mat region = painting.region.empty() ? cv::Mat() : readBinaryMask(painting.region);
-    return Inspector::train(paintedPictures(ModelTask::Inspect, data, painting),
+    return Inspector::train(paintedPictures(TaskKind::Inspect, data, painting),
                             {painting.codes, painting.falseAlarmRate, region}, job);
   };
   training_.run(tr("Learning the good surface"), learn, [this, painting](Inspector model) {

@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "core/descriptor/method.hpp"
 #include "core/evaluation/runner.hpp"
+#include "core/features/method.hpp"
 #include "core/store/model_file.hpp"
 #include "ui/models/text.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/model.hpp"
+#include "core/tasks/classify/model.hpp"
 #include "ui/controllers/job_slot.hpp"
 
 namespace lbpw::ui {

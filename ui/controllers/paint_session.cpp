@@ -5,8 +5,8 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
-#include "core/segment/pixel_samples.hpp"
 #include "core/store/model_file.hpp"
+#include "core/tasks/pixel_samples.hpp"
 #include "ui/controllers/workbench.hpp"
 #include "ui/models/text.hpp"
 
@@ -19,9 +19,9 @@ TaskWork workOfPainting(const Painting& painting) {
   return work;
 }
 
-std::filesystem::path pixelSampleFolder(ModelTask task) {
+std::filesystem::path pixelSampleFolder(TaskKind task) {
   return pathOf(QStandardPaths::writableLocation(QStandardPaths::CacheLocation)) /
-         (task == ModelTask::Segment ? "synthetic-mosaics" : "synthetic-fabric");
+         (task == TaskKind::Segment ? "synthetic-mosaics" : "synthetic-fabric");
 }
 
 }  // namespace
@@ -58,7 +58,7 @@ class PaintSession::Edit : public QUndoCommand {
   int mergeId_;
 };
 
-PaintSession::PaintSession(Workbench& bench, ModelTask task)
+PaintSession::PaintSession(Workbench& bench, TaskKind task)
     : bench_(bench),
       task_(task),
       opening_(bench.jobs, Lane::Background),
@@ -75,13 +75,13 @@ PaintSession::PaintSession(Workbench& bench, ModelTask task)
 
 JobQueue& PaintSession::jobs() const { return bench_.jobs; }
 
-PaintSession::Contents PaintSession::readContents(ModelTask task, Painting& painting, std::size_t pixelBudget,
+PaintSession::Contents PaintSession::readContents(TaskKind task, Painting& painting, std::size_t pixelBudget,
                                                   const Job& job) {
   Contents contents;
   Preprocessing preprocessing;
   if (!painting.model.empty()) {
     contents.model = loadPixelModel(painting.model);
-    if (!contents.model || std::holds_alternative<Segmenter>(*contents.model) != (task == ModelTask::Segment)) {
+    if (!contents.model || std::holds_alternative<Segmenter>(*contents.model) != (task == TaskKind::Segment)) {
       throw Error(painting.model.string() + " is a model for another job.");
     }
     preprocessing = std::visit([](const auto& model) { return model.input().preprocessing; }, *contents.model);
@@ -183,7 +183,7 @@ QString PaintSession::name() const {
   if (painting_.opened.empty()) return {};
   const std::filesystem::path& first = painting_.opened.front();
   if (first == pixelSampleFolder(task_))
-    return task_ == ModelTask::Segment ? tr("Synthetic mosaics") : tr("Synthetic fabric");
+    return task_ == TaskKind::Segment ? tr("Synthetic mosaics") : tr("Synthetic fabric");
   return ui::shown((painting_.opened.size() > 1 || !first.has_filename() ? first.parent_path() : first).stem());
 }
 
@@ -214,7 +214,7 @@ void PaintSession::setPainting(Painting painting) {
   if (old.added != painting_.added) reread();
   if (old.strokes != painting_.strokes || old.codes != painting_.codes || old.region != painting_.region ||
       old.legend.size() != painting_.legend.size()) {
-    emit lessonChanged();
+    emit trainingDataChanged();
   }
 }
 

@@ -2,9 +2,9 @@
 
 #include <QUndoStack>
 
-#include "core/segment/overlay.hpp"
-#include "core/segment/painting.hpp"
+#include "core/analysis/overlay.hpp"
 #include "core/store/pixel_model_file.hpp"
+#include "core/tasks/painting.hpp"
 #include "ui/controllers/job_slot.hpp"
 
 namespace lbpw::ui {
@@ -24,9 +24,9 @@ class PaintSession : public QObject {
     cv::Mat storedLabels;
   };
 
-  PaintSession(Workbench& bench, ModelTask task);
+  PaintSession(Workbench& bench, TaskKind task);
 
-  ModelTask task() const { return task_; }
+  TaskKind task() const { return task_; }
   JobQueue& jobs() const;
   QUndoStack& history() { return history_; }
 
@@ -64,7 +64,7 @@ class PaintSession : public QObject {
   void shownChanged();
   void paintingChanged();
   /// Also, when something changed that a model learns from.
-  void lessonChanged();
+  void trainingDataChanged();
 
  private:
   class Edit;
@@ -73,7 +73,7 @@ class PaintSession : public QObject {
     std::optional<PixelModel> model;
   };
 
-  static Contents readContents(ModelTask task, Painting& painting, std::size_t pixelBudget, const Job& job);
+  static Contents readContents(TaskKind task, Painting& painting, std::size_t pixelBudget, const Job& job);
   void begin(const QString& title, Painting painting, std::function<void(const Job&)> prepare = {});
   void restore();
   void reread();
@@ -81,7 +81,7 @@ class PaintSession : public QObject {
   void setPainting(Painting painting);
 
   Workbench& bench_;
-  ModelTask task_;
+  TaskKind task_;
   Painting painting_;
   Contents contents_;
   std::optional<Contents> opened_;  ///< Read for the work that is about to begin.

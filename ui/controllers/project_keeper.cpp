@@ -1,6 +1,6 @@
 #include "ui/controllers/project_keeper.hpp"
 
-#include "core/descriptor/method.hpp"
+#include "core/features/method.hpp"
 #include "ui/models/text.hpp"
 
 namespace lbpw::ui {

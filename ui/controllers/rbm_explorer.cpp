@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/descriptor/method.hpp"
+#include "core/features/method.hpp"
 #include "ui/figures/plots/rbm_figures.hpp"
 #include "ui/models/text.hpp"
 

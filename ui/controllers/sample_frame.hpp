@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/decode.hpp"
+#include "core/codecs/decode.hpp"
 #include "ui/controllers/awaited.hpp"
 #include "ui/models/workspace.hpp"
 

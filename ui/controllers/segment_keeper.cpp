@@ -1,7 +1,7 @@
 #include "ui/controllers/segment_keeper.hpp"
 
 #include "core/base/error.hpp"
-#include "core/segment/features/tiles.hpp"
+#include "core/features/dense/tiles.hpp"
 #include "ui/models/text.hpp"
 
 namespace lbpw::ui {
@@ -16,7 +16,7 @@ struct SegmentKeeper::Request {
 };
 
 SegmentKeeper::SegmentKeeper(PaintSession& session) : session_(session), slot_(session.jobs(), Lane::Background) {
-  connect(&session, &PaintSession::lessonChanged, this, &SegmentKeeper::learn);
+  connect(&session, &PaintSession::trainingDataChanged, this, &SegmentKeeper::learn);
   connect(&session, &PaintSession::dataChanged, this, [this] {
     slot_.cancel();
     const std::optional<PixelModel>& stored = session_.storedModel();
@@ -71,7 +71,7 @@ void SegmentKeeper::start() {
 void SegmentKeeper::work(SegmentKeeper* keeper, const Request& request, const Task& task) {
   const std::size_t tiles = request.tiles.size();
   if (request.settled) return mapTiles(keeper, *request.settled, request, 0, tiles, task, task);
-  const LabelledPictures pictures = paintedPictures(ModelTask::Segment, request.data, request.painting);
+  const LabelledPictures pictures = paintedPictures(TaskKind::Segment, request.data, request.painting);
   const auto train = [&](std::optional<SegmentPlan> plan, const Job& job) {
     auto model = std::make_shared<const Segmenter>(Segmenter::train(pictures, {request.painting.codes, plan}, job));
     task.post([keeper, model, validated = !plan] {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/segment/pixel_predictions.hpp"
-#include "core/segment/segment_evaluation.hpp"
+#include "core/tasks/predictions.hpp"
+#include "core/tasks/segment/segment_evaluation.hpp"
 #include "ui/controllers/paint_session.hpp"
 
 namespace lbpw::ui {

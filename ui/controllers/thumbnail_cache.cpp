@@ -4,7 +4,7 @@
 #include <QPainter>
 
 #include "core/base/error.hpp"
-#include "core/io/decode.hpp"
+#include "core/codecs/decode.hpp"
 
 namespace lbpw::ui {
 namespace {

@@ -6,7 +6,7 @@
 #include <deque>
 #include <set>
 
-#include "core/io/sample_source.hpp"
+#include "core/codecs/sample_source.hpp"
 #include "ui/controllers/job_queue.hpp"
 
 namespace lbpw::ui {

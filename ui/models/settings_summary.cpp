@@ -4,8 +4,8 @@
 #include <QStringList>
 
 #include "core/base/error.hpp"
-#include "core/descriptor/grid_descriptor.hpp"
 #include "core/evaluation/check.hpp"
+#include "core/features/grid_descriptor.hpp"
 #include "ui/models/text.hpp"
 
 namespace lbpw::ui {

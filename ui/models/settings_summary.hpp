@@ -2,8 +2,8 @@
 
 #include <QString>
 
-#include "core/model/experiment.hpp"
 #include "core/pattern/pattern_space.hpp"
+#include "core/tasks/experiment.hpp"
 
 // What the window says about an experiment's settings, and reads from them.
 namespace lbpw::ui {

@@ -5,8 +5,8 @@
 #include "app/lbpw/flags/model_flags.hpp"
 #include "app/lbpw/output/prediction_output.hpp"
 #include "app/lbpw/output/text.hpp"
+#include "core/codecs/names.hpp"
 #include "core/evaluation/runner.hpp"
-#include "core/io/names.hpp"
 #include "core/store/prediction_file.hpp"
 
 namespace lbpw::cli {

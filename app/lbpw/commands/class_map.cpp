@@ -6,8 +6,8 @@
 #include "app/lbpw/output/figure_output.hpp"
 #include "app/lbpw/output/matrix_json.hpp"
 #include "app/lbpw/output/text.hpp"
-#include "core/io/image_writer.hpp"
-#include "core/io/names.hpp"
+#include "core/codecs/image_writer.hpp"
+#include "core/codecs/names.hpp"
 
 namespace lbpw::cli {
 namespace {

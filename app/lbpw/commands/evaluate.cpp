@@ -13,8 +13,8 @@
 #include "core/evaluation/model_scoring.hpp"
 #include "core/evaluation/outcome_files.hpp"
 #include "core/evaluation/runner.hpp"
-#include "core/model/settings_json.hpp"
 #include "core/store/model_file.hpp"
+#include "core/tasks/settings_json.hpp"
 #include "ui/figures/export/command.hpp"
 #include "ui/figures/plots/feature_map_figure.hpp"
 

@@ -7,9 +7,9 @@
 #include "app/lbpw/output/figure_output.hpp"
 #include "app/lbpw/output/text.hpp"
 #include "core/base/number_text.hpp"
-#include "core/io/names.hpp"
-#include "core/segment/inspect/inspect_evaluation.hpp"
-#include "core/segment/segment_evaluation.hpp"
+#include "core/codecs/names.hpp"
+#include "core/tasks/inspect/inspect_evaluation.hpp"
+#include "core/tasks/segment/segment_evaluation.hpp"
 #include "ui/figures/plots/inspect_figures.hpp"
 #include "ui/figures/plots/segment_figures.hpp"
 
@@ -151,7 +151,7 @@ Answer inspectingAnswer(const PixelCorpus& data, const ParsedArguments& given, s
 
 }  // namespace
 
-Answer evaluatePixels(ModelTask task, const ParsedArguments& given, const Job& job) {
+Answer evaluatePixels(TaskKind task, const ParsedArguments& given, const Job& job) {
   DataSource source = sourceFrom(given);
   source.testPath = given.text("--test");
   const PixelCorpus data = PixelCorpus::load(listPixels(task, source, job), preprocessingFrom(given),
@@ -160,8 +160,8 @@ Answer evaluatePixels(ModelTask task, const ParsedArguments& given, const Job& j
                             [&](const std::filesystem::path& file) { data.dataset().refuseToOverwrite(file); });
   std::vector<figures::Figure> drawn;
   std::vector<std::string> warnings = data.dataset().images.warnings;
-  Answer answer = (task == ModelTask::Segment ? segmentingAnswer : inspectingAnswer)(
-      data, given, warnings, drawn, job.part(0.05, 0.97, "Evaluating"));
+  Answer answer = (task == TaskKind::Segment ? segmentingAnswer : inspectingAnswer)(data, given, warnings, drawn,
+                                                                                    job.part(0.05, 0.97, "Evaluating"));
   output.save(drawn, answer, job.part(0.97, 1, "Drawing"));
   answer.json["task"] = nameOf(task);
   reportProblems(data.dataset().images.skipped, warnings, answer);

@@ -2,7 +2,7 @@
 
 #include "app/lbpw/flags/data_flags.hpp"
 #include "app/lbpw/flags/model_flags.hpp"
-#include "core/io/names.hpp"
+#include "core/codecs/names.hpp"
 #include "core/store/feature_file.hpp"
 #include "core/store/model_file.hpp"
 

@@ -6,8 +6,8 @@
 
 #include "app/lbpw/flags/data_flags.hpp"
 #include "app/lbpw/output/text.hpp"
-#include "core/dataset/copies.hpp"
-#include "core/io/names.hpp"
+#include "core/codecs/names.hpp"
+#include "core/dataset/duplicates.hpp"
 
 namespace lbpw::cli {
 namespace {
@@ -71,7 +71,7 @@ void addClassFacts(const Dataset& dataset, Answer& answer) {
 void addCopies(const Corpus& corpus, Answer& answer) {
   constexpr std::size_t kMostSetsShown = 20;
   constexpr std::size_t kMostMembersShown = 4;
-  const std::vector<std::vector<int>> clusters = copyClusters(corpus);
+  const std::vector<std::vector<int>> clusters = duplicateClusters(corpus);
   Json& sets = answer.json["copies"] = Json::array();
   if (clusters.empty()) return;
   answer.text += "\nCopies of each other, which stay on one side of the splits that are drawn:\n";

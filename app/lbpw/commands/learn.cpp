@@ -7,8 +7,8 @@
 #include "app/lbpw/output/learned_text.hpp"
 #include "app/lbpw/output/neighbours_json.hpp"
 #include "app/lbpw/output/text.hpp"
-#include "core/io/names.hpp"
-#include "core/learn/learn_structures.hpp"
+#include "core/codecs/names.hpp"
+#include "core/select/learn_structures.hpp"
 
 namespace lbpw::cli {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "app/lbpw/commands/subcommand.hpp"
 #include "app/lbpw/output/text.hpp"
-#include "core/descriptor/method.hpp"
+#include "core/features/method.hpp"
 
 namespace lbpw::cli {
 namespace {

@@ -5,8 +5,8 @@
 #include "app/lbpw/output/figure_output.hpp"
 #include "app/lbpw/output/neighbours_json.hpp"
 #include "app/lbpw/output/text.hpp"
+#include "core/codecs/names.hpp"
 #include "core/evaluation/preset.hpp"
-#include "core/io/names.hpp"
 #include "ui/figures/plots/information_figures.hpp"
 
 namespace lbpw::cli {

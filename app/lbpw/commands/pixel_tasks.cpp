@@ -3,26 +3,26 @@
 #include <fmt/format.h>
 
 #include "app/lbpw/output/output_paths.hpp"
-#include "core/io/names.hpp"
-#include "core/segment/inspect/inspect_layout.hpp"
-#include "core/segment/pixel_samples.hpp"
+#include "core/codecs/names.hpp"
+#include "core/dataset/inspect_layout.hpp"
+#include "core/tasks/pixel_samples.hpp"
 
 namespace lbpw::cli {
 namespace {
 
 /// A setting that would be ignored is refused.
-void refuseForeignFlags(const Subcommand& subcommand, const ParsedArguments& given, ModelTask task) {
+void refuseForeignFlags(const Subcommand& subcommand, const ParsedArguments& given, TaskKind task) {
   const std::string shared = subcommand.name == "predict"
                                  ? "--output --pixel-range"
                                  : "--task --output --method --test --exclude --bands --pixel-range --pixel-budget "
                                    "--tan-triggs --no-tan-triggs "
                                    "--timings --per-class --figures --figure-format --figure-width --dpi";
-  const std::string own = task == ModelTask::Segment ? " --maps --folds" : " --maps --false-alarms --region";
+  const std::string own = task == TaskKind::Segment ? " --maps --folds" : " --maps --false-alarms --region";
   for (const FlagGroup& group : subcommand.flags) {
     for (const Flag& flag : group.flags) {
       const std::string name = splitAt(flag.name, ',').back();
       if (!name.starts_with('-') || !given.has(name)) continue;
-      if (task == ModelTask::Classify ? !isOneOf(name, "--maps --false-alarms --region") : isOneOf(name, shared + own))
+      if (task == TaskKind::Classify ? !isOneOf(name, "--maps --false-alarms --region") : isOneOf(name, shared + own))
         continue;
       throw UsageError(fmt::format("{} does not apply to the task \"{}\".", name, nameOf(task)));
     }
@@ -52,7 +52,7 @@ FlagGroup pixelFlags(const std::string& subcommand) {
            {"--region", "MASK", "Inspect: only where this image is bright"}}};
 }
 
-Answer samplePixels(ModelTask task, const ParsedArguments& given, const Job& job) {
+Answer samplePixels(TaskKind task, const ParsedArguments& given, const Job& job) {
   const std::string folder = given.text("DIR");
   requireWritableFolder(folder);
   writePixelSample(task, folder, seedFrom(given), job.part(0, 1, "Generating"));
@@ -67,26 +67,26 @@ Subcommand withPixelTasks(Subcommand classifying) {
   classifying.flags.push_back(pixelFlags(classifying.name));
   classifying.run = [classifying](const ParsedArguments& given, const Job& job) {
     const std::string& name = classifying.name;
-    ModelTask task = ModelTask::Classify;
+    TaskKind task = TaskKind::Classify;
     std::optional<PixelModel> model;
     if (name == "predict") {
       model = loadPixelModel(given.text("MODEL"));
-      if (model) task = std::holds_alternative<Segmenter>(*model) ? ModelTask::Segment : ModelTask::Inspect;
+      if (model) task = std::holds_alternative<Segmenter>(*model) ? TaskKind::Segment : TaskKind::Inspect;
     } else if (given.has("--task")) {
       task = readFlag([&] { return parseTask(given.text("--task")); });
     } else if (name != "sample" && !given.has("--label-pattern")) {
       task = taskOfLayout(given.text("DATA"));
     }
     refuseForeignFlags(classifying, given, task);
-    if (task == ModelTask::Classify) return classifying.run(given, job);
+    if (task == TaskKind::Classify) return classifying.run(given, job);
     if (model) return predictPixels(*model, given, job);
     return (name == "train" ? trainPixels : name == "evaluate" ? evaluatePixels : samplePixels)(task, given, job);
   };
   return classifying;
 }
 
-PixelDataset listPixels(ModelTask task, const DataSource& source, const Job& job) {
-  return task == ModelTask::Segment ? listSegmentation(source, job.quiet()) : listInspection(source, job.quiet());
+PixelDataset listPixels(TaskKind task, const DataSource& source, const Job& job) {
+  return task == TaskKind::Segment ? listSegmentation(source, job.quiet()) : listInspection(source, job.quiet());
 }
 
 std::vector<CodeSettings> codeSettingsFrom(const ParsedArguments& given) {

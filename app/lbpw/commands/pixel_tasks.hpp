@@ -8,11 +8,11 @@ namespace lbpw::cli {
 /// Teaches `train`, `evaluate`, `predict` and `sample` to segment and to inspect. Any other comes back as it is.
 Subcommand withPixelTasks(Subcommand classifying);
 
-Answer trainPixels(ModelTask task, const ParsedArguments& given, const Job& job);
-Answer evaluatePixels(ModelTask task, const ParsedArguments& given, const Job& job);
+Answer trainPixels(TaskKind task, const ParsedArguments& given, const Job& job);
+Answer evaluatePixels(TaskKind task, const ParsedArguments& given, const Job& job);
 Answer predictPixels(const PixelModel& model, const ParsedArguments& given, const Job& job);
 
-PixelDataset listPixels(ModelTask task, const DataSource& source, const Job& job);
+PixelDataset listPixels(TaskKind task, const DataSource& source, const Job& job);
 /// At least one.
 std::vector<CodeSettings> codeSettingsFrom(const ParsedArguments& given);
 /// Empty unless given.

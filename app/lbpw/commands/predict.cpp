@@ -9,9 +9,10 @@
 #include "app/lbpw/output/figure_output.hpp"
 #include "app/lbpw/output/text.hpp"
 #include "core/analysis/timeline.hpp"
-#include "core/io/names.hpp"
-#include "core/model/model_report.hpp"
+#include "core/codecs/names.hpp"
+#include "core/dataset/run_files.hpp"
 #include "core/store/prediction_file.hpp"
+#include "core/tasks/classify/model_report.hpp"
 #include "ui/figures/plots/model_figures.hpp"
 
 namespace lbpw::cli {

@@ -7,9 +7,10 @@
 #include "app/lbpw/output/text.hpp"
 #include "core/base/atomic_file.hpp"
 #include "core/base/number_text.hpp"
-#include "core/io/names.hpp"
-#include "core/segment/labels/label_export.hpp"
-#include "core/segment/pixel_predictions.hpp"
+#include "core/codecs/names.hpp"
+#include "core/dataset/labels/label_export.hpp"
+#include "core/dataset/run_files.hpp"
+#include "core/tasks/predictions.hpp"
 
 namespace lbpw::cli {
 namespace {

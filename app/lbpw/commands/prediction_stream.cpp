@@ -11,7 +11,7 @@
 
 #include "app/lbpw/output/console.hpp"
 #include "core/analysis/drift.hpp"
-#include "core/model/model_report.hpp"
+#include "core/tasks/classify/model_report.hpp"
 
 namespace lbpw::cli {
 namespace {

@@ -3,7 +3,7 @@
 #include "app/lbpw/flags/data_flags.hpp"
 #include "app/lbpw/output/text.hpp"
 #include "core/evaluation/preset.hpp"
-#include "core/model/settings_json.hpp"
+#include "core/tasks/settings_json.hpp"
 #include "ui/figures/export/command.hpp"
 
 namespace lbpw::cli {

@@ -7,11 +7,11 @@
 #include "app/lbpw/output/output_paths.hpp"
 #include "app/lbpw/output/prediction_output.hpp"
 #include "app/lbpw/output/text.hpp"
-#include "core/descriptor/learned_summary_json.hpp"
-#include "core/descriptor/method.hpp"
 #include "core/evaluation/runner.hpp"
-#include "core/model/model_report.hpp"
+#include "core/features/learned_summary_json.hpp"
+#include "core/features/method.hpp"
 #include "core/store/model_file.hpp"
+#include "core/tasks/classify/model_report.hpp"
 #include "ui/figures/plots/model_figures.hpp"
 
 namespace lbpw::cli {

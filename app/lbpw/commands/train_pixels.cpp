@@ -5,9 +5,9 @@
 #include "app/lbpw/flags/data_flags.hpp"
 #include "app/lbpw/output/output_paths.hpp"
 #include "core/base/number_text.hpp"
-#include "core/descriptor/learned_summary_json.hpp"
-#include "core/io/names.hpp"
-#include "core/segment/inspect/inspect_layout.hpp"
+#include "core/codecs/names.hpp"
+#include "core/dataset/inspect_layout.hpp"
+#include "core/features/learned_summary_json.hpp"
 
 namespace lbpw::cli {
 namespace {
@@ -45,7 +45,7 @@ Answer trainedAnswer(const Inspector& model, std::size_t images) {
 
 }  // namespace
 
-Answer trainPixels(ModelTask task, const ParsedArguments& given, const Job& job) {
+Answer trainPixels(TaskKind task, const ParsedArguments& given, const Job& job) {
   const std::filesystem::path file = given.text("--output");
   requireWritableFile(file);
   const std::vector<CodeSettings> methods = codeSettingsFrom(given);
@@ -60,11 +60,11 @@ Answer trainPixels(ModelTask task, const ParsedArguments& given, const Job& job)
 
   std::vector<std::string> warnings = data.dataset().images.warnings;
   const std::vector<int> images =
-      task == ModelTask::Segment ? data.training() : usableForInspection(data, data.training(), warnings);
+      task == TaskKind::Segment ? data.training() : usableForInspection(data, data.training(), warnings);
   const Job training = job.part(0.1, 1, "Training");
   const LabelledPictures pictures = data.forTraining(images);
   const PixelModel model =
-      task == ModelTask::Segment
+      task == TaskKind::Segment
           ? PixelModel(Segmenter::train(pictures, {methods.front(), {}, seedFrom(given)}, training))
           : PixelModel(Inspector::train(pictures, inspecting, training));
   job.throwIfCancelled();

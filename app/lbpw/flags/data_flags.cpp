@@ -4,10 +4,11 @@
 #include <fmt/ranges.h>
 
 #include "app/lbpw/output/console.hpp"
+#include "core/codecs/decode.hpp"
+#include "core/codecs/names.hpp"
+#include "core/dataset/run_files.hpp"
 #include "core/image/bands.hpp"
-#include "core/io/decode.hpp"
-#include "core/io/names.hpp"
-#include "core/model/settings_json.hpp"
+#include "core/tasks/settings_json.hpp"
 
 namespace lbpw::cli {
 namespace {
@@ -116,7 +117,7 @@ std::size_t pixelBudgetFrom(const ParsedArguments& given) {
 }
 
 Survey survey(const DataSource& source, const Job& job) {
-  Survey found{source, listDataset(source, job.quiet())};
+  Survey found{source, listDataset(source, TaskKind::Classify, job.quiet())};
   // Two samples that agree decide, as a stray one of the other kind will be skipped.
   const std::vector<Sample>& samples = found.dataset.samples;
   std::optional<MediaKind> before;

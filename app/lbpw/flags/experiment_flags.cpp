@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "app/lbpw/output/console.hpp"
-#include "core/descriptor/method.hpp"
 #include "core/evaluation/check.hpp"
 #include "core/evaluation/preset.hpp"
+#include "core/features/method.hpp"
 
 namespace lbpw::cli {
 namespace {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/lbpw/flags/experiment_flags.hpp"
+#include "core/dataset/run_files.hpp"
 #include "core/evaluation/check.hpp"
 #include "core/store/model_file.hpp"
 
@@ -19,7 +20,7 @@ Experiment oneMethodFrom(const ParsedArguments& given, const Survey& data) {
   if (given.has("--method") && experiment.methods.size() > 1) {
     throw UsageError("A model has one method. To compare several, use lbpw evaluate.");
   }
-  if (!given.has("--method") && !given.has("--preset")) experiment.methods = {{"auto"}};
+  if (!given.has("--method") && !given.has("--preset")) experiment.methods = {automaticMethod()};
   experiment.methods.resize(1);
   experiment.protocol = {};  // A preset's halves would train on half of each sample.
   checkMethods(given, experiment, data.kind);

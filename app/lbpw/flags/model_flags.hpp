@@ -2,7 +2,7 @@
 
 #include "app/lbpw/flags/data_flags.hpp"
 #include "app/lbpw/output/output_paths.hpp"
-#include "core/model/model.hpp"
+#include "core/tasks/classify/model.hpp"
 
 namespace lbpw::cli {
 

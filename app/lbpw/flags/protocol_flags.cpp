@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/model/settings_json.hpp"
+#include "core/tasks/settings_json.hpp"
 
 namespace lbpw::cli {
 namespace {

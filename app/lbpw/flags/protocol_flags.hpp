@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/lbpw/flags/flags.hpp"
-#include "core/model/experiment.hpp"
+#include "core/tasks/experiment.hpp"
 
 namespace lbpw::cli {
 

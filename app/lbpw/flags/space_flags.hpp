@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/lbpw/flags/data_flags.hpp"
-#include "core/learn/selection.hpp"
 #include "core/pattern/pattern_space.hpp"
+#include "core/select/selection.hpp"
 
 namespace lbpw::cli {
 

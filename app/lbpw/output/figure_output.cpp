@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/lbpw/output/output_paths.hpp"
-#include "core/io/names.hpp"
+#include "core/codecs/names.hpp"
 #include "ui/figures/export/headless.hpp"
 #include "ui/figures/plots/information_figures.hpp"
 #include "ui/figures/plots/sample_figures.hpp"

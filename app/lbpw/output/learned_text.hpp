@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/descriptor/learned_summary.hpp"
+#include "core/features/learned_summary.hpp"
 
 namespace lbpw::cli {
 

@@ -8,7 +8,7 @@
 #include "app/lbpw/output/console.hpp"
 #include "app/lbpw/output/text.hpp"
 #include "core/analysis/drift.hpp"
-#include "core/model/model_report.hpp"
+#include "core/tasks/classify/model_report.hpp"
 
 namespace lbpw::cli {
 namespace {

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "app/lbpw/commands/subcommand.hpp"
-#include "core/model/model.hpp"
+#include "core/tasks/classify/model.hpp"
 
 namespace lbpw::cli {
 

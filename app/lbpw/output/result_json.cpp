@@ -1,11 +1,11 @@
 #include <algorithm>
 
 #include "app/lbpw/output/result_output.hpp"
-#include "core/descriptor/learned_summary_json.hpp"
 #include "core/evaluation/class_curves.hpp"
 #include "core/evaluation/preset.hpp"
 #include "core/evaluation/significance.hpp"
-#include "core/model/settings_json.hpp"
+#include "core/features/learned_summary_json.hpp"
+#include "core/tasks/settings_json.hpp"
 
 namespace lbpw::cli {
 namespace {

@@ -6,9 +6,9 @@
 #include "core/analysis/class_codes.hpp"
 #include "core/analysis/code_view.hpp"
 #include "core/base/error.hpp"
-#include "core/learn/learn_structures.hpp"
 #include "core/pattern/code_map.hpp"
 #include "core/pattern/histogram.hpp"
+#include "core/select/learn_structures.hpp"
 #include "tests/support/plain_patterns.hpp"
 
 namespace lbpw::testing {

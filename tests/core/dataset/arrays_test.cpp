@@ -1,5 +1,5 @@
-#include "core/io/decode.hpp"
-#include "core/io/prepared_sample.hpp"
+#include "core/codecs/decode.hpp"
+#include "core/codecs/prepared_sample.hpp"
 #include "tests/support/sample_files.hpp"
 
 namespace lbpw::testing {

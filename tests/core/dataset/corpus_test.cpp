@@ -1,7 +1,7 @@
 #include "core/dataset/corpus.hpp"
 
+#include "core/codecs/decode.hpp"
 #include "core/dataset/synthetic.hpp"
-#include "core/io/decode.hpp"
 #include "tests/support/listed.hpp"
 
 namespace lbpw::testing {

@@ -1,7 +1,8 @@
 #include <fmt/format.h>
 
+#include "core/codecs/names.hpp"
 #include "core/dataset/dataset.hpp"
-#include "core/io/names.hpp"
+#include "core/dataset/run_files.hpp"
 #include "tests/support/listed.hpp"
 
 namespace lbpw::testing {

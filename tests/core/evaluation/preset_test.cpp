@@ -3,9 +3,9 @@
 #include <nlohmann/json.hpp>
 
 #include "core/dataset/synthetic.hpp"
-#include "core/descriptor/method.hpp"
 #include "core/evaluation/runner.hpp"
-#include "core/model/settings_json.hpp"
+#include "core/features/method.hpp"
+#include "core/tasks/settings_json.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace lbpw::testing {

@@ -1,8 +1,8 @@
 #include "core/store/model_file.hpp"
 
 #include "core/dataset/synthetic.hpp"
-#include "core/descriptor/method.hpp"
 #include "core/evaluation/runner.hpp"
+#include "core/features/method.hpp"
 #include "core/store/feature_file.hpp"
 #include "tests/core/store/stored.hpp"
 

@@ -4,6 +4,7 @@
 #include <QClipboard>
 
 #include "core/dataset/dataset.hpp"
+#include "core/dataset/run_files.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/ui/figures/driving.hpp"
 #include "tests/ui/figures/examples.hpp"

@@ -2,8 +2,8 @@
 #include <QTest>
 #include <iostream>
 
+#include "core/codecs/image_writer.hpp"
 #include "core/dataset/synthetic.hpp"
-#include "core/io/image_writer.hpp"
 #include "tests/ui/driver/window_driver.hpp"
 #include "tests/ui/screenshots/pixel_pictures.hpp"
 #include "ui/views/widgets/theme.hpp"

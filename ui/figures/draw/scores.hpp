@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/learn/joint_selection.hpp"
+#include "core/select/joint_selection.hpp"
 #include "ui/figures/draw/grid.hpp"
 
 // Candidates' scores as heat on a Grid.

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "core/evaluation/preset.hpp"
-#include "core/model/settings_json.hpp"
+#include "core/tasks/settings_json.hpp"
 #include "ui/figures/export/command.hpp"
 
 namespace lbpw {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/model/experiment.hpp"
+#include "core/tasks/experiment.hpp"
 
 namespace lbpw {
 

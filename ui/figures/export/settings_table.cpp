@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "core/descriptor/grid_descriptor.hpp"
-#include "core/descriptor/method.hpp"
-#include "core/model/settings_json.hpp"
+#include "core/features/grid_descriptor.hpp"
+#include "core/features/method.hpp"
+#include "core/tasks/settings_json.hpp"
 
 namespace lbpw::figures {
 namespace {

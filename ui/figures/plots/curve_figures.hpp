@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/evaluation/curves.hpp"
+#include "core/tasks/curves.hpp"
 #include "ui/figures/draw/figure.hpp"
 
 namespace lbpw {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/segment/inspect/inspect_evaluation.hpp"
+#include "core/tasks/inspect/inspect_evaluation.hpp"
 #include "ui/figures/draw/figure.hpp"
 
 namespace lbpw::figures {

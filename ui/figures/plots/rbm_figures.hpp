@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/descriptor/methods/rbm_trace.hpp"
+#include "core/features/methods/rbm_trace.hpp"
 #include "ui/figures/draw/figure.hpp"
 
 namespace lbpw::figures {

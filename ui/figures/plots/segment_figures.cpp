@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/segment/labels/label_export.hpp"
+#include "core/dataset/labels/label_export.hpp"
 #include "ui/figures/draw/canvas.hpp"
 #include "ui/figures/draw/chart.hpp"
 #include "ui/figures/draw/decorations.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/segment/overlay.hpp"
-#include "core/segment/painted_results.hpp"
+#include "core/analysis/overlay.hpp"
+#include "core/tasks/painted_results.hpp"
 #include "ui/figures/draw/figure.hpp"
 
 namespace lbpw::figures {

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "core/analysis/structure_lab.hpp"
-#include "core/descriptor/learned_summary.hpp"
+#include "core/features/learned_summary.hpp"
 #include "ui/figures/draw/figure.hpp"
 
 namespace lbpw::figures {

@@ -1,8 +1,8 @@
 #include "ui/views/data/data_page.hpp"
 
-#include "core/dataset/copies.hpp"
+#include "core/dataset/duplicates.hpp"
 #include "ui/figures/plots/result_figures.hpp"
-#include "ui/views/data/copies_view.hpp"
+#include "ui/views/data/duplicates_view.hpp"
 #include "ui/views/data/left_out_view.hpp"
 #include "ui/views/data/sample_browser.hpp"
 
@@ -11,7 +11,7 @@ namespace lbpw::ui {
 DataPage::DataPage(Workbench& bench)
     : bench_(bench),
       browser_(new SampleBrowser(bench)),
-      copies_(new CopiesView(bench.thumbnails)),
+      copies_(new DuplicatesView(bench.thumbnails)),
       corrections_(new CorrectionsView(bench.workspace)),
       skipped_(new SkippedView) {
   QPushButton* labels = makeButton(tr("Label options…"), "labelOptions", ButtonRole::Quiet);
@@ -54,7 +54,7 @@ void DataPage::list(const Corpus& corpus) {
   const std::shared_ptr<const Dataset> dataset(owner, &owner->dataset());
   browser_->list(dataset, corpus.source());
   sizes_->showFigure(figures::classSizesFigure(*dataset));
-  std::vector<std::vector<int>> clusters = copyClusters(corpus);
+  std::vector<std::vector<int>> clusters = duplicateClusters(corpus);
   tabs_->setTitle(copies_, tr("Copies (%1)").arg(clusters.size()));
   copies_->list(dataset, std::move(clusters));
   skipped_->list(dataset, corpus.source().path);

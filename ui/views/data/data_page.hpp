@@ -8,7 +8,7 @@
 
 namespace lbpw::ui {
 
-class CopiesView;
+class DuplicatesView;
 class CorrectionsView;
 class SampleBrowser;
 class SkippedView;
@@ -34,7 +34,7 @@ class DataPage : public GatedView {
   TabbedPage* tabs_ = new TabbedPage("dataTabs");
   SampleBrowser* browser_;
   FigurePanel* sizes_ = new FigurePanel("classSizes");
-  CopiesView* copies_;
+  DuplicatesView* copies_;
   CorrectionsView* corrections_;
   SkippedView* skipped_;
   CautionLine* warnings_ = new CautionLine;

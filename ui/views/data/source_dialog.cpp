@@ -131,7 +131,7 @@ void SourceDialog::preview() {
   if (!open_->isEnabled()) return;
   const auto list = [source = source()](const Job& job) {
     try {
-      return accountOf(listDataset(source, job));
+      return accountOf(listDataset(source, TaskKind::Classify, job));
     } catch (const Error& error) {
       return QString(error.what());  // Half-typed paths and patterns are not failed jobs.
     }

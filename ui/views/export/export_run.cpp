@@ -5,6 +5,7 @@
 #include <QProgressDialog>
 #include <algorithm>
 
+#include "core/dataset/run_files.hpp"
 #include "ui/models/text.hpp"
 #include "ui/models/workspace.hpp"
 

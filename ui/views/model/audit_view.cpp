@@ -24,7 +24,7 @@ QString decisionText(const std::optional<std::string>& decision, const std::stri
 AuditView::AuditView(Workspace& workspace, JobQueue& jobs, ThumbnailCache& thumbnails, QUndoStack* history)
     : workspace_(workspace),
       jobs_(jobs),
-      mender_(workspace, jobs, history),
+      corrections_(workspace, jobs, history),
       nearest_(new NearestStrip("suspectNearest", thumbnails)),
       chosen_(makeChosenCard()) {
   table_->setTextElideMode(Qt::ElideMiddle);
@@ -43,13 +43,13 @@ AuditView::AuditView(Workspace& workspace, JobQueue& jobs, ThumbnailCache& thumb
   setLayout(all);
 
   connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &AuditView::showChosen);
-  connect(again_, &QPushButton::clicked, &mender_, &LabelMender::startAudit);
-  connect(undo_, &QPushButton::clicked, &mender_.history(), &QUndoStack::undo);
-  connect(redo_, &QPushButton::clicked, &mender_.history(), &QUndoStack::redo);
-  connect(forget_, &QPushButton::clicked, &mender_, &LabelMender::forgetDecisions);
+  connect(again_, &QPushButton::clicked, &corrections_, &LabelCorrections::startAudit);
+  connect(undo_, &QPushButton::clicked, &corrections_.history(), &QUndoStack::undo);
+  connect(redo_, &QPushButton::clicked, &corrections_.history(), &QUndoStack::redo);
+  connect(forget_, &QPushButton::clicked, &corrections_, &LabelCorrections::forgetDecisions);
   connect(manifest_, &QPushButton::clicked, this, &AuditView::exportManifest);
-  follow(&mender_.history(), &QUndoStack::indexChanged);
-  follow(&mender_, &LabelMender::auditChanged);
+  follow(&corrections_.history(), &QUndoStack::indexChanged);
+  follow(&corrections_, &LabelCorrections::auditChanged);
   follow(&workspace, &Workspace::corpusChanged, &Workspace::settingsChanged);
 }
 
@@ -68,10 +68,10 @@ Card* AuditView::makeChosenCard() {
 }
 
 void AuditView::refresh() {
-  if (listed_ != mender_.audit()) list();
+  if (listed_ != corrections_.audit()) list();
   table_->viewport()->update();
   const bool open = workspace_.corpus() != nullptr;
-  const bool shown = listed_ && !mender_.auditing();
+  const bool shown = listed_ && !corrections_.auditing();
   stack_->setCurrentIndex(shown ? 1 : 0);
   chosen_->setVisible(shown);
   again_->setVisible(shown);
@@ -80,26 +80,26 @@ void AuditView::refresh() {
                              : tr("The model disagrees with %1 of %2")
                                    .arg(listed_->doubtful())
                                    .arg(countText(listed_->suspects.size(), tr("label"), tr("labels"))));
-  if (mender_.auditing() || !open) {
+  if (corrections_.auditing() || !open) {
     empty_->say(open ? tr("Checking the labels…") : tr("Open a dataset to check its labels."));
   } else {
     empty_->say(tr("Each sample is shown to a model that was trained without it. Those that it takes for another class "
                    "come first."),
-                {tr("Check the labels"), [this] { mender_.startAudit(); }});
+                {tr("Check the labels"), [this] { corrections_.startAudit(); }});
   }
 
   const std::size_t decided = workspace_.settings().data.corrections.size();
   decisions_->setText(decided == 0
                           ? tr("Your files are never changed.")
                           : tr("%1, kept in the project.").arg(countText(decided, tr("decision"), tr("decisions"))));
-  undo_->setEnabled(mender_.history().canUndo());
-  redo_->setEnabled(mender_.history().canRedo());
+  undo_->setEnabled(corrections_.history().canUndo());
+  redo_->setEnabled(corrections_.history().canRedo());
   forget_->setEnabled(decided > 0);
   manifest_->setEnabled(open);
 }
 
 void AuditView::list() {
-  listed_ = mender_.audit();
+  listed_ = corrections_.audit();
   const std::size_t count =
       listed_ ? std::min(listed_->suspects.size(), std::max(listed_->doubtful(), kLeastSuspectsListed)) : 0;
   rows_.show(count, [this, audit = listed_](int row, int column) -> TableCell {
@@ -109,7 +109,7 @@ void AuditView::list() {
     if (column == 1) return {qt(classes[sample.label])};
     if (column == 2) return {.text = qt(classes[suggested]), .strong = suggested != sample.label};
     if (column == 3) return {percentText(score), score};
-    return {decisionText(mender_.decisionOn(sample), classes[sample.label])};
+    return {decisionText(corrections_.decisionOn(sample), classes[sample.label])};
   });
   table_->setCurrentIndex(rows_.index(0, 0));
 }
@@ -133,7 +133,7 @@ void AuditView::showChosen() {
 void AuditView::decide(const std::string& label) {
   const Suspect* suspect = chosen();
   if (!suspect) return;
-  mender_.decide(suspect->sample, label);
+  corrections_.decide(suspect->sample, label);
   table_->setCurrentIndex(rows_.index(std::min(table_->currentIndex().row() + 1, rows_.rowCount() - 1), 0));
 }
 

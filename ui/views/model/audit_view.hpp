@@ -2,7 +2,7 @@
 
 #include <QStackedLayout>
 
-#include "ui/controllers/label_mender.hpp"
+#include "ui/controllers/label_corrections.hpp"
 #include "ui/models/text_table_model.hpp"
 #include "ui/views/model/nearest_strip.hpp"
 #include "ui/views/widgets/inputs.hpp"
@@ -30,7 +30,7 @@ class AuditView : public LiveView {
 
   Workspace& workspace_;
   JobQueue& jobs_;
-  LabelMender mender_;
+  LabelCorrections corrections_;
   std::shared_ptr<const LabelAudit> listed_;
   TextTableModel rows_{{tr("File"), tr("Label"), tr("Looks like"), tr("Doubt"), tr("Your decision")}};
 

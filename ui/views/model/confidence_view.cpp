@@ -1,6 +1,6 @@
 #include "ui/views/model/confidence_view.hpp"
 
-#include "core/model/model_report.hpp"
+#include "core/tasks/classify/model_report.hpp"
 #include "ui/figures/plots/model_figures.hpp"
 #include "ui/models/text.hpp"
 

@@ -7,10 +7,11 @@
 #include <QStackedLayout>
 #include <algorithm>
 
-#include "core/descriptor/method.hpp"
-#include "core/model/model_report.hpp"
+#include "core/dataset/run_files.hpp"
+#include "core/features/method.hpp"
 #include "core/store/feature_file.hpp"
 #include "core/store/model_file.hpp"
+#include "core/tasks/classify/model_report.hpp"
 #include "ui/figures/export/catalogue.hpp"
 #include "ui/models/text.hpp"
 #include "ui/views/export/export_run.hpp"
@@ -163,7 +164,7 @@ void ModelPage::fillMethodMenu() {
   methods_->addSeparator();
   for (const Method& method : allMethods()) {
     // `custom` has no structures until the user gives it some; it is then among the compared.
-    const bool listed = method.name == "custom" || std::ranges::count(compared, MethodSpec{method.name}) > 0;
+    const bool listed = method.handMade || std::ranges::count(compared, MethodSpec{method.name}) > 0;
     if (!listed && method.accepts(workspace_.corpus()->kind())) offer({method.name});
   }
 }

@@ -2,6 +2,7 @@
 
 #include <QMenu>
 
+#include "core/features/method.hpp"
 #include "ui/controllers/model_keeper.hpp"
 #include "ui/controllers/thumbnail_cache.hpp"
 #include "ui/models/workspace.hpp"
@@ -27,7 +28,7 @@ class ModelPage : public LiveView {
   /// Decisions on labels join `history`, if there is one.
   ModelPage(Workspace& workspace, JobQueue& jobs, ThumbnailCache& thumbnails, QUndoStack* history = nullptr);
 
-  void trainBestModel() { train({"auto"}); }
+  void trainBestModel() { train(automaticMethod()); }
   void openModel(const std::filesystem::path& file);
 
   bool hasUnsavedModel() const { return keeper_.unsaved(); }

@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "core/model/model.hpp"
+#include "core/tasks/classify/model.hpp"
 #include "ui/controllers/thumbnail_cache.hpp"
 
 namespace lbpw::ui {

@@ -2,8 +2,8 @@
 
 #include <QHeaderView>
 
-#include "core/model/model_report.hpp"
 #include "core/store/prediction_file.hpp"
+#include "core/tasks/classify/model_report.hpp"
 #include "ui/models/text.hpp"
 #include "ui/views/export/export_run.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <QTableView>
 
-#include "core/model/model.hpp"
+#include "core/tasks/classify/model.hpp"
 #include "ui/controllers/job_queue.hpp"
 #include "ui/models/text_table_model.hpp"
 

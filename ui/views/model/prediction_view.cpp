@@ -7,7 +7,7 @@
 
 #include "core/analysis/drift.hpp"
 #include "core/analysis/maps.hpp"
-#include "core/model/model_report.hpp"
+#include "core/tasks/classify/model_report.hpp"
 #include "ui/figures/plots/sample_figures.hpp"
 #include "ui/models/text.hpp"
 #include "ui/views/widgets/wrapping_row.hpp"

@@ -67,10 +67,10 @@ class InspectPage : public PaintPage {
 }  // namespace
 
 InspectActivity::InspectActivity(Workbench& bench)
-    : PixelActivity(bench, ModelTask::Inspect), thumbnails_(bench.thumbnails) {}
+    : PixelActivity(bench, TaskKind::Inspect), thumbnails_(bench.thumbnails) {}
 
 Activity::Offer InspectActivity::offer() {
-  return {.task = nameOf(ModelTask::Inspect),
+  return {.task = nameOf(TaskKind::Inspect),
           .title = tr("Inspect surfaces"),
           .summary = tr("Find and outline defects, having seen only good parts. It needs a folder of good images, or "
                         "MVTec's layout."),

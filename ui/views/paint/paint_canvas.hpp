@@ -3,7 +3,7 @@
 #include <QImage>
 #include <QWidget>
 
-#include "core/segment/overlay.hpp"
+#include "core/analysis/overlay.hpp"
 
 namespace lbpw::ui {
 

@@ -5,9 +5,9 @@
 #include "core/base/atomic_file.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
-#include "core/segment/labels/label_export.hpp"
-#include "core/segment/pixel_predictions.hpp"
+#include "core/dataset/labels/label_export.hpp"
 #include "core/store/model_file.hpp"
+#include "core/tasks/predictions.hpp"
 #include "ui/models/text.hpp"
 #include "ui/views/export/export_run.hpp"
 
@@ -16,7 +16,7 @@ namespace lbpw::ui {
 bool PixelActivity::recognises(const std::filesystem::path& path) const try {
   if (lowerCased(path.extension().native()) != kModelExtension) return taskOfLayout(path) == session_.task();
   const std::optional<PixelModel> model = loadPixelModel(path);
-  return model && std::holds_alternative<Segmenter>(*model) == (session_.task() == ModelTask::Segment);
+  return model && std::holds_alternative<Segmenter>(*model) == (session_.task() == TaskKind::Segment);
 } catch (const Error&) {
   return false;  // Whichever job opens it says what is wrong.
 }

@@ -8,7 +8,7 @@ namespace lbpw::ui {
 /// What segmenting and inspecting have in common as jobs of the window.
 class PixelActivity : public Activity {
  public:
-  PixelActivity(Workbench& bench, ModelTask task) : session_(bench, task) {}
+  PixelActivity(Workbench& bench, TaskKind task) : session_(bench, task) {}
 
   bool recognises(const std::filesystem::path& path) const override;
   void open(const Paths& paths) override { session_.open(paths); }

@@ -2,7 +2,7 @@
 
 #include <QAction>
 
-#include "core/segment/painted_results.hpp"
+#include "core/tasks/painted_results.hpp"
 #include "ui/models/text.hpp"
 #include "ui/views/export/export_run.hpp"
 #include "ui/views/paint/class_list.hpp"
@@ -73,7 +73,7 @@ class SegmentPage : public PaintPage {
 
 Activity::Offer SegmentActivity::offer() {
   return {
-      .task = nameOf(ModelTask::Segment),
+      .task = nameOf(TaskKind::Segment),
       .title = tr("Segment images"),
       .summary = tr("Paint a stroke on each kind of region, and have every pixel labelled as you go. It needs images; "
                     "masks or polygons are welcome."),

@@ -7,7 +7,7 @@ namespace lbpw::ui {
 
 class SegmentActivity : public PixelActivity {
  public:
-  explicit SegmentActivity(Workbench& bench) : PixelActivity(bench, ModelTask::Segment) {}
+  explicit SegmentActivity(Workbench& bench) : PixelActivity(bench, TaskKind::Segment) {}
 
   Offer offer() override;
   Views makeViews() override;

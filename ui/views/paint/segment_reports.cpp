@@ -1,7 +1,7 @@
 #include "ui/views/paint/segment_reports.hpp"
 
 #include "core/base/atomic_file.hpp"
-#include "core/segment/labels/label_export.hpp"
+#include "core/dataset/labels/label_export.hpp"
 #include "ui/figures/plots/segment_figures.hpp"
 #include "ui/models/text.hpp"
 #include "ui/models/text_table_model.hpp"
@@ -25,7 +25,7 @@ AreasPage::AreasPage(PaintSession& session, SegmentKeeper& keeper)
     invalidate();
     measuring_.cancel();
   };
-  connect(&session, &PaintSession::lessonChanged, this, forget);
+  connect(&session, &PaintSession::trainingDataChanged, this, forget);
   connect(&session, &PaintSession::dataChanged, this, forget);
   connect(&measuring_, &JobSlot::failed, this, [this](const QString& reason) {
     say(reason, {tr("Try again"), [this] { invalidate(); }});
@@ -99,7 +99,7 @@ SelectorsPage::SelectorsPage(PaintSession& session) : session_(session), compari
     comparing_.cancel();
     invalidate();
   };
-  connect(&session, &PaintSession::lessonChanged, this, forget);
+  connect(&session, &PaintSession::trainingDataChanged, this, forget);
   connect(&session, &PaintSession::dataChanged, this, forget);
   follow(&comparing_, &JobSlot::ended);
 }

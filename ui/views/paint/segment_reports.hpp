@@ -2,7 +2,7 @@
 
 #include <QTableView>
 
-#include "core/segment/painted_results.hpp"
+#include "core/tasks/painted_results.hpp"
 #include "ui/controllers/segment_keeper.hpp"
 #include "ui/views/widgets/figure_board.hpp"
 #include "ui/views/widgets/inputs.hpp"

@@ -2,7 +2,7 @@
 
 #include <QDialog>
 
-#include "core/descriptor/method.hpp"
+#include "core/features/method.hpp"
 
 class QLabel;
 

@@ -3,7 +3,7 @@
 #include <QWidget>
 #include <functional>
 
-#include "core/descriptor/parameters.hpp"
+#include "core/features/parameters.hpp"
 
 class QFormLayout;
 

@@ -3,7 +3,7 @@
 #include <QFormLayout>
 #include <QLineEdit>
 
-#include "core/descriptor/parameters.hpp"
+#include "core/features/parameters.hpp"
 #include "ui/models/workspace.hpp"
 #include "ui/views/widgets/inputs.hpp"
 #include "ui/views/widgets/widgets.hpp"

@@ -2,6 +2,7 @@
 
 #include <QAction>
 
+#include "core/features/method.hpp"
 #include "ui/models/text.hpp"
 #include "ui/views/data/data_page.hpp"
 #include "ui/views/model/model_page.hpp"
@@ -67,7 +68,7 @@ std::vector<QAction*> ClassifyActivity::makeActions() {
   findBest->setToolTip(
       plainTip(tr("Method auto: it chooses structures, scales and codings by itself, and is tested "
                   "beside the methods above. It takes longer. (Ctrl+B)")));
-  connect(findBest, &QAction::triggered, this, [this] { bench_.launcher.compareWith({"auto"}); });
+  connect(findBest, &QAction::triggered, this, [this] { bench_.launcher.compareWith(automaticMethod()); });
 
   const auto enable = [=, this] {
     const Experiment& settings = bench_.workspace.settings();

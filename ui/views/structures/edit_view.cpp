@@ -3,7 +3,7 @@
 #include <QKeyEvent>
 #include <QRegularExpression>
 
-#include "core/descriptor/method.hpp"
+#include "core/features/method.hpp"
 #include "ui/figures/draw/grid.hpp"
 #include "ui/figures/draw/neighbour_text.hpp"
 #include "ui/figures/plots/information_figures.hpp"

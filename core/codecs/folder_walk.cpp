@@ -1,0 +1,146 @@
+#include "core/codecs/folder_walk.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/base/error.hpp"
+#include "core/codecs/file_bytes.hpp"
+#include "core/codecs/file_kind.hpp"
+#include "core/codecs/names.hpp"
+#include "core/image/limits.hpp"
+
+namespace lbpw {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kImageExtensions =
+    ".png .jpg .jpeg .jpe .jfif .tif .tiff .btf .bmp .dib .pgm .ppm .pbm .pnm .pxm .pam .pfm .ras .sr .webp .jp2 .j2k "
+    ".exr .dcm .gif .apng .npy";
+constexpr std::string_view kClipExtensions =
+    ".avi .mp4 .m4v .mov .mkv .webm .mpg .mpeg .mts .m2ts .wmv .asf .flv .ogv .3gp .y4m .mxf .dv .mat";
+
+std::string extensionOf(const fs::path& file) { return lowerCased(file.extension().string()); }
+
+/// Cameras, scanners and microscopes have many names for the usual kinds of file: "IM0001", "scan.svs", "clip.ts".
+FileKind kindByContent(const fs::path& file) try {
+  // Previews, overviews and backups of another file.
+  if (isOneOf(extensionOf(file), ".thm .lrv .ovr .msk .aux .bak .orig .tmp .part .crdownload") ||
+      file.filename() == "DICOMDIR")
+    return FileKind::Unknown;
+  return kindOfFile(readFileBytes(file, 0, kSignatureBytes));
+} catch (const Error&) {
+  return FileKind::Unknown;
+}
+
+bool isVideoFile(const fs::path& file) {
+  return hasMediaName(file) ? isOneOf(extensionOf(file), kClipExtensions) : kindByContent(file) == FileKind::Video;
+}
+
+bool leadsBackTo(const fs::path& link, const fs::path& folder) {
+  std::error_code ignored;
+  const fs::path target = fs::canonical(link, ignored);
+  const fs::path here = fs::canonical(folder, ignored);
+  return std::mismatch(target.begin(), target.end(), here.begin(), here.end()).first == target.end();
+}
+
+void sortEntryInto(FolderContents& contents, const fs::directory_entry& entry) {
+  const fs::path& path = entry.path();
+  std::error_code ignored;
+  const bool link = entry.is_symlink(ignored);
+  if (link && !entry.exists(ignored)) {
+    contents.skipped.push_back({path, "The link is broken."});
+  } else if (!entry.is_directory(ignored)) {
+    (hasMediaName(path) || kindByContent(path) != FileKind::Unknown ? contents.media : contents.others).push_back(path);
+    if (isOneOf(extensionOf(path), ".csv .tsv")) contents.tables.push_back(path);
+  } else if (link && leadsBackTo(path, path.parent_path())) {
+    contents.skipped.push_back({path, "The link loops back to a folder that holds it."});
+  } else {
+    contents.folders.push_back(path);
+  }
+}
+
+struct SampleSearch {
+  bool frames;
+  const Job& job;
+  FoundFiles found;
+  std::set<fs::path> visited;
+
+  void visit(const fs::path& folder, const std::string& branch, int depth) {
+    job.throwIfCancelled();
+    if (depth > kDeepestNesting) {
+      throw Error(
+          fmt::format("{} is nested more than {} folders deep, which is the limit.", folder.string(), kDeepestNesting));
+    }
+    std::error_code unreadable;
+    if (!visited.insert(fs::canonical(folder, unreadable)).second && !unreadable) {
+      found.skipped.push_back({folder, "A link leads to this folder a second time."});
+      return;
+    }
+    const FolderContents contents = readFolder(folder);
+    found.skipped.insert(found.skipped.end(), contents.skipped.begin(), contents.skipped.end());
+    found.others.insert(found.others.end(), contents.others.begin(), contents.others.end());
+    const bool isClip = frames && depth > 0 && !framesIn(contents).empty();
+    if (isClip) found.samples.push_back({folder, depth > 1 ? branch : ""});
+    for (const fs::path& file : contents.media) {
+      if (!isClip || isVideoFile(file)) found.samples.push_back({file, branch});
+    }
+    for (const fs::path& inner : contents.folders)
+      visit(inner, depth == 0 ? inner.filename().string() : branch, depth + 1);
+  }
+};
+
+}  // namespace
+
+bool hasMediaName(const fs::path& file) {
+  const std::string extension = extensionOf(file);
+  // What is not decoded is listed too, so that its owner hears why it is missing.
+  return isOneOf(extension, kImageExtensions) || isOneOf(extension, kClipExtensions) ||
+         !unsupportedKindOf(extension).empty();
+}
+
+bool isLitter(const std::string& name) {
+  const std::string lower = lowerCased(name);
+  return name.starts_with('.') || name.starts_with("~$") || name.ends_with('~') ||
+         lower == "system volume information" ||
+         isOneOf(lower, "__macosx __pycache__ @eadir @recycle #recycle $recycle.bin lost+found thumbs.db desktop.ini");
+}
+
+FolderContents readFolder(const fs::path& folder) {
+  FolderContents contents;
+  std::vector<fs::directory_entry> entries;
+  std::error_code failure;
+  for (fs::directory_iterator at(folder, failure), end; !failure && at != end; at.increment(failure)) {
+    if (!isLitter(at->path().filename().string())) entries.push_back(*at);
+  }
+  if (failure) contents.skipped.push_back({folder, fmt::format("The folder cannot be read: {}.", failure.message())});
+  const std::size_t shared = folder.native().size();
+  std::ranges::sort(entries, naturalLess, [&](const fs::directory_entry& entry) {
+    return std::string_view(entry.path().native()).substr(shared);
+  });
+  for (const fs::directory_entry& entry : entries) sortEntryInto(contents, entry);
+  return contents;
+}
+
+FoundFiles findFiles(const fs::path& root, bool frames, const Job& job) {
+  SampleSearch search{frames, job};
+  search.visit(root, "", 0);
+  return std::move(search.found);
+}
+
+std::vector<FoundSample> findSamples(const fs::path& root, bool frames, std::vector<SkippedFile>& skipped,
+                                     const Job& job) {
+  FoundFiles found = findFiles(root, frames, job);
+  skipped.insert(skipped.end(), found.skipped.begin(), found.skipped.end());
+  return std::move(found.samples);
+}
+
+std::vector<fs::path> framesIn(const FolderContents& contents) {
+  std::vector<fs::path> images = contents.media;
+  std::erase_if(images, isVideoFile);
+  return images;
+}
+
+}  // namespace lbpw

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "core/base/job.hpp"
+#include "core/codecs/skipped_file.hpp"
+
+namespace lbpw {
+
+/// Whether the file's extension is that of an image or a clip, be it one that we cannot decode.
+bool hasMediaName(const std::filesystem::path& file);
+/// Whether a file or folder of this name is hidden, or left behind by an operating system or a tool.
+bool isLitter(const std::string& name);
+
+/// What lies directly in a folder, in natural order and without litter.
+struct FolderContents {
+  std::vector<std::filesystem::path> folders;
+  std::vector<std::filesystem::path> media;
+  std::vector<std::filesystem::path> tables;  ///< Files that could be manifests.
+  std::vector<std::filesystem::path> others;  ///< Files that are neither images nor clips, tables too.
+  std::vector<SkippedFile> skipped;           ///< Broken and looping links, or the folder itself if it is unreadable.
+};
+
+FolderContents readFolder(const std::filesystem::path& folder);
+
+struct FoundSample {
+  std::filesystem::path path;
+  std::string branch;  ///< The folder directly under the root that holds it; empty if it lies in the root.
+};
+
+struct FoundFiles {
+  std::vector<FoundSample> samples;
+  std::vector<std::filesystem::path> others;
+  std::vector<SkippedFile> skipped;
+};
+
+/// What lies at any depth under `root`, visiting no folder twice. With `frames`, the images of each folder below the
+/// root are one sample.
+FoundFiles findFiles(const std::filesystem::path& root, bool frames, const Job& job);
+/// Only the samples; what cannot be read is added to `skipped`.
+std::vector<FoundSample> findSamples(const std::filesystem::path& root, bool frames, std::vector<SkippedFile>& skipped,
+                                     const Job& job);
+
+/// The images in a folder of frames.
+std::vector<std::filesystem::path> framesIn(const FolderContents& contents);
+
+}  // namespace lbpw

@@ -1,0 +1,147 @@
+#include "core/codecs/image_writer.hpp"
+
+#include <fmt/format.h>
+#include <png.h>
+#include <sys/mman.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <array>
+#include <opencv2/imgproc.hpp>
+
+#include "core/base/atomic_file.hpp"
+#include "core/base/error.hpp"
+#include "core/codecs/file_bytes.hpp"
+#include "core/codecs/names.hpp"
+#include "core/codecs/tiff_file.hpp"
+
+namespace lbpw {
+namespace {
+
+std::string encodePng(const cv::Mat& pixels, const cv::Mat3b& palette) {
+  struct Encoder {
+    png_structp png = png_create_write_struct(
+        PNG_LIBPNG_VER_STRING, nullptr, [](png_structp, const char* cause) { throw Error(cause); }, nullptr);
+    png_infop info = png_create_info_struct(png);
+    ~Encoder() { png_destroy_write_struct(&png, &info); }
+  } encoder;
+  if (encoder.info == nullptr) throw OutOfMemory();
+  std::string bytes;
+  const auto append = [](png_structp png, png_bytep data, std::size_t size) {
+    static_cast<std::string*>(png_get_io_ptr(png))->append(reinterpret_cast<const char*>(data), size);
+  };
+  png_set_write_fn(encoder.png, &bytes, append, [](png_structp) {});
+  png_set_user_limits(encoder.png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+  const int grey = palette.empty() ? PNG_COLOR_TYPE_GRAY : PNG_COLOR_TYPE_PALETTE;
+  png_set_IHDR(encoder.png, encoder.info, pixels.cols, pixels.rows, 8 * int(pixels.elemSize1()),
+               pixels.channels() == 3 ? PNG_COLOR_TYPE_RGB : grey, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
+               PNG_FILTER_TYPE_DEFAULT);
+  std::vector<png_color> colours;
+  colours.reserve(palette.total());
+  for (int entry = 0; entry < palette.rows; ++entry)
+    colours.push_back({palette(entry)[2], palette(entry)[1], palette(entry)[0]});
+  if (!colours.empty()) png_set_PLTE(encoder.png, encoder.info, colours.data(), int(colours.size()));
+  // Maps are long runs of one value, and samples are noise: neither gains from a slow search.
+  png_set_filter(encoder.png, PNG_FILTER_TYPE_BASE, PNG_FILTER_SUB);
+  png_set_compression_level(encoder.png, 1);
+  png_set_compression_strategy(encoder.png, Z_RLE);
+  png_write_info(encoder.png, encoder.info);
+  png_set_bgr(encoder.png);
+  png_set_swap(encoder.png);
+  for (int y = 0; y < pixels.rows; ++y) png_write_row(encoder.png, pixels.ptr(y));
+  png_write_end(encoder.png, nullptr);
+  return bytes;
+}
+
+/// GeoTIFF 1.1: pixel scale, tie points, transformation, the key directory and its numbers and text.
+constexpr std::array<std::pair<std::uint32_t, TIFFDataType>, 6> kGeoTags{{{33550, TIFF_DOUBLE},
+                                                                          {33922, TIFF_DOUBLE},
+                                                                          {34264, TIFF_DOUBLE},
+                                                                          {34735, TIFF_SHORT},
+                                                                          {34736, TIFF_DOUBLE},
+                                                                          {34737, TIFF_ASCII}}};
+
+void copyGeoTags(const TiffFile& from, TIFF* to) {
+  for (const auto& [tag, type] : kGeoTags) {
+    const std::span values = from.foreignField<char>(tag, type);
+    if (values.empty()) continue;
+    static char name[] = "GeoTIFF";
+    const TIFFFieldInfo field{tag, TIFF_VARIABLE, TIFF_VARIABLE, type, FIELD_CUSTOM, 1, type != TIFF_ASCII, name};
+    TIFFMergeFieldInfo(to, &field, 1);
+    if (type == TIFF_ASCII) {
+      TIFFSetField(to, tag, std::string(values.begin(), values.end()).c_str());
+    } else {
+      TIFFSetField(to, tag, int(values.size()), values.data());
+    }
+  }
+}
+
+void setTiffPalette(TIFF* tiff, const cv::Mat3b& palette) {
+  std::array<std::array<std::uint16_t, 256>, 3> table{};
+  for (int entry = 0; entry < palette.rows; ++entry) {
+    for (int channel = 0; channel < 3; ++channel) table[channel].at(entry) = 257 * palette(entry)[channel];
+  }
+  TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_PALETTE);
+  TIFFSetField(tiff, TIFFTAG_COLORMAP, table[2].data(), table[1].data(), table[0].data());
+}
+
+void writeTiffPage(TIFF* tiff, const cv::Mat& pixels, const ImageExtras& extras) {
+  const bool colour = pixels.channels() == 3;
+  TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, pixels.cols);
+  TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, pixels.rows);
+  TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, pixels.channels());
+  TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, 8 * int(pixels.elemSize1()));
+  TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT, pixels.depth() == CV_32F ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT);
+  TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
+  TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, colour ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK);
+  TIFFSetField(tiff, TIFFTAG_COMPRESSION, pixels.depth() == CV_32F ? COMPRESSION_NONE : COMPRESSION_PACKBITS);
+  TIFFSetField(tiff, TIFFTAG_ROWSPERSTRIP, TIFFDefaultStripSize(tiff, 0));
+  if (const std::vector<std::uint16_t> further(colour ? 0 : pixels.channels() - 1); !further.empty())
+    TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, int(further.size()), further.data());
+  if (!extras.palette.empty()) setTiffPalette(tiff, extras.palette);
+  if (isGeoreferenced(extras.georeferenced)) copyGeoTags(TiffFile(extras.georeferenced), tiff);
+  cv::Mat row;
+  for (int y = 0; y < pixels.rows; ++y) {
+    colour ? cv::cvtColor(pixels.row(y), row, cv::COLOR_BGR2RGB) : pixels.row(y).copyTo(row);
+    if (TIFFWriteScanline(tiff, row.data, y, 0) < 0) throw OutOfMemory();
+  }
+  if (TIFFWriteDirectory(tiff) == 0) throw OutOfMemory();
+}
+
+std::string encodeTiff(const std::vector<cv::Mat>& frames, const ImageExtras& extras) {
+  constexpr std::size_t kMostClassicBytes = std::size_t{7} << 29;
+  const std::size_t pixelBytes = frames.size() * frames.front().total() * frames.front().elemSize();
+  // libtiff seeks as it writes, so it gets a file in memory.
+  const TiffFile tiff(memfd_create("tiff", MFD_CLOEXEC), pixelBytes > kMostClassicBytes);
+  for (const cv::Mat& frame : frames) writeTiffPage(tiff, frame, extras);
+  return readFileBytes(fmt::format("/proc/self/fd/{}", TIFFFileno(tiff)));
+}
+
+}  // namespace
+
+bool isGeoreferenced(const std::filesystem::path& file) try {
+  const TiffFile tiff(file);
+  return std::ranges::any_of(kGeoTags,
+                             [&](const auto& tag) { return !tiff.foreignField<char>(tag.first, tag.second).empty(); });
+} catch (const Error&) {
+  return false;
+}
+
+std::string encodeImage(const std::filesystem::path& name, const std::vector<cv::Mat>& frames,
+                        const ImageExtras& extras) {
+  const int type = frames.at(0).type();
+  const int depth = CV_MAT_DEPTH(type);
+  CV_Assert(depth == CV_8U || depth == CV_16U || depth == CV_32F);
+  CV_Assert(extras.palette.empty() || (type == CV_8UC1 && extras.palette.cols == 1 && extras.palette.rows <= 256));
+  const std::string extension = lowerCased(name.extension().string());
+  if (isOneOf(extension, ".tif .tiff")) return encodeTiff(frames, extras);
+  const bool fitsPng = frames.size() == 1 && depth != CV_32F && (CV_MAT_CN(type) == 1 || CV_MAT_CN(type) == 3);
+  if (extension == ".png" && fitsPng) return encodePng(frames.front(), extras.palette);
+  throw Error(fmt::format("Cannot write {}: the name must end in {}.tif.", name.string(), fitsPng ? ".png or " : ""));
+}
+
+void writeImage(const std::filesystem::path& file, const cv::Mat& pixels, const ImageExtras& extras) {
+  writeAtomically(file, encodeImage(file, {pixels}, extras));
+}
+
+}  // namespace lbpw

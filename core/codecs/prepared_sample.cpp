@@ -1,0 +1,209 @@
+#include "core/codecs/prepared_sample.hpp"
+
+#include <fmt/format.h>
+#include <xxhash.h>
+
+#include "core/base/error.hpp"
+#include "core/base/random.hpp"
+#include "core/codecs/source_reader.hpp"
+#include "core/image/bands.hpp"
+#include "core/image/limits.hpp"
+#include "core/image/mask.hpp"
+
+namespace lbpw {
+namespace {
+
+constexpr std::size_t kRunBytes = std::size_t{8} << 20;
+
+/// Turns one frame as it was read into that frame as descriptors see it.
+using FrameStep = std::function<Picture(Picture frame, int index)>;
+
+std::size_t bytesOf(const cv::Mat& pixels) { return pixels.empty() ? 0 : pixels.total() * pixels.elemSize(); }
+
+std::uint64_t hashedInto(std::uint64_t hash, const cv::Mat& pixels) {
+  return pixels.empty() ? hash : XXH3_64bits_withSeed(pixels.data, bytesOf(pixels), scramble(hash + pixels.cols));
+}
+
+void checkNextFrame(const cv::Mat& frame, const Shape& soFar) {
+  checkFrameCount(soFar.frames + 1);
+  if (std::min(frame.cols, frame.rows) < kLeastSide) {
+    throw Error(
+        fmt::format("It is too small: {0}×{1} pixels, and the least is {2}×{2}.", frame.cols, frame.rows, kLeastSide));
+  }
+  if (soFar.frames > 0 && frame.size() != cv::Size(soFar.width, soFar.height)) {
+    throw Error(fmt::format("Its frames differ in size: frame {} is {}×{} and the first is {}×{}.", soFar.frames + 1,
+                            frame.cols, frame.rows, soFar.width, soFar.height));
+  }
+}
+
+Picture pictureOf(const cv::Mat& recoded, const StoredFrame& frame) {
+  Picture picture = greyPicture(recoded, frame.colour);
+  if (!picture.frames.front().isContinuous()) picture.frames.front() = picture.frames.front().clone();
+  picture.mask = frame.mask;
+  return picture;
+}
+
+/// A clip that is read anew on each visit, a few frames at a time.
+struct ClipStream {
+  SampleSource source;
+  std::vector<int> bands;
+  SampleFacts facts;
+  cv::Mat mask;
+  FrameStep step;
+  Job job;
+
+  void operator()(int overlap, const Media::RunVisitor& visit) const {
+    Picture run;
+    int count = 0;
+    bool visiting = false;
+    const FrameSink take = [&](const StoredFrame& stored) {
+      job.throwIfCancelled();
+      const std::optional<cv::Mat> recoded = recode(stored.pixels, facts.levels.coding);
+      if (!recoded || recoded->size() != cv::Size(facts.shape.width, facts.shape.height)) return false;
+      Picture next = step({.frames = pictureOf(*recoded, stored).frames, .mask = mask}, count++);
+      next.frames.insert(next.frames.begin(), run.frames.begin(), run.frames.end());
+      run = std::move(next);
+      const int held = int(run.frames.size());
+      if (count == facts.shape.frames || (held > 2 * overlap && held * bytesOf(run.frames.front()) >= kRunBytes)) {
+        visiting = true;
+        visit(run, count - held);
+        visiting = false;
+        run.frames.erase(run.frames.begin(), run.frames.end() - std::min(overlap, held));
+      }
+      return count < facts.shape.frames;
+    };
+    try {
+      withDecodingErrors([&] { readSource(source, bands, {.lumaWillDo = true}, take); });
+    } catch (const Error&) {
+      if (visiting) throw;
+    }
+    if (count != facts.shape.frames)
+      throw Error(fmt::format("{} has changed since it was opened.", source.path.string()));
+  }
+};
+
+}  // namespace
+
+PreparedSample::PreparedSample(SampleSource source, ReadOptions options, const Job& job)
+    : source_(std::move(source)), options_(std::move(options)) {
+  validate(options_.preprocessing);
+  withDecodingErrors([&] {
+    while (!tryReading(job)) {
+    }
+  });
+  if (facts_.shape.frames == 0) refuseDamaged("it has no frames");
+  shape_.frames = facts_.shape.frames;
+  if (shape_.frames == 1) clipMask_.release();
+}
+
+bool PreparedSample::tryReading(const Job& job) {
+  facts_ = {.levels = {.coding = facts_.levels.coding}};
+  picture_ = {};
+  streamed_ = false;
+  bool codingHolds = true;
+  bool maskHolds = true;
+  cv::Mat firstFrame, lastFrame;
+  readSource(source_, options_.preprocessing.bands, {.lumaWillDo = true}, [&](const StoredFrame& frame) {
+    job.throwIfCancelled();
+    checkNextFrame(frame.pixels, facts_.shape);
+    const bool first = facts_.shape.frames == 0;
+    const PixelCoding before = facts_.levels.coding;
+    const cv::Mat recoded = recodeWithFirstFit(frame.pixels, facts_.levels.coding);
+    // A clip that opens with black frames shows its true depth only later.
+    codingHolds = first || facts_.levels.coding == before;
+    if (!codingHolds) return false;
+
+    Picture picture = pictureOf(recoded, frame);
+    facts_.levels.storedAsBytes &= frame.pixels.depth() == CV_8U;
+    facts_.levels.declaredWhite = frame.white;
+    if (!options_.preprocessing.range) facts_.levels.add(picture, recoded, first);
+    facts_.bands = std::max({facts_.bands, picture.bands.channels(), frame.colourLeftOut ? 3 : 1});
+    facts_.hash = hashedInto(hashedInto(facts_.hash, picture.frames.front()), picture.mask);
+    facts_.shape = {recoded.cols, recoded.rows, facts_.shape.frames + 1};
+    if (!frame.mask.empty()) {
+      const cv::Mat common = intersectMasks(clipMask_, frame.mask);
+      if (cv::countNonZero(common) == 0) throw Error("No pixel counts in all of its frames.");
+      maskHolds &= first || (!clipMask_.empty() && cv::countNonZero(common) == cv::countNonZero(clipMask_));
+      clipMask_ = common;
+      facts_.masked = true;
+    }
+
+    (first ? firstFrame : lastFrame) = picture.frames.front();
+    picture.mask = clipMask_;
+    if (!options_.keepBands || !first) picture.bands = cv::Mat();
+    if (first) {
+      picture_ = preprocess(picture, options_.preprocessing);
+      shape_ = picture_.shape();
+    } else if (!streamed_ && (picture_.frames.size() + 1) * bytesOf(picture_.frames.front()) <= options_.clipBytes) {
+      picture_.frames.push_back(preprocess(picture, options_.preprocessing).frames.front());
+      picture_.bands = cv::Mat();
+    } else {
+      picture_ = {};
+      streamed_ = true;
+    }
+    return true;
+  });
+  if (options_.sketch && !firstFrame.empty())
+    sketch_ = lastFrame.empty() ? sketchOf(firstFrame, clipMask_) : sketchOfClip(firstFrame, lastFrame, clipMask_);
+  return codingHolds && maskHolds;
+}
+
+std::size_t PreparedSample::bytes() const {
+  constexpr std::size_t kFrameOverhead = 256;  // OpenCV's headers, which count where frames are small.
+  std::size_t bytes = bytesOf(picture_.bands) + bytesOf(picture_.mask);
+  for (const cv::Mat& frame : picture_.frames) bytes += bytesOf(frame) + kFrameOverhead;
+  return bytes;
+}
+
+Picture PreparedSample::readAgain(const Preprocessing& preprocessing, const Job& job) const try {
+  PreparedSample again(source_, {preprocessing, options_.keepBands, options_.clipBytes}, job);
+  if (again.facts_.hash != facts_.hash) throw Error("Its pixels are different.");
+  return std::move(again.picture_);
+} catch (const Error& cause) {
+  throw Error(fmt::format("{} has changed since it was opened. {}", source_.path.string(), cause.what()));
+}
+
+Media PreparedSample::media(const WhiteLevel& white, const Job& job,
+                            const std::optional<SeededPerturbation>& harm) const {
+  const PixelScale scale = scaleOf(facts_.levels, white, options_.preprocessing.range);
+  Media media = mediaOnScale(scale, job, harm);
+  media.scaleIsUncertain = scale.uncertain && !options_.preprocessing.tanTriggs;
+  return media;
+}
+
+Media PreparedSample::mediaOnScale(const PixelScale& scale, const Job& job,
+                                   const std::optional<SeededPerturbation>& harm) const {
+  const Preprocessing& preprocessing = options_.preprocessing;
+  const FrameStep finishFrame = [scale, harm, preprocessing, hash = facts_.hash](Picture frame, int index) {
+    frame.black = scale.black;
+    frame.step = scale.step;
+    if (harm) frame = perturb(frame, harm->perturbation, deriveSeed(harm->seed ^ hash, "frame", index));
+    return preprocess(frame, preprocessing);
+  };
+
+  // A perturbation comes before preprocessing, so it cannot start from preprocessed pixels.
+  const Preprocessing applied =
+      harm ? Preprocessing{.bands = preprocessing.bands, .range = preprocessing.range} : preprocessing;
+  Picture picture = applied == preprocessing ? picture_ : Picture{};
+  if (picture.frames.empty() && !streamed_) picture = readAgain(applied, job);
+  if (picture.frames.empty()) {
+    Shape shape = shape_;
+    if (harm) shape = finishFrame({{cv::Mat::zeros(facts_.shape.height, facts_.shape.width, CV_8U)}}, 0).shape();
+    shape.frames = shape_.frames;
+    return {shape, ClipStream{source_, preprocessing.bands, facts_, clipMask_, finishFrame, job}};
+  }
+  if (!harm) {
+    if (preprocessing.tanTriggs) return Media(std::move(picture));  // It sets a scale of its own.
+    picture.black = scale.black;
+    picture.step = scale.step;
+    return Media(std::move(picture));
+  }
+  Picture harmed = finishFrame({.frames = {picture.frames.front()}, .bands = picture.bands, .mask = picture.mask}, 0);
+  for (int index = 1; index < shape_.frames; ++index) {
+    job.throwIfCancelled();
+    harmed.frames.push_back(finishFrame({.frames = {picture.frames[index]}, .mask = picture.mask}, index).frames[0]);
+  }
+  return Media(std::move(harmed));
+}
+
+}  // namespace lbpw

@@ -1,0 +1,58 @@
+#include "core/codecs/tiff_file.hpp"
+
+#include <array>
+#include <cstdio>
+#include <cstring>
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
+#include "core/codecs/frame_reader.hpp"
+
+namespace lbpw {
+
+std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> TiffFile::listeningOptions() {
+  const auto listen = [](TIFF*, void* file, const char*, const char* format, va_list arguments) {
+    std::array<char, 256> text{};
+    std::vsnprintf(text.data(), text.size(), format, arguments);
+    const std::string message = lowerCased(text.data());
+    const auto says = [&](const char* words) { return message.find(words) != std::string::npos; };
+    TiffFile& self = *static_cast<TiffFile*>(file);
+    self.lostPixels_ |=
+        says("premature e") || says("bad huffman code") || says("instead of rst") || says("bad code word");
+    return 1;
+  };
+  std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
+  if (!options) throw OutOfMemory();
+  TIFFOpenOptionsSetErrorHandlerExtR(options.get(), listen, this);
+  TIFFOpenOptionsSetWarningHandlerExtR(options.get(), listen, this);
+  return options;
+}
+
+TiffFile::TiffFile(const std::filesystem::path& file) {
+  // "m": not mapped, so that a long stack does not count as memory in use.
+  tiff_ = TIFFOpenExt(file.c_str(), "rm", listeningOptions().get());
+  if (tiff_ == nullptr) refuseDamaged();
+}
+
+TiffFile::TiffFile(int descriptor, bool big) {
+  tiff_ = TIFFFdOpenExt(descriptor, "", big ? "w8" : "w", listeningOptions().get());
+  if (tiff_ == nullptr) throw OutOfMemory();
+}
+
+std::pair<const void*, std::size_t> TiffFile::foreignValues(std::uint32_t tag, TIFFDataType type) const {
+  const TIFFField* known = TIFFFindField(tiff_, tag, type);
+  const void* values = nullptr;
+  if (known == nullptr) return {};
+  // How the count is passed depends on whether some library in this process has registered the tag.
+  if (TIFFFieldPassCount(known) == 0) {
+    if (type != TIFF_ASCII || TIFFGetField(tiff_, tag, &values) == 0) return {};
+    return {values, std::strlen(static_cast<const char*>(values)) + 1};
+  }
+  std::uint32_t longCount = 0;
+  std::uint16_t shortCount = 0;
+  TIFFFieldReadCount(known) == TIFF_VARIABLE2 ? TIFFGetField(tiff_, tag, &longCount, &values)
+                                              : TIFFGetField(tiff_, tag, &shortCount, &values);
+  return {values, values == nullptr ? 0 : longCount + shortCount};
+}
+
+}  // namespace lbpw

@@ -1,0 +1,200 @@
+#include "core/codecs/tiff_page.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <opencv2/imgproc.hpp>
+
+#include "core/base/text.hpp"
+#include "core/codecs/file_bytes.hpp"
+#include "core/codecs/frame_reader.hpp"
+#include "core/codecs/number_format.hpp"
+
+namespace lbpw {
+namespace {
+
+/// How the values of a page lie in its strips or tiles.
+struct TiffLayout {
+  cv::Size size;
+  NumberFormat format;
+  int samples = 1;
+  int planes = 1;
+  int photometric = PHOTOMETRIC_MINISBLACK;
+
+  int planeType() const { return CV_MAKETYPE(format.depth(), samples / planes); }
+  std::size_t rowBytes(std::size_t width) const { return format.rowBytes(width * (samples / planes)); }
+};
+
+TiffLayout tiffLayoutOf(const TiffFile& tiff) {
+  using enum NumberFormat::Kind;
+  const int kind = tiff.field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
+  const int samples = tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1);
+  const TiffLayout layout{tiffPageSize(tiff),
+                          {kind == SAMPLEFORMAT_IEEEFP ? Float
+                           : kind == SAMPLEFORMAT_INT  ? Signed
+                                                       : Unsigned,
+                           tiff.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE, 1)},
+                          samples,
+                          tiff.field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE ? samples : 1,
+                          tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK)};
+  checkBandCount(samples);
+  if (kind > SAMPLEFORMAT_VOID) refuseUnsupported("a TIFF of complex numbers");
+  if (layout.format.depth() < 0) refuseUnsupported(fmt::format("a TIFF of {}-bit numbers", layout.format.bits));
+  if (const auto compression = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
+      TIFFIsCODECConfigured(compression) == 0) {
+    const bool jpeg2000 = compression == COMPRESSION_JP2000 || compression == 33003 || compression == 33005;
+    refuseUnsupported(jpeg2000 ? "a TIFF with JPEG 2000 compression"
+                               : fmt::format("a TIFF with compression {}", compression));
+  }
+  if (layout.photometric == PHOTOMETRIC_RGB && samples < 3) refuseDamaged();
+  return layout;
+}
+
+/// A damaged header must not pass for a lack of memory.
+void checkPlausibleSize(const TiffFile& tiff, double bytes) {
+  constexpr double kHarmlessBytes = 1 << 30;
+  constexpr double kBestCompression = 5000;
+  if (bytes > kHarmlessBytes && bytes > kBestCompression * double(TIFFGetSizeProc(tiff)(TIFFClientdata(tiff))))
+    refuseDamaged("it is too short for its pixels");
+}
+
+/// One plane of the page, put together from its strips or tiles.
+cv::Mat readTiffPlane(const TiffFile& tiff, const TiffLayout& layout, int plane) {
+  checkPlausibleSize(tiff, double(layout.rowBytes(layout.size.width)) * layout.size.height * layout.planes);
+  cv::Mat image(layout.size, layout.planeType());
+  const bool tiled = TIFFIsTiled(tiff) != 0;
+  const std::uint32_t width = tiled ? tiff.field<std::uint32_t>(TIFFTAG_TILEWIDTH) : image.cols;
+  const std::uint32_t height =
+      tiled ? tiff.field<std::uint32_t>(TIFFTAG_TILELENGTH)
+            : std::min<std::uint32_t>(tiff.field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP, image.rows), image.rows);
+  checkFrameSize(width, height);
+  const std::size_t rowBytes = layout.rowBytes(width);
+  checkPlausibleSize(tiff, double(rowBytes) * height);
+  const auto buffer = std::make_unique_for_overwrite<char[]>(rowBytes * height);
+  for (int y = 0; y < image.rows; y += int(height)) {
+    for (int x = 0; x < image.cols; x += int(width)) {
+      const cv::Mat part = image(cv::Rect(x, y, int(width), int(height)) & cv::Rect({}, image.size()));
+      const auto bytes = tmsize_t(rowBytes * (tiled ? height : part.rows));
+      const tmsize_t read = tiled
+                                ? TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, x, y, 0, plane), buffer.get(), bytes)
+                                : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, y, plane), buffer.get(), bytes);
+      if (read != bytes || tiff.lostPixels()) refuseDamaged();
+      unpackNumbers(buffer.get(), rowBytes, layout.format, part);
+    }
+  }
+  return image;
+}
+
+/// CMYK, YCbCr and the other colour spaces that libtiff turns to 8-bit RGB.
+StoredFrame renderTiffPage(const TiffFile& tiff, const TiffLayout& layout) {
+  TIFFRGBAImage renderer;
+  if (std::array<char, 1024> cause{}; TIFFRGBAImageBegin(&renderer, tiff, 1, cause.data()) == 0) {
+    refuseUnsupported(fmt::format("a {}-bit TIFF in {}", layout.format.bits,
+                                  layout.photometric == PHOTOMETRIC_SEPARATED ? "CMYK" : "a rare colour space"));
+  }
+  const std::unique_ptr<TIFFRGBAImage, decltype(&TIFFRGBAImageEnd)> owner(&renderer, TIFFRGBAImageEnd);
+  renderer.req_orientation = renderer.orientation;  // This leaves the rows as they are stored.
+  cv::Mat image(layout.size, CV_8UC4);
+  if (TIFFRGBAImageGet(&renderer, image.ptr<std::uint32_t>(), image.cols, image.rows) == 0 || tiff.lostPixels())
+    refuseDamaged();
+  cv::cvtColor(image, image, cv::COLOR_RGBA2BGR);
+  return {image};
+}
+
+cv::Mat tiffPalette(const TiffFile& tiff, int bits) {
+  std::array<std::uint16_t*, 3> bgr{};
+  if (TIFFGetField(tiff, TIFFTAG_COLORMAP, &bgr[2], &bgr[1], &bgr[0]) == 0) refuseDamaged("it has no palette");
+  cv::Mat3w entries(1 << bits, 1);
+  for (int entry = 0; entry < entries.rows; ++entry) entries(entry) = {bgr[0][entry], bgr[1][entry], bgr[2][entry]};
+  // Some writers store bytes where the standard asks for 16 bits.
+  if (cv::norm(entries, cv::NORM_INF) > 255)
+    cv::divide(entries & cv::Scalar::all(0xff00), cv::Scalar::all(256), entries);
+  return cv::Mat3b(entries);
+}
+
+/// Many programs call the last of two or four bands alpha, whatever it holds, and some never say that it is.
+bool holdsTransparency(const TiffFile& tiff, const std::vector<cv::Mat>& bands, double opaque) {
+  std::uint16_t count = 0;
+  const std::uint16_t* kinds = nullptr;
+  TIFFGetField(tiff, TIFFTAG_EXTRASAMPLES, &count, &kinds);
+  const bool declared = count == 1 && kinds[0] != EXTRASAMPLE_UNSPECIFIED;
+  if (!declared && tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) != PHOTOMETRIC_RGB) return false;
+  if (bands.back().depth() == CV_16F) return declared;
+  return endsInAlpha(bands, opaque, declared ? 0.5 : 0.95);
+}
+
+std::optional<double> tiffNoData(const TiffFile& tiff) {
+  const std::span text = tiff.foreignField<char>(TIFFTAG_GDAL_NODATA, TIFF_ASCII);
+  return numberIn<double>(plainName(std::string(text.begin(), text.end()).c_str()));
+}
+
+StoredFrame interpretTiffPlanes(const TiffFile& tiff, const TiffLayout& layout, std::vector<cv::Mat> planes) {
+  const NumberFormat& format = layout.format;
+  const bool counts = format.kind == NumberFormat::Kind::Unsigned;
+  const double greatest = counts ? std::exp2(format.bits) - 1 : 1;
+  if (layout.planes < layout.samples) cv::split(cv::Mat(planes.front()), planes);
+  const bool rgb = layout.photometric == PHOTOMETRIC_RGB;
+  StoredFrame frame{.noData = tiffNoData(tiff)};
+  if (planes.size() == (rgb ? 4 : 2) && holdsTransparency(tiff, planes, greatest)) {
+    planes.back().convertTo(frame.alpha, CV_8U, 255 / greatest);
+    planes.pop_back();
+  }
+  frame.colour = planes.size() == 1 || (rgb && planes.size() == 3);
+  if (frame.colour) std::ranges::reverse(planes);
+  frame.pixels = planes.front();
+  if (planes.size() > 1) cv::merge(planes, frame.pixels);
+
+  // A palette for deeper values can only be a display table.
+  if (layout.photometric == PHOTOMETRIC_PALETTE && format.bits <= 8 && counts && planes.size() == 1) {
+    frame.palette = tiffPalette(tiff, format.bits);
+    return frame;
+  }
+  if (layout.photometric == PHOTOMETRIC_MINISWHITE) invert(frame, counts ? greatest : 0);
+  if (counts && format.bits < 8) {
+    frame.pixels *= 255 / greatest;
+    if (frame.noData) frame.noData = std::round(*frame.noData * 255 / greatest);
+  }
+  if (counts && format.bits > 8 && format.bits < 16) frame.white = greatest;
+  return frame;
+}
+
+int tiffOrientation(const TiffFile& tiff) {
+  return tiff.field<std::uint16_t>(TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
+}
+
+}  // namespace
+
+cv::Size tiffPageSize(const TiffFile& tiff) {
+  const auto width = tiff.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH);
+  const auto height = tiff.field<std::uint32_t>(TIFFTAG_IMAGELENGTH);
+  checkFrameSize(width, height);
+  return {int(width), int(height)};
+}
+
+StoredFrame readTiffPage(const TiffFile& tiff) {
+  const TiffLayout layout = tiffLayoutOf(tiff);
+  if (layout.photometric > PHOTOMETRIC_MASK) return turnUpright(renderTiffPage(tiff, layout), tiffOrientation(tiff));
+  std::vector<cv::Mat> planes(layout.planes);
+  for (int plane = 0; plane < layout.planes; ++plane) planes[plane] = readTiffPlane(tiff, layout, plane);
+  return turnUpright(interpretTiffPlanes(tiff, layout, std::move(planes)), tiffOrientation(tiff));
+}
+
+StoredFrame readAppendedFrame(const TiffFile& tiff, const std::filesystem::path& file, int index) {
+  const TiffLayout layout = tiffLayoutOf(tiff);
+  if (tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION) != COMPRESSION_NONE || TIFFIsTiled(tiff) != 0 ||
+      layout.planes > 1 || layout.photometric > PHOTOMETRIC_PALETTE) {
+    refuseDamaged("it announces more frames than it has pages");
+  }
+  const std::size_t rowBytes = layout.rowBytes(layout.size.width);
+  const std::size_t frameBytes = rowBytes * layout.size.height;
+  std::string bytes = readFileBytes(file, TIFFGetStrileOffset(tiff, 0) + index * frameBytes, frameBytes);
+  if (bytes.size() < frameBytes) refuseTruncated();
+  if (TIFFIsByteSwapped(tiff) != 0) swapByteOrder(bytes, layout.format);
+  const cv::Mat pixels(layout.size, layout.planeType());
+  unpackNumbers(bytes.data(), rowBytes, layout.format, pixels);
+  return turnUpright(interpretTiffPlanes(tiff, layout, {pixels}), tiffOrientation(tiff));
+}
+
+}  // namespace lbpw

@@ -1,0 +1,95 @@
+#include "core/dataset/labels/label_export.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <set>
+
+#include "core/base/atomic_file.hpp"
+#include "core/base/csv_writer.hpp"
+#include "core/base/text.hpp"
+#include "core/codecs/image_writer.hpp"
+#include "core/codecs/text_table.hpp"
+
+namespace lbpw {
+namespace {
+
+std::string keyInMask(const PixelClass& one, MaskCoding coding) {
+  return coding == MaskCoding::Colours ? fmt::format("#{:06x}", one.colour) : std::to_string(one.value);
+}
+
+ImageExtras placeOnEarth(const std::filesystem::path& file, const std::filesystem::path& image) {
+  const bool tiff = lowerCased(file.extension().native()).starts_with(".tif");
+  return {{}, tiff && !image.empty() && isGeoreferenced(image) ? image : std::filesystem::path()};
+}
+
+}  // namespace
+
+void nameClasses(const std::filesystem::path& file, ClassLegend& legend) {
+  const std::string text = readTextFile(file);
+  const std::size_t separator = text.find_first_of(kCellSeparators);
+  std::set<std::string> keys;
+  for (const TableRow& row : parseTable(text, separator == std::string::npos ? ',' : text[separator])) {
+    const std::string key = lowerCased(row.cell(0));
+    const bool isKey = numberIn<int>(key) || (key.size() == 7 && key.starts_with('#'));
+    if (!isKey && keys.empty()) continue;  // Headings.
+    if (!isKey || row.cell(1).empty())
+      refuseLine(file, row.line, "It needs a value or a colour like #ff8000, and then a name.");
+    if (!keys.insert(key).second) refuseLine(file, row.line, key + " is named twice.");
+    for (PixelClass& one : legend.classes) {
+      const bool coloured = legend.coding != MaskCoding::Values && key == keyInMask(one, MaskCoding::Colours);
+      if (coloured || key == keyInMask(one, legend.coding)) one.name = row.cell(1);
+    }
+  }
+  if (keys.empty()) refuseLine(file, 1, "Each row needs a value or a colour like #ff8000, and then a name.");
+}
+
+void writeClassNames(const std::filesystem::path& file, const ClassLegend& legend) {
+  std::string text = legend.coding == MaskCoding::Colours ? "colour,name\n" : "value,name\n";
+  for (const PixelClass& one : legend.classes)
+    text += fmt::format("{},{}\n", keyInMask(one, legend.coding), csvText(one.name));
+  writeAtomically(file, text);
+}
+
+std::vector<std::filesystem::path> mapFiles(const std::vector<std::filesystem::path>& images,
+                                            const std::filesystem::path& folder, bool scores) {
+  std::map<std::string, int> stems;
+  for (const std::filesystem::path& image : images) ++stems[lowerCased(image.stem().native())];
+  std::set<std::string> taken;
+  std::vector<std::filesystem::path> files;
+  files.reserve(images.size());
+  for (const std::filesystem::path& image : images) {
+    std::string stem = image.stem();
+    if (stems[lowerCased(stem)] > 1) stem = fmt::format("{}-{}", image.parent_path().filename().native(), stem);
+    std::string name = stem;
+    for (int number = 2; !taken.insert(lowerCased(name)).second; ++number) name = fmt::format("{}-{}", stem, number);
+    files.push_back(folder / (name + (scores || isGeoreferenced(image) ? ".tif" : ".png")));
+  }
+  return files;
+}
+
+void writeLabelImage(const std::filesystem::path& file, const cv::Mat& labels, const ClassLegend& legend,
+                     const std::filesystem::path& image) {
+  ImageExtras extras = placeOnEarth(file, image);
+  if (legend.coding == MaskCoding::Palette) {
+    cv::Mat indices(256, 1, CV_8U, cv::Scalar(kUnlabelled));
+    for (int label = 0; label < legend.size(); ++label) indices.at<std::uint8_t>(legend.classes[label].value) = label;
+    extras.palette = colouredLabels(indices, legend);
+  }
+  writeImage(file, maskOf(labels, legend), extras);
+}
+
+void writeScoreImage(const std::filesystem::path& file, const cv::Mat& scores, const std::filesystem::path& image) {
+  writeImage(file, scores, placeOnEarth(file, image));
+}
+
+std::vector<double> areaShares(const std::vector<std::int64_t>& areas) {
+  const auto total = double(std::max<std::int64_t>(std::reduce(areas.begin(), areas.end()), 1));
+  std::vector<double> shares(areas.size());
+  std::ranges::transform(areas, shares.begin(), [&](std::int64_t area) { return double(area) / total; });
+  return shares;
+}
+
+}  // namespace lbpw

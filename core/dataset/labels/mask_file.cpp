@@ -1,0 +1,187 @@
+#include "core/dataset/labels/mask_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <opencv2/imgproc.hpp>
+
+#include "core/base/error.hpp"
+#include "core/codecs/decode.hpp"
+#include "core/image/mask.hpp"
+
+namespace lbpw {
+namespace {
+
+/// Marks the colour of a value that no 8-bit grey can show.
+constexpr std::uint32_t kDeepValue = 1U << 24;
+
+[[noreturn]] void refuseBlendedMask(std::string_view count) {
+  throw Error(
+      fmt::format("It has {} values or colours, as JPEG compression, smoothing or resizing leaves them. A mask has one "
+                  "for each class, {} at most: save it as PNG, without antialiasing.",
+                  count, kMostPixelClasses));
+}
+
+std::uint32_t packedColour(const cv::Vec3b& bgr) { return bgr[2] << 16 | bgr[1] << 8 | bgr[0]; }
+bool isGreyColour(std::uint32_t colour) { return colour == (colour & 255) * 0x010101; }
+
+/// Row `y` as whole numbers: values, indices or packed colours.
+cv::Mat_<int> keysOfRow(const cv::Mat& pixels, int y) {
+  cv::Mat_<int> keys(1, pixels.cols);
+  if (pixels.channels() == 1) {
+    pixels.row(y).convertTo(keys, CV_32S);
+    return keys;
+  }
+  cv::Mat_<cv::Vec3b> colours;
+  pixels.row(y).convertTo(colours, CV_8U, pixels.depth() == CV_16U ? 1.0 / 257 : 1);
+  std::transform(colours[0], colours[0] + colours.cols, keys[0], packedColour);
+  return keys;
+}
+
+PixelClass classOfKey(const StoredFrame& mask, int key) {
+  if (mask.pixels.channels() == 3) return {{}, key & 255, std::uint32_t(key)};
+  if (key >= 0 && key < mask.palette.rows) return {{}, key, packedColour(mask.palette.at<cv::Vec3b>(key))};
+  if (key < 0 || key > 65535) throw Error(fmt::format("It has the value {}; a class has one from 0 to 65535.", key));
+  return {{}, key, key > 255 ? kDeepValue + key : key * 0x010101U};
+}
+
+void requireWholeValues(const cv::Mat& pixels, const cv::Mat& counted) {
+  if (pixels.channels() != 1 && pixels.channels() != 3) {
+    throw Error(fmt::format("It has {} bands; a mask has one, or is in colour.", pixels.channels()));
+  }
+  if (pixels.depth() != CV_32F && pixels.depth() != CV_64F) return;
+  cv::Mat whole;
+  pixels.convertTo(whole, CV_32S);
+  whole.convertTo(whole, pixels.depth());
+  if (cv::norm(pixels, whole, cv::NORM_INF, counted) > 0) throw Error("It has fractions; a mask has whole numbers.");
+}
+
+/// Compression and smoothing leave many values that lie only in thin fringes.
+void requireNoFringes(const FileLabels& found, LabelKind kind) {
+  const int mostFringes = kind == LabelKind::Masks ? 6 : 16;
+  if (found.legend.size() <= mostFringes) return;
+  cv::Mat edges;
+  cv::morphologyEx(found.labels, edges, cv::MORPH_GRADIENT, {});
+  const std::vector<std::int64_t> areas = classAreas(found.labels, found.legend.size());
+  const std::vector<std::int64_t> inner = classAreas(found.labels | (edges > 0), found.legend.size());
+  int fringes = 0;
+  for (std::size_t label = 0; label < areas.size(); ++label) fringes += int(inner[label] * 20 < areas[label]);
+  if (fringes > mostFringes && 2 * fringes > found.legend.size()) refuseBlendedMask(std::to_string(areas.size()));
+}
+
+bool isSameClass(const PixelClass& a, const PixelClass& b, bool byValue) {
+  return byValue ? a.value == b.value : a.colour == b.colour;
+}
+
+}  // namespace
+
+FileLabels labelsOfMask(const StoredFrame& mask, LabelKind kind) {
+  cv::Mat counted = intersectMasks(mask.mask, measuredPixels(mask.pixels, mask.noData));
+  if (!mask.alpha.empty()) counted = intersectMasks(counted, maskOfNonZero(mask.alpha));
+  requireWholeValues(mask.pixels, counted);
+
+  FileLabels found{{}, cv::Mat(mask.pixels.size(), CV_8U, cv::Scalar(kUnlabelled))};
+  std::vector<int> keys;
+  for (int y = 0; y < found.labels.rows; ++y) {
+    const cv::Mat_<int> row = keysOfRow(mask.pixels, y);
+    std::uint8_t* labels = found.labels.ptr(y);
+    for (std::size_t x = 0, last = 0; x < row.total(); ++x) {
+      const int key = row[0][x];
+      if ((key == 0 && kind == LabelKind::Scribbles) || (!counted.empty() && counted.ptr(y)[x] == 0)) continue;
+      if (keys.empty() || keys[last] != key) last = std::ranges::find(keys, key) - keys.begin();
+      if (last == keys.size()) keys.push_back(key);
+      if (keys.size() > kMostPixelClasses) refuseBlendedMask(fmt::format("more than {}", kMostPixelClasses));
+      labels[x] = std::uint8_t(last);
+    }
+  }
+  std::vector<PixelClass>& classes = found.legend.classes;
+  classes.reserve(keys.size());
+  for (const int key : keys) classes.push_back(classOfKey(mask, key));
+  requireNoFringes(found, kind);
+
+  // Programs store greys as colours or in a palette as they see fit.
+  const bool indexed = !mask.palette.empty();
+  const bool grey = indexed ? std::ranges::all_of(cv::Mat_<cv::Vec3b>(mask.palette), isGreyColour, packedColour)
+                            : std::ranges::all_of(classes, isGreyColour, &PixelClass::colour);
+  if (grey) {
+    for (PixelClass& one : classes) one.value = int(one.colour & 255);
+  } else if (indexed || mask.pixels.channels() == 3) {
+    found.legend.coding = indexed ? MaskCoding::Palette : MaskCoding::Colours;
+  }
+  return found;
+}
+
+FileLabels readMaskFile(const std::filesystem::path& file, LabelKind kind) {
+  try {
+    return labelsOfMask(readStoredImage(file), kind);
+  } catch (const Error& error) {
+    throw Error(fmt::format("Cannot use the mask {}: {}", file.native(), error.what()));
+  }
+}
+
+void LegendBuilder::add(const ClassLegend& legend, bool training) {
+  // A file of black alone says nothing of how the others are coded.
+  if (std::ranges::any_of(legend.classes, &PixelClass::colour)) {
+    (legend.coding == MaskCoding::Values    ? values_
+     : legend.coding == MaskCoding::Colours ? colours_
+                                            : palettes_) = true;
+  }
+  for (const PixelClass& one : legend.classes) {
+    const std::pair entry(one, training);
+    if (std::ranges::find(seen_, entry) == seen_.end()) seen_.push_back(entry);
+  }
+}
+
+std::vector<PixelClass> LegendBuilder::distinct(bool withTests) const {
+  const bool byValue = values_ && !colours_;
+  auto sorted = seen_;
+  std::ranges::stable_sort(sorted, {}, [&](const auto& entry) {
+    const PixelClass& one = entry.first;
+    return std::tuple(!entry.second, colours_ ? one.colour : one.value);
+  });
+  std::vector<PixelClass> classes;
+  for (const auto& entry : sorted) {
+    const auto same = [&](const PixelClass& other) { return isSameClass(entry.first, other, byValue); };
+    if ((entry.second || withTests) && std::ranges::none_of(classes, same)) classes.push_back(entry.first);
+  }
+  return classes;
+}
+
+int LegendBuilder::trainingClassCount() const { return int(distinct(false).size()); }
+
+ClassLegend LegendBuilder::finish() const {
+  ClassLegend legend{distinct(true), colours_ || (palettes_ && !values_) ? MaskCoding::Colours : MaskCoding::Values};
+  if (legend.size() > kMostPixelClasses) {
+    throw Error(
+        fmt::format("The masks have {} values or colours between them; a segmenter takes {} classes at most. "
+                    "If each object has a value of its own, give all of a class the same.",
+                    legend.size(), kMostPixelClasses));
+  }
+  const auto hasOwnIndex = [&](const PixelClass& one) {
+    return std::ranges::count(legend.classes, one.value, &PixelClass::value) == 1;
+  };
+  if (palettes_ && !values_ && !colours_ && std::ranges::all_of(legend.classes, hasOwnIndex)) {
+    legend.coding = MaskCoding::Palette;
+  }
+  for (int label = 0; label < legend.size(); ++label) {
+    PixelClass& one = legend.classes[label];
+    one.name = legend.coding == MaskCoding::Colours ? fmt::format("#{:06x}", one.colour) : std::to_string(one.value);
+    if (legend.coding == MaskCoding::Values) one.colour = distinctColour(label);
+  }
+  return legend;
+}
+
+cv::Mat labelsIn(const ClassLegend& legend, const FileLabels& file) {
+  cv::Mat table(1, 256, CV_8U, cv::Scalar(kUnlabelled));
+  for (int label = 0; label < file.legend.size(); ++label) {
+    const auto found = std::ranges::find_if(legend.classes, [&](const PixelClass& other) {
+      return isSameClass(file.legend.classes[label], other, legend.coding == MaskCoding::Values);
+    });
+    if (found != legend.classes.end()) table.at<std::uint8_t>(label) = std::uint8_t(found - legend.classes.begin());
+  }
+  cv::Mat labels;
+  cv::LUT(file.labels, table, labels);
+  return labels;
+}
+
+}  // namespace lbpw

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/codecs/stored_frame.hpp"
+#include "core/dataset/labels/pixel_labels.hpp"
+
+namespace lbpw {
+
+enum class LabelKind {
+  Masks,      ///< Every value or colour is a class.
+  Scribbles,  ///< 0, or black, is unlabelled.
+};
+
+/// One file's labels, with a legend of its own: the classes in the order in which they occur.
+struct FileLabels {
+  ClassLegend legend;
+  cv::Mat labels;
+};
+
+/// The classes of an index, palette, grey or colour image. Transparent and no-data pixels are unlabelled. Throws the
+/// cause if its values are not labels, as after JPEG compression or smoothing.
+FileLabels labelsOfMask(const StoredFrame& mask, LabelKind kind);
+/// The same for a file, which its errors name.
+FileLabels readMaskFile(const std::filesystem::path& file, LabelKind kind);
+
+/// Gathers the classes of many files into one legend.
+class LegendBuilder {
+ public:
+  /// Classes that no training file has come last.
+  void add(const ClassLegend& legend, bool training);
+  /// Throws if there are too many classes.
+  ClassLegend finish() const;
+  int trainingClassCount() const;
+
+ private:
+  std::vector<PixelClass> distinct(bool withTests) const;
+
+  std::vector<std::pair<PixelClass, bool>> seen_;
+  bool values_ = false;
+  bool colours_ = false;
+  bool palettes_ = false;
+};
+
+/// A file's labels as indices into a legend that was built with them.
+cv::Mat labelsIn(const ClassLegend& legend, const FileLabels& file);
+
+}  // namespace lbpw

@@ -1,0 +1,118 @@
+#include "core/dataset/labels/pixel_labels.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "core/base/json_arrays.hpp"
+#include "core/base/json_fields.hpp"
+
+namespace lbpw {
+namespace {
+
+constexpr std::array<std::string_view, 3> kMaskCodingNames{"values", "colours", "palette"};
+
+template <class Pixel>
+cv::Mat lookedUp(const cv::Mat& labels, const std::array<Pixel, 256>& table) {
+  cv::Mat_<Pixel> result(labels.size());
+  for (int y = 0; y < labels.rows; ++y) {
+    std::transform(labels.ptr(y), labels.ptr(y) + labels.cols, result[y], [&](int label) { return table[label]; });
+  }
+  return result;
+}
+
+cv::Vec3b asBgr(std::uint32_t colour) { return {uchar(colour), uchar(colour >> 8), uchar(colour >> 16)}; }
+
+}  // namespace
+
+std::vector<std::string> ClassLegend::names() const {
+  std::vector<std::string> found(classes.size());
+  std::ranges::transform(classes, found.begin(), &PixelClass::name);
+  return found;
+}
+
+ClassLegend defectLegend() { return {{{"good", 0, 0x009e73}, {"defect", 255, 0xd55e00}}}; }
+
+std::uint32_t distinctColour(int index) {
+  // The colours of Okabe and Ito, which stay apart for colour-blind eyes; then the same with their channels rotated.
+  constexpr std::array<std::uint32_t, 7> kFirst{0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0x56b4e9, 0xd55e00, 0xf0e442};
+  const int round = index / int(kFirst.size());
+  const std::uint32_t colour = kFirst[index % kFirst.size()];
+  const int shift = 8 * (round % 3);
+  return (((colour << shift) | (colour >> (24 - shift))) & 0xffffff) ^ (0x203050 * (round / 3) & 0xffffff);
+}
+
+ClassLegend legendOfNames(const std::vector<std::string>& names) {
+  if (names.size() > kMostPixelClasses) {
+    throw Error(fmt::format("There are {} classes; a segmenter takes at most {}.", names.size(), kMostPixelClasses));
+  }
+  ClassLegend legend{.coding = MaskCoding::Palette};
+  legend.classes.reserve(names.size());
+  for (const std::string& name : names)
+    legend.classes.push_back({name, legend.size() + 1, distinctColour(legend.size())});
+  return legend;
+}
+
+cv::Mat colouredLabels(const cv::Mat& labels, const ClassLegend& legend) {
+  std::uint32_t unused = 0;
+  while (std::ranges::count(legend.classes, unused, &PixelClass::colour) > 0) unused += 0x010101;
+  std::array<cv::Vec3b, 256> table;
+  table.fill(asBgr(unused));
+  for (int label = 0; label < legend.size(); ++label) table[label] = asBgr(legend.classes[label].colour);
+  return lookedUp(labels, table);
+}
+
+cv::Mat maskOf(const cv::Mat& labels, const ClassLegend& legend) {
+  if (legend.coding == MaskCoding::Colours) return colouredLabels(labels, legend);
+  int unused = 0;
+  while (std::ranges::count(legend.classes, unused, &PixelClass::value) > 0) ++unused;
+  std::array<std::uint16_t, 256> table{};
+  table.fill(std::uint16_t(unused));
+  for (int label = 0; label < legend.size(); ++label) table[label] = std::uint16_t(legend.classes[label].value);
+  if (std::ranges::max(table) > 255) return lookedUp(labels, table);
+  std::array<std::uint8_t, 256> bytes{};
+  std::ranges::copy(table, bytes.begin());
+  return lookedUp(labels, bytes);
+}
+
+std::vector<std::int64_t> classAreas(const cv::Mat& labels, int classCount) {
+  std::vector<std::int64_t> areas(classCount);
+  for (int y = 0; y < labels.rows; ++y) {
+    for (const int label : std::span(labels.ptr(y), labels.cols)) {
+      if (label < classCount) ++areas[label];
+    }
+  }
+  return areas;
+}
+
+cv::Mat LabelledPictures::labelsWithin(int index, const Picture& picture) const {
+  cv::Mat found = labels(index);
+  if (found.empty()) return found;
+  const cv::Size size = picture.frames.front().size();
+  if (found.size() != size) {
+    throw Error(fmt::format("{} has {}×{} pixels, but its labels have {}×{}.", names[index], size.width, size.height,
+                            found.cols, found.rows));
+  }
+  return picture.mask.empty() ? found : cv::Mat(found | ~picture.mask);
+}
+
+void to_json(nlohmann::json& json, const ClassLegend& legend) {
+  json = {{"coding", kMaskCodingNames[std::size_t(legend.coding)]}, {"classes", nlohmann::json::array()}};
+  for (const auto& [name, value, colour] : legend.classes) {
+    json["classes"].push_back({{"name", name}, {"value", value}, {"colour", colour}});
+  }
+}
+
+void from_json(const nlohmann::json& json, ClassLegend& legend) {
+  legend = {.coding = enumeratorNamed<MaskCoding>(json.at("coding").get<std::string>(), kMaskCodingNames, "coding")};
+  for (const nlohmann::json& entry : json.at("classes")) {
+    legend.classes.push_back({entry.at("name"), entry.at("value"), entry.at("colour")});
+    const int value = legend.classes.back().value;
+    requireConsistent(value >= 0 && value <= (legend.coding == MaskCoding::Palette ? 255 : 65535));
+  }
+  requireConsistent(legend.size() <= kMostPixelClasses);
+}
+
+}  // namespace lbpw

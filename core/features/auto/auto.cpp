@@ -1,0 +1,223 @@
+#include <algorithm>
+#include <numeric>
+
+#include "core/base/error.hpp"
+#include "core/base/parallel.hpp"
+#include "core/base/random.hpp"
+#include "core/features/auto/augmentation.hpp"
+#include "core/features/auto/bank.hpp"
+#include "core/features/auto/camera.hpp"
+#include "core/features/auto/texture_choice.hpp"
+#include "core/learners/ridge.hpp"
+
+namespace lbpw {
+namespace {
+
+constexpr int kMostAugmentations = 840;
+/// So many are made even of the largest samples.
+constexpr int kLeastAugmentations = 40;
+
+/// The bank's members before the camera is considered: the textures that were kept, then the lighting.
+struct Draft {
+  std::vector<Bank::Member> members;
+  std::vector<std::size_t> candidates;  ///< Behind each member.
+  std::size_t textures = 0;
+  Matrix rows;  ///< Their features of the samples that chose them, then of any turned copies.
+};
+
+Draft draftOf(const std::vector<Candidate>& candidates, const TextureChoice& choice) {
+  const CandidateFeatures& chosen = *choice.described;
+  Draft draft;
+  Eigen::Index columns = 0;
+  for (std::size_t part = 0; part < candidates.size(); ++part) {
+    const double share = choice.parts[part].weight;
+    if (share == 0 && candidates[part].lighting.empty()) continue;
+    draft.members.push_back(
+        {candidates[part].part, chosen.means[part], share > 0 ? float(std::sqrt(share / chosen.spreads[part])) : 1});
+    draft.candidates.push_back(part);
+    draft.textures += share > 0 ? 1 : 0;
+    columns += chosen.means[part].size();
+  }
+  draft.rows.resize(choice.withCopies ? Eigen::Index(chosen.problem.labels.size()) : chosen.problem.samples, columns);
+  for (std::size_t member = 0, first = 0; member < draft.members.size(); ++member) {
+    const Matrix& features = chosen.features[draft.candidates[member]];
+    draft.rows.middleCols(Eigen::Index(first), features.cols()) =
+        features.topRows(draft.rows.rows()) * draft.members[member].scale;
+    first += features.cols();
+  }
+  return draft;
+}
+
+/// The places in `samples` of those to copy: each twice if there is room, once blurred and once noisy. Every fifth is
+/// spared, to show `Familiarity` how far new samples will lie.
+std::vector<int> rowsToCopy(const TrainingSet& training, std::span<const int> samples) {
+  std::vector<int> byClass(samples.size());
+  std::iota(byClass.begin(), byClass.end(), 0);
+  std::ranges::stable_sort(byClass, {}, [&](int place) { return training.label(samples[place]); });
+  std::vector<int> copied;
+  for (std::size_t turn = 0; turn < byClass.size(); ++turn) {
+    if (turn % 5 != 4) copied.push_back(byClass[turn]);
+  }
+  const double pixelsEach = pixelsOf(training) / training.size();
+  const int affordable =
+      int(std::clamp<double>(kMostCopiedPixels / pixelsEach, kLeastAugmentations, kMostAugmentations));
+  std::vector<int> rows(std::min(2 * int(copied.size()), affordable));
+  for (std::size_t copy = 0; copy < rows.size(); ++copy) rows[copy] = copied[copy * copied.size() / rows.size()];
+  return rows;
+}
+
+CameraProblem cameraProblemOf(const Draft& draft, const TextureChoice& choice, const TrainingSet& training,
+                              std::span<const int> samples, bool withCopies, const Job& job) {
+  const WeightingProblem& chosen = choice.described->problem;
+  CameraProblem problem{.copied = withCopies ? rowsToCopy(training, samples) : std::vector<int>{},
+                        .labels = {chosen.labels.begin(), chosen.labels.begin() + chosen.samples},
+                        .folds = {chosen.folds.begin(), chosen.folds.begin() + chosen.samples},
+                        .classCount = chosen.classCount,
+                        .gamma = choice.weighting.gamma,
+                        .ridge = choice.weighting.ridge};
+  for (std::size_t member = 0; member < draft.members.size(); ++member) {
+    const int columns = int(draft.members[member].mean.size());
+    if (member < draft.textures) {
+      problem.textureColumns += columns;
+    } else {
+      problem.lightingColumns.push_back(columns);
+    }
+  }
+  problem.rows.resize(chosen.samples + std::ssize(problem.copied), draft.rows.cols());
+  problem.rows.topRows(chosen.samples) = draft.rows.topRows(chosen.samples);
+  const Bank bank({.members = draft.members, .invariance = choice.described->invariance});
+  parallelFor(problem.copied.size(), job, [&](std::size_t copy) {
+    const Media media = throughAnotherCamera(training.media(samples[problem.copied[copy]], job), int(copy),
+                                             deriveSeed(training.seed(), "camera", copy));
+    std::ranges::copy(bank.describe(media, job).values, problem.rows.row(chosen.samples + Eigen::Index(copy)).data());
+  });
+  return problem;
+}
+
+/// Turns features of the draft into those of the finished bank.
+Matrix finishedRows(Matrix rows, const CameraProblem& problem, const CameraChoice& camera, const Matrix& nuisance) {
+  rows.leftCols(problem.textureColumns) *= camera.textureScale;
+  for (int part = 0, first = problem.textureColumns; part < int(camera.lighting.size());
+       first += problem.lightingColumns[part++])
+    rows.middleCols(first, problem.lightingColumns[part]) *= camera.lighting[part].scale;
+  removeNuisance(nuisance, rows);
+  return rows;
+}
+
+/// The rows of the other camera's copies, with their samples' lighting where the classes depend on it.
+Matrix cameraCopyRows(const CameraProblem& problem, const CameraChoice& camera) {
+  Matrix rows = problem.rows.bottomRows(std::ssize(problem.copied));
+  for (int part = 0, first = problem.textureColumns; part < int(camera.lighting.size());
+       first += problem.lightingColumns[part++]) {
+    const auto columns = Eigen::seqN(first, problem.lightingColumns[part]);
+    if (camera.lighting[part].exact) rows(Eigen::all, columns) = problem.rows(problem.copied, columns);
+  }
+  return rows;
+}
+
+Bank::Contents bankContentsOf(const std::vector<Candidate>& candidates, const Draft& draft, const TextureChoice& choice,
+                              const CameraChoice& camera) {
+  Bank::Contents bank{
+      .members = draft.members, .invariance = choice.described->invariance, .nuisance = camera.nuisance};
+  bank.learned = {choice.parts, camera.accuracy.value_or(0), camera.accuracy.has_value()};
+  std::vector<std::string>& dependsOn = bank.learned.dependsOn.emplace();
+  if (bank.invariance == Invariance::None) dependsOn.emplace_back("orientation");
+  double textureShare = 1;
+  for (std::size_t member = draft.textures; member < draft.members.size(); ++member) {
+    const auto& [share, scale, exact, accuracyAlone] = camera.lighting[member - draft.textures];
+    bank.members[member].scale = scale;
+    BankPart& part = bank.learned.parts[draft.candidates[member]];
+    part = {
+        .name = part.name, .pooling = exact ? "exactly" : "roughly", .weight = share, .accuracyAlone = accuracyAlone};
+    textureShare -= share;
+    // With a large share even the rough measure decides.
+    if (exact || share > 1.0 / 3) dependsOn.push_back(candidates[draft.candidates[member]].lighting);
+  }
+  if (!camera.withCopies) dependsOn.insert(dependsOn.end(), {"sharpness", "noise"});
+  for (std::size_t member = 0; member < draft.textures; ++member) {
+    bank.members[member].scale *= camera.textureScale;
+    bank.learned.parts[draft.candidates[member]].weight *= textureShare;
+  }
+  return bank;
+}
+
+Fitted fitBank(const Arguments& arguments, const TrainingSet& training, const Job& job) {
+  const SerialBlas serial;
+  const std::string orientation = arguments.text("orientation");
+  const PartKinds kinds{arguments.isOn("histograms"), arguments.isOn("cells"), orientation != "any",
+                        arguments.isOn("colour")};
+  const std::vector<Candidate> candidates = learnCandidates(training, kinds, job.part(0, 0.06));
+  const bool turn = arguments.isOn("copies") && orientation != "upright";
+  const CandidateSets sets = describeCandidates(candidates, training, turn, job.part(0.06, 0.55));
+  if (std::ranges::max(sets.upright.spreads) <= kLeastSpread)
+    throw Error("The training samples all look the same to auto, so it has nothing to learn.");
+  const TextureChoice choice = chooseTextures(candidates, sets, orientation, job.part(0.55, 0.67));
+
+  const Draft draft = draftOf(candidates, choice);
+  const std::span samples = std::span(sets.samples).first(choice.described->problem.samples);
+  const std::string cameraIs = arguments.text("camera");
+  const CameraProblem problem =
+      cameraProblemOf(draft, choice, training, samples, cameraIs != "fixed", job.part(0.67, 0.92));
+  const CameraChoice camera = chooseCamera(problem, cameraIs != "any", job.part(0.92, 1));
+  Bank::Contents bank = bankContentsOf(candidates, draft, choice, camera);
+  if (bank.nuisance.size() > 0) roundToSteps(bank.nuisance, bank.nuisanceSteps = roundingSteps(bank.nuisance));
+
+  Fitted fitted{.trainingFeatures = std::vector<FeatureVector>(training.size())};
+  const auto handOver = [&](const Matrix& rows, const std::vector<int>& ofSamples, std::size_t originals) {
+    const Matrix finished = finishedRows(rows, problem, camera, bank.nuisance);
+    for (std::size_t row = 0; row < std::size_t(finished.rows()); ++row) {
+      if (row >= originals) fitted.augmentedSamples.push_back(ofSamples[row]);
+      FeatureVector& features =
+          row < originals ? fitted.trainingFeatures[ofSamples[row]] : fitted.trainingFeatures.emplace_back();
+      const float* values = finished.row(Eigen::Index(row)).data();
+      features.values.assign(values, values + finished.cols());
+    }
+  };
+  handOver(draft.rows, sets.samples, samples.size());
+  if (camera.withCopies) handOver(cameraCopyRows(problem, camera), valuesAt(sets.samples, problem.copied), 0);
+
+  bank.classifier = {.kind = ClassifierKind::RbfSvm, .gamma = problem.gamma};
+  if (int(fitted.trainingFeatures.size()) <= kMostRidgeSamples)
+    bank.classifier = {.kind = ClassifierKind::KernelRidge, .cost = 1 / problem.ridge, .gamma = problem.gamma};
+  fitted.descriptor = std::make_shared<Bank>(std::move(bank));
+  return fitted;
+}
+
+}  // namespace
+
+Method autoMethod() {
+  return {
+      .name = "auto",
+      .title = "Auto",
+      .summary =
+          "A bank of learned structures at several sizes, with its own classifier, made up by validation inside the "
+          "training set.",
+      .family = Method::Family::Learned,
+      .forClips = true,
+      .choosesClassifier = true,
+      .effort = 25,
+      .parameters = {Parameter::choice(
+                         "orientation", "Orientation", {"learn", "any", "upright"},
+                         "Whether a turned or mirrored sample is of the same class (any) or not (upright)."),
+                     Parameter::choice("camera", "Camera", {"learn", "any", "fixed"},
+                                       "Whether a sample is of the same class under another exposure, colour cast, "
+                                       "focus or noise (any) or need not be (fixed)."),
+                     Parameter::toggle("colour", "Use colour", true, "Colour, or each band of images with several."),
+                     Parameter::toggle("copies", "Turned copies", true,
+                                       "A small training set is enlarged with turned and rescaled copies."),
+                     Parameter::toggle("histograms", "Learned histograms", true,
+                                       "Whole-sample histograms of learned structures."),
+                     Parameter::toggle("cells", "Pooled cells", true, "Second moments of small cells' histograms.")},
+      .needs =
+          [](const Arguments& arguments, MediaKind kind) {
+            if (!arguments.isOn("histograms") && !arguments.isOn("cells"))
+              throw Error("It needs histograms, cells or both.");
+            return Needs{{kLeastLayerSide, kLeastLayerSide, kind == MediaKind::Clip ? 3 : 1},
+                         arguments.isOn("colour") && kind == MediaKind::Image,
+                         true};
+          },
+      .fit = fitBank,
+      .restore = [](const Arguments&, const nlohmann::json& saved) { return Bank::restore(saved); }};
+}
+
+}  // namespace lbpw

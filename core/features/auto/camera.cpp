@@ -1,0 +1,172 @@
+#include "core/features/auto/camera.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace lbpw {
+namespace {
+
+constexpr int kNuisanceDirections = 96;
+/// A direction is shrunk by 1/√(1 + this · the copies' variance along it), where samples lie 1 apart.
+constexpr float kNuisanceStrength = 2000;
+
+/// Lighting that is the same in all training samples need not be in new ones, so its distances are measured against
+/// those of a varied set, not against its own.
+constexpr double kVariedLighting = 0.7;
+constexpr double kUsualLightingWeight = 0.06;
+/// The bank depends on the camera only where that gains this many standard errors and this much accuracy.
+constexpr double kErrorsToDependOnCamera = 2;
+constexpr double kLeadToDependOnCamera = 0.04;
+
+/// Nuisance attribute projection (Solomonoff et al., 2005), softened: the copies' differences from their samples are
+/// whitened along their principal directions.
+Matrix nuisanceOf(const CameraProblem& problem) {
+  const auto copies = Eigen::Index(problem.copied.size());
+  if (copies == 0 || problem.textureColumns == 0) return {};
+  const auto textures = problem.rows.leftCols(problem.textureColumns);
+  const Matrix changes = textures.bottomRows(copies) - textures(problem.copied, Eigen::all);
+  Matrix products = Matrix::Zero(copies, copies);
+  products.selfadjointView<Eigen::Lower>().rankUpdate(changes);
+  const Eigenpairs pairs = leadingEigenpairs(std::move(products), std::min(kNuisanceDirections, int(copies)));
+  const Eigen::ArrayXf sums = pairs.values.transpose().cwiseMax(1e-6F);
+  const Eigen::ArrayXf removed = 1 - (1 + kNuisanceStrength / float(copies) * sums).rsqrt();
+  const Matrix directions = pairs.vectors.transpose() * changes;
+  Matrix nuisance = (removed / sums).sqrt().matrix().asDiagonal() * directions;
+  return nuisance;
+}
+
+/// The textures and each kind of lighting as the parts of one kernel, with how that does on validation.
+struct CameraOption {
+  WeightingProblem weighting;
+  std::vector<double> units;  ///< What each part's squared distances were divided by.
+  std::vector<bool> exact;    ///< Of each part.
+  KernelWeights weights;
+};
+
+class CameraOptions {
+ public:
+  CameraOptions(const CameraProblem& problem, Job job) : problem_(problem), job_(std::move(job)) {}
+
+  /// Not yet validated. Without `withCopies` it has no rows for them.
+  CameraOption start(const Matrix& nuisance, bool withCopies) const {
+    const std::size_t parts = 1 + problem_.lightingColumns.size();
+    CameraOption option{{.distances = std::vector<Matrix>(parts),
+                         .labels = problem_.labels,
+                         .folds = problem_.folds,
+                         .samples = int(problem_.labels.size()),
+                         .classCount = problem_.classCount},
+                        std::vector(parts, kVariedLighting),
+                        std::vector<bool>(parts),
+                        {std::vector(parts, kUsualLightingWeight), problem_.gamma, problem_.ridge}};
+    if (withCopies) option.weighting.ratedCopies = problem_.copied;
+    for (const int sample : option.weighting.ratedCopies) {
+      option.weighting.labels.push_back(problem_.labels[sample]);
+      option.weighting.folds.push_back(problem_.folds[sample]);
+    }
+    Matrix textures = problem_.rows.topLeftCorner(option.weighting.labels.size(), problem_.textureColumns);
+    removeNuisance(nuisance, textures);
+    option.units[0] = std::max(kLeastSpread, spreadOf(textures));
+    option.weighting.distances[0] = distancesAmong(textures, option.units[0], job_);
+    option.weights.weights[0] = problem_.textureColumns > 0 ? 1 : 0;
+    for (std::size_t part = 1; part < parts; ++part)
+      option.weighting.distances[part] = distancesAmong(lightingRows(option, part), kVariedLighting, job_);
+    return option;
+  }
+
+  /// Lets the copies keep their samples' lighting, measured against its own spread; false if it has none.
+  bool makeExact(CameraOption& option, std::size_t part) const {
+    option.exact[part] = true;
+    const Matrix rows = lightingRows(option, part);
+    option.units[part] = spreadOf(rows);
+    if (option.units[part] <= kLeastSpread) return false;
+    option.weighting.distances[part] = distancesAmong(rows, option.units[part], job_);
+    return true;
+  }
+
+  KernelWeights validate(const CameraOption& option, const KernelWeights& weights) const {
+    return validated(option.weighting, weights, true, job_);
+  }
+
+  /// Keeps the best of these weights for the part, if it clearly beats the present one.
+  void tune(CameraOption& option, std::size_t part, const std::vector<double>& values) const {
+    std::vector<KernelWeights> candidates(values.size(), option.weights);
+    for (std::size_t index = 0; index < values.size(); ++index) candidates[index].weights[part] = values[index];
+    option.weights = bestOf(option.weighting, option.weights, std::move(candidates), true, job_);
+  }
+
+ private:
+  Matrix lightingRows(const CameraOption& option, std::size_t part) const {
+    const std::vector<int>& columns = problem_.lightingColumns;
+    const int first =
+        std::accumulate(columns.begin(), columns.begin() + std::ptrdiff_t(part - 1), problem_.textureColumns);
+    std::vector<int> rows(option.weighting.labels.size());
+    std::iota(rows.begin(), rows.end(), 0);
+    if (option.exact[part]) std::ranges::copy(option.weighting.ratedCopies, rows.begin() + option.weighting.samples);
+    return problem_.rows(rows, Eigen::seqN(first, columns[part - 1]));
+  }
+
+  const CameraProblem& problem_;
+  Job job_;
+};
+
+bool couldBeBeaten(const KernelWeights& holder) {
+  return holder.accuracy && meanMerit(holder) < 1 - kLeadToDependOnCamera;
+}
+
+bool isWorthDependingOn(const KernelWeights& challenger, const KernelWeights& holder) {
+  return beats(challenger.merits, holder.merits, kErrorsToDependOnCamera, kLeadToDependOnCamera);
+}
+
+}  // namespace
+
+void removeNuisance(const Matrix& nuisance, Eigen::Ref<Matrix> rows) {
+  if (nuisance.size() == 0) return;
+  auto textures = rows.leftCols(nuisance.cols());
+  const Matrix along = textures * nuisance.transpose();
+  textures.noalias() -= along * nuisance;
+}
+
+CameraChoice chooseCamera(const CameraProblem& problem, bool mayDepend, const Job& job) {
+  const CameraOptions options(problem, job.quiet());
+  CameraChoice choice{!problem.copied.empty(), nuisanceOf(problem)};
+  CameraOption held = options.start(choice.nuisance, choice.withCopies);
+  const std::size_t parts = held.units.size();
+  held.weights = options.validate(held, held.weights);
+  for (std::size_t part = 1; part < parts; ++part) options.tune(held, part, {0.25, 1});
+  job.report(0.5);
+
+  for (std::size_t part = 1; part < parts && mayDepend && couldBeBeaten(held.weights); ++part) {
+    CameraOption exact = held;
+    if (!options.makeExact(exact, part)) continue;
+    exact.weights.weights[part] = 0.15;
+    exact.weights = options.validate(exact, exact.weights);
+    options.tune(exact, part, {3});
+    if (choice.withCopies ? isWorthDependingOn(exact.weights, held.weights)
+                          : beats(exact.weights.merits, held.weights.merits, 0))
+      held = std::move(exact);
+  }
+  if (choice.withCopies && mayDepend && couldBeBeaten(held.weights)) {
+    CameraOption plain = options.start({}, false);
+    for (std::size_t part = 1; part < parts; ++part) {
+      if (held.exact[part]) options.makeExact(plain, part);
+    }
+    plain.weights = options.validate(plain, held.weights);
+    if (isWorthDependingOn(plain.weights, held.weights)) {
+      held = std::move(plain);
+      choice = {.withCopies = false};
+    }
+  }
+
+  const std::vector<double>& weights = held.weights.weights;
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  const auto scaleOf = [&](std::size_t part) { return float(std::sqrt(weights[part] / total / held.units[part])); };
+  choice.textureScale = scaleOf(0);
+  for (std::size_t part = 1; part < parts; ++part) {
+    choice.lighting.push_back({weights[part] / total, scaleOf(part), held.exact[part],
+                               validatedAlone(held.weighting, part, job.quiet()).accuracy.value_or(0)});
+  }
+  choice.accuracy = held.weights.accuracy;
+  return choice;
+}
+
+}  // namespace lbpw

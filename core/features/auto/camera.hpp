@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/features/auto/kernel_weights.hpp"
+
+// How far the bank may rely on the camera that took the training samples.
+namespace lbpw {
+
+/// The bank's features of some samples, and of copies of them as another camera might have taken them.
+struct CameraProblem {
+  Matrix rows;              ///< The samples, then the copies. The textures' columns come first.
+  std::vector<int> copied;  ///< The row behind each copy.
+  int textureColumns = 0;
+  std::vector<int> lightingColumns;  ///< Of each part that measures the lighting, in order.
+  std::vector<int> labels;           ///< Of the samples, like `folds`.
+  std::vector<int> folds;
+  int classCount = 0;
+  double gamma = 0;
+  double ridge = 0;
+};
+
+struct CameraChoice {
+  struct Lighting {
+    double share = 0;    ///< Of the kernel.
+    float scale = 0;     ///< For its columns.
+    bool exact = false;  ///< The classes depend on it, so a copy must keep the columns of its sample.
+    double accuracyAlone = 0;
+  };
+
+  bool withCopies = true;  ///< Otherwise the classes depend on sharpness or noise.
+  Matrix nuisance;         ///< For `removeNuisance`.
+  float textureScale = 1;
+  std::vector<Lighting> lighting;
+  std::optional<double> accuracy;
+};
+
+/// Tolerates all that the copies show, unless `mayDepend` and that clearly costs accuracy on the samples themselves.
+/// Without copies it depends on whatever helps.
+CameraChoice chooseCamera(const CameraProblem& problem, bool mayDepend, const Job& job);
+
+/// Shrinks the leading columns along the directions in which a changed camera moves them: x − x · Nᵀ · N.
+void removeNuisance(const Matrix& nuisance, Eigen::Ref<Matrix> rows);
+
+}  // namespace lbpw

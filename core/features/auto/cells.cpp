@@ -1,0 +1,175 @@
+#include "core/features/auto/cells.hpp"
+
+#include <algorithm>
+
+#include "core/base/parallel.hpp"
+#include "core/features/auto/bank_json.hpp"
+#include "core/features/auto/cell_kernel.hpp"
+#include "core/pattern/tile.hpp"
+
+namespace lbpw {
+namespace {
+
+constexpr int kFieldComponents = 16;
+constexpr int kFittingQuarter = 6;
+constexpr Eigen::Index kFittingCells = 6000;
+
+void fitField(RingField& field, const LayerCrops& crops, bool clip) {
+  const auto share = std::max<Eigen::Index>(1, kFittingCells / Eigen::Index(crops.pictures.size()));
+  Matrix cells(share * Eigen::Index(crops.pictures.size()), kRingBins);
+  Eigen::Index count = 0;
+  for (const Picture& picture : crops.pictures) {
+    CellGrid grid(picture.frames.front().size(), kFittingQuarter);
+    grid.rows = std::min(grid.rows, int(share + grid.columns - 1) / grid.columns);
+    const Eigen::Index end = count + share;
+    forEachCellRow({{field}, clip}, picture, clip ? 1 : 0, grid, [&](int row, std::size_t, const Matrix& roots) {
+      for (int column = 0; column < roots.rows() && count < end; ++column) {
+        if (grid.counts(picture, row, column)) cells.row(count++) = roots.row(column);
+      }
+    });
+  }
+  if (count == 0) cells.row(count++).setZero();
+  const RowVector mean = cells.topRows(count).colwise().mean();
+  const Matrix moments = cells.topRows(count).transpose() * cells.topRows(count) / float(count);
+
+  field.mean = RowVector::Zero(kRingBins);
+  Matrix covariance = Matrix::Zero(kRingBins, kRingBins);
+  for (int symmetry = 0; symmetry < 16; ++symmetry) {
+    const std::vector<int> codes = ringPermutation(symmetry / 2, symmetry % 2 == 1);
+    field.mean += mean(codes) / 16;
+    covariance += moments(codes, codes) / 16;
+  }
+  covariance -= field.mean.transpose() * field.mean;
+  // Two components that a turn mixes have the same variance, and must be kept or dropped together.
+  const Eigenpairs pairs = leadingEigenpairs(std::move(covariance), kFieldComponents + 1);
+  const bool paired = pairs.values[kFieldComponents] > 0.999F * pairs.values[kFieldComponents - 1];
+  field.axes = pairs.vectors.leftCols(kFieldComponents + (paired ? 1 : 0));
+}
+
+}  // namespace
+
+CellGrid::CellGrid(cv::Size frame, int longestQuarter)
+    : quarter(std::clamp((std::min(frame.width, frame.height) - 2) / 2, 1, longestQuarter)),
+      columns((frame.width - 2) / quarter - 1),
+      rows((frame.height - 2) / quarter - 1),
+      origin((frame.width - (columns + 1) * quarter) / 2, (frame.height - (rows + 1) * quarter) / 2) {}
+
+CellRows::CellRows(const CellGrid& grid, int bins)
+    : quarter_(grid.quarter),
+      bins_(bins),
+      upper_(std::size_t(grid.columns + 1) * bins),
+      lower_(upper_),
+      roots_(grid.columns, bins) {}
+
+const Matrix& CellRows::next(const std::uint8_t* bins, std::size_t stride) {
+  std::swap(upper_, lower_);
+  std::ranges::fill(lower_, 0);
+  const std::size_t quarters = roots_.rows() + 1;
+  // Successive increments go to different quarters, so that none waits for the last.
+  for (int y = 0; y < quarter_; ++y) {
+    for (int x = 0; x < quarter_; ++x) {
+      const std::uint8_t* bin = bins + y * stride + x;
+      std::uint16_t* counts = lower_.data();
+#pragma GCC unroll 4
+      for (std::size_t index = 0; index < quarters; ++index, bin += quarter_, counts += bins_) ++counts[*bin];
+    }
+  }
+  rootCellHistograms(upper_.data(), lower_.data(), roots_.rows(), bins_, 0.25F / float(quarter_ * quarter_),
+                     roots_.data());
+  return roots_;
+}
+
+Structure RingField::structure() const {
+  Structure ring = squareRing();
+  for (Neighbour& offset : ring) offset.dt = dt;
+  return ring;
+}
+
+void forEachCellRow(const CellBasis& basis, const Picture& picture, int frame, const CellGrid& grid,
+                    const std::function<void(int row, std::size_t field, const Matrix& roots)>& visit) {
+  const Neighbourhood margin{1, basis.clip ? 1 : 0};
+  // Cells are kept or left out whole.
+  const Planes planes({picture.frames, {}, picture.black, picture.step}, margin);
+  std::vector<BitTests> tests;
+  tests.reserve(basis.fields.size());
+  for (const RingField& field : basis.fields)
+    tests.push_back(field.space(basis.clip).testsOf(field.structure(), field.half));
+  Tile tile;
+  std::vector<CellRows> rows(basis.fields.size(), CellRows(grid, kRingBins));
+  for (int quarterRow = 0; quarterRow <= grid.rows; ++quarterRow) {
+    const Box strip{grid.origin.x, grid.origin.y + quarterRow * grid.quarter,
+                    frame,         (grid.columns + 1) * grid.quarter,
+                    grid.quarter,  1};
+    tile.load(planes, strip, margin);
+    for (std::size_t index = 0; index < rows.size(); ++index) {
+      const Matrix& roots = rows[index].next(tile.codeBytes(tests[index]), tile.rowStart(1));
+      if (quarterRow > 0) visit(quarterRow - 1, index, roots);
+    }
+  }
+}
+
+std::vector<int> ringPermutation(int eighths, bool mirrored) {
+  std::vector<int> codes(kRingBins);
+  for (int code = 0; code < kRingBins; ++code) {
+    for (int bit = 0; bit < 8; ++bit) codes[code] |= (code >> bit & 1) << ((mirrored ? 8 - bit : bit) + eighths) % 8;
+  }
+  return codes;
+}
+
+CellBasis learnCellBasis(const LayerCrops& crops, const Job& job) {
+  const double ternary = crops.scale.ternaryThreshold();
+  const double magnitude = crops.scale.magnitudeThreshold();
+  CellBasis basis{{{Coding::Binary}, {Coding::Ternary, 0, 0, ternary}, {Coding::Ternary, 1, 0, ternary}},
+                  crops.pictures.front().frames.size() > 1};
+  basis.fields.push_back({Coding::Magnitude, 0, basis.clip ? 1 : 0, magnitude});
+  if (basis.clip) basis.fields.push_back({Coding::Binary, 0, 1});
+  parallelFor(basis.fields.size(), job, [&](std::size_t index) { fitField(basis.fields[index], crops, basis.clip); });
+  return basis;
+}
+
+BankPart summaryOf(const CellBasis& basis, std::string name, std::string pooling) {
+  BankPart part{std::move(name), std::move(pooling), basis.fields.front().space(basis.clip).neighbourhood};
+  for (const RingField& field : basis.fields) {
+    if (field.half > 0) continue;
+    if (part.structures.empty() || part.structures.back() != field.structure()) {
+      part.structures.push_back(field.structure());
+      part.codings.push_back(nameOf(field.coding));
+    } else {
+      part.codings.back() += ", " + nameOf(field.coding);
+    }
+  }
+  return part;
+}
+
+nlohmann::json saveCellBasis(const CellBasis& basis) {
+  nlohmann::json fields = nlohmann::json::array();
+  for (const auto& [coding, half, dt, threshold, mean, axes] : basis.fields) {
+    fields.push_back({{"coding", nameOf(coding)},
+                      {"half", half},
+                      {"dt", dt},
+                      {"threshold", threshold},
+                      {"mean", packMatrix(mean)},
+                      {"axes", packMatrix(axes)}});
+  }
+  return {{"clip", basis.clip}, {"fields", std::move(fields)}};
+}
+
+CellBasis restoreCellBasis(const nlohmann::json& saved) {
+  CellBasis basis{{}, saved.at("clip")};
+  for (const nlohmann::json& one : saved.at("fields")) {
+    const RingField field{parseCoding(one.at("coding").get<std::string>()),
+                          one.at("half"),
+                          one.at("dt"),
+                          one.at("threshold"),
+                          unpackRowVector(one.at("mean")),
+                          unpackMatrix(one.at("axes"))};
+    requireConsistent((field.half == 0 || (field.half == 1 && field.coding == Coding::Ternary)) &&
+                      (field.dt == 0 || (field.dt == 1 && basis.clip)) && field.mean.size() == kRingBins &&
+                      field.axes.rows() == kRingBins && field.axes.cols() <= kRingBins);
+    basis.fields.push_back(field);
+  }
+  requireConsistent(!basis.fields.empty());
+  return basis;
+}
+
+}  // namespace lbpw

@@ -1,0 +1,157 @@
+#include "core/features/auto/kernel_weights.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include <cmath>
+#include "core/base/parallel.hpp"
+#include "core/learners/ridge.hpp"
+
+namespace lbpw {
+namespace {
+
+/// A change must gain this many standard errors, or the search would follow noise.
+constexpr double kErrorsToChange = 2;
+
+double totalOf(const std::vector<double>& values) { return std::accumulate(values.begin(), values.end(), 0.0); }
+
+/// The lower triangle only.
+Matrix kernelOf(const WeightingProblem& problem, const KernelWeights& weighting, int rows) {
+  const double scale = -weighting.gamma / totalOf(weighting.weights);
+  Matrix kernel = Matrix::Zero(rows, rows);
+  for (int row = 0; row < rows; ++row) {
+    auto values = kernel.row(row).head(row + 1);
+    for (std::size_t part = 0; part < weighting.weights.size(); ++part) {
+      if (weighting.weights[part] > 0)
+        values += float(scale * weighting.weights[part]) * problem.distances[part].row(row).head(row + 1);
+    }
+    values = values.array().exp();
+  }
+  return kernel;
+}
+
+}  // namespace
+
+double spreadOf(const Matrix& rows) {
+  const RowVector mean = rows.colwise().mean();
+  double squares = 0;
+  for (const auto& row : rows.rowwise()) squares += (row - mean).squaredNorm();
+  return 2 * squares / double(rows.rows());
+}
+
+Matrix distancesAmong(const Matrix& rows, double unit, const Job& job) {
+  constexpr Eigen::Index kRowsAtOnce = 256;
+  const Eigen::VectorXf norms = rows.rowwise().squaredNorm();
+  Matrix distances = Matrix::Zero(rows.rows(), rows.rows());
+  parallelFor((rows.rows() + kRowsAtOnce - 1) / kRowsAtOnce, job.quiet(), [&](std::size_t turn) {
+    const Eigen::Index first = Eigen::Index(turn) * kRowsAtOnce;
+    const Eigen::Index end = std::min(rows.rows(), first + kRowsAtOnce);
+    auto block = distances.block(first, 0, end - first, end);
+    block.noalias() = -2 * rows.middleRows(first, end - first) * rows.topRows(end).transpose();
+    block =
+        (((block.colwise() + norms.segment(first, end - first)).rowwise() + norms.head(end).transpose()) / float(unit))
+            .cwiseMax(0);
+  });
+  distances.diagonal().setZero();
+  return distances;
+}
+
+double meanMerit(const KernelWeights& weighting) {
+  return totalOf(weighting.merits) / std::max(1.0, double(weighting.merits.size()));
+}
+
+KernelWeights validated(const WeightingProblem& problem, KernelWeights weighting, bool withCopies, const Job& job) {
+  const int rows = withCopies ? int(problem.labels.size()) : problem.samples;
+  const std::vector<int> labels(problem.labels.begin(), problem.labels.begin() + rows);
+  const int rated = withCopies && !problem.ratedCopies.empty() ? rows : problem.samples;
+  const HoldOut holdOut = planHoldOut({problem.folds.begin(), problem.folds.begin() + rows}, labels, rated, rated);
+  if (holdOut.samples.empty() || totalOf(weighting.weights) == 0) return weighting;
+  const Matrix outputs = heldOutOutputs(fitRidge([&] { return kernelOf(problem, weighting, rows); }, labels,
+                                                 problem.classCount, weighting.ridge, job.quiet()),
+                                        holdOut, job);
+
+  constexpr double kSharpness = 10;
+  std::vector<std::vector<double>> merits(problem.samples);  // Each sample's own, then its copies'.
+  std::vector<double> sizes(problem.classCount);
+  int right = 0;
+  for (int place = 0; place < outputs.rows(); ++place) {
+    const int row = holdOut.samples[place];
+    RowVector rivals = outputs.row(place);
+    const float own = std::exchange(rivals[labels[row]], -INFINITY);
+    const double margin = own - rivals.maxCoeff();
+    const bool copy = row >= problem.samples;
+    merits[copy ? problem.ratedCopies[row - problem.samples] : row].push_back(1 / (1 + std::exp(-kSharpness * margin)));
+    if (copy) continue;
+    right += margin > 0 ? 1 : 0;
+    ++sizes[labels[row]];
+  }
+  const double meanSize = totalOf(sizes) / double(problem.classCount - std::ranges::count(sizes, 0));
+  weighting.merits.clear();
+  weighting.smoothedScores.clear();
+  for (int sample = 0; sample < problem.samples; ++sample) {
+    if (merits[sample].empty()) continue;
+    const double say = meanSize / sizes[labels[sample]];
+    weighting.merits.push_back(say * merits[sample].front());
+    weighting.smoothedScores.push_back(say * totalOf(merits[sample]) / double(merits[sample].size()));
+  }
+  weighting.accuracy = right / totalOf(sizes);
+  return weighting;
+}
+
+KernelWeights validatedAlone(const WeightingProblem& problem, std::size_t part, const Job& job) {
+  KernelWeights alone{std::vector<double>(problem.distances.size()), 1};
+  alone.weights[part] = 1;
+  return validated(problem, alone, false, job);
+}
+
+bool beats(const std::vector<double>& challenger, const std::vector<double>& holder, double errors, double lead) {
+  if (holder.empty() || challenger.size() != holder.size()) return false;
+  const auto count = double(holder.size());
+  const double gain = (totalOf(challenger) - totalOf(holder)) / count;
+  double squares = 0;
+  for (std::size_t sample = 0; sample < holder.size(); ++sample)
+    squares += std::pow(challenger[sample] - holder[sample] - gain, 2);
+  constexpr double kRounding = 2e-4;
+  return gain > std::max({lead, kRounding, errors * std::sqrt(squares) / count});
+}
+
+KernelWeights bestOf(const WeightingProblem& problem, KernelWeights holder, std::vector<KernelWeights> candidates,
+                     bool withCopies, const Job& job) {
+  std::erase_if(candidates, [](const KernelWeights& candidate) { return totalOf(candidate.weights) == 0; });
+  parallelFor(candidates.size(), job,
+              [&](std::size_t index) { candidates[index] = validated(problem, candidates[index], withCopies, job); });
+  std::erase_if(candidates, [&](const KernelWeights& candidate) {
+    return !beats(candidate.smoothedScores, holder.smoothedScores, kErrorsToChange);
+  });
+  if (candidates.empty()) return holder;
+  return std::ranges::max(candidates, {},
+                          [](const KernelWeights& candidate) { return totalOf(candidate.smoothedScores); });
+}
+
+KernelWeights tuneKernel(const WeightingProblem& problem, KernelWeights start, bool withCopies, const Job& job) {
+  std::vector<KernelWeights> candidates{
+      {start.weights, 0.15, 1e-3}, {start.weights, 1, 1e-3}, {start.weights, 2, 1e-3}, {start.weights, 0.5, 3e-2}};
+  return bestOf(problem, std::move(start), std::move(candidates), withCopies, job);
+}
+
+KernelWeights tuneWeights(const WeightingProblem& problem, KernelWeights start, const std::vector<KernelWeights>& alone,
+                          bool withCopies, const Job& job) {
+  // One telling part among many that tell nothing, such as one band of twenty, cannot be raised enough step by step.
+  KernelWeights byMerit = start;
+  for (std::size_t part = 0; part < start.weights.size(); ++part)
+    byMerit.weights[part] *= std::pow(std::max(0.0, meanMerit(alone[part]) - 1.0 / problem.classCount), 2);
+  start = bestOf(problem, std::move(start), {byMerit}, withCopies, job.quiet());
+  for (std::size_t part = 0; part < start.weights.size(); ++part) {
+    if (problem.distances[part].size() == 0) continue;
+    const double weight = start.weights[part];
+    std::vector<KernelWeights> candidates(2, start);
+    candidates[0].weights[part] = weight > 0 ? 0 : 0.3;
+    candidates[1].weights[part] = weight > 0 ? 2.5 * weight : 1;
+    start =
+        bestOf(problem, std::move(start), std::move(candidates), withCopies, job.step(part, problem.distances.size()));
+  }
+  return start;
+}
+
+}  // namespace lbpw

@@ -1,0 +1,118 @@
+#include "core/features/grid_descriptor.hpp"
+
+#include <fmt/format.h>
+
+#include "core/base/json_arrays.hpp"
+#include "core/features/learned_summary_json.hpp"
+#include "core/features/pooled_descriptor.hpp"
+#include "core/pattern/histogram.hpp"
+
+namespace lbpw {
+namespace {
+
+HistogramPass structurePass(const StructureSet& set) {
+  const PatternSpace& space = set.space;
+  requireConsistent(int(set.structures.size()) == space.structureCount());
+  std::vector<std::uint32_t> bins;
+  for (const Structure& structure : set.structures) {
+    validateBits(space, int(structure.size()));
+    for (const Neighbour& neighbour : structure) space.neighbourhood.indexOf(neighbour);
+    bins.insert(bins.end(), space.halves(), 1U << structure.size());
+  }
+  return {space.neighbourhood, bins,
+          [set](const Media& media, const Layout&, const Job& job) {
+            return countCodes(media, set.space, set.structures, job);
+          },
+          std::size_t(space.codesPerCentre())};
+}
+
+class StructureDescriptor : public PooledDescriptor {
+ public:
+  StructureDescriptor(StructureSet set, bool statistics)
+      : PooledDescriptor(set.space.layout, statistics, {structurePass(set)}), set_(std::move(set)) {}
+
+  /// A square pool's space follows from the method's arguments; a wide one's is learned.
+  nlohmann::json save() const override {
+    return set_.space.neighbourhood.wide ? nlohmann::json(set_) : nlohmann::json(set_.structures);
+  }
+  LearnedSummary learned() const override { return {.grid = set_}; }
+
+ private:
+  StructureSet set_;
+};
+
+}  // namespace
+
+DescriptorPtr gridDescriptor(StructureSet set, bool statistics) {
+  return std::make_shared<StructureDescriptor>(std::move(set), statistics);
+}
+
+Parameter layoutParameter(const std::string& fallback) {
+  Parameter layout = Parameter::text("layout", "Patches", {"whole", "pyramid", "2x2", "3x3", "4x4"},
+                                     "Where histograms are taken: whole, pyramid (31 patches), a grid such as 3x4, "
+                                     "time slices such as 2t, or 3x4x2t.");
+  layout.fallback = fallback;
+  return layout;
+}
+
+Layout layoutOf(const Arguments& arguments) { return Layout::parse(arguments.text("layout")); }
+
+Parameter thresholdParameter() {
+  return Parameter::real("threshold", "Threshold", 5, 0.001, 255,
+                         "The difference, on the 0–255 scale, that sets a ternary or magnitude bit.");
+}
+
+Parameter statisticsParameter(bool fallback) {
+  return Parameter::toggle("statistics", "Patch brightness and contrast", fallback,
+                           "Adds each patch's mean and standard deviation. χ² ignores them.");
+}
+
+std::vector<Parameter> patternSpaceParameters() {
+  Parameter neighbourhood = Parameter::choice(
+      "neighbourhood", "Neighbourhood", Neighbourhood::names(),
+      "The pool that neighbours are chosen from. Wide has three scales, several kinds of bit, and colour.");
+  neighbourhood.clipFallback = "3x3x3";
+  return {neighbourhood,
+          layoutParameter(),
+          Parameter::toggle("shared", "One structure for all patches", false,
+                            "Otherwise each patch has a structure of its own."),
+          Parameter::choice("coding", "Coding", codingNames(),
+                            "A bit says that the neighbour is no darker (binary), clearly lighter or darker (ternary) "
+                            "or clearly different (magnitude)."),
+          thresholdParameter(),
+          statisticsParameter()};
+}
+
+Parameter structuresParameter() {
+  return Parameter::integer("structures", "Structures", 1, 1, kMostPerPatch,
+                            "How many describe each patch, each with a histogram of its own.");
+}
+
+PatternSpace patternSpaceOf(const Arguments& arguments) {
+  return {Neighbourhood::parse(arguments.text("neighbourhood")),
+          layoutOf(arguments),
+          parseCoding(arguments.text("coding")),
+          arguments.real("threshold"),
+          arguments.isOn("shared"),
+          arguments.values().contains("structures") ? arguments.integer("structures") : 1};
+}
+
+ParameterValues valuesOf(const PatternSpace& space) {
+  return {{"neighbourhood", space.neighbourhood.name()},
+          {"layout", space.layout.name()},
+          {"coding", nameOf(space.coding)},
+          {"threshold", fmt::format("{}", space.threshold)},
+          {"shared", space.shared ? "yes" : "no"}};
+}
+
+Needs gridNeeds(const PatternSpace& space, int bits, MediaKind kind) {
+  validate(space, kind);
+  validateBits(space, bits);
+  if (std::uint64_t(space.histogramCount()) << bits >= std::uint64_t{1} << 31) {
+    throw Error(fmt::format("{} histograms of {} bits have too many bins. Use fewer patches or bits.",
+                            space.histogramCount(), bits));
+  }
+  return {space.suitedTo(kind).leastShape(), space.neighbourhood.wide && kind == MediaKind::Image};
+}
+
+}  // namespace lbpw

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/features/method.hpp"
+
+namespace lbpw {
+
+/// Code histograms of structures on the pixel grid, patch by patch, optionally followed by the patches' statistics.
+DescriptorPtr gridDescriptor(StructureSet set, bool statistics);
+
+// Parameters that several methods share, so that a preset sets them for all.
+Parameter layoutParameter(const std::string& fallback = "whole");
+Parameter thresholdParameter();
+Parameter structuresParameter();
+Parameter statisticsParameter(bool fallback = false);
+
+/// The parameters that `patternSpaceOf` reads, and `statistics`.
+std::vector<Parameter> patternSpaceParameters();
+Layout layoutOf(const Arguments& arguments);
+PatternSpace patternSpaceOf(const Arguments& arguments);
+ParameterValues valuesOf(const PatternSpace& space);
+
+/// Checks that `space` suits the samples and that its histograms of `bits` bits can be indexed.
+Needs gridNeeds(const PatternSpace& space, int bits, MediaKind kind);
+
+}  // namespace lbpw

@@ -1,0 +1,105 @@
+#include "core/features/pooled_descriptor.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "core/base/error.hpp"
+#include "core/features/grid_descriptor.hpp"
+#include "core/features/histogram_features.hpp"
+#include "core/pattern/patch_statistics.hpp"
+
+namespace lbpw {
+
+HistogramPass tilePass(Neighbourhood margin, const std::vector<std::uint32_t>& bins, TileCounter counter) {
+  auto count = [margin, bins, counter = std::move(counter)](const Media& media, const Layout& layout, const Job& job) {
+    std::vector<CodeCounts> histograms(layout.patches().size() * bins.size());
+    std::vector<CodeTally> tallies;
+    tallies.reserve(histograms.size());
+    for (std::size_t at = 0; at < histograms.size(); ++at) {
+      tallies.emplace_back(std::bit_width(std::max(bins[at % bins.size()] - 1, 1U)));
+    }
+    forEachPatchTile(
+        media, layout, margin, everyPatch, job,
+        [&](int patch, Tile& tile) { counter(tile, std::span(tallies).subspan(patch * bins.size(), bins.size())); },
+        kBlendedTileCentres);
+    for (std::size_t at = 0; at < histograms.size(); ++at) {
+      histograms[at] = tallies[at].take();
+      const std::uint32_t size = bins[at % bins.size()];
+      if (size <= 1U << kMostDenseBits) histograms[at].counts.resize(size);
+    }
+    return histograms;
+  };
+  return {margin, bins, std::move(count)};
+}
+
+HistogramPass transformed(HistogramPass pass, std::uint32_t bins, std::function<CodeCounts(CodeCounts)> transform) {
+  std::ranges::fill(pass.bins, bins);
+  pass.count = [count = std::move(pass.count), transform = std::move(transform)](const Media& media,
+                                                                                 const Layout& layout, const Job& job) {
+    std::vector<CodeCounts> histograms = count(media, layout, job);
+    for (CodeCounts& histogram : histograms) histogram = transform(std::move(histogram));
+    return histograms;
+  };
+  return pass;
+}
+
+PooledDescriptor::PooledDescriptor(const Arguments& arguments, std::vector<HistogramPass> passes)
+    : PooledDescriptor(layoutOf(arguments), arguments.isOn("statistics"), std::move(passes)) {}
+
+PooledDescriptor::PooledDescriptor(const Layout& layout, bool statistics, std::vector<HistogramPass> passes)
+    : layout_(layout), statistics_(statistics), passes_(std::move(passes)) {
+  std::uint64_t dimension = 0;
+  for (const HistogramPass& pass : passes_) {
+    margin_ = {std::max(margin_.radius, pass.margin.radius), std::max(margin_.timeRadius, pass.margin.timeRadius)};
+    const std::vector<Patch>& patches = layout_.patches();
+    for (std::size_t index = 0; index < patches.size() * pass.perPatch; ++index) {
+      const Patch& patch = patches[index / pass.perPatch];
+      blocks_.push_back(
+          {pass.bins[index % pass.bins.size()], patch.weight, FeatureBlock::Kind::Histogram, patch.area()});
+      dimension += blocks_.back().size;
+    }
+  }
+  if (dimension > INT32_MAX) {
+    throw Error(fmt::format("{} bins are too many. Use fewer patches, or shorter codes.", dimension));
+  }
+  if (!statistics_) return;
+  // A standardised statistic weighs about as much as one leading component of a square-rooted histogram.
+  constexpr float kStatisticsWeight = 0.04F;
+  for (const Patch& patch : layout_.patches())
+    blocks_.push_back({2, patch.weight * kStatisticsWeight, FeatureBlock::Kind::Statistics, patch.area()});
+}
+
+FeatureVector PooledDescriptor::describe(const Media& media, const Job& job) const {
+  std::vector<CodeCounts> histograms;
+  for (const HistogramPass& pass : passes_) {
+    std::ranges::move(pass.count(media, layout_, job), std::back_inserter(histograms));
+  }
+  return histogramFeatures(histograms, blocks_,
+                           statistics_ ? patchStatistics(media, layout_, margin_) : std::vector<float>{});
+}
+
+std::vector<Parameter> withPooling(std::vector<Parameter> parameters) {
+  parameters.insert(parameters.end(), {layoutParameter(), statisticsParameter()});
+  return parameters;
+}
+
+Needs pooledNeeds(const Arguments& arguments, MediaKind kind, const Neighbourhood& margin) {
+  const PatternSpace space{margin, layoutOf(arguments)};
+  validate(space, kind);
+  return {space.leastShape()};
+}
+
+Method pooledMethod(Method method, const PassMaker& passesOf) {
+  method.parameters = withPooling(std::move(method.parameters));
+  method.needs = [passesOf](const Arguments& arguments, MediaKind kind) {
+    return pooledNeeds(arguments, kind, PooledDescriptor(arguments, passesOf(arguments)).margin());
+  };
+  method.restore = [passesOf](const Arguments& arguments, const nlohmann::json&) {
+    return std::make_shared<PooledDescriptor>(arguments, passesOf(arguments));
+  };
+  return method;
+}
+
+}  // namespace lbpw

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <span>
+
+#include "core/features/grid_descriptor.hpp"
+#include "core/pattern/code_counts.hpp"
+#include "core/pattern/tiling.hpp"
+
+namespace lbpw {
+
+/// One pass over a sample, which gives each patch one or more histograms.
+struct HistogramPass {
+  Neighbourhood margin;
+  std::vector<std::uint32_t> bins;  ///< Of each of a patch's histograms; of every patch's in turn, if they differ.
+  /// Returns them patch after patch.
+  std::function<std::vector<CodeCounts>(const Media&, const Layout&, const Job&)> count;
+  std::size_t perPatch = bins.size();
+};
+
+/// Adds the bins of a tile's centres to its patch's histograms.
+using TileCounter = std::function<void(Tile& tile, std::span<CodeTally> histograms)>;
+
+HistogramPass tilePass(Neighbourhood margin, const std::vector<std::uint32_t>& bins, TileCounter counter);
+
+/// `pass` with each of its histograms turned into another of `bins` bins.
+HistogramPass transformed(HistogramPass pass, std::uint32_t bins, std::function<CodeCounts(CodeCounts)> transform);
+
+/// The histograms of several passes one after another, pooled as the arguments `layout` and `statistics` say.
+class PooledDescriptor : public Descriptor {
+ public:
+  PooledDescriptor(const Arguments& arguments, std::vector<HistogramPass> passes);
+  PooledDescriptor(const Layout& layout, bool statistics, std::vector<HistogramPass> passes);
+
+  std::vector<FeatureBlock> blocks() const override { return blocks_; }
+  FeatureVector describe(const Media& media, const Job& job) const override;
+
+  /// The widest of the passes'.
+  const Neighbourhood& margin() const { return margin_; }
+
+ private:
+  Layout layout_;
+  bool statistics_;
+  std::vector<HistogramPass> passes_;
+  Neighbourhood margin_{0, 0};
+  std::vector<FeatureBlock> blocks_;
+};
+
+/// `parameters`, then `layout` and `statistics`.
+std::vector<Parameter> withPooling(std::vector<Parameter> parameters);
+Needs pooledNeeds(const Arguments& arguments, MediaKind kind, const Neighbourhood& margin);
+
+using PassMaker = std::function<std::vector<HistogramPass>(const Arguments&)>;
+
+/// Completes the declaration of a method that learns nothing with the pooling parameters, `needs` and `restore`.
+Method pooledMethod(Method method, const PassMaker& passesOf);
+
+}  // namespace lbpw

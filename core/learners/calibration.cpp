@@ -1,0 +1,118 @@
+#include "core/learners/calibration.hpp"
+
+#include <Eigen/Cholesky>
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace lbpw {
+namespace {
+
+Eigen::Vector3d calibrationTerms(const ClassRatings& ratings, const std::vector<int>& classSizes, std::size_t label) {
+  return {ratings.logits[label], ratings.votes.empty() ? 0.0 : ratings.votes[label],
+          std::log(std::max(1, classSizes[label]))};
+}
+
+/// One held-out sample, with a row for each class that it can be given.
+struct CalibrationCase {
+  Eigen::MatrixX3d terms;
+  Eigen::VectorXd target;
+};
+
+struct PenalisedLoss {
+  double value = 0;
+  Eigen::Vector3d gradient;
+  Eigen::Matrix3d curvature;
+};
+
+/// The cross-entropy, with a pull towards the rule's own logits that matters only among a handful of samples.
+PenalisedLoss calibrationLoss(const std::vector<CalibrationCase>& cases, const Eigen::Vector3d& coefficients) {
+  const Eigen::Vector3d offset = coefficients - Eigen::Vector3d::UnitX();
+  const Eigen::Matrix3d pull = Eigen::Vector3d(0.25, 2, 2).asDiagonal();
+  PenalisedLoss loss{offset.dot(pull * offset) / 2, pull * offset, pull};
+  for (const auto& [terms, target] : cases) {
+    Eigen::ArrayXd logs = terms.lazyProduct(coefficients);
+    logs -= logs.maxCoeff();
+    logs -= std::log(logs.exp().sum());
+    const Eigen::VectorXd shares = logs.exp();
+    const Eigen::MatrixX3d centred = terms.rowwise() - shares.transpose().lazyProduct(terms).eval();
+    loss.value -= target.dot(logs.matrix());
+    loss.gradient -= centred.transpose().lazyProduct(target);
+    loss.curvature += centred.transpose().lazyProduct(shares.asDiagonal() * centred);
+  }
+  return loss;
+}
+
+}  // namespace
+
+std::vector<double> softmax(std::vector<double> logits) {
+  const double top = std::ranges::max(logits);
+  double sum = 0;
+  for (double& value : logits) sum += value = std::exp(value - top);
+  for (double& value : logits) value /= sum;
+  return logits;
+}
+
+std::vector<double> Calibration::probabilities(const ClassRatings& ratings, int winner) const {
+  std::vector<double> shares = ratings.logits;
+  for (std::size_t label = 0; label < shares.size(); ++label) {
+    if (std::isfinite(shares[label]))
+      shares[label] = calibrationTerms(ratings, classSizes, label).dot(Eigen::Vector3d(coefficients.data()));
+  }
+  shares = softmax(std::move(shares));
+
+  std::vector<int> order(shares.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::erase_if(order, [&](int label) { return label == winner || shares[label] < shares[winner]; });
+  std::ranges::stable_sort(order, std::greater{}, [&](int label) { return shares[label]; });
+  double level = shares[winner];
+  int pooled = 0;
+  for (; pooled < int(order.size()) && shares[order[pooled]] >= level; ++pooled)
+    level += (shares[order[pooled]] - level) / (pooled + 2);
+  constexpr double kLead = 1e-6;  // So that the probabilities name the winner, and keep its rivals in order.
+  shares[winner] = level * (1 + kLead * pooled / 2);
+  for (int rival = 0; rival < pooled; ++rival) shares[order[rival]] = shares[winner] - level * kLead * (rival + 1);
+  return shares;
+}
+
+Calibration fitCalibration(std::span<const ClassRatings> heldOut, std::span<const int> labels,
+                           std::vector<int> classSizes) {
+  // As in Platt's scaling, n samples that are all right speak for (n + 1) / (n + 2), not for certainty. The rest goes
+  // to the closest rival.
+  const double doubt = 1.0 / double(heldOut.size() + 2);
+  std::vector<CalibrationCase> cases;
+  for (std::size_t index = 0; index < heldOut.size(); ++index) {
+    const std::vector<double>& logits = heldOut[index].logits;
+    std::vector<int> rivals(logits.size());
+    std::iota(rivals.begin(), rivals.end(), 0);
+    std::erase_if(rivals, [&](int label) { return label == labels[index] || !std::isfinite(logits[label]); });
+    if (rivals.empty() || !std::isfinite(logits[labels[index]])) continue;
+    std::ranges::iter_swap(rivals.begin(), std::ranges::max_element(rivals, {}, [&](int one) { return logits[one]; }));
+    const auto rows = Eigen::Index(rivals.size() + 1);
+    CalibrationCase one{Eigen::MatrixX3d(rows, 3), Eigen::VectorXd::Zero(rows)};
+    for (Eigen::Index row = 0; row < rows; ++row)
+      one.terms.row(row) = calibrationTerms(heldOut[index], classSizes, row == 0 ? labels[index] : rivals[row - 1]);
+    one.target.head<2>() << 1 - doubt, doubt;
+    cases.push_back(std::move(one));
+  }
+
+  // Newton's method on a convex loss, halving steps that overshoot.
+  Eigen::Vector3d coefficients = Eigen::Vector3d::UnitX();
+  PenalisedLoss loss = calibrationLoss(cases, coefficients);
+  double length = 1;
+  for (int round = 0; round < 60; ++round) {
+    const Eigen::Vector3d step = length * loss.curvature.ldlt().solve(loss.gradient);
+    if (!(step.dot(loss.gradient) > 1e-4)) break;
+    const PenalisedLoss next = calibrationLoss(cases, coefficients - step);
+    if (next.value < loss.value) {
+      coefficients -= step;
+      loss = next;
+      length = std::min(1.0, 4 * length);
+    } else {
+      length /= 4;
+    }
+  }
+  return {{coefficients[0], coefficients[1], coefficients[2]}, std::move(classSizes)};
+}
+
+}  // namespace lbpw

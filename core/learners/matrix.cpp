@@ -1,0 +1,162 @@
+#include "core/learners/matrix.hpp"
+
+#define LAPACK_COMPLEX_CPP
+#define HAVE_LAPACK_CONFIG_H
+#include <lapacke.h>
+
+#include "core/base/json_arrays.hpp"
+#include "core/base/parallel.hpp"
+
+// LAPACK is called column-major on the upper triangle, which is our row-major lower one with no copy.
+namespace lbpw {
+
+namespace {
+
+constexpr int kLargestLevel = 31;
+
+/// Four values share three bytes.
+std::size_t roundedBytes(std::size_t values) { return (values + 3) / 4 * 3; }
+
+Matrix unpackRounded(const std::vector<std::uint8_t>& bytes, int rows, const RowVector& steps) {
+  Matrix matrix(rows, steps.size());
+  for (Eigen::Index first = 0; first < matrix.size(); first += 4) {
+    const std::uint8_t* three = &bytes[first / 4 * 3];
+    int word = three[0] | three[1] << 8 | three[2] << 16;
+    for (Eigen::Index at = first; at < std::min(first + 4, matrix.size()); ++at, word >>= 6)
+      matrix(at) = float((word & 63) - kLargestLevel);
+  }
+  matrix.array().rowwise() *= steps.array();
+  return matrix;
+}
+
+/// In tiles, so that both cores work and a stop is noticed. It leaves the upper triangle alone.
+template <class Symmetric>
+bool factoriseInTiles(Symmetric& matrix, const auto& potrf, const Job& job) {
+  constexpr Eigen::Index kTile = 384;
+  const Eigen::Index size = matrix.rows();
+  for (Eigen::Index first = 0; first < size; first += kTile) {
+    const Eigen::Index width = std::min(kTile, size - first);
+    const Eigen::Index rest = first + width;
+    if (potrf(LAPACK_COL_MAJOR, 'U', int(width), &matrix(first, first), int(matrix.outerStride())) != 0) return false;
+    const auto forEachLowerTile = [&](const auto& work) {
+      parallelFor((size - rest + kTile - 1) / kTile, job.quiet(), [&](std::size_t tile) {
+        const Eigen::Index top = rest + Eigen::Index(tile) * kTile;
+        work(top, std::min(kTile, size - top));
+      });
+    };
+    forEachLowerTile([&](Eigen::Index top, Eigen::Index height) {
+      matrix.block(first, first, width, width)
+          .transpose()
+          .template triangularView<Eigen::Upper>()
+          .template solveInPlace<Eigen::OnTheRight>(matrix.block(top, first, height, width));
+    });
+    forEachLowerTile([&](Eigen::Index top, Eigen::Index height) {
+      const auto own = matrix.block(top, first, height, width);
+      matrix.block(top, rest, height, top - rest).noalias() -=
+          own * matrix.block(rest, first, top - rest, width).transpose();
+      matrix.block(top, top, height, height).template selfadjointView<Eigen::Lower>().rankUpdate(own, -1);
+    });
+    job.report(double(rest) / double(size));
+  }
+  return true;
+}
+
+}  // namespace
+
+Eigenpairs leadingEigenpairs(Matrix symmetric, int count) {
+  const auto size = int(symmetric.rows());
+  RowVector values(size);
+  Eigen::MatrixXf vectors(size, count);
+  std::vector<int> support(2 * std::size_t(size));
+  int found = 0;
+  if (LAPACKE_ssyevr(LAPACK_COL_MAJOR, 'V', 'I', 'U', size, symmetric.data(), size, 0, 0, size - count + 1, size, 0,
+                     &found, values.data(), vectors.data(), size, support.data()) != 0) {
+    throw Error("The principal components of the features cannot be found.");
+  }
+  return {values.head(count).reverse(), vectors.rowwise().reverse()};
+}
+
+Matrix symmetricPower(Matrix symmetric, float power) {
+  const auto size = int(symmetric.rows());
+  Eigen::VectorXf values(size);
+  if (LAPACKE_ssyevd(LAPACK_COL_MAJOR, 'V', 'U', size, symmetric.data(), size, values.data()) != 0) {
+    throw Error("The eigenvalues of the features' moments cannot be found.");
+  }
+  symmetric = (values.cwiseMax(0).array() + 1e-6F).pow(power / 2).matrix().asDiagonal() * symmetric;
+  return symmetric.transpose() * symmetric;
+}
+
+Pca fitPca(Matrix samples, int components) {
+  const RowVector mean = samples.colwise().mean();
+  samples.rowwise() -= mean;
+  Matrix covariance = Matrix::Zero(samples.cols(), samples.cols());
+  covariance.selfadjointView<Eigen::Lower>().rankUpdate(samples.transpose(), 1.0F / float(samples.rows()));
+  Eigenpairs pairs = leadingEigenpairs(std::move(covariance), components);
+  return {mean, std::move(pairs.vectors), pairs.values.cwiseMax(0)};
+}
+
+bool factorise(Matrix& matrix, const Job& job) { return factoriseInTiles(matrix, LAPACKE_spotrf, job); }
+
+bool factorise(Eigen::Ref<PreciseMatrix> matrix, const Job& job) {
+  return factoriseInTiles(matrix, LAPACKE_dpotrf, job);
+}
+
+Matrix solveFactorised(const Matrix& factor, Matrix rightSides) {
+  factor.triangularView<Eigen::Lower>().solveInPlace(rightSides);
+  factor.transpose().triangularView<Eigen::Upper>().solveInPlace(rightSides);
+  return rightSides;
+}
+
+void invertFactor(Matrix& factor) {
+  LAPACKE_strtri_work(LAPACK_COL_MAJOR, 'U', 'N', int(factor.rows()), factor.data(), int(factor.rows()));
+  factor.triangularView<Eigen::StrictlyUpper>().setZero();
+}
+
+RowVector roundingSteps(const Matrix& matrix) {
+  RowVector largest = RowVector::Constant(matrix.cols(), 1e-20F);
+  for (const auto& row : matrix.rowwise()) largest = largest.cwiseMax(row.cwiseAbs());
+  return largest / kLargestLevel;
+}
+
+void roundToSteps(Matrix& matrix, const RowVector& steps) {
+  for (auto row : matrix.rowwise()) row = (row.array() / steps.array()).rint() * steps.array();
+}
+
+nlohmann::json packRounded(const Matrix& matrix, const RowVector& steps) {
+  const Matrix levels = (matrix.array().rowwise() / steps.array()).rint() + kLargestLevel;
+  std::vector<std::uint8_t> bytes(roundedBytes(levels.size()));
+  for (Eigen::Index first = 0; first < levels.size(); first += 4) {
+    int word = 0;
+    for (Eigen::Index at = first; at < std::min(first + 4, levels.size()); ++at)
+      word |= int(levels(at)) << 6 * (at - first);
+    for (int byte = 0; byte < 3; ++byte) bytes[first / 4 * 3 + byte] = std::uint8_t(word >> 8 * byte);
+  }
+  return {
+      {"rows", matrix.rows()}, {"columns", matrix.cols()}, {"steps", packMatrix(steps)}, {"values", packArray(bytes)}};
+}
+
+nlohmann::json packMatrix(const Matrix& matrix) {
+  return {{"rows", matrix.rows()},
+          {"columns", matrix.cols()},
+          {"values", packArray(std::span<const float>(matrix.data(), matrix.size()))}};
+}
+
+Matrix unpackMatrix(const nlohmann::json& packed) {
+  const auto& bytes = packed.at("values").get_binary();
+  const auto rows = packed.at("rows").get<int>();
+  const auto columns = packed.at("columns").get<int>();
+  requireConsistent(rows >= 0 && columns >= 0);
+  if (packed.contains("steps")) {
+    const RowVector steps = unpackRowVector(packed.at("steps"));
+    requireConsistent(steps.size() == columns && roundedBytes(std::size_t(rows) * columns) == bytes.size());
+    return unpackRounded(bytes, rows, steps);
+  }
+  requireConsistent(std::size_t(rows) * columns * sizeof(float) == bytes.size());
+  Matrix matrix(rows, columns);
+  std::ranges::copy(bytes, reinterpret_cast<std::uint8_t*>(matrix.data()));
+  return matrix;
+}
+
+RowVector unpackRowVector(const nlohmann::json& packed) { return unpackMatrix(packed).reshaped().transpose(); }
+
+}  // namespace lbpw

@@ -1,0 +1,130 @@
+#include "core/learners/ridge.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/base/json_arrays.hpp"
+#include "core/base/parallel.hpp"
+
+namespace lbpw {
+namespace {
+
+/// Some columns of the inverse of a Cholesky factor, on the worker pool.
+Matrix inverseColumns(const Matrix& factor, const std::vector<int>& columns, const Job& job) {
+  constexpr std::size_t kAtOnce = 96;
+  Matrix result = Matrix::Zero(factor.rows(), Eigen::Index(columns.size()));
+  for (int place = 0; place < result.cols(); ++place) result(columns[place], place) = 1;
+  parallelFor((columns.size() + kAtOnce - 1) / kAtOnce, job, [&](std::size_t turn) {
+    const std::size_t first = turn * kAtOnce;
+    const Eigen::Index height = factor.rows() - columns[first];
+    factor.bottomRightCorner(height, height)
+        .triangularView<Eigen::Lower>()
+        .solveInPlace(result.block(columns[first], Eigen::Index(first), height,
+                                   Eigen::Index(std::min(kAtOnce, columns.size() - first))));
+  });
+  return result;
+}
+
+}  // namespace
+
+std::vector<double> classWeightsOf(const std::vector<int>& sizes) {
+  const double meanSize =
+      std::accumulate(sizes.begin(), sizes.end(), 0.0) / double(std::ssize(sizes) - std::ranges::count(sizes, 0));
+  std::vector<double> weights(sizes.size());
+  std::ranges::transform(sizes, weights.begin(), [&](int size) { return meanSize / std::max(size, 1); });
+  return weights;
+}
+
+Matrix ridgeKernel(Matrix distances, double gamma) {
+  distances = (distances * float(-gamma)).array().exp();
+  return distances;
+}
+
+ClassRatings RidgeRule::rate(const RowVector& distances) const {
+  return ratingsOf(ridgeKernel(distances, gamma_) * weights_);
+}
+
+ClassRatings RidgeRule::ratingsOf(const RowVector& outputs) const {
+  constexpr double kLogitsPerOutput = 12;  // Until it is calibrated.
+  ClassRatings ratings;
+  for (Eigen::Index label = 0; label < outputs.size(); ++label)
+    ratings.logits.push_back(weights_.col(label).isZero(0) ? -INFINITY : kLogitsPerOutput * outputs[label]);
+  return ratings;
+}
+
+nlohmann::json RidgeRule::save() const { return {{"gamma", gamma_}, {"weights", packMatrix(weights_)}}; }
+
+RidgeFit fitRidge(const std::function<Matrix()>& kernel, const std::vector<int>& labels, int classCount, double ridge,
+                  const Job& job) {
+  std::vector<int> sizes(classCount);
+  for (const int label : labels) ++sizes[label];
+  const std::vector<double> weights = classWeightsOf(sizes);
+  for (;; ridge = std::max(10 * ridge, 1e-5)) {
+    RidgeFit fit{Matrix::Zero(Eigen::Index(labels.size()), classCount), kernel()};
+    for (Eigen::Index sample = 0; sample < fit.factor.rows(); ++sample) {
+      fit.targets(sample, labels[sample]) = ridgeTarget(weights[labels[sample]]);
+      fit.factor(sample, sample) += float(ridge / weights[labels[sample]]);
+    }
+    if (factorise(fit.factor, job)) {
+      fit.weights = solveFactorised(fit.factor, fit.targets);
+      return fit;
+    }
+    if (ridge > 1) throw Error("Kernel ridge cannot be solved for these features.");
+  }
+}
+
+Matrix heldOutOutputs(RidgeFit fit, const HoldOut& holdOut, const Job& job) {
+  const std::map<int, std::vector<int>> places = holdOut.placesByFold();
+  std::map<int, std::vector<int>> members;
+  std::size_t heldRows = 0;
+  for (int row = 0; row < int(holdOut.folds.size()); ++row) {
+    if (!places.contains(holdOut.folds[row])) continue;
+    members[holdOut.folds[row]].push_back(row);
+    ++heldRows;
+  }
+  // The whole inverse costs as much as a third of its columns, but cannot be stopped.
+  constexpr std::size_t kLargestInverted = 4500;
+  const bool inverted = 3 * heldRows > holdOut.folds.size() && holdOut.folds.size() <= kLargestInverted;
+  if (inverted) invertFactor(fit.factor);
+  // With A the ridged kernel, a fold's residuals are its block of A⁻¹, inverted, times its weights.
+  for (const auto& [fold, rows] : members) {
+    const Matrix columns =
+        inverted ? Matrix(fit.factor(Eigen::all, rows)) : inverseColumns(fit.factor, rows, job.quiet());
+    Matrix block = columns.transpose() * columns;
+    const bool solvable = factorise(block, job.quiet());
+    fit.targets(rows, Eigen::all) -=
+        solvable ? solveFactorised(block, fit.weights(rows, Eigen::all)) : Matrix(fit.targets(rows, Eigen::all));
+  }
+  return fit.targets(holdOut.samples, Eigen::all);
+}
+
+TrainedRule trainRidgeRule(const LabelledReferences& training, const ClassifierSettings& settings,
+                           const HoldOut& holdOut, const Job& job) {
+  if (training.references.size() > kMostRidgeSamples) {
+    throw Error(fmt::format("Kernel ridge takes at most {} training samples, not {}. Use an SVM.", kMostRidgeSamples,
+                            training.references.size()));
+  }
+  double gamma = 0;
+  const auto kernel = [&] {
+    Matrix values = training.references.mutualDistances(job.part(0, 0.8));
+    gamma = settings.gamma.value_or(usualGamma(values));
+    return ridgeKernel(std::move(values), gamma);
+  };
+  RidgeFit fit = fitRidge(kernel, training.labels, training.classCount, 1 / settings.cost, job.part(0.8, 1));
+  const auto rule = std::make_shared<RidgeRule>(gamma, fit.weights);
+  const Matrix outputs = heldOutOutputs(std::move(fit), holdOut, job);
+  TrainedRule trained{rule, std::vector<ClassRatings>(outputs.rows())};
+  for (Eigen::Index place = 0; place < outputs.rows(); ++place)
+    trained.heldOut[place] = rule->ratingsOf(outputs.row(place));
+  return trained;
+}
+
+RulePtr restoreRidgeRule(const LabelledReferences& training, const nlohmann::json& saved) {
+  Matrix weights = unpackMatrix(saved.at("weights"));
+  requireConsistent(weights.rows() == training.references.size() && weights.cols() == training.classCount);
+  return std::make_shared<RidgeRule>(saved.at("gamma"), std::move(weights));
+}
+
+}  // namespace lbpw

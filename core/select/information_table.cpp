@@ -1,0 +1,54 @@
+#include "core/select/information_table.hpp"
+
+#include "core/pattern/bits_kernel.hpp"
+#include "core/select/entropy.hpp"
+
+namespace lbpw {
+namespace {
+
+/// H(xi, xj), from the probabilities that bits are 1 together; H(xi) where i = j.
+double pairEntropy(const std::vector<double>& both, int i, int j) {
+  const double together = both[pairIndex(i, j)];
+  const double onlyFirst = both[pairIndex(i, i)] - together;
+  const double onlySecond = both[pairIndex(j, j)] - together;
+  return entropyTerm(together) + (entropyTerm(onlyFirst) + entropyTerm(onlySecond)) +
+         entropyTerm(1 - together - (onlyFirst + onlySecond));
+}
+
+}  // namespace
+
+InformationTable::InformationTable(const Neighbourhood& neighbourhood, std::span<const PairProbabilities> histograms)
+    : neighbourhood_(neighbourhood),
+      candidates_(neighbourhood.candidates()),
+      pairRelevance_(candidates_.size() * candidates_.size()),
+      redundancy_(pairRelevance_.size()) {
+  const auto count = double(histograms.size());
+  for (const auto& [priors, both] : histograms) {
+    std::vector<double> overall(pairCount(size()));
+    for (std::size_t label = 0; label < priors.size(); ++label) {
+      for (std::size_t pair = 0; pair < overall.size(); ++pair) overall[pair] += priors[label] * both[label][pair];
+    }
+    for (int j = 0; j < size(); ++j) {
+      for (int i = 0; i <= j; ++i) {
+        const double joint = pairEntropy(overall, i, j);
+        double withinClasses = 0;
+        for (std::size_t label = 0; label < priors.size(); ++label) {
+          withinClasses += priors[label] * pairEntropy(both[label], i, j);
+        }
+        pairRelevance_[j * size() + i] = pairRelevance_[i * size() + j] += (joint - withinClasses) / count;
+        redundancy_[j * size() + i] = redundancy_[i * size() + j] +=
+            (pairEntropy(overall, i, i) + pairEntropy(overall, j, j) - joint) / count;
+      }
+    }
+  }
+}
+
+double InformationTable::positiveInteractionShare() const {
+  int positive = 0;
+  for (int j = 0; j < size(); ++j) {
+    for (int i = 0; i < j; ++i) positive += interaction(i, j) > kScoreTolerance ? 1 : 0;
+  }
+  return positive / double(pairCount(size() - 1));
+}
+
+}  // namespace lbpw

@@ -1,0 +1,86 @@
+#include "core/select/training_set.hpp"
+
+#include "core/base/random.hpp"
+#include "core/dataset/split_units.hpp"
+
+#include <algorithm>
+
+namespace lbpw {
+
+TrainingSet::TrainingSet(Corpus corpus, std::vector<int> samples, std::uint64_t seed, std::shared_ptr<Memo> memo)
+    : corpus_(std::move(corpus)),
+      samples_(std::move(samples)),
+      white_(corpus_.whiteLevel(samples_)),
+      seed_(seed),
+      memo_(std::move(memo)) {
+  if (memo_) memo_->keepOnlyFor(white_);
+}
+
+std::vector<int> TrainingSet::labels() const {
+  std::vector<int> all(size());
+  for (int index = 0; index < size(); ++index) all[index] = label(index);
+  return all;
+}
+
+std::vector<int> TrainingSet::classSizes() const {
+  std::vector<int> sizes(classCount());
+  for (int index = 0; index < size(); ++index) ++sizes[label(index)];
+  return sizes;
+}
+
+std::vector<std::vector<int>> TrainingSet::byClass() const {
+  std::vector<std::vector<int>> members(classCount());
+  for (int index = 0; index < size(); ++index) members[label(index)].push_back(index);
+  return members;
+}
+
+bool TrainingSet::isMostlyInColour() const {
+  int coloured = 0;
+  for (int index = 0; index < size(); ++index) coloured += hasColour(index) ? 1 : 0;
+  return kind() == MediaKind::Image && 2 * coloured > size();
+}
+
+std::vector<int> TrainingSet::balancedSubset(int most) const {
+  std::vector<std::vector<int>> classes = byClass();
+  Random random(deriveSeed(seed_, "subset", most));
+  for (std::vector<int>& members : classes) random.shuffle(members);
+  std::vector<int> chosen;
+  for (std::size_t round = 0; int(chosen.size()) < std::min(most, size()); ++round) {
+    for (const std::vector<int>& members : classes) {
+      if (round < members.size()) chosen.push_back(members[round]);
+    }
+  }
+  std::ranges::sort(chosen);
+  return chosen;
+}
+
+TrainingSet TrainingSet::subset(const std::vector<int>& indices) const {
+  TrainingSet part = *this;
+  part.samples_.resize(indices.size());
+  std::ranges::transform(indices, part.samples_.begin(), [&](int index) { return samples_[index]; });
+  return part;
+}
+
+TrainingSet TrainingSet::onScale(const WhiteLevel& white) const {
+  TrainingSet scaled = *this;
+  scaled.white_ = white;
+  scaled.memo_.reset();
+  return scaled;
+}
+
+std::vector<int> TrainingSet::validationFolds(int folds) const {
+  return lbpw::validationFolds(corpus_, samples_, folds, deriveSeed(seed_, "validation"));
+}
+
+std::vector<int> TrainingSet::validationUnits() const {
+  std::vector<int> unitOf(corpus_.size());
+  for (int number = 0; const SplitUnit& unit : lbpw::validationUnits(corpus_, samples_)) {
+    for (const int sample : unit.samples) unitOf[sample] = number;
+    ++number;
+  }
+  std::vector<int> units(samples_.size());
+  std::ranges::transform(samples_, units.begin(), [&](int sample) { return unitOf[sample]; });
+  return units;
+}
+
+}  // namespace lbpw

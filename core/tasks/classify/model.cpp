@@ -1,0 +1,219 @@
+#include "core/tasks/classify/model.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include <cmath>
+#include "core/base/json_arrays.hpp"
+#include "core/base/parallel.hpp"
+#include "core/codecs/decode.hpp"
+#include "core/codecs/names.hpp"
+#include "core/dataset/dataset_json.hpp"
+#include "core/learners/hold_out.hpp"
+#include "core/tasks/classify/model_state.hpp"
+#include "core/tasks/settings_json.hpp"
+
+namespace lbpw {
+namespace {
+
+int medianSampleOf(const TrainingSet& training) {
+  std::vector<int> samples(training.size());
+  std::iota(samples.begin(), samples.end(), 0);
+  const auto median = samples.begin() + std::ssize(samples) / 2;
+  std::ranges::nth_element(samples, median, {}, [&](int sample) {
+    const Shape shape = training.shape(sample);
+    return std::pair(std::int64_t{shape.width} * shape.height * shape.frames, sample);
+  });
+  return *median;
+}
+
+/// Features that ignore the exposure can make something of a blank frame's noise, so its faintness must give it away.
+bool isFarFainter(const Imaging& imaging, const std::vector<LabelledImaging>& training) {
+  const auto deviation = [](const Imaging& one) { return one.brightness + one.contrast; };
+  return std::ranges::all_of(training, [&](const LabelledImaging& sample) {
+    return deviation(imaging) < deviation(sample.imaging) - std::log(3.0F);
+  });
+}
+
+}  // namespace
+
+std::vector<LabelledImaging> imagingOfTraining(const TrainingSet& training, int most, const Job& job) {
+  const std::vector<int> samples = training.balancedSubset(most);
+  std::vector<LabelledImaging> measured(samples.size());
+  parallelFor(samples.size(), job, [&](std::size_t index) {
+    measured[index] = {imagingOf(training.media(samples[index], job)), training.label(samples[index])};
+  });
+  return measured;
+}
+
+std::vector<NearSample> nearSamplesOf(const Decision& decision, const Dataset& training) {
+  std::vector<NearSample> nearest;
+  nearest.reserve(decision.nearest.size());
+  for (const auto& [index, distance] : decision.nearest)
+    nearest.push_back({training.samples[index].path, training.samples[index].label, distance});
+  return nearest;
+}
+
+Prediction Model::State::predictionFrom(Decision decision, const Imaging& measured) const {
+  const int label = decision.label;
+  if (decision.familiar && isFarFainter(measured, imaging)) decision.familiar = false;
+  return {.label = label,
+          .confidence = decision.scores[label],
+          .scores = std::move(decision.scores),
+          .nearest = nearSamplesOf(decision, trainingData),
+          .familiar = decision.familiar,
+          .imaging = measured};
+}
+
+Model Model::train(const Experiment& experiment, const Corpus& corpus, const Job& job) {
+  TrainingPlan plan = planTraining(experiment, corpus);
+  auto state = std::make_shared<State>(State{plan.experiment, std::move(plan.dataset), plan.input});
+  state->pipeline =
+      trainPipeline(plan.method, experiment.classifier, plan.training,
+                    job.part(0, 0.97, "Training " + plan.method.method->title), nullptr, ValidationLevel::Model);
+  state->imaging = imagingOfTraining(plan.training, kMostImagingSamples, job.part(0.97, 1));
+
+  const int median = medianSampleOf(plan.training);
+  const Preprocessing& preprocessing = plan.input.preprocessing;
+  const Shape shape = state->medianShape = plan.training.shape(median);
+  const Shape inFile = preprocessing.shortestSide || preprocessing.size
+                           ? openMedia(state->trainingData.samples[median].source(), {}, false, {}, job.quiet()).shape()
+                           : shape;
+  state->medianFileSize = {inFile.width, inFile.height};
+  state->hashes.resize(plan.training.size());
+  for (int sample = 0; sample < plan.training.size(); ++sample) state->hashes[sample] = plan.training.hash(sample);
+  if (const std::vector<int>& landmarks = state->pipeline.landmarks; !landmarks.empty()) {
+    state->trainingData.samples = valuesAt(state->trainingData.samples, landmarks);
+    state->hashes = valuesAt(state->hashes, landmarks);
+  }
+  for (Sample& sample : state->trainingData.samples) sample.pixels.reset();
+  return Model(std::move(state));
+}
+
+Model Model::train(const Experiment& experiment, const std::vector<cv::Mat>& images,
+                   const std::vector<std::string>& labels, const Job& job) {
+  if (images.size() != labels.size())
+    throw Error(fmt::format("There are {} but {}.", countOf(images.size(), "image"), countOf(labels.size(), "label")));
+  Dataset dataset{.classes = labels};
+  std::ranges::sort(dataset.classes, naturalLess);
+  dataset.classes.erase(std::unique(dataset.classes.begin(), dataset.classes.end()), dataset.classes.end());
+  std::vector<PixelArray> arrays(images.size());
+  dataset.samples.resize(images.size());
+  for (std::size_t index = 0; index < images.size(); ++index) {
+    dataset.samples[index].label = int(std::ranges::find(dataset.classes, labels[index]) - dataset.classes.begin());
+    arrays[index].frames = {images[index]};
+  }
+  const LoadOptions options{experiment.preprocessing, resolveAll(experiment, MediaKind::Image).front().needs.colour};
+  return train(experiment, Corpus::fromArrays(std::move(dataset), std::move(arrays), options, job.part(0, 0.1)),
+               job.part(0.1, 1));
+}
+
+const Experiment& Model::experiment() const { return state_->experiment; }
+const Dataset& Model::trainingData() const { return state_->trainingData; }
+const std::vector<int>& Model::classSizes() const { return state_->pipeline.classifier.classSizes(); }
+std::size_t Model::sampleCount() const {
+  return std::accumulate(classSizes().begin(), classSizes().end(), std::size_t{0});
+}
+MediaKind Model::kind() const { return state_->input.kind; }
+const Validation& Model::validation() const { return state_->pipeline.classifier.validation(); }
+std::size_t Model::dimension() const { return state_->pipeline.classifier.dimension(); }
+
+LearnedSummary Model::learned() const {
+  LearnedSummary summary = state_->pipeline.descriptor->learned();
+  // The bank was chosen on part of the samples, and a model has one validation accuracy.
+  if (summary.bank)
+    summary.bank->validationAccuracy = validation().accuracy().value_or(summary.bank->validationAccuracy);
+  return summary;
+}
+
+Model Model::withPixelRange(const PixelRange& range) const {
+  auto state = std::make_shared<State>(*state_);
+  state->experiment.preprocessing.range = state->input.preprocessing.range = range;
+  validate(state->input.preprocessing);
+  return Model(std::move(state));
+}
+
+Predictions Model::predict(const Dataset& dataset, const Job& job) const {
+  const Pipeline& pipeline = state_->pipeline;
+  std::vector<Imaging> measured(dataset.samples.size());
+  const auto describe = [&](std::size_t index, const Media& media) {
+    ImagingMeter meter(media);
+    FeatureVector features = pipeline.project(meter.media(), job);
+    measured[index] = meter.imaging();
+    return features;
+  };
+  std::vector<Prediction> predictions;
+  const auto take = [&](std::size_t index, Decision decision) {
+    predictions.push_back(state_->predictionFrom(std::move(decision), measured[index]));
+    predictions.back().path = dataset.samples[index].path;
+  };
+  InputReport report = describeInBatches(state_->input, dataset, describe, deciding(pipeline.classifier, take),
+                                         job.part(0, 1, "Classifying"));
+  return {std::move(predictions), std::move(report.skipped), std::move(report.warnings)};
+}
+
+Prediction Model::predict(const SampleSource& source, const Job& job) const {
+  Predictions found =
+      predict(Dataset{.samples = {{.path = source.path, .pixels = source.pixels, .region = source.region}}}, job);
+  if (found.predictions.empty())
+    throw Error((source.path.empty() ? "" : source.path.string() + ": ") + found.skipped.front().reason);
+  return std::move(found.predictions.front());
+}
+
+Prediction Model::predict(const cv::Mat& image, const Job& job) const {
+  return predict(SampleSource(PixelArray{{image}}), job);
+}
+
+std::vector<SkippedFile> Model::features(const Dataset& dataset,
+                                         const std::function<void(const Sample&, const FeatureVector&)>& sink,
+                                         const Job& job) const {
+  const auto describe = [&](std::size_t /*index*/, const Media& media) { return state_->pipeline.project(media, job); };
+  return describeInBatches(state_->input, dataset, describe, oneByOne(dataset, sink),
+                           job.part(0, 1, "Computing features"))
+      .skipped;
+}
+
+nlohmann::json Model::save() const {
+  const State& state = *state_;
+  nlohmann::json saved{{"experiment", state.experiment},
+                       {"training_data", state.trainingData},
+                       {"typical_shape", {state.medianShape.width, state.medianShape.height, state.medianShape.frames}},
+                       {"typical_file_size", {state.medianFileSize.width, state.medianFileSize.height}},
+                       {"imaging", packArray(state.imaging)},
+                       {"hashes", packArray(state.hashes)}};
+  saveInputSpec(state.input, saved);
+  saved["descriptor"] = state.pipeline.descriptor->save();
+  saved["classifier"] = state.pipeline.classifier.save();
+  return saved;
+}
+
+Model Model::restore(const nlohmann::json& saved) {
+  auto state = std::make_shared<State>(State{saved.at("experiment"), saved.at("training_data")});
+  state->input = restoreInputSpec(saved, state->experiment);
+  const auto shape = saved.at("typical_shape").get<std::array<int, 3>>();
+  const auto fileSize = saved.at("typical_file_size").get<std::array<int, 2>>();
+  requireConsistent(std::ranges::min(shape) > 0 && std::ranges::min(fileSize) > 0);
+  state->medianShape = {shape[0], shape[1], shape[2]};
+  state->medianFileSize = {fileSize[0], fileSize[1]};
+  const int classCount = int(state->trainingData.classes.size());
+  if (saved.contains("imaging")) state->imaging = unpackArray<LabelledImaging>(saved.at("imaging"));
+  requireConsistent(
+      std::ranges::all_of(state->imaging, [&](const auto& one) { return one.label >= 0 && one.label < classCount; }));
+
+  Pipeline& pipeline = state->pipeline;
+  const ResolvedMethod method = resolve(state->experiment.methods.front(), {}, state->input.kind);
+  pipeline.white = state->input.white;
+  pipeline.descriptor = method.method->restore(method.arguments, saved.at("descriptor"));
+  std::vector<int> labels(state->trainingData.samples.size());
+  std::ranges::transform(state->trainingData.samples, labels.begin(), &Sample::label);
+  pipeline.classifier = Classifier::restore(saved.at("classifier"), pipeline.descriptor->blocks(),
+                                            pipeline.descriptor->classifier().value_or(state->experiment.classifier),
+                                            std::move(labels), classCount);
+  if (saved.contains("hashes")) state->hashes = unpackArray<std::uint64_t>(saved.at("hashes"));
+  requireConsistent(state->hashes.size() == pipeline.classifier.folds().size());
+  return Model(std::move(state));
+}
+
+}  // namespace lbpw

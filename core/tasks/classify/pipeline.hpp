@@ -1,0 +1,70 @@
+#pragma once
+
+#include "core/features/method.hpp"
+#include "core/learners/classifier.hpp"
+#include "core/tasks/experiment.hpp"
+
+namespace lbpw {
+
+/// A trained method, from a preprocessed sample to a class. Trials and kept models are both this.
+struct Pipeline {
+  WhiteLevel white;
+  DescriptorPtr descriptor;
+  Classifier classifier;
+  /// Fresh from training, the training samples that the classifier keeps, if it keeps only landmarks.
+  std::vector<int> landmarks;
+
+  FeatureVector project(const Media& media, const Job& job) const {
+    return classifier.project(descriptor->describe(media, job));
+  }
+};
+
+/// The features of a descriptor that learns nothing, computed once for all trials.
+struct KnownFeatures {
+  std::map<int, FeatureVector> bySample;
+  double secondsEach = 0;
+};
+
+/// Learns what the method learns, if anything.
+Fitted fitDescriptor(const ResolvedMethod& method, const TrainingSet& training, const Job& job);
+/// Describes the training samples whose features fitting did not hand over.
+void describeRest(Fitted& fitted, const TrainingSet& training, const Job& job);
+
+/// With `known`, the training samples' features are taken from there. Kernel ridge learns its descriptor from the
+/// landmarks of a large set, unless every sample is to be validated.
+Pipeline trainPipeline(const ResolvedMethod& method, const ClassifierSettings& settings, const TrainingSet& training,
+                       const Job& job, const KnownFeatures* known = nullptr,
+                       ValidationLevel validationLevel = ValidationLevel::Calibration);
+
+/// Takes the features of the items with these indices, which ascend from batch to batch.
+using BatchSink = std::function<void(std::span<const std::size_t> indices, std::span<const FeatureVector>, const Job&)>;
+
+/// Makes the features of items 0 … `count` − 1 on the worker pool, and hands them to `sink` a bounded batch at a time.
+/// An item without features is left out.
+void inBatches(std::size_t count, const std::function<std::optional<FeatureVector>(std::size_t)>& describe,
+               const BatchSink& sink, const Job& job);
+
+class LandmarkRidge;
+struct LandmarkPlan;
+
+/// Sums the samples that `plan` makes no landmarks, whose projected features `project` gives, and finishes `ridge`.
+Classifier learnFromOthers(const LandmarkRidge& ridge, const LandmarkPlan& plan, const std::vector<int>& labels,
+                           const std::function<FeatureVector(int sample)>& project, const Job& job);
+
+/// A sink that classifies projected features, and hands each decision to `take`, in order.
+BatchSink deciding(const Classifier& classifier, std::function<void(std::size_t index, Decision)> take);
+
+/// The decisions on the projected features `project(0)` … `project(count - 1)`.
+std::vector<Decision> decideAll(const Classifier& classifier, std::size_t count,
+                                const std::function<FeatureVector(std::size_t)>& project, const Job& job);
+
+/// Checks the experiment's methods, and that each shared value belongs to some method.
+std::vector<ResolvedMethod> resolveAll(const Experiment& experiment, MediaKind kind);
+
+/// The least shape that suits all of `methods`.
+Shape leastShapeOf(const std::vector<ResolvedMethod>& methods);
+
+/// Throws unless the samples are of at least two classes.
+void requireTwoClasses(const Corpus& corpus, const std::vector<int>& samples);
+
+}  // namespace lbpw

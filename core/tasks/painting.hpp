@@ -1,0 +1,53 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "core/dataset/labels/strokes.hpp"
+#include "core/dataset/pixel_dataset.hpp"
+#include "core/features/dense/code_settings.hpp"
+
+namespace lbpw {
+
+/// All that a user has opened, drawn and chosen while segmenting or inspecting. Models and maps follow from it.
+struct Painting {
+  std::vector<std::filesystem::path> opened;  ///< One dataset's folder, or loose images.
+  std::vector<std::filesystem::path> added;   ///< Further images, which have no labels but their strokes.
+  std::filesystem::path model;                ///< A stored model that is used in place of learning; or empty.
+  ClassLegend legend;
+  std::map<std::filesystem::path, std::vector<Stroke>> strokes;
+  CodeSettings codes;
+  double falseAlarmRate = 0.05;
+  std::optional<double> threshold;  ///< Set by hand, in place of the rate.
+  std::filesystem::path region;     ///< The mask of what is inspected, or empty.
+  bool operator==(const Painting&) const = default;
+
+  const std::vector<Stroke>& strokesOn(const std::filesystem::path& image) const;
+  /// With a name, a value and a colour of its own.
+  void addClass();
+  /// Its strokes erase from now on, and later classes move up.
+  void removeClass(int label);
+
+  /// The files go into `files`, and the JSON names them by their places there.
+  nlohmann::json save(std::vector<std::filesystem::path>& files) const;
+  static Painting restore(const nlohmann::json& saved, const std::vector<std::filesystem::path>& files);
+};
+
+/// Lists what a painting has opened and added. Added images are tests without a class.
+PixelDataset listPainting(TaskKind task, const Painting& painting, const Job& job = {});
+
+/// Adds the classes of a dataset's label files that `legend` lacks, and returns the place of each in it.
+std::vector<int> adoptClasses(const ClassLegend& ofFiles, ClassLegend& legend);
+
+/// The labels that an image's file gives it, in the painting's classes. Empty if it has none.
+cv::Mat storedLabels(const PixelCorpus& data, const Painting& painting, int image);
+
+/// The images to learn from, with the strokes over the labels of their files. Of a test image only the strokes are
+/// used, and it is then no test any more.
+LabelledPictures paintedPictures(TaskKind task, const PixelCorpus& data, const Painting& painting);
+std::vector<int> unpaintedTests(const PixelCorpus& data, const Painting& painting);
+
+/// Those tests, and the unpainted defective images that taught an inspector nothing for want of a mask.
+std::vector<int> unseenForInspection(const PixelCorpus& data, const Painting& painting);
+
+}  // namespace lbpw

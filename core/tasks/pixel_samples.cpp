@@ -1,0 +1,155 @@
+#include "core/tasks/pixel_samples.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <map>
+#include <opencv2/imgproc.hpp>
+
+#include "core/base/error.hpp"
+#include "core/base/parallel.hpp"
+#include "core/base/random.hpp"
+#include "core/codecs/folder_walk.hpp"
+#include "core/codecs/image_writer.hpp"
+#include "core/dataset/labels/label_export.hpp"
+#include "core/dataset/labels/strokes.hpp"
+#include "core/dataset/synthetic.hpp"
+#include "core/image/feature_maps.hpp"
+
+namespace lbpw {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// What writes each file, by its path in the sample.
+using SampleFiles = std::map<fs::path, std::function<void(const fs::path&)>>;
+
+cv::Mat sampleTexture(int recipe, int index, int side, std::uint64_t seed) {
+  return syntheticPicture({.shape = {side, side}, .seed = seed}, recipe, index).frames.front();
+}
+
+constexpr int kMosaicSide = 512;
+constexpr std::array kMosaicRecipes{0, 2, 4, 6};
+
+std::vector<cv::Point2d> regionCentres(int index, std::uint64_t seed) {
+  Random random(deriveSeed(seed, "regions", index));
+  std::vector<cv::Point2d> centres{{0.25, 0.25}, {0.75, 0.25}, {0.25, 0.75}, {0.75, 0.75}};
+  random.shuffle(centres);
+  for (cv::Point2d& centre : centres) {
+    centre.x = (centre.x + 0.2 * (random.uniform() - 0.5)) * kMosaicSide;
+    centre.y = (centre.y + 0.2 * (random.uniform() - 0.5)) * kMosaicSide;
+  }
+  return centres;
+}
+
+cv::Mat mosaicRegions(int index, std::uint64_t seed) {
+  const std::vector<cv::Point2d> centres = regionCentres(index, seed);
+  cv::Mat_<std::uint8_t> labels(kMosaicSide, kMosaicSide);
+  for (int y = 0; y < labels.rows; ++y) {
+    for (int x = 0; x < labels.cols; ++x) {
+      const cv::Point2d bent(x + 28 * std::sin(y / 47.0 + index), y + 28 * std::sin(x / 59.0 + 2 * index));
+      const auto distance = [&](cv::Point2d centre) { return (centre - bent).dot(centre - bent); };
+      labels(y, x) = std::uint8_t(std::ranges::min_element(centres, {}, distance) - centres.begin());
+    }
+  }
+  return labels;
+}
+
+SampleFiles mosaicFiles(std::uint64_t seed) {
+  const ClassLegend legend = legendOfNames({"weave", "twill", "sand", "wood"});
+  SampleFiles files{{kClassNamesFile, [=](const fs::path& file) { writeClassNames(file, legend); }}};
+  for (int index = 0; index < 5; ++index) {
+    const fs::path side = index < 2 ? "train" : "test";
+    const std::string name = fmt::format("mosaic-{}.png", index + 1);
+    files[side / "images" / name] = [=](const fs::path& file) {
+      const cv::Mat regions = mosaicRegions(index, seed);
+      cv::Mat image(regions.size(), CV_8U);
+      for (int label = 0; label < legend.size(); ++label) {
+        sampleTexture(kMosaicRecipes[label], index, kMosaicSide, seed).copyTo(image, regions == label);
+      }
+      writeImage(file, image);
+    };
+    if (side == "train") continue;
+    files[side / "masks" / name] = [=](const fs::path& file) {
+      writeLabelImage(file, mosaicRegions(index, seed), legend);
+    };
+  }
+  files["train/scribbles/mosaic-1.png"] = [=](const fs::path& file) {
+    std::vector<Stroke> strokes;
+    for (const cv::Point2d centre : regionCentres(0, seed)) {
+      strokes.push_back({int(strokes.size()),
+                         9,
+                         {centre + cv::Point2d(-50, 14), centre - cv::Point2d(0, 8), centre + cv::Point2d(50, 0)}});
+    }
+    writeLabelImage(file, labelsOfStrokes(strokes, {0, 0, kMosaicSide, kMosaicSide}), legend);
+  };
+  return files;
+}
+
+constexpr int kFabricSide = 192;
+constexpr std::array<std::string_view, 4> kFabricKinds{"good", "hole", "stain", "thread"};
+
+cv::Mat fabricFlaw(std::string_view kind, int index, std::uint64_t seed) {
+  Random random(deriveSeed(seed, "flaw", index));
+  cv::Point place(30, 30);
+  place.x += int(random.below(kFabricSide - 60));
+  place.y += int(random.below(kFabricSide - 60));
+  const int size = 3 + int(random.below(5));
+  cv::Mat mask = cv::Mat::zeros(kFabricSide, kFabricSide, CV_8U);
+  if (kind == "hole") cv::circle(mask, place, size, 255, cv::FILLED);
+  if (kind == "stain") cv::ellipse(mask, place, {4 * size, 3 * size}, 37.0 * index, 0, 360, 255, cv::FILLED);
+  if (kind == "thread") cv::line(mask, place - cv::Point(6 * size, 1), place + cv::Point(6 * size, 1), 255, 3);
+  return mask;
+}
+
+cv::Mat fabricImage(std::string_view kind, int index, std::uint64_t seed) {
+  cv::Mat_<float> levels;
+  blurred(sampleTexture(0, index, kFabricSide, seed), 0.7).convertTo(levels, CV_32F, 0.35, 80);
+  for (int y = 0; y < levels.rows; ++y) {
+    for (int x = 0; x < levels.cols; ++x) levels(y, x) += float(22 * std::sin(1.1 * x + index) * std::sin(0.9 * y));
+  }
+  cv::Mat opacity;
+  fabricFlaw(kind, index, seed).convertTo(opacity, CV_32F, 1.0 / 255);
+  const cv::Mat flawed = kind == "stain" ? cv::Mat(levels * 0.85) : cv::Mat(levels * 0.3 + (kind == "hole" ? 45 : 140));
+  cv::Mat image;
+  cv::Mat(levels + blurred(opacity, kind == "stain" ? 3 : 0.7).mul(flawed - levels)).convertTo(image, CV_8U);
+  return image;
+}
+
+SampleFiles fabricFiles(std::uint64_t seed) {
+  constexpr int kTraining = 40;
+  constexpr int kGood = kTraining + 20;
+  SampleFiles files;
+  for (int index = 0; index < kGood + 18; ++index) {
+    const std::string_view kind = kFabricKinds[index < kGood ? 0 : 1 + index % 3];
+    files[fmt::format("{}/{}/{:03}.png", index < kTraining ? "train" : "test", kind, index + 1)] =
+        [=](const fs::path& file) { writeImage(file, fabricImage(kind, index, seed)); };
+    if (index < kGood) continue;
+    files[fmt::format("ground_truth/{}/{:03}_mask.png", kind, index + 1)] = [=](const fs::path& file) {
+      writeImage(file, fabricFlaw(kind, index, seed));
+    };
+  }
+  return files;
+}
+
+}  // namespace
+
+void writePixelSample(TaskKind task, const fs::path& folder, std::uint64_t seed, const Job& job) try {
+  const SampleFiles files = task == TaskKind::Segment ? mosaicFiles(seed) : fabricFiles(seed);
+  fs::create_directories(folder);
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    const bool own = entry.is_directory() || files.contains(entry.path().lexically_relative(folder));
+    if ((own && !entry.is_symlink()) || isLitter(entry.path().filename())) continue;
+    throw Error(
+        fmt::format("{} already holds {}. Choose an empty or a new folder.", folder.native(), entry.path().native()));
+  }
+  for (const auto& [name, write] : files) fs::create_directories((folder / name).parent_path());
+  parallelFor(files.size(), job, [&](std::size_t index) {
+    const auto& [name, write] = *std::next(files.begin(), std::ptrdiff_t(index));
+    write(folder / name);
+  });
+} catch (const fs::filesystem_error& failure) {
+  throw Error(fmt::format("Cannot write {}: {}.", failure.path1().native(), failure.code().message()));
+}
+
+}  // namespace lbpw

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/dataset/pixel_dataset.hpp"
+
+namespace lbpw {
+
+/// Writes the built-in sample of a task, whose files it may replace. Refuses a folder that holds anything else.
+/// For segmenting: mosaics of four generated textures, the first with one stroke a class and the tests with masks.
+/// For inspecting: a generated weave in MVTec's layout, with holes, stains and pulled threads among its tests.
+void writePixelSample(TaskKind task, const std::filesystem::path& folder, std::uint64_t seed = 1, const Job& job = {});
+
+}  // namespace lbpw

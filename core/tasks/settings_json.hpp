@@ -1,0 +1,23 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "core/dataset/dataset_json.hpp"
+#include "core/tasks/experiment.hpp"
+
+// The one spelling of settings in presets, projects and models. Enumerations are stored by name.
+namespace lbpw {
+
+/// "auto", "folds", "repeats", "leave-group-out", "given" or "halves".
+std::string nameOf(Protocol::Kind kind);
+Protocol::Kind parseProtocolKind(std::string_view name);
+Sweep::Kind parseSweepKind(std::string_view name);
+
+void to_json(nlohmann::json& json, const Protocol& protocol);
+void from_json(const nlohmann::json& json, Protocol& protocol);
+void to_json(nlohmann::json& json, const Sweep& sweep);
+void from_json(const nlohmann::json& json, Sweep& sweep);
+void to_json(nlohmann::json& json, const Experiment& experiment);
+void from_json(const nlohmann::json& json, Experiment& experiment);
+
+}  // namespace lbpw

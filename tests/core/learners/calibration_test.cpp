@@ -1,0 +1,122 @@
+#include "core/learners/calibration.hpp"
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/base/random.hpp"
+#include "core/learners/classifier.hpp"
+#include "core/learners/hold_out.hpp"
+
+namespace lbpw {
+namespace {
+
+/// Overlapping clouds in six positive dimensions, each class `apart` along its own. `classOf` is taken in turn.
+Classifier::Problem clouds(int count, const std::vector<int>& classOf, double apart, std::uint64_t seed) {
+  Random random(seed);
+  Classifier::Problem problem{
+      .blocks = {{6, 1, FeatureBlock::Kind::Plain}}, .classCount = 3, .validationLevel = ValidationLevel::Model};
+  for (int index = 0; index < count; ++index) {
+    const int label = problem.labels.emplace_back(classOf[index % classOf.size()]);
+    std::vector<float>& values = problem.features.emplace_back().values;
+    for (int axis = 0; axis < 6; ++axis) values.push_back(float(10 + random.normal() + (axis == label ? apart : 0)));
+  }
+  problem.validationFolds = [count, period = int(classOf.size())](int folds) {
+    std::vector<int> assigned(count);
+    for (int index = 0; index < count; ++index) assigned[index] = index / period % folds;
+    return assigned;
+  };
+  return problem;
+}
+
+Validation answersOn(const Classifier& classifier, const Classifier::Problem& unseen) {
+  Validation found;
+  for (int sample = 0; const Decision& decision : classifier.decide(unseen.features, {})) {
+    const int predicted = decision.label;
+    EXPECT_EQ(std::ranges::max_element(decision.scores) - decision.scores.begin(), predicted);
+    EXPECT_NEAR(std::accumulate(decision.scores.begin(), decision.scores.end(), 0.0), 1, 1e-9);
+    found.answers.push_back({sample, unseen.labels[sample], predicted, float(decision.scores[predicted])});
+    ++sample;
+  }
+  return found;
+}
+
+TEST(Calibration, MakesEveryClassifiersConfidenceItsAccuracyOnNewSamples) {
+  for (const ClassifierInfo& info : allClassifiers()) {
+    const Classifier classifier(clouds(600, {0, 1, 2}, 2, 1), {info.kind, 5}, {});
+    EXPECT_LT(answersOn(classifier, clouds(2400, {0, 1, 2}, 2, 2)).calibrationError(), 0.05) << info.name;
+  }
+}
+
+TEST(Calibration, IsUnsureWhereLabelsCarryNothing) {
+  for (const ClassifierInfo& info : allClassifiers()) {
+    const Classifier classifier(clouds(210, {0, 1, 2}, 0, 1), {info.kind}, {});
+    const Validation found = answersOn(classifier, clouds(300, {0, 1, 2}, 0, 2));
+    EXPECT_LT(std::ranges::count_if(found.answers, [](const auto& one) { return one.confidence > 0.6; }), 15)
+        << info.name;
+  }
+}
+
+TEST(Calibration, GivesAWinnerByVotesTheLargestProbabilityButNotAnothersOwn) {
+  const Calibration plain{.classSizes = {1, 1, 1}};
+  const std::vector<double> shares = plain.probabilities({{std::log(0.1), std::log(0.7), std::log(0.2)}}, 0);
+  EXPECT_THAT(shares, ::testing::Pointwise(::testing::DoubleNear(1e-4), {0.4, 0.4, 0.2}));
+  EXPECT_GT(shares[0], shares[1]);
+}
+
+TEST(Calibration, KeepsInOrderTheRivalsThatShareTheWinnersProbability) {
+  const Calibration plain{.classSizes = {1, 1, 1}};
+  const std::vector<double> shares = plain.probabilities({{std::log(0.1), std::log(0.4), std::log(0.5)}}, 0);
+  EXPECT_GT(float(shares[0]), float(shares[2]));
+  EXPECT_GT(float(shares[2]), float(shares[1]));
+  EXPECT_NEAR(shares[0] + shares[1] + shares[2], 1, 1e-12);
+}
+
+TEST(Familiarity, FlagsFewKnownSamplesAndAnUnseenClass) {
+  for (const ClassifierKind kind :
+       {ClassifierKind::NearestNeighbour, ClassifierKind::RbfSvm, ClassifierKind::KernelRidge}) {
+    const Classifier classifier(clouds(400, {0, 1}, 7, 1), {kind}, {});
+    const auto flagged = [&](const Classifier::Problem& unseen) {
+      return std::ranges::count(classifier.decide(unseen.features, {}), std::optional(false), &Decision::familiar);
+    };
+    EXPECT_THAT(flagged(clouds(1000, {0, 1}, 7, 2)), ::testing::AllOf(::testing::Gt(10), ::testing::Lt(70)));
+    EXPECT_GT(flagged(clouds(100, {2}, 7, 3)), 95);
+  }
+}
+
+TEST(HoldOut, LeavesOutASampleWhoseClassIsAllInItsFold) {
+  const std::vector labels{0, 0, 1, 1, 2, 2};
+  EXPECT_THAT(planHoldOut({0, 1, 0, 1, 2, 2}, labels, 6, 100).samples, ::testing::ElementsAre(0, 1, 2, 3));
+  EXPECT_THAT(planHoldOut({0, 0, 1, 1, 2, 2}, labels, 6, 100).samples, ::testing::IsEmpty());
+}
+
+TEST(ReviewRule, AcceptsAsManyAsStayWithinTheToleratedErrorEvenIfTheNextIsWrong) {
+  Validation validation;
+  for (int index = 0; index < 100; ++index)
+    validation.answers.push_back({index, 0, index < 60 ? 0 : 1, 1 - float(index) / 128});
+  EXPECT_EQ(validation.reviewRule(0.01).coverage, 0);
+  EXPECT_EQ(validation.reviewRule(0.02).coverage, 0.6);
+  EXPECT_EQ(validation.reviewRule(0.05).leastConfidence, 1 - 61.0 / 128);
+}
+
+TEST(ReviewRule, HoldsOnNewSamples) {
+  const Classifier classifier(clouds(600, {0, 1, 2}, 2, 1), {}, {});
+  const ReviewRule rule = classifier.validation().reviewRule(0.05);
+  Validation accepted = answersOn(classifier, clouds(2400, {0, 1, 2}, 2, 2));
+  std::erase_if(accepted.answers, [&](const HeldOutAnswer& one) { return one.confidence < rule.leastConfidence; });
+  EXPECT_GT(accepted.answers.size(), 600);
+  EXPECT_GT(accepted.accuracy(), 0.92);
+}
+
+TEST(Svm, SearchDoesNotGiveUpARareClassForPlainAccuracy) {
+  const std::vector rare{0, 0, 0, 0, 0, 0, 0, 0, 0, 1};
+  const Classifier classifier(clouds(400, rare, 1.2, 1), {.search = true}, {});
+  const Classifier unsearched(clouds(400, rare, 1.2, 1), {}, {});
+  const Classifier::Problem unseen = clouds(600, {0, 1}, 1.2, 2);
+  EXPECT_GT(answersOn(classifier, unseen).accuracy().value_or(0),
+            answersOn(unsearched, unseen).accuracy().value_or(1) + 0.03);
+}
+
+}  // namespace
+}  // namespace lbpw

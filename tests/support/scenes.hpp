@@ -1,0 +1,40 @@
+#pragma once
+
+#include <opencv2/imgproc.hpp>
+
+#include "core/dataset/pixel_dataset.hpp"
+
+namespace lbpw::testing {
+
+/// Noise that is drawn out along one axis, or along neither: textures of one mean and nearly one variance.
+inline cv::Mat streaks(cv::Size size, cv::Size streak, int seed) {
+  cv::Mat noise(size, CV_32F);
+  cv::RNG(seed + 1).fill(noise, cv::RNG::NORMAL, 0, 1);
+  cv::blur(noise, noise, streak);
+  noise.convertTo(noise, CV_8U, 20 * std::sqrt(streak.area()), 120);
+  return noise;
+}
+
+/// A mask of values: 7 in a disc, and 0 around it.
+inline cv::Mat discMask(cv::Size size) {
+  cv::Mat mask = cv::Mat::zeros(size, CV_8U);
+  cv::circle(mask, {size.width / 2, size.height / 2}, std::min(size.width, size.height) / 3, 7, cv::FILLED);
+  return mask;
+}
+
+inline cv::Mat twoTextures(const cv::Mat& mask, int seed) {
+  cv::Mat image = streaks(mask.size(), {4, 1}, seed);
+  streaks(mask.size(), {1, 4}, seed + 100).copyTo(image, mask);
+  return image;
+}
+
+inline LabelledPictures picturesOf(PixelDataset dataset) {
+  const PixelCorpus corpus = PixelCorpus::load(std::move(dataset));
+  return corpus.forTraining(corpus.training());
+}
+
+inline double agreement(const cv::Mat& a, const cv::Mat& b) {
+  return double(cv::countNonZero(a == b)) / double(a.total());
+}
+
+}  // namespace lbpw::testing
