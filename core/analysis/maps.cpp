@@ -252,7 +252,7 @@ void saveLabelImage(const ClassMap& map, const std::filesystem::path& file, cons
                                                                                                 : 65535;
     }
   }
-  writeImage(file, image, {bytes ? labelPalette() : cv::Mat(), isGeoreferenced(source) ? source : ""});
+  writeImage(file, image, {bytes ? labelPalette() : cv::Mat(), isGeoreferenced(source) ? source : "", true});
 }
 
 }  // namespace lbpw

@@ -7,18 +7,23 @@
 
 #include <algorithm>
 #include <array>
+#include <fstream>
 #include <opencv2/imgproc.hpp>
 
 #include "core/base/atomic_file.hpp"
 #include "core/base/error.hpp"
 #include "core/codecs/file_bytes.hpp"
+#include "core/codecs/file_kind.hpp"
 #include "core/codecs/names.hpp"
 #include "core/codecs/tiff_file.hpp"
 
 namespace lbpw {
 namespace {
 
-std::string encodePng(const cv::Mat& pixels, const cv::Mat3b& palette) {
+constexpr const char* kMapSoftware = "LBP Workbench map";
+
+std::string encodePng(const cv::Mat& pixels, const ImageExtras& extras) {
+  const cv::Mat3b palette = extras.palette;
   struct Encoder {
     png_structp png = png_create_write_struct(
         PNG_LIBPNG_VER_STRING, nullptr, [](png_structp, const char* cause) { throw Error(cause); }, nullptr);
@@ -41,6 +46,8 @@ std::string encodePng(const cv::Mat& pixels, const cv::Mat3b& palette) {
   for (int entry = 0; entry < palette.rows; ++entry)
     colours.push_back({palette(entry)[2], palette(entry)[1], palette(entry)[0]});
   if (!colours.empty()) png_set_PLTE(encoder.png, encoder.info, colours.data(), int(colours.size()));
+  const png_text software{PNG_TEXT_COMPRESSION_NONE, const_cast<char*>("Software"), const_cast<char*>(kMapSoftware)};
+  if (extras.isMap) png_set_text(encoder.png, encoder.info, &software, 1);
   // Maps are long runs of one value, and samples are noise: neither gains from a slow search.
   png_set_filter(encoder.png, PNG_FILTER_TYPE_BASE, PNG_FILTER_SUB);
   png_set_compression_level(encoder.png, 1);
@@ -99,6 +106,7 @@ void writeTiffPage(TIFF* tiff, const cv::Mat& pixels, const ImageExtras& extras)
   if (const std::vector<std::uint16_t> further(colour ? 0 : pixels.channels() - 1); !further.empty())
     TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, int(further.size()), further.data());
   if (!extras.palette.empty()) setTiffPalette(tiff, extras.palette);
+  if (extras.isMap) TIFFSetField(tiff, TIFFTAG_SOFTWARE, kMapSoftware);
   if (isGeoreferenced(extras.georeferenced)) copyGeoTags(TiffFile(extras.georeferenced), tiff);
   cv::Mat row;
   for (int y = 0; y < pixels.rows; ++y) {
@@ -127,6 +135,19 @@ bool isGeoreferenced(const std::filesystem::path& file) try {
   return false;
 }
 
+bool isOurMap(const std::filesystem::path& file) try {
+  // In our PNGs the text follows the header and the palette.
+  std::string start(1024, '\0');
+  std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
+  if (kindOfFile(start) == FileKind::Png) return start.find(kMapSoftware) != std::string::npos;
+  if (kindOfFile(start) != FileKind::Tiff) return false;
+  const TiffFile tiff(file);
+  const char* software = nullptr;
+  return TIFFGetField(tiff, TIFFTAG_SOFTWARE, &software) == 1 && std::string_view(software) == kMapSoftware;
+} catch (const Error&) {
+  return false;
+}
+
 std::string encodeImage(const std::filesystem::path& name, const std::vector<cv::Mat>& frames,
                         const ImageExtras& extras) {
   const int type = frames.at(0).type();
@@ -136,7 +157,7 @@ std::string encodeImage(const std::filesystem::path& name, const std::vector<cv:
   const std::string extension = lowerCased(name.extension().string());
   if (isOneOf(extension, ".tif .tiff")) return encodeTiff(frames, extras);
   const bool fitsPng = frames.size() == 1 && depth != CV_32F && (CV_MAT_CN(type) == 1 || CV_MAT_CN(type) == 3);
-  if (extension == ".png" && fitsPng) return encodePng(frames.front(), extras.palette);
+  if (extension == ".png" && fitsPng) return encodePng(frames.front(), extras);
   throw Error(fmt::format("Cannot write {}: the name must end in {}.tif.", name.string(), fitsPng ? ".png or " : ""));
 }
 

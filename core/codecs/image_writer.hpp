@@ -10,10 +10,14 @@ namespace lbpw {
 struct ImageExtras {
   cv::Mat palette;                      ///< Up to 256 rows of CV_8UC3 (BGR) for a CV_8UC1 image, or empty.
   std::filesystem::path georeferenced;  ///< A GeoTIFF of the same size, whose place on Earth a TIFF takes over.
+  bool isMap = false;                   ///< A model made it. The file says so, and is then not taken for labels.
 };
 
 /// Whether the file is a TIFF that knows its place on Earth.
 bool isGeoreferenced(const std::filesystem::path& file);
+
+/// Whether the file was written with `ImageExtras::isMap`. It decodes no pixel.
+bool isOurMap(const std::filesystem::path& file);
 
 /// The bytes of a PNG or a TIFF, as the extension of `name` says. Both hold grey or BGR pixels of 8 or 16 bits; a TIFF
 /// also holds floats, any number of bands and several frames.

@@ -31,6 +31,7 @@ nlohmann::json preprocessingToJson(const Preprocessing& preprocessing) {
   putOptional(json, "shortest_side", preprocessing.shortestSide);
   if (preprocessing.size) json["size"] = {preprocessing.size->width, preprocessing.size->height};
   if (!preprocessing.bands.empty()) json["bands"] = preprocessing.bands;
+  if (preprocessing.earlierReading) json["earlier_reading"] = true;
   if (preprocessing.range) json["pixel_range"] = {preprocessing.range->black, preprocessing.range->white};
   return json;
 }
@@ -45,6 +46,7 @@ Preprocessing preprocessingFromJson(const nlohmann::json& json) {
   if (const auto range = getOptional<std::array<double, 2>>(json, "pixel_range")) {
     preprocessing.range = PixelRange{(*range)[0], (*range)[1]};
   }
+  preprocessing.earlierReading = json.value("earlier_reading", false);
   return preprocessing;
 }
 

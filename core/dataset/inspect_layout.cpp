@@ -72,22 +72,6 @@ void addInspectionSide(const fs::path& side, Role role, MaskIndex& shared, Pixel
 
 }  // namespace
 
-cv::Mat readBinaryMask(const fs::path& file) try {
-  const StoredFrame stored = readStoredImage(file);
-  const StoredFrame shown = flattened(stored);
-  std::vector<cv::Mat> bands;
-  cv::split(shown.pixels, bands);
-  cv::Mat brightest = bands.front();
-  for (const cv::Mat& band : bands) brightest = cv::max(brightest, band);
-  if (!shown.mask.empty()) brightest.setTo(0, ~shown.mask);
-  // Small values number the defects; large ones fade out at a smoothed or compressed edge.
-  constexpr double kMostNumbered = 32;
-  const double most = cv::norm(brightest, cv::NORM_INF);
-  return brightest > (most > kMostNumbered || brightest.depth() >= CV_32F ? most / 2 : 0);
-} catch (const Error& error) {
-  throw Error(fmt::format("Cannot use the mask {}: {}", file.native(), error.what()));
-}
-
 bool isInspectionLayout(const fs::path& folder) {
   const fs::path side = sidesOf({folder}).first;
   if (folderNamed(side, kGoodFolders).empty()) return false;

@@ -26,7 +26,4 @@ inline bool isGoodSample(const PixelDataset& dataset, int image) {
 std::vector<int> usableForInspection(const PixelCorpus& data, std::vector<int> images,
                                      std::vector<std::string>& warnings);
 
-/// Where a mask file is brighter than half its brightest. Errors name the file.
-cv::Mat readBinaryMask(const std::filesystem::path& file);
-
 }  // namespace lbpw

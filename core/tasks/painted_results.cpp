@@ -48,7 +48,7 @@ void writeScribbles(const PixelCorpus& data, const Painting& painting, const std
   const std::vector<std::filesystem::path> files = scribbleFiles(data, painting, folder);
   for (int index = 0; index < pictures.size(); ++index) {
     job.report(double(index) / pictures.size());
-    writeLabelImage(files[index], pictures.labels(index), legend, pictures.names[index]);
+    writeLabelImage(files[index], pictures.labels(index), legend, pictures.names[index], MadeBy::User);
   }
   writeClassNames(files.back(), legend);
 }

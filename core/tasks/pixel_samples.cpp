@@ -71,7 +71,7 @@ SampleFiles mosaicFiles(std::uint64_t seed) {
     };
     if (side == "train") continue;
     files[side / "masks" / name] = [=](const fs::path& file) {
-      writeLabelImage(file, mosaicRegions(index, seed), legend);
+      writeLabelImage(file, mosaicRegions(index, seed), legend, {}, MadeBy::User);
     };
   }
   files["train/scribbles/mosaic-1.png"] = [=](const fs::path& file) {
@@ -81,7 +81,7 @@ SampleFiles mosaicFiles(std::uint64_t seed) {
                          9,
                          {centre + cv::Point2d(-50, 14), centre - cv::Point2d(0, 8), centre + cv::Point2d(50, 0)}});
     }
-    writeLabelImage(file, labelsOfStrokes(strokes, {0, 0, kMosaicSide, kMosaicSide}), legend);
+    writeLabelImage(file, labelsOfStrokes(strokes, {0, 0, kMosaicSide, kMosaicSide}), legend, {}, MadeBy::User);
   };
   return files;
 }

@@ -22,7 +22,7 @@ std::string keyInMask(const PixelClass& one, MaskCoding coding) {
 
 ImageExtras placeOnEarth(const std::filesystem::path& file, const std::filesystem::path& image) {
   const bool tiff = lowerCased(file.extension().native()).starts_with(".tif");
-  return {{}, tiff && !image.empty() && isGeoreferenced(image) ? image : std::filesystem::path()};
+  return {{}, tiff && !image.empty() && isGeoreferenced(image) ? image : std::filesystem::path(), true};
 }
 
 }  // namespace
@@ -71,8 +71,9 @@ std::vector<std::filesystem::path> mapFiles(const std::vector<std::filesystem::p
 }
 
 void writeLabelImage(const std::filesystem::path& file, const cv::Mat& labels, const ClassLegend& legend,
-                     const std::filesystem::path& image) {
+                     const std::filesystem::path& image, MadeBy maker) {
   ImageExtras extras = placeOnEarth(file, image);
+  extras.isMap = maker == MadeBy::Model;
   if (legend.coding == MaskCoding::Palette) {
     cv::Mat indices(256, 1, CV_8U, cv::Scalar(kUnlabelled));
     for (int label = 0; label < legend.size(); ++label) indices.at<std::uint8_t>(legend.classes[label].value) = label;

@@ -18,9 +18,11 @@ void writeClassNames(const std::filesystem::path& file, const ClassLegend& legen
 std::vector<std::filesystem::path> mapFiles(const std::vector<std::filesystem::path>& images,
                                             const std::filesystem::path& folder, bool scores);
 
+enum class MadeBy { Model, User };
+
 /// Writes labels in the legend's values, palette or colours. A TIFF takes over the georeferencing of `image`.
 void writeLabelImage(const std::filesystem::path& file, const cv::Mat& labels, const ClassLegend& legend,
-                     const std::filesystem::path& image = {});
+                     const std::filesystem::path& image = {}, MadeBy maker = MadeBy::Model);
 void writeScoreImage(const std::filesystem::path& file, const cv::Mat& scores, const std::filesystem::path& image);
 
 /// Each class's share of the labelled area.

@@ -119,6 +119,22 @@ FileLabels readMaskFile(const std::filesystem::path& file, LabelKind kind) {
   }
 }
 
+cv::Mat readBinaryMask(const std::filesystem::path& file) try {
+  const StoredFrame stored = readStoredImage(file);
+  const StoredFrame shown = flattened(stored);
+  std::vector<cv::Mat> bands;
+  cv::split(shown.pixels, bands);
+  cv::Mat brightest = bands.front();
+  for (const cv::Mat& band : bands) brightest = cv::max(brightest, band);
+  if (!shown.mask.empty()) brightest.setTo(0, ~shown.mask);
+  // Small values number the defects; large ones fade out at a smoothed or compressed edge.
+  constexpr double kMostNumbered = 32;
+  const double most = cv::norm(brightest, cv::NORM_INF);
+  return brightest > (most > kMostNumbered || brightest.depth() >= CV_32F ? most / 2 : 0);
+} catch (const Error& error) {
+  throw Error(fmt::format("Cannot use the mask {}: {}", file.native(), error.what()));
+}
+
 void LegendBuilder::add(const ClassLegend& legend, bool training) {
   // A file of black alone says nothing of how the others are coded.
   if (std::ranges::any_of(legend.classes, &PixelClass::colour)) {

@@ -24,6 +24,9 @@ FileLabels labelsOfMask(const StoredFrame& mask, LabelKind kind);
 /// The same for a file, which its errors name.
 FileLabels readMaskFile(const std::filesystem::path& file, LabelKind kind);
 
+/// Where a mask file is brighter than half its brightest. Errors name the file.
+cv::Mat readBinaryMask(const std::filesystem::path& file);
+
 /// Gathers the classes of many files into one legend.
 class LegendBuilder {
  public:
