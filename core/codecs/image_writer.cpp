@@ -46,6 +46,13 @@ std::string encodePng(const cv::Mat& pixels, const ImageExtras& extras) {
   for (int entry = 0; entry < palette.rows; ++entry)
     colours.push_back({palette(entry)[2], palette(entry)[1], palette(entry)[0]});
   if (!colours.empty()) png_set_PLTE(encoder.png, encoder.info, colours.data(), int(colours.size()));
+  if (extras.noData) {
+    const auto value = cv::saturate_cast<png_uint_16>(*extras.noData);
+    const png_color_16 transparent{0, value, value, value, value};
+    std::vector<png_byte> opacity(colours.size(), 255);
+    if (!colours.empty()) opacity.at(value) = 0;
+    png_set_tRNS(encoder.png, encoder.info, opacity.data(), int(opacity.size()), &transparent);
+  }
   const png_text software{PNG_TEXT_COMPRESSION_NONE, const_cast<char*>("Software"), const_cast<char*>(kMapSoftware)};
   if (extras.isMap) png_set_text(encoder.png, encoder.info, &software, 1);
   // Maps are long runs of one value, and samples are noise: neither gains from a slow search.
@@ -68,19 +75,14 @@ constexpr std::array<std::pair<std::uint32_t, TIFFDataType>, 6> kGeoTags{{{33550
                                                                           {34736, TIFF_DOUBLE},
                                                                           {34737, TIFF_ASCII}}};
 
-void copyGeoTags(const TiffFile& from, TIFF* to) {
-  for (const auto& [tag, type] : kGeoTags) {
-    const std::span values = from.foreignField<char>(tag, type);
-    if (values.empty()) continue;
-    static char name[] = "GeoTIFF";
-    const TIFFFieldInfo field{tag, TIFF_VARIABLE, TIFF_VARIABLE, type, FIELD_CUSTOM, 1, type != TIFF_ASCII, name};
-    TIFFMergeFieldInfo(to, &field, 1);
-    if (type == TIFF_ASCII) {
-      TIFFSetField(to, tag, std::string(values.begin(), values.end()).c_str());
-    } else {
-      TIFFSetField(to, tag, int(values.size()), values.data());
-    }
-  }
+/// Sets a tag that libtiff does not know itself, unless there are no values.
+void setForeignField(TIFF* tiff, std::uint32_t tag, TIFFDataType type, std::span<const char> values) {
+  if (values.empty()) return;
+  static char name[] = "GeoTIFF";
+  const TIFFFieldInfo field{tag, TIFF_VARIABLE, TIFF_VARIABLE, type, FIELD_CUSTOM, 1, type != TIFF_ASCII, name};
+  TIFFMergeFieldInfo(tiff, &field, 1);
+  type == TIFF_ASCII ? TIFFSetField(tiff, tag, std::string(values.begin(), values.end()).c_str())
+                     : TIFFSetField(tiff, tag, int(values.size()), values.data());
 }
 
 void setTiffPalette(TIFF* tiff, const cv::Mat3b& palette) {
@@ -107,7 +109,11 @@ void writeTiffPage(TIFF* tiff, const cv::Mat& pixels, const ImageExtras& extras)
     TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, int(further.size()), further.data());
   if (!extras.palette.empty()) setTiffPalette(tiff, extras.palette);
   if (extras.isMap) TIFFSetField(tiff, TIFFTAG_SOFTWARE, kMapSoftware);
-  if (isGeoreferenced(extras.georeferenced)) copyGeoTags(TiffFile(extras.georeferenced), tiff);
+  if (extras.noData) setForeignField(tiff, TIFFTAG_GDAL_NODATA, TIFF_ASCII, fmt::to_string(*extras.noData));
+  if (isGeoreferenced(extras.georeferenced)) {
+    const TiffFile source(extras.georeferenced);
+    for (const auto& [tag, type] : kGeoTags) setForeignField(tiff, tag, type, source.foreignField<char>(tag, type));
+  }
   cv::Mat row;
   for (int y = 0; y < pixels.rows; ++y) {
     colour ? cv::cvtColor(pixels.row(y), row, cv::COLOR_BGR2RGB) : pixels.row(y).copyTo(row);
@@ -136,8 +142,8 @@ bool isGeoreferenced(const std::filesystem::path& file) try {
 }
 
 bool isOurMap(const std::filesystem::path& file) try {
-  // In our PNGs the text follows the header and the palette.
-  std::string start(1024, '\0');
+  // In our PNGs the text follows the header, the palette and its transparency.
+  std::string start(2048, '\0');
   std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
   if (kindOfFile(start) == FileKind::Png) return start.find(kMapSoftware) != std::string::npos;
   if (kindOfFile(start) != FileKind::Tiff) return false;

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <opencv2/core.hpp>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,7 @@ struct ImageExtras {
   cv::Mat palette;                      ///< Up to 256 rows of CV_8UC3 (BGR) for a CV_8UC1 image, or empty.
   std::filesystem::path georeferenced;  ///< A GeoTIFF of the same size, whose place on Earth a TIFF takes over.
   bool isMap = false;                   ///< A model made it. The file says so, and is then not taken for labels.
+  std::optional<double> noData;         ///< The value of pixels that hold nothing. In a PNG it is transparent.
 };
 
 /// Whether the file is a TIFF that knows its place on Earth.
