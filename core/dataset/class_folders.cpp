@@ -8,7 +8,7 @@
 #include "core/base/error.hpp"
 #include "core/codecs/folder_walk.hpp"
 #include "core/codecs/names.hpp"
-#include "core/dataset/listing.hpp"
+#include "core/dataset/layouts.hpp"
 
 namespace lbpw {
 namespace {
@@ -55,14 +55,6 @@ std::vector<std::string> distinct(const Listing& listing, std::string Listing::E
   return {names.begin(), names.end()};
 }
 
-bool hasTestPart(const std::map<std::string, SplitPart>& parts) {
-  return std::ranges::any_of(parts, [](const auto& folder) { return folder.second != SplitPart::Train; });
-}
-
-bool hasTrainPart(const std::map<std::string, SplitPart>& parts) {
-  return std::ranges::any_of(parts, [](const auto& folder) { return folder.second == SplitPart::Train; });
-}
-
 /// One folder is not much of a dataset: more often it is the dataset itself, or the images of a manifest.
 void refuseWrapperFolder(const fs::path& root, const FolderContents& contents, const Listing& listing) {
   if (!contents.tables.empty() || contents.media.size() > listing.entries.size())
@@ -96,10 +88,7 @@ void splitByInnerFolders(const fs::path& root, const std::map<std::string, Split
 void interpretInnerFolders(const fs::path& root, Listing& listing) {
   const std::vector<std::string> inner = distinct(listing, &Listing::Entry::group);
   std::map<std::string, SplitPart> parts = splitFoldersAmong(inner);
-  // "test1", "test2", … are experiments, unless there is something to train on.
-  if (hasTestPart(parts) &&
-      (hasTrainPart(parts) || (parts.size() == 1 && distinct(listing, &Listing::Entry::label).size() > 1 &&
-                               parts.begin()->first.find_first_of("0123456789") == std::string::npos)))
+  if (isSplit(parts) && (hasTrainPart(parts) || distinct(listing, &Listing::Entry::label).size() > 1))
     splitByInnerFolders(root, parts, listing);
   std::map<std::string, std::set<std::string>> classesOf;
   for (const Listing::Entry& entry : listing.entries) classesOf[entry.group].insert(entry.label);
@@ -140,17 +129,17 @@ void adoptTestFolder(const fs::path& root, Listing& listing) {
   }
 }
 
-Listing listClassFolders(const fs::path& given, bool frames, const Job& job) {
+Listing listClassFolders(const fs::path& given, const DataSource& source, const Job& job) {
   const FolderContents contents = readFolder(given);
   Listing listing{.skipped = contents.skipped};
   std::vector<fs::path> empty;
   for (const fs::path& folder : contents.folders) {
-    const Listing found = listTree(folder, frames, job);
-    if (found.entries.empty()) empty.push_back(folder);
+    const Listing found = listTree(folder, source.frames, job);
+    if (found.entries.empty() && found.maps.empty()) empty.push_back(folder);
     listing.append(found);
   }
   if (listing.entries.empty()) refuseFolderWithoutClasses(given, contents);
-  setMasksAside(listing, given);
+  Layout(given, listing, TaskKind::Classify).pairMasks(listing, source.mapsAsLabels);
   fs::path root = given;
   labelByFolders(root, listing);
   if (distinct(listing, &Listing::Entry::label).size() == 1) {
@@ -180,9 +169,9 @@ Listing listClassFolders(const fs::path& given, bool frames, const Job& job) {
   return listing;
 }
 
-Listing listLooseFiles(const fs::path& root, bool frames, const Job& job) {
-  Listing listing = listTree(root, frames, job);
-  if (!listing.entries.empty()) setMasksAside(listing, root);
+Listing listLooseFiles(const fs::path& root, const DataSource& source, const Job& job) {
+  Listing listing = listTree(root, source.frames, job);
+  Layout(root, listing, TaskKind::Classify).pairMasks(listing, source.mapsAsLabels);
   return listing;
 }
 
@@ -191,7 +180,7 @@ std::map<std::string, SplitPart> splitFoldersIn(const fs::path& root, const Fold
   std::vector<std::string> names = lastNamesOf(contents.folders);
   std::erase_if(names, isMaskFolderName);
   std::map<std::string, SplitPart> parts = splitFoldersAmong(names);
-  if (!hasTrainPart(parts) || !hasTestPart(parts)) return {};
+  if (!hasTrainPart(parts) || !isSplit(parts)) return {};
   const fs::path train =
       root / std::ranges::find(parts, SplitPart::Train, [](const auto& part) { return part.second; })->first;
   if (!labelled || !readFolder(train).folders.empty()) return parts;
@@ -211,14 +200,16 @@ Listing listTree(const fs::path& root, bool frames, const Job& job) {
   Listing listing{.skipped = std::move(found.skipped), .others = std::move(found.others)};
   listing.entries.reserve(found.samples.size());
   for (FoundSample& sample : found.samples) listing.entries.push_back({std::move(sample.path)});
+  listing.setMapsAside(job);
   return listing;
 }
 
-Listing listFolders(const fs::path& root, bool frames, bool labelled, const Job& job) {
+Listing listFolders(const fs::path& root, const DataSource& source, const Job& job) {
+  const bool labelled = source.labelPattern.empty();
   const auto listPart = labelled ? listClassFolders : listLooseFiles;
   const FolderContents contents = readFolder(root);
   const std::map<std::string, SplitPart> parts = splitFoldersIn(root, contents, labelled);
-  if (parts.empty()) return listPart(root, frames, job);
+  if (parts.empty()) return listPart(root, source, job);
 
   Listing listing{.skipped = contents.skipped};
   for (const fs::path& file : contents.media)
@@ -233,7 +224,7 @@ Listing listFolders(const fs::path& root, bool frames, bool labelled, const Job&
     } else {
       // Some archives unpack as train/train/….
       const fs::path twice = folder / folder.filename();
-      Listing side = listPart(readFolder(folder).folders == std::vector{twice} ? twice : folder, frames, job);
+      Listing side = listPart(readFolder(folder).folders == std::vector{twice} ? twice : folder, source, job);
       for (Listing::Entry& entry : side.entries) entry.part = part->second;
       listing.append(side);
     }

@@ -4,11 +4,15 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
+#include <utility>
 
 #include "core/base/error.hpp"
 #include "core/codecs/folder_walk.hpp"
+#include "core/codecs/image_writer.hpp"
 #include "core/codecs/names.hpp"
-#include "core/dataset/listing.hpp"
+#include "core/dataset/labels/label_export.hpp"
+#include "core/dataset/layouts.hpp"
 #include "core/dataset/run_files.hpp"
 
 namespace lbpw {
@@ -23,15 +27,33 @@ fs::path folderOf(const fs::path& data) {
   return data.has_parent_path() ? data.parent_path() : ".";
 }
 
-Listing listByKindOfPath(const fs::path& path, const DataSource& source, const Job& job) {
+/// To a task on pixels, the masks that a manifest names are labels and no regions.
+Listing listManifestFor(const fs::path& path, const DataSource& source, TaskKind task, const Job& job) {
+  Listing listing = listManifest(path, task == TaskKind::Classify && source.labelPattern.empty(), job);
+  listing.setMapsAside(job);
+  listing.labelFiles = {path};
+  for (Listing::Entry& entry : listing.entries) {
+    fs::path& mask = entry.region.mask;
+    if (!mask.empty() && !source.mapsAsLabels && isOurMap(mask)) listing.maps.push_back(std::exchange(mask, {}));
+    if (!mask.empty()) listing.labelFiles.push_back(mask);
+    if (task == TaskKind::Classify) continue;
+    if (!mask.empty()) entry.labels = {{.path = std::exchange(mask, {}), .rank = LabelFile::kListed}};
+    if (task == TaskKind::Segment || entry.label.empty()) entry.label = kNoClass;
+  }
+  if (task == TaskKind::Segment)
+    std::ranges::copy_if(readFolder(folderOf(path)).others, std::back_inserter(listing.labelFiles), namesClasses);
+  return listing;
+}
+
+Listing listByKindOfPath(const fs::path& path, const DataSource& source, TaskKind task, const Job& job) {
   std::error_code failure;
   const fs::file_status status = fs::status(path, failure);
   if (status.type() == fs::file_type::not_found) throw Error(fmt::format("{} does not exist.", path.string()));
   if (failure) throw Error(fmt::format("Cannot open {}: {}.", path.string(), failure.message()));
-  const bool labelled = source.labelPattern.empty();
   if (fs::is_directory(status)) {
+    if (task != TaskKind::Classify) return listPixelFolders(path, task, source.mapsAsLabels, job);
     const std::vector<fs::path> problems = outexProblemsIn(path);
-    if (problems.empty()) return listFolders(path, source.frames, labelled, job);
+    if (problems.empty()) return listFolders(path, source, job);
     if (problems.size() == 1) return listOutexProblem(problems.front(), job);
     throw Error(fmt::format("{} is an Outex suite with {}. Open one of them, such as {}.", path.string(),
                             countOf(problems.size(), "problem"), problems.front().string()));
@@ -40,7 +62,7 @@ Listing listByKindOfPath(const fs::path& path, const DataSource& source, const J
     throw Error(fmt::format("{} is one sample, not a dataset. Open a folder of class folders, or a CSV manifest.",
                             path.string()));
   }
-  return listManifest(path, labelled, job);
+  return listManifestFor(path, source, task, job);
 }
 
 /// Leaves either no split, or Train and Test with unused validation samples as None. What is not marked is for
@@ -57,13 +79,14 @@ void settleSplit(Listing& listing) {
   }
 }
 
-Listing listOnePath(const fs::path& path, const DataSource& source, const Job& job) {
+Listing listOnePath(const fs::path& path, const DataSource& source, TaskKind task, bool needsLabels, const Job& job) {
   if (path.empty()) throw Error("No dataset is given.");
-  Listing listing = listByKindOfPath(path, source, job);
+  Listing listing = listByKindOfPath(path, source, task, job);
   if (!source.exclude.empty()) applyExclusion(listing, source.exclude, folderOf(path), job);
   if (!source.labelPattern.empty()) applyLabelPattern(listing, source.labelPattern, job);
   if (listing.entries.empty())
     throw Error(fmt::format("No samples were found in {}.{}", path.string(), skippedNote(listing.skipped)));
+  if (task == TaskKind::Segment) keepLabelledImages(listing, path, needsLabels, path != source.path);
   settleSplit(listing);
   return listing;
 }
@@ -79,20 +102,15 @@ Listing asOneSide(Listing listing, SplitPart side, const fs::path& path) {
   return listing;
 }
 
-std::string countWithExample(const std::vector<fs::path>& files, std::string_view noun) {
-  return fmt::format("{} ({}{})", countOf(files.size(), noun), files.size() > 1 ? "such as " : "",
-                     files.front().string());
-}
-
 void limitToMasks(Listing& listing, const fs::path& data) {
   std::vector<fs::path> whole;
   std::erase_if(listing.entries, [&](const Listing::Entry& entry) {
-    if (entry.masksBeside.size() < 2) return false;
+    if (entry.labels.size() < 2) return false;
     listing.skipped.push_back({entry.path, "It has several masks. A manifest can give each a row of its own."});
     return true;
   });
   for (Listing::Entry& entry : listing.entries) {
-    if (!entry.masksBeside.empty()) entry.region.mask = entry.masksBeside.front();
+    if (!entry.labels.empty()) entry.region.mask = entry.labels.front().path;
     if (entry.region.mask.empty()) whole.push_back(entry.path);
   }
   if (whole.size() == listing.entries.size()) {
@@ -126,9 +144,10 @@ void applyCorrections(Listing& listing, const DataSource& source) {
       fmt::format("By your corrections: {} excluded, {} relabelled.", countOf(excluded, "sample"), relabelled));
 }
 
-void reportFilesLeftOut(Listing& listing, const DataSource& source) {
+void reportFilesLeftOut(Listing& listing, const DataSource& source, TaskKind task) {
   std::vector<std::string>& warnings = listing.warnings;
-  if (!listing.masks.empty() && !source.masks) {
+  if (!listing.maps.empty()) warnings.push_back(mapsNote(listing.maps));
+  if (task == TaskKind::Classify && !listing.masks.empty() && !source.masks) {
     warnings.push_back(fmt::format("Not taken as samples: {}. Ask for masks (--masks) to limit each sample to its own.",
                                    countWithExample(listing.masks, "mask")));
   }
@@ -154,14 +173,34 @@ void warnOfLookalikeClasses(Dataset& dataset) {
   }
 }
 
-Dataset numberClasses(Listing listing) {
-  Dataset dataset{.skipped = std::move(listing.skipped), .warnings = std::move(listing.warnings)};
-  std::map<std::string, int, decltype(&naturalLess)> numbers(naturalLess);
-  for (const Listing::Entry& entry : listing.entries) numbers.emplace(entry.label, 0);
-  for (auto& [name, number] : numbers) {
-    number = int(dataset.classes.size());
-    dataset.classes.push_back(name);
+/// In natural order; for inspecting, "good" and then the kinds of defect as the test meets them.
+std::vector<std::string> classesOf(const Listing& listing, TaskKind task) {
+  if (task == TaskKind::Segment) return {};
+  std::vector<std::string> classes;
+  std::set<std::string> known;
+  const auto add = [&](const std::string& name) {
+    if (known.insert(name).second) classes.push_back(name);
+  };
+  if (task == TaskKind::Inspect) add(std::string(kGoodClass));
+  for (const bool tested : {true, false}) {
+    for (const Listing::Entry& entry : listing.entries) {
+      if ((entry.part == SplitPart::Test) == tested) add(entry.label);
+    }
   }
+  if (task == TaskKind::Classify) std::ranges::sort(classes, naturalLess);
+  return classes;
+}
+
+Dataset datasetOfListing(Listing listing, TaskKind task, const Job& job) {
+  Dataset dataset{classesOf(listing, task), {}, std::move(listing.skipped), std::move(listing.warnings), task};
+  if (task != TaskKind::Classify) {
+    std::ranges::stable_sort(listing.entries, {}, [](const Listing::Entry& entry) {
+      return std::pair(entry.part == SplitPart::None, entry.part);
+    });
+  }
+  std::map<std::string, int> numbers{{kNoClass, -1}};
+  for (int label = 0; label < std::ssize(dataset.classes); ++label) numbers[dataset.classes[label]] = label;
+  dataset.samples.reserve(listing.entries.size());
   for (Listing::Entry& entry : listing.entries) {
     Sample sample{std::move(entry.path), numbers[entry.label], std::move(entry.group)};
     sample.region = std::move(entry.region);
@@ -169,6 +208,10 @@ Dataset numberClasses(Listing listing) {
     dataset.samples.push_back(std::move(sample));
   }
   warnOfLookalikeClasses(dataset);
+  if (task == TaskKind::Segment) addSegmentTargets(dataset, listing, job);
+  if (task == TaskKind::Inspect) addInspectTargets(dataset, listing);
+  dataset.labelFiles = std::move(listing.masks);
+  dataset.labelFiles.insert(dataset.labelFiles.end(), listing.labelFiles.begin(), listing.labelFiles.end());
   return dataset;
 }
 
@@ -207,34 +250,40 @@ std::string skippedNote(const std::vector<SkippedFile>& skipped) {
   return note;
 }
 
-Dataset listDataset(const DataSource& source, TaskKind /*task*/, const Job& job, bool /*needsLabels*/) try {
-  Listing listing = listOnePath(source.path, source, job);
+Dataset listDataset(const DataSource& source, TaskKind task, const Job& job, bool needsLabels) try {
+  if (task == TaskKind::Segment && !(source.labelPattern.empty() && source.labelMap.empty()))
+    throw Error("A label pattern or map gives classes to whole samples. To name those of masks, use classes.csv.");
+  Listing listing = listOnePath(source.path, source, task, needsLabels, job);
   if (!source.testPath.empty()) {
     listing = asOneSide(std::move(listing), SplitPart::Train, source.path);
-    listing.append(asOneSide(listOnePath(source.testPath, source, job), SplitPart::Test, source.testPath));
+    Listing test = listOnePath(source.testPath, source, task, needsLabels, job);
+    listing.append(asOneSide(std::move(test), SplitPart::Test, source.testPath));
   }
-  if (source.masks) limitToMasks(listing, source.path);
+  if (source.masks && task == TaskKind::Classify) limitToMasks(listing, source.path);
   if (!source.groupPattern.empty()) applyGroupPattern(listing, source.groupPattern, job);
   if (!source.labelMap.empty()) applyLabelMap(listing, source.labelMap);
+  if (task == TaskKind::Inspect) sortGoodFromDefective(listing, source.path, job);
   if (!source.corrections.empty()) applyCorrections(listing, source);
-  reportFilesLeftOut(listing, source);
+  reportFilesLeftOut(listing, source, task);
   listing.unifySpellings();
-  return numberClasses(std::move(listing));
+  return datasetOfListing(std::move(listing), task, job);
 } catch (const fs::filesystem_error& failure) {
   throw Error(fmt::format("Cannot read {}: {}.", failure.path1().string(), failure.code().message()));
 }
 
 Dataset listFiles(const std::vector<fs::path>& paths, bool frames, const Job& job) {
   Dataset dataset;
+  std::vector<fs::path> maps;
   for (const fs::path& path : paths) {
     std::error_code ignored;
     if (!fs::exists(path, ignored)) {
       dataset.skipped.push_back({path, "The file does not exist."});
     } else if (!fs::is_directory(path, ignored)) {
-      dataset.samples.push_back({path});
+      isOurMap(path) ? maps.push_back(path) : dataset.samples.push_back({path});
     } else {
       Listing found = listTree(path, frames, job);
-      setMasksAside(found, path);
+      Layout(path, found, TaskKind::Classify).pairMasks(found, false);
+      maps.insert(maps.end(), found.maps.begin(), found.maps.end());
       const auto isFolder = [&](const Listing::Entry& entry) { return fs::is_directory(entry.path, ignored); };
       if (frames && !found.entries.empty() && found.entries.size() == framesIn(readFolder(path)).size() &&
           std::ranges::none_of(found.entries, isFolder)) {
@@ -246,6 +295,7 @@ Dataset listFiles(const std::vector<fs::path>& paths, bool frames, const Job& jo
       dataset.skipped.insert(dataset.skipped.end(), found.skipped.begin(), found.skipped.end());
     }
   }
+  if (!maps.empty()) dataset.warnings.push_back(mapsNote(maps));
   return dataset;
 }
 

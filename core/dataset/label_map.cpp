@@ -71,6 +71,7 @@ std::vector<TableRow> labelMapRows(const std::filesystem::path& map, const std::
 }  // namespace
 
 void applyLabelMap(Listing& listing, const std::filesystem::path& map) {
+  listing.labelFiles.push_back(map);
   std::set<std::string> classes;
   for (const Listing::Entry& entry : listing.entries) classes.insert(spellingKey(entry.label));
   std::map<std::string, std::string> newNames;

@@ -9,7 +9,7 @@
 #include "core/base/error.hpp"
 #include "core/codecs/folder_walk.hpp"
 #include "core/codecs/names.hpp"
-#include "core/dataset/listing.hpp"
+#include "core/dataset/layouts.hpp"
 
 namespace lbpw {
 namespace {
@@ -122,6 +122,7 @@ void ListedFiles::chooseReading(const std::vector<std::string>& examples, const 
   readings.reserve(nearby.size());
   for (const fs::path& base : nearby) readings.push_back({base});
   readings.push_back({home / ".." / "images"});
+  if (examples.front().find('/') != std::string::npos) readings.push_back({home / ".."});
   // Paths from the machine on which the list was made, or from a folder further up.
   const std::string& example = examples.front();
   const std::vector<std::string> parts = partsOfListedName(example);

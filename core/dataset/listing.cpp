@@ -1,9 +1,14 @@
 #include "core/dataset/listing.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
+#include "core/base/parallel.hpp"
+#include "core/codecs/image_writer.hpp"
 #include "core/codecs/names.hpp"
 
 namespace lbpw {
@@ -20,8 +25,9 @@ SplitWord splitWordIn(std::string_view name) {
   for (const auto& [word, part] : kWords) {
     if (!letters.starts_with(word) && !letters.ends_with(word)) continue;
     letters.erase(letters.starts_with(word) ? 0 : letters.size() - word.size(), word.size());
-    return {part,
-            isOneOf(letters, "set data dataset images image imgs img files samples videos clips split") ? "" : letters};
+    return {part, isOneOf(letters, "set data dataset images image imgs img files samples videos clips split public")
+                      ? ""
+                      : letters};
   }
   return {};
 }
@@ -44,6 +50,18 @@ std::map<std::string, SplitPart> splitFoldersAmong(const std::vector<std::string
   return parts;
 }
 
+bool hasTrainPart(const std::map<std::string, SplitPart>& parts) {
+  return std::ranges::any_of(parts, [](const auto& folder) { return folder.second == SplitPart::Train; });
+}
+
+bool isSplit(const std::map<std::string, SplitPart>& parts) {
+  const bool trained = hasTrainPart(parts);
+  return std::ranges::any_of(parts, [&](const auto& folder) {
+    return folder.second != SplitPart::Train &&
+           (trained || (parts.size() == 1 && folder.first.find_first_of("0123456789") == std::string::npos));
+  });
+}
+
 std::string spellingKey(const std::string& name) {
   const std::size_t point = name.find_first_not_of("0123456789", name.starts_with('-') ? 1 : 0);
   const bool wholeNumber = point > 0 && point != std::string::npos && name[point] == '.' && point + 1 < name.size() &&
@@ -55,8 +73,8 @@ void Listing::append(const Listing& other) {
   entries.insert(entries.end(), other.entries.begin(), other.entries.end());
   skipped.insert(skipped.end(), other.skipped.begin(), other.skipped.end());
   warnings.insert(warnings.end(), other.warnings.begin(), other.warnings.end());
-  masks.insert(masks.end(), other.masks.begin(), other.masks.end());
-  others.insert(others.end(), other.others.begin(), other.others.end());
+  for (const auto files : {&Listing::masks, &Listing::others, &Listing::maps, &Listing::labelFiles})
+    (this->*files).insert((this->*files).end(), (other.*files).begin(), (other.*files).end());
   excluded += other.excluded;
 }
 
@@ -72,5 +90,39 @@ void Listing::unifySpellings() {
 }
 
 bool Listing::has(SplitPart part) const { return std::ranges::find(entries, part, &Entry::part) != entries.end(); }
+
+void Listing::leaveOut(const std::function<bool(const Entry&)>& isUnwanted, std::string_view reason) {
+  std::vector<std::filesystem::path> files;
+  std::erase_if(entries, [&](const Entry& entry) {
+    if (!isUnwanted(entry)) return false;
+    files.push_back(entry.path);
+    return true;
+  });
+  if (!files.empty()) warnings.push_back(fmt::format("Left out for {}: {}.", reason, countWithExample(files, "image")));
+  labelFiles.insert(labelFiles.end(), files.begin(), files.end());
+}
+
+void Listing::setMapsAside(const Job& job) {
+  std::vector<char> isMap(entries.size());
+  parallelFor(entries.size(), job, [&](std::size_t index) {
+    const std::filesystem::path& file = entries[index].path;
+    isMap[index] = char(isOneOf(lowerCased(file.extension().native()), ".png .tif .tiff") && isOurMap(file));
+  });
+  for (std::size_t index = 0; index < entries.size(); ++index) {
+    if (isMap[index] != 0) maps.push_back(std::exchange(entries[index].path, {}));
+  }
+  std::erase_if(entries, [](const Entry& entry) { return entry.path.empty(); });
+}
+
+std::string countWithExample(const std::vector<std::filesystem::path>& files, std::string_view noun) {
+  return fmt::format("{} ({}{})", countOf(files.size(), noun), files.size() > 1 ? "such as " : "",
+                     files.front().string());
+}
+
+std::string mapsNote(const std::vector<std::filesystem::path>& maps) {
+  return fmt::format(
+      "Passed over as written by a model: {}. Maps are never samples, and labels only with --maps-as-labels.",
+      countWithExample(maps, "map"));
+}
 
 }  // namespace lbpw

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "core/dataset/dataset.hpp"
+#include "core/dataset/labels/outline_file.hpp"
 
 namespace lbpw {
 
@@ -23,8 +24,26 @@ std::optional<SplitPart> splitPartNamed(std::string_view name);
 /// Those of these folders that are parts of a split. "train_station" is one only beside "test_station".
 std::map<std::string, SplitPart> splitFoldersAmong(const std::vector<std::string>& names);
 
+bool hasTrainPart(const std::map<std::string, SplitPart>& parts);
+/// Whether these folders hold something to test on. "test1", "test2", … alone are experiments.
+bool isSplit(const std::map<std::string, SplitPart>& parts);
+
 /// What is the same in all spellings of one label or group: the encoding of its accents, and "1" beside "1.0".
 std::string spellingKey(const std::string& name);
+
+/// A file with labels for the pixels of an image.
+struct LabelFile {
+  static constexpr std::size_t kListed = SIZE_MAX;  ///< The rank of a file that a manifest names.
+
+  std::filesystem::path path;
+  LabelKind kind = LabelKind::Masks;
+  std::size_t rank = 0;  ///< Of an image's files, those of the least rank count.
+  SplitPart part = SplitPart::None;
+  std::shared_ptr<const ImageOutlines> outlines;  ///< Null for a mask.
+};
+
+/// The label of an image to segment, and of one to inspect that nothing has given a class yet.
+inline constexpr const char* kNoClass = "/";
 
 /// What each way of giving labels produces: samples whose classes are still names.
 struct Listing {
@@ -34,31 +53,47 @@ struct Listing {
     std::string group;
     SplitPart part = SplitPart::None;
     SampleRegion region;
-    std::vector<std::filesystem::path> masksBeside;
+    std::vector<LabelFile> labels;
   };
   std::vector<Entry> entries;
   std::vector<SkippedFile> skipped;
   std::vector<std::string> warnings;
-  std::vector<std::filesystem::path> masks;   ///< Files that are no samples, but the masks of samples.
-  std::vector<std::filesystem::path> others;  ///< Files among the samples that are neither images nor clips.
+  std::vector<std::filesystem::path> masks;       ///< Files that are no samples, but the masks of samples.
+  std::vector<std::filesystem::path> others;      ///< Files among the samples that are neither images nor clips.
+  std::vector<std::filesystem::path> maps;        ///< What our models wrote.
+  std::vector<std::filesystem::path> labelFiles;  ///< All else that belongs to the labels.
   std::size_t excluded = 0;
 
   void append(const Listing& other);
   /// Gives labels and groups with one `spellingKey` one spelling: the shortest.
   void unifySpellings();
   bool has(SplitPart part) const;
+  /// Drops entries, with one warning that they are "left out for" this reason.
+  void leaveOut(const std::function<bool(const Entry&)>& isUnwanted, std::string_view reason);
+  /// Moves the maps that a model wrote from the entries to `maps`.
+  void setMapsAside(const Job& job);
 };
 
-/// Class folders, or train and test folders of them. If `labelled` is false, any arrangement of files will do.
-Listing listFolders(const std::filesystem::path& root, bool frames, bool labelled, const Job& job);
+/// "3 masks (such as a.png)".
+std::string countWithExample(const std::vector<std::filesystem::path>& files, std::string_view noun);
+/// The sentence that says why these maps are not used.
+std::string mapsNote(const std::vector<std::filesystem::path>& maps);
+
+/// Class folders, or train and test folders of them. With a label pattern, any arrangement of files will do.
+Listing listFolders(const std::filesystem::path& root, const DataSource& source, const Job& job);
 
 /// Every sample under `root`, without labels.
 Listing listTree(const std::filesystem::path& root, bool frames, const Job& job);
 
-bool isMaskFolderName(const std::string& name);
-/// Takes the masks out of the entries, which lie under `root`. A mask has its image's name with a word such as "_mask",
-/// or lies in a folder such as "masks" beside the images.
-void setMasksAside(Listing& listing, const std::filesystem::path& root);
+/// Images to segment or to inspect, in any layout, with the files that label their pixels.
+Listing listPixelFolders(const std::filesystem::path& root, TaskKind task, bool mapsAsLabels, const Job& job);
+/// Leaves each image to segment one file of labels at most. With `needsLabels`, only strokes may be missing.
+void keepLabelledImages(Listing& listing, const std::filesystem::path& root, bool needsLabels, bool isTestSet);
+/// Labels each image to inspect "good" or with its kind of defect, by its folder or else by its mask.
+void sortGoodFromDefective(Listing& listing, const std::filesystem::path& root, const Job& job);
+/// These give `dataset`, whose samples are the listing's entries, its legend and its pixel labels.
+void addSegmentTargets(Dataset& dataset, const Listing& listing, const Job& job);
+void addInspectTargets(Dataset& dataset, const Listing& listing);
 
 /// If `labelled` is false, the label column may be missing.
 Listing listManifest(const std::filesystem::path& manifest, bool labelled, const Job& job);

@@ -86,7 +86,7 @@ Listing listOutexProblem(const fs::path& problem, const Job& job) {
     }
   }
   const fs::path images = fs::canonical(problem).parent_path() / "images";
-  Listing listing;
+  Listing listing{.labelFiles = lists};
   for (const auto& [list, part] : {std::pair(lists[1], SplitPart::Train), std::pair(lists[2], SplitPart::Test)}) {
     for (const OutexRow& row : readOutexList(list)) {
       job.throwIfCancelled();

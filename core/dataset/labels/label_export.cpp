@@ -27,6 +27,8 @@ ImageExtras placeOnEarth(const std::filesystem::path& file, const std::filesyste
 
 }  // namespace
 
+bool namesClasses(const std::filesystem::path& file) { return file.filename() == kClassNamesFile; }
+
 void nameClasses(const std::filesystem::path& file, ClassLegend& legend) {
   const std::string text = readTextFile(file);
   const std::size_t separator = text.find_first_of(kCellSeparators);

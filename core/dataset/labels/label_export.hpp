@@ -9,6 +9,7 @@ namespace lbpw {
 /// In a dataset's folder: rows of a mask's value or colour, and its class's name.
 inline constexpr const char* kClassNamesFile = "classes.csv";
 
+bool namesClasses(const std::filesystem::path& file);
 void nameClasses(const std::filesystem::path& file, ClassLegend& legend);
 void writeClassNames(const std::filesystem::path& file, const ClassLegend& legend);
 

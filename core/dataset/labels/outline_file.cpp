@@ -8,6 +8,7 @@
 #include <numbers>
 
 #include "core/base/error.hpp"
+#include "core/codecs/frame_reader.hpp"
 #include "core/codecs/names.hpp"
 #include "core/codecs/text_table.hpp"
 #include "core/image/limits.hpp"
@@ -26,6 +27,7 @@ cv::Size statedSize(const nlohmann::json& entry, const char* width, const char* 
   const auto side = [&](const char* key) {
     return entry.contains(key) && entry[key].is_number() ? entry[key].get<int>() : 0;
   };
+  checkFrameSize(std::max(side(width), 1), std::max(side(height), 1));
   return {side(width), side(height)};
 }
 
@@ -159,6 +161,22 @@ std::vector<ImageOutlines> readOutlineFile(const std::filesystem::path& file) {
   } catch (const Error& error) {
     throw refusal(error.what());
   }
+}
+
+std::set<std::string> classesIn(const ImageOutlines& outlines, LabelKind kind) {
+  std::set<std::string> names;
+  if (kind == LabelKind::Masks) names.insert(kBackgroundClass);
+  for (const auto& [name, shape] : outlines.shapes) names.insert(name);
+  return names;
+}
+
+cv::Mat labelsOfOutlines(const ImageOutlines& outlines, LabelKind kind, const std::vector<std::string>& classes,
+                         cv::Size size) {
+  const auto labelOf = [&](const std::string& name) { return int(std::ranges::find(classes, name) - classes.begin()); };
+  cv::Mat labels(outlines.size.empty() ? size : outlines.size, CV_8U,
+                 cv::Scalar(kind == LabelKind::Masks ? labelOf(kBackgroundClass) : kUnlabelled));
+  for (const auto& [name, shape] : outlines.shapes) drawStroke({labelOf(name), shape.width, shape.points}, labels);
+  return labels;
 }
 
 }  // namespace lbpw

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 
+#include "core/dataset/labels/mask_file.hpp"
 #include "core/dataset/labels/strokes.hpp"
 
 namespace lbpw {
@@ -16,5 +18,14 @@ struct ImageOutlines {
 /// Reads LabelMe's JSON (polygons, rectangles, circles, lines and points) or COCO's (polygons and run lengths).
 /// Nothing for JSON of another kind. Errors name the file.
 std::vector<ImageOutlines> readOutlineFile(const std::filesystem::path& file);
+
+/// The class of what no shape covers, unless the shapes are scribbles.
+inline constexpr const char* kBackgroundClass = "background";
+
+std::set<std::string> classesIn(const ImageOutlines& outlines, LabelKind kind);
+
+/// Indices into `classes`, at the size that the file states or else at `size`.
+cv::Mat labelsOfOutlines(const ImageOutlines& outlines, LabelKind kind, const std::vector<std::string>& classes,
+                         cv::Size size);
 
 }  // namespace lbpw

@@ -15,8 +15,8 @@ class LabelFiles : public ::testing::Test {
  protected:
   LabelFiles() { folder_.image("images/a.png", noiseImage(1, CV_8UC1, size_)); }
 
-  PixelDataset list() const { return listSegmentation({folder_.path()}); }
-  cv::Mat labels() const { return list().labels(list().images.samples.front(), size_); }
+  Dataset list() const { return listDataset({folder_.path()}, TaskKind::Segment); }
+  cv::Mat labels() const { return list().samples.front().pixelLabels->read(size_); }
   /// The mask file that the labels read from `masks/a.png` are written as.
   StoredFrame rewritten() const {
     writeLabelImage(folder_.file("map.png"), labels(), list().legend);
@@ -31,7 +31,7 @@ class LabelFiles : public ::testing::Test {
 TEST_F(LabelFiles, EveryValueOfAGreyMaskIsAClassAndComesBackAtItsDepth) {
   for (const cv::Mat& mask : {cv::Mat(disc_ * 255), converted(disc_, CV_16U, 1000, 3)}) {
     folder_.image("masks/a.png", mask);
-    EXPECT_EQ(taskOfLayout(folder_.path()), TaskKind::Segment);
+    EXPECT_EQ(taskOfLayout(DataSource{folder_.path()}), TaskKind::Segment);
     EXPECT_TRUE(samePixels(labels(), disc_));
     EXPECT_TRUE(samePixels(rewritten().pixels, mask));
   }
@@ -65,7 +65,7 @@ TEST_F(LabelFiles, InScribblesZeroAndTransparencyAreUnlabelledAndAnImageMayHaveN
   folder_.image("scribbles/a.png", disc_ * 5);
   const cv::Mat expected = disc_ == 0;
   EXPECT_TRUE(samePixels(labels(), expected));
-  EXPECT_TRUE(list().labels(list().images.samples.back(), size_).empty());
+  EXPECT_EQ(list().samples.back().pixelLabels, nullptr);
 
   cv::Mat layer(size_, CV_8UC4, cv::Scalar(255, 255, 255, 0));
   layer.setTo(cv::Scalar(0, 0, 255, 255), disc_);
@@ -100,7 +100,8 @@ TEST_F(LabelFiles, AClassThatOnlyTestsHaveStaysOutOfTheModel) {
   folder_.image("train/masks/a.png", disc_ * 2);
   folder_.image("test/masks/a.png", disc_);
   EXPECT_THAT(list().legend.names(), ElementsAre("0", "2", "1"));
-  EXPECT_THAT(picturesOf(list()).legend.names(), ElementsAre("0", "2"));
+  EXPECT_EQ(list().trainingClassCount, 2);
+  EXPECT_THAT(list().samples.back().pixelLabels->classes, ElementsAre(0, 2));
 }
 
 TEST_F(LabelFiles, LabelMeShapesLieOnABackground) {
@@ -108,7 +109,7 @@ TEST_F(LabelFiles, LabelMeShapesLieOnABackground) {
     {"label": "pore", "shape_type": "rectangle", "points": [[12.5, 9.5], [3.2, 2.0]]},
     {"label": "crack", "shape_type": null, "points": [[20, 20], [30, 20], [30, 25], [20, 25]]},
     {"label": "pore ", "shape_type": "circle", "points": [[32, 6], [35, 6]]}]})");
-  EXPECT_EQ(taskOfLayout(folder_.path()), TaskKind::Segment);
+  EXPECT_EQ(taskOfLayout(DataSource{folder_.path()}), TaskKind::Segment);
   EXPECT_THAT(list().legend.names(), ElementsAre("background", "crack", "pore"));
   EXPECT_EQ(cv::countNonZero(labels() == 1), 11 * 6);
   EXPECT_EQ(cv::countNonZero(labels()({0, 0, 20, 20}) == 2), 10 * 8);

@@ -1,0 +1,157 @@
+// The folders of a dataset to segment or to inspect.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/base/error.hpp"
+#include "core/codecs/folder_walk.hpp"
+#include "core/codecs/names.hpp"
+#include "core/codecs/text_table.hpp"
+#include "core/dataset/labels/label_export.hpp"
+#include "core/dataset/layouts.hpp"
+
+namespace lbpw {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Pascal VOC's lists name the images of each part, and so do the rows of VisA's table, which lies beside the objects'
+/// folders. The images that they do not name are left out.
+void applySplitLists(Listing& listing, const fs::path& root) {
+  std::map<fs::path, SplitPart> parts;
+  const auto keyOf = [](const fs::path& image) { return fs::absolute(image).lexically_normal(); };
+  for (const fs::path& list : readFolder(root / "ImageSets/Segmentation").others) {
+    listing.labelFiles.push_back(list);
+    const SplitPart part = splitPartNamed(list.stem().native()).value_or(SplitPart::None);
+    for (const TableRow& row : parseTable(readTextFile(list), '\t')) {
+      SplitPart& known = parts[keyOf(root / "JPEGImages" / row.cell(0))];
+      known = std::max(known, part);
+    }
+  }
+  for (const fs::path& home : {root, root / "..", root / "../.."}) {
+    const fs::path table = home / "split_csv/1cls.csv";
+    if (!fs::exists(table)) continue;
+    listing.labelFiles.push_back(table);
+    for (const TableRow& row : parseTable(readTextFile(table), ',')) {  // object,split,label,image,mask
+      if (const auto part = splitPartNamed(row.cell(1))) parts[keyOf(home / row.cell(3)).replace_extension()] = *part;
+    }
+  }
+  const auto listed = [&](const Listing::Entry& entry) { return parts.find(keyOf(entry.path).replace_extension()); };
+  if (std::ranges::all_of(listing.entries, [&](const auto& entry) { return listed(entry) == parts.end(); })) return;
+  listing.leaveOut([&](const auto& entry) { return listed(entry) == parts.end(); }, "not being in the split's lists");
+  for (Listing::Entry& entry : listing.entries) entry.part = listed(entry)->second;
+}
+
+/// Labels each image with its folder at the depth of "good", which is its kind of defect.
+void labelByKindFolders(Listing& listing, const Layout& layout, const fs::path& root) {
+  std::optional<std::size_t> depth;
+  for (const Listing::Entry& entry : listing.entries) {
+    const std::vector<std::string> folders = layout.placeOf(entry.path).folders;
+    const std::size_t good = std::ranges::find_if(folders, isGoodName) - folders.begin();
+    if (good < folders.size()) depth = std::min(good, depth.value_or(good));
+  }
+  std::set<std::vector<std::string>> products;
+  for (Listing::Entry& entry : listing.entries) {
+    std::vector<std::string> folders = layout.placeOf(entry.path).folders;
+    if (folders.size() <= depth.value_or(0)) continue;
+    entry.label = folders[depth.value_or(0)];
+    folders.resize(depth.value_or(0));
+    products.insert(folders);
+  }
+  if (products.size() < 2) return;
+  throw Error(fmt::format("{} holds the images of several products. It is one level too high: open one, such as {}.",
+                          root.native(), (root / products.begin()->front()).native()));
+}
+
+fs::path innerFolder(const FolderContents& contents, bool (*isWanted)(const std::string&)) {
+  const auto found = std::ranges::find_if(contents.folders, isWanted, &fs::path::filename);
+  return found == contents.folders.end() ? fs::path() : *found;
+}
+
+bool holdsGoodFolder(const fs::path& folder) { return !innerFolder(readFolder(folder), isGoodName).empty(); }
+
+/// Whether most of the images have masks beside them, or there is JSON that is named after one or as COCO's is.
+bool holdsLabelFiles(const FolderContents& contents) {
+  std::set<std::string> stems;
+  for (const fs::path& file : contents.media) stems.insert(lowerCased(file.stem().native()));
+  const auto isMask = [&](const std::string& stem) { return stems.contains(stemWithoutMaskWord(stem).value_or("")); };
+  const auto isOutlines = [&](const fs::path& file) {
+    const std::string name = lowerCased(file.stem().native());
+    return lowerCased(file.extension().native()) == ".json" &&
+           (name.find("annotations") != std::string::npos || name.find("coco") != std::string::npos ||
+            stems.contains(name));
+  };
+  // Beside a manifest, JSON says something else.
+  return std::ranges::any_of(stems, isMask) ||
+         (contents.tables.empty() && std::ranges::any_of(contents.others, isOutlines));
+}
+
+}  // namespace
+
+Listing listPixelFolders(const fs::path& root, TaskKind task, bool mapsAsLabels, const Job& job) {
+  Listing listing = listTree(root, false, job);
+  const Layout layout(root, listing, task);
+  layout.pairMasks(listing, mapsAsLabels);
+  std::set<SplitPart> withImageFolder;
+  for (Listing::Entry& entry : listing.entries) {
+    const FilePlace place = layout.placeOf(entry.path);
+    entry.label = kNoClass;
+    entry.part = place.part;
+    if (place.amongImages) withImageFolder.insert(place.part);
+  }
+  if (task == TaskKind::Segment) {
+    layout.pairOutlines(listing, job);
+    // Beside "images" lie previews, and masks of single objects.
+    std::erase_if(listing.entries, [&](const Listing::Entry& entry) {
+      const bool aside = withImageFolder.contains(entry.part) && !layout.placeOf(entry.path).amongImages;
+      if (aside) listing.labelFiles.push_back(entry.path);
+      return aside;
+    });
+  }
+  if (listing.has(SplitPart::Train))
+    listing.leaveOut([](const auto& entry) { return entry.part == SplitPart::None; },
+                     "lying in no train or test folder");
+  std::set<fs::path> imageFolders;
+  for (Listing::Entry& entry : listing.entries) {
+    imageFolders.insert(entry.path.parent_path());
+    if (entry.part == SplitPart::None && !entry.labels.empty()) entry.part = entry.labels.front().part;
+  }
+  applySplitLists(listing, root);
+  if (task == TaskKind::Inspect) labelByKindFolders(listing, layout, root);
+  std::erase_if(listing.others, [&](const fs::path& file) {
+    if (namesClasses(file)) listing.labelFiles.push_back(file);
+    return namesClasses(file) || file.extension() == ".json" || !imageFolders.contains(file.parent_path());
+  });
+  return listing;
+}
+
+TaskKind taskOfLayout(const DataSource& source) {
+  if (source.masks || source.frames || !source.labelPattern.empty()) return TaskKind::Classify;
+  const auto isTraining = [](const std::string& name) { return splitPartNamed(name) == SplitPart::Train; };
+  const auto isTruth = [](const std::string& name) { return isOneOf(lowerCased(name), "ground_truth groundtruth"); };
+  const FolderContents root = readFolder(source.path);
+  fs::path inner = innerFolder(root, isTraining);
+  if (inner.empty() && root.folders.size() == 1 && root.folders.front().filename() == "Data") inner = root.folders[0];
+  const FolderContents side = inner.empty() ? root : readFolder(inner);
+  if (!innerFolder(side, isGoodName).empty())
+    return side.folders.size() == 1 || !innerFolder(root, isTruth).empty() ? TaskKind::Inspect : TaskKind::Classify;
+  for (const FolderContents* level : {&side, &root}) {
+    const fs::path images = innerFolder(*level, isImageFolderName);
+    const fs::path labels = innerFolder(*level, isMaskFolderName);
+    // VisA has no masks for its good images.
+    if (!images.empty() && !labels.empty())
+      return holdsGoodFolder(images) && !holdsGoodFolder(labels) ? TaskKind::Inspect : TaskKind::Segment;
+    if (!labels.empty() && !side.media.empty() && side.folders.size() <= std::size_t(level == &side))
+      return TaskKind::Segment;
+    FolderContents files = images.empty() ? side : readFolder(images);
+    files.others.insert(files.others.end(), level->others.begin(), level->others.end());
+    files.tables = level->tables;
+    if ((!images.empty() || (files.folders.empty() && !files.media.empty())) && holdsLabelFiles(files))
+      return TaskKind::Segment;
+  }
+  return TaskKind::Classify;
+}
+
+}  // namespace lbpw
