@@ -8,6 +8,7 @@
 #include <limits>
 #include <memory>
 
+#include "core/base/failure.hpp"
 #include "core/base/json_arrays.hpp"
 #include "core/base/parallel.hpp"
 
@@ -17,7 +18,19 @@ namespace {
 using BoostingHandle = std::unique_ptr<void, int (*)(void*)>;
 
 void requireBoosted(int status) {
-  if (status != 0) throw Error(fmt::format("The trees cannot be grown: {}", XGBGetLastError()));
+  if (status == 0) return;
+  const std::string cause = XGBGetLastError();
+  if (cause.find("bad_alloc") != std::string::npos) throw OutOfMemory();
+  throw Error(describeFailure(std::make_exception_ptr(std::runtime_error(cause))));
+}
+
+/// XGBoost refuses infinity, and its bins overflow near it. NaN becomes the least value, where `scores` sends it too.
+cv::Mat withinBoostingRange(const cv::Mat& rows) {
+  constexpr double kGreatest = 1e30;
+  if (cv::checkRange(rows, true, nullptr, -kGreatest, kGreatest)) return rows;
+  cv::Mat bounded = rows.clone();
+  cv::patchNaNs(bounded, -kGreatest);
+  return cv::min(cv::max(bounded, -kGreatest), kGreatest);
 }
 
 /// XGBoost's own description of the trees. It runs on one thread, so they do not depend on the machine's cores.
@@ -66,7 +79,7 @@ BoostedTrees BoostedTrees::fit(const Examples& examples, int classCount, const B
   CV_Assert(rows.isContinuous() && rows.type() == CV_32F && rows.rows == int(labels.size()));
   BoostedTrees trees;
   trees.classCount_ = classCount;
-  for (const nlohmann::json& tree : growTrees(rows, labels, classCount, kDepth, settings, job)) {
+  for (const nlohmann::json& tree : growTrees(withinBoostingRange(rows), labels, classCount, kDepth, settings, job)) {
     const std::size_t size = trees.leaves_.size() + kLeaves;
     trees.features_.resize(size);
     trees.thresholds_.resize(size);
