@@ -13,8 +13,7 @@ lbpw_sources(lbpw_python .)
 target_sources(lbpw_python PRIVATE ../lbpw/output/result_json.cpp)
 target_include_directories(lbpw_python SYSTEM PRIVATE ${pybind11_headers})
 target_compile_definitions(lbpw_python PRIVATE LBPW_VERSION="${PROJECT_VERSION}")
-# Nothing of the core is exported, so it cannot meet another extension's symbols.
-target_link_options(lbpw_python PRIVATE LINKER:--exclude-libs,ALL)
+target_link_options(lbpw_python PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_libraries(lbpw_python PRIVATE lbpw::core TBB::tbb)
 set_target_properties(lbpw_python PROPERTIES OUTPUT_NAME _core UNITY_BUILD ON CXX_VISIBILITY_PRESET hidden
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/python/lbpw)

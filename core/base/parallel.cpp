@@ -1,57 +1,23 @@
 #include "core/base/parallel.hpp"
 
-#include <hwy/targets.h>
+#include <malloc.h>
 #include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
 #include <atomic>
-#include <cstdlib>
-#include <mutex>
 #include <opencv2/core/utility.hpp>
 #include <optional>
-#include <string_view>
 
-extern "C" int openblas_get_num_threads();
-extern "C" void openblas_set_num_threads(int threads);
-extern "C" const char* openblas_get_corename();
-extern "C" [[gnu::weak]] void gotoblas_dynamic_init();
-extern "C" [[gnu::weak]] void gotoblas_dynamic_quit();
+#include "core/base/memory_limit.hpp"
 
 namespace lbpw {
-namespace {
-
-std::mutex blasMutex;
-int blasHolders = 0;
-int hostBlasThreads = 1;
-
-}  // namespace
-
-SerialBlas::SerialBlas() {
-  const std::scoped_lock lock(blasMutex);
-  if (blasHolders++ == 0 && (hostBlasThreads = openblas_get_num_threads()) > 1) openblas_set_num_threads(1);
-}
-
-SerialBlas::~SerialBlas() {
-  const std::scoped_lock lock(blasMutex);
-  if (--blasHolders == 0 && hostBlasThreads > 1) openblas_set_num_threads(hostBlasThreads);
-}
-
-void useFastestBlas() {
-  const std::int64_t targets = hwy::SupportedTargets();
-  if (gotoblas_dynamic_init == nullptr || openblas_get_corename() != std::string_view("Prescott") ||
-      (targets & HWY_AVX2) == 0 || std::getenv("OPENBLAS_CORETYPE") != nullptr)
-    return;
-  setenv("OPENBLAS_CORETYPE", (targets & HWY_AVX3) != 0 ? "SkylakeX" : "Haswell", 0);
-  gotoblas_dynamic_quit();
-  gotoblas_dynamic_init();
-  unsetenv("OPENBLAS_CORETYPE");
-}
 
 void limitThreads(int threads) {
   useFastestBlas();
   static const SerialBlas forGood;
   cv::setNumThreads(0);
+  if (memoryLimit()) mallopt(M_ARENA_MAX, 1);  // Else each thread sets 64 MiB of it aside.
   static std::optional<tbb::global_control> limit;
   limit.reset();
   if (threads > 0) limit.emplace(tbb::global_control::max_allowed_parallelism, threads);

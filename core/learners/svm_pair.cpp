@@ -7,6 +7,8 @@
 #include <memory>
 #include <mutex>
 
+#include "core/base/borrowed_setting.hpp"
+
 namespace lbpw {
 namespace {
 
@@ -21,8 +23,8 @@ void hearFromLibsvm(const char* text) {
 
 PairMachine solvePair(std::vector<svm_node*>& rows, int firstCount, int kernelType, double gamma, double cost,
                       const Job& job) {
-  static std::once_flag listening;
-  std::call_once(listening, svm_set_print_string_function, hearFromLibsvm);
+  static BorrowedSetting printing = borrowedHook(svm_set_print_string_function, hearFromLibsvm);
+  const std::scoped_lock listening(printing);
   constexpr std::size_t kLeastStoppedPair = 2000;
   solvingFor = rows.size() >= kLeastStoppedPair ? &job : nullptr;
   const auto forget = [](const Job** slot) { *slot = nullptr; };
