@@ -104,6 +104,20 @@ PixelRange floatRangeOf(const WhiteLevel& white) { return {white.floatBlack, whi
 /// Whether the training floats were counts, such as signed integers, which a file of another type may hold as well.
 bool floatsAreCounts(const WhiteLevel& white) { return white.floatWhite - white.floatBlack > 16; }
 
+/// What stood for white in the training floats, if they look like ordinary pictures: 255 or 1. Otherwise 0.
+double nominalWhite(const WhiteLevel& white) {
+  for (const double nominal : {kByteWhite, 1.0}) {
+    const double low = white.floatBlack / nominal, high = white.floatWhite / nominal;
+    if (low > -0.5 && high < 1.5 && high > (low > 2 / kByteWhite ? 0.1 : 0.75)) return nominal;
+  }
+  return 0;
+}
+
+/// The training floats' scale, for a picture whose values are `factor` times theirs.
+PixelScale scaleTimes(const WhiteLevel& white, double factor, bool uncertain = false) {
+  return scaleSpanning({white.floatBlack * factor, white.floatWhite * factor}, uncertain);
+}
+
 PixelScale scaleWithin(const PixelRange& training, const SampleLevels& sample) {
   const double reach = 1.5 * (training.white - training.black);
   return scaleSpanning(training,
@@ -128,7 +142,17 @@ PixelScale scaleOfWords(const SampleLevels& sample, const WhiteLevel& white) {
 
 PixelScale scaleOfFloats(const SampleLevels& sample, const WhiteLevel& white) {
   const PixelScale trained = scaleWithin(floatRangeOf(white), sample);
-  if (!trained.uncertain || floatRangeOf(white) != floatRangeOf({})) return trained;
+  const auto [low, high] = sample.bulk;
+  if (floatsAreCounts(white) && low < high && low > -0.5 && high < 1.5) {
+    // Fractions of 1, unless it is a frame without light.
+    return nominalWhite(white) == kByteWhite ? scaleTimes(white, 1 / kByteWhite, high < 0.25)
+                                             : scaleTimes(white, 1, true);
+  }
+  if (!trained.uncertain) return trained;
+  if (floatRangeOf(white) != floatRangeOf({})) {
+    const bool likeBytes = high > 16 && low > -0.5 * kByteWhite && high < 1.5 * kByteWhite;
+    return nominalWhite(white) == 1 && likeBytes ? scaleTimes(white, kByteWhite) : trained;
+  }
   if (white.integerWhite > kByteWhite) return scaleWithin({0, white.integerWhite}, sample);
   if (sample.bulk.black < 0 && sample.bulk.black < sample.bulk.white) return scaleSpanning(sample.bulk, true);
   return scaleSpanning({0, likelyWhite(sample)}, likelyWhite(sample) > kByteWhite);
@@ -194,6 +218,9 @@ PixelScale scaleOf(const SampleLevels& sample, const WhiteLevel& white, const st
   if (stated) return scaleSpanning({stated->black / unitOf(sample.coding), stated->white / unitOf(sample.coding)});
   if (sample.coding == PixelCoding::Words) return scaleOfWords(sample, white);
   if (sample.coding == PixelCoding::Floats) return scaleOfFloats(sample, white);
+  // Floats that hold an 8-bit picture, in the other of the two usual units.
+  if (sample.coding == PixelCoding::Fractions && nominalWhite(white) == kByteWhite) return scaleTimes(white, 1);
+  if (sample.coding == PixelCoding::Bytes && nominalWhite(white) == 1) return scaleTimes(white, kByteWhite);
   // A slice of a signed scan may lie in 0–255 by chance; no sample is spread over 16 bits or divided by 255 by chance.
   return holdsWholeBytes(sample) && floatsAreCounts(white) ? scaleSpanning(floatRangeOf(white)) : PixelScale{};
 }

@@ -67,6 +67,34 @@ TEST(Scale, OfASignedSliceThatLiesInTheRangeOfBytesIsThatOfItsNeighbours) {
   EXPECT_EQ(opened(noiseWithin(CV_16S, -5, 300), trainedOn({slice})).still().step, 1);
 }
 
+TEST(Scale, OfFloatsIsTheSameUpToOneAndUpTo255) {
+  for (const auto& [least, greatest] : {std::pair(0.0, 255.0), {60.5, 190.5}, {-20.0, 280.0}}) {
+    const cv::Mat levels = noiseWithin(CV_32F, least, greatest);
+    const cv::Mat fractions = levels / 255;
+    for (const WhiteLevel& white : {trainedOn({levels}), trainedOn({fractions})}) {
+      EXPECT_LT(levelsApart(opened(levels, white), opened(fractions, white)), 1e-3) << least;
+      EXPECT_FALSE(opened(levels, white).scaleIsUncertain || opened(fractions, white).scaleIsUncertain) << least;
+    }
+  }
+}
+
+TEST(Scale, OfRoundedFloatsInTheOtherUnitIsThatOfTraining) {
+  const cv::Mat levels = noiseWithin(CV_32F, 60, 190);
+  const cv::Mat fractions = levels / 255;
+  const cv::Mat rounded = converted(converted(levels, CV_8U), CV_32F);
+  const WhiteLevel ofLevels = trainedOn({levels}), ofFractions = trainedOn({fractions});
+  EXPECT_LT(levelsApart(opened(rounded / 255, ofLevels), opened(levels, ofLevels)), 1);
+  EXPECT_LT(levelsApart(opened(rounded, ofFractions), opened(fractions, ofFractions)), 1);
+}
+
+TEST(Scale, OfFractionsIsAGuessWhereTheyMayBeDarkCounts) {
+  const WhiteLevel counts = trainedOn({noiseWithin(CV_32F, 0, 4000)});
+  const Media dark = opened(noiseWithin(CV_32F, 0, 1), counts);
+  EXPECT_TRUE(dark.scaleIsUncertain);
+  EXPECT_DOUBLE_EQ(dark.still().step, (counts.floatWhite - counts.floatBlack) / 255);
+  EXPECT_TRUE(opened(noiseWithin(CV_32F, 0, 0.1), trainedOn({noiseWithin(CV_32F, 0, 255)})).scaleIsUncertain);
+}
+
 TEST(Scale, IsNotSetByAFewOutliers) {
   cv::Mat heights = noiseWithin(CV_32F, 100, 900);
   cv::Mat counts = noiseWithin(CV_16U, 0, 4095);
