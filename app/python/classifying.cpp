@@ -5,13 +5,11 @@
 #include "app/lbpw/output/result_output.hpp"
 #include "app/python/conversions.hpp"
 #include "core/analysis/maps.hpp"
-#include "core/codecs/names.hpp"
 #include "core/evaluation/check.hpp"
 #include "core/evaluation/preset.hpp"
 #include "core/evaluation/runner.hpp"
 #include "core/features/learned_summary_json.hpp"
 #include "core/image/feature_maps.hpp"
-#include "core/learners/landmark_plan.hpp"
 #include "core/tasks/classify/feature_extractor.hpp"
 #include "core/tasks/classify/landmark_training.hpp"
 #include "core/tasks/classify/model_state.hpp"
@@ -21,19 +19,6 @@ namespace lbpw::python {
 namespace {
 
 using Names = std::vector<std::string>;
-
-/// Classes are in the order in which a folder of them would be listed.
-Dataset labelledSamplesOf(const py::list& sources, const Names& labels, const Names& groups) {
-  Dataset dataset = samplesOf(sources);
-  Names& classes = dataset.classes = labels;
-  std::ranges::sort(classes, naturalLess);
-  classes.erase(std::unique(classes.begin(), classes.end()), classes.end());
-  for (std::size_t index = 0; index < dataset.samples.size(); ++index) {
-    dataset.samples[index].label = int(std::ranges::find(classes, labels.at(index)) - classes.begin());
-    if (!groups.empty()) dataset.samples[index].group = groups.at(index);
-  }
-  return dataset;
-}
 
 /// The command line's defaults for this kind of sample, with the caller's `settings` in their place.
 Experiment experimentOf(const std::string& settings, MediaKind kind) {
@@ -63,9 +48,8 @@ auto onCorpus(const std::string& settings, Dataset samples, const py::tuple& con
 }
 
 template <class Trained>
-Trained trainOn(const std::string& settings, const py::list& sources, const Names& labels, const Names& groups,
-                const py::tuple& control) {
-  return onCorpus(settings, labelledSamplesOf(sources, labels, groups), control,
+Trained trainOn(const std::string& settings, const py::object& given, const py::tuple& control) {
+  return onCorpus(settings, labelledSamplesOf(given), control,
                   [](const Experiment& experiment, const Corpus& corpus, const Job& job, Names& warnings) {
                     // They are about labels and validation, which features that learn nothing have no use for.
                     if (std::is_same_v<Trained, Model> || findMethod(experiment.methods.front().name).fit)
@@ -74,8 +58,7 @@ Trained trainOn(const std::string& settings, const py::list& sources, const Name
                   });
 }
 
-py::object evaluateOn(const std::string& settings, const py::list& sources, const Names& labels, const Names& groups,
-                      const py::tuple& control) {
+py::object evaluateOn(const std::string& settings, const py::object& given, const py::tuple& control) {
   const auto run = [](const Experiment& experiment, const Corpus& corpus, const Job& job, Names& warnings) {
     const ExperimentResult result = runExperiment(experiment, corpus, job);
     std::ranges::copy(result.dataset.warnings, std::back_inserter(warnings));
@@ -89,29 +72,24 @@ py::object evaluateOn(const std::string& settings, const py::list& sources, cons
     return nlohmann::json{
         {"report", cli::resultJson(result, false)}, {"dataset", result.dataset}, {"outcomes", std::move(outcomes)}};
   };
-  return objectOf(onCorpus(settings, labelledSamplesOf(sources, labels, groups), control, run));
+  return objectOf(onCorpus(settings, labelledSamplesOf(given), control, run));
 }
 
 bool isOneSmallImage(const Dataset& samples) {
   if (samples.samples.size() != 1 || !samples.samples[0].pixels) return false;
   const std::vector<cv::Mat>& frames = samples.samples[0].pixels->frames;
-  return frames.size() == 1 && frames[0].total() * frames[0].channels() <= 1'000'000;
+  return frames.size() == 1 && frames[0].total() * frames[0].channels() <= kBriefPixels;
 }
 
-py::tuple predictWith(const Model& model, const py::list& sources, const py::tuple& control) {
+py::list predictWith(const Model& model, const py::list& sources, const py::tuple& control) {
   const Dataset samples = samplesOf(sources);
   const Predictions found = released(
       control, [&](const Job& job) { return model.predict(samples, job); }, isOneSmallImage(samples));
   refuseSkipped(found.skipped);
   warnOf(found.warnings);
-  cv::Mat scores(int(found.predictions.size()), int(model.trainingData().classes.size()), CV_64F);
-  py::list labels, familiar;
-  for (int row = 0; const Prediction& prediction : found.predictions) {
-    std::ranges::copy(prediction.scores, scores.ptr<double>(row++));
-    labels.append(prediction.label);
-    familiar.append(prediction.familiar);
-  }
-  return py::make_tuple(labels, arrayOf(scores), familiar);
+  py::list rows;
+  for (const Prediction& one : found.predictions) rows.append(py::make_tuple(one.label, one.scores, one.familiar));
+  return rows;
 }
 
 py::list featuresWith(const FeatureExtractor& extractor, const py::list& sources, const py::tuple& control) {
@@ -128,20 +106,34 @@ py::list featuresWith(const FeatureExtractor& extractor, const py::list& sources
   return rows;
 }
 
+/// What `structures_` is made of. Only the stored form of `auto` has its thresholds.
+nlohmann::json summaryOfMethod(const Experiment& experiment, const LearnedSummary& learned, const InputSpec& input,
+                               const Descriptor& descriptor) {
+  nlohmann::json summary{{"experiment", experiment}, {"learned", learned}, {"white", whiteLevelToJson(input.white)}};
+  if (!learned.bank) return summary;
+  const nlohmann::json bank = descriptor.save();
+  summary.update({{"levelled", bank.at("levelled")}, {"coded_parts", nlohmann::json::array()}});
+  for (const nlohmann::json& member : bank.at("members")) {
+    const nlohmann::json& part = member.at("part");
+    if (part.contains("spaces") || part.contains("basis")) summary["coded_parts"].push_back(part);
+  }
+  return summary;
+}
+
 py::object summaryOfModel(const Model& model) {
   const std::optional<double> accuracy = model.validation().accuracy();
-  return objectOf({{"experiment", model.experiment()},
-                   {"learned", model.learned()},
-                   {"white", whiteLevelToJson(model.state().input.white)},
-                   {"classes", model.trainingData().classes},
-                   {"validation_accuracy", accuracy ? nlohmann::json(*accuracy) : nlohmann::json()}});
+  nlohmann::json summary =
+      summaryOfMethod(model.experiment(), model.learned(), model.state().input, *model.state().pipeline.descriptor);
+  summary.update({{"classes", model.trainingData().classes},
+                  {"validation_accuracy", accuracy ? nlohmann::json(*accuracy) : nlohmann::json()}});
+  return objectOf(summary);
 }
 
 py::object summaryOfExtractor(const FeatureExtractor& extractor) {
-  return objectOf({{"experiment", extractor.experiment()},
-                   {"learned", extractor.learned()},
-                   {"white", extractor.save().at("white")},
-                   {"dimension", extractor.dimension()}});
+  nlohmann::json summary =
+      summaryOfMethod(extractor.experiment(), extractor.learned(), extractor.input(), extractor.descriptor());
+  summary["blocks"] = extractor.blocks();
+  return objectOf(summary);
 }
 
 py::array evidenceWith(const Model& model, const py::tuple& source, std::optional<int> label,
@@ -153,10 +145,12 @@ py::array evidenceWith(const Model& model, const py::tuple& source, std::optiona
   }));
 }
 
-py::array sumsOfShard(const Model& pilot, const std::vector<int>& classSizes, const py::list& sources,
-                      const std::vector<int>& labels, const py::tuple& control) {
-  Dataset shard = samplesOf(sources);
-  for (std::size_t index = 0; index < shard.samples.size(); ++index) shard.samples[index].label = labels.at(index);
+py::array sumsOfShard(const Model& pilot, const std::vector<int>& classSizes, const py::object& given,
+                      const py::tuple& control) {
+  Dataset shard = labelledSamplesOf(given);
+  const Names& classes = pilot.trainingData().classes;
+  for (Sample& sample : shard.samples)
+    sample.label = int(std::ranges::find(classes, shard.classes.at(sample.label)) - classes.begin());
   return arrayOf(released(control, [&](const Job& job) { return lbpw::sumsOfShard(pilot, classSizes, shard, job); }));
 }
 
@@ -167,15 +161,8 @@ Model finishedFromSums(const Model& pilot, const std::vector<int>& classSizes, c
   return released(control, [&](const Job& job) { return modelFromSums(pilot, classSizes, most, rest, heldOut, job); });
 }
 
-py::tuple landmarkPlanOf(const std::vector<int>& labels, const std::vector<int>& units,
-                         const std::vector<int>& classSizes, int count, std::uint64_t seed) {
-  const LandmarkPlan plan = planLandmarks(labels, units, landmarkQuotas(classSizes, count), seed);
-  return py::make_tuple(plan.landmarks, plan.heldOut, plan.others, plan.waiting);
-}
-
-Model withMoreSamples(const Model& model, const py::list& sources, const Names& labels, const Names& groups,
-                      const py::tuple& control) {
-  Dataset samples = labelledSamplesOf(sources, labels, groups);
+Model withMoreSamples(const Model& model, const py::object& given, const py::tuple& control) {
+  Dataset samples = labelledSamplesOf(given);
   Model grown = released(control, [&](const Job& job) {
     const InputSpec& input = model.state().input;
     const Corpus corpus =
@@ -202,8 +189,6 @@ void bindClassifying(py::module_& module) {
       .def_static("train", trainOn<FeatureExtractor>)
       .def("summary", summaryOfExtractor)
       .def("features", featuresWith);
-  module.def("most_landmarks", [](int classes) { return ClassifierSettings().mostLandmarks(classes); });
-  module.def("plan_landmarks", landmarkPlanOf);
   module.def("evaluate", evaluateOn);
   module.def("learns", [](const std::string& method) { return bool(findMethod(MethodSpec::parse(method).name).fit); });
   module.def("takes_classifier", [](const std::string& method) { return takesClassifier(MethodSpec::parse(method)); });

@@ -1,5 +1,6 @@
 #include "app/python/conversions.hpp"
 
+#include <pybind11/stl.h>
 #include <tbb/task_arena.h>
 
 #include <algorithm>
@@ -7,8 +8,10 @@
 #include <chrono>
 #include <future>
 #include <mutex>
+#include <opencv2/core/utility.hpp>
 
 #include "core/base/error.hpp"
+#include "core/codecs/names.hpp"
 
 namespace lbpw::python {
 namespace {
@@ -22,6 +25,23 @@ int depthOf(const py::array& array) {
   if (found == kDepthNames.end()) throw py::type_error("The array's type is not one that the core takes.");
   return int(found - kDepthNames.begin());
 }
+
+/// OpenCV's own threads would not heed `n_jobs`, so it has none while a call runs. The GIL guards the count.
+class SerialOpenCv {
+ public:
+  SerialOpenCv() {
+    if (holders_++ == 0 && (hostThreads_ = cv::getNumThreads()) > 1) cv::setNumThreads(1);
+  }
+  ~SerialOpenCv() {
+    if (--holders_ == 0 && hostThreads_ > 1) cv::setNumThreads(hostThreads_);
+  }
+  SerialOpenCv(const SerialOpenCv&) = delete;
+  SerialOpenCv& operator=(const SerialOpenCv&) = delete;
+
+ private:
+  static inline int holders_ = 0;
+  static inline int hostThreads_ = 1;
+};
 
 }  // namespace
 
@@ -63,6 +83,24 @@ Dataset samplesOf(const py::list& sources) {
   return dataset;
 }
 
+Dataset labelledSamplesOf(const py::object& samples) {
+  if (samples.is_none()) return {};
+  using Names = std::optional<std::vector<std::string>>;
+  const auto [sources, labels, groups, weights] =
+      samples.cast<std::tuple<py::list, Names, Names, std::optional<std::vector<double>>>>();
+  Dataset dataset = samplesOf(sources);
+  std::vector<std::string>& classes = dataset.classes = labels.value_or(dataset.classes);
+  std::ranges::sort(classes, naturalLess);
+  classes.erase(std::unique(classes.begin(), classes.end()), classes.end());
+  for (std::size_t index = 0; Sample & sample : dataset.samples) {
+    if (labels) sample.label = int(std::ranges::find(classes, labels->at(index)) - classes.begin());
+    if (groups) sample.group = groups->at(index);
+    if (weights) sample.weight = weights->at(index);
+    ++index;
+  }
+  return dataset;
+}
+
 py::object objectOf(const nlohmann::json& json) {
   if (json.is_object()) {
     py::dict fields;
@@ -91,6 +129,7 @@ void runReleased(const py::tuple& control, const std::function<void(const Job&)>
   constexpr std::chrono::milliseconds kBetweenLooks{50};
   const py::object listener = control[0];
   const int threads = control[1].cast<int>();
+  const SerialOpenCv serial;
   std::mutex mutex;
   Progress latest;
   std::stop_source stop;

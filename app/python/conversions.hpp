@@ -23,9 +23,14 @@ py::array arrayOf(const cv::Mat& mat);
 Sample sampleOf(const py::handle& source);
 /// The same for a list of them, without labels.
 Dataset samplesOf(const py::list& sources);
+/// The same for `Samples`, with classes in the order in which a folder of them would be listed. None gives no samples.
+Dataset labelledSamplesOf(const py::object& samples);
 
 /// Text is decoded as file names are, so that every path survives.
 py::object objectOf(const nlohmann::json& json);
+
+/// Work on one image of no more values than this is brief.
+constexpr std::size_t kBriefPixels = 1'000'000;
 
 /// Runs `work` without the GIL, on as many threads as the `Control` allows. Meanwhile this thread tells the control's
 /// listener of progress and lets Python handle signals; what either raises stops the work and is raised here.
@@ -56,6 +61,8 @@ py::class_<T> storedClass(py::module_& module, const char* name) {
                       [](const py::bytes& bytes) { return T::restore(unpickled(bytes)); }));
 }
 
+void bindCodes(py::module_& module);
+void bindSharding(py::module_& module);
 void bindClassifying(py::module_& module);
 void bindPixelModels(py::module_& module);
 

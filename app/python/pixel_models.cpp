@@ -1,8 +1,12 @@
+#include <pybind11/stl.h>
+
 #include <algorithm>
 
 #include "app/python/conversions.hpp"
 #include "core/base/error.hpp"
 #include "core/codecs/decode.hpp"
+#include "core/codecs/prepared_sample.hpp"
+#include "core/codecs/stored_frame.hpp"
 #include "core/dataset/dataset_json.hpp"
 #include "core/dataset/inspect_layout.hpp"
 #include "core/features/dense/tiles.hpp"
@@ -90,11 +94,38 @@ py::array probabilitiesWith(const Segmenter& model, const py::tuple& source, con
   }));
 }
 
-py::tuple inspectWith(const Inspector& model, const py::tuple& source, const py::tuple& control) {
+template <bool kMap>
+py::object inspectWith(const Inspector& model, const py::tuple& source, const py::tuple& control) {
   const Inspection found = onPicture(model.input(), source, control, [&](const Picture& picture, const Job& job) {
     return model.inspect(picture, job);
   });
-  return py::make_tuple(found.score, arrayOf(found.map));
+  return kMap ? py::object(arrayOf(found.map)) : py::float_(found.score);
+}
+
+py::object regionOf(const Inspector& model) {
+  const nlohmann::json saved = model.save();
+  if (!saved.contains("region")) return py::none();
+  const std::vector<std::uint8_t>& pixels = saved["region"].at("pixels").get_binary();
+  return arrayOf(cv::Mat(pixels).reshape(1, saved["region"].at("rows").get<int>()));
+}
+
+/// The model for the parts of one image, of which `source` is a fair sample; and whether its last band is alpha.
+py::tuple onScaleOf(const Segmenter& model, const py::tuple& source, const py::tuple& control) {
+  const SampleSource sample = sampleOf(source).source();
+  PixelInput input = model.input();
+  input.preprocessing.range = onPicture(input, source, control, [&](const Picture& picture, const Job& job) {
+    const SampleLevels levels = PreparedSample(sample, {input.preprocessing}, job).facts().levels;
+    const double unit = levels.storedAsBytes ? 1 : unitOf(levels.coding);
+    return PixelRange{picture.black * unit, (picture.black + 255 * picture.step) * unit};
+  });
+  return py::make_tuple(model.withInput(input), !frameOfArray(sample.pixels->frames.front(), true).alpha.empty());
+}
+
+template <auto kAnswer, class Trained>
+py::list forEachSource(const Trained& model, const py::list& sources, const py::tuple& control) {
+  py::list answers;
+  for (const py::handle source : sources) answers.append(kAnswer(model, source.cast<py::tuple>(), control));
+  return answers;
 }
 
 nlohmann::json summaryOfCodes(const TextureCodes& codes, const PixelInput& input) {
@@ -132,12 +163,18 @@ void bindPixelModels(py::module_& module) {
   storedClass<Segmenter>(module, "Segmenter")
       .def_static("train", trainSegmenter)
       .def("summary", summaryOfSegmenter)
-      .def("segment", segmentWith)
-      .def("probabilities", probabilitiesWith);
+      .def("segment", forEachSource<segmentWith, Segmenter>)
+      .def("on_scale_of", onScaleOf)
+      .def("probabilities", forEachSource<probabilitiesWith, Segmenter>);
   storedClass<Inspector>(module, "Inspector")
       .def_static("train", trainInspector)
       .def("summary", summaryOfInspector)
-      .def("inspect", inspectWith);
+      .def("scores", forEachSource<inspectWith<false>, Inspector>)
+      .def("maps", forEachSource<inspectWith<true>, Inspector>)
+      .def("region", regionOf)
+      .def("with_threshold", [](const Inspector& model, double threshold) {
+        return threshold == model.threshold() ? model : model.withThreshold(threshold);
+      });
   module.def("read_labels", maskOfFile);
   module.def("read_mask", [](const std::string& file) { return arrayOf(readBinaryMask(file)); });
 }

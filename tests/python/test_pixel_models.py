@@ -1,13 +1,15 @@
 import functools
 import pickle
 from pathlib import Path
+from typing import Any
 
 import dask.array
 import numpy as np
 from PIL import Image
 from pytest import mark, warns
+from sklearn.metrics import get_scorer
 from sklearn.model_selection import cross_val_score
-from weaves import Array, lbpw, weave
+from weaves import Array, lbpw, tinted, weave
 
 from lbpw import LBPInspector, LBPSegmenter, LBPWarning, load
 
@@ -52,6 +54,60 @@ def test_chunks_of_a_dask_array_join_without_seams() -> None:
     image = np.tile(patchwork(20, 50)[0], (7, 8))
     lazy = segmenter().predict_chunks(dask.array.from_array(image, chunks=(170, 190)))
     np.testing.assert_array_equal(lazy.compute(), segmenter().predict([image])[0])
+
+
+def test_chunks_share_the_scale_and_the_bands_of_the_whole_image() -> None:
+    def deep(pixels: Array) -> Array:
+        return pixels.astype(np.uint16) * 16 + pixels[::-1] % 16
+
+    def with_fourth(pixels: Array, fourth: Array) -> Array:
+        return np.dstack([tinted(pixels), fourth.astype(np.uint8)])
+    training, labels = patchwork(0)
+    image = np.tile(patchwork(20, 50)[0], (1, 12))
+    lit = np.arange(600) >= 400 + np.zeros((50, 1))
+    cases = [(training, np.where(lit, deep(image), deep(image) // 20)),
+             (training, np.where(lit, image + 0.5, image / 300)),
+             (tinted(training), tinted(image) * lit[..., None]),
+             (tinted(training), with_fourth(image, 255 * lit)),
+             (with_fourth(training, training[::-1]), with_fourth(image, image * (np.arange(600) < 330)))]
+    for known, new in cases:
+        model = LBPSegmenter("filters").fit([known], [labels])
+        whole = model.predict([new])[0]
+        chunked = model.predict_chunks(dask.array.from_array(new, chunks=(50, 120, 2)[:new.ndim])).compute()
+        assert chunked.tolist() == whole.tolist()
+
+
+def stained(count: int = 10) -> tuple[Array, Array]:
+    images = np.stack([weave(20, seed, 48, noise=6) for seed in range(count)])
+    images[8:, 20:32, 30:42] = 30
+    return images, np.arange(count) >= 8
+
+
+def test_roc_auc_is_right_for_every_way_to_label_defects() -> None:
+    images, defective = stained()
+    conventions: list[Any] = [(0, 1), (1, -1), ("good", "defective"), ("good", "crack"), ("good", "stain")]
+    for good, bad in conventions:
+        labels = np.where(defective, bad, good)
+        model = LBPInspector("filters").fit(images[[0, 1, 2, 8]], labels[[0, 1, 2, 8]])
+        assert get_scorer("roc_auc")(model, images[5:], labels[5:]) == model.score(images[5:], labels[5:]) == 1
+        assert model.predict(images[9:]).tolist() == ["defective" if good == "good" else bad]
+        assert (model.classes_[(model.decision_function(images[5:]) > 0) * 1] == model.predict(images[5:])).all()
+
+
+def test_a_threshold_set_by_hand_and_the_parameters_are_kept(tmp_path: Path) -> None:
+    images = stained()[0]
+    region = np.pad(np.full((40, 40), 255, np.uint8), 4)
+    model = LBPInspector("fixed:bits=4", region=region, random_state=3).fit(images[:3], [0, 0, 0])
+    assert model.predict(images[9:]).tolist() == [1]
+    model.threshold_ = model.anomaly_scores(images[9:])[0] + 1
+    model.save(tmp_path / "m.lbpm")
+    for one in model, load(tmp_path / "m.lbpm"), pickle.loads(pickle.dumps(model)):
+        assert one.threshold_ == model.threshold_ and one.predict(images[9:]).tolist() == [0]
+        np.testing.assert_equal(one.get_params(), model.get_params())
+    image, labels = patchwork(0)
+    strokes = LBPSegmenter("filters", scribbles=True, random_state=3).fit([image], [labels + 1])
+    strokes.save(tmp_path / "m.lbpm")
+    assert load(tmp_path / "m.lbpm").get_params() == strokes.get_params()
 
 
 def test_an_inspector_finds_a_stain_as_the_command_line_does(tmp_path: Path) -> None:

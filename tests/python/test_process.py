@@ -1,4 +1,5 @@
 """The package as a guest in a Python process."""
+import ctypes
 import importlib
 import re
 import runpy
@@ -11,7 +12,7 @@ from pytest import CaptureFixture, MonkeyPatch, raises
 from threadpoolctl import threadpool_info, threadpool_limits
 from weaves import ROOT, weaves
 
-from lbpw import LBPClassifier, _libraries
+from lbpw import LBPClassifier, _core, _libraries
 
 IMAGES, LABELS = weaves()
 
@@ -53,6 +54,13 @@ def test_threads_change_neither_the_result_nor_the_hosts_settings() -> None:
         one, many = (LBPClassifier("mcmi", n_jobs=n).fit(IMAGES, LABELS).predict_proba(IMAGES) for n in (1, None))
         assert threadpool_info() == before
     np.testing.assert_array_equal(one, many)
+
+
+def test_opencv_has_no_threads_of_its_own_while_a_call_runs() -> None:
+    threads_of_opencv = ctypes.CDLL(_core.__file__)._ZN2cv13getNumThreadsEv
+    before, meanwhile = threads_of_opencv(), set()
+    LBPClassifier("lbp", n_jobs=1, progress=lambda *_: meanwhile.add(threads_of_opencv())).fit(IMAGES, LABELS)
+    assert max(meanwhile) <= 1 and threads_of_opencv() == before
 
 
 def test_a_missing_library_names_its_package(monkeypatch: MonkeyPatch) -> None:

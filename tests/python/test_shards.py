@@ -8,10 +8,10 @@ from typing import Any
 import dask.array
 import numpy as np
 from distributed import Client, LocalCluster
-from pytest import fixture, raises
+from pytest import fixture, raises, warns
 from weaves import lbpw, weaves, write_dataset
 
-from lbpw import LBPClassifier, LBPFeatures
+from lbpw import LBPClassifier, LBPFeatures, LBPWarning
 
 IMAGES, LABELS = weaves(100, noise=75)
 NEW, NEW_LABELS = weaves(100, seed=1, noise=75)
@@ -73,6 +73,22 @@ def test_a_cluster_gives_the_local_model_predictions_and_features(client: Any) -
     np.testing.assert_array_equal(features.transform(NEW, client=client), features.transform(NEW))
     with raises(ValueError, match="image 299"):
         local.predict([*NEW[1:], NEW[0, :2]], client=client)
+
+
+def test_duplicates_stay_together_on_a_cluster_and_the_workers_warnings_arrive(client: Any) -> None:
+    originals, labels = weaves(12, noise=75)
+    images = np.concatenate([originals, originals, originals[:, :, ::-1], originals // 2 + 60])
+    groups = np.arange(144) % 36 // 2
+    for given in None, groups:
+        with warns(LBPWarning, match="duplicate|cop"):
+            local = LBPClassifier("lbp", landmarks=60).fit(images, np.tile(labels, 4), groups=given)
+        with warns(LBPWarning, match="duplicate|cop") as caught:
+            remote = LBPClassifier("lbp", landmarks=60).fit(images, np.tile(labels, 4), groups=given, client=client)
+        assert any("36 exact duplicates" in str(one.message) and one.filename == __file__ for one in caught)
+        assert remote.validation_accuracy_ == local.validation_accuracy_
+        np.testing.assert_allclose(remote.predict_proba(NEW[::10]), local.predict_proba(NEW[::10]), atol=1e-3)
+    with warns(LBPWarning, match="scale of 'image 1' is a guess"):
+        local.predict([NEW[0], NEW[1].astype(np.uint16) * 9], client=client)
 
 
 def test_losing_a_worker_midway_changes_nothing(client: Any, tmp_path: Path) -> None:

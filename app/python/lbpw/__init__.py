@@ -11,8 +11,9 @@ from lbpw._evaluation import Evaluation, evaluate
 from lbpw._features import LBPFeatures
 from lbpw._inspector import LBPInspector
 from lbpw._loading import load
+from lbpw._patterns import local_binary_pattern
 from lbpw._segmenter import LBPSegmenter
 from lbpw._structure import Structure
 
 __all__ = ["Evaluation", "LBPClassifier", "LBPFeatures", "LBPInspector", "LBPSegmenter", "LBPWarning", "Structure",
-           "__version__", "evaluate", "load"]
+           "__version__", "evaluate", "load", "local_binary_pattern"]

@@ -7,14 +7,18 @@ import operator
 import os
 import sys
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, Union
 
 import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils import check_random_state
+from sklearn.utils.validation import check_is_fitted
 
 from lbpw import _core
+from lbpw._images import Batch, ChannelAxis, Images, Path
 
 if TYPE_CHECKING:
     from lbpw._core import Control
@@ -24,13 +28,28 @@ Seed = Union[int, np.random.RandomState, None]
 
 CORES = os.cpu_count() or 1
 
+held_warnings: ContextVar[list[str] | None] = ContextVar("held_warnings", default=None)
+
 
 class LBPWarning(UserWarning):
     """Something about the data or the settings that does not stop the work."""
 
 
+@contextmanager
+def holding_warnings() -> Iterator[list[str]]:
+    """Lists this thread's warnings, for a caller in another process."""
+    messages: list[str] = []
+    earlier = held_warnings.set(messages)
+    try:
+        yield messages
+    finally:
+        held_warnings.reset(earlier)
+
+
 def warn(message: str) -> None:
     """Warns at the caller's line, outside this package."""
+    if (held := held_warnings.get()) is not None:
+        return held.append(message)
     level, frame = 1, sys._getframe()
     while frame.f_back is not None and frame.f_globals.get("__name__", "").startswith("lbpw."):
         level, frame = level + 1, frame.f_back
@@ -117,13 +136,42 @@ def pixel_settings_of(method: str, bands: Sequence[int] | None, pixel_range: tup
 
 
 class ImageEstimator(BaseEstimator):  # type: ignore[misc]
-    """Tells scikit-learn that the samples are images or paths, and not rows of a table."""
+    """Tells scikit-learn that the samples are images or paths, and what goes with them into each fold."""
 
+    __metadata_request__fit = __metadata_request__partial_fit = {"masks": True, "groups": True}
+    __metadata_request__predict = __metadata_request__predict_proba = {"masks": True}
+    __metadata_request__decision_function = __metadata_request__transform = __metadata_request__score = {"masks": True}
+
+    channel_axis: ChannelAxis
     progress: Progress
     n_jobs: int | None
+    _had_masks = False
 
     def _control(self) -> Control:
         return control_of(self.progress, self.n_jobs)
+
+    def _training_batch(self, X: Images, masks: Images | None, groups: Any) -> Batch:
+        self._had_masks = masks is not None
+        return Batch.of(X, masks, self.channel_axis, groups)
+
+    def _new_batch(self, X: Images, masks: Images | None) -> Batch:
+        check_is_fitted(self)
+        batch = Batch.of(X, masks, self.channel_axis)
+        if self._had_masks and masks is None and not any(hasattr(one, "mask") for one in batch.images[:1]):
+            warn("It was trained with masks, and these images have none. Cross-validation passes masks= on to score "
+                 "only after sklearn.set_config(enable_metadata_routing=True), and never to a named scorer; masked "
+                 "arrays always keep theirs. For whole images, pass masks=[None] * len(X).")
+        return batch
+
+    def _save(self, model: Any, path: Path) -> None:
+        """Adds what only Python has: its labels' values and type, and the parameters as they were given."""
+        parameters = {name: list(value.items()) if isinstance(value, dict) else value
+                      for name, value in self.get_params().items()
+                      if name not in ("progress", "region") and not isinstance(value, np.random.RandomState)}
+        classes = np.array(self.classes_.tolist())
+        notes = {"parameters": parameters, "classes": classes.astype(str) if classes.dtype.kind == "S" else classes,
+                 "type": self.classes_.dtype.name if self.classes_.dtype.kind in "biuf" else None}
+        _core.save(model, os.fsencode(path), json.dumps(notes, default=lambda value: np.asarray(value).tolist()))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

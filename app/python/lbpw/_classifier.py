@@ -1,27 +1,40 @@
 from __future__ import annotations
 
-import os
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+import copy
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import ClassifierMixin
+from sklearn.metrics import accuracy_score
+from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.validation import check_is_fitted
 
 from lbpw import _core
-from lbpw._base import ImageEstimator, Progress, Seed, experiment_of, preprocessing_of, seed_of, whole
-from lbpw._images import Array, Batch, Image, Images, Path, encoded, group_names, names_of, source_of
-from lbpw._shards import Runner, map_shards
+from lbpw._base import ImageEstimator, Progress, Seed, experiment_of, preprocessing_of, seed_of, warn, whole
+from lbpw._images import Array, Batch, ChannelAxis, Image, Images, Path, encoded, names_of, source_of
+from lbpw._shards import Runner, map_samples
 from lbpw._structure import structures_of_method
 from lbpw._training import core_order, train
 
-if TYPE_CHECKING:
-    from lbpw._core import Control
 
-
-def predict_shard(model: _core.Model, batch: Batch, control: Control) -> tuple[list[int], Array, list[bool | None]]:
-    return model.predict(batch.sources(), control)
+def weighted(batch: Batch, classes: Array, labels: Array, sample_weight: Any, class_weight: Any) -> Batch:
+    """The samples with their labels and weights, without those that weigh nothing."""
+    weights = np.asarray(1 if sample_weight is None else sample_weight, float)
+    if weights.shape not in ((), (len(batch),)):
+        raise ValueError(f"There are {len(batch)} images, but sample_weight has the shape {weights.shape}.")
+    weights = np.broadcast_to(weights, len(batch))
+    if class_weight == "balanced":
+        totals = np.bincount(labels, weights)
+        weights = weights * totals.sum() / np.count_nonzero(totals) / np.where(totals > 0, totals, 1)[labels]
+    elif class_weight is not None:
+        weights = weights * compute_class_weight(class_weight, classes=classes, y=classes[labels])[labels]
+    if not (np.isfinite(weights).all() and weights.min() >= 0 and weights.any()):
+        raise ValueError("The weights must be finite, not negative, and not all zero.")
+    batch = replace(batch.labelled(classes[labels]), weights=weights.tolist())
+    return batch if weights.all() else batch.part(np.flatnonzero(weights).tolist())
 
 
 class LBPClassifier(ClassifierMixin, ImageEstimator):  # type: ignore[misc]
@@ -45,6 +58,8 @@ class LBPClassifier(ClassifierMixin, ImageEstimator):  # type: ignore[misc]
     landmarks : int, optional
         Keep at most this many training samples, and learn from the others in linear time and bounded memory.
         By default 12,000 for "auto" and "ridge" and on a cluster; the other classifiers keep all.
+    class_weight : dict or "balanced", optional
+        Multiplies the weights of each class's samples.
     resize : int or (rows, columns), optional
         The shortest side, or the exact size, that every image is given.
     tan_triggs : bool
@@ -53,6 +68,9 @@ class LBPClassifier(ClassifierMixin, ImageEstimator):  # type: ignore[misc]
         The bands to use, counted from 1.
     pixel_range : (black, white), optional
         For pixels deeper than 8 bits. By default the training images tell.
+    channel_axis : int, None or "auto"
+        Where an array has its bands: 0 for first, -1 for last, or None if three axes are a grey clip. "auto" takes a
+        short last axis, and refuses other shapes.
     random_state : int, RandomState or None
     n_jobs : int, optional
         The most threads; by default one a core. Results do not depend on it.
@@ -68,12 +86,19 @@ class LBPClassifier(ClassifierMixin, ImageEstimator):  # type: ignore[misc]
         On samples held out inside the training set.
     """
 
+    __metadata_request__fit = __metadata_request__partial_fit = {"sample_weight": True}
+    __metadata_request__score = {"sample_weight": True}
+
+    _declared: Array | None = None
+    _waiting: Batch | None = None  # What `partial_fit` was given before a second class came.
+
     def __init__(self, method: str = "auto", *, classifier: str | None = None, cost: float | None = None,
                  gamma: float | None = None, pca: int | None = None, neighbours: int | None = None,
-                 search: bool = False, landmarks: int | None = None, resize: int | tuple[int, int] | None = None,
+                 search: bool = False, landmarks: int | None = None,
+                 class_weight: Mapping[Any, float] | str | None = None, resize: int | tuple[int, int] | None = None,
                  tan_triggs: bool = False, bands: Sequence[int] | None = None,
-                 pixel_range: tuple[float, float] | None = None, random_state: Seed = 1, n_jobs: int | None = None,
-                 progress: Progress = False) -> None:
+                 pixel_range: tuple[float, float] | None = None, channel_axis: ChannelAxis = "auto",
+                 random_state: Seed = 1, n_jobs: int | None = None, progress: Progress = False) -> None:
         self.method = method
         self.classifier = classifier
         self.cost = cost
@@ -82,24 +107,30 @@ class LBPClassifier(ClassifierMixin, ImageEstimator):  # type: ignore[misc]
         self.neighbours = neighbours
         self.search = search
         self.landmarks = landmarks
+        self.class_weight = class_weight
         self.resize = resize
         self.tan_triggs = tan_triggs
         self.bands = bands
         self.pixel_range = pixel_range
+        self.channel_axis = channel_axis
         self.random_state = random_state
         self.n_jobs = n_jobs
         self.progress = progress
 
-    def fit(self, X: Images, y: ArrayLike, *, groups: ArrayLike | None = None, masks: Images | None = None,
-            client: Any = None) -> LBPClassifier:
+    def fit(self, X: Images, y: ArrayLike, sample_weight: ArrayLike | None = None, *, groups: ArrayLike | None = None,
+            masks: Images | None = None, client: Any = None) -> LBPClassifier:
         """Learns from images `X` and their labels `y`.
 
         Samples that share one of `groups` stay together in the validation that calibrates the probabilities. Only the
         pixels where an image's mask is not 0 count. With a Dask `client`, its workers read and describe the images.
         """
-        batch = Batch.of(X, masks)
+        batch = self._training_batch(X, masks, groups)
         classes, labels = encoded(y, len(batch))
-        landmarks = whole("landmarks", self.landmarks) or _core.most_landmarks(len(classes))
+        self._declared = self._waiting = None
+        return self._train(weighted(batch, classes, labels, sample_weight, self.class_weight), classes, client)
+
+    def _train(self, batch: Batch, classes: Array, client: Any = None) -> LBPClassifier:
+        landmarks = whole("landmarks", self.landmarks) or _core.most_landmarks(len(set(batch.labels or ())))
         classifier = self.classifier
         bounded = self.landmarks is not None or (client is not None and len(batch) > landmarks)
         if bounded and _core.takes_classifier(self.method):
@@ -111,42 +142,70 @@ class LBPClassifier(ClassifierMixin, ImageEstimator):  # type: ignore[misc]
         settings = experiment_of([self.method], preprocessing, seed, classifier=classifier, cost=self.cost,
                                  gamma=self.gamma, pca=self.pca, neighbours=self.neighbours, search=self.search,
                                  landmarks=self.landmarks)
-        return self._adopt(train(settings, batch, names_of(classes), labels, group_names(groups, len(batch)), landmarks,
-                                 seed, Runner(client, self._control())), classes)
+        return self._adopt(train(settings, batch, landmarks, seed, Runner(client, self._control())), classes)
 
-    def partial_fit(self, X: Images, y: ArrayLike, classes: ArrayLike | None = None, *,
-                    groups: ArrayLike | None = None, masks: Images | None = None) -> LBPClassifier:
-        """Adds images to what it has learned, without the earlier ones; the first call is `fit`.
+    def partial_fit(self, X: Images, y: ArrayLike, classes: ArrayLike | None = None,
+                    sample_weight: ArrayLike | None = None, *, groups: ArrayLike | None = None,
+                    masks: Images | None = None) -> LBPClassifier:
+        """Adds images to what it has learned, without the earlier ones. The first two classes fix the structures.
 
-        The structures stay as they are. Labels may be new at any time, so `classes` is not needed and is ignored.
+        `classes` names all labels that will come: they are `classes_` from then on, and any other is refused. Without
+        it, labels may be new at any time.
         """
-        if not hasattr(self, "classes_"):
-            return self.fit(X, y, groups=groups, masks=masks)
-        batch = Batch.of(X, masks)
+        if isinstance(self.class_weight, str):
+            raise ValueError("partial_fit cannot know the classes' sizes. Give class_weight as a dict, not 'balanced'.")
+        batch = self._training_batch(X, masks, groups)
         given, labels = encoded(y, len(batch))
-        model = self._model.with_samples(batch.sources(), names_of(given[labels]), group_names(groups, len(batch)),
-                                         self._control())
-        new = set(map(os.fsencode, model.summary()["classes"][len(self.classes_):]))
-        added = given[[name in new for name in names_of(given)]]
-        known = np.union1d(self.classes_, added) if len(added) else self.classes_
-        if set(names_of(known)) != {*names_of(self.classes_), *new} or known.dtype.kind not in (
-                self.classes_.dtype.kind, "O"):
-            raise ValueError(f"The new label {added.tolist()[0]!r} is of another type than {self.classes_.tolist()}.")
-        return self._adopt(model, known)
+        declared = self._declared if classes is None else np.unique(np.asarray(classes))
+        if declared is not None and self._declared is not None and not np.array_equal(declared, self._declared):
+            raise ValueError(f"classes={declared.tolist()} is not the same as before, {self._declared.tolist()}.")
+        earlier = getattr(self, "classes_", given[:0])
+        known = np.union1d(earlier, given) if declared is None else declared
+        if strays := {*earlier.tolist(), *given.tolist()} - set(known.tolist()):
+            raise ValueError(f"The label {strays.pop()!r} is not among the classes {known.tolist()}." if declared is not
+                             None else f"The labels {given.tolist()} are of another type than {earlier.tolist()}.")
+        if set(known.tolist()) == set(earlier.tolist()):
+            known = earlier
+        elif not set(names_of(earlier)) <= set(names_of(known)):
+            raise ValueError(f"The labels {known.tolist()} are of another type than {earlier.tolist()}.")
+        class_weight = {one: (self.class_weight or {}).get(one, 1) for one in known.tolist()}
+        batch = weighted(batch, known, np.searchsorted(known, given)[labels], sample_weight, class_weight)
+        if self.__sklearn_is_fitted__():
+            try:
+                self._adopt(self._model.with_samples(batch.samples(), self._control()), known)
+            except ValueError as error:  # A second pass over the data adds nothing, and is no mistake.
+                if not str(error).startswith("There is no sample to add"):
+                    raise
+                warn(str(error))
+        else:
+            batch = batch if self._waiting is None else self._waiting.followed_by(batch)
+            waits = len(set(batch.labels or ())) < 2
+            if not waits:
+                self._train(batch, known)
+            self.classes_, self._waiting = known, copy.deepcopy(batch) if waits else None
+        self._declared = declared
+        return self
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_model")
 
     def _adopt(self, model: _core.Model, classes: Array) -> LBPClassifier:
         summary = model.summary()
         self._model = model
         self._order = np.array(core_order(model, names_of(classes)))
         self.classes_ = classes
-        self.structures_ = structures_of_method(summary)
+        self.structures_ = structures_of_method(summary, self.channel_axis)
         self.validation_accuracy_: float | None = summary["validation_accuracy"]
         return self
 
     def _answers(self, field: int, X: Images, masks: Images | None, client: Any) -> Array:
-        check_is_fitted(self)
-        shards = map_shards(predict_shard, self._model, Batch.of(X, masks), client, self._control())
-        return np.concatenate([shard[field] for shard in shards])
+        batch = self._new_batch(X, masks)
+        return np.array([one[field] for one in map_samples(self._model, "predict", batch, client, self._control())])
+
+    def _by_class(self, values: Array, unseen: float) -> Array:
+        columns = np.full((len(values), len(self.classes_)), unseen, float)
+        columns[:, self._order] = values
+        return columns
 
     def predict(self, X: Images, *, masks: Images | None = None, client: Any = None) -> Array:
         """The label of each image."""
@@ -156,7 +215,12 @@ class LBPClassifier(ClassifierMixin, ImageEstimator):  # type: ignore[misc]
 
     def predict_proba(self, X: Images, *, masks: Images | None = None, client: Any = None) -> Array:
         """Calibrated probabilities: a row for each image, and a column for each of `classes_`."""
-        return self._answers(1, X, masks, client)[:, np.argsort(self._order)]
+        return self._by_class(self._answers(1, X, masks, client), 0)
+
+    def score(self, X: Images, y: ArrayLike, sample_weight: ArrayLike | None = None, *,
+              masks: Images | None = None) -> float:
+        """The share of the images that get their label."""
+        return float(accuracy_score(y, self.predict(X, masks=masks), sample_weight=sample_weight))
 
     def is_familiar(self, X: Images, *, masks: Images | None = None, client: Any = None) -> Array:
         """Whether each image is like the training images. If it is not, its label means little."""
@@ -175,10 +239,9 @@ class LBPClassifier(ClassifierMixin, ImageEstimator):  # type: ignore[misc]
         if label is not None and label not in classes:
             raise ValueError(f"The model has no class {label!r}; it has {self.classes_.tolist()}.")
         index = None if label is None else classes.index(label)
-        return self._model.evidence(source_of(image, mask), index, self._control())
+        return self._model.evidence(source_of(image, mask, "the image", self.channel_axis), index, self._control())
 
     def save(self, path: Path) -> None:
         """Writes a model file that `load`, the command line and the window read."""
         check_is_fitted(self)
-        kind = np.array(self.classes_.tolist()).dtype if self.classes_.dtype == object else self.classes_.dtype
-        _core.save_classifier(self._model, os.fsencode(path), kind.name if kind.kind in "biuf" else "")
+        self._save(self._model, path)

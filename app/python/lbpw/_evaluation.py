@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from lbpw import _core
 from lbpw._base import Progress, Seed, control_of, experiment_of, preprocessing_of, seed_of, warn, whole
-from lbpw._images import Batch, Images, Path, encoded, existing, group_names, is_path, names_of
+from lbpw._images import Batch, ChannelAxis, Images, Path, encoded, existing, is_path, names_of
 
 
 @dataclass(frozen=True, repr=False)
@@ -45,8 +45,8 @@ def evaluate(X: Images | Path, y: ArrayLike | None = None, *, methods: str | Seq
              classifier: str | None = None, cost: float | None = None, gamma: float | None = None,
              pca: int | None = None, neighbours: int | None = None, search: bool = False,
              resize: int | tuple[int, int] | None = None, tan_triggs: bool = False, bands: Sequence[int] | None = None,
-             pixel_range: tuple[float, float] | None = None, random_state: Seed = 1, n_jobs: int | None = None,
-             progress: Progress = False) -> Evaluation:
+             pixel_range: tuple[float, float] | None = None, channel_axis: ChannelAxis = "auto", random_state: Seed = 1,
+             n_jobs: int | None = None, progress: Progress = False) -> Evaluation:
     """Trains and tests classifying methods on the same splits, and compares them, as `lbpw evaluate` does.
 
     `X` is images with their labels `y`, or the path of a dataset. Samples of one of `groups`, and copies, stay on one
@@ -63,23 +63,23 @@ def evaluate(X: Images | Path, y: ArrayLike | None = None, *, methods: str | Seq
     protocol: dict[str, Any] = {name: whole(name, count) for name, count in counts.items() if count is not None}
     protocol["kind"] = chosen[0]
 
-    data, sources, names, given_as = {}, [], [], {}
+    data, samples, given_as = {}, None, {}
     if is_path(X):
         if y is not None or groups is not None or masks is not None:
             raise ValueError("A dataset's path brings its own labels, groups and masks.")
         data["path"] = os.fsdecode(existing(X))
     else:
-        sources = Batch.of(X, masks).sources()
-        classes, labels = encoded(y, len(sources))
-        names = names_of(classes[labels])
+        batch = Batch.of(X, masks, channel_axis, groups)
+        classes, labels = encoded(y, len(batch))
+        samples = batch.labelled(classes[labels]).samples()
         given_as = dict(zip(map(os.fsdecode, names_of(classes)), classes.tolist()))
     settings = experiment_of([methods] if isinstance(methods, str) else methods,
                              preprocessing_of(bands, pixel_range, resize, tan_triggs), seed_of(random_state),
                              classifier=classifier, cost=cost, gamma=gamma, pca=pca, neighbours=neighbours,
                              search=search, protocol=protocol, data=data)
-    found = _core.evaluate(settings, sources, names, group_names(groups, len(sources)), control_of(progress, n_jobs))
+    found = _core.evaluate(settings, samples, control_of(progress, n_jobs))
 
-    report, samples = found["report"], found["dataset"]["samples"]
+    report, rows = found["report"], found["dataset"]["samples"]
     for skipped in found["dataset"]["skipped"]:
         warn(f"Skipped {skipped['path']}. {skipped['reason']}")
     shown = [given_as.get(name, name) for name in report["classes"]]
@@ -88,7 +88,7 @@ def evaluate(X: Images | Path, y: ArrayLike | None = None, *, methods: str | Seq
           **{name: one[name] for name in ("sd", "balanced_accuracy", "macro_f1", "kappa")}}
          for one in report["methods"]],
         [{"first": pair["first"], "second": pair["second"], **pair} for pair in report["comparisons"]],
-        [{"method": method, "trial": trial, "sample": sample, "path": samples[sample][0],
-          "label": shown[samples[sample][1]], "predicted": shown[predicted], "confidence": confidence}
+        [{"method": method, "trial": trial, "sample": sample, "path": rows[sample][0],
+          "label": shown[rows[sample][1]], "predicted": shown[predicted], "confidence": confidence}
          for method, trial, sample, predicted, confidence in found["outcomes"]],
         report)

@@ -3,7 +3,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Union
 
 import numpy as np
@@ -12,12 +12,13 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import column_or_1d
 
 if TYPE_CHECKING:
-    from lbpw._core import Source
+    from lbpw._core import Samples, Source
 
 Array = NDArray[Any]
 Path = Union[str, "os.PathLike[str]"]
 Image = Union[Path, ArrayLike]
 Images = Union[Iterable[Image], Array]
+ChannelAxis = Union[int, str, None]
 
 ma: Any = np.ma  # It has no type hints.
 
@@ -61,27 +62,52 @@ def native(pixels: Array, name: str) -> Array:
     return pixels.astype(np.int32 if -2**31 <= int(pixels.min()) and int(pixels.max()) < 2**31 else np.float64)
 
 
-def marked(mask: Any, name: str) -> Array:
-    """255 where a mask is not 0."""
+def bands_last(pixels: Any, channel_axis: Any, name: str) -> Any:
+    """An array as rows × columns (× bands), or as frames × rows × columns × bands."""
+    shape = pixels.shape
+    if len(shape) not in (2, 3, 4) or 0 in shape:
+        raise ValueError(f"Cannot use {name}, of the shape {shape}. An image has rows × columns (× bands), and a clip "
+                         "has frames × rows × columns × bands.")
+    if len(shape) == 2:
+        return pixels
+    if channel_axis is None and len(shape) == 3:
+        return pixels[..., None]
+    if channel_axis == "auto":
+        if shape[-1] <= max(4, min(shape[-3:-1]) // 3):
+            return pixels
+        if len(shape) == 3 and shape[0] == 1:
+            return pixels[0]
+        raise ValueError(f"The axes of {name}, of the shape {shape}, are ambiguous. Give channel_axis: 0 if the bands "
+                         "come first, -1 if they come last, or None for the frames of a grey clip.")
+    if len(shape) == 3 and channel_axis in (1, 3):  # As counted in a stack.
+        channel_axis -= 1
+    if channel_axis not in range(-len(shape), len(shape)):
+        raise ValueError(f"channel_axis={channel_axis!r} is no axis of {name}, of the shape {shape}.")
+    if len(shape) == 4 and channel_axis > 0 and shape[channel_axis] > 4 >= shape[channel_axis - 1]:
+        raise ValueError(f"channel_axis={channel_axis} is ambiguous for {name}, of the shape {shape}. Count from the "
+                         "end, as in -4.")
+    return pixels.transpose([*np.delete(range(len(shape)), channel_axis).tolist(), channel_axis % len(shape)])
+
+
+def marked(mask: Any, name: str, channel_axis: ChannelAxis = -1) -> Array:
+    """255 where a mask is not 0: in some band, and in every frame."""
     marks = ma.filled(np.asanyarray(mask), 0) != 0
     if marks.ndim not in (2, 3):
         raise ValueError(f"Cannot use {name}. A mask has rows × columns, not the shape {marks.shape}.")
-    return np.ascontiguousarray(native(marks.any(axis=2) if marks.ndim == 3 else marks, name))
+    marks = np.atleast_3d(bands_last(marks, channel_axis, name)).any(axis=-1)
+    return np.ascontiguousarray(native(marks.all(axis=0) if marks.ndim == 3 else marks, name))
 
 
-def source_of(image: Any, mask: Any = None, name: str = "the image") -> Source:
+def source_of(image: Any, mask: Any = None, name: str = "the image", channel_axis: ChannelAxis = -1) -> Source:
     mask_file = existing(mask) if is_path(mask) else b""
-    counted = None if mask is None or mask_file else marked(mask, f"the mask of {name}")
+    counted = None if mask is None or mask_file else marked(mask, f"the mask of {name}", channel_axis)
     if is_path(image):
         if counted is not None:
             raise TypeError(f"The mask of the file {image} must be a file too.")
         return existing(image), [], None, mask_file
     if getattr(image, "mode", None) in ("P", "PA", "LA", "CMYK", "YCbCr", "HSV"):
         image = image.convert("RGBA" if "A" in image.mode else "RGB")  # As an array, Pillow's would not be colours.
-    pixels = np.asanyarray(image)
-    if pixels.ndim not in (2, 3, 4) or pixels.size == 0:
-        raise ValueError(f"Cannot use {name}, of the shape {pixels.shape}. An image has rows × columns (× bands), and "
-                         "a clip has frames × rows × columns × bands.")
+    pixels = bands_last(np.asanyarray(image), -1 if hasattr(image, "getbands") else channel_axis, name)
     if ma.is_masked(pixels):
         hidden = ma.getmaskarray(pixels)
         visible = marked(~(hidden.any(axis=(0, 3)) if hidden.ndim == 4 else np.atleast_3d(hidden).any(axis=2)), name)
@@ -124,26 +150,47 @@ class Batch:
     images: Any
     masks: Any
     positions: Sequence[int]  # In the caller's list, for messages.
+    channel_axis: ChannelAxis
+    labels: list[bytes] | None = None
+    groups: list[bytes] | None = None
+    weights: list[float] | None = None
 
     @staticmethod
-    def of(images: Any, masks: Any = None) -> Batch:
+    def of(images: Any, masks: Any = None, channel_axis: ChannelAxis = "auto", groups: Any = None) -> Batch:
         images, masks = listed(images), None if masks is None else listed(masks, "masks")
         if len(images) == 0:
             raise ValueError("There are no images; at least one is needed.")
         if masks is not None and len(masks) != len(images):
             raise ValueError(f"There are {len(images)} images but {len(masks)} masks.")
-        return Batch(images, masks, range(len(images)))
+        if channel_axis not in ("auto", None) and getattr(images, "ndim", None) == 3:
+            raise ValueError(f"A stack of the shape {images.shape} has no channel_axis. For one image, pass [image].")
+        names = None if groups is None else names_of(np.take(*encoded(groups, len(images), "groups")))
+        return Batch(images, masks, range(len(images)), channel_axis, groups=names)
 
     def __len__(self) -> int:
         return len(self.positions)
 
+    def labelled(self, labels: Array) -> Batch:
+        return replace(self, labels=names_of(labels))
+
     def part(self, indices: Sequence[int]) -> Batch:
-        return Batch(picked(self.images, indices), picked(self.masks, indices), picked(self.positions, indices))
+        return replace(self, **{name: picked(items, indices) for name, items in vars(self).items()
+                                if name != "channel_axis"})
+
+    def followed_by(self, other: Batch) -> Batch:
+        def items(batch: Batch, name: str) -> list[Any]:
+            given = getattr(batch, name)
+            return [b"" if name == "groups" else None] * len(batch) if given is None else list(given)
+        return replace(self, **{name: items(self, name) + items(other, name) for name in vars(self)
+                                if name != "channel_axis"})
 
     def sources(self) -> list[Source]:
         images, masks = (items.compute() if is_dask(items) else items for items in (self.images, self.masks))
-        return [source_of(images[index], None if masks is None else masks[index], f"image {position}")
-                for index, position in enumerate(self.positions)]
+        return [source_of(images[index], None if masks is None else masks[index], f"image {position}",
+                          self.channel_axis) for index, position in enumerate(self.positions)]
+
+    def samples(self) -> Samples:
+        return self.sources(), self.labels, self.groups, self.weights
 
 
 def encoded(values: Any, count: int, what: str = "labels") -> tuple[Array, Array]:
@@ -165,13 +212,6 @@ def encoded(values: Any, count: int, what: str = "labels") -> tuple[Array, Array
 def names_of(values: Array) -> list[bytes]:
     """How a model file names these classes or groups."""
     return [value if isinstance(value, bytes) else os.fsencode(str(value)) for value in values]
-
-
-def group_names(groups: Any, count: int) -> list[bytes]:
-    if groups is None:
-        return []
-    distinct, indices = encoded(groups, count, "groups")
-    return names_of(distinct[indices])
 
 
 def like_input(results: list[Array], batch: Batch) -> Any:

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import json
 from typing import Any
 
 import numpy as np
@@ -12,17 +13,11 @@ from lbpw._inspector import LBPInspector
 from lbpw._segmenter import LBPSegmenter
 
 
-def classifier_of(model: _core.Model, label_type: str) -> LBPClassifier:
-    summary = model.summary()
-    experiment = summary["experiment"]
-    method = experiment["methods"][0]
-    chosen = dict(experiment["classifier"], classifier=experiment["classifier"]["kind"])
-    del chosen["kind"]
-    parameters = {**parameters_of(experiment["preprocessing"]), **(chosen if _core.takes_classifier(method) else {})}
-    parameters["landmarks"] = chosen.get("landmarks")
-    names = np.array(summary["classes"])
-    classes = names == "True" if label_type == "bool" else names.astype(label_type or str)
-    return LBPClassifier(method, random_state=experiment["seed"], **parameters)._adopt(model, np.sort(classes))
+def classifier_parameters(experiment: dict[str, Any]) -> dict[str, Any]:
+    chosen = dict(experiment["classifier"])
+    chosen["classifier"] = chosen.pop("kind")
+    return {**(chosen if _core.takes_classifier(experiment["methods"][0]) else {}), "method": experiment["methods"][0],
+            "landmarks": chosen.get("landmarks"), "random_state": experiment["seed"]}
 
 
 def load(path: Path) -> Any:
@@ -30,12 +25,21 @@ def load(path: Path) -> Any:
 
     Unlike a pickle, a model file runs no code, and later versions still read it.
     """
-    model, label_type = _core.load(existing(path))
+    model, text, label_type = _core.load(existing(path))
+    summary, notes = model.summary(), json.loads(text)
+    given = {name: (dict if name == "class_weight" else tuple)(value) if isinstance(value, list) else value
+             for name, value in notes.get("parameters", {}).items()}
+    classes = np.array(notes["classes"], notes["type"]) if notes else None
     if isinstance(model, _core.Model):
-        return classifier_of(model, label_type)
-    summary = model.summary()
-    parameters = parameters_of(summary["preprocessing"])
+        if classes is None:
+            names = np.array(summary["classes"])
+            classes = np.sort(names == "True" if label_type == "bool" else names.astype(label_type or str))
+        experiment = summary["experiment"]
+        parameters = {**parameters_of(experiment["preprocessing"]), **classifier_parameters(experiment), **given}
+        return LBPClassifier(**parameters)._adopt(model, classes)
+    parameters = {**parameters_of(summary["preprocessing"]), **given}
     if isinstance(model, _core.Segmenter):
-        return LBPSegmenter(**parameters)._adopt(model)
-    inspector = LBPInspector(false_alarm_rate=summary["false_alarm_rate"], **parameters)
-    return inspector._adopt(model, np.array(["good", "defective"]))
+        like: Any = () if classes is None else (classes.dtype, classes.ndim == 2)
+        return LBPSegmenter(**parameters)._adopt(model, *like)
+    inspector = LBPInspector(**{"false_alarm_rate": summary["false_alarm_rate"], **parameters}, region=model.region())
+    return inspector._adopt(model, np.array(["defective", "good"]) if classes is None else classes)

@@ -1,23 +1,20 @@
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn.metrics import jaccard_score
 from sklearn.utils.validation import check_is_fitted
 
 from lbpw import _core
 from lbpw._base import ImageEstimator, Progress, Seed, pixel_settings_of
-from lbpw._images import Array, Batch, Images, Path, existing, is_path, like_input, ma, source_of
+from lbpw._chunks import in_classes, segmented_lazily
+from lbpw._images import (Array, Batch, ChannelAxis, Images, Path, bands_last, existing, is_path, like_input, ma,
+                          source_of)
 from lbpw._shards import map_samples
 from lbpw._structure import structures_of_codes
-
-if TYPE_CHECKING:
-    from lbpw._core import Control
-
-OUTSIDE = 255  # The core's label of a pixel that does not count.
 
 
 def labels_of(given: Any, scribbles: bool) -> tuple[Array, Array]:
@@ -27,6 +24,7 @@ def labels_of(given: Any, scribbles: bool) -> tuple[Array, Array]:
         values = values[..., ::-1] if values.ndim == 3 else values
     else:
         values = np.asanyarray(given)
+        values = values[0] if values.ndim == 3 and len(values) == 1 else values
     if values.ndim not in (2, 3) or values.shape[2:] not in ((), (1,), (3,)) or values.dtype.kind not in "biuf":
         raise ValueError(f"Labels are numbers of rows × columns (× 3 for RGB), not {values.dtype} of {values.shape}.")
     bands = np.atleast_3d(np.asarray(values))
@@ -41,30 +39,6 @@ def packed(values: Array) -> Any:
     return keys.dot([1 << 16, 1 << 8, 1]) if keys.ndim == 3 else keys
 
 
-def segment_shard(model: _core.Segmenter, batch: Batch, control: Control) -> list[Array]:
-    return [model.segment(source, control) for source in batch.sources()]
-
-
-def rate_shard(model: _core.Segmenter, batch: Batch, control: Control) -> list[Array]:
-    return [model.probabilities(source, control) for source in batch.sources()]
-
-
-def in_classes(indices: Array, classes: Array) -> Array:
-    outside = indices == OUTSIDE
-    values: Array = classes[np.where(outside, 0, indices)]
-    if not outside.any():
-        return values
-    values = ma.masked_array(values, outside if values.ndim == 2 else np.dstack([outside] * 3))
-    return values
-
-
-def segment_chunk(model: _core.Segmenter, classes: Array, pixels: Array, core: tuple[slice, slice],
-                  control: Control) -> Array:
-    if not (np.isfinite(np.asarray(pixels)) & ~ma.getmaskarray(pixels))[core].any():
-        return in_classes(np.full(pixels[core].shape[:2], OUTSIDE), classes)
-    return in_classes(model.segment(source_of(pixels, name="a chunk"), control)[core], classes)
-
-
 class LBPSegmenter(ImageEstimator):
     """Gives every pixel a class, after learning from label images or from a few strokes.
 
@@ -74,7 +48,7 @@ class LBPSegmenter(ImageEstimator):
         "auto", a selector such as "mcmi:bits=5", "fixed" or "filters".
     scribbles : bool
         Whether 0, or black, means unlabelled. Otherwise it is a class.
-    bands, pixel_range, random_state, n_jobs, progress
+    bands, pixel_range, channel_axis, random_state, n_jobs, progress
         As for `LBPClassifier`.
 
     Attributes
@@ -87,12 +61,13 @@ class LBPSegmenter(ImageEstimator):
     """
 
     def __init__(self, method: str = "auto", *, scribbles: bool = False, bands: Sequence[int] | None = None,
-                 pixel_range: tuple[float, float] | None = None, random_state: Seed = 1, n_jobs: int | None = None,
-                 progress: Progress = False) -> None:
+                 pixel_range: tuple[float, float] | None = None, channel_axis: ChannelAxis = "auto",
+                 random_state: Seed = 1, n_jobs: int | None = None, progress: Progress = False) -> None:
         self.method = method
         self.scribbles = scribbles
         self.bands = bands
         self.pixel_range = pixel_range
+        self.channel_axis = channel_axis
         self.random_state = random_state
         self.n_jobs = n_jobs
         self.progress = progress
@@ -103,12 +78,13 @@ class LBPSegmenter(ImageEstimator):
             raise ValueError(f"There are {count} images but {len(given)} label images.")
         return [labels_of(one, self.scribbles) for one in given]
 
-    def fit(self, X: Images, y: Images, *, masks: Images | None = None) -> LBPSegmenter:
+    def fit(self, X: Images, y: Images, *, groups: ArrayLike | None = None,
+            masks: Images | None = None) -> LBPSegmenter:
         """Learns from images `X` and a label image for each: values from 0 to 65535, or RGB colours.
 
         A label of -1 or NaN, or a masked one, is unlabelled. Only the pixels where `masks` are not 0 count.
         """
-        batch = Batch.of(X, masks)
+        batch = self._training_batch(X, masks, groups)
         labels = self._labels(y, len(batch))
         settings = pixel_settings_of(self.method, self.bands, self.pixel_range, self.random_state)
         label_sources = [source_of(values.astype(np.uint8) if values.dtype == bool else values, labelled)
@@ -127,50 +103,28 @@ class LBPSegmenter(ImageEstimator):
             classes = np.stack([classes] * 3, axis=1)
         self._model = model
         self.classes_: Array = classes.astype(np.min_scalar_type(classes.max()) if dtype is None else dtype)
-        self.structures_ = structures_of_codes(summary)
+        self.structures_ = structures_of_codes(summary, self.channel_axis)
         self.plan_: str = summary["plan"]
         return self
 
     def predict(self, X: Images, *, masks: Images | None = None, client: Any = None) -> Any:
         """A label image for each image: a stack for a stack, else a list. Pixels that do not count are masked."""
-        check_is_fitted(self)
-        batch = Batch.of(X, masks)
-        labels = map_samples(segment_shard, self._model, batch, client, self._control())
+        batch = self._new_batch(X, masks)
+        labels = map_samples(self._model, "segment", batch, client, self._control())
         return like_input([in_classes(indices, self.classes_) for indices in labels], batch)
 
     def predict_proba(self, X: Images, *, masks: Images | None = None, client: Any = None) -> Any:
         """For each image, probabilities of rows × columns × `classes_`; all 0 where a pixel does not count."""
-        check_is_fitted(self)
-        batch = Batch.of(X, masks)
-        return like_input(map_samples(rate_shard, self._model, batch, client, self._control()), batch)
+        batch = self._new_batch(X, masks)
+        return like_input(map_samples(self._model, "probabilities", batch, client, self._control()), batch)
 
     def predict_chunks(self, image: Any) -> Any:
-        """Segments one Dask array of rows × columns (× bands) lazily, chunk by chunk and without seams."""
-        from dask.array.core import block, from_delayed
-        from dask.delayed import delayed
-
+        """What `predict` gives for one Dask array, lazily and chunk by chunk."""
         check_is_fitted(self)
-        if image.ndim not in (2, 3):
+        image = bands_last(image, self.channel_axis, "the image")
+        if image.ndim > 3:
             raise ValueError(f"An image has rows × columns (× bands), not the shape {image.shape}.")
-        summary = self._model.summary()
-        reach, grid = summary["reach"], summary["grid"]
-
-        def spans(axis: int) -> list[tuple[slice, slice]]:
-            """What each chunk reads, which starts on the grid of the coarsest features, and its own part of that."""
-            edges = np.cumsum([0, *image.chunks[axis]]).tolist()
-            firsts = [max(0, start - reach) // grid * grid for start in edges]
-            return [(slice(first, stop + reach + grid), slice(start - first, stop - first))
-                    for first, start, stop in zip(firsts, edges, edges[1:]) if stop > start]
-
-        model, colours = delayed(self._model, pure=False, traverse=False), self.classes_.shape[1:]
-
-        def chunk(rows: tuple[slice, slice], columns: tuple[slice, slice]) -> Any:
-            core = rows[1], columns[1]
-            labels = delayed(segment_chunk, pure=False)(model, self.classes_, image[rows[0], columns[0]], core,
-                                                        (None, self._control()[1]))
-            lazy = from_delayed(labels, tuple(part.stop - part.start for part in core) + colours, self.classes_.dtype)
-            return [lazy] if colours else lazy
-        return block([[chunk(rows, columns) for columns in spans(1)] for rows in spans(0)])
+        return segmented_lazily(self._model, self.classes_, image, (None, self._control()[1]))
 
     def score(self, X: Images, y: Images, *, masks: Images | None = None) -> float:
         """The mean intersection over union of the classes, over all labelled pixels."""
@@ -187,4 +141,4 @@ class LBPSegmenter(ImageEstimator):
     def save(self, path: Path) -> None:
         """Writes a model file that `load`, the command line and the window read."""
         check_is_fitted(self)
-        _core.save_segmenter(self._model, os.fsencode(path))
+        self._save(self._model, path)

@@ -4,8 +4,10 @@ from __future__ import annotations
 import functools
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from lbpw._base import holding_warnings, warn
 from lbpw._images import Batch, is_dask, is_path
 
 if TYPE_CHECKING:
@@ -24,14 +26,17 @@ def shards_of(batch: Batch, indices: Sequence[int], wanted: int) -> list[Sequenc
 
 
 class Sealed:
-    """Keeps Dask from searching a long list for tasks, and from taking a text for a task's key."""
+    """A value with the warnings of the tasks that led to it. Dask does not search it for tasks and their keys."""
 
-    def __init__(self, value: Any) -> None:
-        self.value = value
+    def __init__(self, value: Any, warnings: Sequence[str] = ()) -> None:
+        self.value, self.warnings = value, warnings
 
 
-def unsealed_call(task: Callable[..., Any], *arguments: Any) -> Any:
-    return task(*(one.value if isinstance(one, Sealed) else one for one in arguments))
+def unsealed_call(task: Callable[..., Any], *arguments: Any) -> Sealed:
+    with holding_warnings() as own:
+        value = task(*(one.value if isinstance(one, Sealed) else one for one in arguments))
+    earlier = [message for one in arguments if isinstance(one, Sealed) for message in one.warnings]
+    return Sealed(value, list(dict.fromkeys(earlier + own)))
 
 
 class Runner:
@@ -66,7 +71,14 @@ class Runner:
 
     def batch(self, batch: Batch) -> Any:
         """The chunks of a Dask array go from worker to worker."""
-        return self.call(Batch, batch.images, batch.masks, batch.positions)
+        return self.call(with_pixels, replace(batch, images=None, masks=None), batch.images, batch.masks)
+
+    def map(self, model: Any, method: str, batch: Batch) -> Any:
+        tasks = 1 if self.client is None else 4 * max(1, sum(self.client.nthreads().values()))
+        shards = shards_of(batch, range(len(batch)), math.ceil(len(batch) / tasks))
+        call = functools.partial(self.call, on_sources, method, self.held(model))
+        return self.call(joined, *(call(self.batch(batch.part(shard)), self.control(step, len(shards)))
+                                   for step, shard in enumerate(shards)))
 
     def result(self, value: Any) -> Any:
         if self.client is None:
@@ -81,7 +93,9 @@ class Runner:
             raise
         if self.listener is not None:
             self.listener("Computing on the cluster", 1.0)
-        return result
+        for message in result.warnings:
+            warn(message)
+        return result.value
 
     def total(self, parts: Sequence[Callable[[], Any]]) -> Any:
         """The sum of what `parts` make, in pairs: in a fixed order, and with few in memory at a time."""
@@ -94,25 +108,23 @@ def unchanged(value: Any) -> Any:
     return value
 
 
+def with_pixels(batch: Batch, images: Any, masks: Any) -> Batch:
+    return replace(batch, images=images, masks=masks)
+
+
+def on_sources(method: str, model: Any, batch: Batch, control: Control) -> Any:
+    return getattr(model, method)(batch.sources(), control)
+
+
 def added(first: Any, second: Any) -> Any:
     return first + second
 
 
-def listed_results(*results: Any) -> list[Any]:
-    return list(results)
+def joined(*answers: list[Any]) -> list[Any]:
+    return [answer for shard in answers for answer in shard]
 
 
-def map_shards(task: Callable[..., Any], model: Any, batch: Batch, client: Any, control: Control) -> list[Any]:
-    """`task(model, shard, control)` for consecutive shards."""
+def map_samples(model: Any, method: str, batch: Batch, client: Any, control: Control) -> list[Any]:
+    """The answer for each sample, from `model.method(sources, control)` on consecutive shards."""
     runner = Runner(client, control)
-    tasks = 1 if client is None else 4 * max(1, sum(client.nthreads().values()))
-    shards = shards_of(batch, range(len(batch)), math.ceil(len(batch) / tasks))
-    call = functools.partial(runner.call, task, runner.held(model))
-    results = [call(runner.batch(batch.part(shard)), runner.control(step, len(shards)))
-               for step, shard in enumerate(shards)]
-    return list(runner.result(runner.call(listed_results, *results)))
-
-
-def map_samples(task: Callable[..., list[Any]], model: Any, batch: Batch, client: Any, control: Control) -> list[Any]:
-    """`map_shards` for a task that lists an answer for each sample."""
-    return [answer for shard in map_shards(task, model, batch, client, control) for answer in shard]
+    return list(runner.result(runner.map(model, method, batch)))

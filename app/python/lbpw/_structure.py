@@ -10,7 +10,7 @@ import numpy as np
 
 from lbpw import _core
 from lbpw._base import control_of
-from lbpw._images import Array, Image, source_of
+from lbpw._images import Array, ChannelAxis, Image, source_of
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class Structure:
     name: str
     neighbours: list[list[Any]]
     _context: dict[str, Any] = field(repr=False, compare=False)
+    _channel_axis: ChannelAxis = field(repr=False, compare=False)
 
     def _complete(self) -> list[list[Any]]:
         return [one + [0, 0, 0, 1, "sign", "grey"][len(one):] for one in self.neighbours]
@@ -46,10 +47,8 @@ class Structure:
         `lower` gives the second of a ternary structure's two codes. The parts of "auto" also code smaller copies of
         the image; this is the code at full size.
         """
-        if self._context["space"] is None:
-            raise ValueError(f"'{self.name}' has no code map: only the binary codes of auto have one.")
         structure = json.dumps({**self._context, "neighbours": self.neighbours})
-        return _core.code_map(structure, source_of(image), int(lower), control_of())
+        return _core.code_map(structure, source_of(image, channel_axis=self._channel_axis), int(lower), control_of())
 
     def _repr_svg_(self) -> str:
         """A grid for each frame, scale and kind of bit, with the number of each bit in its neighbour's cell."""
@@ -78,27 +77,36 @@ class Structure:
                 f'font-size="12"><rect width="{width}" height="{height}" fill="#fff"/>{"".join(shapes)}</svg>')
 
 
-def plain_space(neighbourhood: str) -> dict[str, Any]:
-    return {"neighbourhood": neighbourhood, "layout": "whole", "coding": "binary", "threshold": 0, "shared": False}
+def space_of(neighbourhood: str, coding: str = "binary", threshold: float = 0) -> dict[str, Any]:
+    return {"neighbourhood": neighbourhood, "layout": "whole", "coding": coding, "threshold": threshold,
+            "shared": False}
 
 
-def structures_of_method(summary: dict[str, Any]) -> list[Structure]:
+def structures_of_method(summary: dict[str, Any], channel_axis: ChannelAxis) -> list[Structure]:
     learned = summary["learned"]
     reading = {"preprocessing": summary["experiment"]["preprocessing"], "white": summary["white"]}
+    if "bank" not in learned:
+        return [Structure(f"Structure {index}", neighbours, {**reading, "space": learned["grid"]["space"]},
+                          channel_axis)
+                for index, neighbours in enumerate(learned["grid"]["structures"] if "grid" in learned else [])]
     found = []
-    for index, neighbours in enumerate(learned["grid"]["structures"] if "grid" in learned else []):
-        found.append(Structure(f"Structure {index}", neighbours, {**reading, "space": learned["grid"]["space"]}))
-    for part in learned["bank"]["parts"] if "bank" in learned else []:
-        for neighbours, coding in zip(part["structures"], part["codings"]) if part["weight"] > 0 else []:
-            space = plain_space(part["neighbourhood"]) if "binary" in coding else None
-            found.append(Structure(f"{part['name']}, {coding}", neighbours, {**reading, "space": space}))
+    parts = [part for part in learned["bank"]["parts"] if part["weight"] > 0 and part["structures"]]
+    for part, stored in zip(parts, summary["coded_parts"], strict=True):
+        for index, (neighbours, codings) in enumerate(zip(part["structures"], part["codings"])):
+            if "spaces" in stored:
+                space = stored["spaces"][index]
+            else:  # Cells have several codes of one ring; this is the first.
+                ring = next(one for one in stored["basis"]["fields"] if one["coding"] == codings.split(",")[0])
+                space = space_of(part["neighbourhood"], ring["coding"], ring["threshold"])
+            context = {**reading, "space": space, "levelled": summary["levelled"]}
+            found.append(Structure(f"{part['name']}, {codings}", neighbours, context, channel_axis))
     return found
 
 
-def structures_of_codes(summary: dict[str, Any]) -> list[Structure]:
+def structures_of_codes(summary: dict[str, Any], channel_axis: ChannelAxis) -> list[Structure]:
     codes = summary["codes"]
     wide = {"clips": False, "colour": codes["colour"], "thresholds": np.frombuffer(codes["thresholds"], "<f4").tolist()}
     context = {"preprocessing": summary["preprocessing"], "white": summary["white"],
-               "space": {**plain_space("wide"), "wide": wide}}
-    return [Structure(f"Structure {index}", one["neighbours"], context)
+               "space": {**space_of("wide"), "wide": wide}}
+    return [Structure(f"Structure {index}", one["neighbours"], context, channel_axis)
             for index, one in enumerate(codes.get("structures", []))]

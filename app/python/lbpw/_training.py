@@ -6,19 +6,21 @@ import os
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from scipy.sparse import coo_matrix
+from scipy.sparse.csgraph import connected_components
 
 from lbpw import _core
-from lbpw._images import Array, Batch, picked
+from lbpw._images import Array, Batch
 from lbpw._shards import Runner, shards_of
 
 if TYPE_CHECKING:
-    from lbpw._core import Control
+    from lbpw._core import Control, Source
 
 USUAL_SHARD_COUNT = 64
 
 
-def train_whole(settings: str, batch: Batch, labels: list[bytes], groups: list[bytes], control: Control) -> _core.Model:
-    return _core.Model.train(settings, batch.sources(), labels, groups, control)
+def train_whole(settings: str, batch: Batch, control: Control) -> _core.Model:
+    return _core.Model.train(settings, batch.samples(), control)
 
 
 def core_order(model: _core.Model, names: list[bytes]) -> list[int]:
@@ -27,10 +29,8 @@ def core_order(model: _core.Model, names: list[bytes]) -> list[int]:
     return [places[os.fsencode(name)] for name in model.summary()["classes"]]
 
 
-def shard_sums(pilot: _core.Model, names: list[bytes], sizes: Array, batch: Batch, labels: Array,
-               control: Control) -> Array:
-    order = core_order(pilot, names)
-    return pilot.sums(sizes[order].tolist(), batch.sources(), np.argsort(order)[labels].tolist(), control)
+def shard_sums(pilot: _core.Model, names: list[bytes], sizes: Array, batch: Batch, control: Control) -> Array:
+    return pilot.sums(sizes[core_order(pilot, names)].tolist(), batch.samples(), control)
 
 
 def finish(pilot: _core.Model, names: list[bytes], sizes: Array, sums: Array | None, held_out_sums: Array | None,
@@ -38,21 +38,50 @@ def finish(pilot: _core.Model, names: list[bytes], sizes: Array, sums: Array | N
     return pilot.finished(sizes[core_order(pilot, names)].tolist(), sums, held_out_sums, held_out, control)
 
 
-def train(settings: str, batch: Batch, names: list[bytes], labels: Array, groups: list[bytes], landmarks: int,
-          seed: int, runner: Runner) -> Any:
+class Sketcher:
+    """The two halves of the search for duplicates: each shard is sketched, and one task compares the sketches."""
+
+    def __init__(self, settings: str) -> None:
+        self.settings = settings
+
+    def sketches(self, sources: list[Source], control: Control) -> list[Any]:
+        return _core.sketches(self.settings, sources, control)
+
+    def keys(self, sketches: list[Any], labels: list[int], control: Control) -> list[int]:
+        return _core.duplicate_keys(sketches, labels, control)
+
+
+def units_of(labels: Array, groups: list[bytes] | None, duplicate_keys: list[int]) -> Array:
+    """The same number for samples that a chain of groups and duplicates joins, as in the core's validation."""
+    count = len(labels)
+    duplicates = np.unique(np.array(duplicate_keys, np.uint64), return_inverse=True)[1]
+
+    def joined(grouped: Array) -> Any:
+        members = np.flatnonzero(grouped)
+        places = np.unique(np.array(groups or [b""] * count)[members], return_inverse=True)[1]
+        links = np.r_[np.arange(count), members], np.r_[count + duplicates, 2 * count + places]
+        return connected_components(coo_matrix((np.ones(len(links[0])), links), (3 * count,) * 2))[1][:count]
+    grouped = np.array(groups or [b""] * count) != b""
+    # A class that would be a single unit ignores its groups.
+    units_per_class = np.bincount(np.unique([labels, joined(grouped)], axis=1)[0])
+    return np.asarray(joined(grouped & (units_per_class[labels] > 1)))
+
+
+def train(settings: str, batch: Batch, landmarks: int, seed: int, runner: Runner) -> Any:
     """On a cluster it takes the steps that the core takes on one machine, with the same landmarks."""
     if runner.client is None or len(batch) <= landmarks:
-        return runner.result(runner.call(train_whole, settings, runner.batch(batch), picked(names, labels.tolist()),
-                                         groups, runner.control()))
-    sizes = np.bincount(labels)
-    units = np.unique(groups, return_inverse=True)[1] if groups else np.arange(len(labels))
-    chosen, held_out, *sides = _core.plan_landmarks(labels.tolist(), units.tolist(), sizes.tolist(), landmarks, seed)
-    pilot = runner.call(train_whole, settings, runner.batch(batch.part(chosen)), picked(names, labels[chosen].tolist()),
-                        groups and picked(groups, chosen), runner.control())
+        return runner.result(runner.call(train_whole, settings, runner.batch(batch), runner.control()))
+    distinct, labels, sizes = np.unique(np.array(batch.labels), return_inverse=True, return_counts=True)
+    names = distinct.tolist()
+    sketcher = Sketcher(settings)
+    sketches = runner.map(sketcher, "sketches", batch)
+    keys = runner.result(runner.call(sketcher.keys, sketches, labels.tolist(), runner.control()))
+    chosen, held_out, *sides = _core.plan_landmarks(labels.tolist(), units_of(labels, batch.groups, keys).tolist(),
+                                                    sizes.tolist(), landmarks, seed)
+    pilot = runner.call(train_whole, settings, runner.batch(batch.part(chosen)), runner.control())
 
     def sums_of(shard: list[int]) -> Any:
-        return runner.call(shard_sums, pilot, names, sizes, runner.batch(batch.part(shard)), labels[shard],
-                           runner.control())
+        return runner.call(shard_sums, pilot, names, sizes, runner.batch(batch.part(shard)), runner.control())
     # Neither the shards nor the order of their sums depends on the workers, so neither does the model.
     size = max(landmarks // 2, len(batch) // USUAL_SHARD_COUNT)
     sums = [runner.total([functools.partial(sums_of, shard) for shard in shards_of(batch, side, size)])

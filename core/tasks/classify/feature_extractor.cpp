@@ -29,7 +29,12 @@ FeatureExtractor FeatureExtractor::train(const Experiment& experiment, const Cor
 
 const Experiment& FeatureExtractor::experiment() const { return state_->experiment; }
 LearnedSummary FeatureExtractor::learned() const { return state_->descriptor->learned(); }
+const InputSpec& FeatureExtractor::input() const { return state_->input; }
+const Descriptor& FeatureExtractor::descriptor() const { return *state_->descriptor; }
 std::size_t FeatureExtractor::dimension() const { return state_->projection.dimension(); }
+std::vector<std::pair<std::size_t, std::size_t>> FeatureExtractor::blocks() const {
+  return state_->projection.outputBlocks();
+}
 
 std::vector<SkippedFile> FeatureExtractor::features(
     const Dataset& dataset, const std::function<void(const Sample&, const FeatureVector&)>& sink,

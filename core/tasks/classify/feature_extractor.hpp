@@ -4,6 +4,9 @@
 
 namespace lbpw {
 
+class Descriptor;
+struct InputSpec;
+
 /// A method's features without a classifier, for a learner of your own. They are the vectors that a model of the same
 /// experiment would hand over. It never changes; copies are cheap and any thread may use them.
 class FeatureExtractor {
@@ -13,7 +16,11 @@ class FeatureExtractor {
 
   const Experiment& experiment() const;
   LearnedSummary learned() const;
+  const InputSpec& input() const;
+  const Descriptor& descriptor() const;
   std::size_t dimension() const;
+  /// In order, each block of the descriptor that is kept, and how many features it gives.
+  std::vector<std::pair<std::size_t, std::size_t>> blocks() const;
   /// Hands over the features of the usable samples, in order, and returns the files skipped.
   std::vector<SkippedFile> features(const Dataset& dataset,
                                     const std::function<void(const Sample&, const FeatureVector&)>& sink,

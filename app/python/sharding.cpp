@@ -1,0 +1,80 @@
+#include <fmt/format.h>
+#include <pybind11/stl.h>
+
+#include <set>
+
+#include "app/python/conversions.hpp"
+#include "core/base/error.hpp"
+#include "core/base/parallel.hpp"
+#include "core/base/text.hpp"
+#include "core/codecs/prepared_sample.hpp"
+#include "core/dataset/dataset_json.hpp"
+#include "core/dataset/duplicates.hpp"
+#include "core/learners/classifier_settings.hpp"
+#include "core/learners/landmark_plan.hpp"
+
+// What a cluster needs to plan its training as one machine would.
+namespace lbpw::python {
+namespace {
+
+py::list sketchesOf(const std::string& settings, const py::list& sources, const py::tuple& control) {
+  const std::vector<Sample> samples = samplesOf(sources).samples;
+  const ReadOptions reading{.preprocessing = preprocessingFromJson(nlohmann::json::parse(settings).at("preprocessing")),
+                            .sketch = true};
+  std::vector<SketchedSample> found(samples.size());
+  const auto sketchOne = [&](std::size_t index, const Job& job) {
+    try {
+      PreparedSample prepared(samples[index].source(), reading, job.quiet());
+      found[index] = {prepared.facts().hash, prepared.takeSketch()};
+    } catch (const Error& cause) {
+      refuseSkipped({{samples[index].path, cause.what()}});
+    }
+  };
+  runReleased(
+      control, [&](const Job& job) { parallelFor(found.size(), job, [&](std::size_t at) { sketchOne(at, job); }); },
+      false);
+  py::list rows;
+  for (std::size_t index = 0; const auto& [hash, sketch] : found) {
+    rows.append(py::make_tuple(py::bytes(samples[index++].path.native()), hash,
+                               sketch.levels.empty() ? py::object(py::none()) : arrayOf(sketch.levels), sketch.black,
+                               sketch.step));
+  }
+  return rows;
+}
+
+std::vector<std::uint64_t> duplicateKeysOf(const py::list& rows, const std::vector<int>& labels,
+                                           const py::tuple& control) {
+  Dataset dataset;
+  dataset.classes.resize(std::ranges::max(labels) + 1);
+  std::vector<SketchedSample> sketched;
+  std::set<std::uint64_t> distinct;
+  for (const py::handle row : rows) {
+    const auto [path, hash, levels, black, step] =
+        row.cast<std::tuple<std::string, std::uint64_t, py::object, double, double>>();
+    dataset.samples.push_back({.path = path, .label = labels.at(sketched.size())});
+    sketched.push_back({hash, {matOf(levels), black, step}});
+    distinct.insert(hash);
+  }
+  if (distinct.size() < sketched.size())
+    warnOf({fmt::format("Found {} in all.", countOf(sketched.size() - distinct.size(), "exact duplicate"))});
+  auto keys = released(control, [&](const Job& job) { return findDuplicates(dataset, sketched, job); });
+  warnOf(dataset.warnings);
+  return keys;
+}
+
+py::tuple landmarkPlanOf(const std::vector<int>& labels, const std::vector<int>& units,
+                         const std::vector<int>& classSizes, int count, std::uint64_t seed) {
+  const LandmarkPlan plan = planLandmarks(labels, units, landmarkQuotas(classSizes, count), seed);
+  return py::make_tuple(plan.landmarks, plan.heldOut, plan.others, plan.waiting);
+}
+
+}  // namespace
+
+void bindSharding(py::module_& module) {
+  module.def("sketches", sketchesOf);
+  module.def("duplicate_keys", duplicateKeysOf);
+  module.def("most_landmarks", [](int classes) { return ClassifierSettings().mostLandmarks(classes); });
+  module.def("plan_landmarks", landmarkPlanOf);
+}
+
+}  // namespace lbpw::python
