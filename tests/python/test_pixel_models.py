@@ -122,5 +122,5 @@ def test_an_inspector_finds_a_stain_as_the_command_line_does(tmp_path: Path) -> 
     model.save(tmp_path / "m.lbpm")
     Image.fromarray(images[9]).save(tmp_path / "a.png")
     answer = lbpw("predict", tmp_path / "m.lbpm", tmp_path / "a.png")["predictions"][0]
-    assert load(tmp_path / "m.lbpm").predict(images[9:]).tolist() == [answer["label"]] == ["defective"]
+    assert load(tmp_path / "m.lbpm").predict(images[9:]).tolist() == [True] and answer["label"] == "defective"
     np.testing.assert_allclose(pickle.loads(pickle.dumps(model)).anomaly_scores(images[9:]), answer["score"], atol=1e-4)
