@@ -22,7 +22,13 @@ pkg_check_modules(LBPW_PLUMBING REQUIRED IMPORTED_TARGET libhwy libhwy-contrib o
 # GDCM's own CMake files insist on its command-line tools and language bindings.
 find_path(GDCM_INCLUDE_DIR gdcmImageReader.h PATH_SUFFIXES gdcm-3.0 REQUIRED)
 target_include_directories(PkgConfig::LBPW_PLUMBING INTERFACE ${GDCM_INCLUDE_DIR})
-target_link_libraries(PkgConfig::LBPW_PLUMBING INTERFACE gdcmMSFF gdcmDSED gdcmCommon stb ${CMAKE_DL_LIBS})
+
+# One source file each needs their headers.
+pkg_check_modules(LBPW_OPENJPEG REQUIRED libopenjp2)
+pkg_check_modules(LBPW_HDF5 REQUIRED hdf5)
+# DCMTK's own CMake files insist on its command-line tools.
+target_link_libraries(PkgConfig::LBPW_PLUMBING INTERFACE ${LBPW_OPENJPEG_LINK_LIBRARIES} ${LBPW_HDF5_LINK_LIBRARIES}
+  charls dcmjpeg dcmdata oflog ofstd stb ${CMAKE_DL_LIBS})
 
 # FFmpeg is loaded when a file needs it, so only its headers are used here.
 pkg_check_modules(LBPW_FFMPEG REQUIRED libavformat libavcodec libavutil libswscale)

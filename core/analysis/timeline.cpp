@@ -111,13 +111,13 @@ Timeline timelineOf(const Model& model, const SampleSource& video, const Timelin
   if (settings.stride.value_or(1) < 1) throw Error("The stride must be at least 1.");
   TimelineBuilder builder(model, video.path, window, settings.stride.value_or((window + 1) / 2), job);
   try {
-    withDecodingErrors([&] {
-      readSource(video, {}, {.lumaWillDo = clips && model.experiment().preprocessing.bands.empty()},
-                 [&](const StoredFrame& frame) {
-                   builder.add(frame);
-                   return true;
-                 });
-    });
+    const Preprocessing& preprocessing = model.experiment().preprocessing;
+    readSource(video, {},
+               {.lumaWillDo = clips && preprocessing.bands.empty(), .earlierReading = preprocessing.earlierReading},
+               [&](const StoredFrame& frame) {
+                 builder.add(frame);
+                 return true;
+               });
     return builder.finish();
   } catch (const Error& cause) {
     throw Error(fmt::format("{}: {}", video.path.string(), cause.what()));
@@ -126,8 +126,7 @@ Timeline timelineOf(const Model& model, const SampleSource& video, const Timelin
 
 bool hasSeveralFrames(const SampleSource& source) try {
   int frames = 0;
-  withDecodingErrors(
-      [&] { readSource(source, {}, {.lumaWillDo = true}, [&](const StoredFrame&) { return ++frames < 2; }); });
+  readSource(source, {}, {.lumaWillDo = true}, [&](const StoredFrame&) { return ++frames < 2; });
   return frames > 1;
 } catch (const Error&) {
   return false;

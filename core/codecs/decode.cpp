@@ -47,19 +47,6 @@ std::string uncertainScaleWarning(const std::vector<std::string>& samples) {
       someNames(samples));
 }
 
-StoredFrame readStoredImage(const std::filesystem::path& file) {
-  StoredFrame image;
-  withDecodingErrors([&] {
-    readFrames(file, {}, [&](const StoredFrame& frame) {
-      if (!image.pixels.empty()) throw Error("It is a clip, not one image.");
-      image = frame;
-      return true;
-    });
-  });
-  if (image.pixels.empty()) refuseDamaged("it has no frames");
-  return image;
-}
-
 cv::Mat previewFrame(const SampleSource& source, int frame, int longestSide, const Preprocessing& preprocessing) {
   return previewFrames(source, frame, 1, longestSide, preprocessing, {}).front();
 }
@@ -68,12 +55,11 @@ std::vector<cv::Mat> previewFrames(const SampleSource& source, int first, int co
                                    const Preprocessing& preprocessing, const Job& job) {
   validate(preprocessing);
   std::vector<cv::Mat> shown;
-  withDecodingErrors([&] {
-    readSource(source, preprocessing.bands, {std::max(first, 0)}, [&](const StoredFrame& stored) {
-      job.throwIfCancelled();
-      shown.push_back(previewOf(stored, longestSide, preprocessing));
-      return std::ssize(shown) < count;
-    });
+  const FrameRequest request{.first = std::max(first, 0), .earlierReading = preprocessing.earlierReading};
+  readSource(source, preprocessing.bands, request, [&](const StoredFrame& stored) {
+    job.throwIfCancelled();
+    shown.push_back(previewOf(stored, longestSide, preprocessing));
+    return std::ssize(shown) < count;
   });
   if (shown.empty()) throw Error(fmt::format("It has no frame {}.", first + 1));
   return shown;

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <filesystem>
-
 #include "core/base/job.hpp"
+#include "core/codecs/frame_reader.hpp"
 #include "core/codecs/sample_source.hpp"
-#include "core/codecs/stored_frame.hpp"
 #include "core/image/media.hpp"
 #include "core/image/preprocess.hpp"
 
@@ -19,9 +17,6 @@ Media openMedia(const SampleSource& source, const Preprocessing& preprocessing, 
 
 /// The sentence for the user about the samples whose Media say that their scale is uncertain.
 std::string uncertainScaleWarning(const std::vector<std::string>& samples);
-
-/// A single image with the values that its file holds, such as a label image. Throws the cause, without the path.
-StoredFrame readStoredImage(const std::filesystem::path& file);
 
 /// One frame as it should look on screen: upright, CV_8UC3 (BGR), at most `longestSide` pixels, deep pixels stretched
 /// over their range, dark grey where they do not count. Decodes no more of a clip than it must.

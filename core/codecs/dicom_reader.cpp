@@ -1,124 +1,167 @@
-#include <gdcmImageApplyLookupTable.h>
-#include <gdcmImageReader.h>
-#include <gdcmTrace.h>
+// What the stored values of a DICOM file mean: padding, the modality's units and colour (PS3.3, C.7.6.3 and C.11.1).
 
-#include <cstring>
+#include <dcmtk/dcmdata/dcdeftag.h>
+#include <dcmtk/oflog/oflog.h>
+
+#include <algorithm>
+#include <cmath>
 #include <mutex>
-#include <opencv2/imgproc.hpp>
 
-#include "core/base/error.hpp"
-#include "core/codecs/file_bytes.hpp"
+#include "core/base/borrowed_setting.hpp"
+#include "core/codecs/dicom_file.hpp"
 #include "core/codecs/frame_reader.hpp"
-#include "core/codecs/number_format.hpp"
-#include "core/image/limits.hpp"
 
 namespace lbpw {
 namespace {
 
-using Photometric = gdcm::PhotometricInterpretation;
+using DicomTable = std::vector<std::uint16_t>;
 
-/// GDCM fills what is missing of uncompressed pixels with zeros.
-void checkDicomIsWhole(const std::filesystem::path& file, const gdcm::Image& image) {
-  const gdcm::Tag pixelData(0x7fe0, 0x0010);
-  const gdcm::ByteValue* stored = image.GetDataElement().GetByteValue();
-  if (stored == nullptr || image.GetTransferSyntax().IsEncoded()) return;
-  gdcm::Reader header;
-  header.SetFileName(file.c_str());
-  if (!header.ReadUpToTag(pixelData, {pixelData})) refuseDamaged();
-  const bool subsampled = image.GetPhotometricInterpretation() == Photometric::YBR_FULL_422;
-  const std::size_t needed = subsampled ? image.GetBufferLength() / 3 * 2 : image.GetBufferLength();
-  if (stored->GetLength() < needed || header.GetStreamCurrentPosition() + needed > readableFileSize(file))
-    refuseTruncated();
+DcmItem* itemIn(DcmItem* parent, const DcmTagKey& sequence, std::size_t index = 0) {
+  DcmItem* item = nullptr;
+  if (parent != nullptr) parent->findAndGetSequenceItem(sequence, item, long(index));
+  return item;
 }
 
-NumberFormat dicomNumberFormat(const gdcm::PixelFormat& stored) {
-  using enum NumberFormat::Kind;
-  const gdcm::PixelFormat::ScalarType type = stored.GetScalarType();
-  const bool floats = type == gdcm::PixelFormat::FLOAT32 || type == gdcm::PixelFormat::FLOAT64;
-  const NumberFormat format{floats                                 ? Float
-                            : stored.GetPixelRepresentation() == 1 ? Signed
-                                                                   : Unsigned,
-                            stored.GetBitsAllocated()};
-  if (format.bits % 8 != 0 || format.depth() < 0) refuseUnsupported("DICOM with packed bits");
-  return format;
+DicomTable wordsIn(DcmItem& item, const DcmTagKey& tag) {
+  DcmElement* element = nullptr;
+  const std::string bytes = item.findAndGetElement(tag, element).good() ? dicomBytes(*element) : "";
+  DicomTable words(bytes.size() / 2);
+  std::copy_n(bytes.data(), 2 * words.size(), reinterpret_cast<char*>(words.data()));
+  return words;
 }
 
-/// The value that fills the corners around a round field of view.
-std::optional<double> dicomPadding(const gdcm::DataSet& tags, const NumberFormat& format) {
-  const gdcm::ByteValue* value = tags.GetDataElement(gdcm::Tag(0x0028, 0x0120)).GetByteValue();
-  if (value == nullptr || value->GetLength() != 2) return std::nullopt;
-  std::uint16_t word = 0;
-  std::memcpy(&word, value->GetPointer(), 2);
-  if (word == 0) return std::nullopt;  // It is also what the darkest measured pixels hold.
-  return format.kind == NumberFormat::Kind::Signed ? double(std::int16_t(word)) : double(word);
+/// An element that names a stored value is signed if the pixels are, whatever its own type.
+double asStored(const DicomFile& dicom, std::uint16_t word) {
+  return dicom.cell.kind == NumberFormat::Kind::Signed ? std::int16_t(word) : word;
 }
 
-StoredFrame dicomFrame(const char* bytes, const gdcm::Image& image, const gdcm::DataSet& tags) {
-  const gdcm::PixelFormat& stored = image.GetPixelFormat();
-  const NumberFormat format = dicomNumberFormat(stored);
-  const int samples = stored.GetSamplesPerPixel();
-  const int planeCount = image.GetPlanarConfiguration() == 1 ? samples : 1;
-  std::vector<cv::Mat> planes(planeCount);
-  for (cv::Mat& plane : planes) {
-    plane.create(int(image.GetRows()), int(image.GetColumns()), CV_MAKETYPE(format.depth(), samples / planeCount));
-    const std::size_t rowBytes = format.rowBytes(std::size_t(plane.cols) * plane.channels());
-    unpackNumbers(bytes, rowBytes, format, plane);
-    bytes += rowBytes * plane.rows;
+/// The pixels outside the padding that fills the corners around a round field of view.
+cv::Mat unpadded(DicomFile& dicom, const cv::Mat& values, bool earlierReading) {
+  const auto named = [&](const DcmTagKey& ofWords, const DcmTagKey& ofFloats, const DcmTagKey& ofDoubles) {
+    if (const DicomTable words = wordsIn(dicom.tags(), ofWords); words.size() == 1)
+      return std::optional(asStored(dicom, words[0]));
+    return dicomNumber(dicom.tags(), dicom.cell.bits == 32 ? ofFloats : ofDoubles);
+  };
+  const auto value = named(DCM_PixelPaddingValue, DCM_FloatPixelPaddingValue, DCM_DoubleFloatPixelPaddingValue);
+  const auto limit =
+      named(DCM_PixelPaddingRangeLimit, DCM_FloatPixelPaddingRangeLimit, DCM_DoubleFloatPixelPaddingRangeLimit);
+  if (!value || values.channels() > 1) return {};
+  const auto [least, greatest] = std::minmax({*value, earlierReading ? *value : limit.value_or(*value)});
+  if (least == 0 && greatest == 0) return {};  // It is also what the darkest measured pixels hold.
+  return (values < least) | (values > greatest);
+}
+
+/// A palette that is stored as runs of entries and straight lines between them.
+DicomTable expandSegments(const DicomTable& segments) {
+  DicomTable table;
+  for (std::size_t at = 0; at + 2 < segments.size() && table.size() < 65536;) {
+    const std::size_t length = segments[at + 1];
+    const bool line = segments[at] == 1 && !table.empty();
+    if (!line && (segments[at] != 0 || at + 2 + length > segments.size()))
+      refuseUnsupported("DICOM with a rare kind of palette");
+    const double from = line ? table.back() : 0;
+    for (std::size_t step = 1; step <= length; ++step)
+      table.push_back(line ? cvRound(from + (segments[at + 2] - from) * double(step) / double(length))
+                           : segments[at + 1 + step]);
+    at += line ? 3 : 2 + length;
   }
-  StoredFrame frame{.noData = dicomPadding(tags, format)};
-  cv::merge(planes, frame.pixels);
-  const Photometric::PIType photometric = image.GetPhotometricInterpretation();
-  if (photometric == Photometric::MONOCHROME1) invert(frame, double(stored.GetMin() + stored.GetMax()));
-  if (samples == 1) {
-    if (stored.GetBitsStored() < 16 && format.depth() == CV_16U) frame.white = double(stored.GetMax());
-  } else if (photometric == Photometric::YBR_FULL || photometric == Photometric::YBR_FULL_422) {
-    // OpenCV wants the two chroma planes the other way round.
-    cv::Mat swapped(frame.pixels.size(), frame.pixels.type());
-    cv::mixChannels(frame.pixels, swapped, {0, 0, 1, 2, 2, 1});
-    cv::cvtColor(swapped, frame.pixels, cv::COLOR_YCrCb2BGR);
-  } else {
-    cv::cvtColor(frame.pixels, frame.pixels, cv::COLOR_RGB2BGR);
+  return table;
+}
+
+/// Looks up each value. The descriptor gives the number of entries, the value of the first, and their bits.
+cv::Mat throughTable(const DicomFile& dicom, const cv::Mat& values, const DicomTable& descriptor, DicomTable table) {
+  if (descriptor.size() != 3 || table.empty() || values.channels() > 1)
+    refuseDamaged("its lookup table cannot be read");
+  const std::size_t count = descriptor[0] == 0 ? 65536 : descriptor[0];
+  if (const auto* bytes = reinterpret_cast<const std::uint8_t*>(table.data());
+      descriptor[2] == 8 && table.size() < count)
+    table = DicomTable(bytes, bytes + 2 * table.size());
+  if (table.size() < count) refuseDamaged("its lookup table is too short");
+  cv::Mat1i found;
+  values.convertTo(found, CV_32S, 1, -asStored(dicom, descriptor[1]));
+  for (int& value : std::span(found[0], found.total())) value = table[std::clamp(value, 0, int(count) - 1)];
+  return cv::Mat1w(found);
+}
+
+cv::Mat throughDicomPalette(DicomFile& dicom, const cv::Mat& values, bool earlierReading) {
+  std::vector<cv::Mat> colours(3);
+  for (Uint16 colour = 0; colour < 3; ++colour) {
+    const auto words = [&](const DcmTagKey& red) {
+      return wordsIn(dicom.tags(), {red.getGroup(), Uint16(red.getElement() + colour)});
+    };
+    DicomTable table = words(DCM_RedPaletteColorLookupTableData);
+    if (table.empty()) table = expandSegments(words(DCM_SegmentedRedPaletteColorLookupTableData));
+    colours[2 - colour] = throughTable(dicom, values, words(DCM_RedPaletteColorLookupTableDescriptor), table);
+  }
+  cv::Mat shown;
+  cv::merge(colours, shown);
+  // Some programs store bytes where they declare 16 bits.
+  if (cv::norm(shown, cv::NORM_INF) <= 255)
+    shown.convertTo(shown, CV_8U);
+  else if (earlierReading && dicom.cell.bits == 8)
+    cv::Mat(shown & cv::Scalar::all(0xff00)).convertTo(shown, CV_8U, 1.0 / 256);
+  return shown;
+}
+
+/// Turns stored values into the modality's own, such as Hounsfield units.
+void applyModality(DicomFile& dicom, std::size_t index, StoredFrame& frame) {
+  DcmItem* const tags = &dicom.tags();
+  DcmItem* const own =
+      itemIn(itemIn(tags, DCM_PerFrameFunctionalGroupsSequence, index), DCM_PixelValueTransformationSequence);
+  DcmItem* const shared =
+      itemIn(itemIn(tags, DCM_SharedFunctionalGroupsSequence), DCM_PixelValueTransformationSequence);
+  DcmItem* const modality = own != nullptr ? own : shared != nullptr ? shared : tags;
+  if (DcmItem* table = itemIn(modality, DCM_ModalityLUTSequence)) {
+    const DicomTable descriptor = wordsIn(*table, DCM_LUTDescriptor);
+    frame.pixels = throughTable(dicom, frame.pixels, descriptor, wordsIn(*table, DCM_LUTData));
+    if (descriptor[2] == 8) frame.pixels.convertTo(frame.pixels, CV_8U);
+    const double greatest = std::exp2(std::clamp<int>(descriptor[2], 8, 16)) - 1;
+    frame.white = greatest > 255 && greatest < 65535 ? greatest : 0;
+    if (frame.negative) frame.negative = greatest;
+    return;
+  }
+  const double slope = dicomNumber(*modality, DCM_RescaleSlope).value_or(1);
+  const double intercept = dicomNumber(*modality, DCM_RescaleIntercept).value_or(0);
+  // Where each frame has its own, all become floats: a clip has one depth.
+  if (slope == 0 || (slope == 1 && intercept == 0 && own == nullptr)) return;
+  frame.pixels.convertTo(frame.pixels, CV_64F, slope, intercept);
+  frame.white = 0;
+  if (frame.negative) frame.negative = slope * *frame.negative + 2 * intercept;
+}
+
+StoredFrame dicomFrame(DicomFile& dicom, std::size_t index, bool earlierReading) {
+  StoredFrame frame{dicom.values(index)};
+  frame.mask = unpadded(dicom, frame.pixels, earlierReading);
+  const bool counts = dicom.cell.kind == NumberFormat::Kind::Unsigned;
+  const double greatest = std::exp2(dicom.bitsStored) - 1;
+  if (dicom.photometric == "PALETTE COLOR") {
+    frame.pixels = throughDicomPalette(dicom, frame.pixels, earlierReading);
+  } else if (frame.pixels.channels() == 1) {
+    if (dicom.photometric == "MONOCHROME1") frame.negative = counts ? greatest : -1;
+    if (counts && (dicom.cell.bits == 1 || (dicom.cell.bits == 16 && dicom.bitsStored < 16))) frame.white = greatest;
+    if (!earlierReading) applyModality(dicom, index, frame);
+  } else if (frame.pixels.channels() == 3 && dicom.photometric.compare(0, 8, "YBR_FULL") == 0) {
+    frame.pixels = bgrOfYcc(frame.pixels, greatest);
   }
   return frame;
 }
 
 }  // namespace
 
-void readDicom(const std::filesystem::path& file, int first, const FrameSink& sink) {
-  static std::once_flag once;
-  std::call_once(once, [] {
-    gdcm::Trace::WarningOff();
-    gdcm::Trace::ErrorOff();
+void readDicom(const Reading& reading) {
+  static BorrowedSetting settings([] {
+    dcmtk::log4cplus::Logger log = dcmtk::log4cplus::Logger::getInstance("dcmtk");
+    auto restore = [log, level = log.getLogLevel(), lenient = dcmAcceptUnexpectedImplicitEncoding.get()]() mutable {
+      log.setLogLevel(level);
+      dcmAcceptUnexpectedImplicitEncoding.set(lenient);
+    };
+    log.setLogLevel(dcmtk::log4cplus::OFF_LOG_LEVEL);
+    dcmAcceptUnexpectedImplicitEncoding.set(true);
+    return restore;
   });
-  gdcm::ImageReader reader;
-  reader.SetFileName(file.c_str());
-  gdcm::ImageApplyLookupTable lookup;
-  const gdcm::Image* image = nullptr;
-  std::vector<char> bytes;
-  int frames = 1;
-  try {
-    if (!reader.Read()) throw Error("It is a DICOM file without a picture, or it is damaged or truncated.");
-    image = &reader.GetImage();
-    checkFrameSize(image->GetColumns(), image->GetRows());
-    if (image->GetNumberOfDimensions() == 3) frames = int(image->GetDimension(2));
-    const double size =
-        double(image->GetColumns()) * image->GetRows() * frames * image->GetPixelFormat().GetPixelSize();
-    if (frames < 1 || size > double(kMostVolumeBytes)) throw Error("It is too large: the limit for DICOM is 2 GiB.");
-    checkDicomIsWhole(file, *image);
-    if (image->GetPhotometricInterpretation() == Photometric::PALETTE_COLOR) {
-      lookup.SetInput(*image);
-      if (!lookup.Apply()) refuseDamaged("its palette cannot be read");
-      image = &lookup.GetOutput();
-    }
-    bytes.resize(image->GetBufferLength());
-    if (!image->GetBuffer(bytes.data()))
-      throw Error("Its kind of DICOM compression is not supported, or it is damaged or truncated.");
-  } catch (const gdcm::Exception&) {
-    refuseDamaged();
-  }
-  for (int index = first; index < frames; ++index) {
-    if (!sink(dicomFrame(bytes.data() + bytes.size() / frames * index, *image, reader.GetFile().GetDataSet()))) return;
-  }
+  const std::scoped_lock borrowed(settings);
+  DicomFile dicom(reading.file);
+  reading.supply(dicom.frames, [&](std::size_t index) { return dicomFrame(dicom, index, reading.earlierReading); });
 }
 
 }  // namespace lbpw

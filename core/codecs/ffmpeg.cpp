@@ -70,14 +70,15 @@ StoredFrame indexedFrame(const AVFrame& frame) {
 }  // namespace
 
 const Ffmpeg& ffmpeg() {
-  static const Ffmpeg functions = [] {
 #define LBPW_LOAD(name) reinterpret_cast<decltype(&::name)>(ffmpegFunction(#name)),
-    const Ffmpeg loaded{LBPW_FFMPEG_FUNCTIONS(LBPW_LOAD)};
+  static const Ffmpeg functions{LBPW_FFMPEG_FUNCTIONS(LBPW_LOAD)};
 #undef LBPW_LOAD
-    loaded.av_log_set_callback(noteFfmpegMessage);
-    return loaded;
-  }();
   return functions;
+}
+
+BorrowedSetting& ffmpegLog() {
+  static BorrowedSetting log = borrowedHook(ffmpeg().av_log_set_callback, noteFfmpegMessage);
+  return log;
 }
 
 bool takeDemuxerComplaint() { return std::exchange(demuxerComplained, false); }

@@ -9,6 +9,7 @@ extern "C" {
 
 #include <memory>
 
+#include "core/base/borrowed_setting.hpp"
 #include "core/codecs/stored_frame.hpp"
 
 namespace lbpw {
@@ -35,6 +36,9 @@ struct Ffmpeg {
 };
 
 const Ffmpeg& ffmpeg();
+
+/// Lock it around the use of FFmpeg, which then prints nothing.
+BorrowedSetting& ffmpegLog();
 
 /// Whether a demuxer has logged an error on this thread since the last call. Some report damage in no other way.
 bool takeDemuxerComplaint();

@@ -6,8 +6,7 @@
 #include <set>
 
 #include "core/base/error.hpp"
-#include "core/codecs/file_bytes.hpp"
-#include "core/codecs/file_kind.hpp"
+#include "core/codecs/frame_reader.hpp"
 #include "core/codecs/names.hpp"
 #include "core/image/limits.hpp"
 
@@ -18,25 +17,25 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kImageExtensions =
     ".png .jpg .jpeg .jpe .jfif .tif .tiff .btf .bmp .dib .pgm .ppm .pbm .pnm .pxm .pam .pfm .ras .sr .webp .jp2 .j2k "
-    ".exr .dcm .gif .apng .npy";
+    ".j2c .jpf .jpx .exr .dcm .gif .apng .npy";
 constexpr std::string_view kClipExtensions =
     ".avi .mp4 .m4v .mov .mkv .webm .mpg .mpeg .mts .m2ts .wmv .asf .flv .ogv .3gp .y4m .mxf .dv .mat";
 
 std::string extensionOf(const fs::path& file) { return lowerCased(file.extension().string()); }
 
 /// Cameras, scanners and microscopes have many names for the usual kinds of file: "IM0001", "scan.svs", "clip.ts".
-FileKind kindByContent(const fs::path& file) try {
+Reader* readerByContent(const fs::path& file) try {
   // Previews, overviews and backups of another file.
   if (isOneOf(extensionOf(file), ".thm .lrv .ovr .msk .aux .bak .orig .tmp .part .crdownload") ||
       file.filename() == "DICOMDIR")
-    return FileKind::Unknown;
-  return kindOfFile(readFileBytes(file, 0, kSignatureBytes));
+    return nullptr;
+  return readerOf(file);
 } catch (const Error&) {
-  return FileKind::Unknown;
+  return nullptr;
 }
 
 bool isVideoFile(const fs::path& file) {
-  return hasMediaName(file) ? isOneOf(extensionOf(file), kClipExtensions) : kindByContent(file) == FileKind::Video;
+  return hasMediaName(file) ? isOneOf(extensionOf(file), kClipExtensions) : readerByContent(file) == readVideo;
 }
 
 bool leadsBackTo(const fs::path& link, const fs::path& folder) {
@@ -53,7 +52,7 @@ void sortEntryInto(FolderContents& contents, const fs::directory_entry& entry) {
   if (link && !entry.exists(ignored)) {
     contents.skipped.push_back({path, "The link is broken."});
   } else if (!entry.is_directory(ignored)) {
-    (hasMediaName(path) || kindByContent(path) != FileKind::Unknown ? contents.media : contents.others).push_back(path);
+    (hasMediaName(path) || readerByContent(path) != nullptr ? contents.media : contents.others).push_back(path);
     if (isOneOf(extensionOf(path), ".csv .tsv")) contents.tables.push_back(path);
   } else if (link && leadsBackTo(path, path.parent_path())) {
     contents.skipped.push_back({path, "The link loops back to a folder that holds it."});

@@ -3,11 +3,12 @@
 #include <fmt/format.h>
 #include <libexif/exif-data.h>
 
+#include <cerrno>
 #include <memory>
 
 #include "core/base/error.hpp"
+#include "core/base/failure.hpp"
 #include "core/base/text.hpp"
-#include "core/codecs/file_bytes.hpp"
 #include "core/codecs/folder_walk.hpp"
 #include "core/image/limits.hpp"
 
@@ -17,73 +18,72 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::string_view_literals;
 
-void readFileFrames(const fs::path& file, const FrameRequest& request, const FrameSink& sink) {
-  const std::string start = readFileBytes(file, 0, kSignatureBytes);
-  const FileKind kind = kindOfFile(start);
-  const std::string_view unsupported = unsupportedKindOf(lowerCased(file.extension().string()));
+void readFileFrames(const Reading& reading) {
+  Reader* const reader = readerOf(reading.file);
+  const std::string_view unsupported = unsupportedKindOf(lowerCased(reading.file.extension().string()));
   // Many of these pass for a TIFF or a video, of which only a preview would be read.
-  if (!unsupported.empty() && kind != FileKind::Png && kind != FileKind::Jpeg) refuseUnsupported(unsupported);
-  const auto onlyFrame = [&](const StoredFrame& frame) {
-    if (request.first == 0) sink(frame);
-  };
-  switch (kind) {
-    case FileKind::Png: {
-      const std::string bytes = readFileBytes(file);
-      return isAnimatedPng(bytes) ? readVideo(file, start, request, sink) : onlyFrame(readPng(bytes));
-    }
-    case FileKind::Jpeg:
-      return onlyFrame(readJpeg(readFileBytes(file)));
-    case FileKind::Tiff:
-      return readTiff(file, request.first, sink);
-    case FileKind::Webp:
-      return readWebp(file, request.first, sink);
-    case FileKind::Dicom:
-      return readDicom(file, request.first, sink);
-    case FileKind::Radiance:
-      return onlyFrame(readRadiance(file));
-    case FileKind::Matlab:
-      return readMatlab(file, request.first, sink);
-    case FileKind::Numpy:
-      return readNumpy(file, request.first, sink);
-    case FileKind::Video:
-    case FileKind::Unknown:
-      return readVideo(file, start, request, sink);
-    default:
-      return onlyFrame(readStill(readFileBytes(file), kind));
-  }
+  if (!unsupported.empty() && reader != readPng && reader != readJpeg) refuseUnsupported(unsupported);
+  (reader != nullptr ? reader : readVideo)(reading);
 }
 
-void readFolderFrames(const fs::path& folder, const FrameRequest& request, const FrameSink& sink) {
-  const FolderContents contents = readFolder(folder);
-  const auto refuseFrame = [](const fs::path& file, std::string_view cause) {
-    throw Error(fmt::format("Frame {}: {}", file.filename().string(), cause));
+void readFolderFrames(const Reading& reading) {
+  const FolderContents contents = readFolder(reading.file);
+  const auto failureOf = [](const fs::path& file, std::string_view cause) {
+    return Error(fmt::format("Frame {}: {}", file.filename().string(), cause));
   };
   for (const SkippedFile& missing : contents.skipped) {
-    if (hasMediaName(missing.path)) refuseFrame(missing.path, missing.reason);
+    if (hasMediaName(missing.path)) throw failureOf(missing.path, missing.reason);
   }
   const std::vector<fs::path> files = framesIn(contents);
   if (files.empty()) throw Error("The folder holds no frames.");
-  checkFrameCount(std::ssize(files));
-  for (std::size_t index = request.first; index < files.size(); ++index) {
-    StoredFrame frame;
+  reading.supply(files.size(), [&](std::size_t index) {
     try {
-      readFileFrames(files[index], {}, [&](const StoredFrame& page) {
-        if (!frame.pixels.empty()) throw Error("It is a clip itself.");
-        frame = page;
-        return true;
-      });
+      return readStoredImage(files[index], reading.earlierReading);
     } catch (const Error& cause) {
-      refuseFrame(files[index], cause.what());
+      throw failureOf(files[index], cause.what());
     }
-    if (!sink(frame)) return;
-  }
+  });
 }
 
 }  // namespace
 
-void readFrames(const fs::path& path, const FrameRequest& request, const FrameSink& sink) {
+void readFrames(const Reading& reading) {
   std::error_code ignored;
-  (fs::is_directory(path, ignored) ? readFolderFrames : readFileFrames)(path, request, sink);
+  (fs::is_directory(reading.file, ignored) ? readFolderFrames : readFileFrames)(reading);
+}
+
+StoredFrame readStoredImage(const fs::path& file, bool earlierReading) {
+  StoredFrame image;
+  const FrameSink take = [&](const StoredFrame& frame) {
+    if (!image.pixels.empty()) throw Error("It is a clip, not one image.");
+    image = frame;
+    return true;
+  };
+  withDecodingErrors([&] { readFrames({{.earlierReading = earlierReading}, file, take}); });
+  if (image.pixels.empty()) refuseDamaged("it has no frames");
+  if (image.pixels.depth() == CV_16F) image.pixels.convertTo(image.pixels, CV_32F);
+  return image;
+}
+
+void withDecodingErrors(const std::function<void()>& decode) try {
+  errno = 0;
+  decode();
+} catch (const cv::Exception&) {
+  if (isOutOfMemory()) throw OutOfMemory();
+  throw Error(describeFailure());
+} catch (const Error&) {
+  // Decoders call a file damaged when an allocation fails, and speak of memory when a damaged file gives an absurd
+  // size. Only the allocator knows which it was.
+  if (errno == ENOMEM) throw OutOfMemory();
+  throw;
+} catch (const std::bad_alloc&) {
+  throw OutOfMemory();
+}
+
+void Reading::supply(std::size_t count, const std::function<StoredFrame(std::size_t)>& frameAt) const {
+  checkFrameCount(std::int64_t(count));
+  for (std::size_t index = first; index < count && sink(frameAt(index)); ++index) {
+  }
 }
 
 void refuseTruncated() { throw Error("The file is truncated: it ends before its last pixel."); }
@@ -111,6 +111,11 @@ void checkFrameSize(std::int64_t width, std::int64_t height) {
 
 void checkFrameCount(std::int64_t frames) {
   if (frames > kMostFrames) throw Error(fmt::format("It is too long: the limit is {} frames.", kMostFrames));
+}
+
+void checkVolumeSize(double bytes) {
+  if (bytes > kMostVolumeBytes)
+    throw Error(fmt::format("It is too large: the limit for this kind of file is {} GiB.", kMostVolumeBytes >> 30));
 }
 
 int exifOrientation(std::string_view exif) {

@@ -6,36 +6,51 @@
 #include <opencv2/core.hpp>
 #include <string_view>
 
-#include "core/codecs/file_kind.hpp"
 #include "core/codecs/stored_frame.hpp"
 
 namespace lbpw {
 
 struct FrameRequest {
   int first = 0;
-  bool lumaWillDo = false;  ///< Most video stores its grey, which costs a fraction of its colour.
+  bool lumaWillDo = false;      ///< Most video stores its grey, which costs a fraction of its colour.
+  bool earlierReading = false;  ///< See Preprocessing.
 };
 
 /// Returns whether it wants the next frame.
 using FrameSink = std::function<bool(const StoredFrame&)>;
 
-/// Decodes an image or a clip, going by its content and not its name.
-/// Throws the cause, without the path, if it cannot be decoded whole.
-void readFrames(const std::filesystem::path& path, const FrameRequest& request, const FrameSink& sink);
+/// One image with the values that its file holds, such as a label image. Throws the cause, without the path.
+StoredFrame readStoredImage(const std::filesystem::path& file, bool earlierReading = false);
 
-// One reader for each kind of file.
-bool isAnimatedPng(std::string_view bytes);
-StoredFrame readPng(std::string_view bytes);
-StoredFrame readJpeg(std::string_view bytes);
-StoredFrame readStill(std::string_view bytes, FileKind kind);
-StoredFrame readRadiance(const std::filesystem::path& file);
-void readWebp(const std::filesystem::path& file, int first, const FrameSink& sink);
-void readDicom(const std::filesystem::path& file, int first, const FrameSink& sink);
-void readNumpy(const std::filesystem::path& file, int first, const FrameSink& sink);
-void readTiff(const std::filesystem::path& file, int first, const FrameSink& sink);
-void readMatlab(const std::filesystem::path& file, int first, const FrameSink& sink);
-void readVideo(const std::filesystem::path& file, std::string_view start, const FrameRequest& request,
-               const FrameSink& sink);
+/// Runs `decode`. Whatever fails in it becomes an Error that gives the cause, or OutOfMemory if that is the cause.
+void withDecodingErrors(const std::function<void()>& decode);
+
+/// A file whose frames are wanted.
+struct Reading : FrameRequest {
+  const std::filesystem::path& file;
+  const FrameSink& sink;
+
+  /// Gives the sink those of `count` frames that it wants.
+  void supply(std::size_t count, const std::function<StoredFrame(std::size_t)>& frameAt) const;
+};
+
+/// Decodes an image, a clip or a folder of frames, going by its content and not its name.
+/// Throws the cause, without the path, if it cannot be decoded whole.
+void readFrames(const Reading& reading);
+
+using Reader = void(const Reading& reading);
+Reader readPng, readJpeg, readJpeg2000, readTiff, readWebp, readRadiance, readStill, readDicom, readNumpy, readMatlab,
+    readVideo;
+
+/// How much of a file's start tells its kind.
+constexpr std::size_t kSignatureBytes = 512;
+/// By the file's signature, or null. Some video has none.
+Reader* readerOf(const std::filesystem::path& file);
+/// What to call a kind of image that has this extension (".heic") and is not decoded; empty for any other extension.
+std::string_view unsupportedKindOf(std::string_view extension);
+
+/// The components of a JPEG 2000 codestream or file, as DICOM holds them too.
+StoredFrame decodeJpeg2000(std::string bytes);
 
 // What the readers share.
 [[noreturn]] void refuseTruncated();
@@ -45,6 +60,8 @@ void readVideo(const std::filesystem::path& file, std::string_view start, const 
 void checkFrameSize(std::int64_t width, std::int64_t height);
 void checkFrameCount(std::int64_t frames);
 void checkBandCount(std::int64_t bands);
+/// For what is read whole.
+void checkVolumeSize(double bytes);
 /// The orientation in a block of EXIF data; 1 if there is none.
 int exifOrientation(std::string_view exif);
 

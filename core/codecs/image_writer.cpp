@@ -5,15 +5,15 @@
 #include <sys/mman.h>
 #include <zlib.h>
 
-#include <algorithm>
 #include <array>
-#include <fstream>
 #include <opencv2/imgproc.hpp>
 
 #include "core/base/atomic_file.hpp"
 #include "core/base/error.hpp"
+#include "core/base/failure.hpp"
+#include "core/base/text.hpp"
 #include "core/codecs/file_bytes.hpp"
-#include "core/codecs/file_kind.hpp"
+#include "core/codecs/frame_reader.hpp"
 #include "core/codecs/names.hpp"
 #include "core/codecs/tiff_file.hpp"
 
@@ -67,14 +67,6 @@ std::string encodePng(const cv::Mat& pixels, const ImageExtras& extras) {
   return bytes;
 }
 
-/// GeoTIFF 1.1: pixel scale, tie points, transformation, the key directory and its numbers and text.
-constexpr std::array<std::pair<std::uint32_t, TIFFDataType>, 6> kGeoTags{{{33550, TIFF_DOUBLE},
-                                                                          {33922, TIFF_DOUBLE},
-                                                                          {34264, TIFF_DOUBLE},
-                                                                          {34735, TIFF_SHORT},
-                                                                          {34736, TIFF_DOUBLE},
-                                                                          {34737, TIFF_ASCII}}};
-
 /// Sets a tag that libtiff does not know itself, unless there are no values.
 void setForeignField(TIFF* tiff, std::uint32_t tag, TIFFDataType type, std::span<const char> values) {
   if (values.empty()) return;
@@ -94,7 +86,8 @@ void setTiffPalette(TIFF* tiff, const cv::Mat3b& palette) {
   TIFFSetField(tiff, TIFFTAG_COLORMAP, table[2].data(), table[1].data(), table[0].data());
 }
 
-void writeTiffPage(TIFF* tiff, const cv::Mat& pixels, const ImageExtras& extras) {
+/// Returns whether it was written.
+bool writeTiffPage(TIFF* tiff, const cv::Mat& pixels, const ImageExtras& extras) {
   const bool colour = pixels.channels() == 3;
   TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, pixels.cols);
   TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, pixels.rows);
@@ -112,44 +105,45 @@ void writeTiffPage(TIFF* tiff, const cv::Mat& pixels, const ImageExtras& extras)
   if (extras.noData) setForeignField(tiff, TIFFTAG_GDAL_NODATA, TIFF_ASCII, fmt::to_string(*extras.noData));
   if (isGeoreferenced(extras.georeferenced)) {
     const TiffFile source(extras.georeferenced);
-    for (const auto& [tag, type] : kGeoTags) setForeignField(tiff, tag, type, source.foreignField<char>(tag, type));
+    for (const auto& [tag, type] : kGeoTags) setForeignField(tiff, tag, type, source.foreignField(tag, type));
   }
   cv::Mat row;
   for (int y = 0; y < pixels.rows; ++y) {
     colour ? cv::cvtColor(pixels.row(y), row, cv::COLOR_BGR2RGB) : pixels.row(y).copyTo(row);
-    if (TIFFWriteScanline(tiff, row.data, y, 0) < 0) throw OutOfMemory();
+    if (TIFFWriteScanline(tiff, row.data, y, 0) < 0) return false;
   }
-  if (TIFFWriteDirectory(tiff) == 0) throw OutOfMemory();
+  return TIFFWriteDirectory(tiff) != 0;
 }
 
-std::string encodeTiff(const std::vector<cv::Mat>& frames, const ImageExtras& extras) {
+std::string encodeTiff(const std::filesystem::path& name, const std::vector<cv::Mat>& frames,
+                       const ImageExtras& extras) try {
   constexpr std::size_t kMostClassicBytes = std::size_t{7} << 29;
   const std::size_t pixelBytes = frames.size() * frames.front().total() * frames.front().elemSize();
   // libtiff seeks as it writes, so it gets a file in memory.
   const TiffFile tiff(memfd_create("tiff", MFD_CLOEXEC), pixelBytes > kMostClassicBytes);
-  for (const cv::Mat& frame : frames) writeTiffPage(tiff, frame, extras);
+  for (const cv::Mat& frame : frames) {
+    if (!writeTiffPage(tiff, frame, extras)) throw std::system_error(errno, std::generic_category());
+  }
   return readFileBytes(fmt::format("/proc/self/fd/{}", TIFFFileno(tiff)));
+} catch (const std::system_error& failure) {
+  if (isOutOfMemory() || failure.code() == std::errc::no_space_on_device) throw OutOfMemory();
+  const bool limited = failure.code() == std::errc::file_too_large;
+  throw Error(fmt::format("Cannot write {}: {}.", name.string(),
+                          limited ? "it is larger than the file-size limit (ulimit -f)" : failure.code().message()));
 }
 
 }  // namespace
 
 bool isGeoreferenced(const std::filesystem::path& file) try {
-  const TiffFile tiff(file);
-  return std::ranges::any_of(kGeoTags,
-                             [&](const auto& tag) { return !tiff.foreignField<char>(tag.first, tag.second).empty(); });
+  return TiffFile(file).isGeoreferenced();
 } catch (const Error&) {
   return false;
 }
 
 bool isOurMap(const std::filesystem::path& file) try {
   // In our PNGs the text follows the header, the palette and its transparency.
-  std::string start(2048, '\0');
-  std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
-  if (kindOfFile(start) == FileKind::Png) return start.find(kMapSoftware) != std::string::npos;
-  if (kindOfFile(start) != FileKind::Tiff) return false;
-  const TiffFile tiff(file);
-  const char* software = nullptr;
-  return TIFFGetField(tiff, TIFFTAG_SOFTWARE, &software) == 1 && std::string_view(software) == kMapSoftware;
+  if (readerOf(file) == readPng) return readFileBytes(file, 0, 2048).find(kMapSoftware) != std::string::npos;
+  return std::string_view(TiffFile(file).field(TIFFTAG_SOFTWARE, "")) == kMapSoftware;
 } catch (const Error&) {
   return false;
 }
@@ -161,7 +155,7 @@ std::string encodeImage(const std::filesystem::path& name, const std::vector<cv:
   CV_Assert(depth == CV_8U || depth == CV_16U || depth == CV_32F);
   CV_Assert(extras.palette.empty() || (type == CV_8UC1 && extras.palette.cols == 1 && extras.palette.rows <= 256));
   const std::string extension = lowerCased(name.extension().string());
-  if (isOneOf(extension, ".tif .tiff")) return encodeTiff(frames, extras);
+  if (isOneOf(extension, ".tif .tiff")) return encodeTiff(name, frames, extras);
   const bool fitsPng = frames.size() == 1 && depth != CV_32F && (CV_MAT_CN(type) == 1 || CV_MAT_CN(type) == 3);
   if (extension == ".png" && fitsPng) return encodePng(frames.front(), extras);
   throw Error(fmt::format("Cannot write {}: the name must end in {}.tif.", name.string(), fitsPng ? ".png or " : ""));

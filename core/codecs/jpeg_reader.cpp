@@ -1,12 +1,13 @@
 #include <algorithm>
 #include <cstdio>
 #include <memory>
-#include <opencv2/core.hpp>
+#include <opencv2/imgproc.hpp>
 
 // These need <cstdio> first.
 #include <jerror.h>
 #include <jpeglib.h>
 
+#include "core/codecs/file_bytes.hpp"
 #include "core/codecs/frame_reader.hpp"
 
 namespace lbpw {
@@ -43,18 +44,13 @@ void throwIfJpegLosesPixels(j_common_ptr decoder, int /*level*/) {
 
 /// JPEG files store inks inverted: 255 is none.
 cv::Mat inksToBgr(const cv::Mat& cmyk) {
-  std::vector<cv::Mat> inks;
-  cv::split(cmyk, inks);
-  std::vector<cv::Mat> lights(3);
-  for (int channel = 0; channel < 3; ++channel) cv::multiply(inks[2 - channel], inks[3], lights[channel], 1.0 / 255);
-  cv::Mat bgr;
-  cv::merge(lights, bgr);
-  return bgr;
+  cv::Mat bgr, black(cmyk.size(), CV_8UC3);
+  cv::cvtColor(cmyk, bgr, cv::COLOR_RGBA2BGR);
+  cv::mixChannels(cmyk, black, {3, 0, 3, 1, 3, 2});
+  return bgr.mul(black, 1.0 / 255);
 }
 
-}  // namespace
-
-StoredFrame readJpeg(std::string_view bytes) try {
+StoredFrame decodeJpeg(std::string_view bytes) {
   jpeg_error_mgr errors{};
   jpeg_decompress_struct decoder{};
   decoder.err = jpeg_std_error(&errors);
@@ -82,8 +78,14 @@ StoredFrame readJpeg(std::string_view bytes) try {
     jpeg_read_scanlines(&decoder, &row, 1);
   }
   return turnUpright({image.channels() == 4 ? inksToBgr(image) : image}, orientation);
+}
+
+}  // namespace
+
+void readJpeg(const Reading& reading) try {
+  reading.supply(1, [&](std::size_t) { return decodeJpeg(readFileBytes(reading.file)); });
 } catch (const UncommonJpeg&) {
-  return readStill(bytes, FileKind::Jpeg);
+  readStill(reading);
 }
 
 }  // namespace lbpw

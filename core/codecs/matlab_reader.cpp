@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <hdf5.h>
 #include <matio.h>
 
 #include <algorithm>
@@ -6,6 +7,7 @@
 #include <memory>
 #include <mutex>
 
+#include "core/base/borrowed_setting.hpp"
 #include "core/base/error.hpp"
 #include "core/codecs/file_bytes.hpp"
 #include "core/codecs/frame_reader.hpp"
@@ -20,6 +22,20 @@ using MatlabArray = std::unique_ptr<matvar_t, decltype(&Mat_VarFree)>;
 
 /// matio reports damage only to its log, and then carries on.
 thread_local bool matioComplained = false;
+
+void noteMatioMessage(int level, char* /*text*/) { matioComplained |= level <= MATIO_LOG_LEVEL_WARNING; }
+
+/// While one lives, HDF5's errors are noted and not printed. Then it has its own handler again, whatever matio has set.
+struct QuietHdf5 {
+  H5E_auto2_t handler = nullptr;
+  void* data = nullptr;
+  QuietHdf5() {
+    H5Eget_auto2(H5E_DEFAULT, &handler, &data);
+    const auto note = [](hid_t, void*) { return herr_t(matioComplained = true); };
+    H5Eset_auto2(H5E_DEFAULT, note, nullptr);
+  }
+  ~QuietHdf5() { H5Eset_auto2(H5E_DEFAULT, handler, data); }
+};
 
 std::optional<NumberFormat> matlabFormat(const matvar_t& array) {
   using enum NumberFormat::Kind;
@@ -81,27 +97,28 @@ MatlabArray chooseMatlabArray(mat_t* matlab) {
 
 void checkMatlabArray(const matvar_t& array, std::uintmax_t fileSize) {
   if (!matlabFormat(array)) refuseUnsupported("a MATLAB array of other things than real numbers");
-  checkFrameSize(std::int64_t(array.dims[1]), std::int64_t(array.dims[0]));
   double values = 1;
   for (int axis = 0; axis < array.rank; ++axis) values *= double(array.dims[axis]);
-  if (values * double(Mat_SizeOfClass(array.class_type)) > kMostVolumeBytes) {
-    throw Error(fmt::format("It is too large: the limit for a MATLAB array is {} GiB.", kMostVolumeBytes >> 30));
-  }
+  checkVolumeSize(values * double(Mat_SizeOfClass(array.class_type)));
   constexpr double kBestDeflateRatio = 1032;
   if (values == 0 || values > double(fileSize) * kBestDeflateRatio) refuseDamaged();
 }
 
 MatlabArray loadMatlabArray(const std::filesystem::path& file) {
-  static std::once_flag once;
-  std::call_once(once, [] {
-    Mat_LogInitFunc("lbpw", [](int level, char*) { matioComplained |= level <= MATIO_LOG_LEVEL_WARNING; });
-  });
+  static BorrowedSetting log =
+      borrowedHook(reinterpret_cast<void*>(Mat_LogInitFunc), reinterpret_cast<void*>(noteMatioMessage), [] {
+        const QuietHdf5 quiet;
+        Mat_LogInitFunc("matio", noteMatioMessage);
+      });
+  const std::scoped_lock listening(log);
   const std::string header = readFileBytes(file, 0, 128);
   const ByteOrder order = header.ends_with("IM") ? ByteOrder::Little : ByteOrder::Big;
   static std::mutex hdf5;  // Version 7.3 is HDF5, whose library is not re-entrant.
   std::unique_lock lock(hdf5, std::defer_lock);
   const bool version5 = header.ends_with("\1IM") || header.ends_with(std::string_view("\1\0MI", 4));
   version5 ? checkMatlabElements(file, order) : lock.lock();
+  std::optional<QuietHdf5> quiet;
+  if (!version5) quiet.emplace();
 
   matioComplained = false;
   const std::unique_ptr<mat_t, decltype(&Mat_Close)> matlab(Mat_Open(file.c_str(), MAT_ACC_RDONLY), Mat_Close);
@@ -120,28 +137,19 @@ MatlabArray loadMatlabArray(const std::filesystem::path& file) {
 
 }  // namespace
 
-void readMatlab(const std::filesystem::path& file, int first, const FrameSink& sink) {
-  const MatlabArray array = loadMatlabArray(file);
-  const int rows = int(array->dims[0]);
-  const int columns = int(array->dims[1]);
+void readMatlab(const Reading& reading) {
+  const MatlabArray array = loadMatlabArray(reading.file);
   const NumberFormat format = matlabFormat(*array).value_or(NumberFormat{});
+  const std::size_t rows = array->dims[0];
+  const std::size_t plane = rows * array->dims[1];
   // As in MATLAB itself, a third dimension of three is red, green and blue.
-  const int channels = array->rank > 2 && array->dims[2] == 3 ? 3 : 1;
-  const std::size_t planeBytes = format.rowBytes(rows) * columns;
-  const std::size_t frames = array->nbytes / planeBytes / channels;
-  checkFrameCount(std::int64_t(frames));
-  for (std::size_t index = first; index < frames; ++index) {
-    std::vector<cv::Mat> planes(channels);
-    for (int channel = 0; channel < channels; ++channel) {
-      const cv::Mat columnMajor(columns, rows, format.depth());
-      unpackNumbers(static_cast<const char*>(array->data) + (index * channels + channel) * planeBytes,
-                    format.rowBytes(rows), format, columnMajor);
-      cv::transpose(columnMajor, planes[channels - 1 - channel]);
-    }
-    cv::Mat frame;
-    cv::merge(planes, frame);
-    if (!sink({frame})) return;
-  }
+  const std::size_t bands = array->rank > 2 && array->dims[2] == 3 ? 3 : 1;
+  const ArrayLayout layout{{array->nbytes / format.rowBytes(plane * bands), plane * bands},
+                           {rows, 1},
+                           {array->dims[1], rows},
+                           {bands, plane}};
+  reading.supply(layout.frames.size,
+                 [&](std::size_t index) { return StoredFrame{layout.frame(array->data, format, index)}; });
 }
 
 }  // namespace lbpw

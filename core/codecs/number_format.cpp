@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include "core/codecs/frame_reader.hpp"
+
 namespace lbpw {
 namespace {
 
@@ -45,6 +47,27 @@ void unpackNumbers(const void* bytes, std::size_t rowBytes, const NumberFormat& 
     for (int index = 0; index < count; ++index) wide(index) = integerAt(row, index, format);
     wide.convertTo(values.row(y).reshape(1), values.depth());
   }
+}
+
+cv::Mat ArrayLayout::frame(const void* bytes, const NumberFormat& format, std::size_t index) const {
+  checkFrameSize(std::int64_t(columns.size), std::int64_t(rows.size));
+  checkBandCount(std::int64_t(bands.size));
+  const std::size_t size = format.bits / 8;
+  cv::Mat pixels(int(rows.size), int(columns.size), CV_MAKETYPE(format.depth(), int(bands.size)));
+  std::vector<char> row(columns.size * bands.size * size);
+  for (int y = 0; y < pixels.rows; ++y) {
+    for (std::size_t band = 0; band < bands.size; ++band) {
+      const char* from =
+          static_cast<const char*>(bytes) + size * (index * frames.stride + y * rows.stride + band * bands.stride);
+      char* to = row.data() + size * (bands.size == 3 ? 2 - band : band);
+      for (std::size_t byte = 0; byte < size; ++byte) {
+        for (std::size_t x = 0; x < columns.size; ++x)
+          to[x * bands.size * size + byte] = from[x * columns.stride * size + byte];
+      }
+    }
+    unpackNumbers(row.data(), row.size(), format, pixels.row(y));
+  }
+  return pixels;
 }
 
 void swapByteOrder(std::span<char> bytes, const NumberFormat& format) {

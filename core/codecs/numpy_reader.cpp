@@ -1,7 +1,5 @@
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <array>
+#include <opencv2/imgproc.hpp>
 #include <regex>
 #include <utility>
 
@@ -10,21 +8,15 @@
 #include "core/codecs/file_bytes.hpp"
 #include "core/codecs/frame_reader.hpp"
 #include "core/codecs/number_format.hpp"
-#include "core/image/limits.hpp"
 
 namespace lbpw {
 namespace {
-
-struct NumpyAxis {
-  std::size_t size = 1;
-  std::size_t stride = 0;  ///< In values.
-};
 
 struct NumpyHeader {
   NumberFormat format;
   bool bigEndian = false;
   bool boolean = false;
-  std::vector<NumpyAxis> axes;
+  std::vector<ArrayLayout::Axis> axes;
   std::size_t dataOffset = 0;
   std::size_t values = 1;
 };
@@ -54,59 +46,47 @@ NumpyHeader readNumpyHeader(const std::filesystem::path& file) {
   }
   const bool columnMajor = text.find("True") != std::string::npos;
   for (std::size_t step = 0; step < header.axes.size(); ++step) {
-    NumpyAxis& axis = header.axes[columnMajor ? step : header.axes.size() - 1 - step];
+    ArrayLayout::Axis& axis = header.axes[columnMajor ? step : header.axes.size() - 1 - step];
     axis.stride = std::exchange(header.values, header.values * axis.size);
-    if (header.values > std::size_t(kMostVolumeBytes) / (header.format.bits / 8))
-      throw Error(fmt::format("It is too large: the limit for a NumPy array is {} GiB.", kMostVolumeBytes >> 30));
+    checkVolumeSize(double(header.values) * header.format.bits / 8);
   }
   if (header.values == 0) refuseDamaged("it has no pixels");
   return header;
 }
 
-/// Frames, rows, columns and bands. NumPy does not say which axis is which, so this goes by their sizes.
-std::array<NumpyAxis, 4> arrangedAxes(std::vector<NumpyAxis> axes) {
-  std::erase_if(axes, [](const NumpyAxis& axis) { return axis.size == 1; });
-  if (axes.size() == 2) return {{{}, axes[0], axes[1], {}}};
+/// NumPy does not say which axis is which, so this goes by their sizes.
+ArrayLayout arrangedAxes(std::vector<ArrayLayout::Axis> axes, bool earlierReading) {
+  while (axes.size() > 4 && axes.front().size == 1) axes.erase(axes.begin());
+  const bool fourAxes = !earlierReading && axes.size() == 4 && axes[2].size > 4;
+  if (fourAxes && axes[1].size <= 4 && axes[3].size > 4) return {axes[0], axes[2], axes[3], axes[1]};
+  if (fourAxes && axes[1].size > 4 && axes[3].size == 1) return {axes[0], axes[1], axes[2], axes[3]};
+  std::erase_if(axes, [](const ArrayLayout::Axis& axis) { return axis.size == 1; });
+  if (axes.size() == 2) return {{}, axes[0], axes[1], {}};
   if (axes.size() == 4 && axes[1].size == 3 && axes[3].size > 4) return {axes[0], axes[2], axes[3], axes[1]};
   if (axes.size() == 4) return {axes[0], axes[1], axes[2], axes[3]};
   if (axes.size() != 3) throw Error("It is not an array of rows × columns, with or without frames and bands.");
   const auto [first, middle, last] = std::tuple(axes[0].size, axes[1].size, axes[2].size);
   if (last <= 4 || (middle != last && (first == middle || last < std::min(first, middle))))
-    return {{{}, axes[0], axes[1], axes[2]}};
-  if (first == 3) return {{{}, axes[1], axes[2], axes[0]}};
+    return {{}, axes[0], axes[1], axes[2]};
+  if (first == 3) return {{}, axes[1], axes[2], axes[0]};
   return {axes[0], axes[1], axes[2], {}};
 }
 
 }  // namespace
 
-void readNumpy(const std::filesystem::path& file, int first, const FrameSink& sink) {
-  const NumpyHeader header = readNumpyHeader(file);
-  const auto [frames, rows, columns, bands] = arrangedAxes(header.axes);
-  checkFrameSize(std::int64_t(columns.size), std::int64_t(rows.size));
-  checkFrameCount(std::int64_t(frames.size));
-  checkBandCount(std::int64_t(bands.size));
-  const std::size_t size = header.format.bits / 8;
-  std::string bytes = readFileBytes(file, header.dataOffset, header.values * size);
-  if (bytes.size() < header.values * size) refuseTruncated();
+void readNumpy(const Reading& reading) {
+  const NumpyHeader header = readNumpyHeader(reading.file);
+  const ArrayLayout layout = arrangedAxes(header.axes, reading.earlierReading);
+  std::string bytes = readFileBytes(reading.file, header.dataOffset, header.format.rowBytes(header.values));
+  if (bytes.size() < header.format.rowBytes(header.values)) refuseTruncated();
   if (header.bigEndian) swapByteOrder(bytes, header.format);
-
-  std::string row;
-  for (std::size_t index = first; index < frames.size; ++index) {
-    cv::Mat pixels(int(rows.size), int(columns.size), CV_MAKETYPE(header.format.depth(), int(bands.size)));
-    for (int y = 0; y < pixels.rows; ++y) {
-      row.clear();
-      for (std::size_t x = 0; x < columns.size; ++x) {
-        const std::size_t pixel = index * frames.stride + y * rows.stride + x * columns.stride;
-        for (std::size_t band = 0; band < bands.size; ++band) {
-          const bool swapped = bands.size == 3 || (pixels.type() == CV_8UC4 && band < 3);  // RGB to BGR.
-          row.append(bytes, (pixel + (swapped ? 2 - band : band) * bands.stride) * size, size);
-        }
-      }
-      unpackNumbers(row.data(), row.size(), header.format, pixels.row(y));
-    }
-    if (header.boolean) pixels *= 255;
-    if (!sink(frameOfArray(pixels, true))) return;
-  }
+  reading.supply(layout.frames.size, [&](std::size_t index) {
+    cv::Mat pixels = layout.frame(bytes.data(), header.format, index);
+    if (header.boolean && pixels.channels() > 1) pixels *= 255;
+    if (pixels.type() == CV_8UC4) cv::cvtColor(pixels, pixels, cv::COLOR_RGBA2BGRA);
+    return header.boolean && pixels.channels() == 1 ? StoredFrame{.pixels = pixels, .white = 1}
+                                                    : frameOfArray(pixels, true);
+  });
 }
 
 }  // namespace lbpw

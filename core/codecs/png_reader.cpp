@@ -52,14 +52,7 @@ int pngOrientation(const PngDecoder& decoder) {
   return exifOrientation({reinterpret_cast<const char*>(exif), size});
 }
 
-}  // namespace
-
-bool isAnimatedPng(std::string_view bytes) {
-  constexpr std::string_view kAnimationControl("\0\0\0\10acTL", 8);
-  return bytes.substr(0, bytes.find("IDAT")).find(kAnimationControl) != std::string_view::npos;
-}
-
-StoredFrame readPng(std::string_view bytes) {
+StoredFrame decodePng(std::string_view bytes) {
   checkFrameSize(wordAt(bytes, 16, ByteOrder::Big), wordAt(bytes, 20, ByteOrder::Big));
   const PngDecoder decoder;
   if (decoder.info == nullptr) throw OutOfMemory();
@@ -72,21 +65,36 @@ StoredFrame readPng(std::string_view bytes) {
   png_read_info(png, decoder.info);
 
   const bool indexed = png_get_color_type(png, decoder.info) == PNG_COLOR_TYPE_PALETTE;
-  indexed ? png_set_packing(png) : png_set_expand(png);
+  const int bits = png_get_bit_depth(png, decoder.info);
+  indexed || bits < 8 ? png_set_packing(png) : png_set_expand(png);
   png_set_bgr(png);
   png_set_swap(png);
   png_set_interlace_handling(png);
   png_read_update_info(png, decoder.info);
-  const int depth = png_get_bit_depth(png, decoder.info) == 16 ? CV_16U : CV_8U;
   cv::Mat pixels(int(png_get_image_height(png, decoder.info)), int(png_get_image_width(png, decoder.info)),
-                 CV_MAKETYPE(depth, png_get_channels(png, decoder.info)));
+                 CV_MAKETYPE(bits == 16 ? CV_16U : CV_8U, png_get_channels(png, decoder.info)));
   std::vector<png_bytep> rows(pixels.rows);
   for (int y = 0; y < pixels.rows; ++y) rows[y] = pixels.ptr(y);
   png_read_image(png, rows.data());
 
   StoredFrame frame = frameWithAlpha(pixels);
   if (indexed) addPngPalette(decoder, frame);
+  if (!indexed && bits < 8) {
+    frame.white = (1 << bits) - 1;
+    if (png_color_16p clear = nullptr; png_get_tRNS(png, decoder.info, nullptr, nullptr, &clear) != 0)
+      frame.alpha = pixels != clear->gray;
+  }
   return turnUpright(frame, pngOrientation(decoder));
+}
+
+}  // namespace
+
+void readPng(const Reading& reading) {
+  constexpr std::string_view kAnimationControl("\0\0\0\10acTL", 8);
+  const std::string bytes = readFileBytes(reading.file);
+  if (std::string_view(bytes).substr(0, bytes.find("IDAT")).find(kAnimationControl) != std::string::npos)
+    return readVideo(reading);
+  reading.supply(1, [&](std::size_t) { return decodePng(bytes); });
 }
 
 }  // namespace lbpw

@@ -43,10 +43,15 @@ Picture pictureOf(const cv::Mat& recoded, const StoredFrame& frame) {
   return picture;
 }
 
+/// The frames as descriptors need them, before any preprocessing.
+void readForDescriptors(const SampleSource& source, const Preprocessing& preprocessing, const FrameSink& sink) {
+  readSource(source, preprocessing.bands, {.lumaWillDo = true, .earlierReading = preprocessing.earlierReading}, sink);
+}
+
 /// A clip that is read anew on each visit, a few frames at a time.
 struct ClipStream {
   SampleSource source;
-  std::vector<int> bands;
+  Preprocessing preprocessing;
   SampleFacts facts;
   cv::Mat mask;
   FrameStep step;
@@ -73,7 +78,7 @@ struct ClipStream {
       return count < facts.shape.frames;
     };
     try {
-      withDecodingErrors([&] { readSource(source, bands, {.lumaWillDo = true}, take); });
+      readForDescriptors(source, preprocessing, take);
     } catch (const Error&) {
       if (visiting) throw;
     }
@@ -87,10 +92,8 @@ struct ClipStream {
 PreparedSample::PreparedSample(SampleSource source, ReadOptions options, const Job& job)
     : source_(std::move(source)), options_(std::move(options)) {
   validate(options_.preprocessing);
-  withDecodingErrors([&] {
-    while (!tryReading(job)) {
-    }
-  });
+  while (!tryReading(job)) {
+  }
   if (facts_.shape.frames == 0) refuseDamaged("it has no frames");
   shape_.frames = facts_.shape.frames;
   if (shape_.frames == 1) clipMask_.release();
@@ -103,7 +106,7 @@ bool PreparedSample::tryReading(const Job& job) {
   bool codingHolds = true;
   bool maskHolds = true;
   cv::Mat firstFrame, lastFrame;
-  readSource(source_, options_.preprocessing.bands, {.lumaWillDo = true}, [&](const StoredFrame& frame) {
+  readForDescriptors(source_, options_.preprocessing, [&](const StoredFrame& frame) {
     job.throwIfCancelled();
     checkNextFrame(frame.pixels, facts_.shape);
     const bool first = facts_.shape.frames == 0;
@@ -182,15 +185,17 @@ Media PreparedSample::mediaOnScale(const PixelScale& scale, const Job& job,
   };
 
   // A perturbation comes before preprocessing, so it cannot start from preprocessed pixels.
-  const Preprocessing applied =
-      harm ? Preprocessing{.bands = preprocessing.bands, .range = preprocessing.range} : preprocessing;
+  const Preprocessing applied = harm ? Preprocessing{.bands = preprocessing.bands,
+                                                     .range = preprocessing.range,
+                                                     .earlierReading = preprocessing.earlierReading}
+                                     : preprocessing;
   Picture picture = applied == preprocessing ? picture_ : Picture{};
   if (picture.frames.empty() && !streamed_) picture = readAgain(applied, job);
   if (picture.frames.empty()) {
     Shape shape = shape_;
     if (harm) shape = finishFrame({{cv::Mat::zeros(facts_.shape.height, facts_.shape.width, CV_8U)}}, 0).shape();
     shape.frames = shape_.frames;
-    return {shape, ClipStream{source_, preprocessing.bands, facts_, clipMask_, finishFrame, job}};
+    return {shape, ClipStream{source_, preprocessing, facts_, clipMask_, finishFrame, job}};
   }
   if (!harm) {
     if (preprocessing.tanTriggs) return Media(std::move(picture));  // It sets a scale of its own.

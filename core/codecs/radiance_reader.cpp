@@ -1,53 +1,37 @@
 #include <stb/stb_image.h>
 
-#include <fstream>
 #include <memory>
 #include <opencv2/imgproc.hpp>
+#include <sstream>
 
+#include "core/codecs/file_bytes.hpp"
 #include "core/codecs/frame_reader.hpp"
 
 namespace lbpw {
-namespace {
 
-/// stb would carry on with zeros after the end of the file, and never finish a run-length row of them.
-struct RadianceSource {
-  std::ifstream stream;
-  bool ranOut = false;
-
-  static int read(void* self, char* buffer, int size) {
-    auto& source = *static_cast<RadianceSource*>(self);
-    if (const auto count = source.stream.read(buffer, size).gcount(); count > 0) return int(count);
-    // Throwing from here would leak stb's buffers. Twos finish a row, and make the next one's length wrong.
-    source.ranOut = true;
+void readRadiance(const Reading& reading) {
+  std::istringstream source(readFileBytes(reading.file));
+  // After the end of the file stb would carry on with zeros, and never finish a run-length row of them. Throwing would
+  // leak its buffers. Twos finish a row, and make the next one's length wrong.
+  const auto read = [](void* from, char* buffer, int size) {
+    std::istream& stream = *static_cast<std::istringstream*>(from);
     buffer[0] = 2;
-    return 1;
-  }
-  static void skip(void* self, int count) { static_cast<RadianceSource*>(self)->stream.ignore(count); }
-  static int atEnd(void* self) { return static_cast<RadianceSource*>(self)->ranOut ? 1 : 0; }
-};
-
-}  // namespace
-
-StoredFrame readRadiance(const std::filesystem::path& file) {
-  const stbi_io_callbacks callbacks{RadianceSource::read, RadianceSource::skip, RadianceSource::atEnd};
-  int width = 0;
-  int height = 0;
-  RadianceSource header{std::ifstream(file, std::ios::binary)};
-  const bool hasHeader = stbi_info_from_callbacks(&callbacks, &header, &width, &height, nullptr) != 0;
-  if (header.ranOut) refuseTruncated();
-  if (!hasHeader) refuseDamaged();
-  checkFrameSize(width, height);
-  constexpr std::uintmax_t kMostPixelsInAByte = 16;
-  if (std::filesystem::file_size(file) * kMostPixelsInAByte < std::uintmax_t(width) * height) refuseTruncated();
-
-  RadianceSource source{std::ifstream(file, std::ios::binary)};
+    if (stream.readsome(buffer, size) == 0) stream.setstate(std::ios::failbit);
+    return std::max(1, int(stream.gcount()));
+  };
+  const stbi_io_callbacks callbacks{read, [](void*, int) {},
+                                    [](void* from) { return int(static_cast<std::istringstream*>(from)->fail()); }};
+  cv::Size size;
+  if (stbi_info_from_callbacks(&callbacks, &source, &size.width, &size.height, nullptr) == 0) refuseDamaged();
+  checkFrameSize(size.width, size.height);
+  constexpr std::size_t kMostPixelsInAByte = 16;
+  if (!source.seekg(0) || source.view().size() * kMostPixelsInAByte < std::size_t(size.area())) refuseTruncated();
   const std::unique_ptr<float, decltype(&stbi_image_free)> rgb(
-      stbi_loadf_from_callbacks(&callbacks, &source, &width, &height, nullptr, 3), stbi_image_free);
-  if (source.ranOut) refuseTruncated();
-  if (!rgb) refuseDamaged();
+      stbi_loadf_from_callbacks(&callbacks, &source, &size.width, &size.height, nullptr, 3), stbi_image_free);
+  if (!rgb || source.fail()) refuseDamaged();
   StoredFrame frame;
-  cv::cvtColor(cv::Mat(height, width, CV_32FC3, rgb.get()), frame.pixels, cv::COLOR_RGB2BGR);
-  return frame;
+  cv::cvtColor(cv::Mat(size, CV_32FC3, rgb.get()), frame.pixels, cv::COLOR_RGB2BGR);
+  if (reading.first == 0) reading.sink(frame);
 }
 
 }  // namespace lbpw

@@ -2,11 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <cerrno>
-
 #include "core/base/error.hpp"
-#include "core/codecs/decode.hpp"
-#include "core/codecs/file_bytes.hpp"
 #include "core/image/bands.hpp"
 #include "core/image/mask.hpp"
 
@@ -19,9 +15,9 @@ void checkMaskSize(const cv::Mat& mask, cv::Size picture, std::string_view name)
       fmt::format("It is {}×{} pixels, but {} is {}×{}.", picture.width, picture.height, name, mask.cols, mask.rows));
 }
 
-void readArray(const PixelArray& array, int first, const FrameSink& sink) {
+void readArray(const PixelArray& array, const Reading& reading) {
   if (array.frames.empty()) throw Error("The array has no frames.");
-  for (std::size_t index = first; index < array.frames.size(); ++index) {
+  reading.supply(array.frames.size(), [&](std::size_t index) {
     const cv::Mat& pixels = array.frames[index];
     if (pixels.empty()) throw Error("The array has no pixels.");
     if (pixels.dims != 2) throw Error(fmt::format("The array has {} dimensions, not rows and columns.", pixels.dims));
@@ -29,15 +25,17 @@ void readArray(const PixelArray& array, int first, const FrameSink& sink) {
     checkMaskSize(array.mask, pixels.size(), "its mask");
     StoredFrame frame = frameOfArray(pixels, array.colour);
     if (!array.mask.empty()) frame.mask = maskOfNonZero(array.mask);
-    if (!sink(frame)) return;
-  }
+    return frame;
+  });
 }
 
-cv::Mat readRegionMask(const std::filesystem::path& file) try {
-  const StoredFrame stored = readStoredImage(file);
-  cv::Mat marks =
-      stored.palette.empty() ? stored.pixels : flattened({.pixels = stored.pixels, .palette = stored.palette}).pixels;
-  if (marks.depth() == CV_8U && readFileBytes(file, 0, 2) == "\xff\xd8") {
+cv::Mat readRegionMask(const std::filesystem::path& file, bool earlierReading) try {
+  const StoredFrame stored = readStoredImage(file, earlierReading);
+  cv::Mat marks = flattened({.pixels = stored.pixels,
+                             .palette = stored.palette,
+                             .negative = earlierReading ? stored.negative : std::nullopt})
+                      .pixels;
+  if (marks.depth() == CV_8U && readerOf(file) == readJpeg) {
     // JPEG leaves faint ripples around what was painted.
     marks = cv::Mat(marks.reshape(1) > cv::norm(marks, cv::NORM_INF) / 2).reshape(marks.channels());
   }
@@ -63,7 +61,7 @@ void cutToBox(StoredFrame& frame, const cv::Rect& box) {
 void readSource(const SampleSource& source, const std::vector<int>& bands, FrameRequest request,
                 const FrameSink& sink) {
   const SampleRegion& region = source.region;
-  const cv::Mat regionMask = region.mask.empty() ? cv::Mat() : readRegionMask(region.mask);
+  const cv::Mat regionMask = region.mask.empty() ? cv::Mat() : readRegionMask(region.mask, request.earlierReading);
   const FrameSink take = [&](const StoredFrame& stored) {
     StoredFrame frame = flattened(stored);
     checkMaskSize(regionMask, frame.pixels.size(), "its mask " + region.mask.string());
@@ -76,29 +74,16 @@ void readSource(const SampleSource& source, const std::vector<int>& bands, Frame
       frame.pixels.convertTo(frame.pixels, CV_32F);
       if (frame.noData) frame.noData = float(*frame.noData);
     }
-    frame.mask = unlessFull(intersectMasks(frame.mask, measuredPixels(frame.pixels, frame.noData)));
+    frame.mask =
+        unlessFull(intersectMasks(frame.mask, measuredPixels(frame.pixels, frame.noData, !request.earlierReading)));
     if (!frame.mask.empty() && cv::countNonZero(frame.mask) == 0)
       throw Error("None of its pixels counts: all are masked, marked as no data, or not finite.");
     frame.pixels = filledOutside(frame.pixels, frame.mask);
     return sink(frame);
   };
   request.lumaWillDo = request.lumaWillDo && bands.empty();
-  source.pixels ? readArray(*source.pixels, request.first, take) : readFrames(source.path, request, take);
-}
-
-void withDecodingErrors(const std::function<void()>& decode) try {
-  errno = 0;
-  decode();
-} catch (const cv::Exception& failure) {
-  if (failure.code == cv::Error::StsNoMem) throw OutOfMemory();
-  throw Error(fmt::format("It cannot be decoded: {}.", failure.err));
-} catch (const std::bad_alloc&) {
-  throw OutOfMemory();
-} catch (const Error&) {
-  // Decoders call a file damaged when an allocation fails, and speak of memory when a damaged file gives an absurd
-  // size. Only the allocator knows which it was.
-  if (errno == ENOMEM) throw OutOfMemory();
-  throw;
+  const Reading reading{request, source.path, take};
+  withDecodingErrors([&] { source.pixels ? readArray(*source.pixels, reading) : readFrames(reading); });
 }
 
 }  // namespace lbpw

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "core/codecs/frame_reader.hpp"
 #include "core/codecs/sample_source.hpp"
 
@@ -11,8 +9,5 @@ namespace lbpw {
 /// palette or alpha. Its mask is all that counts, and the pixels outside it are filled from those inside.
 /// Throws the cause, without the path.
 void readSource(const SampleSource& source, const std::vector<int>& bands, FrameRequest request, const FrameSink& sink);
-
-/// Runs `decode`. Whatever fails in it becomes an Error that gives the cause, or OutOfMemory if that is the cause.
-void withDecodingErrors(const std::function<void()>& decode);
 
 }  // namespace lbpw

@@ -6,6 +6,7 @@
 #include <climits>
 #include <cmath>
 #include <cstring>
+#include <mutex>
 #include <sstream>
 
 #include "core/base/error.hpp"
@@ -16,23 +17,12 @@
 namespace lbpw {
 namespace {
 
-const char* stillDecoderName(FileKind kind, std::string_view bytes) {
-  switch (kind) {
-    case FileKind::Bmp:
-      return "bmp";
-    case FileKind::SunRaster:
-      return "sunrast";
-    case FileKind::Jpeg2000:
-      return "libopenjpeg";
-    case FileKind::Exr:
-      return "exr";
-    case FileKind::Netpbm: {
-      constexpr const char* kNames[] = {"pbm", "pgm", "ppm", "pbm", "pgm", "ppm", "pam", "pfm", "pfm"};
-      return kNames[std::string_view("1234567Ff").find(bytes[1])];
-    }
-    default:
-      return "mjpeg";
-  }
+/// By the start of a signature that `readerOf` has checked.
+std::string_view stillDecoderName(std::string_view bytes) {
+  constexpr const char* kNetpbm[] = {"pbm", "pgm", "ppm", "pbm", "pgm", "ppm", "pam", "pfm", "pfm"};
+  if (bytes[0] == 'P') return kNetpbm[std::string_view("1234567Ff").find(bytes[1])];
+  if (bytes.starts_with("\xff\xd8")) return "mjpeg";
+  return bytes[0] == 'B' ? "bmp" : bytes[0] == '\x59' ? "sunrast" : bytes[0] == '\x76' ? "exr" : "libopenjpeg";
 }
 
 /// The greatest value that a Netpbm header allows, after checking its size; 0 if it gives none.
@@ -49,17 +39,11 @@ int netpbmWhite(std::string_view bytes) {
   return numbers.back();
 }
 
-/// FFmpeg spreads values of 9 to 15 bits over the range of its pixel format. This puts them back.
-void restoreStoredValues(StoredFrame& frame, double white, double gain) {
-  if (frame.pixels.depth() != CV_16U || white <= 255 || white >= 65535) return;
-  frame.pixels.convertTo(frame.pixels, CV_16U, gain);
-  frame.white = white;
-}
-
 /// `blank` is the byte that fills the pixels which the decoder does not write.
-StoredFrame decodeStill(std::string_view bytes, FileKind kind, std::uint8_t blank) {
-  const int declaredWhite = kind == FileKind::Netpbm ? netpbmWhite(bytes) : 0;
-  const auto decoder = openDecoder(ffmpeg().avcodec_find_decoder_by_name(stillDecoderName(kind, bytes)), nullptr);
+StoredFrame decodeStill(std::string_view bytes, bool earlierReading, std::uint8_t blank) {
+  const std::string_view name = stillDecoderName(bytes);
+  const int declaredWhite = name == "pgm" || name == "ppm" || name == "pam" ? netpbmWhite(bytes) : 0;
+  const auto decoder = openDecoder(ffmpeg().avcodec_find_decoder_by_name(name.data()), nullptr);
   decoder->opaque = &blank;
   decoder->get_buffer2 = [](AVCodecContext* context, AVFrame* frame, int flags) {
     const int status = ffmpeg().avcodec_default_get_buffer2(context, frame, flags);
@@ -82,33 +66,37 @@ StoredFrame decodeStill(std::string_view bytes, FileKind kind, std::uint8_t blan
   }
 
   StoredFrame stored = FrameConverter().exactly(*frame);
-  const AVPixFmtDescriptor& layout = *ffmpeg().av_pix_fmt_desc_get(AVPixelFormat(frame->format));
+  // FFmpeg spreads values over the range of its pixel format. This puts them back.
+  const bool deep = stored.pixels.depth() == CV_16U;
   const int bits = decoder->bits_per_raw_sample;
-  if (declaredWhite > 0) {
-    restoreStoredValues(stored, declaredWhite, declaredWhite / 65535.0);
-  } else if (stored.white == 0) {
-    restoreStoredValues(stored, std::exp2(bits) - 1, std::exp2(bits - layout.comp[0].depth));
+  const double white = declaredWhite > 0 ? declaredWhite : stored.white == 0 && deep ? std::exp2(bits) - 1 : 0;
+  if (deep ? white > 255 && white < 65535 : white > 0 && white < 255 && name == "pgm" && !earlierReading) {
+    const int spreadBits = ffmpeg().av_pix_fmt_desc_get(AVPixelFormat(frame->format))->comp[0].depth;
+    stored.pixels *= declaredWhite > 0 ? white / (deep ? 65535 : 255) : std::exp2(bits - spreadBits);
+    stored.white = white;
   }
   return stored;
 }
 
 }  // namespace
 
-StoredFrame readStill(std::string_view bytes, FileKind kind) {
+void readStill(const Reading& reading) {
+  const std::string bytes = readFileBytes(reading.file);
+  const std::string_view name = stillDecoderName(bytes);
+  const std::scoped_lock listening(ffmpegLog());
   if (bytes.size() > INT_MAX / 2) throw Error("It is too large: the limit for this format is 1 GiB.");
   const auto word = [&](std::size_t at) { return wordAt(bytes, at, ByteOrder::Little); };
-  const bool runLengthBmp = kind == FileKind::Bmp && word(14) >= 40 && (word(30) == 1 || word(30) == 2);
+  const bool runLengthBmp = name == "bmp" && word(14) >= 40 && (word(30) == 1 || word(30) == 2);
   if (runLengthBmp && word(2) > bytes.size()) refuseTruncated();
-  const StoredFrame stored = decodeStill(bytes, kind, 0);
+  const StoredFrame stored = decodeStill(bytes, reading.earlierReading, 0);
   // These decoders pass over missing data in silence, which shows when they start from another blank.
-  if (kind == FileKind::SunRaster || kind == FileKind::Exr) {
-    const cv::Mat again = decodeStill(bytes, kind, 0x55).pixels;
+  if (name == "sunrast" || name == "exr") {
+    const cv::Mat again = decodeStill(bytes, reading.earlierReading, 0x55).pixels;
     if (!std::equal(again.datastart, again.dataend, stored.pixels.datastart)) refuseDamaged();
   }
   // A PFM starts with its bottom row, which FFmpeg knows only from version 6.1.
-  const bool upsideDown = kind == FileKind::Netpbm && (bytes[1] == 'F' || bytes[1] == 'f') &&
-                          LIBAVCODEC_VERSION_INT < AV_VERSION_INT(60, 31, 0);
-  return turnUpright(stored, upsideDown ? 4 : 1);
+  const bool upsideDown = name == "pfm" && LIBAVCODEC_VERSION_INT < AV_VERSION_INT(60, 31, 0);
+  if (reading.first == 0) reading.sink(turnUpright(stored, upsideDown ? 4 : 1));
 }
 
 }  // namespace lbpw

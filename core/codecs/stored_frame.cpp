@@ -1,6 +1,7 @@
 #include "core/codecs/stored_frame.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <opencv2/imgproc.hpp>
 #include <utility>
 
@@ -62,6 +63,17 @@ bool isFlat(const cv::Mat& band) {
   return least == greatest;
 }
 
+bool endsInAlpha(const std::vector<cv::Mat>& bands, double opaque, double share) {
+  const cv::Mat& last = bands.back();
+  if (cv::countNonZero((last == 0) | (last == opaque)) >= share * double(last.total())) return true;
+  return isFlat(last) || std::all_of(bands.begin(), bands.end() - 1, isFlat);
+}
+
+void rescale(StoredFrame& frame, double gain, double offset) {
+  std::exchange(frame.pixels, cv::Mat()).convertTo(frame.pixels, -1, gain, offset);
+  if (frame.noData) frame.noData = gain * *frame.noData + offset;
+}
+
 double fullValueOf(int depth) { return depth == CV_8U ? 255 : depth == CV_16U ? 65535 : 1; }
 
 /// Whether the picture lies in its transparency: what is visible has one colour, or is strokes and not areas.
@@ -111,15 +123,26 @@ StoredFrame frameOfArray(const cv::Mat& pixels, bool colour) {
   return frame;
 }
 
-bool endsInAlpha(const std::vector<cv::Mat>& bands, double opaque, double share) {
-  const cv::Mat& last = bands.back();
-  if (cv::countNonZero((last == 0) | (last == opaque)) >= share * double(last.total())) return true;
-  return isFlat(last) || std::all_of(bands.begin(), bands.end() - 1, isFlat);
+StoredFrame frameOfBands(std::vector<cv::Mat> bands, bool rgb, bool declaresAlpha, double opaque) {
+  StoredFrame frame;
+  if (bands.size() == (rgb ? 4 : 2) && (declaresAlpha || rgb) &&
+      (bands.back().depth() == CV_16F ? declaresAlpha : endsInAlpha(bands, opaque, declaresAlpha ? 0.5 : 0.95))) {
+    bands.back().convertTo(frame.alpha, CV_8U, 255 / opaque);
+    bands.pop_back();
+  }
+  frame.colour = bands.size() == 1 || (rgb && bands.size() == 3);
+  if (frame.colour) std::ranges::reverse(bands);
+  frame.pixels = bands.front();
+  if (bands.size() > 1) cv::merge(bands, frame.pixels);
+  return frame;
 }
 
-void invert(StoredFrame& frame, double sum) {
-  frame.pixels.convertTo(frame.pixels, frame.pixels.depth(), -1, sum);
-  if (frame.noData) frame.noData = sum - *frame.noData;
+cv::Mat bgrOfYcc(const cv::Mat& reversed, double greatest) {
+  cv::Mat pixels(reversed.size(), reversed.type());
+  cv::mixChannels(reversed, pixels, {2, 0, 0, 1, 1, 2});
+  const double recentred = (fullValueOf(pixels.depth()) - greatest) / 2;
+  cv::cvtColor(pixels + cv::Scalar(0, recentred, recentred), pixels, cv::COLOR_YCrCb2BGR);
+  return cv::min(pixels, greatest);
 }
 
 StoredFrame turnUpright(StoredFrame stored, int orientation) {
@@ -129,6 +152,11 @@ StoredFrame turnUpright(StoredFrame stored, int orientation) {
 }
 
 StoredFrame flattened(StoredFrame stored) {
+  if (const std::optional<double> sum = std::exchange(stored.negative, {})) rescale(stored, -1, *sum);
+  if (stored.pixels.depth() == CV_8U && stored.white > 0) {
+    rescale(stored, 255 / std::exchange(stored.white, 0), 0);
+    if (stored.noData) stored.noData = std::round(*stored.noData);
+  }
   if (!stored.palette.empty() && !isDisplayTable(stored.palette)) {
     if (stored.noData) stored.mask = intersectMasks(stored.mask, stored.pixels != *stored.noData);
     stored.noData.reset();

@@ -2,6 +2,7 @@
 
 #include <opencv2/core.hpp>
 #include <optional>
+#include <vector>
 
 namespace lbpw {
 
@@ -14,7 +15,9 @@ struct StoredFrame {
   cv::Mat alpha;               ///< Of any depth, 0 where a pixel is transparent; or empty.
   cv::Mat mask;                ///< The pixels that count, or empty.
   std::optional<double> noData;
-  double white = 0;  ///< The greatest value that 16-bit pixels can have, if the file says so.
+  /// The greatest value that the pixels can have, if the file says so. Fewer than 8 bits show spread up to 255.
+  double white = 0;
+  std::optional<double> negative;  ///< If set, a value v shows as this minus v.
 };
 
 /// Grey or BGR pixels, whose second or fourth channel, if they have one, is alpha.
@@ -23,18 +26,20 @@ StoredFrame frameWithAlpha(const cv::Mat& pixels);
 /// A copy of an array from NumPy or from memory; see PixelArray::colour.
 StoredFrame frameOfArray(const cv::Mat& pixels, bool colour);
 
-/// Whether the last of these bands is alpha and not a measurement: at least `share` of it is 0 or `opaque`, or it is
-/// all that varies.
-bool endsInAlpha(const std::vector<cv::Mat>& bands, double opaque, double share);
+/// A frame of bands in the file's order, of which three are red, green and blue if `rgb`. Programs call a last band
+/// alpha whatever it holds, and some never say that it is. So it is alpha if it is `opaque` or 0 in half of its pixels
+/// where that is declared, and in nearly all where it follows colours; or if it is flat, or all that varies.
+StoredFrame frameOfBands(std::vector<cv::Mat> bands, bool rgb, bool declaresAlpha, double opaque);
 
-/// Turns a negative into a positive: each value v becomes `sum` − v.
-void invert(StoredFrame& frame, double sum);
+/// The colours of Cr, Cb and Y as JPEG defines them, over a range from 0 to `greatest`.
+cv::Mat bgrOfYcc(const cv::Mat& reversed, double greatest);
 
 /// Applies an EXIF or TIFF orientation, 1 to 8.
 StoredFrame turnUpright(StoredFrame stored, int orientation);
 
-/// What the frame shows, without palette and alpha. A palette is applied unless it only tints measured values, as a
-/// microscope's display table does. Transparency becomes the mask, unless the picture is drawn with it, as ink is.
+/// What the frame shows, as a positive without palette and alpha. A palette is applied unless it only tints measured
+/// values, as a microscope's display table does. Transparency becomes the mask, unless the picture is drawn with it, as
+/// ink is.
 StoredFrame flattened(StoredFrame stored);
 
 }  // namespace lbpw

@@ -1,6 +1,6 @@
 #include "core/codecs/tiff_file.hpp"
 
-#include <array>
+#include <algorithm>
 #include <cstdio>
 #include <cstring>
 
@@ -36,23 +36,27 @@ TiffFile::TiffFile(const std::filesystem::path& file) {
 
 TiffFile::TiffFile(int descriptor, bool big) {
   tiff_ = TIFFFdOpenExt(descriptor, "", big ? "w8" : "w", listeningOptions().get());
-  if (tiff_ == nullptr) throw OutOfMemory();
+  if (tiff_ == nullptr) throw std::system_error(errno, std::generic_category());
 }
 
-std::pair<const void*, std::size_t> TiffFile::foreignValues(std::uint32_t tag, TIFFDataType type) const {
+std::span<const char> TiffFile::foreignField(std::uint32_t tag, TIFFDataType type) const {
   const TIFFField* known = TIFFFindField(tiff_, tag, type);
-  const void* values = nullptr;
+  const char* values = nullptr;
   if (known == nullptr) return {};
   // How the count is passed depends on whether some library in this process has registered the tag.
   if (TIFFFieldPassCount(known) == 0) {
     if (type != TIFF_ASCII || TIFFGetField(tiff_, tag, &values) == 0) return {};
-    return {values, std::strlen(static_cast<const char*>(values)) + 1};
+    return {values, std::strlen(values) + 1};
   }
   std::uint32_t longCount = 0;
   std::uint16_t shortCount = 0;
   TIFFFieldReadCount(known) == TIFF_VARIABLE2 ? TIFFGetField(tiff_, tag, &longCount, &values)
                                               : TIFFGetField(tiff_, tag, &shortCount, &values);
   return {values, values == nullptr ? 0 : longCount + shortCount};
+}
+
+bool TiffFile::isGeoreferenced() const {
+  return std::ranges::any_of(kGeoTags, [&](const auto& tag) { return !foreignField(tag.first, tag.second).empty(); });
 }
 
 }  // namespace lbpw

@@ -2,11 +2,20 @@
 
 #include <tiffio.h>
 
+#include <array>
 #include <filesystem>
 #include <memory>
 #include <span>
 
 namespace lbpw {
+
+/// GeoTIFF 1.1: pixel scale, tie points, transformation, the key directory and its numbers and text.
+constexpr std::array<std::pair<std::uint32_t, TIFFDataType>, 6> kGeoTags{{{33550, TIFF_DOUBLE},
+                                                                          {33922, TIFF_DOUBLE},
+                                                                          {34264, TIFF_DOUBLE},
+                                                                          {34735, TIFF_SHORT},
+                                                                          {34736, TIFF_DOUBLE},
+                                                                          {34737, TIFF_ASCII}}};
 
 /// An open TIFF on which libtiff prints nothing.
 class TiffFile {
@@ -27,18 +36,15 @@ class TiffFile {
     return absent;
   }
 
-  /// The values of a tag that libtiff does not know itself, if they are of this type.
-  template <class T>
-  std::span<const T> foreignField(std::uint32_t tag, TIFFDataType type) const {
-    const auto [values, count] = foreignValues(tag, type);
-    return {static_cast<const T*>(values), count};
-  }
+  /// A tag that libtiff does not know itself, if it is of this type. The size counts its values, not their bytes.
+  std::span<const char> foreignField(std::uint32_t tag, TIFFDataType type) const;
+
+  bool isGeoreferenced() const;
 
   /// Whether a codec has said that it made up pixels.
   bool lostPixels() const { return lostPixels_; }
 
  private:
-  std::pair<const void*, std::size_t> foreignValues(std::uint32_t tag, TIFFDataType type) const;
   std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> listeningOptions();
 
   TIFF* tiff_ = nullptr;

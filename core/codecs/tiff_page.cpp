@@ -60,6 +60,11 @@ void checkPlausibleSize(const TiffFile& tiff, double bytes) {
     refuseDamaged("it is too short for its pixels");
 }
 
+std::optional<double> tiffNoData(const TiffFile& tiff) {
+  const std::span text = tiff.foreignField(TIFFTAG_GDAL_NODATA, TIFF_ASCII);
+  return numberIn<double>(plainName(std::string(text.begin(), text.end()).c_str()));
+}
+
 /// One plane of the page, put together from its strips or tiles.
 cv::Mat readTiffPlane(const TiffFile& tiff, const TiffLayout& layout, int plane) {
   checkPlausibleSize(tiff, double(layout.rowBytes(layout.size.width)) * layout.size.height * layout.planes);
@@ -77,14 +82,23 @@ cv::Mat readTiffPlane(const TiffFile& tiff, const TiffLayout& layout, int plane)
     for (int x = 0; x < image.cols; x += int(width)) {
       const cv::Mat part = image(cv::Rect(x, y, int(width), int(height)) & cv::Rect({}, image.size()));
       const auto bytes = tmsize_t(rowBytes * (tiled ? height : part.rows));
-      const tmsize_t read = tiled
-                                ? TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, x, y, 0, plane), buffer.get(), bytes)
-                                : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, y, plane), buffer.get(), bytes);
+      const std::uint32_t piece = tiled ? TIFFComputeTile(tiff, x, y, 0, plane) : TIFFComputeStrip(tiff, y, plane);
+      // GDAL leaves out what is empty.
+      if (TIFFGetStrileByteCount(tiff, piece) == 0 && TIFFGetStrileOffset(tiff, piece) == 0 &&
+          (tiled || tiffNoData(tiff) || tiff.isGeoreferenced())) {
+        part.reshape(1) = tiffNoData(tiff).value_or(0);
+        continue;
+      }
+      const tmsize_t read = (tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff, piece, buffer.get(), bytes);
       if (read != bytes || tiff.lostPixels()) refuseDamaged();
       unpackNumbers(buffer.get(), rowBytes, layout.format, part);
     }
   }
   return image;
+}
+
+int tiffOrientation(const TiffFile& tiff) {
+  return tiff.field<std::uint16_t>(TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
 }
 
 /// CMYK, YCbCr and the other colour spaces that libtiff turns to 8-bit RGB.
@@ -100,7 +114,7 @@ StoredFrame renderTiffPage(const TiffFile& tiff, const TiffLayout& layout) {
   if (TIFFRGBAImageGet(&renderer, image.ptr<std::uint32_t>(), image.cols, image.rows) == 0 || tiff.lostPixels())
     refuseDamaged();
   cv::cvtColor(image, image, cv::COLOR_RGBA2BGR);
-  return {image};
+  return turnUpright({image}, tiffOrientation(tiff));
 }
 
 cv::Mat tiffPalette(const TiffFile& tiff, int bits) {
@@ -114,54 +128,25 @@ cv::Mat tiffPalette(const TiffFile& tiff, int bits) {
   return cv::Mat3b(entries);
 }
 
-/// Many programs call the last of two or four bands alpha, whatever it holds, and some never say that it is.
-bool holdsTransparency(const TiffFile& tiff, const std::vector<cv::Mat>& bands, double opaque) {
-  std::uint16_t count = 0;
-  const std::uint16_t* kinds = nullptr;
-  TIFFGetField(tiff, TIFFTAG_EXTRASAMPLES, &count, &kinds);
-  const bool declared = count == 1 && kinds[0] != EXTRASAMPLE_UNSPECIFIED;
-  if (!declared && tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) != PHOTOMETRIC_RGB) return false;
-  if (bands.back().depth() == CV_16F) return declared;
-  return endsInAlpha(bands, opaque, declared ? 0.5 : 0.95);
-}
-
-std::optional<double> tiffNoData(const TiffFile& tiff) {
-  const std::span text = tiff.foreignField<char>(TIFFTAG_GDAL_NODATA, TIFF_ASCII);
-  return numberIn<double>(plainName(std::string(text.begin(), text.end()).c_str()));
-}
-
 StoredFrame interpretTiffPlanes(const TiffFile& tiff, const TiffLayout& layout, std::vector<cv::Mat> planes) {
   const NumberFormat& format = layout.format;
   const bool counts = format.kind == NumberFormat::Kind::Unsigned;
   const double greatest = counts ? std::exp2(format.bits) - 1 : 1;
   if (layout.planes < layout.samples) cv::split(cv::Mat(planes.front()), planes);
-  const bool rgb = layout.photometric == PHOTOMETRIC_RGB;
-  StoredFrame frame{.noData = tiffNoData(tiff)};
-  if (planes.size() == (rgb ? 4 : 2) && holdsTransparency(tiff, planes, greatest)) {
-    planes.back().convertTo(frame.alpha, CV_8U, 255 / greatest);
-    planes.pop_back();
-  }
-  frame.colour = planes.size() == 1 || (rgb && planes.size() == 3);
-  if (frame.colour) std::ranges::reverse(planes);
-  frame.pixels = planes.front();
-  if (planes.size() > 1) cv::merge(planes, frame.pixels);
-
+  std::uint16_t extras = 0;
+  const std::uint16_t* kinds = nullptr;
+  TIFFGetField(tiff, TIFFTAG_EXTRASAMPLES, &extras, &kinds);
+  StoredFrame frame = frameOfBands(std::move(planes), layout.photometric == PHOTOMETRIC_RGB,
+                                   extras == 1 && kinds[0] != EXTRASAMPLE_UNSPECIFIED, greatest);
+  frame.noData = tiffNoData(tiff);
   // A palette for deeper values can only be a display table.
-  if (layout.photometric == PHOTOMETRIC_PALETTE && format.bits <= 8 && counts && planes.size() == 1) {
+  if (layout.photometric == PHOTOMETRIC_PALETTE && frame.pixels.type() == CV_8UC1) {
     frame.palette = tiffPalette(tiff, format.bits);
-    return frame;
+  } else if (counts && format.bits != 8 && format.bits < 16) {
+    frame.white = greatest;
   }
-  if (layout.photometric == PHOTOMETRIC_MINISWHITE) invert(frame, counts ? greatest : 0);
-  if (counts && format.bits < 8) {
-    frame.pixels *= 255 / greatest;
-    if (frame.noData) frame.noData = std::round(*frame.noData * 255 / greatest);
-  }
-  if (counts && format.bits > 8 && format.bits < 16) frame.white = greatest;
-  return frame;
-}
-
-int tiffOrientation(const TiffFile& tiff) {
-  return tiff.field<std::uint16_t>(TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
+  if (layout.photometric == PHOTOMETRIC_MINISWHITE) frame.negative = counts ? greatest : 0;
+  return turnUpright(frame, tiffOrientation(tiff));
 }
 
 }  // namespace
@@ -173,12 +158,17 @@ cv::Size tiffPageSize(const TiffFile& tiff) {
   return {int(width), int(height)};
 }
 
-StoredFrame readTiffPage(const TiffFile& tiff) {
-  const TiffLayout layout = tiffLayoutOf(tiff);
-  if (layout.photometric > PHOTOMETRIC_MASK) return turnUpright(renderTiffPage(tiff, layout), tiffOrientation(tiff));
+StoredFrame readTiffPage(const TiffFile& tiff, bool earlierReading) {
+  TiffLayout layout = tiffLayoutOf(tiff);
+  // The JPEG codec itself gives RGB, and so no-data values and missing tiles work as in any other page.
+  if (!earlierReading && layout.photometric == PHOTOMETRIC_YCBCR && layout.planeType() == CV_8UC3 &&
+      tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_JPEG &&
+      TIFFSetField(tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB) != 0)
+    layout.photometric = PHOTOMETRIC_RGB;
+  if (layout.photometric > PHOTOMETRIC_MASK) return renderTiffPage(tiff, layout);
   std::vector<cv::Mat> planes(layout.planes);
   for (int plane = 0; plane < layout.planes; ++plane) planes[plane] = readTiffPlane(tiff, layout, plane);
-  return turnUpright(interpretTiffPlanes(tiff, layout, std::move(planes)), tiffOrientation(tiff));
+  return interpretTiffPlanes(tiff, layout, std::move(planes));
 }
 
 StoredFrame readAppendedFrame(const TiffFile& tiff, const std::filesystem::path& file, int index) {
@@ -194,7 +184,7 @@ StoredFrame readAppendedFrame(const TiffFile& tiff, const std::filesystem::path&
   if (TIFFIsByteSwapped(tiff) != 0) swapByteOrder(bytes, layout.format);
   const cv::Mat pixels(layout.size, layout.planeType());
   unpackNumbers(bytes.data(), rowBytes, layout.format, pixels);
-  return turnUpright(interpretTiffPlanes(tiff, layout, {pixels}), tiffOrientation(tiff));
+  return interpretTiffPlanes(tiff, layout, {pixels});
 }
 
 }  // namespace lbpw

@@ -11,7 +11,7 @@ namespace lbpw {
 
 cv::Size tiffPageSize(const TiffFile& tiff);
 
-StoredFrame readTiffPage(const TiffFile& tiff);
+StoredFrame readTiffPage(const TiffFile& tiff, bool earlierReading);
 
 /// One of the frames that follow the page's own uncompressed pixels in the file without pages of their own, as in the
 /// stacks of ImageJ and MetaMorph. Frame 0 is the page itself.

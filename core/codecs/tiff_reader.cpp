@@ -3,23 +3,21 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "core/base/error.hpp"
-#include "core/base/text.hpp"
 #include "core/codecs/file_bytes.hpp"
 #include "core/codecs/frame_reader.hpp"
 #include "core/codecs/tiff_page.hpp"
-#include "core/image/limits.hpp"
+#include "core/codecs/tiff_stack.hpp"
 #include "core/image/mask.hpp"
 
 namespace lbpw {
 namespace {
 
 struct TiffPages {
-  std::vector<int> frames;  ///< The largest pages. The others are thumbnails, pyramid levels or masks.
-  std::optional<int> mask;  ///< One of the frames' size, as GDAL writes it.
-  int announced = 1;        ///< The frames that the first page says there are.
+  std::vector<std::uint64_t>
+      frames;  ///< The offsets of the largest pages. The others are thumbnails, pyramid levels or masks.
+  std::optional<std::uint64_t> mask;  ///< One of the frames' size, as GDAL writes it.
 };
 
 /// Such a file starts with a preview, and keeps the sensor's mosaic out of the chain of pages.
@@ -32,29 +30,9 @@ bool isCameraRaw(const TiffFile& tiff, const std::filesystem::path& file) {
          tiff.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_CFA || readFileBytes(file, 8, 3) == "CR\2";
 }
 
-/// As tifffile, ImageJ and MetaMorph say it.
-double announcedFrames(const TiffFile& tiff) {
-  constexpr std::uint32_t kMetaMorphPlanes = 33629;
-  const std::string description = tiff.field<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
-  const auto after = [&](std::string_view key) {
-    return description.substr(std::min(description.find(key), description.size() - key.size()) + key.size());
-  };
-  if (description.starts_with("{\"shape\": [") && description.find("\"truncated\": true") != std::string::npos) {
-    const std::string shape = after("[");
-    double values = 1;
-    for (const std::string& size : splitAt(shape.substr(0, shape.find(']')), ','))
-      values *= numberIn<int>(plainName(size)).value_or(0);
-    return values / tiffPageSize(tiff).area() / std::max<int>(1, tiff.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL));
-  }
-  if (description.starts_with("ImageJ=1")) return double(std::strtoll(after("\nimages=").c_str(), nullptr, 10));
-  return double(tiff.foreignField<char>(kMetaMorphPlanes, TIFF_RATIONAL).size());
-}
-
-TiffPages surveyTiff(const std::filesystem::path& file) {
-  const TiffFile tiff(file);
+TiffPages surveyTiff(const TiffFile& tiff, const std::filesystem::path& file) {
   if (isCameraRaw(tiff, file)) refuseUnsupported("camera raw");
-  TiffPages pages{.announced = int(std::clamp(announcedFrames(tiff), 1.0, kMostFrames + 1.0))};
-  checkFrameCount(pages.announced);
+  TiffPages pages;
   cv::Size largest;
   int runnerUpArea = 0;
   for (int page = 0;; ++page) {
@@ -64,12 +42,12 @@ TiffPages surveyTiff(const std::filesystem::path& file) {
     if (size.area() > largest.area()) {
       runnerUpArea = largest.area();
       largest = size;
-      pages.frames = {page};
+      pages.frames = {TIFFCurrentDirOffset(tiff)};
       pages.mask.reset();
     } else if (role == FILETYPE_MASK && size == largest) {
-      pages.mask = page;
+      pages.mask = TIFFCurrentDirOffset(tiff);
     } else if (role == 0 && size == largest) {
-      pages.frames.push_back(page);
+      pages.frames.push_back(TIFFCurrentDirOffset(tiff));
     } else if (role == 0) {
       runnerUpArea = std::max(runnerUpArea, size.area());
     }
@@ -82,8 +60,7 @@ TiffPages surveyTiff(const std::filesystem::path& file) {
 }
 
 /// One frame cut from a stack keeps the description of the whole, but the file is too short for a second frame.
-bool hasAppendedFrames(const TiffFile& tiff, const std::filesystem::path& file, const TiffPages& pages) {
-  if (pages.frames != std::vector{0} || pages.announced == 1) return false;
+bool hasAppendedFrames(const TiffFile& tiff, const std::filesystem::path& file) {
   const std::uint64_t frameBytes = TIFFScanlineSize64(tiff) * tiffPageSize(tiff).height;
   return tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_NONE &&
          TIFFGetStrileOffset(tiff, 0) + 2 * frameBytes <= readableFileSize(file);
@@ -91,28 +68,32 @@ bool hasAppendedFrames(const TiffFile& tiff, const std::filesystem::path& file, 
 
 }  // namespace
 
-void readTiff(const std::filesystem::path& file, int first, const FrameSink& sink) {
-  const TiffPages pages = surveyTiff(file);
-  const TiffFile tiff(file);
-  if (hasAppendedFrames(tiff, file, pages)) {
-    for (int index = first; index < pages.announced; ++index) {
-      if (!sink(readAppendedFrame(tiff, file, index))) return;
-    }
-    return;
-  }
-  int page = 0;
-  const auto read = [&](int wanted) {
-    for (; page < wanted; ++page) {
-      if (TIFFReadDirectory(tiff) == 0) refuseDamaged();
-    }
-    return readTiffPage(tiff);
+void readTiff(const Reading& reading) {
+  const TiffFile tiff(reading.file);
+  const std::uint64_t firstPage = TIFFCurrentDirOffset(tiff);
+  const TiffStack stack(tiff);
+  const TiffPages pages = surveyTiff(tiff, reading.file);
+  const auto turnTo = [&](std::uint64_t page) -> const TiffFile& {
+    if (page != TIFFCurrentDirOffset(tiff) && TIFFSetSubDirectory(tiff, page) == 0) refuseDamaged();
+    return tiff;
   };
-  for (std::size_t index = first; index < pages.frames.size(); ++index) {
-    StoredFrame frame = read(pages.frames[index]);
-    if (pages.mask && pages.frames.size() == 1) frame.mask = maskOfNonZero(read(*pages.mask).pixels);
+  const bool appended = stack.planes > 1 && !stack.hasEveryPage && pages.frames == std::vector{firstPage} &&
+                        hasAppendedFrames(turnTo(firstPage), reading.file);
+  const std::size_t planes = appended ? stack.planes : pages.frames.size();
+  const auto planeAt = [&](std::size_t index) {
+    if (index >= planes) refuseDamaged("a page that it describes is missing");
+    return appended ? readAppendedFrame(tiff, reading.file, int(index))
+                    : readTiffPage(turnTo(pages.frames[index]), reading.earlierReading);
+  };
+  // A file that holds only a part of what it describes has no known order.
+  const bool joined = !reading.earlierReading && stack.channels > 1 && planes % stack.planes == 0;
+  reading.supply(joined ? planes / stack.channels : planes, [&](std::size_t index) {
+    StoredFrame frame = joined ? stack.frame(index, planeAt) : planeAt(index);
+    if (pages.mask && planes == 1)
+      frame.mask = maskOfNonZero(flattened(readTiffPage(turnTo(*pages.mask), false)).pixels);
     if (!frame.mask.empty() && frame.mask.size() != frame.pixels.size()) refuseDamaged("its mask has another size");
-    if (!sink(frame)) return;
-  }
+    return frame;
+  });
 }
 
 }  // namespace lbpw

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdlib>
 #include <cstring>
+#include <mutex>
 
 #include "core/base/error.hpp"
 #include "core/codecs/ffmpeg.hpp"
@@ -27,7 +28,8 @@ void checkRiffLength(const std::filesystem::path& file, std::uintmax_t size) {
 }
 
 /// For the containers that FFmpeg reads to a premature end in silence. The number of frames claimed is never trusted.
-void checkVideoIsWhole(const std::filesystem::path& file, std::string_view start) {
+void checkVideoIsWhole(const std::filesystem::path& file) {
+  const std::string start = readFileBytes(file, 0, 4);
   const std::uintmax_t size = readableFileSize(file);
   const auto tail = [&](std::uintmax_t count) { return readFileBytes(file, size - std::min(size, count)); };
   if (start.starts_with("RIFF")) checkRiffLength(file, size);
@@ -123,10 +125,10 @@ class PacketFeed {
 
 }  // namespace
 
-void readVideo(const std::filesystem::path& file, std::string_view start, const FrameRequest& request,
-               const FrameSink& sink) {
-  checkVideoIsWhole(file, start);
-  const auto container = openContainer(file);
+void readVideo(const Reading& reading) {
+  checkVideoIsWhole(reading.file);
+  const std::scoped_lock listening(ffmpegLog());
+  const auto container = openContainer(reading.file);
   AVStream& stream = videoStreamOf(*container);
   const auto decoder = openDecoder(ffmpeg().avcodec_find_decoder(stream.codecpar->codec_id), stream.codecpar);
   const int orientation = videoOrientation(stream);
@@ -134,7 +136,7 @@ void readVideo(const std::filesystem::path& file, std::string_view start, const 
   if (!frame) throw OutOfMemory();
   PacketFeed packets(*container, stream);
   const auto convert = packets.isFormat("gif") || packets.isFormat("apng") ? &FrameConverter::exactly
-                       : request.lumaWillDo                                ? &FrameConverter::lumaOf
+                       : reading.lumaWillDo                                ? &FrameConverter::lumaOf
                                                                            : &FrameConverter::colourOf;
   FrameConverter converter;
   for (int index = 0;; ++index) {
@@ -144,7 +146,7 @@ void readVideo(const std::filesystem::path& file, std::string_view start, const 
     if (status == AVERROR_EOF && index > 0) return;
     if (status < 0 || frame->decode_error_flags != 0)
       refuseDamaged(fmt::format("frame {} cannot be decoded", index + 1));
-    if (index >= request.first && !sink(turnUpright((converter.*convert)(*frame), orientation))) return;
+    if (index >= reading.first && !reading.sink(turnUpright((converter.*convert)(*frame), orientation))) return;
   }
 }
 

@@ -7,8 +7,8 @@
 
 namespace lbpw {
 
-void readWebp(const std::filesystem::path& file, int first, const FrameSink& sink) {
-  const std::string bytes = readFileBytes(file);
+void readWebp(const Reading& reading) {
+  const std::string bytes = readFileBytes(reading.file);
   const WebPData data{reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()};
   int width = 0;
   int height = 0;
@@ -28,8 +28,8 @@ void readWebp(const std::filesystem::path& file, int first, const FrameSink& sin
     std::uint8_t* canvas = nullptr;
     int time = 0;
     if (WebPAnimDecoderGetNext(decoder.get(), &canvas, &time) == 0) refuseDamaged();
-    if (index < first) continue;
-    if (!sink(turnUpright(frameWithAlpha(cv::Mat(height, width, CV_8UC4, canvas)), orientation))) return;
+    if (index < reading.first) continue;
+    if (!reading.sink(turnUpright(frameWithAlpha(cv::Mat(height, width, CV_8UC4, canvas)), orientation))) return;
   }
 }
 

@@ -1,6 +1,9 @@
 #include "core/image/mask.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cfloat>
+#include <cmath>
 #include <cstring>
 #include <opencv2/imgproc.hpp>
 
@@ -13,6 +16,21 @@ cv::Mat acrossBands(const cv::Mat& ofValues, const cv::Mat& pixels, cv::ReduceTy
   cv::Mat ofPixels;
   cv::reduce(ofValues.reshape(1, int(pixels.total())), ofPixels, 1, fold);
   return ofPixels.reshape(1, pixels.rows);
+}
+
+/// Takes a marker for gaps out of `sound`, which is a mask of the values.
+void dropUndeclaredFill(const cv::Mat& values, cv::Mat& sound) {
+  constexpr std::array kMarkers{-999.0, -9999.0, -32767.0, -32768.0, -99999.0, -999999.0};
+  std::array<double, 2> ends{};
+  cv::minMaxLoc(values, &ends[0], &ends[1], nullptr, nullptr, unlessFull(sound));
+  for (const double end : ends) {
+    if (std::abs(end) < 1e9 && std::ranges::count(kMarkers, end) == 0) continue;
+    const cv::Mat others = sound & (values != end);
+    double least = 0;
+    double greatest = 0;
+    cv::minMaxLoc(values, &least, &greatest, nullptr, nullptr, others);
+    if (greatest > least && std::max(least - end, end - greatest) > 3 * (greatest - least)) sound = others;
+  }
 }
 
 }  // namespace
@@ -28,10 +46,15 @@ cv::Mat unlessFull(const cv::Mat& mask) {
   return mask.empty() || std::size_t(cv::countNonZero(mask)) == mask.total() ? cv::Mat() : mask;
 }
 
-cv::Mat measuredPixels(const cv::Mat& pixels, std::optional<double> noData) {
+cv::Mat measuredPixels(const cv::Mat& pixels, std::optional<double> noData, bool findFill) {
   const cv::Mat values = pixels.reshape(1);
   cv::Mat mask;
-  if (pixels.depth() == CV_32F) mask = acrossBands(cv::abs(values) <= FLT_MAX, pixels, cv::REDUCE_MIN);
+  if (pixels.depth() > CV_16U) {
+    const double greatest = findFill ? 0.99e30 : FLT_MAX;
+    cv::Mat sound = cv::abs(values) <= greatest;
+    if (findFill && !noData) dropUndeclaredFill(values, sound);
+    if (!unlessFull(sound).empty()) mask = acrossBands(sound, pixels, cv::REDUCE_MIN);
+  }
   if (noData && std::isfinite(*noData)) {
     // Black and white are also what one band of a sound pixel may be, so they must fill all bands to be no data.
     const bool couldBeData = *noData == 0 || pixels.depth() == CV_8U;

@@ -16,8 +16,9 @@ cv::Mat intersectMasks(const cv::Mat& a, const cv::Mat& b);
 /// `mask`, or an empty one if it counts every pixel.
 cv::Mat unlessFull(const cv::Mat& mask);
 
-/// The pixels that hold a measurement: finite in every band, and not `noData`.
-cv::Mat measuredPixels(const cv::Mat& pixels, std::optional<double> noData);
+/// The pixels that hold a measurement: finite in every band, and not `noData`. With `findFill`, also not what a
+/// program has filled gaps with and never declared: 1e30 and beyond, or a marker such as −9999 far from all else.
+cv::Mat measuredPixels(const cv::Mat& pixels, std::optional<double> noData, bool findFill = true);
 
 /// A copy in which each pixel outside the mask has the value of the nearest inside, so that no filter can see it.
 cv::Mat filledOutside(const cv::Mat& pixels, const cv::Mat& mask);

@@ -9,9 +9,9 @@ PACKAGES = {
     "libfmt": "libfmt9", "libhwy": "libhwy1", "libhwy_contrib": "libhwy1", "libopenblas": "libopenblas0",
     "liblapacke": "liblapacke", "libmatio": "libmatio11", "libxxhash": "libxxhash0", "libtiff": "libtiff6",
     "libjpeg": "libjpeg62-turbo", "libpng16": "libpng16-16", "libwebp": "libwebp7", "libwebpdemux": "libwebpdemux2",
-    "libexif": "libexif12", "libutf8proc": "libutf8proc2", "libxgboost": "libxgboost0", "libgdcmMSFF": "libgdcm3.0",
-    "libgdcmDSED": "libgdcm3.0", "libgdcmCommon": "libgdcm3.0", "libstb": "libstb0", "libsvm": "libsvm3",
-    "libcsv": "libcsv3",
+    "libexif": "libexif12", "libutf8proc": "libutf8proc2", "libxgboost": "libxgboost0", "libstb": "libstb0",
+    "libsvm": "libsvm3", "libcsv": "libcsv3", "libopenjp2": "libopenjp2-7", "libhdf5_serial": "libhdf5-103-1",
+    "libcharls": "libcharls2", **dict.fromkeys(["libdcmjpeg", "libdcmdata", "liboflog", "libofstd"], "libdcmtk17"),
 }
 
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "core/codecs/decode.hpp"
+#include "core/codecs/ffmpeg.hpp"
 #include "core/dataset/corpus.hpp"
 #include "tests/support/sample_files.hpp"
 
@@ -126,6 +127,22 @@ TEST_F(Clips, ThatAreCutOffAreRefused) {
       const auto cut = folder.write("cut" + path.extension().string(), whole.substr(0, whole.size() * tenths / 10));
       EXPECT_THAT([&] { framesOf(cut); }, refusesWith("truncated")) << path << " " << tenths;
     }
+  }
+}
+
+TEST_F(Clips, LeaveTheHostItsLogHooks) {
+  const std::vector paths{folder.video("a.avi", frames), folder.matlab("a.mat", frames)};
+  static int heard = 0;
+  ffmpeg().av_log_set_callback([](void*, int, const char*, va_list) { ++heard; });
+  Mat_LogInitFunc("host", [](int, char*) { ++heard; });
+  for (int round = 0; round < 2; ++round) {
+    for (const auto& path : paths) framesOf(path);
+    heard = 0;
+    Mat_Warning("From matio.");
+    EXPECT_EQ(heard, 1);
+    AVFormatContext* container = nullptr;
+    ffmpeg().avformat_open_input(&container, folder.write("b.mp4", "No video.").c_str(), nullptr, nullptr);
+    EXPECT_GT(heard, 1);
   }
 }
 

@@ -1,12 +1,15 @@
 #include <fmt/format.h>
-#include <gdcmImageWriter.h>
-#include <gdcmTrace.h>
+#include <png.h>
+#include <sys/resource.h>
 #include <tiffio.h>
 
+#include <csignal>
 #include <opencv2/imgcodecs.hpp>
 
 #include "core/codecs/decode.hpp"
 #include "core/codecs/image_writer.hpp"
+#include "core/image/mask.hpp"
+#include "tests/core/codecs/written_files.hpp"
 #include "tests/support/sample_files.hpp"
 
 namespace lbpw::testing {
@@ -14,14 +17,6 @@ namespace {
 
 using namespace std::string_literals;
 using Path = std::filesystem::path;
-
-std::string rawBytes(const cv::Mat& pixels) { return {pixels.ptr<char>(), pixels.total() * pixels.elemSize()}; }
-
-cv::Mat stacked(const std::vector<cv::Mat>& bands) {
-  cv::Mat pixels;
-  cv::merge(bands, pixels);
-  return pixels;
-}
 
 class Formats : public ::testing::Test {
  protected:
@@ -47,6 +42,36 @@ class Formats : public ::testing::Test {
     return folder.file("raw.tif");
   }
 
+  Path describedTiff(const std::vector<cv::Mat>& pages, const std::string& description) const {
+    TIFF* tiff = TIFFOpen(folder.file("stack.tif").c_str(), "w");
+    TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, description.c_str());
+    for (const cv::Mat& page : pages) {
+      TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, page.cols);
+      TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, page.rows);
+      TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, int(8 * page.elemSize()));
+      TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
+      TIFFWriteRawStrip(tiff, 0, page.data, tmsize_t(page.total() * page.elemSize()));
+      TIFFWriteDirectory(tiff);
+    }
+    TIFFClose(tiff);
+    return folder.file("stack.tif");
+  }
+
+  Path greyPng(const std::string& packed, int bits) const {
+    FILE* out = std::fopen(folder.file("packed.png").c_str(), "wb");
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr);
+    png_infop info = png_create_info_struct(png);
+    png_init_io(png, out);
+    png_set_IHDR(png, info, grey.cols, grey.rows, bits, PNG_COLOR_TYPE_GRAY, PNG_INTERLACE_NONE, 0, 0);
+    png_write_info(png, info);
+    for (int y = 0; y < grey.rows; ++y)
+      png_write_row(png, reinterpret_cast<png_const_bytep>(&packed[y * grey.cols * bits / 8]));
+    png_write_end(png, nullptr);
+    png_destroy_write_struct(&png, &info);
+    std::fclose(out);
+    return folder.file("packed.png");
+  }
+
   static void addText(TIFF* tiff, std::uint32_t tag, const char* text) {
     static char name[] = "Text";
     const TIFFFieldInfo field{tag, TIFF_VARIABLE, TIFF_VARIABLE, TIFF_ASCII, FIELD_CUSTOM, 1, 0, name};
@@ -59,24 +84,6 @@ class Formats : public ::testing::Test {
     const std::string header = fmt::format("{{'descr': '{}', 'fortran_order': {}, 'shape': ({}), }}", type,
                                            columnMajor ? "True" : "False", shape);
     return folder.write("a.npy", "\x93NUMPY\1\0\x76\0"s + fmt::format("{:<117}\n", header) + bytes);
-  }
-
-  Path dicom(const std::vector<cv::Mat>& frames, gdcm::PhotometricInterpretation::PIType photometric) const {
-    std::string bytes;
-    for (const cv::Mat& frame : frames) bytes += rawBytes(frame);
-    gdcm::Trace::WarningOff();
-    gdcm::ImageWriter writer;
-    gdcm::Image& image = writer.GetImage();
-    image.SetNumberOfDimensions(frames.size() > 1 ? 3 : 2);
-    image.SetColumns(frames[0].cols);
-    image.SetRows(frames[0].rows);
-    if (frames.size() > 1) image.SetDimension(2, frames.size());
-    image.SetPixelFormat(gdcm::PixelFormat(1, 16, 12, 11, 0));
-    image.SetPhotometricInterpretation(photometric);
-    image.GetDataElement().SetByteValue(bytes.data(), std::uint32_t(bytes.size()));
-    writer.SetFileName(folder.file("a.dcm").c_str());
-    EXPECT_TRUE(writer.Write());
-    return folder.file("a.dcm");
   }
 };
 
@@ -223,14 +230,163 @@ TEST_F(Formats, AsNumpyArraysAreImagesBandsOrClipsByTheirShape) {
   EXPECT_THAT([&] { open(numpy("|O", "6, 9, 9", bytes)); }, refusesWith("not supported"));
 }
 
-TEST_F(Formats, AsDicomArePositivesAndMayBeClips) {
-  using Photometric = gdcm::PhotometricInterpretation;
-  EXPECT_TRUE(samePixels(greyOf(dicom({4095 - twelveBit}, Photometric::MONOCHROME1)), twelveBit));
-  const std::vector<cv::Mat> frames{twelveBit, 4095 - twelveBit, twelveBit};
-  const Path clip = dicom(frames, Photometric::MONOCHROME2);
-  EXPECT_TRUE(samePixels(allFrames(openMedia(clip, {}, false, {})), frames));
-  const std::string whole = contentsOf(clip);
-  EXPECT_THAT([&] { open(folder.write("cut.dcm", whole.substr(0, whole.size() - 99))); }, refusesWith("truncated"));
+TEST_F(Formats, AsNumpyArraysOfFourAxesHaveTheirFramesFirst) {
+  const std::vector<cv::Mat> planes = noiseFrames(12, CV_8U, {9, 13});
+  std::string bytes;
+  for (const cv::Mat& plane : planes) bytes += rawBytes(plane);
+  for (const int count : {3, 12}) {
+    for (const char* shape : {"{}, 13, 9, 1", "{}, 1, 13, 9", "1, {}, 13, 9, 1"}) {
+      const Path file = numpy("|u1", fmt::format(fmt::runtime(shape), count), bytes);
+      EXPECT_TRUE(samePixels(allFrames(openMedia(file, {}, false, {})), {planes.begin(), planes.begin() + count}));
+      EXPECT_EQ(open(file, {.earlierReading = true}).bands.channels(), count == 3 ? 3 : 9) << shape;
+    }
+  }
+  EXPECT_TRUE(samePixels(allFrames(openMedia(numpy("|u1", "2, 4, 13, 9", bytes), {.bands = {2}}, false, {})),
+                         {planes[1], planes[5]}));
+}
+
+TEST_F(Formats, WhosePagesAreChannelsAreImagesOfBands) {
+  const std::vector<cv::Mat> pages = noiseFrames(3, CV_16U);
+  for (
+      const char* description :
+      {"ImageJ=1.54f\nimages=3\nchannels=3\n", R"({"shape": [3, 24, 32], "axes": "CYX"})",
+       R"(<OME><Image><Pixels DimensionOrder="XYZCT" SizeC="3" SizeT="1" SizeZ="1"><TiffData/></Pixels></Image></OME>)"}) {
+    const Path file = describedTiff(pages, description);
+    EXPECT_TRUE(samePixels(readStoredImage(file).pixels, stacked(pages))) << description;
+    EXPECT_TRUE(samePixels(open(file, {.bands = {1}}).frames[0], pages[0])) << description;
+    EXPECT_TRUE(samePixels(allFrames(openMedia(file, {.earlierReading = true}, false, {})), pages)) << description;
+  }
+  // The other pages are in other files.
+  const std::string wordy = R"(<OME><Pixels DimensionOrder="XYCZT" SizeC="2"/>)" + std::string(9999, ' ');
+  EXPECT_TRUE(samePixels(open(describedTiff({pages[0]}, wordy)).frames, {pages[0]}));
+  EXPECT_EQ(openMedia(describedTiff(pages, "ImageJ=1.54f\nimages=8\nchannels=2\n"), {}, false, {}).shape().frames, 3);
+}
+
+TEST_F(Formats, AsHyperstacksFollowTheirOrderOfAxes) {
+  const std::vector<cv::Mat> pages = noiseFrames(6);
+  const auto ome = [](const char* order, const char* runs = "") {
+    return fmt::format(
+        R"(<OME><Pixels DimensionOrder="{}" PhysicalSizeZ="7.5" SizeC="2" SizeT="1" SizeZ="3">{}</Pixels>)", order,
+        runs);
+  };
+  using Case = std::pair<std::string, std::array<int, 3>>;
+  for (const auto& [description, second] :
+       {Case{"ImageJ=1.54f\nimages=6\nchannels=2\nslices=3\n", {1, 3, 5}}, Case{ome("XYCZT"), {1, 3, 5}},
+        Case{ome("XYZTC"), {3, 4, 5}}, Case{ome("XYTCZ"), {1, 3, 5}},
+        Case{ome("XYZCT", R"(<TiffData IFD="3" PlaneCount="3"/><TiffData FirstC="1" IFD="0" PlaneCount="3"/>)"),
+             {0, 1, 2}},
+        Case{R"({"shape": [2, 3, 24, 32, 1], "axes": "CTYXS"})", {3, 4, 5}}}) {
+    EXPECT_TRUE(samePixels(allFrames(openMedia(describedTiff(pages, description), {.bands = {2}}, false, {})),
+                           {pages[second[0]], pages[second[1]], pages[second[2]]}))
+        << description;
+  }
+}
+
+TEST_F(Formats, AsSparseTiffHaveNoDataWhereATileIsLeftOut) {
+  const cv::Mat tile = noiseImage(1, CV_8U, {16, 16}) / 2;
+  for (const bool declared : {true, false}) {
+    TIFF* out = TIFFOpen(folder.file("a.tif").c_str(), "w");
+    for (const auto& [tag, value] : {std::pair(TIFFTAG_IMAGEWIDTH, 32),
+                                     {TIFFTAG_IMAGELENGTH, 16},
+                                     {TIFFTAG_TILEWIDTH, 16},
+                                     {TIFFTAG_TILELENGTH, 16},
+                                     {TIFFTAG_BITSPERSAMPLE, 8},
+                                     {TIFFTAG_COMPRESSION, COMPRESSION_LZW},
+                                     {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK}})
+      TIFFSetField(out, tag, value);
+    if (declared) addText(out, TIFFTAG_GDAL_NODATA, "255");
+    TIFFWriteEncodedTile(out, 1, tile.data, 256);
+    TIFFClose(out);
+    const Picture picture = open(folder.file("a.tif"));
+    EXPECT_TRUE(samePixels(picture.frames[0].colRange(16, 32), tile));
+    EXPECT_EQ(cv::countNonZero((declared ? picture.mask : picture.frames[0]).colRange(0, 16)), 0);
+    EXPECT_EQ(picture.mask.empty(), !declared);
+  }
+}
+
+TEST_F(Formats, MaskAFillThatTheyDoNotDeclare) {
+  const cv::Mat heights = converted(grey, CV_64F, 1.5, -20);
+  cv::Mat lower(grey.size(), CV_8U, 255);
+  lower.rowRange(0, 12) = 0;
+  for (const auto& [depth, fill] : {std::pair(CV_32F, -3.4e38),
+                                    {CV_32F, 9.97e36},
+                                    {CV_32F, 1e20},
+                                    {CV_64F, -1e300},
+                                    {CV_32F, -9999},
+                                    {CV_16S, -32768},
+                                    {CV_32S, INT_MIN}}) {
+    cv::Mat pixels = converted(heights, depth);
+    pixels.rowRange(0, 12) = fill;
+    const Path file = folder.tiff("a.tif", {pixels});
+    EXPECT_TRUE(samePixels(open(file).mask, lower)) << fill;
+    EXPECT_EQ(open(file, {.earlierReading = true}).mask.empty(), fill != -1e300) << fill;
+  }
+  // Neither large values nor one that is no usual marker are a fill.
+  cv::Mat pitted = converted(heights, CV_32F);
+  pitted.at<float>(3, 3) = -20000;
+  EXPECT_TRUE(open(folder.tiff("a.tif", {pitted})).mask.empty());
+  EXPECT_TRUE(open(folder.tiff("a.tif", {converted(heights, CV_32F, 1e18)})).mask.empty());
+}
+
+TEST_F(Formats, GiveLabelsTheirStoredValuesAndPicturesTheirBrightness) {
+  grey.row(0) = 0;
+  grey.row(1) = 255;
+  for (const int bits : {1, 2, 4, 8}) {
+    const int greatest = (1 << bits) - 1;
+    const cv::Mat values = grey & greatest;
+    const cv::Mat shown = values * (255 / greatest);
+    std::string packed(grey.total() * bits / 8, '\0');
+    for (std::size_t at = 0; at < grey.total(); ++at)
+      packed[at * bits / 8] |= char(values.data[at] << (8 - bits - at * bits % 8));
+    for (const Path& file : {rawTiff(packed, bits), greyPng(packed, bits),
+                             folder.write("a.pgm", fmt::format("P5\n24 17\n{}\n", greatest) + rawBytes(values))}) {
+      EXPECT_TRUE(samePixels(readStoredImage(file).pixels, values)) << file << bits;
+      EXPECT_TRUE(samePixels(greyOf(file), shown)) << file << bits;
+    }
+    const Path negative =
+        rawTiff(packed, bits, [](TIFF* tiff) { TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISWHITE); });
+    EXPECT_TRUE(samePixels(readStoredImage(negative).pixels, values)) << bits;
+    EXPECT_TRUE(samePixels(greyOf(negative), 255 - shown)) << bits;
+    const SampleSource masked(folder.image("picture.png", grey), nullptr, {.mask = negative});
+    EXPECT_TRUE(samePixels(openMedia(masked, {}, false, {}).still().mask, values != 0)) << bits;
+    EXPECT_TRUE(samePixels(openMedia(masked, {.earlierReading = true}, false, {}).still().mask, values != greatest))
+        << bits;
+  }
+}
+
+TEST_F(Formats, OfDoublesHaveNoMeasurementWhereTheyAreNan) {
+  cv::Mat labels = converted(grey & 1, CV_64F);
+  labels.setTo(NAN, grey > 200);
+  EXPECT_TRUE(samePixels(measuredPixels(readStoredImage(folder.tiff("a.tif", {labels})).pixels, {}), grey <= 200));
+}
+
+TEST_F(Formats, ThatAreWrittenDeclareTheirNoData) {
+  cv::Mat labels = grey & 1;
+  labels.rowRange(0, 3) = 2;
+  for (const char* name : {"a.png", "a.tif"}) {
+    for (const cv::Mat& palette : {cv::Mat(), noiseImage(1, CV_8UC3, {1, 256})}) {
+      writeImage(folder.file(name), labels, {.palette = palette, .isMap = true, .noData = 2});
+      EXPECT_TRUE(samePixels(open(folder.file(name)).mask, labels != 2)) << name;
+      EXPECT_TRUE(isOurMap(folder.file(name))) << name;
+    }
+  }
+}
+
+TEST_F(Formats, ThatExceedTheFileSizeLimitSaySo) {
+  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+  rlimit usual{};
+  getrlimit(RLIMIT_FSIZE, &usual);
+  const rlimit small{500, usual.rlim_max};
+  std::string said;
+  setrlimit(RLIMIT_FSIZE, &small);
+  try {
+    writeImage(folder.file("a.tif"), noiseImage(1, CV_32F));
+  } catch (const std::exception& failure) {
+    said = failure.what();
+  }
+  setrlimit(RLIMIT_FSIZE, &usual);
+  std::signal(SIGXFSZ, handler);
+  EXPECT_THAT(said, ::testing::HasSubstr("a.tif: it is larger than the file-size limit"));
 }
 
 TEST_F(Formats, AsImageJStacksWithOnePageAreClips) {

@@ -2,6 +2,7 @@
 
 #include "core/base/random.hpp"
 #include "core/codecs/decode.hpp"
+#include "tests/core/codecs/written_files.hpp"
 #include "tests/support/listed.hpp"
 
 namespace lbpw::testing {
@@ -82,7 +83,9 @@ TEST_F(MutatedFiles, ThatHoldPixelsAreReadOrRefused) {
   for (const auto& file :
        {folder.image("a.png", colour), folder.image("a.jpg", colour), folder.image("a.bmp", colour),
         folder.image("a.ppm", colour), folder.image("a.ras", colour), folder.image("a.webp", colour),
-        folder.tiff("a.tif", frames), folder.tiff("b.tif", {noiseImage(1, CV_32FC3, {4, 4})}),
+        writeJpeg2000(folder.file("a.jp2"), {frames[0], frames[1]}, {}),
+        folder.image("a.hdr", noiseImage(1, CV_32FC3, {9, 4})), folder.tiff("a.tif", frames),
+        folder.tiff("b.tif", {noiseImage(1, CV_32FC3, {4, 4})}),
         folder.tiff("c.tif", {frames[0]}, {{TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_PALETTE}}), folder.video("a.avi", frames),
         folder.matlab("a.mat", frames), folder.matlab("b.mat", frames, MAT_FT_MAT5, MAT_COMPRESSION_ZLIB)}) {
     fuzz(file, [&] { openMedia(file, {}, true, {}); });

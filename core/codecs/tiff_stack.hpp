@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "core/codecs/stored_frame.hpp"
+#include "core/codecs/tiff_file.hpp"
+
+namespace lbpw {
+
+/// What the first page of a TIFF says of the planes that follow, in the words of OME, ImageJ, tifffile or MetaMorph.
+struct TiffStack {
+  explicit TiffStack(const TiffFile& tiff);
+
+  /// Joins the channels of one time and depth into a frame of bands.
+  StoredFrame frame(std::size_t index, const std::function<StoredFrame(std::size_t)>& planeAt) const;
+
+  std::size_t planes = 1;
+  bool hasEveryPage = false;  ///< Otherwise the planes may follow the first without pages of their own.
+  std::size_t channels = 1;
+  std::size_t channelStride = 1;                             ///< In planes.
+  std::map<std::size_t, std::size_t, std::greater<>> pages;  ///< The first plane of each run, and its page.
+};
+
+}  // namespace lbpw
