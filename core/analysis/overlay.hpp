@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/dataset/labels/strokes.hpp"
+#include "core/image/picture.hpp"
 
 // Parts of large pictures for the screen, with labels and scores over them. The time depends on the size shown, and
 // not on the picture's. A view is CV_8UC3 (BGR); `area` is the part of the picture that it shows.

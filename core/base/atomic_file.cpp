@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/file.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -39,6 +40,14 @@ void refuseReadOnly(const fs::path& file, const fs::file_status& status) {
   constexpr fs::perms kWritable = fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
   if ((status.permissions() & kWritable) == fs::perms::none) throw std::system_error(EACCES, std::generic_category());
   if (access(file.c_str(), W_OK) != 0) throwLastSystemError();
+}
+
+constexpr const char* kOutputAttribute = "user.lbpw.written";
+
+/// It changes with any edit.
+std::string stampOf(const fs::path& file) {
+  std::error_code gone;
+  return fmt::format("{} {}", fs::file_size(file, gone), fs::last_write_time(file, gone).time_since_epoch().count());
 }
 
 constexpr std::string_view kDraftPrefix = ".lbpw-";
@@ -107,6 +116,8 @@ class Draft {
 
   void fill(const std::function<void(std::ostream&)>& write) const {
     writeThroughStream(file_ ? path_ : destination_, write);
+    if (const std::string stamp = stampOf(path_); file_)
+      setxattr(path_.c_str(), kOutputAttribute, stamp.data(), stamp.size(), 0);
     std::error_code unsupported;  // As on a memory stick.
     if (file_ && fs::exists(present_)) fs::permissions(path_, present_.permissions(), unsupported);
     if (file_ && !file_->sync()) throwLastSystemError();
@@ -160,6 +171,12 @@ void writeAtomically(const fs::path& target, const std::function<void(std::ostre
       second.takePlace();
     });
   });
+}
+
+bool isUntouchedOutput(const fs::path& file) {
+  std::string stamp(64, '\0');
+  stamp.resize(std::max<ssize_t>(0, getxattr(file.c_str(), kOutputAttribute, stamp.data(), stamp.size())));
+  return stamp == stampOf(file);
 }
 
 void writeAtomically(const fs::path& target, std::string_view bytes) {

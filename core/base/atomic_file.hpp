@@ -17,4 +17,8 @@ void writeAtomically(const std::filesystem::path& target, std::string_view bytes
 void writeAtomically(const std::filesystem::path& target, const std::function<void(std::ostream&)>& write,
                      const std::filesystem::path& companion, const std::function<void(std::ostream&)>& writeCompanion);
 
+/// Whether the file is as `writeAtomically` left it. An extended attribute says so; where a file system has none, or a
+/// copy has lost it, the answer is no.
+bool isUntouchedOutput(const std::filesystem::path& file);
+
 }  // namespace lbpw

@@ -129,13 +129,6 @@ FoundFiles findFiles(const fs::path& root, bool frames, const Job& job) {
   return std::move(search.found);
 }
 
-std::vector<FoundSample> findSamples(const fs::path& root, bool frames, std::vector<SkippedFile>& skipped,
-                                     const Job& job) {
-  FoundFiles found = findFiles(root, frames, job);
-  skipped.insert(skipped.end(), found.skipped.begin(), found.skipped.end());
-  return std::move(found.samples);
-}
-
 std::vector<fs::path> framesIn(const FolderContents& contents) {
   std::vector<fs::path> images = contents.media;
   std::erase_if(images, isVideoFile);

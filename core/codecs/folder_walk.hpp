@@ -38,9 +38,6 @@ struct FoundFiles {
 /// What lies at any depth under `root`, visiting no folder twice. With `frames`, the images of each folder below the
 /// root are one sample.
 FoundFiles findFiles(const std::filesystem::path& root, bool frames, const Job& job);
-/// Only the samples; what cannot be read is added to `skipped`.
-std::vector<FoundSample> findSamples(const std::filesystem::path& root, bool frames, std::vector<SkippedFile>& skipped,
-                                     const Job& job);
 
 /// The images in a folder of frames.
 std::vector<std::filesystem::path> framesIn(const FolderContents& contents);

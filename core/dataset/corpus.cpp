@@ -77,6 +77,20 @@ Media Corpus::media(int sample, const WhiteLevel& white, const Job& job) const {
   return whole.cropped({entry.half == State::Half::Right ? width - width / 2 : 0, 0, width / 2, whole.shape().height});
 }
 
+cv::Mat Corpus::pixelLabels(int sample, const Picture& picture) const {
+  const Sample& own = dataset().samples[sample];
+  if (!own.pixelLabels) return {};
+  const cv::Mat labels = own.pixelLabels->read(picture.frames.front().size());
+  return picture.mask.empty() || labels.empty() ? labels : cv::Mat(labels | ~picture.mask);
+}
+
+Corpus Corpus::withTargets(Dataset dataset) const {
+  CV_Assert(int(dataset.samples.size()) == size());
+  const auto state = std::make_shared<State>(*state_);
+  state->dataset = std::move(dataset);
+  return Corpus(state);
+}
+
 Corpus Corpus::atLeast(const Shape& least) const {
   std::vector<std::string> reasons(size());
   for (int sample = 0; sample < size(); ++sample) {

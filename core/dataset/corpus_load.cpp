@@ -19,6 +19,7 @@ namespace {
 std::string nameOfData(const DataSource& source) { return source.path.empty() ? "the data" : source.path.string(); }
 
 void dropEmptyClasses(Dataset& dataset) {
+  if (dataset.task != TaskKind::Classify) return;
   const std::vector<int> sizes = dataset.classSizes();
   std::vector<std::string> kept, dropped;
   std::vector<int> newLabel;
@@ -123,6 +124,7 @@ Corpus Corpus::prepare(std::shared_ptr<State> state, bool skipUnusable, const Jo
   const LoadOptions& options = state->options;
   Dataset& dataset = state->dataset;
   validate(options.preprocessing);
+  if (!options.withTests) std::erase_if(dataset.samples, [](const Sample& one) { return one.role == Role::Test; });
   if (dataset.samples.empty()) throw Error("There are no samples." + skippedNote(dataset.skipped));
   state->entries.resize(dataset.samples.size());
   std::vector<std::string> reasons(dataset.samples.size());
@@ -162,7 +164,8 @@ Corpus Corpus::prepare(std::shared_ptr<State> state, bool skipUnusable, const Jo
   if (options.findDuplicates) {
     warnOfDuplicates(corpus, dataset.warnings);
     std::erase_if(sketched, [&](const SketchedSample& one) { return !reasons[&one - sketched.data()].empty(); });
-    const std::vector<std::uint64_t> keys = findDuplicates(dataset, sketched, job.part(0.9, 1, "Looking for copies"));
+    const std::vector<std::uint64_t> keys =
+        findDuplicates(dataset, sketched, job.part(0.9, 1, "Looking for duplicates"));
     for (std::size_t sample = 0; sample < keys.size(); ++sample) state->entries[sample].duplicateKey = keys[sample];
   }
   const WhiteLevel white = corpus.whiteLevel(corpus.learnableSamples());
@@ -178,8 +181,8 @@ Corpus Corpus::prepare(std::shared_ptr<State> state, bool skipUnusable, const Jo
 
 Corpus Corpus::load(const DataSource& source, const LoadOptions& options, const Job& job) {
   validate(options.preprocessing);
-  return prepare(std::make_shared<State>(State{source, options, listDataset(source, TaskKind::Classify, job.quiet())}),
-                 true, job);
+  return prepare(std::make_shared<State>(State{source, options, listDataset(source, options.task, job.quiet())}), true,
+                 job);
 }
 
 Corpus Corpus::fromSamples(Dataset dataset, const LoadOptions& options, const Job& job) {

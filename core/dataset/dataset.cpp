@@ -13,7 +13,6 @@
 #include "core/codecs/names.hpp"
 #include "core/dataset/labels/label_export.hpp"
 #include "core/dataset/layouts.hpp"
-#include "core/dataset/run_files.hpp"
 
 namespace lbpw {
 namespace {
@@ -271,6 +270,17 @@ Dataset listDataset(const DataSource& source, TaskKind task, const Job& job, boo
   throw Error(fmt::format("Cannot read {}: {}.", failure.path1().string(), failure.code().message()));
 }
 
+Dataset datasetOf(const std::vector<SampleSource>& images) {
+  Dataset dataset;
+  dataset.samples.reserve(images.size());
+  for (const auto& [path, pixels, region] : images) {
+    const std::filesystem::path name =
+        path.empty() ? fmt::format("image {}", dataset.samples.size() + 1) : path.native();
+    dataset.samples.push_back({.path = name, .pixels = pixels, .region = region});
+  }
+  return dataset;
+}
+
 Dataset listFiles(const std::vector<fs::path>& paths, bool frames, const Job& job) {
   Dataset dataset;
   std::vector<fs::path> maps;
@@ -297,29 +307,6 @@ Dataset listFiles(const std::vector<fs::path>& paths, bool frames, const Job& jo
   }
   if (!maps.empty()) dataset.warnings.push_back(mapsNote(maps));
   return dataset;
-}
-
-void refuseToOverwriteInput(const fs::path& output, const DataSource& source, const Dataset& dataset) {
-  std::error_code ignored;
-  if (!fs::exists(output, ignored)) return;
-  const auto check = [&](const fs::path& input) {
-    if (!fs::equivalent(output, input, ignored)) return;
-    throw Error(
-        fmt::format("Writing {} would overwrite the input {}. Choose another name.", output.string(), input.string()));
-  };
-  check(source.labelMap);
-  for (const fs::path& path : {source.path, source.testPath}) {
-    check(path);
-    if (!fs::is_directory(path, ignored)) continue;
-    for (const fs::path& problem : outexProblemsIn(path)) std::ranges::for_each(outexLists(problem), check);
-  }
-  const auto checkSample = [&](const fs::path& path) {
-    check(path);
-    if (fs::is_directory(path, ignored)) std::ranges::for_each(readFolder(path).media, check);
-  };
-  std::ranges::for_each(dataset.samples, checkSample, &Sample::path);
-  for (const Sample& sample : dataset.samples) check(sample.region.mask);
-  std::ranges::for_each(dataset.skipped, checkSample, &SkippedFile::path);
 }
 
 }  // namespace lbpw

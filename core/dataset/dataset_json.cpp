@@ -7,6 +7,12 @@ namespace lbpw {
 
 constexpr std::array<std::string_view, 3> kRoleNames = {"", "train", "test"};
 
+constexpr std::array<std::string_view, 3> kTaskNames{"classify", "segment", "inspect"};
+
+std::string nameOf(TaskKind task) { return std::string(kTaskNames.at(std::size_t(task))); }
+
+TaskKind parseTask(std::string_view name) { return enumeratorNamed<TaskKind>(name, kTaskNames, "task"); }
+
 nlohmann::json sourceToJson(const DataSource& data) {
   return {{"path", data.path.native()},
           {"test_path", data.testPath.native()},
@@ -16,14 +22,21 @@ nlohmann::json sourceToJson(const DataSource& data) {
           {"group_pattern", data.groupPattern},
           {"exclude", data.exclude},
           {"masks", data.masks},
-          {"corrections", data.corrections}};
+          {"corrections", data.corrections},
+          {"maps_as_labels", data.mapsAsLabels}};
 }
 
 DataSource sourceFromJson(const nlohmann::json& json) {
-  return {
-      json.value("path", ""),      json.value("test_path", ""), json.value("label_pattern", ""),
-      json.value("label_map", ""), json.value("frames", false), json.value("group_pattern", ""),
-      json.value("exclude", ""),   json.value("masks", false),  json.value("corrections", DataSource{}.corrections)};
+  return {json.value("path", ""),
+          json.value("test_path", ""),
+          json.value("label_pattern", ""),
+          json.value("label_map", ""),
+          json.value("frames", false),
+          json.value("group_pattern", ""),
+          json.value("exclude", ""),
+          json.value("masks", false),
+          json.value("corrections", DataSource{}.corrections),
+          json.value("maps_as_labels", false)};
 }
 
 nlohmann::json preprocessingToJson(const Preprocessing& preprocessing) {
@@ -80,13 +93,17 @@ void to_json(nlohmann::json& json, const Dataset& dataset) {
           {"samples", std::move(samples)},
           {"skipped", dataset.skipped},
           {"warnings", dataset.warnings}};
+  if (dataset.task != TaskKind::Classify) json["task"] = nameOf(dataset.task);
 }
 
 void from_json(const nlohmann::json& json, Dataset& dataset) {
-  dataset = {.classes = json.at("classes"), .skipped = json.at("skipped"), .warnings = json.at("warnings")};
+  dataset = {.classes = json.at("classes"),
+             .skipped = json.at("skipped"),
+             .warnings = json.at("warnings"),
+             .task = parseTask(json.value("task", "classify"))};
   for (const nlohmann::json& sample : json.at("samples")) {
     const int label = sample.at(1);
-    requireConsistent(label >= 0 && label < int(dataset.classes.size()));
+    requireConsistent(label >= (dataset.task == TaskKind::Classify ? 0 : -1) && label < int(dataset.classes.size()));
     dataset.samples.push_back({sample.at(0).get<std::string>(), label, sample.at(2),
                                enumeratorNamed<Role>(sample.at(3).get<std::string>(), kRoleNames, "role")});
     if (sample.size() <= 4) continue;

@@ -110,8 +110,6 @@ void applyLabelPattern(Listing& listing, const std::string& pattern, const Job& 
 void applyGroupPattern(Listing& listing, const std::string& pattern, const Job& job);
 /// Leaves out the files in whose name, or in whose path from `root`, `pattern` is found.
 void applyExclusion(Listing& listing, const std::string& pattern, const std::filesystem::path& root, const Job& job);
-/// The same, by `source.exclude`, for samples that were listed in another way.
-void dropExcluded(const DataSource& source, Dataset& dataset);
 /// Renames, merges and drops classes as the rows of `map` say.
 void applyLabelMap(Listing& listing, const std::filesystem::path& map);
 

@@ -48,13 +48,6 @@ auto excludedBy(const std::string& pattern, const fs::path& root, const Job& job
 
 }  // namespace
 
-void dropExcluded(const DataSource& source, Dataset& dataset) {
-  if (source.exclude.empty()) return;
-  const auto matches = excludedBy(source.exclude, source.path, {});
-  std::erase_if(dataset.samples, matches);
-  std::erase_if(dataset.skipped, matches);
-}
-
 void applyLabelPattern(Listing& listing, const std::string& pattern, const Job& job) {
   const std::regex expression = compilePattern(pattern, "label");
   if (expression.mark_count() == 0) {

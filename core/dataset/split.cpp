@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 #include <set>
 #include <unordered_set>
@@ -21,9 +22,22 @@ std::vector<int> everySampleOf(const Corpus& corpus) {
   return samples;
 }
 
+/// Those that have a target, and so can be trained on and tested.
+std::vector<int> labelledSamplesOf(const Corpus& corpus) {
+  std::vector<int> samples = everySampleOf(corpus);
+  std::erase_if(samples,
+                [&](int sample) { return corpus.label(sample) < 0 && !corpus.dataset().samples[sample].pixelLabels; });
+  return samples;
+}
+
 std::vector<bool> classesAmong(const Corpus& corpus, const std::vector<int>& samples) {
   std::vector<bool> present(corpus.classCount());
-  for (const int sample : samples) present[corpus.label(sample)] = true;
+  for (const int index : samples) {
+    const Sample& sample = corpus.dataset().samples[index];
+    if (sample.label >= 0) present[sample.label] = true;
+    if (sample.label >= 0 || !sample.pixelLabels) continue;
+    for (const int label : sample.pixelLabels->classes) present[label] = true;
+  }
   return present;
 }
 
@@ -38,7 +52,7 @@ std::vector<std::string> classesMissingFrom(const Corpus& corpus, const std::vec
 Split testingOn(const Corpus& corpus, std::vector<int> test) {
   std::ranges::sort(test);
   Split split{{}, std::move(test)};
-  std::ranges::set_difference(everySampleOf(corpus), split.test, std::back_inserter(split.train));
+  std::ranges::set_difference(labelledSamplesOf(corpus), split.test, std::back_inserter(split.train));
   return split;
 }
 
@@ -76,7 +90,7 @@ void planGroups(const Corpus& corpus, SplitPlan& plan) {
                             kHowToGroup));
   }
   std::map<std::string, std::vector<int>, decltype(&naturalLess)> groups(naturalLess);
-  for (int index = 0; index < corpus.size(); ++index) {
+  for (const int index : labelledSamplesOf(corpus)) {
     const Sample& sample = corpus.dataset().samples[index];
     if (sample.group.empty()) {
       throw Error(fmt::format("Leaving one group out needs a group for every sample, and {} has none. {}",
@@ -91,45 +105,93 @@ void planGroups(const Corpus& corpus, SplitPlan& plan) {
   for (auto& [name, samples] : groups) plan.splits.push_back(testingOn(corpus, std::move(samples)));
 }
 
-/// Keeps copies of test samples out of training, and tests no class that a split cannot train.
-void makeDrawnSplitsFair(const Corpus& corpus, KeepTogether together, SplitPlan& plan) {
-  std::set<int> copies;
-  std::vector<bool> tested(corpus.classCount());
+/// Trains on the first two thirds of the good images, since neighbours by name are often neighbours on the part.
+void planGoodParts(const Corpus& corpus, std::vector<SplitUnit> units, SplitPlan& plan) {
+  const auto goodIn = [&](const std::vector<int>& samples) {
+    return std::ranges::count_if(samples, [&](int sample) { return corpus.dataset().isGood(sample); });
+  };
+  // Defects are scarce, so a unit that holds one is the last to train.
+  std::ranges::sort(units, {}, [&](const SplitUnit& unit) {
+    return std::pair(goodIn(unit.samples) < std::ssize(unit.samples), std::ranges::min(unit.samples));
+  });
+  const std::ptrdiff_t good = goodIn(everySampleOf(corpus));
+  std::vector<int> test;
+  for (std::ptrdiff_t taken = 0; const SplitUnit& unit : units) {
+    const std::ptrdiff_t own = goodIn(unit.samples);
+    const bool lastGood = taken >= 2 && taken + own == good;
+    const bool trains = own > 0 && 3 * taken < 2 * good && !lastGood;
+    taken += trains ? own : 0;
+    if (!trains) test.insert(test.end(), unit.samples.begin(), unit.samples.end());
+  }
+  if (test.empty()) throw Error("There are too few distinct images, or groups, to keep any for testing.");
+  plan.splits.push_back(testingOn(corpus, std::move(test)));
+}
+
+void keepDuplicatesOutOfTraining(const Corpus& corpus, KeepTogether together, SplitPlan& plan) {
+  std::set<int> duplicates;
   for (Split& split : plan.splits) {
     std::ranges::sort(split.train);
     std::ranges::sort(split.test);
     std::unordered_set<std::uint64_t> keys;
     for (const int sample : split.test) keys.insert(keyOf(corpus, sample, together));
     std::erase_if(split.train, [&](int sample) {
-      const bool copy = keys.contains(keyOf(corpus, sample, together));
-      if (copy) copies.insert(sample);
-      return copy;
+      const bool tested = keys.contains(keyOf(corpus, sample, together));
+      if (tested) duplicates.insert(sample);
+      return tested;
     });
+  }
+  if (duplicates.empty()) return;
+  plan.warnings.push_back(fmt::format(
+      "Duplicates lie in different groups: {} left out of training while a duplicate is tested, such as {}.",
+      countOf(duplicates.size(), "sample"), corpus.dataset().samples[*duplicates.begin()].path.string()));
+}
+
+/// Drops the splits that train on one class, and the test samples of a class that their split cannot train.
+void testOnlyWhatIsTrained(const Corpus& corpus, SplitPlan& plan) {
+  const bool wholeSamples = corpus.dataset().task == TaskKind::Classify;
+  std::vector<bool> tested(corpus.classCount());
+  for (Split& split : plan.splits) {
     const std::vector<bool> trained = classesAmong(corpus, split.train);
-    std::erase_if(split.test, [&](int sample) { return !trained[corpus.label(sample)]; });
+    std::erase_if(split.test, [&](int sample) { return wholeSamples && !trained[corpus.label(sample)]; });
     if (std::ranges::count(trained, true) < 2) split.test.clear();
-    for (const int sample : split.test) tested[corpus.label(sample)] = true;
+    const std::vector<bool> present = classesAmong(corpus, split.test);
+    for (std::size_t label = 0; label < tested.size(); ++label)
+      tested[label] = tested[label] || (present[label] && trained[label]);
   }
   std::erase_if(plan.splits, [](const Split& split) { return split.test.empty(); });
-  if (!copies.empty()) {
-    plan.warnings.push_back(
-        fmt::format("Copies lie in different groups: {} left out of training while a copy is tested, such as {}.",
-                    countOf(copies.size(), "sample"), corpus.dataset().samples[*copies.begin()].path.string()));
-  }
+
   const std::vector<std::string> untested = classesMissingFrom(corpus, tested);
   if (untested.empty()) return;
   const std::string cause =
       fmt::format("{} cannot be both trained and tested: that takes two {} in a class.", someNames(untested),
                   corpus.dataset().hasGroups() ? "groups" : "distinct samples");
-  if (std::ranges::count(tested, true) < 2) {
+  if (std::ranges::count(tested, true) < (wholeSamples ? 2 : 1)) {
     const char* remedy =
-        corpus.dataset().hasGroups()
+        wholeSamples && corpus.dataset().hasGroups()
             ? " Folders inside a class folder are groups; if they are clips, read them as frames (--frames)."
             : "";
     throw Error(fmt::format("Fewer than two classes can be evaluated. {}{}{}", cause, remedy,
                             skippedNote(corpus.dataset().skipped)));
   }
-  plan.warnings.push_back(cause + " The accuracy is that of the other classes.");
+  plan.warnings.push_back(cause + (wholeSamples ? " The accuracy is that of the other classes." : ""));
+}
+
+void checkClassesOfGiven(const Corpus& corpus, const Split& split, std::vector<std::string>& warnings) {
+  const std::vector<bool> trained = classesAmong(corpus, split.train);
+  const std::vector<bool> tested = classesAmong(corpus, split.test);
+  const std::vector<std::string> untrained = classesMissingFrom(corpus, trained);
+  if (std::ranges::count(trained, true) < 2 || std::ranges::equal(trained, tested, std::not_fn(std::logical_and()))) {
+    throw Error(
+        fmt::format("The training set has no sample of {}. Classes are matched by name; a label map can rename them.",
+                    someNames(untrained)) +
+        skippedNote(corpus.dataset().skipped));
+  }
+  if (!untrained.empty()) {
+    warnings.push_back(fmt::format("The training set has no sample of {}, whose test samples all count as errors.",
+                                   someNames(untrained)));
+  }
+  if (const auto untested = classesMissingFrom(corpus, tested); !untested.empty())
+    warnings.push_back(fmt::format("The test set has no sample of {}.", someNames(untested)));
 }
 
 void planGiven(const Corpus& corpus, SplitPlan& plan) {
@@ -143,27 +205,15 @@ void planGiven(const Corpus& corpus, SplitPlan& plan) {
     const Role role = corpus.dataset().samples[sample].role;
     if (role != Role::Unassigned) (role == Role::Train ? split.train : split.test).push_back(sample);
   }
+  const std::size_t unused = corpus.size() - split.train.size() - split.test.size();
+  const std::vector<int> labelled = labelledSamplesOf(corpus);
+  std::erase_if(split.test, [&](int sample) { return !std::ranges::binary_search(labelled, sample); });
   if (split.train.empty() || split.test.empty()) {
     throw Error(fmt::format("The {} set has no usable sample.", split.train.empty() ? "training" : "test") +
                 skippedNote(corpus.dataset().skipped));
   }
-  const std::vector<bool> trained = classesAmong(corpus, split.train);
-  const std::vector<std::string> untrained = classesMissingFrom(corpus, trained);
-  if (std::ranges::count(trained, true) < 2 ||
-      std::ranges::none_of(split.test, [&](int sample) { return trained[corpus.label(sample)]; })) {
-    throw Error(
-        fmt::format("The training set has no sample of {}. Classes are matched by name; a label map can rename them.",
-                    someNames(untrained)) +
-        skippedNote(corpus.dataset().skipped));
-  }
-  if (!untrained.empty()) {
-    plan.warnings.push_back(fmt::format("The training set has no sample of {}, whose test samples all count as errors.",
-                                        someNames(untrained)));
-  }
-  if (const auto untested = classesMissingFrom(corpus, classesAmong(corpus, split.test)); !untested.empty()) {
-    plan.warnings.push_back(fmt::format("The test set has no sample of {}.", someNames(untested)));
-  }
-  if (const std::size_t unused = corpus.size() - split.train.size() - split.test.size(); unused > 0) {
+  if (corpus.dataset().task != TaskKind::Inspect) checkClassesOfGiven(corpus, split, plan.warnings);
+  if (unused > 0) {
     plan.warnings.push_back(
         fmt::format("Not used, being in neither the training nor the test set: {}.", countOf(unused, "sample")));
   }
@@ -200,23 +250,26 @@ std::vector<int> independentUnits(const Corpus& corpus) {
 SplitPlan planSplits(const Corpus& corpus, const Protocol& protocol, std::uint64_t seed, KeepTogether together) {
   using enum Protocol::Kind;
   validate(protocol);
-  if (corpus.classCount() < 2) {
-    throw Error(fmt::format("Classifying needs at least two classes, and {} is the only one.",
+  const bool inspects = corpus.dataset().task == TaskKind::Inspect;
+  if (corpus.classCount() < 2 && !inspects) {
+    throw Error(fmt::format("Learning needs at least two classes, and {} is the only one.",
                             someNames(corpus.dataset().classes)) +
                 skippedNote(corpus.dataset().skipped));
   }
   SplitPlan plan{protocol};
   Protocol::Kind& kind = plan.protocol.kind;
-  if (kind == Automatic) kind = corpus.dataset().bringsSplit() ? Given : Folds;
+  if (kind == Automatic) kind = corpus.dataset().bringsSplit() ? Given : inspects ? Automatic : Folds;
   if (kind == Given || kind == Halves) {
     planGiven(corpus, plan);
     return plan;
   }
-  const std::vector<SplitUnit> units = splitUnits(corpus, everySampleOf(corpus), together);
+  const std::vector<SplitUnit> units = splitUnits(corpus, labelledSamplesOf(corpus), together);
+  if (kind == Automatic) planGoodParts(corpus, units, plan);
   if (kind == Folds) planFolds(corpus, units, protocol.kind == Automatic, seed, plan);
   if (kind == Repeats) planRepeats(corpus, units, seed, plan);
   if (kind == LeaveGroupOut) planGroups(corpus, plan);
-  makeDrawnSplitsFair(corpus, together, plan);
+  keepDuplicatesOutOfTraining(corpus, together, plan);
+  if (!inspects) testOnlyWhatIsTrained(corpus, plan);
   warnOfNearDuplicates(corpus, "The paper's protocol, which this preset keeps,", plan);
   return plan;
 }

@@ -41,7 +41,7 @@ std::vector<SplitUnit> formUnits(const Corpus& corpus, std::span<const int> samp
     const std::size_t unit = unitOfSet.emplace(sets.find(sample), units.size()).first->second;
     if (unit == units.size()) units.emplace_back();
     units[unit].samples.push_back(sample);
-    ++units[unit].classSizes[corpus.label(sample)];
+    ++units[unit].classSizes[stratumOf(corpus, sample)];
   }
   return units;
 }
@@ -88,7 +88,7 @@ void capEachClass(const Corpus& corpus, std::vector<int>& samples, std::optional
   if (!most) return;
   random.shuffle(samples);
   std::vector<int> seen(corpus.classCount());
-  std::erase_if(samples, [&](int sample) { return ++seen[corpus.label(sample)] > *most; });
+  std::erase_if(samples, [&](int sample) { return ++seen[stratumOf(corpus, sample)] > *most; });
 }
 
 std::vector<int> wantedForTraining(const Corpus& corpus, const std::vector<int>& sizes, const Protocol& protocol) {
@@ -119,8 +119,8 @@ std::vector<SplitUnit> splitUnits(const Corpus& corpus, std::span<const int> sam
 std::vector<SplitUnit> validationUnits(const Corpus& corpus, std::span<const int> samples) {
   std::vector<int> counts(corpus.classCount(), 2);
   const auto groupOf = [&](int sample) {
-    return counts[corpus.label(sample)] > 1 ? std::string_view(corpus.dataset().samples[sample].group)
-                                            : std::string_view();
+    return counts[stratumOf(corpus, sample)] > 1 ? std::string_view(corpus.dataset().samples[sample].group)
+                                                 : std::string_view();
   };
   counts = unitsPerClass(formUnits(corpus, samples, groupOf, true), corpus.classCount());
   return formUnits(corpus, samples, groupOf, true);
@@ -149,7 +149,10 @@ std::vector<std::vector<int>> dealFolds(std::vector<SplitUnit> units, int classC
 }
 
 Split drawRepeat(const Corpus& corpus, const std::vector<SplitUnit>& units, const Protocol& protocol, Random random) {
-  const std::vector<int> sizes = corpus.dataset().classSizes();
+  std::vector<int> sizes(corpus.classCount());
+  for (const SplitUnit& unit : units) {
+    for (const auto& [label, size] : unit.classSizes) sizes[label] += size;
+  }
   const std::vector<int> wanted = wantedForTraining(corpus, sizes, protocol);
   const std::vector<int> unitCounts = unitsPerClass(units, corpus.classCount());
   const bool exact = protocol.trainPerClass.has_value();
@@ -167,10 +170,10 @@ Split drawRepeat(const Corpus& corpus, const std::vector<SplitUnit>& units, cons
     }
     if (const std::optional<int> label = draw.shortClass(exact)) {
       if (attempt < kAttempts) continue;
-      throw Error(
-          fmt::format("Class '{}' cannot give {} and a test sample while groups and copies stay whole. Ask for fewer "
-                      "training samples, or leave one group out.",
-                      corpus.dataset().classes[*label], countOf(exact ? wanted[*label] : 1, "training sample")));
+      throw Error(fmt::format(
+          "Class '{}' cannot give {} and a test sample while groups and duplicates stay whole. Ask for fewer "
+          "training samples, or leave one group out.",
+          corpus.dataset().classes[*label], countOf(exact ? wanted[*label] : 1, "training sample")));
     }
     Split split;
     for (const SplitUnit* unit : order) {

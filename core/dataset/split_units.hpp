@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <span>
 
@@ -13,6 +14,9 @@ struct SplitUnit {
   std::vector<int> samples;
   std::map<int, int> classSizes;  ///< By label.
 };
+
+/// Splits are stratified by it. Images that have only pixel labels are all of one kind.
+inline int stratumOf(const Corpus& corpus, int sample) { return std::max(corpus.label(sample), 0); }
 
 /// Equal for the samples that are kept `together`.
 inline std::uint64_t keyOf(const Corpus& corpus, int sample, KeepTogether together) {

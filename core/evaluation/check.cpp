@@ -7,7 +7,7 @@
 
 #include "core/evaluation/preset.hpp"
 #include "core/evaluation/sweep.hpp"
-#include "core/tasks/classify/pipeline.hpp"
+#include "core/tasks/task.hpp"
 
 namespace lbpw {
 namespace {
@@ -51,8 +51,9 @@ void noteUnusedClassifierSettings(const Experiment& experiment, const Classifier
 
 std::vector<std::string> checkExperiment(const Experiment& experiment, MediaKind kind) {
   validate(experiment.preprocessing);
-  resolveAll(experiment, kind);
+  taskOf(experiment).methods(experiment, kind);
   validate(experiment.protocol);
+  if (experiment.taskKind() != TaskKind::Classify) return {};
   for (const Sweep& sweep : experiment.sweeps) validate(sweep, experiment, kind);
 
   const Experiment start =

@@ -6,6 +6,7 @@
 #include <map>
 #include <tuple>
 
+#include "core/base/error.hpp"
 #include "core/evaluation/preset.hpp"
 
 namespace lbpw {
@@ -34,7 +35,7 @@ class DatasetUnion {
     std::map<int, int> units;
     for (std::size_t index = 0; index < result.dataset.samples.size(); ++index) {
       Sample sample = result.dataset.samples[index];
-      sample.label = places.labels.at(sample.label);
+      if (sample.label >= 0) sample.label = places.labels.at(sample.label);
       const int next = int(combined_.units.size());
       const int place =
           indices_.try_emplace({sample.path, sample.label, occurrences[sample.path]++}, next).first->second;
@@ -58,12 +59,15 @@ class DatasetUnion {
   std::map<std::tuple<std::string, int, int>, int> indices_;
 };
 
-MethodResult renumbered(MethodResult method, const Renumbering& places, std::size_t classCount) {
+MethodResult renumbered(MethodResult method, const Renumbering& places, const Dataset& dataset) {
   for (TrialResult& trial : method.trials) {
     for (Outcome& outcome : trial.outcomes) {
       outcome.sample = places.samples[outcome.sample];
+      if (dataset.task == TaskKind::Inspect) continue;
+      for (Cases& cases : outcome.pixels)
+        cases = {places.labels[cases.truth], float(places.labels[int(cases.answer)]), cases.count};
       outcome.predicted = places.labels[outcome.predicted];
-      std::vector<float> scores(outcome.scores.empty() ? 0 : classCount);
+      std::vector<float> scores(outcome.scores.empty() ? 0 : dataset.classes.size());
       for (std::size_t label = 0; label < outcome.scores.size(); ++label) {
         scores[places.labels[label]] = outcome.scores[label];
       }
@@ -102,17 +106,18 @@ ExperimentResult combineResults(const std::vector<ResultRow>& rows) {
   const ExperimentResult& first = *rows.at(0).result;
   ExperimentResult combined{.experiment = first.experiment,
                             .protocol = first.protocol,
-                            .dataset = {.skipped = first.dataset.skipped},
+                            .dataset = {.skipped = first.dataset.skipped, .task = first.dataset.task},
                             .splits = first.splits};
   DatasetUnion datasets(combined);
   std::map<const ExperimentResult*, Renumbering> places;
   for (const ResultRow& row : rows) {
+    if (row.result->dataset.task != first.dataset.task) throw Error("Runs of different tasks cannot be compared.");
     if (!places.contains(row.result)) places[row.result] = datasets.add(*row.result);
   }
   for (const ResultRow& row : rows) {
     const ExperimentResult& result = *row.result;
-    MethodResult& method = combined.methods.emplace_back(
-        renumbered(result.methods.at(row.method), places[&result], combined.dataset.classes.size()));
+    MethodResult& method =
+        combined.methods.emplace_back(renumbered(result.methods.at(row.method), places[&result], combined.dataset));
     method.title = titleAmong(row, rows);
     addCurves(row, method.title, combined.sweeps);
     if (result.splits != first.splits || places[&result].samples != places[&first].samples) combined.splits.clear();

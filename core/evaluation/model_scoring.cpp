@@ -8,13 +8,40 @@
 #include "core/base/error.hpp"
 #include "core/codecs/names.hpp"
 #include "core/dataset/name_matching.hpp"
+#include "core/tasks/task.hpp"
 
 namespace lbpw {
 namespace {
 
-Dataset withClassesOf(const Model& model, const Dataset& given) {
-  const std::vector<std::string>& known = model.trainingData().classes;
-  Dataset dataset = withClassesFirst(known, given);
+/// The pixel labels of `dataset`, which are indices into `from`, as indices into its classes.
+void renumberPixels(const std::vector<std::string>& from, Dataset& dataset) {
+  cv::Mat table(1, 256, CV_8U, cv::Scalar(kUnlabelled));
+  for (int label = 0; const std::string& name : from)
+    table.data[label++] = std::uint8_t(std::ranges::find(dataset.classes, name) - dataset.classes.begin());
+  for (Sample& sample : dataset.samples) {
+    if (!sample.pixelLabels) continue;
+    sample.pixelLabels =
+        std::make_shared<PixelLabels>(PixelLabels{[table, read = sample.pixelLabels->read](cv::Size size) {
+          cv::Mat labels;
+          cv::LUT(read(size), table, labels);
+          return labels;
+        }});
+  }
+}
+
+/// `given` with the model's classes first.
+Dataset withClassesOf(const AnyModel& model, const Dataset& given) {
+  if (std::holds_alternative<Inspector>(model)) return given;
+  const auto* segmenter = std::get_if<Segmenter>(&model);
+  const std::vector<std::string> known =
+      segmenter ? segmenter->legend().names() : std::get<Model>(model).trainingData().classes;
+  Dataset dataset = given;
+  if (segmenter) {
+    dataset.classes = withClassesFirst(known, {given.classes}).classes;
+    renumberPixels(given.classes, dataset);
+  } else {
+    dataset = withClassesFirst(known, given);
+  }
   const std::vector<std::string> unknown(dataset.classes.begin() + std::ssize(known), dataset.classes.end());
   if (unknown.size() == given.classes.size()) {
     throw Error(fmt::format(
@@ -28,72 +55,80 @@ Dataset withClassesOf(const Model& model, const Dataset& given) {
   return dataset;
 }
 
-/// A model keeps its training samples' features, so it knows one of them wherever its file now lies.
-bool wasTrainedOn(const Prediction& prediction) {
-  constexpr double kRounding = 0.02;
-  return !prediction.nearest.empty() &&
-         prediction.nearest.front().distance < kRounding * prediction.nearest.back().distance;
+/// The labelled samples of the test side, if there is one, that suit the model. `dataset` is told of the others.
+std::vector<int> samplesToScore(const InputSpec& input, const Corpus& corpus, Dataset& dataset) {
+  std::vector<int> samples;
+  const Role tested = dataset.bringsSplit() ? Role::Test : Role::Unassigned;
+  for (int index = 0; index < corpus.size(); ++index) {
+    const Sample& sample = dataset.samples[index];
+    if (sample.role != tested || (sample.label < 0 && !sample.pixelLabels)) continue;
+    try {
+      input.requireSuitable(corpus.shape(index));
+      input.requireBands(corpus.bandCount(index));
+      samples.push_back(index);
+    } catch (const Error& cause) {
+      dataset.skipped.push_back({sample.path, cause.what()});
+    }
+  }
+  if (samples.empty()) {
+    throw Error(fmt::format("The model can use no sample of {}.{}", corpus.source().path.string(),
+                            skippedNote(dataset.skipped)));
+  }
+  return samples;
+}
+
+/// Takes out the samples that the model was trained on, and their duplicates.
+void dropTrainedOn(const AnyModel& model, const Corpus& corpus, TrialResult& trial) {
+  std::set<std::uint64_t> keys;
+  for (const Outcome& outcome : trial.outcomes) {
+    if (outcome.trainedOn) keys.insert(corpus.duplicateKey(outcome.sample));
+  }
+  const std::size_t seen = std::erase_if(
+      trial.outcomes, [&](const Outcome& outcome) { return keys.contains(corpus.duplicateKey(outcome.sample)); });
+  const std::string& data = corpus.source().path.native();
+  if (trial.outcomes.empty())
+    throw Error(
+        fmt::format("The model was trained on every sample of {}, so they cannot test it. Give it new samples.", data));
+  // For each landmark that it recognises, a model of a large set fails to recognise so many other training samples.
+  const auto* classifier = std::get_if<Model>(&model);
+  const double unrecognised =
+      classifier ? double(classifier->sampleCount()) / double(classifier->trainingData().samples.size()) - 1 : 0;
+  if (double(seen) * unrecognised > 0.01 * double(trial.outcomes.size())) {
+    throw Error(fmt::format(
+        "The model was trained on samples of {}, and keeps too few of them to tell which. Give it new samples alone.",
+        data));
+  }
+  if (seen > 0)
+    trial.warnings.push_back(fmt::format("Not tested, as the model was trained on them: {}.", countOf(seen, "sample")));
 }
 
 }  // namespace
 
-ExperimentResult scoreModel(const Model& model, const std::string& name, const DataSource& data, const Job& job) {
-  const Corpus corpus = Corpus::load(
-      data, {.preprocessing = {.bands = model.experiment().preprocessing.bands}, .pixelBudget = 0}, job.part(0, 0.3));
-  ExperimentResult result{.experiment = model.experiment(),
+ExperimentResult scoreModel(const AnyModel& model, const std::string& name, const DataSource& data, const Job& job,
+                            std::size_t pixelBudget) {
+  const InputSpec& input = inputOf(model);
+  const Corpus loaded = Corpus::load(data,
+                                     {.preprocessing = input.preprocessing,
+                                      .keepColour = input.needs.colour,
+                                      .pixelBudget = pixelBudget,
+                                      .task = taskKindOf(model)},
+                                     job.part(0, 0.3));
+  ExperimentResult result{.experiment = experimentOf(model),
                           .protocol = {.kind = Protocol::Kind::Given},
-                          .dataset = withClassesOf(model, corpus.dataset()),
-                          .units = independentUnits(corpus)};
+                          .dataset = withClassesOf(model, loaded.dataset()),
+                          .units = independentUnits(loaded)};
   result.experiment.data = data;
   result.experiment.preset.clear();
-  Dataset& dataset = result.dataset;
-
-  std::vector<int> offered;
-  Dataset files;
-  const Role tested = dataset.bringsSplit() ? Role::Test : Role::Unassigned;
-  for (int sample = 0; sample < corpus.size(); ++sample) {
-    if (dataset.samples[sample].role != tested) continue;
-    offered.push_back(sample);
-    files.samples.push_back(dataset.samples[sample]);
-  }
-  const Predictions predicted = model.predict(files, job.part(0.3, 1));
-  dataset.skipped.insert(dataset.skipped.end(), predicted.skipped.begin(), predicted.skipped.end());
-
-  TrialResult trial{.trainingSamples = int(model.sampleCount()), .learned = model.learned()};
-  std::set<std::uint64_t> trainedOn;
-  auto prediction = predicted.predictions.begin();
-  for (const int sample : offered) {
-    if (prediction == predicted.predictions.end() || prediction->path != dataset.samples[sample].path) continue;
-    if (wasTrainedOn(*prediction)) trainedOn.insert(corpus.duplicateKey(sample));
-    std::vector<float> scores(prediction->scores.begin(), prediction->scores.end());
-    scores.resize(dataset.classes.size());
-    const int rank = rankAmong(scores, prediction->label, dataset.samples[sample].label, int(scores.size()));
-    trial.outcomes.push_back({sample, prediction++->label, rank, std::move(scores)});
-  }
-  const std::size_t seen = std::erase_if(
-      trial.outcomes, [&](const Outcome& outcome) { return trainedOn.contains(corpus.duplicateKey(outcome.sample)); });
-  if (trial.outcomes.empty()) {
-    throw Error(
-        seen > 0
-            ? fmt::format("The model was trained on every sample of {}, so they cannot test it. Give it new samples.",
-                          data.path.string())
-            : fmt::format("The model can use no sample of {}.{}", data.path.string(), skippedNote(dataset.skipped)));
-  }
-  // For each landmark that it recognises, a model of a large set fails to recognise so many other training samples.
-  const double unrecognised = double(model.sampleCount()) / double(model.trainingData().samples.size()) - 1;
-  if (double(seen) * unrecognised > 0.01 * double(trial.outcomes.size())) {
-    throw Error(fmt::format(
-        "The model was trained on samples of {}, and keeps too few of them to tell which. Give it new samples alone.",
-        data.path.string()));
-  }
-  if (seen > 0)
-    dataset.warnings.push_back(
-        fmt::format("Not tested, as the model was trained on them: {}.", countOf(seen, "sample")));
+  const Corpus corpus = loaded.withTargets(result.dataset);
+  TrialResult trial =
+      taskOf(result.experiment).test(model, corpus, samplesToScore(input, corpus, result.dataset), job.part(0.3, 1));
+  dropTrainedOn(model, corpus, trial);
 
   std::vector<int>& test = result.splits.emplace_back().test;
   test.resize(trial.outcomes.size());
   std::ranges::transform(trial.outcomes, test.begin(), &Outcome::sample);
   result.methods.push_back({.name = name, .title = name, .trials = {std::move(trial)}, .outside = true});
+  takeWarnings(result.methods.back(), result.dataset);
   summarise(result);
   return result;
 }

@@ -6,17 +6,30 @@
 #include <utility>
 
 #include "core/base/csv_writer.hpp"
+#include "core/tasks/task.hpp"
 
 namespace lbpw {
 namespace {
 
 std::string pathAndLabel(const Dataset& dataset, int index) {
   const Sample& sample = dataset.samples[index];
-  return csvText(sample.path.native()) + ',' + csvText(dataset.classes[sample.label]);
+  return csvText(sample.path.native()) + ',' + (sample.label < 0 ? "" : csvText(dataset.classes[sample.label]));
+}
+
+std::string outcomeHeadings(const Dataset& dataset) {
+  if (dataset.task != TaskKind::Classify)
+    return dataset.task == TaskKind::Segment ? "accuracy,mean_iou" : "predicted,score";
+  std::string text = "predicted,confidence";
+  for (const std::string& name : dataset.classes) text += ',' + csvText("score_" + name);
+  return text;
 }
 
 std::string outcomeCells(const Dataset& dataset, const Outcome& outcome) {
-  const std::string cells = pathAndLabel(dataset, outcome.sample) + ',' + csvText(dataset.classes[outcome.predicted]);
+  if (dataset.task == TaskKind::Segment)
+    return fmt::format("{},{}", accuracyOf(outcome.pixels).value_or(0), meanIouOf(outcome.pixels).value_or(0));
+  if (dataset.task == TaskKind::Inspect)
+    return fmt::format("{},{}", verdictText(outcome.predicted == 1), outcome.scores.front());
+  const std::string cells = csvText(dataset.classes[outcome.predicted]);
   if (outcome.scores.empty()) return cells + std::string(1 + dataset.classes.size(), ',');
   return fmt::format("{},{},{}", cells, outcome.scores[outcome.predicted], fmt::join(outcome.scores, ","));
 }
@@ -24,16 +37,15 @@ std::string outcomeCells(const Dataset& dataset, const Outcome& outcome) {
 }  // namespace
 
 std::string outcomesCsv(const ExperimentResult& result) {
-  std::string text = "method,trial,path,label,predicted,confidence";
-  for (const std::string& name : result.dataset.classes) text += ',' + csvText("score_" + name);
-  text += '\n';
+  std::string text = "method,trial,path,label," + outcomeHeadings(result.dataset) + '\n';
   for (const MethodResult& method : result.methods) {
     // Rows of several runs may share a name, but never a title.
     const bool shared = std::ranges::count(result.methods, method.name, &MethodResult::name) > 1;
     const std::string name = csvText(shared ? method.title : method.name);
     for (std::size_t trial = 0; trial < method.trials.size(); ++trial) {
       for (const Outcome& outcome : method.trials[trial].outcomes)
-        text += fmt::format("{},{},{}\n", name, trial + 1, outcomeCells(result.dataset, outcome));
+        text += fmt::format("{},{},{},{}\n", name, trial + 1, pathAndLabel(result.dataset, outcome.sample),
+                            outcomeCells(result.dataset, outcome));
     }
   }
   return text;

@@ -9,7 +9,8 @@
 // A result's outcomes and splits as CSV, and other programs' outcomes on those splits. Trials count from 1.
 namespace lbpw {
 
-/// Columns: method, trial, path, label, predicted, confidence, and score_CLASS for each class.
+/// Columns: method, trial, path, label, predicted, confidence, and score_CLASS for each class. After `label`, a
+/// segmenter has accuracy and mean_iou instead, and an inspector predicted and score.
 std::string outcomesCsv(const ExperimentResult& result);
 
 /// Columns: trial, path, label, split ("train" or "test") and unit.

@@ -216,6 +216,7 @@ class OutsideReader {
 }  // namespace
 
 std::vector<MethodResult> readOutsideMethods(const std::filesystem::path& file, const ExperimentResult& result) {
+  if (result.dataset.task != TaskKind::Classify) throw Error("Only the predictions of a classifier can be imported.");
   if (result.splits.empty()) throw Error("This result does not hold one set of splits. Run it again to have them.");
   const std::vector<TableRow> rows = rowsFromOutcomeHeader(file);
   if (rows.size() < 2) throw Error(fmt::format("{} holds no predictions.", file.string()));

@@ -5,6 +5,7 @@
 
 #include "core/base/json_fields.hpp"
 #include "core/base/text.hpp"
+#include "core/features/method.hpp"
 #include "core/tasks/settings_json.hpp"
 
 namespace lbpw {
@@ -79,7 +80,9 @@ Experiment experimentFrom(const Preset& preset, const DataSource& data, bool bri
   return experiment;
 }
 
-Experiment defaultExperiment(MediaKind kind, const DataSource& data) {
+Experiment defaultExperiment(MediaKind kind, const DataSource& data, TaskKind task) {
+  if (task != TaskKind::Classify)
+    return {.data = data, .methods = {automaticMethod()}, .task = defaultSettingsOf(task)};
   const bool clips = kind == MediaKind::Clip;
   return {.data = data,
           .methods = {{"mcmi"}, {"mmcmi"}},

@@ -30,8 +30,8 @@ const Preset& findPreset(std::string_view name);
 
 /// The preset's experiment on `data`. A dataset that brings its own split is evaluated on it.
 Experiment experimentFrom(const Preset& preset, const DataSource& data, bool bringsSplit);
-/// MCMI against MmCMI with settings that suit any dataset of this kind.
-Experiment defaultExperiment(MediaKind kind, const DataSource& data);
+/// MCMI against MmCMI with settings that suit any dataset of this kind; for another task, its usual method.
+Experiment defaultExperiment(MediaKind kind, const DataSource& data, TaskKind task = TaskKind::Classify);
 
 /// Whether the experiment still divides its samples as its preset's paper does.
 bool followsPresetProtocol(const Experiment& experiment);

@@ -5,8 +5,10 @@
 #include <map>
 #include <numeric>
 #include <set>
+#include <utility>
 
 #include "core/evaluation/significance.hpp"
+#include "core/tasks/task.hpp"
 
 namespace lbpw {
 namespace {
@@ -25,47 +27,63 @@ std::vector<int> unitsByGroup(const Dataset& dataset) {
 
 /// Every outcome counts the same, so a trial weighs as much as it tests.
 void summariseTrials(MethodResult& method, const Dataset& dataset) {
-  const std::size_t classes = dataset.classes.size();
+  const auto& [metric, value, interval] = method.measurements.front();
   const auto trials = double(method.trials.size());
-  method.accuracy = pooledAccuracy(method.trials);
-  method.confusion.assign(classes, std::vector<int>(classes));
-  method.rankAccuracies.assign(classes, 0);
+  method.trialValues.clear();
   method.trainSeconds = method.testSeconds = 0;
   double tested = 0;
   double squares = 0;
   for (TrialResult& trial : method.trials) {
-    trial.accuracy = pooledAccuracy({&trial, 1});
-    for (const Outcome& outcome : trial.outcomes) {
-      ++method.confusion.at(dataset.samples.at(outcome.sample).label).at(outcome.predicted);
-      ++method.rankAccuracies.at(outcome.rank - 1);
-    }
-    tested += double(trial.outcomes.size());
-    squares += double(trial.outcomes.size()) * std::pow(trial.accuracy - method.accuracy, 2);
     method.trainSeconds += trial.trainSeconds / trials;
     method.testSeconds += trial.testSeconds / trials;
+    trial.accuracy = pooledAccuracy({&trial, 1});
+    const std::optional<double> own = metric->valueOf(metric->tallyOver(dataset, {&trial, 1}));
+    if (!own) continue;
+    method.trialValues.push_back(*own);
+    tested += double(trial.outcomes.size());
+    squares += double(trial.outcomes.size()) * std::pow(*own - value.value_or(0), 2);
+  }
+  if (method.trialValues.size() < method.trials.size()) method.trialValues.clear();
+  method.deviation =
+      method.trialValues.size() > 1 ? std::optional(std::sqrt(squares / tested * trials / (trials - 1))) : std::nullopt;
+}
+
+void measure(MethodResult& method, const ExperimentResult& result) {
+  method.measurements.clear();
+  for (const TaskMetric& metric : taskOf(result.dataset.task).metrics) {
+    Measurement& measured = method.measurements.emplace_back(
+        Measurement{&metric, metric.valueOf(metric.tallyOver(result.dataset, method.trials))});
+    if (metric.uncertainty == TaskMetric::Uncertainty::ShareOfSamples)
+      measured.interval = method.interval = accuracyInterval(method.trials, result.units);
+    if (metric.uncertainty != TaskMetric::Uncertainty::Resampled) continue;
+    Resampling draws = resample(metric, method.trials, result);
+    measured.interval = middleOf(draws);
+    if (method.measurements.size() == 1) method.resampling = std::move(draws);
+  }
+}
+
+void summariseRanks(MethodResult& method, std::size_t classes) {
+  method.rankAccuracies.assign(classes, 0);
+  for (const TrialResult& trial : method.trials) {
+    for (const Outcome& outcome : trial.outcomes) ++method.rankAccuracies.at(outcome.rank - 1);
   }
   std::partial_sum(method.rankAccuracies.begin(), method.rankAccuracies.end(), method.rankAccuracies.begin());
+  const double tested = method.rankAccuracies.back();
   for (double& share : method.rankAccuracies) share /= tested;
-  method.deviation = trials > 1 ? std::optional(std::sqrt(squares / tested * trials / (trials - 1))) : std::nullopt;
 }
 
-double meanOfPresent(const std::vector<std::optional<double>>& values) {
-  double sum = 0;
-  int count = 0;
-  for (const std::optional<double>& value : values) {
-    sum += value.value_or(0);
-    count += value ? 1 : 0;
-  }
-  return sum / std::max(1, count);
-}
-
-void summariseConfusion(MethodResult& method) {
-  const std::size_t classes = method.confusion.size();
+void summariseConfusion(MethodResult& method, const Dataset& dataset) {
+  const std::size_t classes = dataset.classes.size();
+  const Tally tally = method.measurements.front().metric->tallyOver(dataset, method.trials);
+  method.confusion.assign(classes, std::vector<std::int64_t>(classes));
+  for (const auto& [truth, answer, count] : tally) method.confusion.at(truth).at(int(answer)) += std::int64_t(count);
+  method.accuracy = accuracyOf(tally).value_or(0);
+  method.iou = iousOf(tally, int(classes));
   for (auto* shares : {&method.recall, &method.precision, &method.f1}) shares->assign(classes, std::nullopt);
   double all = 0;
   double byChance = 0;
   for (std::size_t label = 0; label < classes; ++label) {
-    const double right = method.confusion[label][label];
+    const auto right = double(method.confusion[label][label]);
     double tested = 0;
     double predicted = 0;
     for (std::size_t other = 0; other < classes; ++other) {
@@ -79,43 +97,62 @@ void summariseConfusion(MethodResult& method) {
     byChance += tested * predicted;
   }
   byChance /= all * all;
-  method.balancedAccuracy = meanOfPresent(method.recall);
-  method.macroF1 = meanOfPresent(method.f1);
+  method.balancedAccuracy = meanOfPresent(method.recall).value_or(0);
+  method.macroF1 = meanOfPresent(method.f1).value_or(0);
   method.kappa = byChance < 1 ? (method.accuracy - byChance) / (1 - byChance) : 0;
 }
 
-double majorityShare(const std::vector<std::vector<int>>& confusion) {
+double majorityShare(const std::vector<std::vector<std::int64_t>>& confusion) {
   double most = 0;
   double all = 0;
-  for (const std::vector<int>& row : confusion) {
+  for (const std::vector<std::int64_t>& row : confusion) {
     const double tested = std::accumulate(row.begin(), row.end(), 0.0);
     most = std::max(most, tested);
     all += tested;
   }
-  return most / all;
+  return most / std::max(all, 1.0);
 }
 
 }  // namespace
 
-int rankAmong(const std::vector<float>& scores, int predicted, int truth, int classCount) {
-  if (predicted == truth) return 1;
-  if (scores.empty()) return classCount;
-  int rank = 2;
-  for (int label = 0; label < classCount; ++label) {
-    if (label != predicted && (label < truth ? scores[label] >= scores[truth] : scores[label] > scores[truth])) ++rank;
+void takeWarnings(MethodResult& method, Dataset& dataset) {
+  for (TrialResult& trial : method.trials) {
+    for (std::string& warning : std::exchange(trial.warnings, {})) {
+      if (std::ranges::count(dataset.warnings, warning) == 0) dataset.warnings.push_back(std::move(warning));
+    }
   }
-  return rank;
 }
 
 void summarise(ExperimentResult& result) {
   if (result.units.empty()) result.units = unitsByGroup(result.dataset);
   for (MethodResult& method : result.methods) {
+    measure(method, result);
     summariseTrials(method, result.dataset);
-    summariseConfusion(method);
-    method.interval = accuracyInterval(method.trials, result.units);
+    if (result.dataset.task != TaskKind::Inspect) summariseConfusion(method, result.dataset);
+    if (result.dataset.task == TaskKind::Classify) summariseRanks(method, result.dataset.classes.size());
   }
   if (!result.methods.empty()) result.majorityBaseline = majorityShare(result.methods.front().confusion);
   result.comparisons = compareMethods(result.methods, result.units);
+}
+
+std::string describeProtocol(const ExperimentResult& result) {
+  if (!result.splits.empty() && result.splits.front().train.empty()) return "a saved model";
+  return result.protocol.kind == Protocol::Kind::Automatic ? "the first two thirds of the good images for training"
+                                                           : describe(result.protocol);
+}
+
+std::vector<KindOfImages> scoresByKind(const Dataset& dataset, const MethodResult& method) {
+  std::vector<KindOfImages> kinds;
+  for (const TrialResult& trial : method.trials) {
+    for (const Outcome& outcome : trial.outcomes) {
+      const std::string& name = dataset.classes[dataset.samples[outcome.sample].label];
+      auto kind = std::ranges::find(kinds, name, &KindOfImages::kind);
+      if (kind == kinds.end()) kind = kinds.insert(name == kGoodClass ? kinds.begin() : kinds.end(), {name});
+      kind->scores.push_back(outcome.scores.front());
+      kind->flagged += outcome.predicted;
+    }
+  }
+  return kinds;
 }
 
 std::vector<int> samplesInCell(const ExperimentResult& result, int method, int truth, int predicted) {

@@ -5,30 +5,22 @@
 #include <vector>
 
 #include "core/base/interval.hpp"
-#include "core/features/learned_summary.hpp"
 #include "core/tasks/experiment.hpp"
+#include "core/tasks/outcome.hpp"
 
 namespace lbpw {
 
-/// One test sample in one trial.
-struct Outcome {
-  int sample = 0;  ///< Index into the result's dataset.
-  int predicted = 0;
-  int rank = 1;  ///< The place of the true class among all classes; 1 exactly when the prediction is right.
-  std::vector<float> scores;  ///< Per class, summing to 1. Empty where they are unknown.
-  bool operator==(const Outcome&) const = default;
+/// One of the task's metrics, over all trials. It has no value where nothing can be measured.
+struct Measurement {
+  const TaskMetric* metric = nullptr;
+  std::optional<double> value;
+  std::optional<Interval> interval;
 };
 
-/// `Outcome::rank`. Classes with equal scores keep their order. Without scores, a wrong prediction puts the truth last.
-int rankAmong(const std::vector<float>& scores, int predicted, int truth, int classCount);
-
-struct TrialResult {
-  std::vector<Outcome> outcomes;
-  int trainingSamples = 0;
-  double accuracy = 0;      ///< Set by `summarise`.
-  double trainSeconds = 0;  ///< Without decoding.
-  double testSeconds = 0;
-  LearnedSummary learned;
+/// A metric's values on the tested units, drawn again with replacement. NaN where a draw has none.
+struct Resampling {
+  std::vector<double> values;
+  int units = 0;
 };
 
 struct MethodResult {
@@ -37,19 +29,25 @@ struct MethodResult {
   std::vector<TrialResult> trials;
 
   // The rest follows from the trials.
-  double accuracy = 0;  ///< The share of right outcomes over all trials, as on the diagonal of `confusion`.
-  Interval interval;
-  double balancedAccuracy = 0;                   ///< The mean recall of the classes that were tested.
-  std::vector<std::vector<int>> confusion;       ///< [true][predicted], summed over trials.
-  std::vector<std::optional<double>> recall;     ///< Absent for a class never tested.
-  std::vector<std::optional<double>> precision;  ///< Absent for a class never predicted.
-  std::vector<double> rankAccuracies;            ///< At k − 1, the share with the true class among the best k.
-  double trainSeconds = 0;                       ///< Means over trials.
+  std::vector<Measurement> measurements;  ///< One for each of the task's metrics. Methods are compared by the first.
+  std::vector<double> trialValues;        ///< Of the first metric, where every trial has one.
+  std::optional<double> deviation;        ///< Their SD about its value; absent for one trial.
+  Resampling resampling;                  ///< Of the first metric, unless that is a share of samples.
+  double trainSeconds = 0;                ///< Means over trials.
   double testSeconds = 0;
-  std::optional<double> deviation;        ///< The SD of the trials' accuracies about `accuracy`; absent for one trial.
-  std::vector<std::optional<double>> f1;  ///< Absent for a class neither tested nor predicted.
-  double macroF1 = 0;                     ///< The mean of `f1`.
-  double kappa = 0;                       ///< Cohen's.
+
+  // Where the answers are classes, of samples or of pixels.
+  double accuracy = 0;          ///< The share of right answers over all trials, as on the diagonal of `confusion`.
+  Interval interval;            ///< Of a classifier's accuracy.
+  double balancedAccuracy = 0;  ///< The mean recall of the classes that were tested.
+  std::vector<std::vector<std::int64_t>> confusion;  ///< [true][predicted], summed over trials.
+  std::vector<std::optional<double>> recall;         ///< Absent for a class never tested.
+  std::vector<std::optional<double>> precision;      ///< Absent for a class never predicted.
+  std::vector<std::optional<double>> f1;             ///< Absent for a class neither tested nor predicted.
+  std::vector<std::optional<double>> iou;            ///< Absent for a class never tested.
+  std::vector<double> rankAccuracies;  ///< Of a classifier: at k − 1, the share with the true class among the best k.
+  double macroF1 = 0;                  ///< The mean of `f1`.
+  double kappa = 0;                    ///< Cohen's.
 
   /// Whether its predictions were made elsewhere: it then has no settings and no times.
   bool outside = false;
@@ -59,7 +57,7 @@ struct MethodResult {
 struct Comparison {
   int first = 0;  ///< Indices into the methods, first < second.
   int second = 0;
-  double difference = 0;  ///< Accuracy of the first minus the second.
+  double difference = 0;  ///< The first metric of the first, minus that of the second.
   std::string test;
   double pValue = 1;
   double adjustedPValue = 1;  ///< Holm's correction over all pairs of the experiment.
@@ -92,15 +90,31 @@ struct ExperimentResult {
   std::string name;  ///< The user's, or empty.
   std::string note;
   std::vector<Split> splits;  ///< One for each trial. A project of format 1 has none.
-  /// Per sample, a number that it shares with the rest of its group or cluster of copies. If empty, groups decide.
+  /// Per sample, a number that it shares with the rest of its group or cluster of duplicates. If empty, groups decide.
   std::vector<int> units;
   std::uint64_t fingerprint = 0;     ///< Of the corpus that it ran on; 0 if unknown.
   double majorityBaseline = 0;       ///< The accuracy of always answering the class that is tested most.
   int revision = kLearningRevision;  ///< Of the program that ran it.
 };
 
+/// Moves the warnings of the method's trials to the dataset, each once.
+void takeWarnings(MethodResult& method, Dataset& dataset);
+
 /// Fills in all that follows from the trials: each method's summary, and the comparisons.
 void summarise(ExperimentResult& result);
+
+/// For instance "5 folds": how the samples were divided.
+std::string describeProtocol(const ExperimentResult& result);
+
+/// An inspector's test images of one kind, "good" or a kind of defect.
+struct KindOfImages {
+  std::string kind;
+  std::vector<double> scores;
+  int flagged = 0;
+};
+
+/// "good" comes first, if there are any.
+std::vector<KindOfImages> scoresByKind(const Dataset& dataset, const MethodResult& method);
 
 /// The samples of class `truth` that `method` took for `predicted`, each once.
 std::vector<int> samplesInCell(const ExperimentResult& result, int method, int truth, int predicted);

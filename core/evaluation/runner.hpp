@@ -7,13 +7,16 @@
 
 namespace lbpw {
 
-/// Whether any method wants colour. Before the files are read their kind is unknown, so a method is tried with both,
-/// and one that suits neither is refused at once.
-bool wantsColour(const Experiment& experiment);
-
 /// The corpus that `experiment` needs. That is `loaded` where it already is; else the files are read.
 Corpus corpusFor(const Experiment& experiment, const Job& job = {}, const Corpus* loaded = nullptr,
                  std::size_t pixelBudget = kDefaultPixelBudget);
+
+/// The same for samples that are listed already, such as arrays (see `datasetOf`, `toSegment` and `toInspect`).
+/// None is skipped: an unusable one throws, so that samples keep their indices.
+Corpus corpusOf(const Experiment& experiment, Dataset samples, const Job& job = {});
+
+/// The corpus that `trainModel` needs, which may lack the test side of the dataset's own split.
+Corpus corpusToTrain(const Experiment& experiment, const Job& job = {}, std::size_t pixelBudget = kDefaultPixelBudget);
 
 /// The corpus of `data` that `Model::withSamples` needs.
 Corpus corpusToAdd(const Experiment& trained, const DataSource& data, const Job& job = {},

@@ -5,11 +5,14 @@
 #include <algorithm>
 #include <boost/math/distributions/binomial.hpp>
 #include <boost/math/distributions/students_t.hpp>
+#include <cfloat>
 #include <cmath>
 #include <functional>
+#include <map>
 #include <set>
 
 #include "core/base/number_text.hpp"
+#include "core/base/random.hpp"
 #include "core/codecs/names.hpp"
 
 namespace lbpw {
@@ -132,9 +135,35 @@ double mcNemarTest(const TrialResult& first, const TrialResult& second) {
   return std::min(1.0, 2 * cdf(boost::math::binomial(onlyFirst + onlySecond, 0.5), std::min(onlyFirst, onlySecond)));
 }
 
+/// Of the metric behind the draws of `first`, less that behind the same draws of `second` if it has any.
+Uncertainty resampledError(const MethodResult& first, const Resampling& second = {}) {
+  std::vector<double> values = first.resampling.values;
+  if (!second.values.empty()) std::ranges::transform(values, second.values, values.begin(), std::minus());
+  std::erase_if(values, [](double value) { return std::isnan(value); });
+  cv::Scalar mean, deviation;
+  cv::meanStdDev(values, mean, deviation);
+  // The bootstrap falls short by one unit, and several trials share their training data as in `meanOver`.
+  const double units = first.resampling.units;
+  const double variance = deviation[0] * deviation[0] * units / (units - 1) * (first.trials.size() > 1 ? 2 : 1);
+  return {std::max(variance, DBL_EPSILON), units - 1};
+}
+
+/// The metric by which methods are compared.
+std::optional<double> scoreOf(const MethodResult& method) {
+  return method.measurements.empty() ? pooledAccuracy(method.trials) : method.measurements.front().value;
+}
+
 /// The name of the test and its p-value.
-std::pair<std::string, double> testPair(const MethodResult& first, const MethodResult& second,
+std::pair<std::string, double> testPair(const MethodResult& first, const MethodResult& second, double difference,
                                         std::span<const int> units) {
+  if (first.resampling.units > 0) {
+    const bool paired = shareSplits(first, second);
+    const std::string name =
+        paired ? "paired bootstrap t-test over independent units" : "unpaired bootstrap t-test over independent units";
+    if (!middleOf(first.resampling) || !middleOf(second.resampling)) return {name, 1};
+    return {name, tTest(difference, paired ? resampledError(first, second.resampling)
+                                           : resampledError(first) + resampledError(second))};
+  }
   if (!shareSplits(first, second)) {
     const OutcomeMean a = accuracyOver(first.trials, units);
     const OutcomeMean b = accuracyOver(second.trials, units);
@@ -214,6 +243,36 @@ Interval accuracyInterval(const std::vector<TrialResult>& trials, std::span<cons
           std::min(1.0, std::max(centre + half, mean + (1 - mean) * unseen))};
 }
 
+Resampling resample(const TaskMetric& metric, const std::vector<TrialResult>& trials, const ExperimentResult& result) {
+  constexpr int kDraws = 1000;
+  std::map<int, std::size_t> places;
+  std::vector<Tally> tallies;
+  for (const TrialResult& trial : trials) {
+    for (const Outcome& outcome : trial.outcomes) {
+      const std::size_t place = places.emplace(result.units[outcome.sample], places.size()).first->second;
+      tallies.resize(places.size());
+      std::ranges::copy(metric.tallyOf(result.dataset, outcome), std::back_inserter(tallies[place]));
+    }
+  }
+  Random random(deriveSeed(result.experiment.seed, "interval"));
+  Resampling draws{std::vector<double>(kDraws), int(tallies.size())};
+  for (double& value : draws.values) {
+    Tally drawn;
+    for (int unit = 0; unit < draws.units; ++unit)
+      std::ranges::copy(tallies[random.below(tallies.size())], std::back_inserter(drawn));
+    value = metric.valueOf(drawn).value_or(NAN);
+  }
+  return draws;
+}
+
+std::optional<Interval> middleOf(const Resampling& draws) {
+  std::vector<double> values = draws.values;
+  std::erase_if(values, [](double value) { return std::isnan(value); });
+  if (draws.units < 3 || values.empty()) return std::nullopt;
+  std::ranges::sort(values);
+  return Interval{values[values.size() / 40], values[values.size() - 1 - values.size() / 40]};
+}
+
 bool shareSplits(const MethodResult& first, const MethodResult& second) {
   return std::ranges::equal(first.trials, second.trials, [](const TrialResult& a, const TrialResult& b) {
     return std::ranges::equal(a.outcomes, b.outcomes, {}, &Outcome::sample, &Outcome::sample);
@@ -224,9 +283,10 @@ std::vector<Comparison> compareMethods(const std::vector<MethodResult>& methods,
   std::vector<Comparison> comparisons;
   for (int first = 0; first < int(methods.size()); ++first) {
     for (int second = first + 1; second < int(methods.size()); ++second) {
-      const auto [test, p] = testPair(methods[first], methods[second], units);
-      comparisons.push_back(
-          {first, second, pooledAccuracy(methods[first].trials) - pooledAccuracy(methods[second].trials), test, p});
+      const std::optional<double> a = scoreOf(methods[first]), b = scoreOf(methods[second]);
+      if (!a || !b) continue;
+      const auto [test, p] = testPair(methods[first], methods[second], *a - *b, units);
+      comparisons.push_back({first, second, *a - *b, test, p});
     }
   }
   adjustByHolm(comparisons);

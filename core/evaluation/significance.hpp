@@ -4,7 +4,7 @@
 
 #include "core/evaluation/result.hpp"
 
-// Intervals and tests count independent units: groups, clusters of copies, or single samples. `units` gives each
+// Intervals and tests count independent units: groups, clusters of duplicates, or single samples. `units` gives each
 // sample's, as in `ExperimentResult::units`. docs/statistics.md has the formulas.
 namespace lbpw {
 
@@ -13,6 +13,12 @@ double pooledAccuracy(std::span<const TrialResult> trials);
 
 /// Wilson's interval for as many independent samples as the units are worth (Korn and Graubard).
 Interval accuracyInterval(const std::vector<TrialResult>& trials, std::span<const int> units);
+
+/// The bootstrap, for a metric that is no share of samples. Methods that share their splits get the same draws.
+Resampling resample(const TaskMetric& metric, const std::vector<TrialResult>& trials, const ExperimentResult& result);
+
+/// The middle 95% of the draws. None under three units.
+std::optional<Interval> middleOf(const Resampling& draws);
 
 /// Whether both were tested on the same samples in every trial.
 bool shareSplits(const MethodResult& first, const MethodResult& second);

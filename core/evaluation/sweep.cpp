@@ -9,7 +9,7 @@
 #include "core/base/error.hpp"
 #include "core/base/random.hpp"
 #include "core/evaluation/significance.hpp"
-#include "core/evaluation/trials.hpp"
+#include "core/tasks/classify/trials.hpp"
 
 namespace lbpw {
 namespace {

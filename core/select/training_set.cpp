@@ -34,6 +34,12 @@ std::vector<std::vector<int>> TrainingSet::byClass() const {
   return members;
 }
 
+ClassLegend TrainingSet::legend() const {
+  ClassLegend legend = corpus_.dataset().legend;
+  legend.classes.resize(corpus_.dataset().trainingClassCount);
+  return legend;
+}
+
 bool TrainingSet::isMostlyInColour() const {
   int coloured = 0;
   for (int index = 0; index < size(); ++index) coloured += hasColour(index) ? 1 : 0;

@@ -135,7 +135,7 @@ void writeContainer(const ContainerKind& kind, nlohmann::json document, const st
 }
 
 void readContainer(const ContainerKind& kind, const std::filesystem::path& file,
-                   const std::function<void(const nlohmann::json&)>& read) {
+                   const std::function<void(nlohmann::json&, std::uint32_t version)>& read) {
   const auto damaged = [&](std::string_view cause) {
     return Error(fmt::format("The {} {} is damaged: {}", kind.noun, file.native(), cause));
   };
@@ -143,7 +143,8 @@ void readContainer(const ContainerKind& kind, const std::filesystem::path& file,
   if (bytes.size() < kHeaderSize + kChecksumSize) throw damaged("it is cut short.");
   const std::size_t end = bytes.size() - kChecksumSize;
   const bool intact = XXH3_64bits(bytes.data(), end) == numberAt<std::uint64_t>(bytes, end);
-  if (const auto version = numberAt<std::uint32_t>(bytes, kMagicSize); version > kind.version) {
+  const auto version = numberAt<std::uint32_t>(bytes, kMagicSize);
+  if (version > kind.version) {
     throw Error(
         fmt::format("The {} {} {}comes from a newer LBP Workbench: its format version is {}, and this program "
                     "reads up to {}.",
@@ -152,10 +153,10 @@ void readContainer(const ContainerKind& kind, const std::filesystem::path& file,
   if (!intact) throw damaged("it is cut short or altered, so its checksum does not match.");
 
   try {
-    const nlohmann::json document = documentIn(std::string_view(bytes).substr(kHeaderSize, end - kHeaderSize),
-                                               numberAt<std::uint64_t>(bytes, kHeaderSize - sizeof(std::uint64_t)));
+    nlohmann::json document = documentIn(std::string_view(bytes).substr(kHeaderSize, end - kHeaderSize),
+                                         numberAt<std::uint64_t>(bytes, kHeaderSize - sizeof(std::uint64_t)));
     std::string().swap(bytes);
-    read(document);
+    read(document, version);
   } catch (const Error& error) {
     throw damaged(error.what());
   } catch (const nlohmann::json::exception&) {

@@ -5,6 +5,7 @@
 #include <functional>
 #include <nlohmann/json_fwd.hpp>
 #include <string_view>
+#include "core/dataset/run_files.hpp"
 
 // The envelope of model and project files; docs/file-formats.md has the layout.
 namespace lbpw {
@@ -15,13 +16,13 @@ struct ContainerKind {
   std::uint32_t version;  ///< The one written, and the newest read.
 };
 
-inline constexpr ContainerKind kModelContainer{"LBPWMODL", "model", 4};
-inline constexpr ContainerKind kProjectContainer{"LBPWPROJ", "project", 3};
+inline constexpr ContainerKind kModelContainer{kModelMagic, "model", 4};
+inline constexpr ContainerKind kProjectContainer{kProjectMagic, "project", 3};
 
 void writeContainer(const ContainerKind& kind, nlohmann::json document, const std::filesystem::path& file);
 
 /// Hands the checked document to `read`. Whatever that throws is reported as damage to `file`.
 void readContainer(const ContainerKind& kind, const std::filesystem::path& file,
-                   const std::function<void(const nlohmann::json&)>& read);
+                   const std::function<void(nlohmann::json&, std::uint32_t version)>& read);
 
 }  // namespace lbpw

@@ -80,19 +80,20 @@ void refuseHugeDenseExport(const std::filesystem::path& file, std::size_t sample
                   file.native(), samples, dimension, kMostDenseValues));
 }
 
-}  // namespace
-
 std::vector<std::filesystem::path> featureFiles(const std::filesystem::path& file) {
   if (featureFormatOf(file) == FeatureFormat::Csv) return {file};
   return {file, file.native() + ".rows.csv"};
 }
 
+}  // namespace
+
 FeatureExport exportFeatures(const Model& model, const DataSource& data, const std::filesystem::path& file,
-                             const Job& job) {
+                             RunFiles run, const Job& job) {
   const FeatureFormat format = featureFormatOf(file);
   const Dataset dataset = listDataset(data, TaskKind::Classify, job.quiet());
   FeatureExport written{.dimension = model.dimension(), .files = featureFiles(file), .warnings = dataset.warnings};
-  for (const std::filesystem::path& output : written.files) refuseToOverwriteInput(output, data, dataset);
+  run.reads(data).reads(dataset);
+  for (const std::filesystem::path& output : written.files) run.writes(output);
   if (format != FeatureFormat::Libsvm) refuseHugeDenseExport(file, dataset.samples.size(), written.dimension);
   const std::vector<int> classNumbers = exportedClassNumbers(model, dataset);
 

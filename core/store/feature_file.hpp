@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/dataset/run_files.hpp"
 #include "core/tasks/classify/model.hpp"
 
 namespace lbpw {
@@ -12,12 +13,9 @@ struct FeatureExport {
   std::vector<std::string> warnings;
 };
 
-/// What exporting to `file` writes: that, and the list of its rows where the format has no room for names.
-/// Throws for an unknown extension.
-std::vector<std::filesystem::path> featureFiles(const std::filesystem::path& file);
-
 /// Writes the model's features of a labelled dataset as `.csv`, `.npy` or `.libsvm`, by the extension of `file`.
+/// Where that has no room for names, a list of the rows goes beside it.
 FeatureExport exportFeatures(const Model& model, const DataSource& data, const std::filesystem::path& file,
-                             const Job& job = {});
+                             RunFiles run = RunFiles(), const Job& job = {});
 
 }  // namespace lbpw

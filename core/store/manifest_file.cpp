@@ -21,11 +21,11 @@ std::string manifestPath(const std::filesystem::path& path, const std::filesyste
 
 }  // namespace
 
-void saveManifest(const DataSource& source, const std::filesystem::path& file, const Job& job) {
+void saveManifest(const DataSource& source, const std::filesystem::path& file, Overwrite overwrite, const Job& job) {
   // Files that are left out are still the user's.
   DataSource uncorrected = source;
   uncorrected.corrections.clear();
-  refuseToOverwriteInput(file, source, listDataset(uncorrected, TaskKind::Classify, job.quiet()));
+  RunFiles(overwrite).reads(source).reads(listDataset(uncorrected, TaskKind::Classify, job.quiet())).writes(file);
   const Dataset dataset = listDataset(source, TaskKind::Classify, job);
   const std::filesystem::path folder = std::filesystem::absolute(file).lexically_normal().parent_path();
   const bool groups = dataset.hasGroups();

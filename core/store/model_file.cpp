@@ -1,25 +1,37 @@
 #include "core/store/model_file.hpp"
 
+#include <fmt/format.h>
+
 #include <nlohmann/json.hpp>
 
 #include "core/base/error.hpp"
-#include "core/dataset/run_files.hpp"
 #include "core/store/container.hpp"
+#include "core/tasks/task.hpp"
 
 namespace lbpw {
 
-void saveModel(const Model& model, const std::filesystem::path& file) {
-  refuseToOverwriteInput(file, model.experiment().data, model.trainingData());
-  writeContainer(kModelContainer, model.save(), file);
+void saveModel(const AnyModel& model, const std::filesystem::path& file, Overwrite overwrite, const ModelNotes& notes) {
+  RunFiles run(overwrite);
+  protectTrainingFiles(model, run);
+  run.writes(file, OutputKind::Model);
+  nlohmann::json saved = std::visit([](const auto& one) { return one.save(); }, model);
+  saved.update({{"task", nameOf(taskKindOf(model))}, {"notes", notes}});
+  writeContainer(kModelContainer, std::move(saved), file);
 }
 
-Model loadModel(const std::filesystem::path& file) {
-  std::optional<Model> model;
-  readContainer(kModelContainer, file, [&](const nlohmann::json& saved) {
-    if (saved.value("task", "classify") == "classify") model = Model::restore(saved);
+ModelFile readModelFile(const std::filesystem::path& file, std::optional<TaskKind> wanted) {
+  std::optional<ModelFile> found;
+  TaskKind task{};
+  readContainer(kModelContainer, file, [&](nlohmann::json& saved, std::uint32_t version) {
+    task = parseTask(saved.value("task", "classify"));
+    if (wanted.value_or(task) != task) return;
+    if (version < 4) saved[saved.contains("input") ? "input" : "experiment"]["preprocessing"]["earlier_reading"] = true;
+    if (saved.contains("label_type")) saved["notes"]["label_type"] = saved["label_type"];
+    found = {taskOf(task).restore(saved), saved.value("notes", ModelNotes())};
   });
-  if (!model) throw Error(file.string() + " is a model for segmenting or inspecting, not a classifier.");
-  return std::move(*model);
+  if (found) return std::move(*found);
+  throw Error(
+      fmt::format("{} is {}, not {}.", file.native(), taskOf(task).modelNoun, taskOf(wanted.value_or(task)).modelNoun));
 }
 
 }  // namespace lbpw

@@ -1,14 +1,34 @@
 #pragma once
 
-#include "core/tasks/classify/model.hpp"
+#include "core/tasks/any_model.hpp"
 
 namespace lbpw {
 
 inline constexpr std::string_view kModelExtension = ".lbpm";
 
-/// Atomic. Refuses to replace a file that the model was trained from.
-void saveModel(const Model& model, const std::filesystem::path& file);
-/// Refuses a damaged, newer or foreign file, saying which.
-Model loadModel(const std::filesystem::path& file);
+/// Text that a program keeps beside a model, such as the type of Python's labels.
+using ModelNotes = std::map<std::string, std::string>;
+
+/// Atomic. It never replaces a file that the model was trained from; see `RunFiles`.
+void saveModel(const AnyModel& model, const std::filesystem::path& file, Overwrite overwrite = Overwrite::No,
+               const ModelNotes& notes = {});
+
+struct ModelFile {
+  AnyModel model;
+  ModelNotes notes;
+};
+
+/// Refuses a damaged, newer or foreign file, saying which, and one for another task than `wanted`.
+ModelFile readModelFile(const std::filesystem::path& file, std::optional<TaskKind> wanted = {});
+
+/// A `Model`, which classifies, a `Segmenter`, an `Inspector`, or `AnyModel`.
+template <class Wanted = Model>
+Wanted loadModel(const std::filesystem::path& file) {
+  if constexpr (std::is_same_v<Wanted, AnyModel>) {
+    return readModelFile(file).model;
+  } else {
+    return std::get<Wanted>(readModelFile(file, Wanted::kTask).model);
+  }
+}
 
 }  // namespace lbpw

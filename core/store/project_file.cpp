@@ -8,6 +8,7 @@
 #include "core/store/container.hpp"
 #include "core/store/result_json.hpp"
 #include "core/tasks/settings_json.hpp"
+#include "core/tasks/task.hpp"
 
 namespace lbpw {
 namespace {
@@ -116,20 +117,16 @@ FigureStyling loadedStyling(const nlohmann::json& stored) {
 
 }  // namespace
 
-void refuseToOverwriteInput(const fs::path& output, const TaskWork& work) {
-  Dataset inputs;
-  inputs.samples.reserve(work.files.size());
-  for (const fs::path& file : work.files) inputs.samples.push_back({file});
-  refuseToOverwriteInput(output, {}, inputs);
+void protectInputs(const Project& project, RunFiles& run) {
+  protectInputs(project.settings, run);
+  for (const fs::path& file : project.work.files) run.reads(file);
+  for (const ExperimentResult& result : project.results) run.reads(result.experiment.data).reads(result.dataset);
 }
 
-void saveProject(const Project& project, const fs::path& file) {
-  refuseToOverwriteInput(file, project.settings.data, {});
-  refuseToOverwriteInput(file, project.work);
-  for (const ExperimentResult& result : project.results) {
-    refuseToOverwriteInput(file, result.experiment.data, result.dataset);
-  }
-
+void saveProject(const Project& project, const fs::path& file, Overwrite overwrite) {
+  RunFiles run(overwrite);
+  protectInputs(project, run);
+  run.writes(file, OutputKind::Project);
   Project stored = project;
   forEachProjectPath(stored, [](fs::path& path) { path = path.empty() ? path : fs::absolute(path); });
   std::map<std::string, std::string> places;
@@ -154,7 +151,7 @@ void saveProject(const Project& project, const fs::path& file) {
 
 Project loadProject(const fs::path& file) {
   Project project;
-  readContainer(kProjectContainer, file, [&](const nlohmann::json& document) {
+  readContainer(kProjectContainer, file, [&](const nlohmann::json& document, std::uint32_t /*version*/) {
     project = {.settings = document.at("settings").get<Experiment>(),
                .fingerprint = document.at("fingerprint"),
                .results = document.at("results"),

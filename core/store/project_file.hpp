@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/information_study.hpp"
+#include "core/dataset/run_files.hpp"
 #include "core/evaluation/result.hpp"
 #include "core/store/figure_styling.hpp"
 
@@ -38,11 +39,11 @@ struct Project {
   TaskWork work;
 };
 
-/// Throws if writing `output` would replace one of the work's files.
-void refuseToOverwriteInput(const std::filesystem::path& output, const TaskWork& work);
+/// Names the files that the project's settings, results and work refer to as inputs.
+void protectInputs(const Project& project, RunFiles& run);
 
 /// Atomic. Paths are stored so that the project opens whether it moves with its dataset or alone.
-void saveProject(const Project& project, const std::filesystem::path& file);
+void saveProject(const Project& project, const std::filesystem::path& file, Overwrite overwrite = Overwrite::No);
 /// Refuses a damaged, newer or foreign file. The dataset need not exist.
 Project loadProject(const std::filesystem::path& file);
 /// Points the settings and every result at the dataset's new place.

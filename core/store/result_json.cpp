@@ -30,6 +30,9 @@ static void to_json(nlohmann::json& json, const TrialResult& trial) {
           {"train_seconds", trial.trainSeconds},
           {"test_seconds", trial.testSeconds},
           {"insight", trial.learned}};
+  if (!trial.model) return;
+  json["model"] = *trial.model;
+  for (const Outcome& outcome : trial.outcomes) json["pixels"].push_back(packArray(outcome.pixels));
 }
 
 static void from_json(const nlohmann::json& json, TrialResult& trial) {
@@ -42,6 +45,11 @@ static void from_json(const nlohmann::json& json, TrialResult& trial) {
     trial.outcomes.push_back({sample, predicted, rank});
   }
   requireConsistent(trial.accuracy >= 0 && trial.accuracy <= 1 && trial.trainingSamples > 0 && !trial.outcomes.empty());
+  if (json.contains("model")) {
+    trial.model = std::make_shared<nlohmann::json>(json.at("model"));
+    for (std::size_t index = 0; Outcome & outcome : trial.outcomes)
+      outcome.pixels = unpackArray<Cases>(json.at("pixels").at(index++));
+  }
   if (!json.contains("scores")) return;
   const std::vector<float> scores = unpackArray<float>(json.at("scores"));
   requireConsistent(scores.size() % trial.outcomes.size() == 0 &&
@@ -113,20 +121,31 @@ static void from_json(const nlohmann::json& json, StudyFit& fit) {
          json.at("share_below")};
 }
 
+static bool fitsTask(const Outcome& outcome, const Dataset& dataset) {
+  const int classes = int(dataset.classes.size());
+  const auto isClass = [&](double label) { return label >= 0 && label < classes; };
+  if (dataset.task == TaskKind::Segment) {
+    return classes <= kMostPixelClasses && outcome.scores.empty() && isClass(outcome.predicted) &&
+           std::ranges::all_of(outcome.pixels,
+                               [&](const Cases& one) { return isClass(one.truth) && isClass(one.answer); });
+  }
+  if (dataset.samples[outcome.sample].label < 0) return false;
+  if (dataset.task == TaskKind::Inspect) return outcome.scores.size() == 1;
+  return isClass(outcome.predicted) && isClass(outcome.rank - 1) &&
+         (outcome.scores.empty() || std::ssize(outcome.scores) == classes);
+}
+
 /// The paired tests rely on every method having been tested on the same number of samples in the same trials.
 static void requireOutcomesInRange(const ExperimentResult& result) {
   const int samples = int(result.dataset.samples.size());
-  const int classes = int(result.dataset.classes.size());
   for (const MethodResult& method : result.methods) {
     const std::vector<TrialResult>& first = result.methods.front().trials;
     requireConsistent(method.trials.size() == first.size());
     for (std::size_t trial = 0; trial < first.size(); ++trial) {
       requireConsistent(method.trials[trial].outcomes.size() == first[trial].outcomes.size());
-      for (const auto& [sample, predicted, rank, scores] : method.trials[trial].outcomes) {
-        requireConsistent(sample >= 0 && sample < samples && predicted >= 0 && predicted < classes);
-        requireConsistent(rank >= 1 && rank <= classes && (scores.empty() || int(scores.size()) == classes));
-        requireConsistent(result.dataset.samples[sample].label >= 0);
-      }
+      requireConsistent(bool(method.trials[trial].model) == (result.dataset.task != TaskKind::Classify));
+      for (const Outcome& outcome : method.trials[trial].outcomes)
+        requireConsistent(outcome.sample >= 0 && outcome.sample < samples && fitsTask(outcome, result.dataset));
     }
   }
   const auto isSample = [&](int index) { return index >= 0 && index < samples; };

@@ -1,4 +1,5 @@
 #include "core/tasks/experiment.hpp"
+#include <array>
 
 namespace lbpw {
 
@@ -13,6 +14,10 @@ const std::vector<SweepInfo>& allSweeps() {
       {Kind::Gamma, "gamma", "Gamma of the test images", {0.5, 0.7, 1, 1.4, 2}},
   };
   return sweeps;
+}
+
+TaskSettings defaultSettingsOf(TaskKind task) {
+  return std::array<TaskSettings, 3>{ClassifyTask(), SegmentTask(), InspectTask()}.at(std::size_t(task));
 }
 
 const SweepInfo& infoOf(Sweep::Kind kind) { return allSweeps()[int(kind)]; }

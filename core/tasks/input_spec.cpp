@@ -3,19 +3,31 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 
-#include "core/base/error.hpp"
 #include "core/base/json_arrays.hpp"
 #include "core/codecs/decode.hpp"
+#include "core/codecs/names.hpp"
 #include "core/dataset/dataset_json.hpp"
+#include "core/tasks/task.hpp"
 
 namespace lbpw {
+namespace {
+
+int bandsIn(const Media& media) { return media.still().bands.empty() ? 1 : media.still().bands.channels(); }
+
+bool isOtherSize(const Shape& shape, const InputSpec& input) {
+  constexpr double kLeeway = 1.25;
+  const auto outside = [](int side, int least, int most) { return side * kLeeway < least || side > most * kLeeway; };
+  return !input.smallest.empty() && (outside(shape.width, input.smallest.width, input.largest.width) ||
+                                     outside(shape.height, input.smallest.height, input.largest.height));
+}
+
+}  // namespace
 
 void InputSpec::requireSuitable(const Shape& shape) const {
   if ((shape.frames > 1) != (kind == MediaKind::Clip)) {
     throw Error(shape.frames > 1
-                    ? "It is a clip, and the model classifies images. Its timeline labels it frame by frame."
+                    ? "It is a clip, and the model takes images. A classifier's timeline labels it frame by frame."
                     : "It is an image, and the model classifies clips.");
   }
   const Shape& least = needs.leastShape;
@@ -30,91 +42,89 @@ void InputSpec::requireSuitable(const Shape& shape) const {
 Media InputSpec::open(const SampleSource& source, const Job& job) const {
   Media media = openMedia(source, preprocessing, needs.colour, white, job);
   requireSuitable(media.shape());
-  requireBands(media.still().bands.empty() ? 1 : media.still().bands.channels());
+  requireBands(bandsIn(media));
   return media;
 }
 
 void InputSpec::requireBands(int count) const {
+  if (count == 1 && leastBands > 1)
+    throw Error(fmt::format("It is grey, and the model was trained on {}.",
+                            bands == 3 ? "colour images" : countOf(bands, "band")));
   if (bands > 1 && count > 1 && count != bands)
     throw Error(fmt::format("It has {} bands, and the model was trained on {}.", count, bands));
+}
+
+InputSpec inputSpecOf(const TrainingSet& training, const Needs& needs) {
+  InputSpec input{training.preprocessing(), training.kind(), needs, training.white(), 1, 1};
+  if (!needs.colour || input.kind == MediaKind::Clip || input.preprocessing.tanTriggs) return input;
+  std::vector<int> bands(training.size());
+  for (int sample = 0; sample < training.size(); ++sample) bands[sample] = training.bandCount(sample);
+  std::ranges::sort(bands);
+  input.bands = bands[bands.size() / 2];
+  input.leastBands = bands.front();
+  return input;
 }
 
 void saveInputSpec(const InputSpec& input, nlohmann::json& saved) {
   saved["kind"] = input.kind == MediaKind::Clip ? "clip" : "image";
   saved["white"] = whiteLevelToJson(input.white);
   saved["bands"] = input.bands;
+  saved["least_bands"] = input.leastBands;
+  saved["sizes"] = {input.smallest.width, input.smallest.height, input.largest.width, input.largest.height};
 }
 
 InputSpec restoreInputSpec(const nlohmann::json& saved, const Experiment& experiment) {
   requireConsistent(experiment.methods.size() == 1);
   validate(experiment.preprocessing);
-  const MediaKind kind = saved.at("kind") == "clip" ? MediaKind::Clip : MediaKind::Image;
-  return {experiment.preprocessing, kind, resolve(experiment.methods.front(), {}, kind).needs,
-          whiteLevelFromJson(saved.at("white")), saved.value("bands", 1)};
+  const MediaKind kind = saved.value("kind", "image") == "clip" ? MediaKind::Clip : MediaKind::Image;
+  const auto sizes = saved.value("sizes", std::array<int, 4>());
+  return {experiment.preprocessing,
+          kind,
+          taskOf(experiment).methods(experiment, kind).front().needs,
+          whiteLevelFromJson(saved.at("white")),
+          saved.value("bands", 1),
+          saved.value("least_bands", 0),
+          {sizes[0], sizes[1]},
+          {sizes[2], sizes[3]}};
 }
 
-TrainingPlan planTraining(const Experiment& experiment, const Corpus& corpus, Samples samples) {
-  if (experiment.methods.size() > 1)
-    throw Error(fmt::format("A model has one method, not {}.", experiment.methods.size()));
-  if (corpus.options().preprocessing != experiment.preprocessing)
-    throw Error("The corpus was not prepared with the experiment's preprocessing, which new samples would get.");
-  const ResolvedMethod method = resolveAll(experiment, corpus.kind()).front();
-  const Corpus usable = corpus.atLeast(method.needs.leastShape);
-  std::vector<int> taken(usable.size());
-  std::iota(taken.begin(), taken.end(), 0);
-  if (samples == Samples::Learnable) taken = usable.learnableSamples();
-  requireTwoClasses(usable, taken);
+InputReader::InputReader(const InputSpec& input, const Dataset& dataset)
+    : input_(input), dataset_(dataset), troubles_(dataset.samples.size()) {}
 
-  TrainingPlan plan{experiment, method, TrainingSet(usable, taken, experiment.seed), usable.dataset()};
-  plan.experiment.methods = {{method.method->name, method.arguments.values()}};
-  plan.input = {plan.experiment.preprocessing, corpus.kind(), method.needs, plan.training.white()};
-  plan.dataset.samples.clear();
-  std::vector<int> bands;
-  bands.reserve(taken.size());
-  for (const int sample : taken) {
-    plan.dataset.samples.push_back(usable.dataset().samples[sample]);
-    bands.push_back(usable.bandCount(sample));
-  }
-  std::ranges::sort(bands);
-  if (method.needs.colour) plan.input.bands = bands[bands.size() / 2];
-  return plan;
+void InputReader::read(std::size_t index, const Job& job, const std::function<void(const Media&)>& use) try {
+  const Media media = input_.open(dataset_.samples[index].source(), job.quiet());
+  const bool perhapsColourless =
+      input_.leastBands == 0 && input_.bands > 1 && input_.kind == MediaKind::Image && !input_.preprocessing.tanTriggs;
+  troubles_[index] = {
+      {}, media.scaleIsUncertain, perhapsColourless && bandsIn(media) == 1, isOtherSize(media.shape(), input_)};
+  use(media);
+} catch (const Error& error) {
+  troubles_[index] = {error.what()};
 }
 
-InputReport describeInBatches(const InputSpec& input, const Dataset& dataset,
-                              const std::function<FeatureVector(std::size_t, const Media&)>& describe,
-                              const BatchSink& sink, const Job& job) {
-  struct Trouble {
-    std::optional<std::string> failure;
-    bool uncertainScale = false;
-  };
-  std::vector<Trouble> troubles(dataset.samples.size());
-  const auto attempt = [&](std::size_t index) -> std::optional<FeatureVector> {
-    try {
-      const Media media = input.open(dataset.samples[index].source(), job.quiet());
-      troubles[index].uncertainScale = media.scaleIsUncertain;
-      return describe(index, media);
-    } catch (const Error& error) {
-      troubles[index] = {error.what()};
-      return std::nullopt;
-    }
-  };
-  inBatches(troubles.size(), attempt, sink, job);
-
-  InputReport report{dataset.skipped, dataset.warnings};
-  std::vector<std::string> uncertain;
-  for (std::size_t index = 0; index < troubles.size(); ++index) {
-    const auto& [failure, uncertainScale] = troubles[index];
-    if (failure) report.skipped.push_back({dataset.samples[index].path, *failure});
-    if (uncertainScale) uncertain.push_back(dataset.samples[index].path.string());
+InputReport InputReader::report() const {
+  InputReport report{dataset_.skipped, dataset_.warnings};
+  std::vector<std::string> uncertain, grey, otherSize;
+  for (std::size_t index = 0; const Trouble& trouble : troubles_) {
+    const std::filesystem::path& path = dataset_.samples[index++].path;
+    if (trouble.failure) report.skipped.push_back({path, *trouble.failure});
+    if (trouble.uncertainScale) uncertain.push_back(path);
+    if (trouble.grey) grey.push_back(path);
+    if (trouble.otherSize) otherSize.push_back(path);
   }
   if (!uncertain.empty()) report.warnings.push_back(uncertainScaleWarning(uncertain));
+  if (!grey.empty()) {
+    report.warnings.push_back(fmt::format(
+        "The model was trained on colour, so its answers on grey images mean little: {}.", someNames(grey)));
+  }
+  if (!otherSize.empty()) {
+    const auto text = [](cv::Size size) { return fmt::format("{}×{}", size.width, size.height); };
+    report.warnings.push_back(fmt::format(
+        "The training images have {}{} pixels. These are of another size, so they may show another part or scale: {}.",
+        text(input_.smallest), input_.smallest == input_.largest ? "" : " to " + text(input_.largest),
+        someNames(otherSize)));
+  }
   return report;
-}
-
-BatchSink oneByOne(const Dataset& dataset, const std::function<void(const Sample&, const FeatureVector&)>& take) {
-  return [&](std::span<const std::size_t> indices, std::span<const FeatureVector> features, const Job& /*job*/) {
-    for (std::size_t place = 0; place < indices.size(); ++place) take(dataset.samples[indices[place]], features[place]);
-  };
 }
 
 }  // namespace lbpw

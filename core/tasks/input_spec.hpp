@@ -1,56 +1,64 @@
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
+
 #include "core/features/method.hpp"
-#include "core/tasks/classify/pipeline.hpp"
+#include "core/tasks/experiment.hpp"
 
 namespace lbpw {
 
-/// How something that was trained takes in new samples: prepared as its training samples were.
+/// What a model expects of new samples, and how it prepares them: as its training samples were.
 struct InputSpec {
   Preprocessing preprocessing;
   MediaKind kind = MediaKind::Image;
   Needs needs;
   WhiteLevel white;
-  int bands = 1;  ///< Of most training samples, where the method uses them.
+  int bands = 1;       ///< Of most training samples, where the method uses them.
+  int leastBands = 0;  ///< Of any of them; 0 if a stored model does not say.
+  /// The range of the training images' sizes, where another size means another part or scale. Otherwise empty.
+  cv::Size smallest, largest;
 
   /// Throws the cause, without the path, for a sample that cannot be read or does not suit.
-  Media open(const SampleSource& source, const Job& job) const;
+  Media open(const SampleSource& source, const Job& job = {}) const;
   /// Throws unless a sample of this shape is of the right kind and large enough.
   void requireSuitable(const Shape& shape) const;
-  /// Throws for a sample with several bands, but not as many as the training samples.
+  /// Throws for other bands than the training samples had. Grey will do if one of them was grey.
   void requireBands(int count) const;
 };
 
-/// Adds all but the preprocessing, which the experiment holds, to a stored model.
+/// What the samples of `training` lead a model to expect.
+InputSpec inputSpecOf(const TrainingSet& training, const Needs& needs);
+
+/// Adds all but the preprocessing and the needs, which follow from the experiment, to a stored model.
 void saveInputSpec(const InputSpec& input, nlohmann::json& saved);
 InputSpec restoreInputSpec(const nlohmann::json& saved, const Experiment& experiment);
-
-/// The one method of an experiment, with the samples that it can learn from.
-struct TrainingPlan {
-  Experiment experiment;  ///< Its method has a value for every parameter, so that it outlasts changed defaults.
-  ResolvedMethod method;
-  TrainingSet training;
-  Dataset dataset;  ///< The samples of `training`, and the files that were skipped.
-  InputSpec input;
-};
-
-enum class Samples { Learnable, All };
-
-/// Throws unless the experiment has one method and the samples are of at least two classes.
-TrainingPlan planTraining(const Experiment& experiment, const Corpus& corpus, Samples samples = Samples::Learnable);
 
 struct InputReport {
   std::vector<SkippedFile> skipped;
   std::vector<std::string> warnings;
 };
 
-/// `inBatches` for the samples of `dataset`, each opened by `input`. One that cannot be used is skipped; running out
-/// of memory is no fault of a sample's, and ends it all.
-InputReport describeInBatches(const InputSpec& input, const Dataset& dataset,
-                              const std::function<FeatureVector(std::size_t, const Media&)>& describe,
-                              const BatchSink& sink, const Job& job);
+/// Takes a model through new samples, and accounts for each: it is used, perhaps with a warning, or skipped with the
+/// reason. Running out of memory is no fault of a sample's, and ends it all. Both arguments must outlive it.
+class InputReader {
+ public:
+  InputReader(const InputSpec& input, const Dataset& dataset);
 
-/// A sink that hands each sample of `dataset` to `take` with its features. Both must outlive it.
-BatchSink oneByOne(const Dataset& dataset, const std::function<void(const Sample&, const FeatureVector&)>& take);
+  /// Opens one sample for `use`. Threads may share the reader, each with samples of its own.
+  void read(std::size_t index, const Job& job, const std::function<void(const Media&)>& use);
+  InputReport report() const;
+
+ private:
+  struct Trouble {
+    std::optional<std::string> failure;
+    bool uncertainScale = false;
+    bool grey = false;
+    bool otherSize = false;
+  };
+
+  const InputSpec& input_;
+  const Dataset& dataset_;
+  std::vector<Trouble> troubles_;
+};
 
 }  // namespace lbpw

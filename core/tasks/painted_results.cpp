@@ -1,56 +1,30 @@
 #include "core/tasks/painted_results.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-
-#include "core/base/error.hpp"
 #include "core/dataset/labels/label_export.hpp"
 
 namespace lbpw {
 
-SelectorTrial trySelector(const PixelCorpus& data, const Painting& painting, const CodeSettings& codes,
-                          const Job& job) {
-  const Segmenter model =
-      Segmenter::train(paintedPictures(TaskKind::Segment, data, painting), {codes}, job.part(0, 0.8));
-  SelectorTrial trial{codes};
-  const std::vector<TextureCodes::Chosen>& structures = model.codes().structures();
-  for (const TextureCodes::Chosen& chosen : structures)
-    trial.information += chosen.information / double(structures.size());
-  trial.heldOutIou = std::ranges::find(model.validation(), model.plan(), &PlanScore::plan)->meanIou;
-
-  const std::vector<int> images = unpaintedTests(data, painting);
-  LabelledPictures tests = data.forTesting(images, model.input());
-  tests.legend = painting.legend;
-  tests.labels = [&](int index) { return storedLabels(data, painting, images[index]); };
-  SegmentResult result{
-      .codes = codes, .plans = {model.plan()}, .images = testSegmenter(model, tests, job.part(0.8, 1))};
-  if (!result.images.empty()) trial.tested = summarised(std::move(result), 1);
-  return trial;
-}
-
-std::vector<std::filesystem::path> scribbleFiles(const PixelCorpus& data, const Painting& painting,
-                                                 const std::filesystem::path& folder) {
-  const std::vector<std::string> names = paintedPictures(TaskKind::Segment, data, painting).names;
-  std::vector<std::filesystem::path> files = mapFiles({names.begin(), names.end()}, folder / "scribbles", false);
-  files.push_back(folder / kClassNamesFile);
-  return files;
-}
-
-void writeScribbles(const PixelCorpus& data, const Painting& painting, const std::filesystem::path& folder,
+void writeScribbles(const Corpus& data, const Painting& painting, const std::filesystem::path& folder, RunFiles run,
                     const Job& job) {
   ClassLegend legend{painting.legend.classes, MaskCoding::Palette};
   for (int label = 0; label < legend.size(); ++label) legend.classes[label].value = label + 1;
-  std::error_code failure;
-  create_directories(folder / "scribbles", failure);
-  if (failure) throw Error(fmt::format("Cannot write into {}: {}.", folder.native(), failure.message()));
-  const LabelledPictures pictures = paintedPictures(TaskKind::Segment, data, painting);
-  const std::vector<std::filesystem::path> files = scribbleFiles(data, painting, folder);
-  for (int index = 0; index < pictures.size(); ++index) {
-    job.report(double(index) / pictures.size());
-    writeLabelImage(files[index], pictures.labels(index), legend, pictures.names[index], MadeBy::User);
+  const Corpus painted = paintedCorpus(data, painting);
+  const std::vector<int> taught = painted.learnableSamples();
+  std::vector<std::filesystem::path> images(taught.size());
+  std::ranges::transform(taught, images.begin(), [&](int image) { return data.dataset().samples[image].path; });
+  const std::vector<std::filesystem::path> files = mapFiles(images, folder / "scribbles", false);
+  run.reads(data.dataset()).writesInto(folder / "scribbles");
+  for (const std::filesystem::path& file : files) run.writes(file, OutputKind::Labels);
+  run.writes(folder / kClassNamesFile, OutputKind::Labels);
+
+  makeFolder(folder / "scribbles");
+  for (std::size_t index = 0; index < files.size(); ++index) {
+    job.report(double(index) / double(files.size()));
+    const Shape shape = data.shape(taught[index]);
+    const cv::Mat labels = painted.dataset().samples[taught[index]].pixelLabels->read({shape.width, shape.height});
+    writeLabelImage(files[index], labels, legend, images[index], MadeBy::User);
   }
-  writeClassNames(files.back(), legend);
+  writeClassNames(folder / kClassNamesFile, legend);
 }
 
 }  // namespace lbpw

@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "core/base/json_arrays.hpp"
 #include "core/base/json_fields.hpp"
-#include "core/dataset/inspect_layout.hpp"
+#include "core/dataset/labelled_arrays.hpp"
 #include "core/tasks/inspect/inspector.hpp"
 
 namespace lbpw {
@@ -77,27 +78,22 @@ Painting Painting::restore(const nlohmann::json& saved, const std::vector<std::f
   return painting;
 }
 
-PixelDataset listPainting(TaskKind task, const Painting& painting, const Job& job) {
-  PixelDataset dataset{.labels = [](const Sample&, cv::Size) { return cv::Mat(); }};
+Dataset listPainting(TaskKind task, const Painting& painting, const Job& job) {
+  Dataset dataset;
   std::error_code unreadable;
   if (painting.opened.size() == 1 && is_directory(painting.opened.front(), unreadable)) {
-    const DataSource source{painting.opened.front()};
-    dataset = task == TaskKind::Segment ? listSegmentation(source, job, false) : listInspection(source, job);
-  } else if (!painting.opened.empty()) {
-    dataset.images = listFiles(painting.opened, false, job);
-    dataset.images.classes = {"good"};
-    for (Sample& sample : dataset.images.samples) sample.label = task == TaskKind::Inspect ? 0 : -1;
+    dataset = listDataset({painting.opened.front()}, task, job, false);
+  } else {
+    dataset = listFiles(painting.opened, false, job);
+    dataset.task = task;
+    if (task == TaskKind::Inspect) dataset = toInspect(std::move(dataset));
   }
-  if (task == TaskKind::Inspect) dataset.legend = defectLegend();
-  if (task == TaskKind::Segment) dataset.images.classes.clear();
-  if (painting.added.empty()) return dataset;
   const Dataset added = listFiles(painting.added, false, job);
-  std::vector<Sample>& samples = dataset.images.samples;
   for (const Sample& sample : added.samples) {
-    if (std::ranges::count(samples, sample.path, &Sample::path) == 0)
-      samples.push_back({.path = sample.path, .role = Role::Test});
+    if (std::ranges::count(dataset.samples, sample.path, &Sample::path) == 0)
+      dataset.samples.push_back({.path = sample.path, .role = Role::Test});
   }
-  std::ranges::copy(added.skipped, std::back_inserter(dataset.images.skipped));
+  std::ranges::copy(added.skipped, std::back_inserter(dataset.skipped));
   return dataset;
 }
 
@@ -116,58 +112,43 @@ std::vector<int> adoptClasses(const ClassLegend& ofFiles, ClassLegend& legend) {
   return places;
 }
 
-cv::Mat storedLabels(const PixelCorpus& data, const Painting& painting, int image) {
-  cv::Mat labels = data.forTesting({image}, {}).labels(0);
-  if (labels.empty()) return labels;
+cv::Mat storedLabels(const Corpus& data, const Painting& painting, int image) {
+  const Sample& sample = data.dataset().samples[image];
+  if (!sample.pixelLabels) return {};
   ClassLegend legend = painting.legend;
   cv::Mat table(1, 256, CV_8U, cv::Scalar(kUnlabelled));
   std::ranges::copy(adoptClasses(data.dataset().legend, legend), table.data);
-  cv::LUT(labels, table, labels);
+  cv::Mat labels;
+  cv::LUT(sample.pixelLabels->read({data.shape(image).width, data.shape(image).height}), table, labels);
   return labels;
 }
 
-LabelledPictures paintedPictures(TaskKind task, const PixelCorpus& data, const Painting& painting) {
-  const std::vector<Sample>& samples = data.dataset().images.samples;
-  std::vector<int> images;
-  for (int image = 0; image < int(samples.size()); ++image) {
-    const auto isUsable = [&] {
-      return (task == TaskKind::Inspect && isGoodSample(data.dataset(), image)) ||
-             !storedLabels(data, painting, image).empty();
+Corpus paintedCorpus(const Corpus& data, const Painting& painting) {
+  const auto shared = std::make_shared<const Painting>(painting);
+  Dataset dataset = data.dataset();
+  dataset.legend = painting.legend;
+  const std::vector<int> places = adoptClasses(data.dataset().legend, dataset.legend);
+  dataset.trainingClassCount = dataset.legend.size();
+  if (dataset.task == TaskKind::Segment) dataset.classes = dataset.legend.names();
+  for (int image = 0; image < data.size(); ++image) {
+    Sample& sample = dataset.samples[image];
+    const std::vector<Stroke>& strokes = shared->strokesOn(sample.path);
+    const bool stored = sample.pixelLabels && (strokes.empty() || sample.role != Role::Test);
+    const bool teaches = !strokes.empty() || (sample.role != Role::Test && (stored || dataset.isGood(image)));
+    sample.role = teaches ? Role::Train : Role::Test;
+    if (!stored && strokes.empty()) continue;
+    std::set<int> classes;
+    for (const int label : stored ? sample.pixelLabels->classes : std::vector<int>()) classes.insert(places[label]);
+    for (const Stroke& stroke : strokes) classes.insert(stroke.label);
+    classes.erase(kUnlabelled);
+    const auto read = [data, shared, image, stored](cv::Size size) {
+      cv::Mat labels = stored ? storedLabels(data, *shared, image) : cv::Mat(size, CV_8U, cv::Scalar(kUnlabelled));
+      for (const Stroke& stroke : shared->strokesOn(data.dataset().samples[image].path)) drawStroke(stroke, labels);
+      return labels;
     };
-    if (!painting.strokesOn(samples[image].path).empty() || (samples[image].role != Role::Test && isUsable()))
-      images.push_back(image);
+    sample.pixelLabels = std::make_shared<PixelLabels>(PixelLabels{read, {classes.begin(), classes.end()}});
   }
-  LabelledPictures pictures = data.forTraining(images);
-  pictures.legend = painting.legend;
-  pictures.labels = [data, painting, images](int index) {
-    const Sample& sample = data.dataset().images.samples[images[index]];
-    cv::Mat labels = sample.role == Role::Test ? cv::Mat() : storedLabels(data, painting, images[index]);
-    const Shape shape = data.corpus().shape(images[index]);
-    for (const Stroke& stroke : painting.strokesOn(sample.path)) {
-      if (labels.empty()) labels = cv::Mat(shape.height, shape.width, CV_8U, cv::Scalar(kUnlabelled));
-      drawStroke(stroke, labels);
-    }
-    return labels;
-  };
-  return pictures;
-}
-
-std::vector<int> unpaintedTests(const PixelCorpus& data, const Painting& painting) {
-  std::vector<int> tests = data.tests();
-  std::erase_if(tests,
-                [&](int image) { return !painting.strokesOn(data.dataset().images.samples[image].path).empty(); });
-  return tests;
-}
-
-std::vector<int> unseenForInspection(const PixelCorpus& data, const Painting& painting) {
-  std::vector<int> unseen;
-  for (int image = 0; const Sample& sample : data.dataset().images.samples) {
-    const bool taught = sample.role != Role::Test &&
-                        (isGoodSample(data.dataset(), image) || !storedLabels(data, painting, image).empty());
-    if (!taught && painting.strokesOn(sample.path).empty()) unseen.push_back(image);
-    ++image;
-  }
-  return unseen;
+  return data.withTargets(std::move(dataset));
 }
 
 }  // namespace lbpw

@@ -3,8 +3,9 @@
 #include <map>
 #include <optional>
 
+#include "core/dataset/corpus.hpp"
+#include "core/dataset/labels/pixel_labels.hpp"
 #include "core/dataset/labels/strokes.hpp"
-#include "core/dataset/pixel_dataset.hpp"
 #include "core/features/dense/code_settings.hpp"
 
 namespace lbpw {
@@ -34,20 +35,16 @@ struct Painting {
 };
 
 /// Lists what a painting has opened and added. Added images are tests without a class.
-PixelDataset listPainting(TaskKind task, const Painting& painting, const Job& job = {});
+Dataset listPainting(TaskKind task, const Painting& painting, const Job& job = {});
 
 /// Adds the classes of a dataset's label files that `legend` lacks, and returns the place of each in it.
 std::vector<int> adoptClasses(const ClassLegend& ofFiles, ClassLegend& legend);
 
 /// The labels that an image's file gives it, in the painting's classes. Empty if it has none.
-cv::Mat storedLabels(const PixelCorpus& data, const Painting& painting, int image);
+cv::Mat storedLabels(const Corpus& data, const Painting& painting, int image);
 
-/// The images to learn from, with the strokes over the labels of their files. Of a test image only the strokes are
-/// used, and it is then no test any more.
-LabelledPictures paintedPictures(TaskKind task, const PixelCorpus& data, const Painting& painting);
-std::vector<int> unpaintedTests(const PixelCorpus& data, const Painting& painting);
-
-/// Those tests, and the unpainted defective images that taught an inspector nothing for want of a mask.
-std::vector<int> unseenForInspection(const PixelCorpus& data, const Painting& painting);
+/// `data` with the strokes over the labels of its files. What teaches something is on the training side, and the rest
+/// on the test side. Of a test image only the strokes are used, and it is then no test any more.
+Corpus paintedCorpus(const Corpus& data, const Painting& painting);
 
 }  // namespace lbpw

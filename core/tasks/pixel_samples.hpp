@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/dataset/pixel_dataset.hpp"
+#include "core/dataset/dataset.hpp"
 
 namespace lbpw {
 

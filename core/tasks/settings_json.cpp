@@ -88,6 +88,9 @@ void to_json(nlohmann::json& json, const Experiment& experiment) {
           {"protocol", experiment.protocol},
           {"sweeps", experiment.sweeps},
           {"seed", experiment.seed}};
+  if (experiment.taskKind() != TaskKind::Classify) json["task"] = nameOf(experiment.taskKind());
+  if (const auto* inspecting = std::get_if<InspectTask>(&experiment.task))
+    json.update({{"false_alarm_rate", inspecting->falseAlarmRate}, {"region", inspecting->region.path.native()}});
 }
 
 void from_json(const nlohmann::json& json, Experiment& experiment) {
@@ -98,7 +101,10 @@ void from_json(const nlohmann::json& json, Experiment& experiment) {
                 .classifier = classifierSettingsFromJson(sectionOf(json, "classifier")),
                 .protocol = sectionOf(json, "protocol").get<Protocol>(),
                 .sweeps = json.value("sweeps", std::vector<Sweep>{}),
-                .seed = json.value("seed", Experiment{}.seed)};
+                .seed = json.value("seed", Experiment{}.seed),
+                .task = defaultSettingsOf(parseTask(json.value("task", "classify")))};
+  if (auto* inspecting = std::get_if<InspectTask>(&experiment.task))
+    *inspecting = {json.value("false_alarm_rate", inspecting->falseAlarmRate), {json.value("region", "")}};
   for (const nlohmann::json& method : json.at("methods")) {
     experiment.methods.push_back(MethodSpec::parse(method.get<std::string>()));
   }

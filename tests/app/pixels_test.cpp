@@ -20,7 +20,7 @@ TEST_F(Lbpw, TheSegmentingSampleIsJudgedTrainedAndMappedWithAnyNumberOfThreads) 
   const cv::Mat right = readStoredImage(folder_.path() / "maps/mosaic-3.png").pixels ==
                         readStoredImage(folder_.path() / "mosaics/test/masks/mosaic-3.png").pixels;
   EXPECT_DOUBLE_EQ(cv::countNonZero(right) / double(right.total()), judged["methods"][0]["images"][0]["accuracy"]);
-  EXPECT_THAT(contents("shares.csv"), ::testing::StartsWith("path,weave,twill,sand,wood\n"));
+  EXPECT_THAT(contents("shares.csv"), ::testing::StartsWith("path,weave,twill,sand,wood,skipped\n"));
 
   for (const std::string folder : {"images", "masks"}) {
     EXPECT_THAT(refusal("lbpw predict one.lbpm mosaics/test/images --maps mosaics/test/" + folder),

@@ -2,7 +2,9 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "core/dataset/pixel_dataset.hpp"
+#include "core/dataset/labelled_arrays.hpp"
+#include "core/evaluation/preset.hpp"
+#include "core/evaluation/runner.hpp"
 
 namespace lbpw::testing {
 
@@ -28,10 +30,7 @@ inline cv::Mat twoTextures(const cv::Mat& mask, int seed) {
   return image;
 }
 
-inline LabelledPictures picturesOf(PixelDataset dataset) {
-  const PixelCorpus corpus = PixelCorpus::load(std::move(dataset));
-  return corpus.forTraining(corpus.training());
-}
+inline Experiment experimentFor(TaskKind task) { return defaultExperiment(MediaKind::Image, {}, task); }
 
 inline double agreement(const cv::Mat& a, const cv::Mat& b) {
   return double(cv::countNonZero(a == b)) / double(a.total());

@@ -1,10 +1,13 @@
-#include "core/analysis/audit.hpp"
-
 #include <fmt/format.h>
 
+#include <span>
+
+#include "app/lbpw/flags/experiment_flags.hpp"
 #include "app/lbpw/flags/model_flags.hpp"
 #include "app/lbpw/output/prediction_output.hpp"
 #include "app/lbpw/output/text.hpp"
+#include "core/analysis/audit.hpp"
+#include "core/base/atomic_file.hpp"
 #include "core/codecs/names.hpp"
 #include "core/evaluation/runner.hpp"
 #include "core/store/prediction_file.hpp"
@@ -27,67 +30,65 @@ std::string suspectsText(const LabelAudit& audit) {
                      doubtful > kMostListed ? "\n--json and -o list them all.\n" : "");
 }
 
-Answer runAudit(const ParsedArguments& given, const Job& job) {
-  const Survey data = survey(sourceFrom(given), job);
-  if (given.has("--output")) {
-    requireWritableFile(given.text("--output"));
-    overwriteGuard(data)(given.text("--output"));
-  }
-  const Experiment experiment = oneMethodFrom(given, data);
-  const Corpus corpus = corpusFor(experiment, job.part(0, 0.2, "Reading"), nullptr, pixelBudgetFrom(given));
-  const LabelAudit audit = auditLabels(experiment, corpus, job.part(0.2, 1));
+struct Audit : Command {
+  using Command::Command;
 
-  const std::vector<std::string>& classes = audit.dataset.classes;
-  Answer answer{{{"doubtful", audit.doubtful()}}, suspectsText(audit)};
-  for (const Suspect& suspect : audit.suspects) {
-    Json entry{{"path", suspect.sample.path.native()},
-               {"label", classes[suspect.sample.label]},
-               {"suggested", classes[suspect.suggested]},
-               {"score", suspect.score}};
-    if (const cv::Rect& box = suspect.sample.region.box; !box.empty())
-      entry["region"] = {box.x, box.y, box.width, box.height};
-    if (suspect.doubtful()) entry["nearest"] = nearestJson(suspect.nearest, classes);
-    answer.json["suspects"].push_back(std::move(entry));
-  }
-  reportProblems(audit.dataset.skipped, audit.dataset.warnings, answer);
-  if (given.has("--output")) {
-    saveSuspects(audit, given.text("--output"));
-    answer.text += fmt::format("\nWrote the list {}\n", given.text("--output"));
-  }
-  return answer;
-}
+  DataFlags data{app};
+  PathOption output{data, {"-o,--output", "FILE.csv", "Write the whole ranking there"}};
+  ExperimentFlags settings{app, "The method (auto, or the preset's first)"};
 
-Answer runSuggest(const ParsedArguments& given, const Job& job) {
-  const Model model = modelFrom(given);
-  const Predictions found =
-      suggestForLabelling(model, filesFrom(given, model, job), given.count("--count").value_or(20), job);
-  Answer answer = predictionsAnswer(model, found.predictions, {});
-  reportProblems(found.skipped, found.warnings, answer);
-  if (found.predictions.empty()) {
-    throw Error(fmt::format("There are no {} that this model can classify in {}.", pluralOf(model.kind()),
-                            fmt::join(given.all("PATH"), ", ")));
+  Answer execute(Run& run) const override {
+    const Experiment experiment = settings.oneMethodOn(survey(data.source(), TaskKind::Classify, run), run);
+    if (output) run.files.writes(*output);
+    const Corpus corpus =
+        corpusFor(experiment, run.job.part(0, 0.2, "Reading"), nullptr, settings.loading.pixelBudget());
+    const LabelAudit audit = auditLabels(experiment, corpus, run.job.part(0.2, 1));
+    const std::vector<std::string>& classes = audit.dataset.classes;
+    Answer answer{{{"doubtful", audit.doubtful()}}, suspectsText(audit)};
+    for (const Suspect& suspect : audit.suspects) {
+      Json entry{{"path", suspect.sample.path.native()},
+                 {"label", classes[suspect.sample.label]},
+                 {"suggested", classes[suspect.suggested]},
+                 {"score", suspect.score}};
+      if (const cv::Rect& box = suspect.sample.region.box; !box.empty())
+        entry["region"] = {box.x, box.y, box.width, box.height};
+      if (suspect.doubtful()) entry["nearest"] = nearestJson(suspect.nearest, classes);
+      answer.json["suspects"].push_back(std::move(entry));
+    }
+    reportProblems(audit.dataset.skipped, audit.dataset.warnings, answer);
+    if (!output) return answer;
+    writeAtomically(*output, suspectsCsv(audit));
+    answer.text += fmt::format("\nWrote the list {}\n", output->native());
+    return answer;
   }
-  answer.text = "Label these next, from the top. Beside each is the model's guess.\n\n" + answer.text;
-  if (given.has("--output")) {
-    savePredictions(model, found, given.text("--output"));
-    answer.text += fmt::format("\nWrote the list {}\n", given.text("--output"));
+};
+
+struct Suggest : Command {
+  using Command::Command;
+
+  FilesFlags files{app, "Files, or folders to search"};
+  Option<int> count{files, {"--count", "N", "How many to suggest (20)"}, countIn};
+
+  Answer execute(Run& run) const override {
+    const Model model = files.classifier(run);
+    const Predictions found = suggestForLabelling(model, files.list(model, run), count.value_or(20), run.job);
+    Answer answer = predictionsAnswer(model, found.predictions, {});
+    files.finish(model, found, {}, answer);
+    answer.text = "Label these next, from the top. Beside each is the model's guess.\n\n" + answer.text;
+    if (files.output) answer.text += fmt::format("\nWrote the list {}\n", files.output->native());
+    return answer;
   }
-  return answer;
-}
+};
 
 }  // namespace
 
 Subcommand auditCommand() {
-  return {"audit", "Rank the samples whose labels look wrong", "textures -o suspects.csv",
-          oneMethodFlags({"Output", {{"-o,--output", "FILE.csv", "Write the whole ranking there"}}}), runAudit};
+  return {"audit", "Rank the samples whose labels look wrong", "textures -o suspects.csv", declare<Audit>};
 }
 
 Subcommand suggestCommand() {
-  return {"suggest",
-          "Pick the unlabelled files that are most worth labelling",
-          "textures.lbpm unlabelled --count 20",
-          {filesFlags(), {"Suggestions", {{"--count", "N", "How many (20)"}}}},
-          runSuggest};
+  return {"suggest", "Pick the unlabelled files that are most worth labelling", "textures.lbpm unlabelled --count 20",
+          declare<Suggest>};
 }
 
 }  // namespace lbpw::cli

@@ -1,13 +1,14 @@
 #include <fmt/format.h>
 
-#include "app/lbpw/flags/data_flags.hpp"
+#include "app/lbpw/flags/figure_flags.hpp"
 #include "app/lbpw/flags/model_flags.hpp"
 #include "app/lbpw/output/console.hpp"
-#include "app/lbpw/output/figure_output.hpp"
 #include "app/lbpw/output/matrix_json.hpp"
 #include "app/lbpw/output/text.hpp"
+#include "core/analysis/maps.hpp"
 #include "core/codecs/image_writer.hpp"
 #include "core/codecs/names.hpp"
+#include "ui/figures/plots/sample_figures.hpp"
 
 namespace lbpw::cli {
 namespace {
@@ -39,59 +40,55 @@ std::string classMapText(const ClassMap& map) {
   return unfamiliar == 0 ? text : text + fmt::format("\nUnfamiliar to the model: {}.\n", countOf(unfamiliar, "window"));
 }
 
-void checkLabelImageName(const ParsedArguments& given) {
-  const std::filesystem::path output = given.text("--output");
-  const std::string extension = lowerCased(output.extension().native());
-  if (!isOneOf(extension, ".png .tif .tiff"))
-    throw UsageError(fmt::format("The label image {} must end in .tif or .png.", output.native()));
-  requireWritableFile(output);
-  modelAndFileGuard(given)(output);
-  if (extension == ".png" && isGeoreferenced(given.text("FILE")))
-    warn("a PNG cannot keep the image's place on Earth. A .tif does.");
-}
+struct MapClasses : Command {
+  using Command::Command;
 
-Answer runClassMap(const ParsedArguments& given, const Job& job) {
-  const FigureOutput figures(given, WithReport::No, modelAndFileGuard(given));
-  if (given.has("--output")) checkLabelImageName(given);
-  const std::filesystem::path file = given.text("FILE");
-  const ClassMapSettings settings{given.count("--window"), given.count("--stride")};
-  const ClassMap map = classMap(modelFrom(given), file, settings, job.part(0, 0.95, "Classifying windows"));
+  ModelFlags kept{app};
+  PathOption image{kept, {"FILE", "", "A large image", true}};
+  Option<int> window{kept, {"--window", "PIXELS", "The side of a window (that of the training images)"}, countIn};
+  Option<int> stride{kept, {"--stride", "PIXELS", "The step between windows (half a window)"}, countIn};
+  PathOption output{kept,
+                    {"-o,--output", "FILE", "Write a label image (.tif or .png) whose values are the classes' keys"}};
+  FigureFlags drawings{app};
 
-  Answer answer{{{"classes", map.classes},
-                 {"window", {map.window.width, map.window.height}},
-                 {"left", map.left},
-                 {"top", map.top},
-                 {"labels", matrixJson<int>(map.labels)},
-                 {"confidence", matrixJson<float>(map.confidence)}},
-                fmt::format("{} by {} windows of {}x{} pixels.\n\n{}", map.labels.cols, map.labels.rows,
-                            map.window.width, map.window.height, classMapText(map))};
-  answer.json["familiar"] = map.unfamiliar.empty() ? Json() : matrixJson<bool>((map.unfamiliar == 0) / 255);
-  reportProblems({}, map.warnings, answer);
-  if (given.has("--output")) {
-    saveLabelImage(map, given.text("--output"), file);
-    answer.json["map"] = given.text("--output");
-    answer.text += fmt::format("\nWrote the label image {}\n", given.text("--output"));
+  Answer execute(Run& run) const override {
+    const Model model = kept.classifier(run);
+    run.files.reads(image.get());
+    drawings.plan(run);
+    if (output) {
+      const std::string extension = lowerCased(output->extension().native());
+      if (!isOneOf(extension, ".png .tif .tiff"))
+        throw UsageError(fmt::format("The label image {} must end in .tif or .png.", output->native()));
+      run.files.writes(*output, OutputKind::Map);
+      if (extension == ".png" && isGeoreferenced(image.get()))
+        warn("a PNG cannot keep the image's place on Earth. A .tif does.");
+    }
+    const ClassMap map = classMap(model, image.get(), {window, stride}, run.job.part(0, 0.95, "Classifying windows"));
+    Answer answer{{{"classes", map.classes},
+                   {"window", {map.window.width, map.window.height}},
+                   {"left", map.left},
+                   {"top", map.top},
+                   {"labels", matrixJson<int>(map.labels)},
+                   {"confidence", matrixJson<float>(map.confidence)}},
+                  fmt::format("{} by {} windows of {}x{} pixels.\n\n{}", map.labels.cols, map.labels.rows,
+                              map.window.width, map.window.height, classMapText(map))};
+    answer.json["familiar"] = map.unfamiliar.empty() ? Json() : matrixJson<bool>((map.unfamiliar == 0) / 255);
+    reportProblems({}, map.warnings, answer);
+    drawings.save([&] { return std::vector{figures::classMapFigure(map)}; }, answer, run,
+                  run.job.part(0.95, 1, "Drawing"));
+    if (!output) return answer;
+    saveLabelImage(map, *output, image.get());
+    answer.json["map"] = output->native();
+    answer.text += fmt::format("\nWrote the label image {}\n", output->native());
+    return answer;
   }
-  figures.save(map, answer, job.part(0.95, 1, "Drawing"));
-  return answer;
-}
+};
 
 }  // namespace
 
 Subcommand classMapCommand() {
-  const FlagGroup flags{
-      "Windows",
-      {modelArgument(),
-       {.name = "FILE", .help = "A large image", .required = true},
-       {"--window", "PIXELS", "The side of a window (that of the training images)"},
-       {"--stride", "PIXELS", "The step between windows (half a window)"},
-       {"-o,--output", "FILE", "Write a label image (.tif or .png) whose values are the classes' keys"},
-       pixelRangeFlag()}};
-  return {"class-map",
-          "Classify a large image window by window",
-          "textures.lbpm mosaic.png --window 64 --figures figures",
-          {flags, figureFlags(WithReport::No)},
-          runClassMap};
+  return {"class-map", "Classify a large image window by window",
+          "textures.lbpm mosaic.png --window 64 --figures figures", declare<MapClasses>};
 }
 
 }  // namespace lbpw::cli

@@ -1,158 +1,125 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <tuple>
-
 #include "app/lbpw/flags/experiment_flags.hpp"
+#include "app/lbpw/flags/figure_flags.hpp"
 #include "app/lbpw/flags/protocol_flags.hpp"
-#include "app/lbpw/output/figure_output.hpp"
-#include "app/lbpw/output/output_paths.hpp"
 #include "app/lbpw/output/result_output.hpp"
 #include "core/base/atomic_file.hpp"
 #include "core/evaluation/feature_map.hpp"
 #include "core/evaluation/model_scoring.hpp"
 #include "core/evaluation/outcome_files.hpp"
+#include "core/evaluation/preset.hpp"
 #include "core/evaluation/runner.hpp"
 #include "core/store/model_file.hpp"
 #include "core/tasks/settings_json.hpp"
+#include "ui/figures/export/catalogue.hpp"
 #include "ui/figures/export/command.hpp"
 #include "ui/figures/plots/feature_map_figure.hpp"
+#include "ui/figures/plots/result_tables.hpp"
 
 namespace lbpw::cli {
 namespace {
 
-/// The CSV files that the flags ask for.
-class OutcomeOutput {
- public:
-  /// Checks the paths now.
-  OutcomeOutput(const ParsedArguments& given, const FigureOutput::InputGuard& guard)
-      : predictions_(given.text("--predictions")), splits_(given.text("--splits")) {
-    for (const std::filesystem::path& file : {predictions_, splits_}) {
-      if (file.empty()) continue;
-      requireWritableFile(file);
-      guard(file);
-    }
-    if (!splits_.empty() && std::filesystem::weakly_canonical(absolute(splits_)) ==
-                                std::filesystem::weakly_canonical(std::filesystem::current_path() / predictions_)) {
-      throw UsageError("--predictions and --splits need a file each.");
-    }
-  }
+struct Evaluate : Command {
+  using Command::Command;
 
-  void save(const ExperimentResult& result, Answer& answer) const {
-    for (const auto& [file, key, csv] :
-         {std::tuple(predictions_, "predictions", &outcomesCsv), std::tuple(splits_, "splits", &splitsCsv)}) {
-      if (file.empty()) continue;
-      writeAtomically(file, csv(result));
-      answer.json[key] = file.native();
-      answer.text += fmt::format("\nWrote the {} {}\n", key, file.native());
-    }
-  }
+  TaskDataFlags data{app};
+  ExperimentFlags settings{app, "Methods to compare, with commas between (mcmi,mmcmi)"};
+  FlagGroup outside{app, "Methods from elsewhere"};
+  Repeated<std::filesystem::path> imports{
+      outside, {"--import", "FILE.csv", "Add another program's predictions on the same splits"}};
+  PathOption model{outside, {"--model", "MODEL", "Test this saved model on DATA, and train nothing"}};
+  ProtocolFlags protocol{app};
+  FlagGroup output{app, "Output"};
+  Flag perClass{output, {"--per-class", "", "Print every class's figures for every method"}};
+  PathOption predictions{output, {"--predictions", "FILE.csv", "Write every test outcome, with its scores"}};
+  PathOption splits{output, {"--splits", "FILE.csv", "Write every trial's training and test samples"}};
+  Flag featureMap{output, {"--feature-map", "", "Add a two-dimensional map of each method's features to the figures"}};
+  Flag timings{output, {"--timings", "", "Put training and testing times in the JSON"}};
+  Flag dryRun{output, {"--dry-run", "", "Check the flags and print the experiment, without running it"}};
+  ReportFlags drawings{app};
 
- private:
-  std::filesystem::path predictions_;
-  std::filesystem::path splits_;
-};
-
-FlagGroup comparedMethodFlags() { return methodFlags("Methods to compare, with commas between (mcmi,mmcmi)"); }
-
-/// Also protects the model and the imported files.
-FigureOutput::InputGuard evaluationGuard(const ParsedArguments& given, const Survey& data) {
-  return [&given, guard = overwriteGuard(data)](const std::filesystem::path& file) {
-    guard(file);
-    for (const char* flag : {"--import", "--model"}) {
-      for (const std::string& input : given.all(flag)) requireDistinct(file, input);
-    }
-  };
-}
-
-std::vector<MethodResult> importedMethods(const ParsedArguments& given, const ExperimentResult& planned) {
-  std::vector<MethodResult> methods;
-  for (const std::string& file : given.all("--import"))
-    std::ranges::move(readOutsideMethods(file, planned), std::back_inserter(methods));
-  return methods;
-}
-
-Answer answerFor(const ParsedArguments& given, const ExperimentResult& result, MediaKind kind) {
-  Answer answer{resultJson(result, given.has("--timings")), resultText(result, kind, given.has("--per-class"))};
-  reportProblems(result.dataset.skipped, result.dataset.warnings, answer);
-  return answer;
-}
-
-ExperimentResult scoreSavedModel(const ParsedArguments& given, const DataSource& data, const Job& job) {
-  given.refuseTogether("--model", {"--dry-run", "--feature-map"});
-  for (const FlagGroup& group : {comparedMethodFlags(), protocolFlags(), classifierFlags(), loadingFlags()}) {
-    for (const Flag& flag : group.flags) {
-      if (flag.name != "--rank" && flag.name != "--pixel-budget") given.refuseTogether("--model", {flag.name});
+  void planFiles(TaskKind task, Run& run) const {
+    if (task != TaskKind::Classify) refuseForTask(task, {{&imports, &featureMap}});
+    if (featureMap.given() && !drawings.folder) throw UsageError("--feature-map needs --figures DIR.");
+    for (const std::filesystem::path& file : imports) run.files.reads(file);
+    drawings.plan(run);
+    for (const PathOption* file : {&predictions, &splits}) {
+      if (file->given()) run.files.writes(file->get());
     }
   }
-  const int rank = given.count("--rank").value_or(1);
-  const std::filesystem::path file = given.text("--model");
-  ExperimentResult result = scoreModel(loadModel(file), file.filename(), data, job);
-  result.protocol.rank = rank;
-  addMethods(importedMethods(given, result), result);
-  return result;
-}
 
-Answer runEvaluate(const ParsedArguments& given, const Job& job) {
-  DataSource source = sourceFrom(given);
-  source.testPath = given.text("--test");
-  const Survey data = survey(source, job);
-  const FigureOutput figures(given, WithReport::Yes, evaluationGuard(given, data));
-  const OutcomeOutput outcomes(given, evaluationGuard(given, data));
-  const auto deliver = [&](const ExperimentResult& result, const Job& drawing) {
-    Answer answer = answerFor(given, result, data.kind);
-    outcomes.save(result, answer);
-    figures.save(result, answer, drawing);
+  std::vector<MethodResult> importedMethods(const ExperimentResult& planned) const {
+    std::vector<MethodResult> methods;
+    for (const std::filesystem::path& file : imports)
+      std::ranges::move(readOutsideMethods(file, planned), std::back_inserter(methods));
+    return methods;
+  }
+
+  Answer deliver(const ExperimentResult& result, MediaKind kind, Run& run, const Job& job) const {
+    Answer answer{resultJson(result, timings.given()), resultText(result, kind, perClass.given())};
+    reportProblems(result.dataset.skipped, result.dataset.warnings, answer);
+    drawings.save([&] { return figures::figuresOf(result); }, answer, run, job);
+    drawings.saveTable("summary", figures::summaryTable(result, publishedFigures(result)), answer, run);
+    drawings.saveTable("comparisons", figures::comparisonTable(result), answer, run);
+    if (drawings.report) drawings.saveReport({.results = {result}}, answer, job);
+    for (const auto& [file, csv] : {std::pair(&predictions, &outcomesCsv), std::pair(&splits, &splitsCsv)}) {
+      if (!file->given()) continue;
+      writeAtomically(file->get(), csv(result));
+      answer.json[file->name().substr(2)] = file->get().native();
+      answer.text += fmt::format("\nWrote the {} {}\n", file->name().substr(2), file->get().native());
+    }
     return answer;
-  };
-  if (given.has("--model"))
-    return deliver(scoreSavedModel(given, source, job.part(0, 0.97, "Scoring")), job.part(0.97, 1, "Drawing"));
-
-  Experiment experiment = experimentFrom(given, data);
-  experiment.protocol = protocolFrom(given, experiment.protocol);
-  if (given.has("--sweep")) experiment.sweeps = sweepsFrom(given);
-  checkMethods(given, experiment, data.kind);
-  const std::size_t pixelBudget = pixelBudgetFrom(given);
-  const bool mapped = given.has("--feature-map");
-  if (mapped && !given.has("--figures")) throw UsageError("--feature-map needs --figures DIR.");
-  if (given.has("--dry-run")) {
-    return {{{"settings", experiment}, {"command", commandFor(experiment)}}, commandFor(experiment) + "\n"};
   }
 
-  const Corpus corpus = corpusFor(experiment, job.part(0, 0.2, "Reading"), nullptr, pixelBudget);
-  std::vector<MethodResult> imported;
-  if (given.has("--import")) imported = importedMethods(given, planExperiment(experiment, corpus).result);
-  const Job work = job.part(0.2, mapped ? 0.8 : 1);
-  ExperimentResult result = runExperiment(experiment, corpus, work.part(0, 0.96, "Evaluating"));
-  addMethods(std::move(imported), result);
-  Answer answer = deliver(result, work.part(0.96, 1, "Drawing"));
-  for (std::size_t method = 0; mapped && method < experiment.methods.size(); ++method) {
-    const Job part = job.part(0.8, 1).step(method, experiment.methods.size(), "Mapping the features");
-    const FeatureMap map = mapFeatures(experiment, int(method), corpus, part.part(0, 0.95));
-    figures.save(std::vector{figures::featureMapFigure(map)}, answer, part.part(0.95, 1));
+  Answer scoreSavedModel(Run& run) const {
+    refuseTogether(model, settings.settings());
+    refuseTogether(model, {protocol.flagsBut({&protocol.rank}), {&dryRun, &featureMap}});
+    const AnyModel kept = readModelFile(model.get(), data.task).model;
+    protectTrainingFiles(kept, run.files.reads(model.get()));
+    const Survey surveyed = survey(data.source(), taskKindOf(kept), run);
+    planFiles(taskKindOf(kept), run);
+    ExperimentResult result = scoreModel(kept, model.get().filename(), surveyed.source,
+                                         run.job.part(0, 0.97, "Scoring"), settings.loading.pixelBudget());
+    protocol.rank.applyTo(result.protocol.rank);
+    addMethods(importedMethods(result), result);
+    return deliver(result, surveyed.kind, run, run.job.part(0.97, 1, "Drawing"));
   }
-  return answer;
-}
+
+  Answer execute(Run& run) const override {
+    if (model) return scoreSavedModel(run);
+    DataSource source = data.source();
+    protocol.test.applyTo(source.testPath);
+    const Survey surveyed = survey(source, data.taskKind(), run);
+    Experiment experiment = settings.experimentOn(surveyed, run);
+    protocol.applyTo(experiment);
+    settings.check(experiment, surveyed.kind);
+    planFiles(experiment.taskKind(), run);
+    if (dryRun.given())
+      return {{{"settings", experiment}, {"command", commandFor(experiment)}}, commandFor(experiment) + "\n"};
+
+    const Corpus corpus =
+        corpusFor(experiment, run.job.part(0, 0.2, "Reading"), nullptr, settings.loading.pixelBudget());
+    std::vector<MethodResult> imported;
+    if (imports.given()) imported = importedMethods(planExperiment(experiment, corpus).result);
+    const Job work = run.job.part(0.2, featureMap.given() ? 0.8 : 1);
+    ExperimentResult result = runExperiment(experiment, corpus, work.part(0, 0.96, "Evaluating"));
+    if (imports.given()) addMethods(std::move(imported), result);
+    Answer answer = deliver(result, surveyed.kind, run, work.part(0.96, 1, "Drawing"));
+    for (std::size_t method = 0; featureMap.given() && method < experiment.methods.size(); ++method) {
+      const Job part = run.job.part(0.8, 1).step(method, experiment.methods.size(), "Mapping the features");
+      const FeatureMap map = mapFeatures(experiment, int(method), corpus, part.part(0, 0.95));
+      drawings.save([&] { return std::vector{figures::featureMapFigure(map)}; }, answer, run, part.part(0.95, 1));
+    }
+    return answer;
+  }
+};
 
 }  // namespace
 
 Subcommand evaluateCommand() {
-  const FlagGroup outside{"Methods from elsewhere",
-                          {{"--import", "FILE.csv", "Add another program's predictions on the same splits", true},
-                           {"--model", "MODEL", "Test this saved model on DATA, and train nothing"}}};
-  const FlagGroup output{"Output",
-                         {{"--per-class", "", "Print every class's recall, precision and F1"},
-                          {"--predictions", "FILE.csv", "Write every test outcome, with its scores"},
-                          {"--splits", "FILE.csv", "Write every trial's training and test samples"},
-                          {"--feature-map", "", "Add a two-dimensional map of each method's features to the figures"},
-                          {"--timings", "", "Put training and testing times in the JSON"},
-                          {"--dry-run", "", "Check the flags and print the experiment, without running it"}}};
-  return {"evaluate",
-          "Train and test methods on the same splits, and compare them",
-          "textures --method mcmi,mmcmi:bits=12,lbp --folds 5 --report report.html",
-          {dataFlags(), comparedMethodFlags(), outside, protocolFlags(), classifierFlags(), loadingFlags(), output,
-           figureFlags(WithReport::Yes)},
-          runEvaluate};
+  return {"evaluate", "Train and test methods on the same splits, and compare them",
+          "textures --method mcmi,mmcmi:bits=12,lbp --folds 5 --report report.html", declare<Evaluate>};
 }
 
 }  // namespace lbpw::cli

@@ -1,24 +1,15 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include <algorithm>
-
+#include "app/lbpw/flags/figure_flags.hpp"
 #include "app/lbpw/flags/model_flags.hpp"
-#include "app/lbpw/output/figure_output.hpp"
 #include "app/lbpw/output/matrix_json.hpp"
-#include "app/lbpw/output/text.hpp"
+#include "core/analysis/maps.hpp"
+#include "core/base/number_text.hpp"
+#include "ui/figures/plots/sample_figures.hpp"
 
 namespace lbpw::cli {
 namespace {
-
-std::optional<int> classAskedFor(const ParsedArguments& given, const std::vector<std::string>& classes) {
-  if (!given.has("--class")) return std::nullopt;
-  const auto found = std::ranges::find(classes, given.text("--class"));
-  if (found == classes.end()) {
-    throw UsageError(fmt::format("{} has no class \"{}\". Its classes are {}.", given.text("MODEL"),
-                                 given.text("--class"), fmt::join(classes, ", ")));
-  }
-  return int(found - classes.begin());
-}
 
 std::string evidenceText(const cv::Mat& evidence) {
   constexpr std::string_view kShades = "=-.+#";
@@ -34,41 +25,48 @@ std::string evidenceText(const cv::Mat& evidence) {
   return text;
 }
 
-Answer runEvidence(const ParsedArguments& given, const Job& job) {
-  const FigureOutput figures(given, WithReport::No, modelAndFileGuard(given));
-  const Model model = modelFrom(given);
-  const std::vector<std::string>& classes = model.trainingData().classes;
-  const EvidenceMap map = evidenceMap(model, std::filesystem::path(given.text("FILE")), classAskedFor(given, classes),
-                                      job.part(0, 0.95, "Hiding regions"));
+struct Evidence : Command {
+  using Command::Command;
 
-  const std::string& predicted = classes[map.prediction.label];
-  Answer answer{{{"label", predicted},
-                 {"confidence", map.prediction.confidence},
-                 {"familiar", map.prediction.familiar ? Json(*map.prediction.familiar) : Json()},
-                 {"class", map.className},
-                 {"evidence", matrixJson<float>(map.evidence)}},
-                fmt::format("Classified as {} (confidence {}){}.\nRegions that speak for {} (# and +) and against it "
-                            "(= and -):\n\n{}",
-                            predicted, percentText(map.prediction.confidence),
-                            map.prediction.familiar == false ? ", but it is unfamiliar" : "", map.className,
-                            evidenceText(map.evidence))};
-  figures.save(map, answer, job.part(0.95, 1, "Drawing"));
-  return answer;
-}
+  ModelFlags kept{app};
+  PathOption sample{kept, {"FILE", "", "An image or a clip", true}};
+  Option<std::string> sought{kept, {"--class", "NAME", "The class to look for (the one predicted)"}};
+  FigureFlags drawings{app};
+
+  Answer execute(Run& run) const override {
+    const Model model = kept.classifier(run);
+    run.files.reads(sample.get());
+    drawings.plan(run);
+    const std::vector<std::string>& classes = model.trainingData().classes;
+    const auto label = int(std::ranges::find(classes, sought.get()) - classes.begin());
+    if (sought && label == int(classes.size())) {
+      throw UsageError(fmt::format("{} has no class \"{}\". Its classes are {}.", kept.file.get().native(), *sought,
+                                   fmt::join(classes, ", ")));
+    }
+    const EvidenceMap map = evidenceMap(model, sample.get(), sought ? std::optional(label) : std::nullopt,
+                                        run.job.part(0, 0.95, "Hiding regions"));
+    const std::string& predicted = classes[map.prediction.label];
+    Answer answer{{{"label", predicted},
+                   {"confidence", map.prediction.confidence},
+                   {"familiar", valueOrNull(map.prediction.familiar)},
+                   {"class", map.className},
+                   {"evidence", matrixJson<float>(map.evidence)}},
+                  fmt::format("Classified as {} (confidence {}){}.\nRegions that speak for {} (# and +) and against it "
+                              "(= and -):\n\n{}",
+                              predicted, percentText(map.prediction.confidence),
+                              map.prediction.familiar == false ? ", but it is unfamiliar" : "", map.className,
+                              evidenceText(map.evidence))};
+    drawings.save([&] { return std::vector{figures::evidenceFigure(map)}; }, answer, run,
+                  run.job.part(0.95, 1, "Drawing"));
+    return answer;
+  }
+};
 
 }  // namespace
 
 Subcommand evidenceCommand() {
-  const FlagGroup flags{"Evidence",
-                        {modelArgument(),
-                         {.name = "FILE", .help = "An image or a clip", .required = true},
-                         {"--class", "NAME", "The class to look for (the one predicted)"},
-                         pixelRangeFlag()}};
-  return {"evidence",
-          "Show which regions of a sample speak for a class",
-          "textures.lbpm part.png --figures figures",
-          {flags, figureFlags(WithReport::No)},
-          runEvidence};
+  return {"evidence", "Show which regions of a sample speak for a class", "textures.lbpm part.png --figures figures",
+          declare<Evidence>};
 }
 
 }  // namespace lbpw::cli

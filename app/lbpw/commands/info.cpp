@@ -49,11 +49,17 @@ void addPixelFacts(const Corpus& corpus, Answer& answer) {
 void addClassFacts(const Dataset& dataset, Answer& answer) {
   std::vector<std::set<std::string>> groups(dataset.classes.size());
   std::vector<std::map<Role, int>> roles(dataset.classes.size());
+  std::vector<int> sizes(dataset.classes.size());
   for (const Sample& sample : dataset.samples) {
-    if (!sample.group.empty()) groups[sample.label].insert(sample.group);
-    ++roles[sample.label][sample.role];
+    // An image to segment counts for each class that it shows.
+    const bool byPixels = sample.label < 0 && sample.pixelLabels;
+    for (const int label :
+         byPixels ? sample.pixelLabels->classes : std::vector(sample.label < 0 ? 0 : 1, sample.label)) {
+      if (!sample.group.empty()) groups[label].insert(sample.group);
+      ++roles[label][sample.role];
+      ++sizes[label];
+    }
   }
-  const std::vector<int> sizes = dataset.classSizes();
   const bool grouped = dataset.hasGroups();
   const bool split = dataset.bringsSplit();
   TextTable table({"Class", "Samples", "Groups", "Train", "Test"});
@@ -68,13 +74,13 @@ void addClassFacts(const Dataset& dataset, Answer& answer) {
   answer.text += "\n" + table.text();
 }
 
-void addCopies(const Corpus& corpus, Answer& answer) {
+void addDuplicates(const Corpus& corpus, Answer& answer) {
   constexpr std::size_t kMostSetsShown = 20;
   constexpr std::size_t kMostMembersShown = 4;
   const std::vector<std::vector<int>> clusters = duplicateClusters(corpus);
   Json& sets = answer.json["copies"] = Json::array();
   if (clusters.empty()) return;
-  answer.text += "\nCopies of each other, which stay on one side of the splits that are drawn:\n";
+  answer.text += "\nDuplicates of each other, which stay on one side of the splits that are drawn:\n";
   for (const std::vector<int>& members : clusters) {
     std::vector<std::string> paths;
     paths.reserve(members.size());
@@ -89,32 +95,40 @@ void addCopies(const Corpus& corpus, Answer& answer) {
     answer.text += fmt::format("  and {} more sets; --json lists them all.\n", sets.size() - kMostSetsShown);
 }
 
-Answer runInfo(const ParsedArguments& given, const Job& job) {
-  const Corpus corpus =
-      Corpus::load(sourceFrom(given), {.preprocessing = {.bands = bandsFrom(given)}, .pixelBudget = 0}, job);
-  const Dataset& dataset = corpus.dataset();
-  Answer answer{{{"kind", pluralOf(corpus.kind())}, {"samples", corpus.size()}},
-                sizeText(dataset, corpus.kind()) + ".\n"};
-  addPixelFacts(corpus, answer);
-  addClassFacts(dataset, answer);
-  addCopies(corpus, answer);
-  reportProblems(dataset.skipped, dataset.warnings, answer);
-  if (!dataset.skipped.empty()) {
+struct Info : Command {
+  using Command::Command;
+
+  TaskDataFlags data{app};
+  Option<std::vector<int>> bands{data, kBandsFlag, bandsIn};
+
+  Answer execute(Run& run) const override {
+    const Corpus corpus = Corpus::load(
+        data.source(), {.preprocessing = {.bands = bands.get()}, .pixelBudget = 0, .task = data.taskKind()}, run.job);
+    const Dataset& dataset = corpus.dataset();
+    Answer answer{{{"kind", pluralOf(corpus.kind())}, {"samples", corpus.size()}, {"task", nameOf(dataset.task)}},
+                  sizeText(dataset, corpus.kind()) + ".\n"};
+    if (dataset.task != TaskKind::Classify) {
+      const auto labelled =
+          std::ranges::count_if(dataset.samples, [](const Sample& one) { return bool(one.pixelLabels); });
+      answer.json["with_pixel_labels"] = labelled;
+      answer.text +=
+          fmt::format("A dataset to {}, with pixel labels for {}.\n", nameOf(dataset.task), countOf(labelled, "image"));
+    }
+    addPixelFacts(corpus, answer);
+    addClassFacts(dataset, answer);
+    addDuplicates(corpus, answer);
+    reportProblems(dataset.skipped, dataset.warnings, answer);
     TextTable table({"Skipped", "Reason"});
     for (const SkippedFile& file : dataset.skipped) table.add({file.path, file.reason});
-    answer.text += "\n" + table.text();
+    if (!dataset.skipped.empty()) answer.text += "\n" + table.text();
+    return answer;
   }
-  return answer;
-}
+};
 
 }  // namespace
 
 Subcommand infoCommand() {
-  return {"info",
-          "Check a dataset: its classes, sizes, copies and unusable files",
-          "textures",
-          {dataFlags(), {"Pixels", {bandsFlag()}}},
-          runInfo};
+  return {"info", "Check a dataset: its classes, sizes, duplicates and unusable files", "textures", declare<Info>};
 }
 
 }  // namespace lbpw::cli

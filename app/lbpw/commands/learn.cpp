@@ -1,14 +1,16 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-
+#include "app/lbpw/flags/figure_flags.hpp"
 #include "app/lbpw/flags/space_flags.hpp"
-#include "app/lbpw/output/figure_output.hpp"
 #include "app/lbpw/output/learned_text.hpp"
 #include "app/lbpw/output/neighbours_json.hpp"
 #include "app/lbpw/output/text.hpp"
+#include "core/analysis/structure_lab.hpp"
 #include "core/codecs/names.hpp"
 #include "core/select/learn_structures.hpp"
+#include "ui/figures/export/catalogue.hpp"
+#include "ui/figures/plots/information_figures.hpp"
+#include "ui/figures/plots/structure_figures.hpp"
 
 namespace lbpw::cli {
 namespace {
@@ -109,59 +111,71 @@ void addBiasWarning(const std::vector<LearnedStructure>& structures, std::vector
       structures.size() > 1 ? fmt::format(" of {} of the {} structures", biased, structures.size()) : ""));
 }
 
-Answer runLearn(const ParsedArguments& given, const Job& job) {
-  const SelectorInfo& selector = infoOf(parseSelector(given.text("--selector", "mcmi")));
-  const int bits = given.count("--bits").value_or(kUsualBits);
-  const int randomCount = given.count("--among-random").value_or(0);
-  const std::uint64_t seed = seedFrom(given);
-  LoadOptions options{.preprocessing = preprocessingFrom(given), .pixelBudget = pixelBudgetFrom(given)};
-  const Survey data = survey(sourceFrom(given), job);
-  PatternSpace space = spaceFrom(given, data.kind, selector.selector);
-  options.keepColour = space.neighbourhood.wide;
-  space.shared = given.has("--shared");
-  space.perPatch = given.count("--structures").value_or(1);
-  validate(space, selector.selector, bits);
-  const FigureOutput figures(given, WithReport::No, overwriteGuard(data));
+struct Learn : Command {
+  using Command::Command;
 
-  const Corpus corpus = Corpus::load(data.source, options, job.part(0, 0.5, "Reading"));
-  const StructureLab lab(corpus, space, seed, job.part(0.5, 0.6, "Counting pairs"));
-  const Learning learning =
-      learnAll(lab, selector.selector, bits, given.has("--intervals"), randomCount, job.part(0.6, 0.95));
+  DataFlags data{app};
+  FlagGroup own{app, "Learning"};
+  Option<Selector> chosen{
+      own,
+      {"--selector", "NAME", "mcmi, mmcmi, max-relevance, mrmr, cife, mjmi, joint, sample-mi, random (mcmi)"},
+      parseSelector};
+  Flag shared{own, {"--shared", "", "One structure for all patches, not one each"}};
+  Option<int> structures{
+      own, {"--structures", "N", "Complementary structures for each patch, by sample-mi (1)"}, countIn};
+  Flag intervals{own, {"--intervals", "", "Give the true information an interval, from resampling samples"}};
+  Option<int> amongRandom{own, {"--among-random", "N", "Rank each structure among N random ones"}, countIn};
+  SpaceFlags shape{app};
+  LoadingFlags loading{app};
+  FigureFlags drawings{app};
 
-  const Dataset& dataset = lab.corpus().dataset();
-  const std::size_t samples = lab.corpus().learnableSamples().size();
-  Answer answer{
-      {{"selector", selector.name},
-       {"neighbourhood", space.neighbourhood.name()},
-       {"layout", space.layout.name()},
-       {"samples", samples},
-       {"structures", learningJson(learning, lab.space(), data.kind)}},
-      fmt::format("{}: {} of the {} neighbourhood, from {} {}{}.\n", selector.title, countOf(bits, "neighbour"),
-                  space.neighbourhood.name(), samples, dataset.bringsSplit() ? "training " : "", pluralOf(data.kind)) +
-          learningText(learning, lab.space().neighbourhood)};
-  std::vector<std::string> warnings = dataset.warnings;
-  addBiasWarning(learning.structures, warnings);
-  reportProblems(dataset.skipped, warnings, answer);
-  figures.save(lab, selector.title, learning.structures, learning.rankings, answer, job.part(0.95, 1, "Drawing"));
-  return answer;
-}
+  Answer execute(Run& run) const override {
+    const Job& job = run.job;
+    const SelectorInfo& selector = infoOf(chosen.value_or(Selector::Mcmi));
+    const int bits = shape.bitCount();
+    const Survey surveyed = survey(data.source(), TaskKind::Classify, run);
+    PatternSpace space = shape.spaceFor(surveyed, selector.selector);
+    space.shared = shared.given();
+    space.perPatch = structures.value_or(1);
+    validate(space, selector.selector, bits);
+    drawings.plan(run);
+
+    const Corpus corpus =
+        Corpus::load(surveyed.source, {loading.over(), space.neighbourhood.wide, loading.pixelBudget()},
+                     job.part(0, 0.5, "Reading"));
+    const StructureLab lab(corpus, space, run.seed.value_or(1), job.part(0.5, 0.6, "Counting pairs"));
+    const Learning learning =
+        learnAll(lab, selector.selector, bits, intervals.given(), amongRandom.get(), job.part(0.6, 0.95));
+    const Dataset& dataset = lab.corpus().dataset();
+    const std::size_t samples = lab.corpus().learnableSamples().size();
+    Answer answer{{{"selector", selector.name},
+                   {"neighbourhood", space.neighbourhood.name()},
+                   {"layout", space.layout.name()},
+                   {"samples", samples},
+                   {"structures", learningJson(learning, lab.space(), surveyed.kind)}},
+                  fmt::format("{}: {} of the {} neighbourhood, from {} {}{}.\n", selector.title,
+                              countOf(bits, "neighbour"), space.neighbourhood.name(), samples,
+                              dataset.bringsSplit() ? "training " : "", pluralOf(surveyed.kind)) +
+                      learningText(learning, lab.space().neighbourhood)};
+    std::vector<std::string> warnings = dataset.warnings;
+    addBiasWarning(learning.structures, warnings);
+    reportProblems(dataset.skipped, warnings, answer);
+    const auto draw = [&] {
+      std::vector<figures::Figure> all = figures::figuresOf(lab, {{selector.title, learning.structures}});
+      for (int index = 0; const RandomRanking& ranking : learning.rankings)
+        all.push_back(figures::randomRankFigure(ranking, selector.title, figures::measuredText(lab, index++)));
+      return all;
+    };
+    drawings.save(draw, answer, run, job.part(0.95, 1, "Drawing"));
+    return answer;
+  }
+};
 
 }  // namespace
 
 Subcommand learnCommand() {
-  std::vector<std::string> selectors;
-  std::ranges::transform(allSelectors(), std::back_inserter(selectors), &SelectorInfo::name);
-  const FlagGroup learning{"Learning",
-                           {{"--selector", "NAME", fmt::format("{} (mcmi)", fmt::join(selectors, ", "))},
-                            {"--shared", "", "One structure for all patches, not one each"},
-                            {"--structures", "N", "Complementary structures for each patch, by sample-mi (1)"},
-                            {"--intervals", "", "Give the true information an interval, from resampling samples"},
-                            {"--among-random", "N", "Rank each structure among N random ones"}}};
-  return {"learn",
-          "Learn which neighbours tell the classes apart",
-          "textures --selector mmcmi --bits 10 --layout pyramid",
-          {dataFlags(), learning, spaceFlags(), loadingFlags(), figureFlags(WithReport::No)},
-          runLearn};
+  return {"learn", "Learn which neighbours tell the classes apart",
+          "textures --selector mmcmi --bits 10 --layout pyramid", declare<Learn>};
 }
 
 }  // namespace lbpw::cli

@@ -46,27 +46,33 @@ std::string methodText(const Method& method) {
   return text;
 }
 
-Answer runMethods(const ParsedArguments& given, const Job& /*job*/) {
-  Answer answer;
-  if (given.has("NAME")) {
-    const Method& method = findMethod(given.text("NAME"));
-    answer.json["methods"].push_back(methodJson(method));
-    answer.text = methodText(method);
+struct Methods : Command {
+  using Command::Command;
+
+  FlagGroup own{app, "Methods"};
+  Option<std::string> name{own, {"NAME", "", "The method whose parameters to list"}};
+
+  Answer execute(Run& /*run*/) const override {
+    Answer answer;
+    if (name) {
+      const Method& method = findMethod(*name);
+      answer.json["methods"].push_back(methodJson(method));
+      answer.text = methodText(method);
+      return answer;
+    }
+    for (const Method& method : allMethods()) {
+      answer.json["methods"].push_back(methodJson(method));
+      answer.text += fmt::format("{} ({})\n{}", method.name, sampleKindsText(method), wrapped(method.summary, 4));
+    }
+    answer.text += "\nParameters follow colons, as in mcmi:bits=12. lbpw methods NAME lists a method's own.\n";
     return answer;
   }
-  for (const Method& method : allMethods()) {
-    answer.json["methods"].push_back(methodJson(method));
-    answer.text += fmt::format("{} ({})\n{}", method.name, sampleKindsText(method), wrapped(method.summary, 4));
-  }
-  answer.text += "\nParameters follow colons, as in mcmi:bits=12. lbpw methods NAME lists a method's own.\n";
-  return answer;
-}
+};
 
 }  // namespace
 
 Subcommand methodsCommand() {
-  const FlagGroup flags{"Methods", {{"NAME", "", "The method whose parameters to list"}}};
-  return {"methods", "List the methods, or one method's parameters", "rbm-lbp", {flags}, runMethods};
+  return {"methods", "List the methods, or one method's parameters", "rbm-lbp", declare<Methods>};
 }
 
 }  // namespace lbpw::cli

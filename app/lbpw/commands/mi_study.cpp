@@ -1,12 +1,13 @@
 #include <fmt/format.h>
 
+#include "app/lbpw/flags/figure_flags.hpp"
 #include "app/lbpw/flags/space_flags.hpp"
 #include "app/lbpw/output/accuracy_answer.hpp"
-#include "app/lbpw/output/figure_output.hpp"
 #include "app/lbpw/output/neighbours_json.hpp"
 #include "app/lbpw/output/text.hpp"
 #include "core/codecs/names.hpp"
 #include "core/evaluation/preset.hpp"
+#include "ui/figures/export/catalogue.hpp"
 #include "ui/figures/plots/information_figures.hpp"
 
 namespace lbpw::cli {
@@ -42,42 +43,53 @@ Answer studyAnswer(const InformationStudy& study, MediaKind kind) {
   return answer;
 }
 
-Answer runStudy(const ParsedArguments& given, const Job& job) {
-  LoadOptions options{.preprocessing = preprocessingFrom(given), .pixelBudget = pixelBudgetFrom(given)};
-  const Survey data = survey(sourceFrom(given), job);
-  StudySettings settings{.space = spaceFrom(given, data.kind), .seed = seedFrom(given)};
-  options.keepColour = settings.space.neighbourhood.wide;
-  settings.bits = given.count("--bits").value_or(kUsualBits);
-  settings.trials = given.count("--trials").value_or(settings.trials);
-  if (const std::optional<int> patch = given.count("--patch")) settings.patch = *patch - 1;
-  const FigureOutput figures(given, WithReport::Yes, overwriteGuard(data));
+struct Study : Command {
+  using Command::Command;
 
-  const Corpus corpus = Corpus::load(data.source, options, job.part(0, 0.3, "Reading"));
-  std::optional<AccuracyStudy> tested;
-  if (given.has("--accuracy"))
-    tested = studyAccuracy(corpus, settings, defaultExperiment(data.kind, data.source).classifier, job.part(0.3, 0.7));
-  const InformationStudy study = studyInformation(corpus, settings, job.part(tested ? 0.7 : 0.3, 0.95, "Measuring"));
+  DataFlags data{app};
+  FlagGroup own{app, "Study"};
+  Option<int> trials{own, {"--trials", "N", "Random subsets of the candidates (100)"}, countIn};
+  Option<int> patch{own, {"--patch", "N", "Measure patch N of the layout, and not all patches together"}, countIn};
+  Flag accuracy{own, {"--accuracy", "", "Also compare each criterion with held-out accuracy"}};
+  SpaceFlags shape{app};
+  LoadingFlags loading{app};
+  ReportFlags drawings{app};
 
-  Answer answer = studyAnswer(study, data.kind);
-  if (tested) addAccuracyStudy(*tested, data.kind, answer);
-  reportProblems(study.skipped, corpus.dataset().warnings, answer);
-  figures.save(study, answer, job.part(0.95, 1, "Drawing"));
-  if (tested) figures.save({figures::accuracyStudyFigure(*tested)}, answer, job.quiet());
-  return answer;
-}
+  Answer execute(Run& run) const override {
+    const Job& job = run.job;
+    const Survey surveyed = survey(data.source(), TaskKind::Classify, run);
+    StudySettings settings{.space = shape.spaceFor(surveyed), .bits = shape.bitCount(), .seed = run.seed.value_or(1)};
+    trials.applyTo(settings.trials);
+    if (patch) settings.patch = *patch - 1;
+    drawings.plan(run);
+
+    const Corpus corpus =
+        Corpus::load(surveyed.source, {loading.over(), settings.space.neighbourhood.wide, loading.pixelBudget()},
+                     job.part(0, 0.3, "Reading"));
+    std::optional<AccuracyStudy> tested;
+    if (accuracy.given())
+      tested = studyAccuracy(corpus, settings, defaultExperiment(surveyed.kind, {}).classifier, job.part(0.3, 0.7));
+    const InformationStudy study = studyInformation(corpus, settings, job.part(tested ? 0.7 : 0.3, 0.95, "Measuring"));
+
+    Answer answer = studyAnswer(study, surveyed.kind);
+    if (tested) addAccuracyStudy(*tested, surveyed.kind, answer);
+    reportProblems(study.skipped, corpus.dataset().warnings, answer);
+    const auto draw = [&] {
+      std::vector<figures::Figure> all = figures::figuresOf(study);
+      if (tested) all.push_back(figures::accuracyStudyFigure(*tested));
+      return all;
+    };
+    drawings.save(draw, answer, run, job.part(0.95, 1, "Drawing"));
+    drawings.saveReport({.study = study}, answer, job.quiet());
+    return answer;
+  }
+};
 
 }  // namespace
 
 Subcommand studyCommand() {
-  const FlagGroup study{"Study",
-                        {{"--trials", "N", "Random subsets of the candidates (100)"},
-                         {"--patch", "N", "Measure patch N of the layout, and not all patches together"},
-                         {"--accuracy", "", "Also set each criterion against held-out accuracy"}}};
-  return {"mi-study",
-          "Compare MCMI's and MmCMI's approximations with the true information",
-          "textures --trials 200 --figures figures",
-          {dataFlags(), study, spaceFlags(), loadingFlags(), figureFlags(WithReport::Yes)},
-          runStudy};
+  return {"mi-study", "Compare MCMI's and MmCMI's approximations with the true information",
+          "textures --trials 200 --figures figures", declare<Study>};
 }
 
 }  // namespace lbpw::cli

@@ -1,125 +1,131 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include <algorithm>
-
-#include <array>
 #include "app/lbpw/commands/prediction_stream.hpp"
+#include "app/lbpw/flags/experiment_flags.hpp"
+#include "app/lbpw/flags/figure_flags.hpp"
 #include "app/lbpw/flags/model_flags.hpp"
 #include "app/lbpw/output/console.hpp"
-#include "app/lbpw/output/figure_output.hpp"
 #include "app/lbpw/output/text.hpp"
 #include "core/analysis/timeline.hpp"
 #include "core/codecs/names.hpp"
-#include "core/dataset/run_files.hpp"
-#include "core/store/prediction_file.hpp"
 #include "core/tasks/classify/model_report.hpp"
 #include "ui/figures/plots/model_figures.hpp"
 
 namespace lbpw::cli {
 namespace {
 
-PredictionStyle predictionStyleFrom(const ParsedArguments& given, const Model& model) {
-  PredictionStyle style{given.has("--details")};
-  if (!given.has("--tolerated-error")) return style;
-  const std::string text = given.text("--tolerated-error");
-  const bool percent = text.ends_with('%');
-  const double rate =
-      numberFrom<double>(text.substr(0, text.size() - int(percent)), "--tolerated-error") / (percent ? 100 : 1);
-  if (rate <= 0 || rate >= 0.5)
-    throw UsageError("--tolerated-error takes a share such as 0.02 or 2%, above 0 and below 50%.");
-  style.review = model.validation().reviewRule(rate);
-  printMessage(reviewSentence(model.validation(), rate));
-  return style;
-}
+struct Predict : Command {
+  using Command::Command;
 
-void finishPredictions(const ParsedArguments& given, const Model& model, const Predictions& found,
-                       const PredictionStyle& style, Answer& answer) {
-  reportProblems(found.skipped, found.warnings, answer);
-  if (found.predictions.empty()) {
-    throw Error(fmt::format("There are no {} that this model can classify in {}.", pluralOf(model.kind()),
-                            fmt::join(given.all("PATH"), ", ")));
-  }
-  reportDrift(model, found.predictions, answer);
-  if (!given.has("--output")) return;
-  savePredictions(model, found, given.text("--output"), style.review);
-  answer.text =
-      fmt::format("Wrote {} to {}\n", countOf(found.predictions.size(), "prediction"), given.text("--output"));
-}
+  FilesFlags files{
+      app, "Files, or folders to search; or - to read paths from standard input and answer each with a line of JSON"};
+  FlagGroup classifying{app, "Classifiers"};
+  Flag details{classifying,
+               {"--details", "", "Add the nearest training samples, and in JSON every class's probability"}};
+  Option<double> toleratedError{
+      classifying,
+      {"--tolerated-error", "RATE", "Mark answers for review, so that at most this share of the rest is wrong"},
+      rateIn};
+  FlagGroup pixels{app, "Segmenters and inspectors"};
+  PathOption maps{pixels, {"--maps", "DIR", "Write each file's label image, or its scores as a float TIFF, there"}};
+  Option<double> falseAlarms{pixels, kFalseAlarmsFlag, rateIn};
+  FlagGroup video{app, "Timeline of one video"};
+  Flag timeline{video,
+                {"--timeline", "", "Classify it window by window (a model of images always goes frame by frame)"}};
+  Option<int> window{video, {"--window", "FRAMES", "The length of a window (that of the training clips)"}, countIn};
+  Option<int> stride{video, {"--stride", "FRAMES", "The step between windows (half a window, or 1)"}, countIn};
+  FigureFlags drawings{app};
 
-Answer predictTimeline(const ParsedArguments& given, const Model& model, const Dataset& files,
-                       const PredictionStyle& style, const Job& job) {
-  const FigureOutput output(given, WithReport::No, [&](const std::filesystem::path& file) {
-    requireDistinct(file, given.text("MODEL"));
-    refuseToOverwriteInput(file, {}, files);
-  });
-  const Timeline timeline =
-      timelineOf(model, files.samples.front().source(), {given.count("--window"), given.count("--stride")},
-                 job.part(0, 0.95, "Classifying frames"));
-  Answer answer = predictionsAnswer(model, timeline.found.predictions, style);
-  TextTable table({"From frame", "To frame", "Label", "Confidence"});
-  for (const auto& [frames, label, confidence] : timeline.segments()) {
-    table.add({std::to_string(frames.first), std::to_string(frames.first + frames.count - 1), timeline.classes[label],
-               percentText(confidence)});
-    answer.json["segments"].push_back({{"frame", frames.first},
-                                       {"frames", frames.count},
-                                       {"label", timeline.classes[label]},
-                                       {"confidence", confidence}});
-  }
-  answer.text = table.text();
-  finishPredictions(given, model, timeline.found, style, answer);
-  output.save(std::vector{figures::timelineFigure(timeline)}, answer, job.part(0.95, 1, "Drawing"));
-  return answer;
-}
-
-Answer runPredict(const ParsedArguments& given, const Job& job) {
-  const Model model = modelFrom(given);
-  const PredictionStyle style = predictionStyleFrom(given, model);
-  const auto isGiven = [&](const char* flag) { return given.has(flag); };
-  const bool timelineAsked =
-      std::ranges::any_of(std::array{"--timeline", "--window", "--stride", "--figures"}, isGiven);
-  if (std::ranges::count(given.all("PATH"), "-") > 0) {
-    if (given.all("PATH").size() > 1 || given.has("--output") || timelineAsked)
-      throw UsageError(
-          "With - the paths come from standard input and the answers go to standard output, one line each. It takes no "
-          "other path, no --output and no timeline.");
-    answerStandardInput(model, style, job);
-    return {Json()};
+  AnyModel loadedModel(Run& run) const {
+    const AnyModel model = files.load(run);
+    const TaskKind task = taskKindOf(model);
+    if (task == TaskKind::Classify) refuseForTask(task, {{&maps}});
+    if (task != TaskKind::Classify)
+      refuseForTask(task, {classifying.flagsBut(), video.flagsBut(), drawings.flagsBut(), {&files.frames}});
+    if (task != TaskKind::Inspect) refuseForTask(task, {{&falseAlarms}});
+    return falseAlarms ? std::get<Inspector>(model).withFalseAlarmRate(*falseAlarms) : model;
   }
 
-  const Dataset files = filesFrom(given, model, job);
-  const auto isOneVideo = [&] { return files.samples.size() == 1 && hasSeveralFrames(files.samples.front().source()); };
-  if (timelineAsked && !isOneVideo()) {
-    throw Error(fmt::format("A timeline and its figure are of one video that can be read, which {} is not.",
-                            fmt::join(given.all("PATH"), ", ")));
+  PredictionStyle styleFor(const AnyModel& model) const {
+    if (!toleratedError) return {details.given()};
+    const Validation& validation = std::get<Model>(model).validation();
+    printMessage(reviewSentence(validation, *toleratedError));
+    return {details.given(), validation.reviewRule(*toleratedError)};
   }
-  const Predictions found = timelineAsked ? Predictions() : model.predict(files, job);
-  // Asked only of a file that was no use as an image, so that no image is decoded twice.
-  if (timelineAsked || (found.predictions.empty() && model.kind() == MediaKind::Image && isOneVideo()))
-    return predictTimeline(given, model, files, style, job);
-  Answer answer = predictionsAnswer(model, found.predictions, style);
-  finishPredictions(given, model, found, style, answer);
-  return answer;
-}
+
+  void finish(const AnyModel& model, const Predictions& found, const PredictionStyle& style, Answer& answer) const {
+    files.finish(model, found, style.review, answer);
+    if (const auto* classifier = std::get_if<Model>(&model)) reportDrift(*classifier, found.predictions, answer);
+    const std::size_t count = found.predictions.size();
+    if (files.output)
+      answer.text = fmt::format("Wrote {} to {}\n", countOf(count, "prediction"), files.output->native());
+    if (maps) answer.text += fmt::format("Wrote {} to {}\n", countOf(count, "map"), maps->native());
+  }
+
+  Answer followVideo(const Model& model, const Sample& clip, const PredictionStyle& style, Run& run) const {
+    const Timeline found =
+        timelineOf(model, clip.source(), {window, stride}, run.job.part(0, 0.95, "Classifying frames"));
+    Answer answer = predictionsAnswer(model, found.found.predictions, style);
+    TextTable table({"From frame", "To frame", "Label", "Confidence"});
+    for (const auto& [frames, label, confidence] : found.segments()) {
+      table.add({std::to_string(frames.first), std::to_string(frames.first + frames.count - 1), found.classes[label],
+                 percentText(confidence)});
+      answer.json["segments"].push_back({{"frame", frames.first},
+                                         {"frames", frames.count},
+                                         {"label", found.classes[label]},
+                                         {"confidence", confidence}});
+    }
+    answer.text = table.text();
+    drawings.save([&] { return std::vector{figures::timelineFigure(found)}; }, answer, run,
+                  run.job.part(0.95, 1, "Drawing"));
+    finish(model, found.found, style, answer);
+    return answer;
+  }
+
+  Answer execute(Run& run) const override {
+    const AnyModel model = loadedModel(run);
+    const PredictionStyle style = styleFor(model);
+    const bool timelineAsked = timeline.given() || window || stride || drawings.folder;
+    if (std::ranges::count(files.paths, "-") > 0) {
+      if (files.paths.size() > 1 || files.output || timelineAsked) {
+        throw UsageError(
+            "With - the paths come from standard input and the answers go to standard output, one line each. It takes "
+            "no "
+            "other path, no --output and no timeline.");
+      }
+      answerStandardInput(model, style, maps.get(), run);
+      return {Json()};
+    }
+
+    if (maps) run.files.writesInto(*maps);
+    if (drawings.folder) run.files.writesInto(*drawings.folder);
+    const Dataset inputs = files.list(model, run);
+    drawings.plan(run);
+    const auto isOneVideo = [&] {
+      return inputs.samples.size() == 1 && hasSeveralFrames(inputs.samples.front().source());
+    };
+    if (timelineAsked && !isOneVideo()) {
+      throw Error(fmt::format("A timeline and its figure are of one video that can be read, which {} is not.",
+                              fmt::join(files.paths, ", ")));
+    }
+    const auto mapFiles = maps ? planMaps(model, inputs, *maps, run.files) : std::vector<std::filesystem::path>();
+    const Predictions found = timelineAsked ? Predictions() : predictAll(model, inputs, run.job, mapFiles);
+    // Asked only of a file that was no use as an image, so that no image is decoded twice.
+    const auto* classifier = std::get_if<Model>(&model);
+    if (classifier &&
+        (timelineAsked || (found.predictions.empty() && classifier->kind() == MediaKind::Image && isOneVideo())))
+      return followVideo(*classifier, inputs.samples.front(), style, run);
+    Answer answer = predictionsAnswer(model, found.predictions, style);
+    finish(model, found, style, answer);
+    return answer;
+  }
+};
 
 }  // namespace
 
 Subcommand predictCommand() {
-  FlagGroup files = filesFlags();
-  files.flags[1].help += "; or - to read paths from standard input and answer each with a line of JSON";
-  const FlagGroup answers{
-      "Answers",
-      {{"--details", "", "Add the nearest training samples, and in JSON every class's probability"},
-       {"--tolerated-error", "RATE", "Mark answers for review, so that at most this share of the rest is wrong"}}};
-  const FlagGroup timeline{
-      "Timeline of one video",
-      {{"--timeline", "", "Classify it window by window (a model of images always goes frame by frame)"},
-       {"--window", "FRAMES", "The length of a window (that of the training clips)"},
-       {"--stride", "FRAMES", "The step between windows (half a window, or 1)"}}};
-  return {"predict",
-          "Classify new files with a model",
-          "textures.lbpm new-images -o labels.csv",
-          {files, answers, timeline, figureFlags(WithReport::No)},
-          runPredict};
+  return {"predict", "Apply a model to new files", "textures.lbpm new-images -o labels.csv", declare<Predict>};
 }
 
 }  // namespace lbpw::cli

@@ -62,22 +62,36 @@ std::string pathOnLine(const std::string& line) {
 
 }  // namespace
 
-void answerStandardInput(const Model& model, const PredictionStyle& style, const Job& job) {
-  if (!driftOf(model, {})) warn(kCannotTellFamiliarity);
+void answerStandardInput(const AnyModel& model, const PredictionStyle& style, const std::filesystem::path& maps,
+                         Run& run) {
+  const auto* classifier = std::get_if<Model>(&model);
+  if (classifier && !driftOf(*classifier, {})) warn(kCannotTellFamiliarity);
+  std::map<std::filesystem::path, std::string> sourceOfMap;
+  const auto predict = [&](const std::string& path) -> Predictions {
+    const Dataset file{.samples = {{path}}};
+    std::vector<std::filesystem::path> map;
+    try {
+      if (RunFiles files = run.files; !maps.empty()) map = planMaps(model, file, maps, files);
+    } catch (const Error& clash) {
+      return {.skipped = {{path, clash.what()}}};
+    }
+    if (!map.empty() && sourceOfMap.emplace(map.front(), path).first->second != path)
+      return {.skipped = {{path, "Its map would overwrite that of " + sourceOfMap[map.front()] + "."}}};
+    return predictAll(model, file, run.job.quiet(), map);
+  };
+
   std::vector<Prediction> recent;
   InputLines lines;
-  while (const std::optional<std::string> line = lines.next(job)) {
+  while (const std::optional<std::string> line = lines.next(run.job)) {
     const std::string path = pathOnLine(*line);
     if (path.empty()) continue;
-    Predictions found = model.predict(Dataset{.samples = {{path}}}, job.quiet());
-    Json entry{{"path", path}};
-    if (found.predictions.empty()) {
-      entry["error"] = found.skipped.front().reason;
-    } else {
+    const Predictions found = predict(path);
+    Json entry = found.predictions.empty() ? Json{{"path", path}, {"error", found.skipped.front().reason}}
+                                           : predictionJson(model, found.predictions.front(), style);
+    if (classifier && !found.predictions.empty()) {
       if (recent.size() == kRecentSamples) recent.erase(recent.begin());
-      entry = predictionJson(recent.emplace_back(std::move(found.predictions.front())), model.trainingData().classes,
-                             style);
-      const std::optional<Drift> drift = driftOf(model, recent);
+      recent.push_back(found.predictions.front());
+      const std::optional<Drift> drift = driftOf(*classifier, recent);
       entry["drift"] = drift ? Json(drift->changes) : Json();
     }
     if (!found.warnings.empty()) entry["warnings"] = found.warnings;

@@ -24,28 +24,34 @@ std::string presetText(const Preset& preset) {
                      wrapped("From " + preset.paper + ".", 2), commandFor(speltOut));
 }
 
-Answer runPresets(const ParsedArguments& given, const Job& /*job*/) {
-  Answer answer;
-  if (given.has("NAME")) {
-    const Preset& preset = findPreset(given.text("NAME"));
-    answer.json["presets"].push_back(presetJson(preset));
-    answer.text = presetText(preset);
+struct Presets : Command {
+  using Command::Command;
+
+  FlagGroup own{app, "Presets"};
+  Option<std::string> name{own, {"NAME", "", "The preset whose settings to show"}};
+
+  Answer execute(Run& /*run*/) const override {
+    Answer answer;
+    if (name) {
+      const Preset& preset = findPreset(*name);
+      answer.json["presets"].push_back(presetJson(preset));
+      answer.text = presetText(preset);
+      return answer;
+    }
+    TextTable table({"Preset", "For", "Made for"});
+    for (const Preset& preset : allPresets()) {
+      answer.json["presets"].push_back(presetJson(preset));
+      table.add({preset.name, pluralOf(preset.kind), preset.title});
+    }
+    answer.text = table.text() + "\nlbpw presets NAME gives a preset's settings.\n";
     return answer;
   }
-  TextTable table({"Preset", "For", "Made for"});
-  for (const Preset& preset : allPresets()) {
-    answer.json["presets"].push_back(presetJson(preset));
-    table.add({preset.name, pluralOf(preset.kind), preset.title});
-  }
-  answer.text = table.text() + "\nlbpw presets NAME gives a preset's settings.\n";
-  return answer;
-}
+};
 
 }  // namespace
 
 Subcommand presetsCommand() {
-  const FlagGroup flags{"Presets", {{"NAME", "", "The preset whose settings to show"}}};
-  return {"presets", "List the papers' presets, or one preset's settings", "land-use", {flags}, runPresets};
+  return {"presets", "List the papers' presets, or one preset's settings", "land-use", declare<Presets>};
 }
 
 }  // namespace lbpw::cli

@@ -1,48 +1,58 @@
 #include <fmt/format.h>
 
 #include "app/lbpw/flags/data_flags.hpp"
-#include "app/lbpw/output/output_paths.hpp"
 #include "core/dataset/synthetic.hpp"
+#include "core/tasks/pixel_samples.hpp"
 
 namespace lbpw::cli {
 namespace {
 
-SyntheticSpec syntheticSpecFrom(const ParsedArguments& given) {
-  SyntheticSpec spec = builtInSample(given.has("--video") ? MediaKind::Clip : MediaKind::Image);
-  spec.classes = given.count("--classes").value_or(spec.classes);
-  spec.perClass = given.count("--per-class").value_or(spec.perClass);
-  if (given.has("--seed")) spec.seed = seedFrom(given);
-  if (!given.has("--size")) return spec;
-  const std::vector<std::string> sides = splitAt(given.text("--size"), 'x');
-  if (sides.size() != 2 && sides.size() != 3)
-    throw UsageError("--size is WxH, or WxHxFRAMES for clips, as in 50x50x50.");
-  spec.shape = {numberFrom<int>(sides[0], "--size"), numberFrom<int>(sides[1], "--size"),
-                sides.size() == 3 ? numberFrom<int>(sides[2], "--size") : spec.shape.frames};
-  return spec;
+std::vector<int> sidesIn(const std::string& text) {
+  std::vector<int> sides;
+  std::ranges::transform(splitAt(text, 'x'), std::back_inserter(sides), valueIn<int>);
+  if (sides.size() != 2 && sides.size() != 3) throw UsageError("is WxH, or WxHxFRAMES for clips, as in 50x50x50.");
+  return sides;
 }
 
-Answer runSample(const ParsedArguments& given, const Job& job) {
-  const std::string folder = given.text("DIR");
-  const SyntheticSpec spec = syntheticSpecFrom(given);
-  requireWritableFolder(folder);
-  writeSyntheticDataset(spec, folder, job.part(0, 1, "Generating"));
+struct WriteSample : Command {
+  using Command::Command;
 
-  const std::string kind = pluralOf(spec.shape.frames > 1 ? MediaKind::Clip : MediaKind::Image);
-  const std::int64_t samples = std::int64_t(spec.classes) * spec.perClass;
-  return {{{"path", folder}, {"kind", kind}, {"classes", spec.classes}, {"samples", samples}},
-          fmt::format("Wrote {} synthetic {} in {} classes to {}\n", samples, kind, spec.classes, folder)};
-}
+  FlagGroup own{app, "Sample (without these: the workbench's built-in one)"};
+  PathOption target{own, {"DIR", "", "A new or empty folder", true}};
+  Option<TaskKind> task{own, {"--task", "TASK", "The built-in sample to classify, segment or inspect"}, taskIn};
+  Flag video{own, {"--video", "", "Clips instead of images"}};
+  Option<int> classes{own, {"--classes", "N", "How many classes"}, countIn};
+  Option<int> perClass{own, {"--per-class", "N", "Samples in each"}, countIn};
+  Option<std::vector<int>> size{
+      own, {"--size", "WxH[xFRAMES]", "Of each sample; more than one frame makes clips"}, sidesIn};
+
+  Answer execute(Run& run) const override {
+    const std::string folder = target.get();
+    const Job job = run.job.part(0, 1, "Generating");
+    run.files.writesInto(folder);
+    if (task.get() != TaskKind::Classify) {
+      refuseForTask(task.get(), {own.flagsBut({&target, &task})});
+      writePixelSample(task.get(), folder, run.seed.value_or(1), job);
+      return {{{"path", folder}, {"task", nameOf(task.get())}},
+              fmt::format("Wrote synthetic images to {} to {}\n", nameOf(task.get()), folder)};
+    }
+    SyntheticSpec spec = builtInSample(video.given() ? MediaKind::Clip : MediaKind::Image);
+    classes.applyTo(spec.classes);
+    perClass.applyTo(spec.perClass);
+    spec.seed = run.seed.value_or(spec.seed);
+    if (size) spec.shape = {size->at(0), size->at(1), size->size() == 3 ? size->at(2) : spec.shape.frames};
+    writeSyntheticDataset(spec, folder, job);
+    const std::string kind = pluralOf(spec.shape.frames > 1 ? MediaKind::Clip : MediaKind::Image);
+    const std::int64_t samples = std::int64_t(spec.classes) * spec.perClass;
+    return {{{"path", folder}, {"kind", kind}, {"classes", spec.classes}, {"samples", samples}},
+            fmt::format("Wrote {} synthetic {} in {} classes to {}\n", samples, kind, spec.classes, folder)};
+  }
+};
 
 }  // namespace
 
 Subcommand sampleCommand() {
-  const FlagGroup flags{"Size (without these: the workbench's built-in sample)",
-                        {{.name = "DIR", .help = "A new or empty folder", .required = true},
-                         {"--video", "", "Clips instead of images"},
-                         {"--classes", "N", "How many classes"},
-                         {"--per-class", "N", "Samples in each"},
-                         {"--size", "WxH[xFRAMES]", "Of each sample; more than one frame makes clips"}}};
-  return {"sample", "Write a synthetic dataset to try things on", "textures", {flags}, runSample};
+  return {"sample", "Write a synthetic dataset to try things on", "textures", declare<WriteSample>};
 }
 
 }  // namespace lbpw::cli

@@ -1,11 +1,9 @@
 #pragma once
 
-#include <cstdint>
-#include <functional>
 #include <nlohmann/json.hpp>
 
 #include "app/lbpw/flags/flags.hpp"
-#include "core/base/job.hpp"
+#include "core/dataset/run_files.hpp"
 
 namespace lbpw::cli {
 
@@ -17,17 +15,38 @@ struct Answer {
   std::string text;
 };
 
-/// A subcommand's one declaration.
+template <class Value>
+Json valueOrNull(const std::optional<Value>& value) {
+  return value ? Json(*value) : Json();
+}
+
+/// What every subcommand is given, besides its own flags.
+struct Run {
+  Job job;
+  std::optional<std::uint64_t> seed;
+  Overwrite overwrite = Overwrite::No;
+  RunFiles files{overwrite};
+};
+
+/// A subcommand. Its flags are its members, which declare themselves to `app`.
+struct Command {
+  explicit Command(CLI::App& parser) : app(parser) {}
+  virtual ~Command() = default;
+  virtual Answer execute(Run& run) const = 0;
+
+  CLI::App& app;
+};
+
 struct Subcommand {
   std::string name;
   std::string summary;
   std::string example;
-  std::vector<FlagGroup> flags;  ///< Besides `--json`, `--seed` and `--threads`, which all take.
-  std::function<Answer(const ParsedArguments&, const Job&)> run;
+  std::unique_ptr<Command> (*declare)(CLI::App&);
 };
 
-inline std::uint64_t seedFrom(const ParsedArguments& given) {
-  return numberFrom<std::uint64_t>(given.text("--seed", "1"), "--seed");
+template <class Flags>
+std::unique_ptr<Command> declare(CLI::App& app) {
+  return std::make_unique<Flags>(app);
 }
 
 Subcommand infoCommand();

@@ -1,15 +1,14 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "app/lbpw/flags/experiment_flags.hpp"
-#include "app/lbpw/flags/model_flags.hpp"
-#include "app/lbpw/output/figure_output.hpp"
+#include "app/lbpw/flags/figure_flags.hpp"
 #include "app/lbpw/output/learned_text.hpp"
-#include "app/lbpw/output/output_paths.hpp"
 #include "app/lbpw/output/prediction_output.hpp"
 #include "app/lbpw/output/text.hpp"
+#include "core/codecs/names.hpp"
 #include "core/evaluation/runner.hpp"
 #include "core/features/learned_summary_json.hpp"
-#include "core/features/method.hpp"
 #include "core/store/model_file.hpp"
 #include "core/tasks/classify/model_report.hpp"
 #include "ui/figures/plots/model_figures.hpp"
@@ -23,63 +22,84 @@ std::string learnedText(const LearnedSummary& learned) {
   return "\n" + gridText(learned.grid->space.neighbourhood, learned.grid->structures.front());
 }
 
-Model trainedModel(const ParsedArguments& given, const Survey& data, const Job& job) {
-  const Job reading = job.part(0, 0.3, "Reading");
-  const Job training = job.part(0.3, 0.98, "Training");
-  if (!given.has("--add-to")) {
-    const Experiment experiment = oneMethodFrom(given, data);
-    return Model::train(experiment, corpusFor(experiment, reading, nullptr, pixelBudgetFrom(given)), training);
-  }
-  for (const FlagGroup& group : {methodFlags(""), classifierFlags(), loadingFlags()}) {
-    for (const Flag& flag : group.flags) {
-      if (given.has(flag.name) && flag.name != "--pixel-budget")
-        throw UsageError(fmt::format("With --add-to the model's own settings hold, so leave out {}.", flag.name));
-    }
-  }
-  const Model earlier = loadModel(given.text("--add-to"));
-  return earlier.withSamples(corpusToAdd(earlier.experiment(), data.source, reading, nullptr, pixelBudgetFrom(given)),
-                             training);
-}
-
-Answer runTrain(const ParsedArguments& given, const Job& job) {
-  const std::filesystem::path file = given.text("--output");
-  requireWritableFile(file);
-  const Survey data = survey(sourceFrom(given), job);
-  overwriteGuard(data)(file);
-  const FigureOutput drawings(given, WithReport::No, overwriteGuard(data));
-  const Model model = trainedModel(given, data, job);
-  job.throwIfCancelled();
-  saveModel(model, file);
-
+Answer trainedAnswer(const Model& model, const Survey& data) {
   const Dataset& trained = model.trainingData();
+  const MethodSpec& method = model.experiment().methods.front();
   const Answer validation = validationAnswer(model);
-  Answer answer{{{"model", file.native()},
-                 {"method", model.experiment().methods.front().text()},
+  Answer answer{{{"method", method.text()},
                  {"classes", trained.classes},
                  {"samples", model.sampleCount()},
                  {"kept_samples", trained.samples.size()},
                  {"dimension", model.dimension()},
                  {"validation", validation.json}},
-                fmt::format("Trained {} on {}{}.\n{}\n{}\nWrote the model {}\n",
-                            titleOf({model.experiment().methods.front().name}), trainingSizeText(model),
+                fmt::format("Trained {} on {}{}.\n{}\n{}", titleOf({method.name}), trainingSizeText(model),
                             data.dataset.bringsSplit() ? ", the training side of the dataset's own split" : "",
-                            learnedText(model.learned()), validation.text, file.native())};
+                            learnedText(model.learned()), validation.text)};
   answer.json.update(Json(model.learned()));
-  reportProblems(trained.skipped, trained.warnings, answer);
-  drawings.save(figures::validationFigures(model), answer, job.part(0.98, 1, "Drawing"));
   return answer;
 }
+
+Answer trainedAnswer(const Segmenter& model, const Survey& /*data*/) {
+  return {model.summary(), fmt::format("Trained a segmenter on {} for the classes {}.\nHeld-out labels chose: {}.\n",
+                                       countOf(model.hashes().size(), "image"), fmt::join(model.legend().names(), ", "),
+                                       model.plan().text())};
+}
+
+Answer trainedAnswer(const Inspector& model, const Survey& /*data*/) {
+  return {model.summary(),
+          fmt::format(
+              "Trained an inspector on {}.\nA score above {} is defective, as at most {} of good images should be.\n",
+              countOf(model.hashes().size(), "image"), fixedText(model.threshold(), 2),
+              percentText(model.falseAlarmRate()))};
+}
+
+struct Train : Command {
+  using Command::Command;
+
+  TaskDataFlags data{app};
+  FlagGroup own{app, "Output"};
+  PathOption output{own, {"-o,--output", "MODEL", "The model file to write", true}};
+  PathOption addTo{
+      own, {"--add-to", "MODEL", "Add DATA to this classifier, whose own files are not needed; it may be the output"}};
+  ExperimentFlags settings{app, "The method (auto, or the preset's first)"};
+  FigureFlags drawings{app};
+
+  Answer execute(Run& run) const override {
+    const Survey surveyed = survey(data.source(), data.taskKind(), run);
+    if (surveyed.dataset.task != TaskKind::Classify)
+      refuseForTask(surveyed.dataset.task, {{&addTo}, drawings.flagsBut()});
+    if (addTo) refuseAny(settings.settings(), "cannot go with --add-to, where the model's own settings hold.");
+    const std::optional<Model> earlier = addTo ? std::optional(loadModel(*addTo)) : std::nullopt;
+    const Experiment experiment = earlier ? earlier->experiment() : settings.oneMethodOn(surveyed, run);
+    if (earlier) protectTrainingFiles(*earlier, run.files);
+    drawings.plan(run);
+    run.files.writes(output.get(), OutputKind::Model);
+
+    const Job reading = run.job.part(0, 0.2, "Reading");
+    const Job training = run.job.part(0.2, 0.98, "Training");
+    const std::size_t budget = settings.loading.pixelBudget();
+    const Corpus corpus = earlier ? corpusToAdd(experiment, surveyed.source, reading, nullptr, budget)
+                                  : corpusToTrain(experiment, reading, budget);
+    const AnyModel model = earlier ? earlier->withSamples(corpus, training) : trainModel(experiment, corpus, training);
+    run.job.throwIfCancelled();
+    makeFolder(absolute(output.get()).parent_path());
+    saveModel(model, output.get(), run.overwrite);
+
+    Answer answer = std::visit([&](const auto& one) { return trainedAnswer(one, surveyed); }, model);
+    answer.json.update({{"model", output.get().native()}, {"task", nameOf(taskKindOf(model))}});
+    answer.text += fmt::format("\nWrote the model {}\n", output.get().native());
+    const InputReport problems = trainingProblems(model, corpus);
+    reportProblems(problems.skipped, problems.warnings, answer);
+    drawings.save([&] { return figures::validationFigures(std::get<Model>(model)); }, answer, run,
+                  run.job.part(0.98, 1, "Drawing"));
+    return answer;
+  }
+};
 
 }  // namespace
 
 Subcommand trainCommand() {
-  const FlagGroup output{
-      "Output",
-      {{.name = "-o,--output", .value = "MODEL", .help = "The model file to write", .required = true},
-       {"--add-to", "MODEL", "Add DATA to this model, whose own files are not needed; it may be the output"}}};
-  std::vector<FlagGroup> flags = oneMethodFlags(output);
-  flags.push_back(figureFlags(WithReport::No));
-  return {"train", "Train a model and keep it in a file", "textures -o textures.lbpm", flags, runTrain};
+  return {"train", "Train a model and keep it in a file", "textures -o textures.lbpm", declare<Train>};
 }
 
 }  // namespace lbpw::cli

@@ -5,23 +5,6 @@
 
 namespace lbpw::cli {
 
-/// DATA, and how to read its labels.
-FlagGroup dataFlags();
-DataSource sourceFrom(const ParsedArguments& given);
-
-/// Where black and white lie in deep pixels. It is part of `loadingFlags`, and overrides what a model has stored.
-Flag pixelRangeFlag();
-std::optional<PixelRange> pixelRangeFrom(const ParsedArguments& given);
-
-Flag bandsFlag();
-std::vector<int> bandsFrom(const ParsedArguments& given);
-
-/// Bands, the pixel range, resizing, Tan–Triggs and the memory for pixels.
-FlagGroup loadingFlags();
-/// The flags override `preprocessing`.
-Preprocessing preprocessingFrom(const ParsedArguments& given, Preprocessing preprocessing = {});
-std::size_t pixelBudgetFrom(const ParsedArguments& given);
-
 /// What is known of a dataset before the long work starts.
 struct Survey {
   DataSource source;
@@ -30,10 +13,75 @@ struct Survey {
   std::filesystem::path example;      ///< One of them.
 };
 
-/// Throws if no sample can be read.
-Survey survey(const DataSource& source, const Job& job);
-/// Throws for a path that would replace one of the files of `data`, which must outlive it.
-std::function<void(const std::filesystem::path&)> overwriteGuard(const Survey& data);
+/// Names the dataset's files as inputs of the run. Throws if no sample can be read.
+Survey survey(const DataSource& source, TaskKind task, Run& run);
+
+std::pair<std::string, std::string> correctionIn(const std::string& text);
+TaskKind taskIn(const std::string& text);
+PixelRange pixelRangeIn(const std::string& text);
+std::vector<int> bandsIn(const std::string& text);
+Preprocessing resizingIn(const std::string& text);
+std::size_t sizeIn(const std::string& text);
+
+/// DATA, and how to read its labels.
+struct DataFlags : FlagGroup {
+  explicit DataFlags(CLI::App& app) : FlagGroup(app, "Data") {}
+
+  PathOption path{*this, {"DATA", "", "A dataset's folder, or a CSV manifest", true}};
+  Option<std::string> labelPattern{
+      *this, {"--label-pattern", "REGEX", "Take the label from the first group matched in each file name"}};
+  PathOption labelMap{*this, {"--label-map", "FILE.csv", "Merge or rename classes: rows of old name, new name"}};
+  Option<std::string> groupPattern{
+      *this, {"--group-pattern", "REGEX", "Take the group from each file name: samples of one group are never split"}};
+  Repeated<std::string> exclude{*this,
+                                {"--exclude", "REGEX", "Leave out the files whose name or path within DATA matches"}};
+  Repeated<std::pair<std::string, std::string>> corrections{
+      *this,
+      {"--correct", "FILE=LABEL", "Give one sample, by its path within DATA, another label, or none to leave it out"},
+      correctionIn};
+  Flag masks{*this, {"--masks", "", "Limit each sample to the mask that lies beside it"}};
+  Flag frames{*this, {"--frames", "", "A folder inside a class folder is one clip, not a group of images"}};
+
+  DataSource source() const;
+};
+
+/// For the subcommands that serve every task.
+struct TaskDataFlags : DataFlags {
+  using DataFlags::DataFlags;
+
+  Option<TaskKind> task{
+      *this, {"--task", "TASK", "classify, segment or inspect (as the dataset's layout says)"}, taskIn};
+  Flag mapsAsLabels{*this, {"--maps-as-labels", "", "Take the maps that a model wrote for labels too"}};
+
+  DataSource source() const;
+  /// Also refuses the flags above that do not apply to it.
+  TaskKind taskKind() const;
+};
+
+/// Throws if one of `flags` was given.
+void refuseForTask(TaskKind task, const std::vector<FlagList>& flags);
+
+inline const FlagText kBandsFlag{"--bands", "LIST", "The bands to use, counted from 1, as in 4,3,2 or 1-6 (all)"};
+inline const FlagText kPixelRangeFlag{
+    "--pixel-range", "BLACK,WHITE", "The values of black and white in deep files, as 0,4095 (from the training data)"};
+
+struct LoadingFlags : FlagGroup {
+  explicit LoadingFlags(CLI::App& app) : FlagGroup(app, "Preprocessing") {}
+
+  Option<std::vector<int>> bands{*this, kBandsFlag, bandsIn};
+  Option<PixelRange> range{*this, kPixelRangeFlag, pixelRangeIn};
+  Option<Preprocessing> resize{
+      *this, {"--resize", "N|WxH|none", "Resize to a shortest side, or to a fixed size"}, resizingIn};
+  Flag tanTriggs{*this, {"--tan-triggs", "", "Normalise the illumination"}};
+  Flag noTanTriggs{*this, {"--no-tan-triggs", "", "Do not, whatever the preset says"}};
+  Option<std::size_t> budget{
+      *this,
+      {"--pixel-budget", "SIZE", "Memory for decoded pixels, as 500M or 4G (2G); the rest is decoded again"},
+      sizeIn};
+
+  Preprocessing over(Preprocessing preprocessing = {}) const;
+  std::size_t pixelBudget() const { return budget.value_or(kDefaultPixelBudget); }
+};
 
 /// "images" or "clips".
 std::string pluralOf(MediaKind kind);

@@ -1,14 +1,18 @@
 #pragma once
 
 #include <cmath>
-#include <map>
+#include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+
+namespace CLI {
+class App;
+}
 
 namespace lbpw::cli {
 
@@ -18,50 +22,106 @@ class UsageError : public Error {
   using Error::Error;
 };
 
-struct Flag {
+/// Reads all of `text` as a decimal number, in any locale. Like all that reads a flag's value, it throws the end of a
+/// sentence that starts with the flag's name.
+template <class Value>
+Value valueIn(const std::string& text) {
+  if constexpr (std::is_arithmetic_v<Value>) {
+    const std::optional<Value> number = numberIn<Value>(text);
+    if (number && std::isfinite(double(*number))) return *number;
+    throw UsageError((std::is_integral_v<Value> ? "takes a whole number, not \"" : "takes a number, not \"") + text +
+                     "\".");
+  } else {
+    return text;
+  }
+}
+
+template <class Value>
+using Reader = std::function<Value(const std::string&)>;
+
+int countIn(const std::string& text);
+double positiveIn(const std::string& text);
+/// "0.05" or "5%", above 0 and at most a half.
+double rateIn(const std::string& text);
+
+/// Reads `word` as no value.
+template <class Value>
+Reader<std::optional<Value>> orWord(Value (*read)(const std::string&), const char* word) {
+  return [=](const std::string& text) { return text == word ? std::nullopt : std::optional(read(text)); };
+}
+
+struct FlagText {
   std::string name;   ///< "--bits", "-o,--output", or a word in capitals for a positional argument.
   std::string value;  ///< What the help calls its value; empty for a switch or a positional argument.
   std::string help;
-  bool repeats = false;
   bool required = false;
 };
 
-/// Flags under one heading of the help.
-struct FlagGroup {
-  std::string title;
-  std::vector<Flag> flags;
-};
+class FlagGroup;
 
-/// Reads all of `text` as a decimal number, in any locale.
-template <class Number>
-Number numberFrom(std::string_view text, const std::string& flag) {
-  const std::optional<Number> number = numberIn<Number>(text);
-  if (!number || !std::isfinite(double(*number))) {
-    const std::string kind = std::is_integral_v<Number> ? "a whole number" : "a number";
-    throw UsageError(flag + " takes " + kind + ", not \"" + std::string(text) + "\".");
-  }
-  return *number;
-}
-
-/// What the user typed, by each flag's long name. Asking for a flag that the subcommand did not declare is a bug.
-class ParsedArguments {
+/// A field that the parser fills in, and so can be neither copied nor moved. By itself it is a switch.
+class Flag {
  public:
-  explicit ParsedArguments(std::map<std::string, std::vector<std::string>> values) : values_(std::move(values)) {}
+  Flag(FlagGroup& group, const FlagText& text, const Reader<void>& take = {}, bool repeats = false);
+  Flag(const Flag&) = delete;
+  Flag& operator=(const Flag&) = delete;
 
-  const std::vector<std::string>& all(const std::string& name) const { return values_.at(name); }
-  bool has(const std::string& name) const { return !all(name).empty(); }
-  std::string text(const std::string& name, const std::string& fallback = {}) const {
-    return has(name) ? all(name).back() : fallback;
-  }
-  std::optional<int> count(const std::string& name, int least = 1) const;
-  std::optional<double> positive(const std::string& name) const;
-  /// True for `--name`, false for `--no-name`.
-  std::optional<bool> onOrOff(const std::string& name) const;
-
-  void refuseTogether(const std::string& name, const std::vector<std::string>& others) const;
+  const std::string& name() const { return name_; }
+  bool given() const { return given_; }
 
  private:
-  std::map<std::string, std::vector<std::string>> values_;
+  std::string name_;
+  bool given_ = false;
 };
+
+template <class Value>
+class Option : public Flag, public std::optional<Value> {
+ public:
+  Option(FlagGroup& group, const FlagText& text, const Reader<Value>& read = valueIn<Value>)
+      : Flag(group, text, [this, read](const std::string& typed) { this->emplace(read(typed)); }) {}
+
+  /// Overrides `setting` if the flag was given.
+  template <class Setting>
+  void applyTo(Setting& setting) const {
+    if (this->has_value()) setting = **this;
+  }
+  /// Of a required flag, or else the type's default.
+  Value get() const { return this->value_or(Value()); }
+};
+
+using PathOption = Option<std::filesystem::path>;
+
+template <class Value>
+class Repeated : public Flag, public std::vector<Value> {
+ public:
+  Repeated(FlagGroup& group, const FlagText& text, const Reader<Value>& read = valueIn<Value>)
+      : Flag(
+            group, text, [this, read](const std::string& typed) { this->push_back(read(typed)); }, true) {}
+};
+
+using FlagList = std::vector<const Flag*>;
+
+/// Flags under one heading of the help.
+class FlagGroup {
+ public:
+  FlagGroup(CLI::App& app, std::string title) : app_(app), title_(std::move(title)) {}
+  FlagGroup(const FlagGroup&) = delete;
+  FlagGroup& operator=(const FlagGroup&) = delete;
+
+  FlagList flagsBut(const FlagList& exceptions = {}) const;
+
+ private:
+  friend class Flag;
+
+  CLI::App& app_;
+  std::string title_;
+  FlagList flags_;
+};
+
+/// A setting that would be ignored is refused. `why` follows the name of the first of `flags` that was given.
+void refuseAny(const std::vector<FlagList>& flags, const std::string& why);
+void refuseTogether(const Flag& flag, const std::vector<FlagList>& others);
+/// Overrides `setting` if one of a pair such as `--search` and `--no-search` was given.
+void applyEither(const Flag& on, const Flag& off, bool& setting);
 
 }  // namespace lbpw::cli

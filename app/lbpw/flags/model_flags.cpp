@@ -1,57 +1,36 @@
 #include "app/lbpw/flags/model_flags.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include "app/lbpw/flags/experiment_flags.hpp"
-#include "core/dataset/run_files.hpp"
-#include "core/evaluation/check.hpp"
-#include "core/store/model_file.hpp"
+#include "core/base/atomic_file.hpp"
+#include "core/store/prediction_file.hpp"
 
 namespace lbpw::cli {
 
-Model modelFrom(const ParsedArguments& given) {
-  const std::optional<PixelRange> range = pixelRangeFrom(given);
-  const Model model = loadModel(given.text("MODEL"));
-  return range ? model.withPixelRange(*range) : model;
+AnyModel ModelFlags::load(Run& run, std::optional<TaskKind> wanted) const {
+  const AnyModel model = readModelFile(file.get(), wanted).model;
+  protectTrainingFiles(model, run.files.reads(file.get()));
+  return range ? withPixelRange(model, *range) : model;
 }
 
-Experiment oneMethodFrom(const ParsedArguments& given, const Survey& data) {
-  Experiment experiment = experimentFrom(given, data);
-  if (given.has("--method") && experiment.methods.size() > 1) {
-    throw UsageError("A model has one method. To compare several, use lbpw evaluate.");
-  }
-  if (!given.has("--method") && !given.has("--preset")) experiment.methods = {automaticMethod()};
-  experiment.methods.resize(1);
-  experiment.protocol = {};  // A preset's halves would train on half of each sample.
-  checkMethods(given, experiment, data.kind);
-  return experiment;
-}
-
-std::vector<FlagGroup> oneMethodFlags(const FlagGroup& output) {
-  return {dataFlags(), output, methodFlags("The method (auto, or the preset's first)"), classifierFlags(),
-          loadingFlags()};
-}
-
-Dataset filesFrom(const ParsedArguments& given, const Model& model, const Job& job) {
-  const std::vector<std::string>& paths = given.all("PATH");
-  Dataset files = listFiles({paths.begin(), paths.end()},
-                            given.onOrOff("--frames").value_or(model.experiment().data.frames), job.quiet());
-  if (given.has("--output")) {
-    requireWritableFile(given.text("--output"));
-    requireDistinct(given.text("--output"), given.text("MODEL"));
-    refuseToOverwriteInput(given.text("--output"), model.experiment().data, files);
-  }
+Dataset FilesFlags::list(const AnyModel& model, Run& run) const {
+  bool asClips = experimentOf(model).data.frames;
+  applyEither(frames, noFrames, asClips);
+  Dataset files = listFiles({paths.begin(), paths.end()}, asClips, run.job.quiet());
+  run.files.reads(files);
+  if (output) run.files.writes(*output);
   return files;
 }
 
-FlagGroup filesFlags() {
-  return {"Model and files",
-          {modelArgument(),
-           {.name = "PATH", .help = "Files, or folders to search", .repeats = true, .required = true},
-           {"-o,--output", "FILE.csv", "Write the list there"},
-           {"--frames", "", "A folder of images is one clip (as at training)"},
-           {"--no-frames", "", "It is not, although it was at training"},
-           pixelRangeFlag()}};
+void FilesFlags::finish(const AnyModel& model, const Predictions& found, const std::optional<ReviewRule>& review,
+                        Answer& answer) const {
+  reportProblems(found.skipped, found.warnings, answer);
+  if (found.predictions.empty()) {
+    throw Error(fmt::format("There are no {} that this model can {} in {}.", pluralOf(inputOf(model).kind),
+                            nameOf(taskKindOf(model)), fmt::join(paths, ", ")));
+  }
+  if (output) writeAtomically(*output, predictionsCsv(model, found, review));
 }
 
 }  // namespace lbpw::cli

@@ -1,31 +1,36 @@
 #pragma once
 
 #include "app/lbpw/flags/data_flags.hpp"
-#include "app/lbpw/output/output_paths.hpp"
-#include "core/tasks/classify/model.hpp"
+#include "core/store/model_file.hpp"
 
 namespace lbpw::cli {
 
-inline Flag modelArgument() { return {.name = "MODEL", .help = "A file written by lbpw train", .required = true}; }
+/// MODEL, and the scale on which it reads new files.
+struct ModelFlags : FlagGroup {
+  explicit ModelFlags(CLI::App& app) : FlagGroup(app, "Model and files") {}
 
-/// MODEL, on the scale that `pixelRangeFlag` gives, if any.
-Model modelFrom(const ParsedArguments& given);
+  PathOption file{*this, {"MODEL", "", "A file written by lbpw train", true}};
+  Option<PixelRange> range{*this, kPixelRangeFlag, pixelRangeIn};
+
+  /// The model, and the files that it was trained from, become inputs of the run.
+  AnyModel load(Run& run, std::optional<TaskKind> wanted = {}) const;
+  Model classifier(Run& run) const { return std::get<Model>(load(run, TaskKind::Classify)); }
+};
 
 /// For the subcommands that take MODEL and PATH…, and write a list.
-FlagGroup filesFlags();
-/// Throws if the list would replace one of them.
-Dataset filesFrom(const ParsedArguments& given, const Model& model, const Job& job);
+struct FilesFlags : ModelFlags {
+  FilesFlags(CLI::App& app, const std::string& help) : ModelFlags(app), paths(*this, {"PATH", "", help, true}) {}
 
-/// For the subcommands that train one method on DATA.
-std::vector<FlagGroup> oneMethodFlags(const FlagGroup& output);
-Experiment oneMethodFrom(const ParsedArguments& given, const Survey& data);
+  Repeated<std::string> paths;
+  PathOption output{*this, {"-o,--output", "FILE.csv", "Write the list there"}};
+  Flag frames{*this, {"--frames", "", "A folder of images is one clip (as at training)"}};
+  Flag noFrames{*this, {"--no-frames", "", "It is not, although it was at training"}};
 
-/// For the subcommands that read MODEL and FILE: throws for a path that would replace either.
-inline auto modelAndFileGuard(const ParsedArguments& given) {
-  return [&given](const std::filesystem::path& output) {
-    requireDistinct(output, given.text("MODEL"));
-    requireDistinct(output, given.text("FILE"));
-  };
-}
+  /// They become inputs of the run, and the list its output.
+  Dataset list(const AnyModel& model, Run& run) const;
+  /// Reports the problems, and writes the list if asked to. Throws if there is no prediction.
+  void finish(const AnyModel& model, const Predictions& found, const std::optional<ReviewRule>& review,
+              Answer& answer) const;
+};
 
 }  // namespace lbpw::cli

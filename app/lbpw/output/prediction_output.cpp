@@ -8,15 +8,11 @@
 #include "app/lbpw/output/console.hpp"
 #include "app/lbpw/output/text.hpp"
 #include "core/analysis/drift.hpp"
+#include "core/dataset/labels/label_export.hpp"
 #include "core/tasks/classify/model_report.hpp"
 
 namespace lbpw::cli {
 namespace {
-
-template <class T>
-Json valueOrNull(const std::optional<T>& value) {
-  return value ? Json(*value) : Json();
-}
 
 std::string recallText(const Model& model, const std::vector<std::optional<double>>& recalls) {
   constexpr std::size_t kMostListed = 25;
@@ -33,6 +29,63 @@ std::string recallText(const Model& model, const std::vector<std::optional<doubl
   return table.text();
 }
 
+/// One prediction as JSON and as the cells of a table.
+struct PredictionRow {
+  Json json;
+  std::vector<std::string> cells;
+};
+
+PredictionRow rowOf(const Model& model, const Prediction& one, const PredictionStyle& style) {
+  const std::vector<std::string>& classes = model.trainingData().classes;
+  Json json = {{"label", classes[one.label]}, {"confidence", one.confidence}, {"familiar", valueOrNull(one.familiar)}};
+  if (style.review) json["review"] = one.needsReview(*style.review);
+  if (one.frames) json.update({{"frame", one.frames->first}, {"frames", one.frames->count}});
+  if (style.details) json.update({{"scores", one.scores}, {"nearest", nearestJson(one.nearest, classes)}});
+  return {json,
+          {classes[one.label], percentText(one.confidence), noteOn(one, style.review),
+           style.details && !one.nearest.empty() ? one.nearest.front().path : ""}};
+}
+
+PredictionRow rowOf(const Segmenter& /*model*/, const Prediction& one, const PredictionStyle& /*style*/) {
+  PredictionRow row{{{"map", nullptr}, {"shares", areaShares(one.areas)}}};
+  for (const double share : areaShares(one.areas)) row.cells.push_back(percentText(share));
+  return row;
+}
+
+PredictionRow rowOf(const Inspector& /*model*/, const Prediction& one, const PredictionStyle& /*style*/) {
+  Json json = {
+      {"map", nullptr}, {"label", verdictText(one.label == 1)}, {"score", one.score}, {"defects", Json::array()}};
+  for (const auto& [outline, box, area, peak] : one.defects) {
+    Json corners = Json::array();
+    for (const cv::Point corner : outline) corners.push_back({corner.x, corner.y});
+    json["defects"].push_back(
+        {{"area", area}, {"score", peak}, {"box", {box.x, box.y, box.width, box.height}}, {"outline", corners}});
+  }
+  return {json,
+          {verdictText(one.label == 1), fixedText(one.score, 2), std::to_string(one.defects.size()),
+           std::to_string(defectArea(one.defects))}};
+}
+
+PredictionRow anyRowOf(const AnyModel& model, const Prediction& one, const PredictionStyle& style) {
+  PredictionRow row = std::visit([&](const auto& own) { return rowOf(own, one, style); }, model);
+  row.json["path"] = one.path.native();
+  if (!one.map.empty()) row.json["map"] = one.map.native();
+  row.cells.insert(row.cells.begin(), one.path);
+  return row;
+}
+
+/// What stands above the rows.
+PredictionRow headOf(const Model& model) {
+  return {{{"classes", model.trainingData().classes}}, {"Label", "Confidence", "Note", "Nearest training sample"}};
+}
+
+PredictionRow headOf(const Segmenter& model) { return {{{"classes", model.legend().names()}}, model.legend().names()}; }
+
+PredictionRow headOf(const Inspector& model) {
+  return {{{"threshold", model.threshold()}},
+          {"Label", fmt::format("Score (limit {})", fixedText(model.threshold(), 2)), "Defects", "Their pixels"}};
+}
+
 }  // namespace
 
 Json nearestJson(const std::vector<NearSample>& nearest, const std::vector<std::string>& classes) {
@@ -42,31 +95,21 @@ Json nearestJson(const std::vector<NearSample>& nearest, const std::vector<std::
   return entries;
 }
 
-Json predictionJson(const Prediction& prediction, const std::vector<std::string>& classes,
-                    const PredictionStyle& style) {
-  Json entry = {{"path", prediction.path.native()},
-                {"label", classes[prediction.label]},
-                {"confidence", prediction.confidence},
-                {"familiar", valueOrNull(prediction.familiar)}};
-  if (style.review) entry["review"] = prediction.needsReview(*style.review);
-  if (prediction.frames) entry.update({{"frame", prediction.frames->first}, {"frames", prediction.frames->count}});
-  if (style.details)
-    entry.update({{"scores", prediction.scores}, {"nearest", nearestJson(prediction.nearest, classes)}});
-  return entry;
+Json predictionJson(const AnyModel& model, const Prediction& prediction, const PredictionStyle& style) {
+  return anyRowOf(model, prediction, style).json;
 }
 
-Answer predictionsAnswer(const Model& model, std::span<const Prediction> predictions, const PredictionStyle& style) {
-  const std::vector<std::string>& classes = model.trainingData().classes;
-  Answer answer{{{"classes", classes}, {"predictions", Json::array()}}};
-  TextTable table({"File", "Label", "Confidence", "Note", "Nearest training sample"});
+Answer predictionsAnswer(const AnyModel& model, std::span<const Prediction> predictions, const PredictionStyle& style) {
+  auto [json, headings] = std::visit([](const auto& own) { return headOf(own); }, model);
+  json.update({{"task", nameOf(taskKindOf(model))}, {"predictions", Json::array()}});
+  headings.insert(headings.begin(), "File");
+  TextTable table(headings);
   for (const Prediction& prediction : predictions) {
-    answer.json["predictions"].push_back(predictionJson(prediction, classes, style));
-    table.add({prediction.path, classes[prediction.label], percentText(prediction.confidence),
-               noteOn(prediction, style.review),
-               style.details && !prediction.nearest.empty() ? prediction.nearest.front().path : ""});
+    PredictionRow row = anyRowOf(model, prediction, style);
+    json["predictions"].push_back(std::move(row.json));
+    table.add(std::move(row.cells));
   }
-  answer.text = table.text();
-  return answer;
+  return {std::move(json), table.text()};
 }
 
 void reportDrift(const Model& model, std::span<const Prediction> predictions, Answer& answer) {

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "app/lbpw/commands/subcommand.hpp"
-#include "core/tasks/classify/model.hpp"
+#include "core/tasks/any_model.hpp"
 
 namespace lbpw::cli {
 
@@ -14,10 +14,10 @@ struct PredictionStyle {
 };
 
 Json nearestJson(const std::vector<NearSample>& nearest, const std::vector<std::string>& classes);
-Json predictionJson(const Prediction& prediction, const std::vector<std::string>& classes,
-                    const PredictionStyle& style);
-/// The classes and the predictions, and a table of them.
-Answer predictionsAnswer(const Model& model, std::span<const Prediction> predictions, const PredictionStyle& style);
+Json predictionJson(const AnyModel& model, const Prediction& prediction, const PredictionStyle& style);
+
+/// What the model tells apart, its predictions, and a table of them.
+Answer predictionsAnswer(const AnyModel& model, std::span<const Prediction> predictions, const PredictionStyle& style);
 
 /// Tells on stderr of a batch that has drifted, or that the model cannot tell, and adds the changes to the JSON.
 void reportDrift(const Model& model, std::span<const Prediction> predictions, Answer& answer);

@@ -12,35 +12,71 @@ namespace {
 
 Json sharesOrNulls(const std::vector<std::optional<double>>& shares) {
   Json list = Json::array();
-  for (const std::optional<double>& share : shares) list.push_back(share ? Json(*share) : Json());
+  for (const std::optional<double>& share : shares) list.push_back(valueOrNull(share));
   return list;
 }
 
-Json methodResultJson(const MethodResult& method, const Dataset& dataset, int rank, bool withTimes) {
-  Json json = {{"name", method.name},
-               {"accuracy", method.accuracy},
-               {"interval", {method.interval.low, method.interval.high}},
+void addClassifying(const MethodResult& method, const Dataset& dataset, int rank, Json& json) {
+  json.update({{"interval", json.at("accuracy_interval")},
+               {"trial_accuracies", method.trialValues},
                {"balanced_accuracy", method.balancedAccuracy},
                {"confusion", method.confusion},
                {"recall", sharesOrNulls(method.recall)},
                {"precision", sharesOrNulls(method.precision)},
                {"f1", sharesOrNulls(method.f1)},
                {"macro_f1", method.macroF1},
-               {"kappa", method.kappa},
-               {"sd", method.deviation ? Json(*method.deviation) : Json()}};
+               {"kappa", method.kappa}});
   for (int label = 0; label < int(dataset.classes.size()); ++label) {
     const DetectionCurve curve = classCurve(dataset, method, label);
     json["auroc"].push_back(curve.points.empty() ? Json() : Json(curve.areaUnderRoc));
     json["average_precision"].push_back(curve.points.empty() ? Json() : Json(curve.averagePrecision));
   }
   for (const TrialResult& trial : method.trials) {
-    json["trial_accuracies"].push_back(trial.accuracy);
     if (trial.learned.bank) json["trial_banks"].push_back(Json(trial.learned).at("bank"));
   }
   if (rank > 1) {
     const std::size_t count = std::min(std::size_t(rank), method.rankAccuracies.size());
     json["rank_accuracies"] = std::vector(method.rankAccuracies.begin(), method.rankAccuracies.begin() + count);
   }
+}
+
+void addSegmenting(const MethodResult& method, const Dataset& dataset, Json& json) {
+  json.update({{"iou", sharesOrNulls(method.iou)}, {"confusion", method.confusion}});
+  for (const TrialResult& trial : method.trials) {
+    json["plans"].push_back(trial.model->at("plan"));
+    for (const Outcome& one : trial.outcomes) {
+      json["images"].push_back({{"path", dataset.samples[one.sample].path.native()},
+                                {"accuracy", valueOrNull(accuracyOf(one.pixels))},
+                                {"mean_iou", valueOrNull(meanIouOf(one.pixels))}});
+    }
+  }
+}
+
+void addInspecting(const MethodResult& method, const Dataset& dataset, Json& json) {
+  for (const char* key : {"threshold", "good_scores"}) json[key] = method.trials.front().model->at(key);
+  for (const auto& [kind, scores, flagged] : scoresByKind(dataset, method))
+    json["kinds"].push_back({{"kind", kind}, {"images", scores.size()}, {"flagged", flagged}});
+  for (const TrialResult& trial : method.trials) {
+    for (const Outcome& one : trial.outcomes) {
+      const Sample& sample = dataset.samples[one.sample];
+      json["images"].push_back(
+          {{"path", sample.path.native()}, {"kind", dataset.classes[sample.label]}, {"score", one.scores.front()}});
+    }
+  }
+}
+
+Json methodResultJson(const MethodResult& method, const Dataset& dataset, int rank, bool withTimes) {
+  Json json = {{"name", method.name}, {"method", method.name}, {"sd", valueOrNull(method.deviation)}};
+  for (const auto& [metric, value, interval] : method.measurements) {
+    json[metric->name] = valueOrNull(value);
+    if (metric->uncertainty != TaskMetric::Uncertainty::None)
+      json[metric->name + "_interval"] = interval ? Json{interval->low, interval->high} : Json();
+  }
+  if (dataset.task == TaskKind::Classify) addClassifying(method, dataset, rank, json);
+  if (dataset.task == TaskKind::Segment) addSegmenting(method, dataset, json);
+  if (dataset.task == TaskKind::Inspect) addInspecting(method, dataset, json);
+  if (withTimes && dataset.task == TaskKind::Inspect)
+    json["seconds_per_image"] = method.testSeconds * double(method.trials.size()) / double(json["images"].size());
   if (withTimes && !method.outside)
     json.update({{"train_seconds", method.trainSeconds}, {"test_seconds", method.testSeconds}});
   return json;
@@ -62,7 +98,8 @@ Json resultJson(const ExperimentResult& result, bool withTimes) {
   Json json = {{"classes", result.dataset.classes}, {"samples", result.dataset.samples.size()},
                {"settings", result.experiment},     {"comparisons", Json::array()},
                {"sweeps", Json::array()},           {"published", Json::array()}};
-  json["majority_baseline"] = result.majorityBaseline;
+  json["task"] = nameOf(result.dataset.task);
+  json["majority_baseline"] = result.dataset.task == TaskKind::Inspect ? Json() : Json(result.majorityBaseline);
   json["units"] = testedUnits(result);
   json["settings"].erase("data");
   json["settings"]["protocol"] = result.protocol;

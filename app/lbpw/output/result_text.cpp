@@ -9,43 +9,45 @@
 #include "app/lbpw/output/text.hpp"
 #include "core/evaluation/preset.hpp"
 #include "core/evaluation/significance.hpp"
+#include "ui/figures/plots/result_tables.hpp"
 
 namespace lbpw::cli {
 namespace {
 
 std::string summaryText(const ExperimentResult& result) {
-  std::vector<PublishedFigure> published = publishedFigures(result);
-  const int rank = result.protocol.rank;
-  TextTable table({"Method", "Accuracy", "SD", "95% interval", "Balanced", "F1", "Kappa", fmt::format("Rank {}", rank),
-                   "Published", "Train (s)", "Test (s)"});
-  for (const MethodResult& method : result.methods) {
-    std::string paper;
-    if (const auto figure = std::ranges::find(published, method.name, &PublishedFigure::method);
-        figure != published.end()) {
-      paper = percentText(figure->accuracy);
-      published.erase(figure);
-    }
-    const std::size_t place = std::min(std::size_t(rank), method.rankAccuracies.size());
-    const auto time = [&](double seconds) { return method.outside ? "" : fixedText(seconds, 3); };
-    table.add({method.title, percentText(method.accuracy),
-               method.deviation ? "± " + fixedText(100 * *method.deviation, 1) : "", percentRange(method.interval),
-               percentText(method.balancedAccuracy), percentText(method.macroF1), fixedText(method.kappa, 3),
-               place > 1 ? percentText(method.rankAccuracies[place - 1]) : "", paper, time(method.trainSeconds),
-               time(method.testSeconds)});
+  const figures::Table summary = figures::summaryTable(result, publishedFigures(result));
+  TextTable table(summary.columns);
+  for (const std::vector<figures::Cell>& cells : summary.rows) {
+    std::vector<std::string> row(cells.size());
+    std::ranges::transform(cells, row.begin(), figures::shownText);
+    table.add(row);
   }
-  std::string text =
-      table.text() + fmt::format("Always answering the largest class gives {}. Intervals and tests count {}.\n",
-                                 percentText(result.majorityBaseline), describeUnits(result));
-  if (!std::ranges::all_of(result.methods, &MethodResult::outside))
-    text += "Times are for one trial, without decoding.\n";
-  if (published.empty()) return text;
-  std::vector<std::string> others;
-  others.reserve(published.size());
-  for (const PublishedFigure& figure : published) others.push_back(figure.title + " " + percentText(figure.accuracy));
-  return text + wrapped(fmt::format("Also published with this preset's protocol: {}.", fmt::join(others, "; ")), 0);
+  std::string text = table.text();
+  if (result.dataset.task != TaskKind::Inspect)
+    text += fmt::format("Always answering the largest class gives an accuracy of {}. ",
+                        percentText(result.majorityBaseline));
+  text += fmt::format("Intervals and tests count {}.\n", describeUnits(result));
+  return std::ranges::all_of(result.methods, &MethodResult::outside)
+             ? text
+             : text + "Times are for one trial, without decoding.\n";
 }
 
-/// Unless it is wanted `inFull`, only the recall, and of many classes only the hardest.
+std::string kindsText(const ExperimentResult& result) {
+  std::vector<std::string> headings{"Kind", "Images"};
+  std::vector<std::vector<std::string>> rows;
+  for (const MethodResult& method : result.methods) {
+    headings.push_back("Flagged by " + method.title);
+    for (std::size_t row = 0; const auto& [kind, scores, flagged] : scoresByKind(result.dataset, method)) {
+      if (row == rows.size()) rows.push_back({kind, std::to_string(scores.size())});
+      rows[row++].push_back(std::to_string(flagged));
+    }
+  }
+  TextTable table(headings);
+  for (const std::vector<std::string>& row : rows) table.add(row);
+  return table.text();
+}
+
+/// Unless it is wanted `inFull`, only the recall or the IoU, and of many classes only the hardest.
 std::string perClassText(const ExperimentResult& result, bool inFull) {
   constexpr std::size_t kMostRows = 10;
   constexpr std::size_t kHardest = 5;
@@ -60,16 +62,17 @@ std::string perClassText(const ExperimentResult& result, bool inFull) {
     });
     labels.resize(kHardest);
   }
+  const bool segments = result.dataset.task == TaskKind::Segment;
   std::vector<std::string> headings = {abridged ? "Hardest classes" : "Class"};
   for (const MethodResult& method : result.methods) {
-    headings.push_back(method.title + " recall");
+    headings.push_back(method.title + (segments ? " IoU" : " recall"));
     if (inFull) headings.insert(headings.end(), {"precision", "F1"});
   }
   TextTable table(headings);
   for (const int label : labels) {
     std::vector<std::string> row = {result.dataset.classes[label]};
     for (const MethodResult& method : result.methods) {
-      row.push_back(percentText(method.recall[label]));
+      row.push_back(percentText((segments ? method.iou : method.recall)[label]));
       if (inFull) row.insert(row.end(), {percentText(method.precision[label]), percentText(method.f1[label])});
     }
     table.add(row);
@@ -92,12 +95,11 @@ std::string sweepText(const SweepResult& result) {
 }  // namespace
 
 std::string resultText(const ExperimentResult& result, MediaKind kind, bool perClass) {
-  const bool isScoredModel = result.methods.front().outside;
-  std::string text = fmt::format("{}; {}.\n\n{}", sizeText(result.dataset, kind),
-                                 isScoredModel ? "a saved model" : describe(result.protocol), summaryText(result));
+  std::string text =
+      fmt::format("{}; {}.\n\n{}", sizeText(result.dataset, kind), describeProtocol(result), summaryText(result));
   if (!result.comparisons.empty()) text += "\n";
   for (const Comparison& comparison : result.comparisons) text += comparison.verdict + "\n";
-  text += "\n" + perClassText(result, perClass);
+  text += "\n" + (result.dataset.task == TaskKind::Inspect ? kindsText(result) : perClassText(result, perClass));
   for (const SweepResult& sweep : result.sweeps) text += "\n" + sweepText(sweep);
   for (const MethodResult& method : result.methods) {
     std::vector<BankSummary> banks;

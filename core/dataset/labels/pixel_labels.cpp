@@ -87,17 +87,6 @@ std::vector<std::int64_t> classAreas(const cv::Mat& labels, int classCount) {
   return areas;
 }
 
-cv::Mat LabelledPictures::labelsWithin(int index, const Picture& picture) const {
-  cv::Mat found = labels(index);
-  if (found.empty()) return found;
-  const cv::Size size = picture.frames.front().size();
-  if (found.size() != size) {
-    throw Error(fmt::format("{} has {}×{} pixels, but its labels have {}×{}.", names[index], size.width, size.height,
-                            found.cols, found.rows));
-  }
-  return picture.mask.empty() ? found : cv::Mat(found | ~picture.mask);
-}
-
 void to_json(nlohmann::json& json, const ClassLegend& legend) {
   json = {{"coding", kMaskCodingNames[std::size_t(legend.coding)]}, {"classes", nlohmann::json::array()}};
   for (const auto& [name, value, colour] : legend.classes) {

@@ -1,14 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <nlohmann/json_fwd.hpp>
 #include <opencv2/core.hpp>
 #include <string>
 #include <vector>
 
 #include "core/dataset/labels/legend.hpp"
-#include "core/dataset/pixel_input.hpp"
 
 // Labels of pixels are CV_8UC1 images of indices into a legend's classes.
 namespace lbpw {
@@ -31,19 +29,6 @@ cv::Mat colouredLabels(const cv::Mat& labels, const ClassLegend& legend);
 
 /// How many pixels each class has.
 std::vector<std::int64_t> classAreas(const cv::Mat& labels, int classCount);
-
-/// Pictures and the labels of their pixels, fetched one at a time and from any thread.
-struct LabelledPictures {
-  ClassLegend legend;
-  PixelInput input;                ///< How the pictures were read.
-  std::vector<std::string> names;  ///< Of the pictures, for messages.
-  std::function<Picture(int)> picture;
-  std::function<cv::Mat(int)> labels;  ///< Of the picture's size; empty if none of its pixels is labelled.
-
-  int size() const { return int(names.size()); }
-  /// `labels(index)`, checked against the picture's size and without the pixels outside its mask.
-  cv::Mat labelsWithin(int index, const Picture& picture) const;
-};
 
 void to_json(nlohmann::json& json, const ClassLegend& legend);
 void from_json(const nlohmann::json& json, ClassLegend& legend);

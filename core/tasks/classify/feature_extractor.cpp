@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/learners/projection.hpp"
-#include "core/tasks/input_spec.hpp"
+#include "core/tasks/classify/training_plan.hpp"
 #include "core/tasks/settings_json.hpp"
 
 namespace lbpw {

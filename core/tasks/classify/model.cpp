@@ -12,6 +12,7 @@
 #include "core/codecs/names.hpp"
 #include "core/dataset/dataset_json.hpp"
 #include "core/learners/hold_out.hpp"
+#include "core/tasks/any_model.hpp"
 #include "core/tasks/classify/model_state.hpp"
 #include "core/tasks/settings_json.hpp"
 
@@ -116,7 +117,7 @@ const std::vector<int>& Model::classSizes() const { return state_->pipeline.clas
 std::size_t Model::sampleCount() const {
   return std::accumulate(classSizes().begin(), classSizes().end(), std::size_t{0});
 }
-MediaKind Model::kind() const { return state_->input.kind; }
+const InputSpec& Model::input() const { return state_->input; }
 const Validation& Model::validation() const { return state_->pipeline.classifier.validation(); }
 std::size_t Model::dimension() const { return state_->pipeline.classifier.dimension(); }
 
@@ -129,9 +130,14 @@ LearnedSummary Model::learned() const {
 }
 
 Model Model::withPixelRange(const PixelRange& range) const {
+  return std::get<Model>(lbpw::withPixelRange(*this, range));
+}
+
+Model Model::withInput(const InputSpec& input) const {
+  validate(input.preprocessing);
   auto state = std::make_shared<State>(*state_);
-  state->experiment.preprocessing.range = state->input.preprocessing.range = range;
-  validate(state->input.preprocessing);
+  state->input = input;
+  state->experiment.preprocessing = input.preprocessing;
   return Model(std::move(state));
 }
 
@@ -191,6 +197,8 @@ nlohmann::json Model::save() const {
 
 Model Model::restore(const nlohmann::json& saved) {
   auto state = std::make_shared<State>(State{saved.at("experiment"), saved.at("training_data")});
+  requireConsistent(state->experiment.taskKind() == TaskKind::Classify &&
+                    state->trainingData.task == TaskKind::Classify);
   state->input = restoreInputSpec(saved, state->experiment);
   const auto shape = saved.at("typical_shape").get<std::array<int, 3>>();
   const auto fileSize = saved.at("typical_file_size").get<std::array<int, 2>>();

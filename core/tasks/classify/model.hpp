@@ -5,49 +5,20 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include "core/features/learned_summary.hpp"
-#include "core/image/imaging.hpp"
 #include "core/learners/features.hpp"
 #include "core/learners/validation.hpp"
 #include "core/tasks/experiment.hpp"
+#include "core/tasks/input_spec.hpp"
+#include "core/tasks/prediction.hpp"
 
 namespace lbpw {
-
-struct NearSample {
-  std::filesystem::path path;  ///< Where it was at training; it may be gone.
-  int label = 0;
-  double distance = 0;
-};
-
-/// Consecutive frames of a clip, counted from 0.
-struct FrameSpan {
-  int first = 0;
-  int count = 1;
-};
-
-struct Prediction {
-  std::filesystem::path path;
-  int label = 0;
-  double confidence = 0;            ///< The probability that `label` is right.
-  std::vector<double> scores;       ///< Each class's probability.
-  std::vector<NearSample> nearest;  ///< The five nearest training samples, nearest first.
-  /// Whether it is like the training samples; if not, its class means little. A model of format 1 cannot tell.
-  std::optional<bool> familiar;
-  Imaging imaging;
-  std::optional<FrameSpan> frames;  ///< Where it is about part of a clip.
-
-  bool needsReview(const ReviewRule& rule) const { return confidence < rule.leastConfidence || familiar == false; }
-};
-
-struct Predictions {
-  std::vector<Prediction> predictions;
-  std::vector<SkippedFile> skipped;
-  std::vector<std::string> warnings;
-};
 
 /// Everything from preprocessing to classifier. It never changes; copies are cheap and any thread may use them.
 /// Files and arrays are prepared alike, as the training samples were, so the same pixels get the same answer.
 class Model {
  public:
+  static constexpr TaskKind kTask = TaskKind::Classify;
+
   /// Trains the experiment's one method on the corpus's learnable samples. `corpus` comes from `corpusFor`, or from
   /// `Corpus::fromArrays`.
   static Model train(const Experiment& experiment, const Corpus& corpus, const Job& job = {});
@@ -64,12 +35,14 @@ class Model {
   /// How many samples it learned from. Of a large set it keeps only some, its landmarks.
   const std::vector<int>& classSizes() const;
   std::size_t sampleCount() const;
-  MediaKind kind() const;
+  MediaKind kind() const { return input().kind; }
+  const InputSpec& input() const;
   LearnedSummary learned() const;
   /// Its answers on held-out training samples, by which its probabilities were calibrated. Without any they are not.
   const Validation& validation() const;
   /// The same model for samples whose black and white lie at these stored values.
   Model withPixelRange(const PixelRange& range) const;
+  Model withInput(const InputSpec& input) const;
 
   /// Streams the samples of `dataset` (see `listFiles`); the unusable ones are skipped with their reason.
   Predictions predict(const Dataset& dataset, const Job& job = {}) const;

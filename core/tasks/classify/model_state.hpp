@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/tasks/classify/model.hpp"
-#include "core/tasks/input_spec.hpp"
+#include "core/tasks/classify/training_plan.hpp"
 
 namespace lbpw {
 

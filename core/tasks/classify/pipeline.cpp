@@ -157,16 +157,6 @@ std::vector<ResolvedMethod> resolveAll(const Experiment& experiment, MediaKind k
   return methods;
 }
 
-Shape leastShapeOf(const std::vector<ResolvedMethod>& methods) {
-  Shape least{1, 1, 1};
-  for (const ResolvedMethod& method : methods) {
-    const Shape& needed = method.needs.leastShape;
-    least = {std::max(least.width, needed.width), std::max(least.height, needed.height),
-             std::max(least.frames, needed.frames)};
-  }
-  return least;
-}
-
 void requireTwoClasses(const Corpus& corpus, const std::vector<int>& samples) {
   const std::string name = corpus.source().path.empty() ? "The dataset" : corpus.source().path.string();
   const std::string note = skippedNote(corpus.dataset().skipped);

@@ -61,9 +61,6 @@ std::vector<Decision> decideAll(const Classifier& classifier, std::size_t count,
 /// Checks the experiment's methods, and that each shared value belongs to some method.
 std::vector<ResolvedMethod> resolveAll(const Experiment& experiment, MediaKind kind);
 
-/// The least shape that suits all of `methods`.
-Shape leastShapeOf(const std::vector<ResolvedMethod>& methods);
-
 /// Throws unless the samples are of at least two classes.
 void requireTwoClasses(const Corpus& corpus, const std::vector<int>& samples);
 

@@ -1,15 +1,20 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <climits>
+#include <map>
 #include <numeric>
 #include <opencv2/imgproc.hpp>
+#include <set>
 
 #include "core/base/error.hpp"
 #include "core/base/parallel.hpp"
 #include "core/codecs/names.hpp"
+#include "core/dataset/labels/mask_file.hpp"
 #include "core/features/dense/filter_bank.hpp"
 #include "core/image/mask.hpp"
 #include "core/tasks/inspect/inspector.hpp"
+#include "core/tasks/task.hpp"
 
 namespace lbpw {
 namespace {
@@ -59,23 +64,55 @@ Examples labelledExamples(const FeatureMaps& features, const cv::Mat& labels, in
   return found;
 }
 
+[[noreturn]] void refuseTooFewGood(std::size_t count) {
+  throw Error(
+      fmt::format("Inspecting needs at least 2 good images that differ, and 20 to set a sure threshold. There is {}.",
+                  countOf(std::min<std::size_t>(count, 1), "good image")));
+}
+
+/// The good images, and the defective ones that have masks. Of the others, `warnings` is told.
+std::vector<int> usableSamples(const Corpus& corpus, std::vector<std::string>& warnings) {
+  std::vector<int> images = corpus.learnableSamples();
+  std::vector<std::string> unmarked;
+  std::erase_if(images, [&](int image) {
+    if (corpus.dataset().isGood(image) || corpus.dataset().samples[image].pixelLabels) return false;
+    unmarked.push_back(corpus.dataset().samples[image].path.filename());
+    return true;
+  });
+  if (images.empty()) refuseTooFewGood(0);
+  if (!unmarked.empty()) {
+    warnings.push_back(fmt::format(
+        "Defective images teach nothing without a mask, so these were left out of training: {}.", someNames(unmarked)));
+  }
+  return images;
+}
+
+/// Neighbours by name are often neighbours on the part, so units go to the two folds in eight runs.
+std::vector<int> foldsInRuns(const std::vector<int>& images, const std::function<std::uint64_t(int)>& unitOf) {
+  std::map<std::uint64_t, std::size_t> places;
+  for (const int image : images) places.emplace(unitOf(image), places.size());
+  std::vector<int> folds(images.size());
+  std::ranges::transform(images, folds.begin(), [&](int image) {
+    return int(places[unitOf(image)] * std::min<std::size_t>(8, places.size()) / places.size() % 2);
+  });
+  return folds;
+}
+
 }  // namespace
 
-/// Two forests each learn from half of the good images, and score the other half for the threshold. New images get
-/// their mean.
+/// Two ensembles of boosted trees each learn from half of the good images, and score the other half for the threshold.
+/// New images get their mean.
 class InspectTrainer {
  public:
-  InspectTrainer(const LabelledPictures& data, const InspectSettings& settings) : data_(data), settings_(settings) {
-    model_.input_ = data.input;
-    if (!settings.region.empty()) model_.region_ = maskOfNonZero(settings.region);
-    std::vector<int> good;
-    for (int image = 0; image < data.size(); ++image) (data.labels(image).empty() ? good : defective_).push_back(image);
-    if (good.size() < 2) {
-      throw Error(fmt::format("Inspecting needs at least 2 good images, and 20 to set a sure threshold. There is {}.",
-                              countOf(good.size(), "good image")));
-    }
-    good_.resize(std::min<std::size_t>(good.size(), kMostGoodImages));
-    for (std::size_t at = 0; at < good_.size(); ++at) good_[at] = good[at * good.size() / good_.size()];
+  InspectTrainer(const Experiment& experiment, const Corpus& corpus)
+      : corpus_(corpus),
+        training_(corpus, usableSamples(corpus, model_.trainingWarnings_), experiment.seed),
+        settings_(model_.noteTraining(experiment, training_)) {
+    const SampleSource& region = std::get<InspectTask>(experiment.task).region;
+    if (region.pixels) model_.region_ = maskOfNonZero(region.pixels->frames.at(0));
+    if (!region.pixels && !region.path.empty()) model_.region_ = readBinaryMask(region.path);
+    chooseGoodImages();
+    dealGoodImages();
   }
 
   Inspector train(const Job& job) {
@@ -87,26 +124,55 @@ class InspectTrainer {
     addHardCells(job.part(0.45, 0.55));
     fitEnsembles(70, 0.2, job.part(0.55, 0.88));
     scoreHeldOut(job.part(0.88, 1));
-    return model_.withFalseAlarmRate(settings_.falseAlarmRate);
+    return model_.withFalseAlarmRate(std::get<InspectTask>(model_.experiment_.task).falseAlarmRate);
   }
 
  private:
-  /// Neighbours by name are often neighbours on the part, so they stay together, in eight runs.
-  int foldOf(std::size_t index) const { return int(index * std::min<std::size_t>(8, good_.size()) / good_.size() % 2); }
+  std::uint64_t duplicateKey(int image) const { return corpus_.duplicateKey(training_.identity(image)); }
+
+  void chooseGoodImages() {
+    std::vector<int> good;
+    std::set<std::uint64_t> seen;
+    cv::Size& smallest = model_.input_.smallest = {INT_MAX, INT_MAX};
+    cv::Size& largest = model_.input_.largest;
+    for (int image = 0; image < training_.size(); ++image) {
+      const auto [width, height, frames] = training_.shape(image);
+      smallest = {std::min(smallest.width, width), std::min(smallest.height, height)};
+      largest = {std::max(largest.width, width), std::max(largest.height, height)};
+      const bool labelled = training_.hasPixelLabels(image);
+      if (labelled) labelled_.push_back(image);
+      const bool flawed =
+          labelled && cv::countNonZero(training_.pixelLabels(image, training_.picture(image)) == kDefectPixel) > 0;
+      if (training_.isGood(image) && !flawed && seen.insert(training_.hash(image)).second) good.push_back(image);
+    }
+    good_.resize(std::min<std::size_t>(good.size(), kMostGoodImages));
+    for (std::size_t at = 0; at < good_.size(); ++at) good_[at] = good[at * good.size() / good_.size()];
+  }
+
+  /// Groups stay whole unless that leaves a fold too little to learn from. Duplicates always do.
+  void dealGoodImages() {
+    const std::vector<int> units = training_.validationUnits();
+    foldOf_ = foldsInRuns(good_, [&](int image) { return units[image]; });
+    const auto second = std::size_t(std::ranges::count(foldOf_, 1));
+    if (10 * std::min(second, good_.size() - second) < good_.size())
+      foldOf_ = foldsInRuns(good_, [&](int image) { return duplicateKey(image); });
+    if (std::ranges::all_of(good_, [&](int image) { return duplicateKey(image) == duplicateKey(good_.front()); }))
+      refuseTooFewGood(good_.size());
+  }
 
   Random randomFor(std::string_view purpose, std::size_t index) const {
-    return Random(deriveSeed(settings_.seed, purpose, index));
+    return Random(deriveSeed(training_.seed(), purpose, index));
   }
 
   template <class Work>
   auto naming(int image, const Work& work) const try {
     return work();
   } catch (const Error& error) {
-    throw Error(fmt::format("Cannot use {}: {}", data_.names[image], error.what()));
+    throw Error(fmt::format("Cannot use {}: {}", training_.path(image).native(), error.what()));
   }
 
   Picture pictureOf(int image) const {
-    return naming(image, [&] { return levelled(data_.picture(image), model_.region_); });
+    return naming(image, [&] { return levelled(training_.picture(image), model_.region_); });
   }
 
   /// All of a small picture; of a large one, a part at random that holds pixels which count.
@@ -133,7 +199,7 @@ class InspectTrainer {
   void learnCodes(const Job& job) {
     constexpr std::size_t kParts = 24;
     for (std::size_t index = 0; index < kParts; ++index) {
-      const Picture picture = data_.picture(good_[index * good_.size() / kParts]);
+      const Picture picture = training_.picture(good_[index * good_.size() / kParts]);
       bandCount_ = std::max(bandCount_, bandCountOf(picture));
       meanPartArea_ += double(std::min(sizeOf(picture).area(), kLongestPartSide * kLongestPartSide)) / kParts;
     }
@@ -147,7 +213,7 @@ class InspectTrainer {
       for (const cv::Point place : drawnPlaces(labels == kGoodPixel, 300, random)) own.places.push_back(place);
       own.labels.resize(own.places.size(), kGoodPixel);
     });
-    model_.features_ = {TextureCodes::learn(centres, CodeUse::Flaws, settings_.codes, settings_.seed, job.part(0.5, 1)),
+    model_.features_ = {TextureCodes::learn(centres, CodeUse::Flaws, settings_, training_.seed(), job.part(0.5, 1)),
                         bandCount_};
   }
 
@@ -155,7 +221,7 @@ class InspectTrainer {
   void gather(std::size_t count, const Job& job, const std::function<Examples(std::size_t)>& examplesOf) {
     std::vector<Examples> found(count);
     parallelFor(count, job, [&](std::size_t index) { found[index] = examplesOf(index); });
-    for (std::size_t index = 0; index < count; ++index) folds_[foldOf(goodFor(index, count))].add(found[index]);
+    for (std::size_t index = 0; index < count; ++index) folds_[foldOf_[goodFor(index, count)]].add(found[index]);
   }
 
   std::size_t goodFor(std::size_t index, std::size_t count) const { return index * good_.size() / count; }
@@ -185,15 +251,15 @@ class InspectTrainer {
     });
   }
 
-  /// They are few, so they are repeated until they have a say, and both forests get them.
+  /// They are few, so they are repeated until they have a say, and both ensembles get them.
   void addRealDefects(const Job& job) {
     constexpr int kMostRepeats = 8;
     Examples real;
-    for (std::size_t index = 0; index < defective_.size(); ++index) {
+    for (std::size_t index = 0; index < labelled_.size(); ++index) {
       Random random = randomFor("real defects", index);
-      const Picture picture = pictureOf(defective_[index]);
-      const cv::Mat labels = data_.labelsWithin(defective_[index], picture);
-      model_.features_.forEachTile(picture, job.step(index, defective_.size()), [&](const SurfaceTile& part) {
+      const Picture picture = pictureOf(labelled_[index]);
+      const cv::Mat labels = training_.pixelLabels(labelled_[index], picture);
+      model_.features_.forEachTile(picture, job.step(index, labelled_.size()), [&](const SurfaceTile& part) {
         cv::Mat own(part.tile.outer.size(), CV_8U, cv::Scalar(kUnlabelled));
         labels(part.tile.core).copyTo(own(part.tile.coreInOuter()));
         real.add(labelledExamples(part.features, own, 4 * kCellsPerDefect, kCellsPerDefect, random));
@@ -216,7 +282,7 @@ class InspectTrainer {
       const FeatureMaps features = featuresOf(part);
       const cv::Mat counted = countedCells(part.picture, part.inside());
       cv::minMaxLoc(SurfaceFeatures::noveltyIn(features), nullptr, &novelties[index], nullptr, nullptr, counted);
-      const cv::Mat_<float> scores = model_.ensembles_[foldOf(index)].scores(features).back();
+      const cv::Mat_<float> scores = model_.ensembles_[foldOf_[index]].scores(features).back();
       std::vector<cv::Point> cells;
       cv::findNonZero(counted, cells);
       const auto hard = std::min<std::ptrdiff_t>(kMostHardCells, std::ssize(cells) / 16);
@@ -230,16 +296,23 @@ class InspectTrainer {
   }
 
   void scoreHeldOut(const Job& job) {
-    model_.goodScores_.resize(good_.size());
+    std::vector<float> scores(good_.size());
     cv::Mat_<float> overalls(int(good_.size()), kEnergyScales + bandCount_);
     parallelFor(good_.size(), job, [&](std::size_t index) {
       const Picture picture = pictureOf(good_[index]);
-      const auto [map, overall] = model_.scoreWith({&model_.ensembles_[1 - foldOf(index)], 1}, picture, job.quiet());
+      const auto [map, overall] = model_.scoreWith({&model_.ensembles_[1 - foldOf_[index]], 1}, picture, job.quiet());
       double score = 0;
       cv::minMaxLoc(map, nullptr, &score, nullptr, nullptr, picture.mask);
-      model_.goodScores_[index] = float(score);
+      scores[index] = float(score);
       std::ranges::copy(overall, overalls[int(index)]);
     });
+    // Near duplicates are one observation, and count with the worst of their scores.
+    std::map<std::uint64_t, float> distinct;
+    for (std::size_t index = 0; index < good_.size(); ++index) {
+      float& worst = distinct.emplace(duplicateKey(good_[index]), scores[index]).first->second;
+      worst = std::max(worst, scores[index]);
+    }
+    for (const auto& [key, score] : distinct) model_.goodScores_.push_back(score);
     std::ranges::sort(model_.goodScores_);
     cv::reduce(overalls, model_.leastOverall_, 0, cv::REDUCE_MIN);
     cv::reduce(overalls, model_.mostOverall_, 0, cv::REDUCE_MAX);
@@ -248,26 +321,27 @@ class InspectTrainer {
   void fitEnsembles(int rounds, double rate, const Job& job) {
     model_.ensembles_.resize(2);
     parallelFor(2, job, [&](std::size_t fold) {
-      const BoostingSettings boosting{rounds, rate, 0.25, 5, deriveSeed(settings_.seed, "trees", fold)};
+      const BoostingSettings boosting{rounds, rate, 0.25, 5, deriveSeed(training_.seed(), "trees", fold)};
       model_.ensembles_[fold] = BoostedTrees::fit(folds_[fold], 2, boosting, job.quiet());
     });
   }
 
-  const LabelledPictures& data_;
-  const InspectSettings& settings_;
+  Inspector model_;
+  Corpus corpus_;
+  TrainingSet training_;
+  CodeSettings settings_;
   std::vector<int> good_;
-  std::vector<int> defective_;
+  std::vector<int> foldOf_;  ///< Of each good image.
+  std::vector<int> labelled_;
   int bandCount_ = 0;
   double meanPartArea_ = 0;
   std::array<Examples, 2> folds_;
-  Inspector model_;
 };
 
-Inspector Inspector::train(const LabelledPictures& data, const InspectSettings& settings, const Job& job) {
+Inspector Inspector::train(const Experiment& experiment, const Corpus& corpus, const Job& job) {
   const SerialBlas serial;
-  validate(settings.codes);
-  validateFalseAlarmRate(settings.falseAlarmRate);
-  return InspectTrainer(data, settings).train(job);
+  requireTrainable(experiment, corpus, TaskKind::Inspect);
+  return InspectTrainer(experiment, corpus).train(job);
 }
 
 }  // namespace lbpw

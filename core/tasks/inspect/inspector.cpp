@@ -60,7 +60,7 @@ int defectArea(const std::vector<Defect>& defects) {
   return area;
 }
 
-Inspector::SurfaceScores Inspector::scoreWith(std::span<const BoostedTrees> forests, const Picture& levelledPicture,
+Inspector::SurfaceScores Inspector::scoreWith(std::span<const BoostedTrees> ensembles, const Picture& levelledPicture,
                                               const Job& job) const {
   // Trees cannot tell a gross defect from a plain one; the distance from good cells can.
   constexpr double kNoveltyWeight = 3;
@@ -70,7 +70,7 @@ Inspector::SurfaceScores Inspector::scoreWith(std::span<const BoostedTrees> fore
     cv::Mat scores;
     cv::log(SurfaceFeatures::noveltyIn(part.features) / usualNovelty_ + 1, scores);
     scores *= kNoveltyWeight;
-    for (const BoostedTrees& forest : forests) scores += forest.scores(part.features).back() / double(forests.size());
+    for (const BoostedTrees& trees : ensembles) scores += trees.scores(part.features).back() / double(ensembles.size());
     scores = blurred(scores, 1);
     someScores.push_back(someRows({scores}, part.counted));
     resampled(scores, part.tile.outer.size())(part.tile.coreInOuter()).copyTo(found.map(part.tile.core));
@@ -117,6 +117,7 @@ Inspector Inspector::withFalseAlarmRate(double rate) const {
 }
 
 Inspector Inspector::withThreshold(double threshold) const {
+  if (!std::isfinite(threshold)) throw Error("A threshold must be a finite number.");
   Inspector changed = *this;
   changed.threshold_ = threshold;
   const auto above = goodScores_.end() - std::ranges::upper_bound(goodScores_, threshold);
@@ -126,29 +127,37 @@ Inspector Inspector::withThreshold(double threshold) const {
 
 std::vector<std::string> Inspector::warnings() const {
   const auto needed = std::size_t(std::ceil(1 / falseAlarmRate_ - 1 - 1e-9));
-  if (goodScores_.size() >= needed) return {};
-  return {
-      fmt::format("A false-alarm rate of {} takes {} good images to measure, and there are {}. The threshold is "
-                  "extrapolated.",
-                  percentText(falseAlarmRate_), needed, goodScores_.size())};
+  std::vector<std::string> all = trainingWarnings_;
+  if (goodScores_.size() >= needed) return all;
+  all.push_back(
+      fmt::format("A false-alarm rate of {} takes {} distinct good images to measure, and there are {}. The threshold "
+                  "is extrapolated.",
+                  percentText(falseAlarmRate_), needed, goodScores_.size()));
+  return all;
 }
 
-Inspector Inspector::withInput(const PixelInput& input) const {
+Inspector Inspector::withInput(const InputSpec& input) const {
   Inspector changed = *this;
-  changed.input_ = input;
+  changed.setInput(input);
   return changed;
 }
 
+nlohmann::json Inspector::summary() const {
+  nlohmann::json json = summaryWith(codes());
+  json.update({{"threshold", threshold_}, {"false_alarm_rate", falseAlarmRate_}, {"good_scores", goodScores_}});
+  return json;
+}
+
 nlohmann::json Inspector::save() const {
-  nlohmann::json saved = {{"input", input_},
-                          {"features", features_.save()},
-                          {"usual_novelty", usualNovelty_},
-                          {"least_overall", leastOverall_},
-                          {"most_overall", mostOverall_},
-                          {"good_scores", packArray(goodScores_)},
-                          {"false_alarm_rate", falseAlarmRate_},
-                          {"threshold", threshold_}};
-  for (const BoostedTrees& forest : ensembles_) saved["forests"].push_back(forest.save());
+  nlohmann::json saved = saveRecord();
+  saved.update({{"features", features_.save()},
+                {"usual_novelty", usualNovelty_},
+                {"least_overall", leastOverall_},
+                {"most_overall", mostOverall_},
+                {"good_scores", packArray(goodScores_)},
+                {"false_alarm_rate", falseAlarmRate_},
+                {"threshold", threshold_}});
+  for (const BoostedTrees& trees : ensembles_) saved["forests"].push_back(trees.save());
   if (!region_.empty()) {
     saved["region"] = {{"rows", region_.rows}, {"pixels", packArray(std::span(region_.data, region_.total()))}};
   }
@@ -157,10 +166,10 @@ nlohmann::json Inspector::save() const {
 
 Inspector Inspector::restore(const nlohmann::json& saved) {
   Inspector model;
-  model.input_ = saved.at("input");
   model.features_ = SurfaceFeatures::restore(saved.at("features"));
-  for (const nlohmann::json& forest : saved.at("forests")) {
-    model.ensembles_.push_back(BoostedTrees::restore(forest, model.features_.count(), 2));
+  model.restoreRecord(saved, TaskKind::Inspect, model.features_.bandCount());
+  for (const nlohmann::json& trees : saved.at("forests")) {
+    model.ensembles_.push_back(BoostedTrees::restore(trees, model.features_.count(), 2));
   }
   model.usualNovelty_ = saved.at("usual_novelty");
   saved.at("least_overall").get_to(model.leastOverall_);

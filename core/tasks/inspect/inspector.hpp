@@ -4,25 +4,12 @@
 #include "core/learners/boosted_trees.hpp"
 #include "core/tasks/inspect/surface_features.hpp"
 #include "core/tasks/inspect/synthetic_defects.hpp"
+#include "core/tasks/pixel_model.hpp"
+#include "core/tasks/prediction.hpp"
 
 namespace lbpw {
 
-struct InspectSettings {
-  CodeSettings codes;
-  double falseAlarmRate = 0.05;  ///< The share of good images that may be called defective.
-  cv::Mat region;                ///< Not 0 where every image is inspected; empty for everywhere.
-  std::uint64_t seed = 1;
-};
-
 void validateFalseAlarmRate(double rate);
-
-/// A connected region whose scores are over four fifths of the threshold, and whose peak is over it.
-struct Defect {
-  std::vector<cv::Point> outline;
-  cv::Rect box;
-  int area = 0;  ///< In pixels.
-  double peak = 0;
-};
 
 /// Of the pixels outside the mask or the region, and below that of every other.
 constexpr float kUninspectedScore = -20;
@@ -32,21 +19,23 @@ struct Inspection {
   cv::Mat map;       ///< CV_32FC1 of the picture's size; higher is more unusual.
 };
 
+inline std::string verdictText(bool defective) { return defective ? "defective" : "good"; }
+
 /// The highest peak first.
 std::vector<Defect> defectsIn(const cv::Mat& map, double threshold);
 int defectArea(const std::vector<Defect>& defects);
 
 /// A segmenter of two classes, good and defect, that needs examples of only the first. It never changes, and is safe to
 /// use from any thread.
-class Inspector {
+class Inspector : public PixelModel {
  public:
-  /// A picture without labels is good; one with labels shows real defects, as `kDefectPixel`. Needs two good ones.
-  static Inspector train(const LabelledPictures& data, const InspectSettings& settings = {}, const Job& job = {});
+  static constexpr TaskKind kTask = TaskKind::Inspect;
 
-  /// Opens the files and arrays whose pictures `inspect` takes.
-  const PixelInput& input() const { return input_; }
+  /// Learns from the corpus's learnable samples: at least two distinct good ones, and any real defects with masks.
+  static Inspector train(const Experiment& experiment, const Corpus& corpus, const Job& job = {});
+
   const TextureCodes& codes() const { return features_.codes(); }
-  /// Ascending: the good training images' scores, each from trees that had not seen it.
+  /// Ascending: the score of each distinct good training image, from trees that had not seen it or its group.
   const std::vector<float>& goodScores() const { return goodScores_; }
   double falseAlarmRate() const { return falseAlarmRate_; }
   /// An image is defective if its score is above this.
@@ -61,21 +50,24 @@ class Inspector {
 
   Inspection inspect(const Picture& picture, const Job& job = {}) const;
 
-  /// The same, for images that are stored otherwise than the training images.
-  Inspector withInput(const PixelInput& input) const;
+  /// The same inspector for images that are stored otherwise than its training images.
+  Inspector withInput(const InputSpec& input) const;
 
+  /// Its threshold, good scores and structures, in the words of the command line's JSON.
+  nlohmann::json summary() const;
   nlohmann::json save() const;
   static Inspector restore(const nlohmann::json& saved);
 
  private:
   friend class InspectTrainer;
   struct SurfaceScores {
-    cv::Mat map;  ///< The forests' mean log-odds with the novelty, less the picture's median.
+    cv::Mat map;  ///< The trees' mean log-odds with the novelty, less the picture's median.
     std::vector<float> overall;
   };
-  SurfaceScores scoreWith(std::span<const BoostedTrees> forests, const Picture& levelledPicture, const Job& job) const;
+  SurfaceScores scoreWith(std::span<const BoostedTrees> ensembles, const Picture& levelledPicture,
+                          const Job& job) const;
 
-  PixelInput input_;
+  std::vector<std::string> trainingWarnings_;
   cv::Mat region_;
   SurfaceFeatures features_;
   std::vector<BoostedTrees> ensembles_;

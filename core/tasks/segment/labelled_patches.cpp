@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <numeric>
 #include <opencv2/imgproc.hpp>
 
@@ -31,16 +32,17 @@ bool isWorthKeeping(const std::vector<std::int64_t>& areas, const std::vector<st
   return totalArea(kept) < kMostLabelledPixels;
 }
 
-void addPatchesOf(const LabelledPictures& data, int image, Random& random, LabelledPatches& found) {
-  const Picture picture = data.picture(image);
-  const cv::Mat labels = data.labelsWithin(image, picture);
+void addPatchesOf(const TrainingSet& training, int image, Random& random, LabelledPatches& found) {
+  if (!training.hasPixelLabels(image)) return;
+  const Picture picture = training.picture(image);
+  const cv::Mat labels = training.pixelLabels(image, picture);
   if (labels.empty()) return;
   std::vector<cv::Rect> parts = cutInto({{}, labels.size()}, kPatchSide);
   random.shuffle(parts);
   for (const cv::Rect& part : parts) {
     const cv::Rect marked = cv::boundingRect(labels(part) != kUnlabelled) + part.tl();
     if (marked.empty()) continue;
-    std::vector<std::int64_t> areas = classAreas(labels(marked), data.legend.size());
+    std::vector<std::int64_t> areas = classAreas(labels(marked), int(found.areas.size()));
     if (!isWorthKeeping(areas, found.areas)) continue;
     const ImageTile tile = tileAround(parts.size() == 1 ? part : marked, kPatchSurroundings, labels.size());
     cv::Mat own(tile.outer.size(), CV_8U, cv::Scalar(kUnlabelled));
@@ -48,7 +50,8 @@ void addPatchesOf(const LabelledPictures& data, int image, Random& random, Label
     std::ranges::transform(areas, found.areas, found.areas.begin(), std::plus());
     const int bands = bandCountOf(picture);
     if (bands > 0 && found.bandCount > 0 && bands != found.bandCount) {
-      throw Error(fmt::format("{} has {} bands, and other images have {}.", data.names[image], bands, found.bandCount));
+      throw Error(fmt::format("{} has {} bands, and other images have {}.", training.path(image).native(), bands,
+                              found.bandCount));
     }
     found.bandCount = std::max(found.bandCount, bands);
     found.patches.push_back(
@@ -91,24 +94,28 @@ std::vector<LabelledPixel> drawPixels(const LabelledPatches& from, Random& rando
   return pixels;
 }
 
-/// Each image goes to the fold that has less of its classes so far.
-std::vector<int> foldsOfImages(const LabelledPatches& from, int imageCount) {
+/// Each unit goes to the fold that has less of its classes so far. Returns the fold of each image.
+std::vector<int> foldsOfImages(const LabelledPatches& from, const std::vector<int>& units) {
   const int classCount = int(from.areas.size());
-  cv::Mat_<double> shares(imageCount, classCount, 0.0);
+  std::map<int, int> firstOfUnit;
+  for (int image = 0; const int unit : units) firstOfUnit.emplace(unit, image++);
+  cv::Mat_<double> shares(int(units.size()), classCount, 0.0);
   for (const LabelledPatch& patch : from.patches) {
     for (int label = 0; label < classCount; ++label) {
-      shares(patch.image, label) += double(patch.areas[label]) / double(std::max<std::int64_t>(from.areas[label], 1));
+      shares(firstOfUnit[units[patch.image]], label) +=
+          double(patch.areas[label]) / double(std::max<std::int64_t>(from.areas[label], 1));
     }
   }
-  std::vector<int> order(imageCount);
+  std::vector<int> order(units.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater(), [&](int image) { return cv::norm(shares.row(image)); });
-  std::vector<int> folds(imageCount);
+  std::vector<int> folds(units.size());
   cv::Mat lead = cv::Mat::zeros(1, classCount, CV_64F);
   for (const int image : order) {
     folds[image] = int(lead.dot(shares.row(image)) > 0);
     lead += shares.row(image) * (folds[image] == 0 ? 1 : -1);
   }
+  for (std::size_t image = 0; image < units.size(); ++image) folds[image] = folds[firstOfUnit[units[image]]];
   return folds;
 }
 
@@ -140,9 +147,9 @@ void foldByPlace(const std::vector<LabelledPixel*>& pixels, const std::vector<La
   }
 }
 
-void dealIntoFolds(LabelledPatches& found, int imageCount) {
+void dealIntoFolds(LabelledPatches& found, const std::vector<int>& units) {
   constexpr double kLeastFoldShare = 0.05;
-  const std::vector<int> folds = foldsOfImages(found, imageCount);
+  const std::vector<int> folds = foldsOfImages(found, units);
   std::vector<std::vector<LabelledPixel*>> classes(found.areas.size());
   for (LabelledPixel& pixel : found.pixels) {
     pixel.fold = folds[found.patches[pixel.patch].image];
@@ -157,15 +164,15 @@ void dealIntoFolds(LabelledPatches& found, int imageCount) {
 
 }  // namespace
 
-LabelledPatches gatherPatches(const LabelledPictures& data, std::uint64_t seed, const Job& job) {
-  Random random(deriveSeed(seed, "patches"));
-  LabelledPatches found{.areas = std::vector<std::int64_t>(data.legend.size())};
-  std::vector<int> images(data.size());
+LabelledPatches gatherPatches(const TrainingSet& training, const Job& job) {
+  Random random(deriveSeed(training.seed(), "patches"));
+  LabelledPatches found{.areas = std::vector<std::int64_t>(training.legend().size())};
+  std::vector<int> images(training.size());
   std::iota(images.begin(), images.end(), 0);
   random.shuffle(images);
   for (std::size_t done = 0; done < images.size(); ++done) {
     job.report(double(done) / double(images.size()));
-    addPatchesOf(data, images[done], random, found);
+    addPatchesOf(training, images[done], random, found);
   }
   if (std::ranges::count_if(found.areas, [](std::int64_t area) { return area > 0; }) < 2) {
     throw Error("Segmenting needs labelled pixels of at least two classes. Label the background too.");
@@ -179,7 +186,7 @@ LabelledPatches gatherPatches(const LabelledPictures& data, std::uint64_t seed, 
   }
   found.sparse = totalArea(found.areas) * 4 < seen;
   found.pixels = drawPixels(found, random);
-  dealIntoFolds(found, data.size());
+  dealIntoFolds(found, training.validationUnits());
   return found;
 }
 

@@ -3,6 +3,7 @@
 #include "core/base/job.hpp"
 #include "core/dataset/labels/pixel_labels.hpp"
 #include "core/learners/examples.hpp"
+#include "core/select/training_set.hpp"
 
 namespace lbpw {
 
@@ -35,10 +36,11 @@ struct LabelledPatches {
   bool sparse = false;  ///< Most pixels have no label: these are strokes, not masks.
 };
 
-/// Cuts out the labelled parts, draws pixels from them, and deals those into two folds: by image where a class is in
-/// several, else by place, across the widest gap between its strokes. Rare classes are drawn more densely.
-/// Of more than eight million labelled pixels, parts are taken at random. Throws unless two classes have labels.
-LabelledPatches gatherPatches(const LabelledPictures& data, std::uint64_t seed, const Job& job);
+/// Cuts out the labelled parts, draws pixels from them, and deals those into two folds: by image, group or cluster
+/// of duplicates where a class is in several, else by place, across the widest gap between its strokes. Rare classes
+/// are drawn more densely. Of more than eight million labelled pixels, parts are taken at random. Throws unless two
+/// classes have labels.
+LabelledPatches gatherPatches(const TrainingSet& training, const Job& job);
 
 /// In place of a fold to leave out: learn from every labelled pixel.
 constexpr int kNoFold = 2;

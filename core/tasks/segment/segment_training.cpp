@@ -7,9 +7,9 @@
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
 #include "core/features/dense/filter_bank.hpp"
-#include "core/tasks/segment/overlap.hpp"
 #include "core/tasks/segment/segmenter.hpp"
 #include "core/tasks/segment/texture_learning.hpp"
+#include "core/tasks/task.hpp"
 
 namespace lbpw {
 namespace {
@@ -118,30 +118,31 @@ class StageChain {
 /// Learns each plan from one fold and scores it on the other, both ways round; then learns the best from all labels.
 class SegmentTrainer {
  public:
-  SegmentTrainer(const LabelledPictures& data, const SegmentSettings& settings, const Job& job)
-      : settings_(settings),
-        labelled_(gatherPatches(data, settings.seed, job.part(0, 0.05))),
-        codes_(settings.codes.choice == CodeChoice::None
-                   ? TextureCodes()
-                   : learnCodes(labelled_, settings.codes, settings.seed, job.part(0.05, 0.1))),
+  SegmentTrainer(const Experiment& experiment, const TrainingSet& training, const Job& job)
+      : settings_(model_.noteTraining(experiment, training)),
+        seed_(training.seed()),
+        labelled_(gatherPatches(training, job.part(0, 0.05))),
+        codes_(settings_.choice == CodeChoice::None ? TextureCodes()
+                                                    : learnCodes(labelled_, settings_, seed_, job.part(0.05, 0.1))),
         features_(labelled_, codes_) {
-    model_.legend_ = data.legend;
-    model_.input_ = data.input;
+    model_.legend_ = training.legend();
     model_.bandCount_ = labelled_.bandCount;
     model_.codes_ = codes_;
-    for (int label = 0; label < data.legend.size(); ++label) {
+    for (int label = 0; label < model_.legend_.size(); ++label) {
       if (labelled_.areas[label] > 0) continue;
       model_.warnings_.push_back(
           fmt::format("The class '{}' has no labelled pixel to learn from, so it is never found.",
-                      data.legend.classes[label].name));
+                      model_.legend_.classes[label].name));
     }
   }
 
-  Segmenter train(const Job& job) {
-    const SegmentPlan widest = settings_.plan.value_or(SegmentPlan{codes_.bins() > 0, 1});
+  Segmenter train(const std::optional<SegmentPlan>& given, const Job& job) {
+    if (given && (!given->isValid() || (given->texture && codes_.bins() == 0)))
+      throw Error("The segmenter's plan does not fit its settings.");
+    const SegmentPlan widest = given.value_or(SegmentPlan{codes_.bins() > 0, 1});
     if (widest.texture) textures_.emplace(labelled_, features_, widest.windows(), job.part(0, 0.1));
-    const SegmentPlan plan = model_.plan_ = settings_.plan ? widest : choosePlan(job.part(0.1, 0.6));
-    const Job fitting = job.part(settings_.plan ? 0.1 : 0.6, 1);
+    const SegmentPlan plan = model_.plan_ = given ? widest : choosePlan(job.part(0.1, 0.6));
+    const Job fitting = job.part(given ? 0.1 : 0.6, 1);
     if (plan.treeStages == 0) {
       model_.discriminants_ = textures_.value().grownDiscriminant(plan.window, fitting);
       return std::move(model_);
@@ -160,7 +161,7 @@ class SegmentTrainer {
   double tolerance() const { return labelled_.sparse ? 0.03 : 0.005; }
 
   StageChain chainWithout(int fold, bool texture) {
-    return {labelled_, features_, texture ? &textures_.value() : nullptr, fold, settings_.seed};
+    return {labelled_, features_, texture ? &textures_.value() : nullptr, fold, seed_};
   }
 
   static void addStage(std::span<StageChain> chains, const Job& job) {
@@ -250,33 +251,32 @@ class SegmentTrainer {
     });
     double best = 0;
     for (int plan = 0; plan < found.cols; ++plan) {
-      PixelConfusion confusion(model_.legend_.size());
+      Tally tally;
       for (int index = 0; index < found.rows; ++index) {
         const LabelledPixel& pixel = labelled_.pixels[index];
-        if (pixel.scored) confusion.add(pixel.label, found(index, plan), pixel.weight);
+        if (pixel.scored) tally.push_back({pixel.label, float(found(index, plan)), pixel.weight});
       }
-      model_.validation_.push_back({plans[plan], confusion.meanIou()});
-      best = std::max(best, confusion.meanIou());
+      model_.validation_.push_back({plans[plan], meanIouOf(tally).value_or(0)});
+      best = std::max(best, model_.validation_.back().meanIou);
     }
     return best;
   }
 
-  SegmentSettings settings_;
+  Segmenter model_;
+  CodeSettings settings_;
+  std::uint64_t seed_;
   LabelledPatches labelled_;
   TextureCodes codes_;
   PatchFeatures features_;
   std::optional<TextureExamples> textures_;
-  Segmenter model_;
 };
 
-Segmenter Segmenter::train(const LabelledPictures& data, const SegmentSettings& settings, const Job& job) {
+Segmenter Segmenter::train(const Experiment& experiment, const Corpus& corpus, const Job& job,
+                           const std::optional<SegmentPlan>& plan) {
   const SerialBlas serial;
-  validate(settings.codes);
-  if (settings.plan &&
-      (!settings.plan->isValid() || (settings.plan->texture && settings.codes.choice == CodeChoice::None))) {
-    throw Error("The segmenter's plan does not fit its settings.");
-  }
-  return SegmentTrainer(data, settings, job).train(job.part(0.1, 1));
+  requireTrainable(experiment, corpus, TaskKind::Segment);
+  const TrainingSet training(corpus, corpus.learnableSamples(), experiment.seed);
+  return SegmentTrainer(experiment, training, job).train(plan, job.part(0.1, 1));
 }
 
 }  // namespace lbpw

@@ -81,19 +81,33 @@ Segmenter Segmenter::withLegend(const ClassLegend& legend) const {
   return renamed;
 }
 
-Segmenter Segmenter::withInput(const PixelInput& input) const {
+Segmenter Segmenter::withInput(const InputSpec& input) const {
   Segmenter changed = *this;
-  changed.input_ = input;
+  changed.setInput(input);
   return changed;
 }
 
+nlohmann::json Segmenter::summary() const {
+  const auto jsonOf = [](const SegmentPlan& plan) -> nlohmann::json {
+    return {{"texture", plan.texture},
+            {"tree_stages", plan.treeStages},
+            {"smoothing", plan.smoothing},
+            {"text", plan.text()}};
+  };
+  nlohmann::json json = summaryWith(codes_);
+  json.update({{"classes", legend_.names()}, {"plan", jsonOf(plan_)}});
+  for (const auto& [plan, meanIou] : validation_)
+    json["validation"].push_back({{"plan", jsonOf(plan)}, {"mean_iou", meanIou}});
+  return json;
+}
+
 nlohmann::json Segmenter::save() const {
-  nlohmann::json saved = {{"legend", legend_},
-                          {"input", input_},
-                          {"bands", bandCount_},
-                          {"window", plan_.window},
-                          {"smoothing", plan_.smoothing},
-                          {"trees", nlohmann::json::array()}};
+  nlohmann::json saved = saveRecord();
+  saved.update({{"legend", legend_},
+                {"bands", bandCount_},
+                {"window", plan_.window},
+                {"smoothing", plan_.smoothing},
+                {"trees", nlohmann::json::array()}});
   if (codes_.bins() > 0) saved["codes"] = codes_.save();
   if (plan_.texture) saved["discriminants"] = packAffine(discriminants_);
   for (const BoostedTrees& stage : trees_) saved["trees"].push_back(stage.save());
@@ -103,13 +117,13 @@ nlohmann::json Segmenter::save() const {
 Segmenter Segmenter::restore(const nlohmann::json& saved) {
   Segmenter model;
   model.legend_ = saved.at("legend");
-  model.input_ = saved.at("input");
   model.bandCount_ = saved.at("bands");
   model.plan_ = {saved.contains("discriminants"), int(saved.at("trees").size()), saved.at("window"),
                  saved.at("smoothing")};
   const int classCount = model.legend_.size();
   requireConsistent(classCount >= 2 && model.bandCount_ >= 0 && model.bandCount_ <= CV_CN_MAX && model.plan_.isValid());
 
+  model.restoreRecord(saved, TaskKind::Segment, model.bandCount_);
   const int textureCount = classCount * int(model.plan_.windows().size());
   if (model.plan_.texture || saved.contains("codes"))
     model.codes_ = TextureCodes::restore(saved.at("codes"), model.bandCount_);

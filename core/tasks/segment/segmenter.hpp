@@ -5,15 +5,10 @@
 #include "core/dataset/labels/pixel_labels.hpp"
 #include "core/features/dense/texture_codes.hpp"
 #include "core/learners/boosted_trees.hpp"
+#include "core/tasks/pixel_model.hpp"
 #include "core/tasks/segment/segment_stages.hpp"
 
 namespace lbpw {
-
-struct SegmentSettings {
-  CodeSettings codes;
-  std::optional<SegmentPlan> plan;  ///< Without it, validation on held-out strokes or images chooses.
-  std::uint64_t seed = 1;
-};
 
 /// How a plan did on the held-out labels. Structures were chosen on all labels, and the best plan is kept, so this
 /// ranks plans and is no estimate for new images.
@@ -28,14 +23,16 @@ struct Segmentation {
 };
 
 /// Gives every pixel a class. It never changes, and is safe to use from any thread.
-class Segmenter {
+class Segmenter : public PixelModel {
  public:
-  /// Learns from masks or strokes. The result depends only on the labels, the pixels, the settings and the plan.
-  static Segmenter train(const LabelledPictures& data, const SegmentSettings& settings = {}, const Job& job = {});
+  static constexpr TaskKind kTask = TaskKind::Segment;
+
+  /// Learns from the masks or strokes of the corpus's learnable samples. Without a `plan`, validation on held-out
+  /// strokes or images chooses one.
+  static Segmenter train(const Experiment& experiment, const Corpus& corpus, const Job& job = {},
+                         const std::optional<SegmentPlan>& plan = {});
 
   const ClassLegend& legend() const { return legend_; }
-  /// Opens the files and arrays whose pictures the calls below take.
-  const PixelInput& input() const { return input_; }
   const SegmentPlan& plan() const { return plan_; }
   const TextureCodes& codes() const { return codes_; }
   /// Only after training: every plan tried, and sentences about the labels.
@@ -50,9 +47,11 @@ class Segmenter {
   /// A plane of the picture's size for each class; 0 outside its mask.
   FeatureMaps probabilities(const Picture& picture, const Job& job = {}) const;
 
-  /// The same, for images that are stored otherwise than the training images.
-  Segmenter withInput(const PixelInput& input) const;
+  /// The same segmenter for images that are stored otherwise than its training images.
+  Segmenter withInput(const InputSpec& input) const;
 
+  /// Its classes, plan, structures and validation, in the words of the command line's JSON.
+  nlohmann::json summary() const;
   nlohmann::json save() const;
   static Segmenter restore(const nlohmann::json& saved);
 
@@ -61,7 +60,6 @@ class Segmenter {
   FeatureMaps probabilitiesIn(const Picture& picture, cv::Rect core, const Job& job) const;
 
   ClassLegend legend_;
-  PixelInput input_;
   int bandCount_ = 0;
   SegmentPlan plan_;
   TextureCodes codes_;

@@ -240,10 +240,10 @@ TEST_F(ClassFolders, AreNeverOverwrittenUnderAnyName) {
   for (const bool frames : {false, true}) {
     source.frames = frames;
     for (const char* output : {"alias", "b/../map.csv"}) {
-      EXPECT_THAT([&] { refuseToOverwriteInput(folder.file(output), source, dataset()); },
+      EXPECT_THAT([&] { RunFiles(Overwrite::Yes).reads(source).reads(dataset()).writes(folder.file(output)); },
                   refusesWith("would overwrite"));
     }
-    EXPECT_NO_THROW(refuseToOverwriteInput(folder.write("results.csv", "old"), source, dataset()));
+    EXPECT_NO_THROW(RunFiles(Overwrite::Yes).reads(source).reads(dataset()).writes(folder.write("results.csv", "old")));
   }
 }
 

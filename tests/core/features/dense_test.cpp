@@ -8,7 +8,7 @@
 #include "core/learners/gaussians.hpp"
 #include "core/pattern/dense_pooling.hpp"
 #include "core/tasks/segment/labelled_patches.hpp"
-#include "core/tasks/segment/overlap.hpp"
+#include "core/tasks/tally.hpp"
 #include "tests/support/scenes.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -108,19 +108,23 @@ TEST(Gaussians, TheMahalanobisDistanceEqualsOpenCvs) {
   }
 }
 
-TEST(PixelConfusion, GivesAccuracyAndIouOverTheClassesThatOccur) {
-  PixelConfusion confusion(3);
-  confusion.add(cv::Mat_<uchar>({0, 0, 0, 1, 1, kUnlabelled}), cv::Mat_<uchar>({0, 0, 1, 1, 2, 0}));
-  EXPECT_DOUBLE_EQ(confusion.accuracy(), 0.6);
-  EXPECT_EQ(confusion.iou(2), std::nullopt);
-  EXPECT_DOUBLE_EQ(confusion.meanIou(), (2.0 / 3 + 1.0 / 3) / 2);
+TEST(Tally, GivesAccuracyAndIouOverTheClassesThatOccur) {
+  const Tally tally = tallyOfPixels(cv::Mat_<uchar>({0, 0, 0, 1, 1, kUnlabelled}), cv::Mat_<uchar>({0, 0, 1, 1, 2, 0}));
+  EXPECT_DOUBLE_EQ(accuracyOf(tally).value_or(0), 0.6);
+  EXPECT_EQ(iousOf(tally, 3)[2], std::nullopt);
+  EXPECT_DOUBLE_EQ(meanIouOf(tally).value_or(0), (2.0 / 3 + 1.0 / 3) / 2);
+}
+
+LabelledPatches patchesOf(const std::vector<SampleSource>& images, const std::vector<PixelArray>& masks,
+                          LabelKind kind) {
+  const Corpus corpus = corpusOf(experimentFor(TaskKind::Segment), toSegment(datasetOf(images), masks, kind));
+  return gatherPatches(TrainingSet(corpus, corpus.learnableSamples(), 1), {});
 }
 
 TEST(Folds, KeepImagesApart) {
   const PixelArray mask{{discMask({48, 48})}};
-  const SampleSource image(PixelArray{{streaks({48, 48}, {1, 1}, 1)}});
-  const LabelledPatches found =
-      gatherPatches(picturesOf(segmentationOf({image, image, image}, {mask, mask, mask}, LabelKind::Masks)), 1, {});
+  const auto image = [](int seed) { return PixelArray{{streaks({48, 48}, {1, 1}, seed)}}; };
+  const LabelledPatches found = patchesOf({image(1), image(2), image(3)}, {mask, mask, mask}, LabelKind::Masks);
   std::set<std::pair<int, int>> foldsOfImages;
   for (const LabelledPixel& pixel : found.pixels) foldsOfImages.emplace(found.patches[pixel.patch].image, pixel.fold);
   EXPECT_EQ(foldsOfImages.size(), 3);
@@ -133,8 +137,7 @@ TEST(Folds, NeverScoreAPixelBesideOneOfTheSameStrokeThatIsLearnedFrom) {
   scribbles({10, 50, 20, 2}) = 2;
   scribbles({90, 50, 30, 2}) = 2;
   const SampleSource image(PixelArray{{streaks(scribbles.size(), {1, 1}, 1)}});
-  const LabelledPatches found =
-      gatherPatches(picturesOf(segmentationOf({image}, {{{scribbles}}}, LabelKind::Scribbles)), 1, {});
+  const LabelledPatches found = patchesOf({image}, {{{scribbles}}}, LabelKind::Scribbles);
   EXPECT_TRUE(found.sparse);
   std::array<double, 2> nearest{1000, 1000};
   for (const LabelledPixel& tested : found.pixels) {

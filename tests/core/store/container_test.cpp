@@ -9,7 +9,7 @@ class Container : public ::testing::Test {
  protected:
   nlohmann::json read(const ContainerKind& kind = kModelContainer) const {
     nlohmann::json found;
-    readContainer(kind, file_, [&](const nlohmann::json& document) { found = document; });
+    readContainer(kind, file_, [&](const nlohmann::json& document, std::uint32_t) { found = document; });
     return found;
   }
 

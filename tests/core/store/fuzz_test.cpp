@@ -33,7 +33,7 @@ void fuzzStoredFile(const ContainerKind& kind, const std::string& name,
   const char* asked = std::getenv("LBPW_FUZZ_ROUNDS");
   const int rounds = asked != nullptr ? std::stoi(asked) : 60;
   nlohmann::json original;
-  readContainer(kind, fixture(name), [&](const nlohmann::json& document) { original = document; });
+  readContainer(kind, fixture(name), [&](const nlohmann::json& document, std::uint32_t) { original = document; });
   const ScratchFolder folder;
   int refused = 0;
   for (int round = 0; round < rounds; ++round) {

@@ -1,7 +1,6 @@
 #include <gmock/gmock.h>
 
 #include "core/store/model_file.hpp"
-#include "core/store/pixel_model_file.hpp"
 #include "core/store/project_file.hpp"
 #include "tests/core/store/stored.hpp"
 
@@ -30,16 +29,16 @@ TEST_P(LaterFormat, StoredClassifiersAnswerAsTheyDid) {
 }
 
 TEST_P(LaterFormat, TheStoredSegmenterAndInspectorAnswerAsTheyDid) {
-  const auto segmenter = std::get<Segmenter>(loadPixelModel(stored("segmenter.lbpm")).value());
-  const FeatureMaps planes = segmenter.probabilities(segmenter.input().open(fixture("probe.png")));
+  const auto segmenter = loadModel<Segmenter>(stored("segmenter.lbpm"));
+  const FeatureMaps planes = segmenter.probabilities(segmenter.input().open(fixture("probe.png")).still());
   const std::vector<double> shares = storedAnswers().at("segmenter");
   ASSERT_EQ(planes.size(), shares.size());
   for (std::size_t label = 0; label < shares.size(); ++label)
     EXPECT_NEAR(cv::mean(planes[label])[0], shares[label], 1e-2);
 
-  const auto inspector = std::get<Inspector>(loadPixelModel(stored("inspector.lbpm")).value());
+  const auto inspector = loadModel<Inspector>(stored("inspector.lbpm"));
   const double score = storedAnswers().at("inspector");
-  EXPECT_NEAR(inspector.inspect(inspector.input().open(fixture("probe.png"))).score, score,
+  EXPECT_NEAR(inspector.inspect(inspector.input().open(fixture("probe.png")).still()).score, score,
               0.05 + 0.02 * std::abs(score));
 }
 

@@ -4,8 +4,8 @@
 #include <numeric>
 
 #include "core/base/json_arrays.hpp"
-#include "core/store/pixel_model_file.hpp"
-#include "core/tasks/inspect/inspect_evaluation.hpp"
+#include "core/evaluation/model_scoring.hpp"
+#include "core/store/model_file.hpp"
 #include "tests/support/sample_files.hpp"
 #include "tests/support/scenes.hpp"
 
@@ -28,8 +28,13 @@ std::vector<SampleSource> goodSurfaces(int count) {
   return images;
 }
 
+Inspector inspectorOf(const Dataset& data, const InspectTask& task = {}) {
+  const Experiment experiment{.methods = {{"mcmi"}}, .task = task};
+  return Inspector::train(experiment, corpusOf(experiment, data));
+}
+
 const Inspector& surfaceInspector() {
-  static const Inspector model = Inspector::train(picturesOf(inspectionOf(goodSurfaces(20))));
+  static const Inspector model = inspectorOf(toInspect(datasetOf(goodSurfaces(20))));
   return model;
 }
 
@@ -60,8 +65,8 @@ TEST(Inspector, ABlankPictureIsDefectiveThoughNoPlaceStandsOut) {
 
 TEST(Inspector, AnswersTheSameFromItsFile) {
   const ScratchFolder folder;
-  savePixelModel(surfaceInspector(), folder.file("m.lbpm"));
-  const auto loaded = std::get<Inspector>(loadPixelModel(folder.file("m.lbpm")).value());
+  saveModel(surfaceInspector(), folder.file("m.lbpm"));
+  const auto loaded = loadModel<Inspector>(folder.file("m.lbpm"));
   EXPECT_EQ(loaded.threshold(), surfaceInspector().threshold());
   EXPECT_TRUE(samePixels(loaded.inspect({{goodSurface(70)}}).map, surfaceInspector().inspect({{goodSurface(70)}}).map));
 }
@@ -77,13 +82,14 @@ TEST(Inspector, TheThresholdIsAToleranceLimitOfTheHeldOutScores) {
   EXPECT_EQ(model.withFalseAlarmRate(0.2).threshold(), 86);
   EXPECT_THAT(model.withFalseAlarmRate(0.05).warnings(), ::testing::IsEmpty());
   EXPECT_GT(model.withFalseAlarmRate(0.001).threshold(), 100);
-  EXPECT_THAT(model.withFalseAlarmRate(0.001).warnings(), ElementsAre(::testing::HasSubstr("999 good images")));
+  EXPECT_THAT(model.withFalseAlarmRate(0.001).warnings(),
+              ElementsAre(::testing::HasSubstr("999 distinct good images")));
 }
 
 TEST(Inspector, NothingOutsideTheRegionChangesTheMap) {
   cv::Mat region = cv::Mat::zeros(64, 64, CV_8U);
   region.colRange(0, 40) = 1;
-  const Inspector model = Inspector::train(picturesOf(inspectionOf(goodSurfaces(2))), {.region = region});
+  const Inspector model = inspectorOf(toInspect(datasetOf(goodSurfaces(2))), {.region = PixelArray{{region}}});
   const Inspector loaded = Inspector::restore(model.save());
   EXPECT_TRUE(
       samePixels(loaded.inspect({{withSpot(goodSurface(9), {52, 30})}}).map, model.inspect({{goodSurface(9)}}).map));
@@ -105,7 +111,7 @@ TEST(Inspector, RealDefectsRaiseTheScoresOfTheirKind) {
     images.emplace_back(PixelArray{{flawed(seed)}});
     masks.push_back({{marked}});
   }
-  const Inspector taught = Inspector::train(picturesOf(inspectionOf(images, masks)));
+  const Inspector taught = inspectorOf(toInspect(datasetOf(images), masks));
   const auto lead = [&](const Inspector& model) {
     return cv::mean(model.inspect({{flawed(40)}}).map, marked)[0] - model.threshold();
   };
@@ -113,7 +119,53 @@ TEST(Inspector, RealDefectsRaiseTheScoresOfTheirKind) {
 }
 
 TEST(Inspector, NeedsTwoGoodImages) {
-  EXPECT_THAT([] { Inspector::train(picturesOf(inspectionOf(goodSurfaces(1)))); }, refusesWith("at least 2 good"));
+  EXPECT_THAT([] { inspectorOf(toInspect(datasetOf(goodSurfaces(1)))); }, refusesWith("at least 2 good"));
+}
+
+TEST(Inspector, DuplicatesOfGoodImagesLeaveItsThresholdAlone) {
+  std::vector<SampleSource> exact, near;
+  for (int seed = 0; seed < 20; ++seed) {
+    exact.insert(exact.end(), 3, PixelArray{{goodSurface(seed)}});
+    if (seed < 6) near.insert(near.end(), {PixelArray{{goodSurface(seed)}}, PixelArray{{goodSurface(seed) + 5}}});
+  }
+  EXPECT_EQ(inspectorOf(toInspect(datasetOf(exact))).threshold(), surfaceInspector().threshold());
+  EXPECT_EQ(inspectorOf(toInspect(datasetOf(near))).goodScores().size(), 6);
+}
+
+TEST(Inspector, AGoodImageWithGoodStrokesStaysGoodAndADefectWithoutAMaskIsNamed) {
+  Dataset data = toInspect(datasetOf(goodSurfaces(4)));
+  data.samples[0].pixelLabels = std::make_shared<PixelLabels>(
+      PixelLabels{[](cv::Size size) { return cv::Mat(size, CV_8U, cv::Scalar(kGoodPixel)); }});
+  data.classes = {"good", "cut"};
+  data.samples[3].label = 1;
+  const Inspector model = inspectorOf(data);
+  EXPECT_EQ(model.goodScores().size(), 3);
+  EXPECT_THAT(model.warnings(), ::testing::Contains(::testing::HasSubstr("'image 4'")));
+}
+
+TEST(Inspector, AnImageOfAnotherSizeIsNamed) {
+  const Predictions found = predictAll(
+      surfaceInspector(), datasetOf({PixelArray{{goodSurface(1, {70, 60})}}, PixelArray{{goodSurface(1, {128, 128})}},
+                                     PixelArray{{goodSurface(1, {64, 32})}}}));
+  EXPECT_THAT(found.warnings, ElementsAre(::testing::HasSubstr(": 'image 2' and 'image 3'")));
+}
+
+TEST(InspectEvaluation, GivesAPixelAurocOnlyWhereEveryDefectHasAMask) {
+  const SampleFolder folder;
+  cv::Mat spot = cv::Mat::zeros(64, 64, CV_8U);
+  cv::circle(spot, {30, 30}, 5, 255, cv::FILLED);
+  for (const int seed : {50, 51, 52}) {
+    folder.image("good/" + std::to_string(seed) + ".png", goodSurface(seed));
+    folder.image("spot/" + std::to_string(seed) + ".png", withSpot(goodSurface(seed + 10), {30, 30}));
+    if (seed < 52) folder.image("ground_truth/spot/" + std::to_string(seed) + "_mask.png", spot);
+  }
+  const ExperimentResult partly = scoreModel(surfaceInspector(), "kept", {folder.path()});
+  EXPECT_EQ(partly.methods[0].measurements[0].value, 1);
+  EXPECT_EQ(partly.methods[0].measurements[1].value, std::nullopt);
+  EXPECT_EQ(partly.methods[0].measurements[3].value, 1);
+  EXPECT_THAT(partly.dataset.warnings, ::testing::Contains(::testing::HasSubstr("1 defective image")));
+  folder.image("ground_truth/spot/52_mask.png", spot);
+  EXPECT_GT(scoreModel(surfaceInspector(), "kept", {folder.path()}).methods[0].measurements[1].value, 0.95);
 }
 
 TEST(InspectionLayout, ATestsMaskNeverServesATrainingImageOfTheSameName) {
@@ -121,23 +173,21 @@ TEST(InspectionLayout, ATestsMaskNeverServesATrainingImageOfTheSameName) {
   folder.images({"train/good/0.png", "train/cut/0.png", "train/cut/1.png", "test/good/0.png", "test/cut/0.png"});
   for (const char* name : {"ground_truth/cut/0_mask.png", "train/cut/1_mask.png"})
     folder.image(name, discMask({24, 17}));
-  EXPECT_EQ(taskOfLayout(folder.path()), TaskKind::Inspect);
-  const PixelCorpus data = PixelCorpus::load(listInspection({folder.path()}));
-  std::vector<std::string> warnings;
-  EXPECT_EQ(usableForInspection(data, data.training(), warnings).size(), 2);
-  EXPECT_THAT(warnings, ElementsAre(::testing::HasSubstr("'0.png'")));
-  const InspectResult result = testInspector(surfaceInspector(), data, data.tests());
-  EXPECT_EQ(result.byKind(0).size(), 2);
-  EXPECT_FALSE(result.pixelCurve.points.empty());
+  EXPECT_EQ(taskOfLayout({folder.path()}), TaskKind::Inspect);
+  const Dataset data = listDataset({folder.path()}, TaskKind::Inspect);
+  for (const Sample& sample : data.samples) {
+    const std::string name = sample.path.lexically_relative(folder.path());
+    EXPECT_EQ(bool(sample.pixelLabels), name == "train/cut/1.png" || name == "test/cut/0.png") << name;
+  }
 }
 
 TEST(InspectionLayout, ClassFoldersStayAMatterOfClassifying) {
   const SampleFolder folder;
   folder.images({"good/0.png", "bad/0.png"});
-  EXPECT_EQ(taskOfLayout(folder.path()), TaskKind::Classify);
-  EXPECT_THAT(listInspection({folder.path()}).images.classes, ElementsAre("good", "bad"));
+  EXPECT_EQ(taskOfLayout({folder.path()}), TaskKind::Classify);
+  EXPECT_THAT(listDataset({folder.path()}, TaskKind::Inspect).classes, ElementsAre("good", "bad"));
   std::filesystem::rename(folder.path() / "good", folder.path() / "fine");
-  EXPECT_THAT([&] { listInspection({folder.path()}); }, refusesWith("none is called 'good'"));
+  EXPECT_THAT([&] { listDataset({folder.path()}, TaskKind::Inspect); }, refusesWith("none is called 'good'"));
 }
 
 }  // namespace

@@ -8,8 +8,10 @@
 #include "tests/support/scratch.hpp"
 #include "tests/ui/figures/examples.hpp"
 #include "ui/figures/draw/canvas.hpp"
+#include "ui/figures/export/catalogue.hpp"
 #include "ui/figures/export/command.hpp"
 #include "ui/figures/export/headless.hpp"
+#include "ui/figures/export/report.hpp"
 #include "ui/figures/plots/result_figures.hpp"
 #include "ui/figures/plots/sample_figures.hpp"
 
@@ -118,16 +120,17 @@ TEST(Export, RefusesWhatItCannotWriteAndLeavesNoFile) {
 TEST(Export, GivesFiguresOfOneIdFilesOfTheirOwn) {
   const ScratchFolder folder;
   const Figure figure = classMapFigure(exampleClassMap()).named("../A: 木材", "Title");
-  EXPECT_THAT(saveFigures({figure, figure}, folder.path(), {Format::Svg}),
+  EXPECT_THAT(exportFigures({figure, figure}, folder.path(), {Format::Svg, Format::Csv}),
               ::testing::ElementsAre(folder.file("a.svg"), folder.file("a.csv"), folder.file("a-2.svg"),
                                      folder.file("a-2.csv")));
 }
 
-TEST(Export, OfAResultWritesItsFiguresAndTables) {
+TEST(Export, OfAResultWritesItsFigures) {
   const ScratchFolder folder;
-  const auto files = saveResult(exampleResult(plainNames(3)), folder.path() / "new", {Format::Pdf});
+  const auto files =
+      exportFigures(figuresOf(exampleResult(plainNames(3))), folder.path() / "new", {Format::Pdf, Format::Csv});
   for (const char* name :
-       {"accuracy.pdf", "accuracy.csv", "structures.pdf", "confusion-mmcmi.pdf", "sweep-noise.pdf", "summary.tex"}) {
+       {"accuracy.pdf", "accuracy.csv", "structures.pdf", "confusion-mmcmi.pdf", "sweep-noise.pdf"}) {
     EXPECT_THAT(files, Contains(folder.path() / "new" / name));
     EXPECT_FALSE(contentsOf(folder.path() / "new" / name).empty());
   }

@@ -1,11 +1,13 @@
 #include "ui/figures/export/catalogue.hpp"
 
 #include <algorithm>
+#include <regex>
 
 #include "ui/figures/draw/panel_flow.hpp"
 #include "ui/figures/draw/wording.hpp"
 #include "ui/figures/plots/curve_figures.hpp"
 #include "ui/figures/plots/information_figures.hpp"
+#include "ui/figures/plots/inspect_figures.hpp"
 #include "ui/figures/plots/rbm_figures.hpp"
 #include "ui/figures/plots/result_figures.hpp"
 #include "ui/figures/plots/structure_figures.hpp"
@@ -31,10 +33,36 @@ void addLearnedFigures(std::vector<Figure>& figures, const LearnedSummary& learn
   }
 }
 
+std::vector<Figure> pixelTaskFigures(const ExperimentResult& result) {
+  std::vector<Figure> figures{accuracyFigure(result)};
+  const bool segments = result.dataset.task == TaskKind::Segment;
+  if (segments) figures.push_back(perClassFigure(result, ClassMeasure::Iou));
+  if (!segments) std::ranges::copy(inspectionCurveFigures(result), std::back_inserter(figures));
+  for (int method = 0; method < int(result.methods.size()); ++method) {
+    const Figure own = segments ? confusionFigure(result, {method}, {.shares = true, .threshold = 0.05})
+                                : inspectionScoresFigure(result, method);
+    const std::string id = segments ? "pixel-confusion" : own.id();
+    const std::string& title = result.methods[method].title;
+    figures.push_back(own.named(method == 0 ? id : id + '-' + result.methods[method].name,
+                                segments ? own.title() : own.title() + ": " + textOf(title)));
+  }
+  figures.push_back(timeFigure(result));
+  return withoutEmpty(std::move(figures));
+}
+
 }  // namespace
+
+bool mayNameFigure(const std::string& stem) {
+  static const std::regex names(
+      "(accuracy|auto|class|comparisons|conditional|confusion|error|evidence|feature|image|information|inspection|"
+      "interaction|mean|mistakes|patches|pick|pixel|precision|rank|rbm|reliability|roc|structures|summary|sweep|time|"
+      "timeline|trials|validation)(-.*)?");
+  return std::regex_match(stem, names);
+}
 
 std::vector<Figure> figuresOf(const ExperimentResult& result) {
   if (result.methods.empty()) return {};
+  if (result.dataset.task != TaskKind::Classify) return pixelTaskFigures(result);
   const int methods = int(result.methods.size());
   const std::size_t classes = result.dataset.classes.size();
   std::vector<Figure> figures = {accuracyFigure(result, publishedFigures(result))};

@@ -8,6 +8,9 @@
 // Every figure that a value has: what "export all", the report and the command line write.
 namespace lbpw::figures {
 
+/// Whether the command line may write a figure or a table under this name, which is known only after the work.
+bool mayNameFigure(const std::string& stem);
+
 std::vector<Figure> figuresOf(const ExperimentResult& result);
 std::vector<Figure> figuresOf(const InformationStudy& study);
 /// What the method called `title` learned.

@@ -27,7 +27,7 @@ std::string valueOrWord(const std::optional<T>& value, const char* word) {
 
 /// Every setting outside the data, the methods and the protocol, as its flag and value.
 CommandFlags settingFlags(const Experiment& experiment) {
-  const auto& [shortestSide, size, tanTriggs, bands, range] = experiment.preprocessing;
+  const auto& [shortestSide, size, tanTriggs, bands, range, earlierReading] = experiment.preprocessing;
   const ClassifierSettings& classifier = experiment.classifier;
   CommandFlags flags = {
       {"--resize", size ? fmt::format("{}x{}", size->width, size->height) : valueOrWord(shortestSide, "none")},
@@ -40,6 +40,11 @@ CommandFlags settingFlags(const Experiment& experiment) {
       {classifier.search ? "--search" : "--no-search", ""},
       {"--rank", fmt::to_string(experiment.protocol.rank)},
       {"--seed", fmt::to_string(experiment.seed)}};
+  if (experiment.taskKind() != TaskKind::Classify) flags.emplace_back("--task", nameOf(experiment.taskKind()));
+  if (const auto* inspecting = std::get_if<InspectTask>(&experiment.task)) {
+    flags.emplace_back("--false-alarms", fmt::to_string(inspecting->falseAlarmRate));
+    if (!inspecting->region.path.empty()) flags.emplace_back("--region", inspecting->region.path);
+  }
   if (classifier.landmarks) flags.emplace_back("--landmarks", fmt::to_string(*classifier.landmarks));
   if (!bands.empty()) flags.emplace_back("--bands", fmt::format("{}", fmt::join(bands, ",")));
   if (range) flags.emplace_back("--pixel-range", fmt::format("{},{}", range->black, range->white));
@@ -83,6 +88,7 @@ CommandFlags sourceFlags(const DataSource& data) {
   for (const auto& [sample, label] : data.corrections)
     flags.emplace_back("--correct", fmt::format("{}={}", sample, label));
   if (data.masks) flags.emplace_back("--masks", "");
+  if (data.mapsAsLabels) flags.emplace_back("--maps-as-labels", "");
   if (data.frames) flags.emplace_back("--frames", "");
   return flags;
 }
@@ -92,7 +98,8 @@ CommandFlags sourceFlags(const DataSource& data) {
 std::string commandFor(const Experiment& experiment) {
   // What the command starts from. Without a preset that depends on the kind of sample, which is not known here.
   const std::vector<Experiment> starts =
-      experiment.preset.empty()
+      experiment.taskKind() != TaskKind::Classify ? std::vector<Experiment>(1)
+      : experiment.preset.empty()
           ? std::vector{defaultExperiment(MediaKind::Image, {}), defaultExperiment(MediaKind::Clip, {})}
           : std::vector{findPreset(experiment.preset).experiment};
 

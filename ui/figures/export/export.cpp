@@ -166,12 +166,6 @@ std::vector<std::string> distinctIds(const std::vector<Figure>& figures) {
   return ids;
 }
 
-void makeFolder(const std::filesystem::path& folder) {
-  std::error_code failure;
-  std::filesystem::create_directories(folder, failure);
-  if (failure) throw Error(fmt::format("{}: the folder cannot be made ({}).", folder.string(), failure.message()));
-}
-
 std::vector<std::filesystem::path> exportFigures(const std::vector<Figure>& figures,
                                                  const std::filesystem::path& folder,
                                                  const std::vector<Format>& formats, const ExportOptions& options,

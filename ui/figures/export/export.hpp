@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/base/job.hpp"
+#include "core/dataset/run_files.hpp"
 #include "ui/figures/draw/figure.hpp"
 #include "ui/figures/draw/look.hpp"
 
@@ -48,7 +49,6 @@ void copyToClipboard(const Figure& figure, const ExportOptions& options = {});
 
 /// Each figure's id, numbered where one occurs again.
 std::vector<std::string> distinctIds(const std::vector<Figure>& figures);
-void makeFolder(const std::filesystem::path& folder);
 /// Writes `folder/id.extension` for each figure and format, making the folder, and returns the files.
 std::vector<std::filesystem::path> exportFigures(const std::vector<Figure>& figures,
                                                  const std::filesystem::path& folder,

@@ -66,7 +66,7 @@ std::string resultHtml(const ExperimentResult& result, const std::string& headin
   std::string html = fmt::format("<h2>{}</h2>\n<p>{}: {} samples in {} classes; {}; seed {}.</p>\n",
                                  htmlText(result.name.empty() ? heading : heading + ": " + result.name),
                                  htmlText(experiment.data.path.string()), result.dataset.samples.size(),
-                                 result.dataset.classes.size(), htmlText(describe(result.protocol)), experiment.seed);
+                                 result.dataset.classes.size(), htmlText(describeProtocol(result)), experiment.seed);
   if (!result.note.empty()) html += "<p class=\"note\">" + htmlText(result.note) + "</p>\n";
   html += tableHtml(summaryTable(result, publishedFigures(result)));
   std::vector<std::string> verdicts;

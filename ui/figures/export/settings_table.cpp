@@ -59,19 +59,20 @@ Table settingsTable(const ExperimentResult& result) {
     stored.erase(key);
     return part;
   };
+  const bool classifies = experiment.taskKind() == TaskKind::Classify;
   Table table{{"Part", "Settings"}};
   addSettingsRow(table, "Data", take("data"));
   addSettingsRow(table, "Preprocessing", take("preprocessing"));
   for (const MethodSpec& spec : experiment.methods) {
     const auto method = std::ranges::find(allMethods(), spec.name, &Method::name);
-    if (method == allMethods().end()) continue;
+    if (method == allMethods().end() || !classifies) continue;
     ParameterValues values;
     for (const Parameter& parameter : method->parameters)
       values[parameter.name] = valueInForce(parameter, spec, experiment.shared);
     addSettingsRow(table, titleOf(spec), values);
   }
   stored.erase("shared");
-  addSettingsRow(table, "Classifier", take("classifier"));
+  if (const nlohmann::json classifier = take("classifier"); classifies) addSettingsRow(table, "Classifier", classifier);
   nlohmann::json testing = take("protocol");
   if (result.protocol.kind != Protocol::Kind::Folds) testing.erase("folds");
   if (result.protocol.kind != Protocol::Kind::Repeats) {

@@ -96,6 +96,10 @@ bool isTextColumn(const Table& table, std::size_t column) {
 
 std::string htmlText(std::string_view utf8) { return textOf(std::string(utf8)).toHtmlEscaped().toStdString(); }
 
+std::string shownText(const Cell& cell) {
+  return TableDialect{[](std::string_view text) { return std::string(text); }, 4}.cell(cell);
+}
+
 std::string toCsv(const Table& table) {
   const TableDialect csv{csvCellText, 10, "", ",", "\n"};
   return csv.line(table.columns) + csv.body(table);

@@ -25,6 +25,8 @@ struct Table {
   std::vector<std::vector<Cell>> rows;
 };
 
+/// A cell as plain text.
+std::string shownText(const Cell& cell);
 std::string toCsv(const Table& table);
 /// A `tabular` with the rules of the booktabs package.
 std::string toLatex(const Table& table);

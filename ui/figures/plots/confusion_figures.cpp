@@ -13,9 +13,9 @@ namespace {
 Matrix confusionOf(const MethodResult& method, bool shares) {
   Matrix matrix{textOf(method.title)};
   matrix.values.reserve(method.confusion.size() * method.confusion.size());
-  for (const std::vector<int>& row : method.confusion) {
-    const double factor = shares ? 100.0 / std::max(1, std::accumulate(row.begin(), row.end(), 0)) : 1;
-    for (const int count : row) matrix.values.push_back(count * factor);
+  for (const std::vector<std::int64_t>& row : method.confusion) {
+    const double factor = shares ? 100.0 / std::max(1.0, std::accumulate(row.begin(), row.end(), 0.0)) : 1;
+    for (const std::int64_t count : row) matrix.values.push_back(double(count) * factor);
   }
   return matrix;
 }
@@ -30,7 +30,9 @@ MatrixPlot confusionPlot(const ExperimentResult& result, std::vector<Matrix> pan
   }
   plot.scale = difference ? HeatScale::around0(most) : HeatScale{.high = most, .roots = true};
   plot.wholeNumbers = !options.shares;
-  plot.scaleLabel = options.shares ? "Share of the true class (%)" : "Test samples";
+  plot.scaleLabel = options.shares                             ? "Share of the true class (%)"
+                    : result.dataset.task == TaskKind::Segment ? "Test pixels"
+                                                               : "Test samples";
   if (options.threshold > 1) plot.scaleLabel += QString("; numbers from %1").arg(options.threshold);
 
   const auto spell = [difference](double value, int decimals) {
@@ -85,7 +87,7 @@ Figure commonMistakesFigure(const ExperimentResult& result, int method) {
   std::vector<Mistake> mistakes;
   for (int truth = 0; truth < int(classes.size()); ++truth) {
     for (int predicted = 0; predicted < int(classes.size()); ++predicted) {
-      const int count = shown.confusion[truth][predicted];
+      const auto count = int(shown.confusion[truth][predicted]);
       if (truth != predicted && count > 0) mistakes.push_back({truth, predicted, count});
     }
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <nlohmann/json.hpp>
 #include "ui/figures/draw/canvas.hpp"
 #include "ui/figures/draw/decorations.hpp"
 #include "ui/figures/draw/wording.hpp"
@@ -16,17 +17,6 @@ struct ScoreRow {
   bool good = false;
   std::vector<double> scores;
 };
-
-std::vector<ScoreRow> scoreRowsOf(const Inspector& model, const InspectResult& result) {
-  std::vector<ScoreRow> rows{{"good, in training", true, {model.goodScores().begin(), model.goodScores().end()}}};
-  for (const KindCount& count : result.byKind(0)) {
-    rows.push_back({textOf(count.kind), count.kind == "good"});
-    for (const InspectedImage& one : result.images) {
-      if (one.kind == count.kind) rows.back().scores.push_back(one.score);
-    }
-  }
-  return rows;
-}
 
 /// It does not depend on the threshold, so the axis stands still while that is dragged. Scores far above all good ones
 /// gather at its end.
@@ -94,9 +84,12 @@ void drawScoreRows(Canvas& canvas, QRectF area, const std::vector<ScoreRow>& row
 
 }  // namespace
 
-Figure inspectionScoresFigure(const Inspector& model, const InspectResult& result) {
-  const std::vector<ScoreRow> rows = scoreRowsOf(model, result);
-  const double threshold = model.threshold();
+Figure inspectionScoresFigure(const ExperimentResult& result, int method, std::optional<double> given) {
+  const nlohmann::json& model = *result.methods.at(method).trials.front().model;
+  std::vector<ScoreRow> rows{{"good, in training", true, model.value("good_scores", std::vector{0.0})}};
+  for (const auto& [kind, scores, flagged] : scoresByKind(result.dataset, result.methods[method]))
+    rows.push_back({textOf(kind), kind == kGoodClass, scores});
+  const double threshold = given.value_or(model.value("threshold", 0.0));
   const auto table = [rows, threshold] {
     Table numbers{{"kind", "score", "label"}};
     for (const ScoreRow& row : rows) {
@@ -116,15 +109,18 @@ Figure inspectionScoresFigure(const Inspector& model, const InspectResult& resul
        .table = table});
 }
 
-std::vector<Figure> inspectionCurveFigures(const std::vector<std::pair<std::string, InspectResult>>& methods) {
-  std::vector<NamedCurve> images;
-  std::vector<NamedCurve> pixels;
-  for (const auto& [title, result] : methods) {
-    images.push_back({title, result.imageCurve});
-    pixels.push_back({title, result.pixelCurve});
-  }
-  std::vector<Figure> all{rocFigure(images, "image-roc", "ROC of images"),
-                          rocFigure(pixels, "pixel-roc", "ROC of pixels")};
+std::vector<Figure> inspectionCurveFigures(const ExperimentResult& result) {
+  const auto curves = [&](std::size_t metric) {
+    std::vector<NamedCurve> all;
+    for (const MethodResult& method : result.methods) {
+      const Measurement& measured = method.measurements.at(metric);
+      if (measured.value)
+        all.push_back({method.title, curveOf(measured.metric->tallyOver(result.dataset, method.trials))});
+    }
+    return all;
+  };
+  std::vector<Figure> all{rocFigure(curves(0), "image-roc", "ROC of images"),
+                          rocFigure(curves(1), "pixel-roc", "ROC of pixels")};
   std::erase_if(all, [](const Figure& figure) { return figure.empty(); });
   return all;
 }

@@ -1,8 +1,10 @@
 #include "ui/figures/plots/result_figures.hpp"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
+#include "core/tasks/task.hpp"
 #include "ui/figures/draw/chart.hpp"
 #include "ui/figures/draw/colours.hpp"
 #include "ui/figures/draw/wording.hpp"
@@ -48,25 +50,30 @@ QString subsetNote(const QString& which, std::size_t classes) {
 }  // namespace
 
 Figure accuracyFigure(const ExperimentResult& result, const std::vector<PublishedFigure>& published) {
+  const TaskMetric& metric = taskOf(result.dataset.task).metrics.front();
   Chart chart{
-      .values = accuracyAxis(),
+      .values = accuracyAxis(textOf(metric.title) + " (%)"),
       .series = {{.name = "Mean and 95% interval", .mark = Series::Mark::LineAndMarkers, .style = Series::kPlain}},
       .spareRows = int(published.size())};
   Series trials{.name = "One trial", .mark = Series::Mark::Dots, .style = Series::kFaint};
   Series papers{.name = "Published", .mark = Series::Mark::HollowMarkers, .style = Series::kPlain};
-  Table table{{"Method", "Source", "Accuracy", "Interval low", "Interval high"}};
+  Table table{{"Method", "Source", metric.title, "Interval low", "Interval high"}};
   for (int row = 0; row < int(result.methods.size()); ++row) {
     const MethodResult& method = result.methods[row];
     chart.rows.push_back(textOf(method.title));
-    chart.rowNotes.push_back(fixed(100 * method.accuracy, 1));
-    const QString tip = chart.rows.back() + '\n' + withInterval(method.accuracy, method.interval);
-    chart.series.push_back({.mark = Series::Mark::Markers,
-                            .style = methodStyle(method.title),
-                            .data = {{double(row), 100 * method.accuracy, tip, row, inPercent(method.interval)}}});
-    table.rows.push_back({method.title, "mean", method.accuracy, method.interval.low, method.interval.high});
-    for (std::size_t trial = 0; method.trials.size() > 1 && trial < method.trials.size(); ++trial) {
-      trials.data.push_back({double(row), 100 * method.trials[trial].accuracy});
-      table.rows.push_back({method.title, "trial " + std::to_string(trial + 1), method.trials[trial].accuracy, {}, {}});
+    const auto& [ignored, measured, interval] = method.measurements.front();
+    chart.rowNotes.push_back(measured ? fixed(100 * *measured, 1) : QString());
+    if (!measured) continue;
+    const double value = *measured;
+    Datum datum{double(row), 100 * value,
+                chart.rows.back() + '\n' + (interval ? withInterval(value, *interval) : percent(value)), row};
+    if (interval) datum.interval = inPercent(*interval);
+    chart.series.push_back({.mark = Series::Mark::Markers, .style = methodStyle(method.title), .data = {datum}});
+    table.rows.push_back({method.title, "mean", value, interval ? Cell(interval->low) : Cell(),
+                          interval ? Cell(interval->high) : Cell()});
+    for (std::size_t trial = 0; method.trialValues.size() > 1 && trial < method.trialValues.size(); ++trial) {
+      trials.data.push_back({double(row), 100 * method.trialValues[trial]});
+      table.rows.push_back({method.title, "trial " + std::to_string(trial + 1), method.trialValues[trial], {}, {}});
     }
   }
   for (const PublishedFigure& figure : published) {
@@ -78,7 +85,8 @@ Figure accuracyFigure(const ExperimentResult& result, const std::vector<Publishe
   for (const Series& series : {trials, papers}) {
     if (!series.data.empty()) chart.series.push_back(series);
   }
-  return chartFigure("accuracy", "Accuracy", std::move(chart), std::move(table));
+  if (table.rows.empty()) return {};
+  return chartFigure(metric.title, textOf(metric.title), std::move(chart), std::move(table));
 }
 
 Figure sweepFigure(const SweepResult& sweep) {
@@ -120,8 +128,8 @@ Figure rankFigure(const ExperimentResult& result) {
 }
 
 Figure perClassFigure(const ExperimentResult& result, ClassMeasure measure) {
-  const auto values = measure == ClassMeasure::Recall ? &MethodResult::recall : &MethodResult::precision;
-  const QString name = measure == ClassMeasure::Recall ? "Recall" : "Precision";
+  const auto values = std::array{&MethodResult::recall, &MethodResult::precision, &MethodResult::iou}.at(int(measure));
+  const QString name = std::array{"Recall", "Precision", "IoU"}.at(int(measure));
   const std::vector<std::string>& classes = result.dataset.classes;
   Table table{{"Class"}};
   for (const std::string& label : classes) table.rows.push_back({label});

@@ -8,7 +8,8 @@
 // `method` indexes `result.methods`.
 namespace lbpw::figures {
 
-/// Each method's mean, interval and trials, and its published figure. Parts: Point, whose `index` is the method.
+/// Each method's first metric with its interval and trials, and its published figure.
+/// Parts: Point, whose `index` is the method.
 Figure accuracyFigure(const ExperimentResult& result, const std::vector<PublishedFigure>& published = {});
 
 struct ConfusionOptions {
@@ -30,7 +31,7 @@ Figure sweepFigure(const SweepResult& sweep);
 /// How often the true class is among the best k. Parts: Point.
 Figure rankFigure(const ExperimentResult& result);
 
-enum class ClassMeasure { Recall, Precision };
+enum class ClassMeasure { Recall, Precision, Iou };
 
 /// Of many classes, the hardest are drawn. Parts: Bar, whose `panel` is the method and `index` the class.
 Figure perClassFigure(const ExperimentResult& result, ClassMeasure measure = ClassMeasure::Recall);

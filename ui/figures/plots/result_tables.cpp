@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/number_text.hpp"
+#include "core/tasks/task.hpp"
 
 namespace lbpw::figures {
 namespace {
@@ -22,37 +23,50 @@ Cell pValueAgainst(const ExperimentResult& result, int method, int best) {
   return {};
 }
 
+Cell percentCell(const std::optional<double>& share) { return share ? Cell(Rounded{100 * *share}) : Cell(); }
+
 }  // namespace
 
 Table summaryTable(const ExperimentResult& result, const std::vector<PublishedFigure>& published) {
-  Table table{
-      {"Method", "Accuracy (%)", "SD", "95% interval", "Balanced (%)", "F1 (%)", "κ", "Training (s)", "Testing (s)"}};
+  const bool classifies = result.dataset.task == TaskKind::Classify;
+  const std::vector<TaskMetric>& metrics = taskOf(result.dataset.task).metrics;
   const int rank = result.protocol.rank;
+  Table table{{"Method", metrics.front().title + " (%)", "SD", "95% interval"}};
+  for (const TaskMetric& metric : std::span(metrics).subspan(1)) table.columns.push_back(metric.title + " (%)");
+  if (classifies) table.columns.insert(table.columns.end(), {"Balanced (%)", "F1 (%)", "κ"});
+  table.columns.insert(table.columns.end(), {"Training (s)", "Testing (s)"});
   if (rank > 1) table.columns.push_back("Rank " + std::to_string(rank) + " (%)");
   for (const MethodResult& method : result.methods) {
-    const auto time = [&](double seconds) { return method.outside ? Cell() : Cell(Rounded{seconds, 2}); };
-    table.rows.push_back({method.title, Rounded{100 * method.accuracy},
-                          method.deviation ? Cell(Rounded{100 * *method.deviation}) : Cell(),
-                          percentRange(method.interval), Rounded{100 * method.balancedAccuracy},
-                          Rounded{100 * method.macroF1}, Rounded{method.kappa, 3}, time(method.trainSeconds),
-                          time(method.testSeconds)});
-    if (rank > 1 && !method.rankAccuracies.empty()) {
-      table.rows.back().emplace_back(
-          Rounded{100 * method.rankAccuracies[std::min<std::size_t>(rank, method.rankAccuracies.size()) - 1]});
-    }
+    const auto& [metric, value, interval] = method.measurements.front();
+    std::vector<Cell> row{method.title, percentCell(value), percentCell(method.deviation),
+                          interval ? Cell(percentRange(*interval)) : Cell()};
+    for (const Measurement& further : std::span(method.measurements).subspan(1))
+      row.push_back(percentCell(further.value));
+    if (classifies)
+      row.insert(row.end(),
+                 {percentCell(method.balancedAccuracy), percentCell(method.macroF1), Rounded{method.kappa, 3}});
+    for (const double seconds : {method.trainSeconds, method.testSeconds})
+      row.push_back(method.outside ? Cell() : Cell(Rounded{seconds, 2}));
+    if (rank > 1 && !method.rankAccuracies.empty())
+      row.push_back(percentCell(method.rankAccuracies[std::min<std::size_t>(rank, method.rankAccuracies.size()) - 1]));
+    table.rows.push_back(std::move(row));
   }
   return withPublishedRows(std::move(table), published);
 }
 
 Table narrowTable(const ExperimentResult& result, const std::vector<PublishedFigure>& published) {
-  Table table{{"Method", "Acc. (%)", "F1 (%)"}};
+  const std::vector<TaskMetric>& metrics = taskOf(result.dataset.task).metrics;
+  const bool alone = metrics.size() == 1;
+  Table table{{"Method", alone ? "Acc. (%)" : metrics[0].title + " (%)", alone ? "F1 (%)" : metrics[1].title + " (%)"}};
   if (!result.comparisons.empty()) table.columns.emplace_back(result.comparisons.size() > 1 ? "p (Holm)" : "p");
-  const int best = int(std::ranges::max_element(result.methods, {}, &MethodResult::accuracy) - result.methods.begin());
-  for (int index = 0; index < int(result.methods.size()); ++index) {
-    const MethodResult& method = result.methods[index];
+  const auto scoreOf = [](const MethodResult& method) { return method.measurements.front().value; };
+  const int best = int(std::ranges::max_element(result.methods, {}, scoreOf) - result.methods.begin());
+  for (int index = 0; const MethodResult& method : result.methods) {
+    const std::optional<double> score = scoreOf(method);
     const std::string spread = method.deviation ? " ± " + fixedText(100 * *method.deviation, 1) : "";
-    table.rows.push_back({method.title, fixedText(100 * method.accuracy, 1) + spread, Rounded{100 * method.macroF1},
-                          pValueAgainst(result, index, best)});
+    table.rows.push_back({method.title, score ? Cell(fixedText(100 * *score, 1) + spread) : Cell(),
+                          percentCell(alone ? method.macroF1 : method.measurements[1].value),
+                          pValueAgainst(result, index++, best)});
   }
   return withPublishedRows(std::move(table), published);
 }

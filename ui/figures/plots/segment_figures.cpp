@@ -4,9 +4,7 @@
 
 #include "core/dataset/labels/label_export.hpp"
 #include "ui/figures/draw/canvas.hpp"
-#include "ui/figures/draw/chart.hpp"
 #include "ui/figures/draw/decorations.hpp"
-#include "ui/figures/draw/matrix.hpp"
 #include "ui/figures/draw/pictures.hpp"
 #include "ui/figures/draw/structure_drawing.hpp"
 #include "ui/figures/draw/wording.hpp"
@@ -40,57 +38,6 @@ void drawPixelStructure(Canvas& canvas, const QRectF& box, const TextureCodes::C
               canvas.colours().orange);
   canvas.cellText(below(box, kLine, 4).translated(0, 5), fixed(chosen.information, 3) + " bits",
                   {kSmallTextSize, false, canvas.colours().faint});
-}
-
-struct RatedRow {
-  std::string name;
-  double value = 0;
-  std::optional<Interval> interval;
-};
-
-/// Shares are shown as percentages.
-Figure ratedRowsFigure(const std::string& id, const QString& title, const std::string& what, const QString& axis,
-                       const std::vector<RatedRow>& rows, bool shares = true) {
-  const double factor = shares ? 100 : 1;
-  Chart chart{.values = {.label = axis, .fromZero = true, .ceiling = shares ? 100 : 1e300},
-              .series = {{.mark = Series::Mark::Markers}}};
-  Table table{{what, axis.toStdString(), "95% low", "95% high"}};
-  for (const auto& [name, value, interval] : rows) {
-    const QString note = fixed(value * factor, shares ? 1 : 3);
-    Datum datum{double(chart.rows.size()), value * factor, textOf(name) + ": " + note};
-    if (interval) datum.interval = {interval->low * factor, interval->high * factor};
-    chart.series.front().data.push_back(datum);
-    chart.rows.push_back(textOf(name));
-    chart.rowNotes.push_back(note);
-    table.rows.push_back({name, value * factor, interval ? Cell(interval->low * factor) : Cell(),
-                          interval ? Cell(interval->high * factor) : Cell()});
-  }
-  if (std::ranges::none_of(rows, [](const RatedRow& row) { return row.interval.has_value(); })) {
-    chart.series.front().mark = Series::Mark::Bars;
-    table.columns.resize(2);
-    for (std::vector<Cell>& row : table.rows) row.resize(2);
-  }
-  return chartFigure(id, title, std::move(chart), std::move(table));
-}
-
-Figure pixelConfusionFigure(const SegmentResult& result, const ClassLegend& legend) {
-  MatrixPlot plot{.panels = {{textOf(result.codes.title())}},
-                  .rowAxis = "True class",
-                  .columnAxis = "Predicted class",
-                  .scale = {.high = 100, .roots = true},
-                  .scaleLabel = "Share of the true class's pixels (%)"};
-  for (int label = 0; label < legend.size(); ++label) {
-    plot.names.push_back(textOf(legend.classes[label].name));
-    const double all = std::max(1.0, result.confusion.pixelsOf(label));
-    for (const double pixels : result.confusion.counts()[label])
-      plot.panels.front().values.push_back(100 * pixels / all);
-  }
-  plot.print = [](double value) { return value < 0.05 ? QString() : fixed(value, value < 0.5 ? 1 : 0); };
-  plot.tip = [names = plot.names, values = plot.panels.front().values](int, int row, int column) {
-    return QString("True: %1\nPredicted: %2\n%3% of the class")
-        .arg(names[row], names[column], fixed(values[row * names.size() + column], 1));
-  };
-  return matrixFigure("pixel-confusion", "Confusion of test pixels", std::move(plot));
 }
 
 }  // namespace
@@ -152,40 +99,6 @@ Figure segmentationFigure(const ViewedPicture& picture, const cv::Mat& labels, c
                  .aspect = 0.92 * aspectOf(image),
                  .draw = draw,
                  .table = table});
-}
-
-std::vector<Figure> figuresOf(const std::vector<SegmentResult>& results, const ClassLegend& legend) {
-  if (results.empty()) return {};
-  std::vector<RatedRow> methods;
-  methods.reserve(results.size());
-  for (const SegmentResult& one : results)
-    methods.push_back({one.codes.title(), one.confusion.meanIou(), one.meanIouInterval});
-  std::vector<RatedRow> classes;
-  for (int label = 0; label < legend.size(); ++label) {
-    if (const std::optional<double> iou = results.front().confusion.iou(label))
-      classes.push_back({legend.classes[label].name, *iou});
-  }
-  return {ratedRowsFigure("mean-iou", "On the test images", "method", "Mean IoU (%)", methods),
-          ratedRowsFigure("class-iou", "Each class, with " + textOf(results.front().codes.title()), "class", "IoU (%)",
-                          classes),
-          pixelConfusionFigure(results.front(), legend)};
-}
-
-std::vector<Figure> figuresOf(const std::vector<SelectorTrial>& trials, const ClassLegend& legend) {
-  std::vector<RatedRow> information;
-  std::vector<RatedRow> heldOut;
-  std::vector<SegmentResult> tested;
-  for (const SelectorTrial& trial : trials) {
-    if (trial.codes.choice != CodeChoice::None) information.push_back({trial.codes.title(), trial.information});
-    heldOut.push_back({trial.codes.title(), trial.heldOutIou});
-    if (trial.tested) tested.push_back(*trial.tested);
-  }
-  std::vector<Figure> all = figuresOf(tested, legend);
-  all.insert(all.begin(), {ratedRowsFigure("pixel-information", "What a structure says about the class", "method",
-                                           "Mean information (bits)", information, false),
-                           ratedRowsFigure("held-out-iou", "On held-out labels, which also chose the plan", "method",
-                                           "Mean IoU (%)", heldOut)});
-  return all;
 }
 
 }  // namespace lbpw::figures

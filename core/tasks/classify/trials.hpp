@@ -1,9 +1,12 @@
 #pragma once
 
-#include "core/evaluation/result.hpp"
 #include "core/tasks/classify/pipeline.hpp"
+#include "core/tasks/outcome.hpp"
 
 namespace lbpw {
+
+/// The outcome of a sample whose class is `truth`, among `classCount` classes of which the first are the decision's.
+Outcome outcomeOf(int sample, const Decision& decision, int truth, int classCount);
 
 /// Runs one method's trials on one corpus, reusing between them whatever is not learned.
 class TrialRunner {

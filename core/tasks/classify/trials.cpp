@@ -1,27 +1,23 @@
-#include "core/evaluation/trials.hpp"
+#include "core/tasks/classify/trials.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 #include <nlohmann/json.hpp>
 
 #include "core/base/error.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
+#include "core/base/stopwatch.hpp"
 
 namespace lbpw {
-namespace {
 
-class Stopwatch {
- public:
-  double seconds() const { return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(); }
-
- private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
-
-}  // namespace
+Outcome outcomeOf(int sample, const Decision& decision, int truth, int classCount) {
+  std::vector<float> scores(decision.scores.begin(), decision.scores.end());
+  scores.resize(classCount);
+  const int rank = rankAmong(scores, decision.label, truth, classCount);
+  return {sample, decision.label, rank, std::move(scores)};
+}
 
 TrialRunner::TrialRunner(Corpus corpus, ResolvedMethod method, const Experiment& experiment, std::shared_ptr<Memo> memo)
     : corpus_(std::move(corpus)),
@@ -77,10 +73,8 @@ std::vector<TrialResult> TrialRunner::run(const Split& split, std::size_t trial,
                                                       job.part(trained, 1).step(results.size(), testCorpora.size()));
     TrialResult& result = results.emplace_back();
     for (std::size_t index = 0; index < decisions.size(); ++index) {
-      const Decision& decision = decisions[index];
-      std::vector<float> scores(decision.scores.begin(), decision.scores.end());
-      const int rank = rankAmong(scores, decision.label, corpus_.label(split.test[index]), int(scores.size()));
-      result.outcomes.push_back({split.test[index], decision.label, rank, std::move(scores)});
+      const int sample = split.test[index];
+      result.outcomes.push_back(outcomeOf(sample, decisions[index], corpus_.label(sample), corpus_.classCount()));
     }
     result.trainingSamples = training.size();
     result.trainSeconds = trainSeconds;

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <variant>
+
+#include "core/dataset/run_files.hpp"
+#include "core/tasks/classify/model.hpp"
+#include "core/tasks/inspect/inspector.hpp"
+#include "core/tasks/segment/segmenter.hpp"
+
+namespace lbpw {
+
+/// In the order of `TaskKind`.
+using AnyModel = std::variant<Model, Segmenter, Inspector>;
+
+inline TaskKind taskKindOf(const AnyModel& model) { return TaskKind(model.index()); }
+const Experiment& experimentOf(const AnyModel& model);
+const InputSpec& inputOf(const AnyModel& model);
+AnyModel withPixelRange(const AnyModel& model, const PixelRange& range);
+/// Names the files that the model was trained from as inputs, as far as it knows them.
+void protectTrainingFiles(const AnyModel& model, RunFiles& run);
+
+/// Trains the experiment's one method, for its task, on the corpus's learnable samples.
+AnyModel trainModel(const Experiment& experiment, const Corpus& corpus, const Job& job = {});
+
+/// What to tell the user after training on `corpus`.
+InputReport trainingProblems(const AnyModel& model, const Corpus& corpus);
+
+/// Where in `folder` the map of each of `files` goes. They become outputs of `run`, and `files` its inputs.
+std::vector<std::filesystem::path> planMaps(const AnyModel& model, const Dataset& files,
+                                            const std::filesystem::path& folder, RunFiles& run);
+
+/// Streams the samples of `files` (see `listFiles`) through the model, in bounded memory. With `maps` from
+/// `planMaps`, it writes those too.
+Predictions predictAll(const AnyModel& model, const Dataset& files, const Job& job = {},
+                       const std::vector<std::filesystem::path>& maps = {});
+
+}  // namespace lbpw

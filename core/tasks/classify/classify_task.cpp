@@ -1,0 +1,78 @@
+#include "core/tasks/task.hpp"
+
+#include "core/tasks/classify/model_state.hpp"
+#include "core/tasks/classify/trials.hpp"
+
+namespace lbpw {
+namespace {
+
+std::string titleWithin(const Experiment& experiment, MethodSpec spec) {
+  if (!findMethod(spec.name).definedByDefaults) return titleOf(spec);
+  for (const Parameter& parameter : findMethod(spec.name).parameters) {
+    const auto shared = experiment.shared.find(parameter.name);
+    if (shared != experiment.shared.end() && parameter.checked(shared->second) != parameter.fallback) {
+      spec.values.insert(*shared);
+    }
+  }
+  return titleOf(spec);
+}
+
+std::vector<TaskMethod> classifyingMethods(const Experiment& experiment, MediaKind kind) {
+  std::vector<TaskMethod> methods;
+  for (const ResolvedMethod& resolved : resolveAll(experiment, kind)) {
+    const MethodSpec& spec = experiment.methods[methods.size()];
+    methods.push_back({spec.text(), titleWithin(experiment, spec), resolved.needs, resolved.method->effort});
+  }
+  return methods;
+}
+
+/// A model keeps its training samples' features, so it knows one of them wherever its file now lies.
+bool wasTrainedOn(const Decision& decision) {
+  constexpr double kRounding = 0.02;
+  return !decision.nearest.empty() && decision.nearest.front().second < kRounding * decision.nearest.back().second;
+}
+
+TrialResult testClassifier(const AnyModel& any, const Corpus& corpus, const std::vector<int>& samples, const Job& job) {
+  const auto& model = std::get<Model>(any);
+  const Pipeline& pipeline = model.state().pipeline;
+  const auto project = [&](std::size_t index) {
+    return pipeline.project(corpus.media(samples[index], pipeline.white, job), job);
+  };
+  TrialResult trial{.trainingSamples = int(model.sampleCount()), .learned = model.learned()};
+  for (const Decision& decision : decideAll(pipeline.classifier, samples.size(), project, job)) {
+    const int sample = samples[trial.outcomes.size()];
+    trial.outcomes.emplace_back(outcomeOf(sample, decision, corpus.label(sample), corpus.classCount())).trainedOn =
+        wasTrainedOn(decision);
+  }
+  return trial;
+}
+
+TrialFunction classifyingTrials(const Experiment& experiment, std::size_t method, const Corpus& corpus,
+                                const std::shared_ptr<Memo>& memo) {
+  const auto runner = std::make_shared<TrialRunner>(
+      corpus, resolve(experiment.methods[method], experiment.shared, corpus.kind()), experiment, memo);
+  return [runner](const Split& split, std::size_t trial, const Job& job) {
+    return std::move(runner->run(split, trial, {nullptr}, job).front());
+  };
+}
+
+}  // namespace
+
+Task classifyingTask() {
+  const auto tally = [](const Dataset& dataset, const Outcome& outcome) {
+    return Tally{{dataset.samples[outcome.sample].label, float(outcome.predicted)}};
+  };
+  return {.kind = TaskKind::Classify,
+          .modelNoun = "a classifier",
+          .metrics = {{"accuracy", "Accuracy", tally, accuracyOf, TaskMetric::Uncertainty::ShareOfSamples}},
+          .methods = classifyingMethods,
+          .train = [](const Experiment& experiment, const Corpus& corpus,
+                      const Job& job) { return Model::train(experiment, corpus, job); },
+          .test = testClassifier,
+          .predict = [](const AnyModel& model, const Dataset& files, const std::vector<std::filesystem::path>&,
+                        const Job& job) { return std::get<Model>(model).predict(files, job); },
+          .restore = Model::restore,
+          .trials = classifyingTrials};
+}
+
+}  // namespace lbpw

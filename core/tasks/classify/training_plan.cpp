@@ -1,0 +1,45 @@
+#include "core/tasks/classify/training_plan.hpp"
+
+#include <numeric>
+
+#include "core/tasks/task.hpp"
+
+namespace lbpw {
+
+TrainingPlan planTraining(const Experiment& experiment, const Corpus& corpus, Samples samples) {
+  requireTrainable(experiment, corpus, TaskKind::Classify);
+  const ResolvedMethod method = resolveAll(experiment, corpus.kind()).front();
+  const Corpus usable = corpus.atLeast(method.needs.leastShape);
+  std::vector<int> taken(usable.size());
+  std::iota(taken.begin(), taken.end(), 0);
+  if (samples == Samples::Learnable) taken = usable.learnableSamples();
+  requireTwoClasses(usable, taken);
+
+  TrainingPlan plan{experiment, method, TrainingSet(usable, taken, experiment.seed), usable.dataset()};
+  plan.experiment.methods = {{method.method->name, method.arguments.values()}};
+  plan.input = inputSpecOf(plan.training, method.needs);
+  plan.dataset.samples.clear();
+  for (const int sample : taken) plan.dataset.samples.push_back(usable.dataset().samples[sample]);
+  return plan;
+}
+
+InputReport describeInBatches(const InputSpec& input, const Dataset& dataset,
+                              const std::function<FeatureVector(std::size_t, const Media&)>& describe,
+                              const BatchSink& sink, const Job& job) {
+  InputReader reader(input, dataset);
+  const auto attempt = [&](std::size_t index) {
+    std::optional<FeatureVector> features;
+    reader.read(index, job, [&](const Media& media) { features = describe(index, media); });
+    return features;
+  };
+  inBatches(dataset.samples.size(), attempt, sink, job);
+  return reader.report();
+}
+
+BatchSink oneByOne(const Dataset& dataset, const std::function<void(const Sample&, const FeatureVector&)>& take) {
+  return [&](std::span<const std::size_t> indices, std::span<const FeatureVector> features, const Job& /*job*/) {
+    for (std::size_t place = 0; place < indices.size(); ++place) take(dataset.samples[indices[place]], features[place]);
+  };
+}
+
+}  // namespace lbpw

@@ -1,0 +1,115 @@
+#include "core/tasks/pixel_task.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "core/codecs/names.hpp"
+#include "core/dataset/labels/label_export.hpp"
+
+namespace lbpw {
+namespace {
+
+/// Scores are counted in steps of 1/128, from −32 to 96. An image without labels is good throughout.
+Tally tallyOfScores(const cv::Mat& map, const cv::Mat& labels) {
+  constexpr int kBins = 1 << 14;
+  std::vector<std::array<int, 2>> counts(kBins);
+  cv::Mat_<int> steps;
+  map.convertTo(steps, CV_32S, 128, 32 * 128);
+  for (int y = 0; y < map.rows; ++y) {
+    for (int x = 0; x < map.cols; ++x) {
+      const int label = labels.empty() ? kGoodPixel : labels.ptr(y)[x];
+      if (label != kUnlabelled && map.ptr<float>(y)[x] > kUninspectedScore)
+        ++counts[std::clamp(steps(y, x), 0, kBins - 1)][label == kDefectPixel ? 1 : 0];
+    }
+  }
+  Tally tally;
+  for (int bin = 0; bin < kBins; ++bin) {
+    for (const int truth : {0, 1}) {
+      if (counts[bin][truth] > 0) tally.push_back({truth, float(bin) / 128 - 32, double(counts[bin][truth])});
+    }
+  }
+  return tally;
+}
+
+TrialResult testInspector(const AnyModel& any, const Corpus& corpus, const std::vector<int>& samples, const Job& job) {
+  const auto& model = std::get<Inspector>(any);
+  const Dataset& dataset = corpus.dataset();
+  const auto judge = [&](const Picture& picture, const cv::Mat& labels, Outcome& outcome, const Job& own) {
+    const Inspection found = model.inspect(picture, own);
+    const bool good = dataset.isGood(outcome.sample);
+    outcome.predicted = int(model.isDefective(found.score));
+    outcome.rank = model.isDefective(found.score) != good ? 1 : 2;
+    outcome.scores = {float(found.score)};
+    if (good || !labels.empty()) outcome.pixels = tallyOfScores(found.map, good ? cv::Mat() : labels);
+  };
+  TrialResult trial = testPixels(model, corpus, samples, judge, job);
+  trial.model = std::make_shared<nlohmann::json>(model.summary());
+  trial.warnings = model.warnings();
+  const auto unmasked = std::ranges::count_if(trial.outcomes, [](const Outcome& one) { return one.pixels.empty(); });
+  if (unmasked > 0 && !dataset.labelFiles.empty())
+    trial.warnings.push_back(
+        fmt::format("There is no pixel AUROC, for want of a mask for {}.", countOf(unmasked, "defective image")));
+  return trial;
+}
+
+Predictions inspectFiles(const AnyModel& any, const Dataset& files, const std::vector<std::filesystem::path>& maps,
+                         const Job& job) {
+  const auto& model = std::get<Inspector>(any);
+  const auto predict = [&](const Picture& picture, Prediction& prediction, const Job& own) {
+    const Inspection found = model.inspect(picture, own);
+    prediction.score = found.score;
+    prediction.label = int(model.isDefective(found.score));
+    if (prediction.label == 1) prediction.defects = defectsIn(found.map, model.threshold());
+    return [&, map = found.map] { writeScoreImage(prediction.map, map, prediction.path); };
+  };
+  Predictions found = predictPixels(model.input(), files, maps, predict, job.part(0, 1, "Inspecting"));
+  std::ranges::copy(model.warnings(), std::back_inserter(found.warnings));
+  return found;
+}
+
+int truthOf(const Dataset& dataset, const Outcome& outcome) { return dataset.isGood(outcome.sample) ? 0 : 1; }
+
+Tally scoreTally(const Dataset& dataset, const Outcome& outcome) {
+  return {{truthOf(dataset, outcome), outcome.scores.at(0)}};
+}
+
+Tally verdictTally(const Dataset& dataset, const Outcome& outcome) {
+  return {{truthOf(dataset, outcome), float(outcome.predicted)}};
+}
+
+/// The defects that have masks are seldom a fair sample of all, so one without a mask rules the pixel AUROC out.
+constexpr int kNoMask = -1;
+
+Tally pixelTally(const Dataset& dataset, const Outcome& outcome) {
+  return outcome.pixels.empty() && !dataset.isGood(outcome.sample) ? Tally{{kNoMask}} : outcome.pixels;
+}
+
+std::optional<double> pixelAurocOf(const Tally& tally) {
+  return std::ranges::count(tally, kNoMask, &Cases::truth) > 0 ? std::nullopt : aurocOf(tally);
+}
+
+}  // namespace
+
+Task inspectingTask() {
+  return {
+      .kind = TaskKind::Inspect,
+      .modelNoun = "an inspector",
+      .map = Task::Map::Scores,
+      .metrics = {{"image_auroc", "Image AUROC", scoreTally, aurocOf, TaskMetric::Uncertainty::Resampled},
+                  {"pixel_auroc", "Pixel AUROC", pixelTally, pixelAurocOf},
+                  {"false_alarm_rate", "False alarms", verdictTally,
+                   [](const Tally& all) { return shareOf(all, 0, 1); }},
+                  {"detection_rate", "Detected", verdictTally, [](const Tally& all) { return shareOf(all, 1, 1); }}},
+      .methods =
+          [](const Experiment& experiment, MediaKind kind) {
+            validateFalseAlarmRate(std::get<InspectTask>(experiment.task).falseAlarmRate);
+            return pixelMethods(experiment, kind);
+          },
+      .train = Inspector::train,
+      .test = testInspector,
+      .predict = inspectFiles,
+      .restore = Inspector::restore};
+}
+
+}  // namespace lbpw

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <nlohmann/json_fwd.hpp>
+#include <span>
+
+#include "core/dataset/dataset.hpp"
+#include "core/features/learned_summary.hpp"
+#include "core/tasks/tally.hpp"
+
+namespace lbpw {
+
+/// One test sample in one trial.
+struct Outcome {
+  int sample = 0;     ///< Index into the result's dataset.
+  int predicted = 0;  ///< A class; from an inspector, 1 for defective.
+  int rank = 1;       ///< The place of the true class among all classes; 1 exactly when the prediction is right.
+  /// Per class, summing to 1, or empty where they are unknown. From an inspector, the image's one score.
+  std::vector<float> scores;
+  Tally pixels;            ///< Its labelled pixels, with the classes or the scores that they got.
+  bool trainedOn = false;  ///< A kept model knows it for one of its training samples.
+  bool operator==(const Outcome&) const = default;
+};
+
+/// `Outcome::rank`. Classes with equal scores keep their order. Without scores, a wrong prediction puts the truth last.
+int rankAmong(const std::vector<float>& scores, int predicted, int truth, int classCount);
+
+struct TrialResult {
+  std::vector<Outcome> outcomes;
+  int trainingSamples = 0;
+  double accuracy = 0;      ///< Of a classifier. Set by `summarise`.
+  double trainSeconds = 0;  ///< Without decoding.
+  double testSeconds = 0;
+  LearnedSummary learned;                       ///< Of a classifier.
+  std::shared_ptr<const nlohmann::json> model;  ///< Of any other model, its `summary`.
+  std::vector<std::string> warnings;            ///< The runner moves them to the result's dataset.
+};
+
+/// The one definition of a number that sums up outcomes.
+struct TaskMetric {
+  std::string name;   ///< Its key in JSON.
+  std::string title;  ///< As shown.
+  std::function<Tally(const Dataset&, const Outcome&)> tallyOf;
+  std::function<std::optional<double>(const Tally&)> valueOf;
+  enum class Uncertainty {
+    None,
+    ShareOfSamples,  ///< It is the share of right outcomes, for which there are formulas.
+    Resampled,
+  } uncertainty = Uncertainty::None;
+
+  Tally tallyOver(const Dataset& dataset, std::span<const TrialResult> trials) const;
+};
+
+}  // namespace lbpw

@@ -1,0 +1,94 @@
+#include "core/tasks/pixel_task.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "core/base/error.hpp"
+#include "core/base/parallel.hpp"
+
+namespace lbpw {
+namespace {
+
+/// Small images go a few at a time. A large one has all threads to itself, so that memory holds only one.
+void forEachImage(std::size_t count, const std::function<bool(std::size_t)>& isSmall, const Job& job,
+                  const std::function<void(std::size_t, const Job&)>& visit) {
+  constexpr std::size_t kSmallAtOnce = 16;
+  for (std::size_t first = 0, end = 0; first < count; first = end) {
+    while (end < count && end - first < kSmallAtOnce && isSmall(end)) ++end;
+    end = std::max(end, first + 1);
+    const Job own = job.part(double(first) / double(count), double(end) / double(count));
+    parallelFor(end - first, own,
+                [&](std::size_t index) { visit(first + index, end - first == 1 ? own : own.quiet()); });
+  }
+}
+
+}  // namespace
+
+std::vector<TaskMethod> pixelMethods(const Experiment& experiment, MediaKind kind) {
+  if (experiment.methods.empty()) throw Error("Choose at least one method.");
+  if (kind != MediaKind::Image) throw Error("These are clips; only still images have their pixels labelled.");
+  if (experiment.preprocessing.size || experiment.preprocessing.shortestSide ||
+      experiment.protocol.kind == Protocol::Kind::Halves)
+    throw Error("Images are segmented and inspected at their own size, so they cannot be resized or halved.");
+  if (!experiment.sweeps.empty() || experiment.protocol.trainPerClass || experiment.protocol.testPerClass)
+    throw Error("Sweeps, and numbers of samples a class, are for classifying.");
+  std::vector<TaskMethod> methods;
+  methods.reserve(experiment.methods.size());
+  for (const MethodSpec& spec : experiment.methods) {
+    const CodeSettings codes = CodeSettings::parse(spec.text());
+    methods.push_back({codes.text(), codes.title(), {.colour = true}});
+  }
+  return methods;
+}
+
+Predictions predictPixels(const InputSpec& input, const Dataset& files, const std::vector<std::filesystem::path>& maps,
+                          const PixelPredictor& predict, const Job& job) {
+  const auto isSmall = [&](std::size_t index) {
+    constexpr std::uintmax_t kSmallFile = 1 << 20;
+    std::error_code unreadable;
+    return file_size(files.samples[index].path, unreadable) < kSmallFile;
+  };
+  InputReader reader(input, files);
+  std::vector<std::optional<Prediction>> found(files.samples.size());
+  forEachImage(found.size(), isSmall, job, [&](std::size_t index, const Job& own) {
+    Prediction prediction{.path = files.samples[index].path, .map = maps.empty() ? "" : maps[index]};
+    std::function<void()> writeMap;
+    reader.read(index, own, [&](const Media& media) { writeMap = predict(media.still(), prediction, own); });
+    if (!writeMap) return;
+    // A map that cannot be written is no fault of its image, and ends the run.
+    if (!maps.empty()) writeMap();
+    found[index] = std::move(prediction);
+  });
+  auto [skipped, warnings] = reader.report();
+  Predictions result{{}, std::move(skipped), std::move(warnings)};
+  for (std::optional<Prediction>& prediction : found) {
+    if (prediction) result.predictions.push_back(std::move(*prediction));
+  }
+  return result;
+}
+
+TrialResult testPixels(const PixelModel& model, const Corpus& corpus, const std::vector<int>& samples,
+                       const std::function<void(const Picture&, const cv::Mat& labels, Outcome&, const Job&)>& judge,
+                       const Job& job) {
+  const auto isSmall = [&](std::size_t index) {
+    const Shape shape = corpus.shape(samples[index]);
+    return shape.width * shape.height <= 1 << 20;
+  };
+  const std::set<std::uint64_t> trainedOn(model.hashes().begin(), model.hashes().end());
+  TrialResult trial{std::vector<Outcome>(samples.size()), std::max(1, int(model.hashes().size()))};
+  forEachImage(samples.size(), isSmall, job, [&](std::size_t index, const Job& own) {
+    const int sample = samples[index];
+    const Picture picture = corpus.media(sample, model.input().white).still();
+    const cv::Mat labels = corpus.pixelLabels(sample, picture);
+    trial.outcomes[index] = {.sample = sample, .trainedOn = trainedOn.contains(corpus.hash(sample))};
+    try {
+      judge(picture, labels, trial.outcomes[index], own);
+    } catch (const Error& error) {
+      throw Error(fmt::format("Cannot test on {}: {}", corpus.dataset().samples[sample].path.native(), error.what()));
+    }
+  });
+  return trial;
+}
+
+}  // namespace lbpw

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <opencv2/core.hpp>
+
+#include "core/codecs/skipped_file.hpp"
+#include "core/image/imaging.hpp"
+#include "core/learners/validation.hpp"
+
+namespace lbpw {
+
+struct NearSample {
+  std::filesystem::path path;  ///< Where it was at training; it may be gone.
+  int label = 0;
+  double distance = 0;
+};
+
+/// Consecutive frames of a clip, counted from 0.
+struct FrameSpan {
+  int first = 0;
+  int count = 1;
+};
+
+/// A connected region whose scores are over four fifths of the threshold, and whose peak is over it.
+struct Defect {
+  std::vector<cv::Point> outline;
+  cv::Rect box;
+  int area = 0;  ///< In pixels.
+  double peak = 0;
+};
+
+/// A model's answer for one sample. What its task does not say is empty.
+struct Prediction {
+  std::filesystem::path path;
+  int label = 0;                    ///< A class; from an inspector, 1 for defective.
+  double confidence = 0;            ///< The probability that `label` is right.
+  std::vector<double> scores;       ///< Each class's probability.
+  std::vector<NearSample> nearest;  ///< The five nearest training samples, nearest first.
+  /// Whether it is like the training samples; if not, its class means little. A model of format 1 cannot tell.
+  std::optional<bool> familiar;
+  Imaging imaging;
+  std::optional<FrameSpan> frames;  ///< Where it is about part of a clip.
+  std::filesystem::path map;        ///< The file that holds its labels or scores, if one was written.
+  std::vector<std::int64_t> areas;  ///< From a segmenter: the pixels of each class.
+  double score = 0;                 ///< From an inspector, like `defects`.
+  std::vector<Defect> defects;
+
+  bool needsReview(const ReviewRule& rule) const { return confidence < rule.leastConfidence || familiar == false; }
+};
+
+/// Every input is either predicted or skipped.
+struct Predictions {
+  std::vector<Prediction> predictions;
+  std::vector<SkippedFile> skipped;
+  std::vector<std::string> warnings;
+};
+
+}  // namespace lbpw

@@ -1,0 +1,30 @@
+#include "core/tasks/task.hpp"
+
+#include <fmt/format.h>
+
+#include "core/base/error.hpp"
+
+namespace lbpw {
+
+const std::vector<Task>& allTasks() {
+  static const std::vector<Task> tasks{classifyingTask(), segmentingTask(), inspectingTask()};
+  return tasks;
+}
+
+void requireTrainable(const Experiment& experiment, const Corpus& corpus, TaskKind task) {
+  if (experiment.taskKind() != task || corpus.dataset().task != task) {
+    throw Error(fmt::format("Training {} needs an experiment and a dataset for the task \"{}\".",
+                            taskOf(task).modelNoun, nameOf(task)));
+  }
+  if (taskOf(task).methods(experiment, corpus.kind()).size() > 1)
+    throw Error(fmt::format("A model has one method, not {}.", experiment.methods.size()));
+  if (corpus.options().preprocessing != experiment.preprocessing)
+    throw Error("The corpus was not prepared with the experiment's preprocessing, which new samples would get.");
+}
+
+void protectInputs(const Experiment& experiment, RunFiles& run) {
+  run.reads(experiment.data);
+  if (const auto* inspecting = std::get_if<InspectTask>(&experiment.task)) run.reads(inspecting->region.path);
+}
+
+}  // namespace lbpw
