@@ -11,7 +11,7 @@
 #include "core/codecs/folder_walk.hpp"
 #include "core/codecs/image_writer.hpp"
 #include "core/codecs/names.hpp"
-#include "core/dataset/labels/label_export.hpp"
+#include "core/dataset/labels/class_names.hpp"
 #include "core/dataset/layouts.hpp"
 
 namespace lbpw {
@@ -50,7 +50,7 @@ Listing listByKindOfPath(const fs::path& path, const DataSource& source, TaskKin
   if (status.type() == fs::file_type::not_found) throw Error(fmt::format("{} does not exist.", path.string()));
   if (failure) throw Error(fmt::format("Cannot open {}: {}.", path.string(), failure.message()));
   if (fs::is_directory(status)) {
-    if (task != TaskKind::Classify) return listPixelFolders(path, task, source.mapsAsLabels, job);
+    if (task != TaskKind::Classify) return listPixelFolders(path, source, task, job);
     const std::vector<fs::path> problems = outexProblemsIn(path);
     if (problems.empty()) return listFolders(path, source, job);
     if (problems.size() == 1) return listOutexProblem(problems.front(), job);

@@ -14,27 +14,24 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct LabelFolder {
-  std::string_view names;
-  bool mayBeDefect = false;  ///< "label" is also what can be wrong with a bottle.
-  LabelKind kind = LabelKind::Masks;
-};
+/// The names of the folders that hold labels. Of an image's labels in several, those of the first row count.
+constexpr std::array<std::string_view, 6> kLabelFolders{
+    "scribbles",
+    "masks ground_truth groundtruth",         // Ours, MVTec's and VisA's.
+    "segmentationclasspng",                   // LabelMe's, beside arrays of the same.
+    "segmentationclass mask gt ann_dir",      // Pascal VOC's and CVAT's, anomalib's, MMSegmentation's.
+    "labels annotations annot defaultannot",  // Also CamVid's.
+    "label annotation ann json truth segmentations segmentation seg rois roi"};
+constexpr std::size_t kStrokesRow = 0;
+/// "label" is also what can be wrong with a bottle.
+constexpr std::size_t kDoubtfulRow = 5;
 
-/// Of the labels that an image has in several places, those of the first row count.
-constexpr std::array<LabelFolder, 6> kLabelFolders{{
-    {"scribbles", false, LabelKind::Scribbles},
-    {"masks"},
-    {"ground_truth groundtruth"},                 // MVTec
-    {"segmentationclasspng"},                     // LabelMe, beside arrays of the same
-    {"segmentationclass mask gt ann_dir annot"},  // Pascal VOC and CVAT, anomalib, MMSegmentation, CamVid
-    {"labels label annotations annotation truth segmentations segmentation seg rois roi", true},
-}};
-
-/// By the whole name, or else by its last word; past the table if neither is there.
+/// By the whole name, by its last word, or by what follows "train"; past the table if none is there.
 std::size_t labelFolderRow(const std::string& name) {
   const std::string lower = lowerCased(name);
-  for (const std::string& word : {lower, lower.substr(lower.find_last_of(" _-") + 1)}) {
-    const auto row = std::ranges::find_if(kLabelFolders, [&](const auto& one) { return isOneOf(word, one.names); });
+  const std::string rest = splitWordIn(name).rest;
+  for (const std::string& word : {lower, lower.substr(lower.find_last_of(" _-") + 1), rest == "seg" ? "" : rest}) {
+    const auto row = std::ranges::find_if(kLabelFolders, [&](std::string_view names) { return isOneOf(word, names); });
     if (row != kLabelFolders.end()) return row - kLabelFolders.begin();
   }
   return kLabelFolders.size();
@@ -134,10 +131,7 @@ bool isImageFolderName(const std::string& name) {
   return isOneOf(lowerCased(name), "images image imgs img img_dir jpegimages");
 }
 
-bool isMaskFolderName(const std::string& name) {
-  const std::string rest = splitWordIn(name).rest;
-  return labelFolderRow(name) < kLabelFolders.size() || isOneOf(rest, "masks mask labels annot annotations");
-}
+bool isMaskFolderName(const std::string& name) { return labelFolderRow(name) < kLabelFolders.size(); }
 
 bool isGoodName(const std::string& name) {
   const SplitWord word = splitWordIn(name);
@@ -168,21 +162,19 @@ Layout::Layout(fs::path root, const Listing& listing, TaskKind task) : root_(std
 FilePlace Layout::placeOf(const fs::path& file) const {
   FilePlace place;
   for (const fs::path& folder : file.lexically_relative(root_).parent_path()) {
-    const SplitWord word = task_ == TaskKind::Classify ? SplitWord() : splitWordIn(folder.native());
-    const bool labels = !place.labelsAt && isMaskFolderName(folder);
-    if (word.part && place.partFolder.empty() && (parts_.contains(folder) || (labels && !parts_.empty()))) {
+    const SplitWord word = parts_.empty() ? SplitWord() : splitWordIn(folder.native());
+    const std::size_t row = place.labelsAt ? kLabelFolders.size() : labelFolderRow(folder);
+    const bool labels = row < kLabelFolders.size();
+    if (word.part && place.partFolder.empty() && (labels || parts_.contains(folder))) {
       place.part = *word.part;
       place.partFolder = folder;
       if (!labels) continue;
     }
-    if (isImageFolderName(folder)) {
-      place.amongImages = true;
-      continue;
-    }
+    place.amongImages |= isImageFolderName(folder);
+    if (folder == ".." || isImageFolderName(folder)) continue;
     if (labels) {
-      const std::size_t row = labelFolderRow(folder);
-      const bool plain = row < kLabelFolders.size() && !kLabelFolders[row].mayBeDefect &&
-                         isOneOf(lowerCased(folder.native()), kLabelFolders[row].names);
+      const std::string name = word.part ? word.rest : lowerCased(folder.native());
+      const bool plain = row < kDoubtfulRow && (isOneOf(name, kLabelFolders[row]) || name.ends_with("masks"));
       place.labelsAt = place.folders.size();
       place.isLabels = task_ != TaskKind::Classify && (plain || (task_ == TaskKind::Segment && !place.amongImages));
     }
@@ -210,8 +202,7 @@ void Layout::pairMasks(Listing& listing, bool mapsAsLabels) const {
     if (!place.labelsAt && stemWithoutMaskWord(stem)) marks[file] = "name";
     if (marks[file].empty()) continue;
     const std::size_t row = place.labelsAt ? labelFolderRow(place.folders[*place.labelsAt]) : kLabelFolders.size();
-    const bool ilastik = files[file].stem().native().ends_with("_Labels");
-    const bool strokes = ilastik || (row < kLabelFolders.size() && kLabelFolders[row].kind == LabelKind::Scribbles);
+    const bool strokes = row == kStrokesRow || files[file].stem().native().ends_with("_Labels");  // ilastik's
     const std::vector<std::size_t> images = index.imagesOfMask(place, stem);
     for (const std::size_t image : images)
       entries[image].labels.push_back(
@@ -244,7 +235,7 @@ void Layout::pairOutlines(Listing& listing, const Job& job) const {
     FilePlace place = placeOf(file);
     const auto folders = std::span(place.folders);
     const auto above = folders.first(place.labelsAt.value_or(folders.size()));
-    const bool strokes = place.labelsAt && lowerCased(folders[*place.labelsAt]) == "scribbles";
+    const bool strokes = place.labelsAt && labelFolderRow(folders[*place.labelsAt]) == kStrokesRow;
     std::vector<ImageOutlines> described = readOutlineFile(file);
     if (!described.empty()) listing.labelFiles.push_back(file);
     for (ImageOutlines& outlines : described) {
@@ -264,7 +255,8 @@ void Layout::pairOutlines(Listing& listing, const Job& job) const {
         found = index.find({caseFolded(image.filename()), caseFolded(image.stem())}, above,
                            std::span(named.folders).subspan(dropped), dropped == 0, named);
       }
-      const LabelFile labels{file, strokes ? LabelKind::Scribbles : LabelKind::Masks, 0, named.part,
+      const std::size_t rank = file.stem().native().starts_with("instances") ? 0 : 1;  // Beside COCO's key points.
+      const LabelFile labels{file, strokes ? LabelKind::Scribbles : LabelKind::Masks, rank, named.part,
                              std::make_shared<ImageOutlines>(std::move(outlines))};
       for (const std::size_t entry : found) {
         if (!masked.contains(listing.entries[entry].part)) listing.entries[entry].labels.push_back(labels);

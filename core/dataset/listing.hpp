@@ -86,7 +86,7 @@ Listing listFolders(const std::filesystem::path& root, const DataSource& source,
 Listing listTree(const std::filesystem::path& root, bool frames, const Job& job);
 
 /// Images to segment or to inspect, in any layout, with the files that label their pixels.
-Listing listPixelFolders(const std::filesystem::path& root, TaskKind task, bool mapsAsLabels, const Job& job);
+Listing listPixelFolders(const std::filesystem::path& root, const DataSource& source, TaskKind task, const Job& job);
 /// Leaves each image to segment one file of labels at most. With `needsLabels`, only strokes may be missing.
 void keepLabelledImages(Listing& listing, const std::filesystem::path& root, bool needsLabels, bool isTestSet);
 /// Labels each image to inspect "good" or with its kind of defect, by its folder or else by its mask.

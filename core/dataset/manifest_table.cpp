@@ -31,16 +31,6 @@ std::string headingKey(const std::string& heading) {
   return key;
 }
 
-/// The first column with a heading from the first of these sets that has one.
-std::size_t columnHeaded(const TableRow& row, std::initializer_list<std::string_view> sets) {
-  for (const std::string_view names : sets) {
-    const auto found =
-        std::ranges::find_if(row.cells, [&](const auto& cell) { return isOneOf(headingKey(cell), names); });
-    if (found != row.cells.end()) return found - row.cells.begin();
-  }
-  return kNoColumn;
-}
-
 std::size_t labelColumnOf(const TableRow& row) {
   return columnHeaded(row, {"label", kLabelHeadings, kWeakLabelHeadings});
 }
@@ -161,6 +151,15 @@ void findLabelsByTheirCells(ManifestTable& table) {
 }
 
 }  // namespace
+
+std::size_t columnHeaded(const TableRow& row, std::initializer_list<std::string_view> sets) {
+  for (const std::string_view names : sets) {
+    const auto found =
+        std::ranges::find_if(row.cells, [&](const auto& cell) { return isOneOf(headingKey(cell), names); });
+    if (found != row.cells.end()) return found - row.cells.begin();
+  }
+  return kNoColumn;
+}
 
 std::vector<std::string> ManifestTable::column(std::size_t index) const {
   std::vector<std::string> cells;

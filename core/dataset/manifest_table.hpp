@@ -27,6 +27,10 @@ struct ManifestTable {
   std::vector<std::string> column(std::size_t index) const;
 };
 
+/// The first column with a heading from the first of these space-separated sets that has one; or `kNone`. Only a
+/// heading's letters and digits count, in lower case.
+std::size_t columnHeaded(const TableRow& row, std::initializer_list<std::string_view> sets);
+
 /// Goes by the headings, and where they do not tell, by what the cells hold. Throws, naming the columns, unless one
 /// reading fits. If `labelled` is false, there need be no labels.
 ManifestTable readManifestTable(const std::filesystem::path& manifest, bool labelled, const Job& job);

@@ -9,7 +9,7 @@
 #include "core/codecs/folder_walk.hpp"
 #include "core/codecs/names.hpp"
 #include "core/codecs/text_table.hpp"
-#include "core/dataset/labels/label_export.hpp"
+#include "core/dataset/labels/class_names.hpp"
 #include "core/dataset/layouts.hpp"
 
 namespace lbpw {
@@ -90,10 +90,12 @@ bool holdsLabelFiles(const FolderContents& contents) {
 
 }  // namespace
 
-Listing listPixelFolders(const fs::path& root, TaskKind task, bool mapsAsLabels, const Job& job) {
+Listing listPixelFolders(const fs::path& root, const DataSource& source, TaskKind task, const Job& job) {
   Listing listing = listTree(root, false, job);
+  if (const fs::path truth = root / "../ground_truth"; root == source.testPath && fs::is_directory(truth))
+    listing.append(listTree(truth, false, job));
   const Layout layout(root, listing, task);
-  layout.pairMasks(listing, mapsAsLabels);
+  layout.pairMasks(listing, source.mapsAsLabels);
   std::set<SplitPart> withImageFolder;
   for (Listing::Entry& entry : listing.entries) {
     const FilePlace place = layout.placeOf(entry.path);
@@ -105,7 +107,8 @@ Listing listPixelFolders(const fs::path& root, TaskKind task, bool mapsAsLabels,
     layout.pairOutlines(listing, job);
     // Beside "images" lie previews, and masks of single objects.
     std::erase_if(listing.entries, [&](const Listing::Entry& entry) {
-      const bool aside = withImageFolder.contains(entry.part) && !layout.placeOf(entry.path).amongImages;
+      const bool aside =
+          entry.labels.empty() && withImageFolder.contains(entry.part) && !layout.placeOf(entry.path).amongImages;
       if (aside) listing.labelFiles.push_back(entry.path);
       return aside;
     });
@@ -122,7 +125,8 @@ Listing listPixelFolders(const fs::path& root, TaskKind task, bool mapsAsLabels,
   if (task == TaskKind::Inspect) labelByKindFolders(listing, layout, root);
   std::erase_if(listing.others, [&](const fs::path& file) {
     if (namesClasses(file)) listing.labelFiles.push_back(file);
-    return namesClasses(file) || file.extension() == ".json" || !imageFolders.contains(file.parent_path());
+    return namesClasses(file) || lowerCased(file.extension().native()) == ".json" ||
+           !imageFolders.contains(file.parent_path());
   });
   return listing;
 }

@@ -10,7 +10,7 @@
 #include "core/base/parallel.hpp"
 #include "core/codecs/names.hpp"
 #include "core/dataset/labelled_arrays.hpp"
-#include "core/dataset/labels/label_export.hpp"
+#include "core/dataset/labels/class_names.hpp"
 #include "core/dataset/labels/mask_classes.hpp"
 #include "core/dataset/layouts.hpp"
 #include "core/image/mask.hpp"
@@ -161,7 +161,7 @@ void keepLabelledImages(Listing& listing, const fs::path& root, bool needsLabels
                      "being in a test folder without labels");
   }
   std::erase_if(listing.entries, [&](const Listing::Entry& entry) {
-    const auto example = examples.find(entry.part);
+    const auto example = examples.lower_bound(entry.part);
     const LabelFile other = example == examples.end() ? LabelFile() : example->second;
     if (!entry.labels.empty() || other.kind == LabelKind::Scribbles) return false;
     if (!other.outlines && other.rank != LabelFile::kListed) {

@@ -7,8 +7,6 @@
 #include <numeric>
 #include <set>
 
-#include "core/base/atomic_file.hpp"
-#include "core/base/csv_writer.hpp"
 #include "core/base/text.hpp"
 #include "core/codecs/image_writer.hpp"
 #include "core/codecs/text_table.hpp"
@@ -16,18 +14,12 @@
 namespace lbpw {
 namespace {
 
-std::string keyInMask(const PixelClass& one, MaskCoding coding) {
-  return coding == MaskCoding::Colours ? fmt::format("#{:06x}", one.colour) : std::to_string(one.value);
-}
-
 ImageExtras placeOnEarth(const std::filesystem::path& file, const std::filesystem::path& image) {
   const bool tiff = lowerCased(file.extension().native()).starts_with(".tif");
   return {{}, tiff && !image.empty() && isGeoreferenced(image) ? image : std::filesystem::path(), true};
 }
 
 }  // namespace
-
-bool namesClasses(const std::filesystem::path& file) { return file.filename() == kClassNamesFile; }
 
 void nameClasses(const std::filesystem::path& file, ClassLegend& legend) {
   const std::string text = readTextFile(file);
@@ -46,13 +38,6 @@ void nameClasses(const std::filesystem::path& file, ClassLegend& legend) {
     }
   }
   if (keys.empty()) refuseLine(file, 1, "Each row needs a value or a colour like #ff8000, and then a name.");
-}
-
-void writeClassNames(const std::filesystem::path& file, const ClassLegend& legend) {
-  std::string text = legend.coding == MaskCoding::Colours ? "colour,name\n" : "value,name\n";
-  for (const PixelClass& one : legend.classes)
-    text += fmt::format("{},{}\n", keyInMask(one, legend.coding), csvText(one.name));
-  writeAtomically(file, text);
 }
 
 std::vector<std::filesystem::path> mapFiles(const std::vector<std::filesystem::path>& images,
@@ -81,6 +66,9 @@ void writeLabelImage(const std::filesystem::path& file, const cv::Mat& labels, c
     for (int label = 0; label < legend.size(); ++label) indices.at<std::uint8_t>(legend.classes[label].value) = label;
     extras.palette = colouredLabels(indices, legend);
   }
+  // Only where it is needed, as some programs give a PNG with a transparent value a further channel.
+  if (cv::norm(labels, cv::NORM_INF) == kUnlabelled)
+    extras.noData = cv::mean(maskOf(cv::Mat1b(1, 1, kUnlabelled), legend))[0];
   writeImage(file, maskOf(labels, legend), extras);
 }
 

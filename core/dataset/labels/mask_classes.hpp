@@ -1,5 +1,8 @@
 #pragma once
 
+#include <set>
+
+#include "core/dataset/labels/class_names.hpp"
 #include "core/dataset/labels/mask_file.hpp"
 
 namespace lbpw {
@@ -7,6 +10,9 @@ namespace lbpw {
 /// What is kept of a mask while a dataset is listed.
 struct MaskSummary {
   ClassLegend legend;
+  cv::Mat palette;
+  LabelKind kind = LabelKind::Masks;
+  bool looksPainted = false;  ///< Nearly all is 0, and the rest is long and thin.
   std::filesystem::path name;
   bool training = true;
 };
@@ -28,8 +34,19 @@ class MaskClasses {
   cv::Mat labelsOf(const FileLabels& mask) const;
 
  private:
+  /// The value by which masks of values tell this class from others.
+  int valueOf(const PixelClass& one) const;
+  /// `kUnlabelled` for a class that is not in the legend.
+  int labelOf(const PixelClass& one) const;
+  void mergeForegrounds(const std::vector<MaskSummary>& masks, std::vector<std::string>& warnings);
+  void gather(const std::vector<MaskSummary>& masks);
+
   ClassLegend legend_;
   int trainingClassCount_ = 0;
+  bool byValue_ = false;
+  bool byColour_ = false;
+  std::set<int> plainValues_;  ///< Those that are named, or in masks of at least 8 bits.
+  int foreground_ = 0;         ///< If not 0, every value but 0 means this one.
 };
 
 }  // namespace lbpw

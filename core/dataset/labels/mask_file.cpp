@@ -14,6 +14,7 @@ namespace {
 
 /// Marks the colour of a value that no 8-bit grey can show.
 constexpr std::uint32_t kDeepValue = 1U << 24;
+constexpr std::uint32_t kVocBorder = 0xe0e0c0;
 
 [[noreturn]] void refuseBlendedMask(std::string_view count) {
   throw Error(
@@ -42,7 +43,8 @@ PixelClass classOfKey(const StoredFrame& mask, int key) {
   if (mask.pixels.channels() == 3) return {{}, key & 255, std::uint32_t(key)};
   if (key >= 0 && key < mask.palette.rows) return {{}, key, packedColour(mask.palette.at<cv::Vec3b>(key))};
   if (key < 0 || key > 65535) throw Error(fmt::format("It has the value {}; a class has one from 0 to 65535.", key));
-  return {{}, key, key > 255 ? kDeepValue + key : key * 0x010101U};
+  const int white = mask.pixels.depth() == CV_8U && mask.white > 0 ? int(mask.white) : 255;
+  return {{}, key, key > white ? kDeepValue + key : key * 255 / white * 0x010101U};
 }
 
 void requireWholeValues(const cv::Mat& pixels, const cv::Mat& counted) {
@@ -69,13 +71,45 @@ void requireNoFringes(const FileLabels& found, LabelKind kind) {
   if (fringes > mostFringes && 2 * fringes > found.legend.size()) refuseBlendedMask(std::to_string(areas.size()));
 }
 
+/// Programs store greys in a palette as they see fit, and then the greys are the values. ImageJ's inverting table only
+/// changes the display, and entries of one grey are still several classes.
+bool paletteGivesValues(const cv::Mat3b& palette, const std::vector<PixelClass>& classes) {
+  const auto isAlone = [&](const PixelClass& one) {
+    return std::ranges::count(classes, one.colour, &PixelClass::colour) == 1;
+  };
+  return std::ranges::all_of(palette, isGreyColour, packedColour) && std::ranges::all_of(classes, isAlone);
+}
+
+StoredFrame withoutInvertingTable(StoredFrame mask) {
+  const cv::Mat3b palette = mask.palette;
+  bool inverting = palette.rows == 256;
+  for (int entry = 0; inverting && entry < 256; ++entry)
+    inverting = palette(entry) == cv::Vec3b::all(uchar(255 - entry));
+  if (inverting) mask.palette.release();
+  return mask;
+}
+
+/// Pascal VOC draws a border that is in no class round each object, as the last entry of its palette.
+void dropVocBorder(FileLabels& found, bool indexed) {
+  std::vector<PixelClass>& classes = found.legend.classes;
+  const auto border = std::ranges::find(classes, kVocBorder, &PixelClass::colour);
+  const auto isVocColour = [&](const PixelClass& one) { return (one.colour & 0x3f3f3f) == 0 || &one == &*border; };
+  if (border == classes.end() || !(indexed ? border->value == 255 : std::ranges::all_of(classes, isVocColour))) return;
+  const int label = int(border - classes.begin());
+  found.labels.setTo(kUnlabelled, found.labels == label);
+  found.labels.setTo(label, found.labels == found.legend.size() - 1);
+  *border = classes.back();
+  classes.pop_back();
+}
+
 bool isSameClass(const PixelClass& a, const PixelClass& b, bool byValue) {
   return byValue ? a.value == b.value : a.colour == b.colour;
 }
 
 }  // namespace
 
-FileLabels labelsOfMask(const StoredFrame& mask, LabelKind kind) {
+FileLabels labelsOfMask(const StoredFrame& stored, LabelKind kind) {
+  const StoredFrame mask = withoutInvertingTable(stored);
   cv::Mat counted = intersectMasks(mask.mask, measuredPixels(mask.pixels, mask.noData));
   if (!mask.alpha.empty()) counted = intersectMasks(counted, maskOfNonZero(mask.alpha));
   requireWholeValues(mask.pixels, counted);
@@ -87,7 +121,8 @@ FileLabels labelsOfMask(const StoredFrame& mask, LabelKind kind) {
     std::uint8_t* labels = found.labels.ptr(y);
     for (std::size_t x = 0, last = 0; x < row.total(); ++x) {
       const int key = row[0][x];
-      if ((key == 0 && kind == LabelKind::Scribbles) || (!counted.empty() && counted.ptr(y)[x] == 0)) continue;
+      if (key == -1 || (key == 0 && kind == LabelKind::Scribbles) || (!counted.empty() && counted.ptr(y)[x] == 0))
+        continue;
       if (keys.empty() || keys[last] != key) last = std::ranges::find(keys, key) - keys.begin();
       if (last == keys.size()) keys.push_back(key);
       if (keys.size() > kMostPixelClasses) refuseBlendedMask(fmt::format("more than {}", kMostPixelClasses));
@@ -97,16 +132,16 @@ FileLabels labelsOfMask(const StoredFrame& mask, LabelKind kind) {
   std::vector<PixelClass>& classes = found.legend.classes;
   classes.reserve(keys.size());
   for (const int key : keys) classes.push_back(classOfKey(mask, key));
-  requireNoFringes(found, kind);
-
-  // Programs store greys as colours or in a palette as they see fit.
   const bool indexed = !mask.palette.empty();
-  const bool grey = indexed ? std::ranges::all_of(cv::Mat_<cv::Vec3b>(mask.palette), isGreyColour, packedColour)
-                            : std::ranges::all_of(classes, isGreyColour, &PixelClass::colour);
-  if (grey) {
+  dropVocBorder(found, indexed);
+  requireNoFringes(found, kind);
+  if (indexed && paletteGivesValues(mask.palette, classes)) {
     for (PixelClass& one : classes) one.value = int(one.colour & 255);
-  } else if (indexed || mask.pixels.channels() == 3) {
-    found.legend.coding = indexed ? MaskCoding::Palette : MaskCoding::Colours;
+  } else if (indexed) {
+    found.legend.coding = MaskCoding::Palette;
+    found.palette = mask.palette;
+  } else if (mask.pixels.channels() == 3 && !std::ranges::all_of(classes, isGreyColour, &PixelClass::colour)) {
+    found.legend.coding = MaskCoding::Colours;
   }
   return found;
 }
@@ -120,7 +155,13 @@ FileLabels readMaskFile(const std::filesystem::path& file, LabelKind kind) {
 }
 
 cv::Mat readBinaryMask(const std::filesystem::path& file) try {
-  const StoredFrame stored = readStoredImage(file);
+  StoredFrame stored = withoutInvertingTable(readStoredImage(file));
+  // In a palette of colours, a dark one marks as a bright one does.
+  if (cv::Mat3b palette = stored.palette;
+      !std::ranges::all_of(palette, isGreyColour, packedColour) && packedColour(palette(0)) == 0) {
+    for (cv::Vec3b& entry : palette)
+      entry = cv::Vec3b::all(packedColour(entry) == 0 || packedColour(entry) == kVocBorder ? 0 : 255);
+  }
   const StoredFrame shown = flattened(stored);
   std::vector<cv::Mat> bands;
   cv::split(shown.pixels, bands);

@@ -12,19 +12,21 @@ enum class LabelKind {
   Scribbles,  ///< 0, or black, is unlabelled.
 };
 
-/// One file's labels, with a legend of its own: the classes in the order in which they occur.
+/// One file's labels, with a legend of its own.
 struct FileLabels {
   ClassLegend legend;
   cv::Mat labels;
+  cv::Mat palette;  ///< If the coding is `Palette`.
 };
 
-/// The classes of an index, palette, grey or colour image. Transparent and no-data pixels are unlabelled. Throws the
-/// cause if its values are not labels, as after JPEG compression or smoothing.
-FileLabels labelsOfMask(const StoredFrame& mask, LabelKind kind);
+/// The classes of an index, palette, grey or colour image. Transparent and no-data pixels are unlabelled, and so are
+/// −1 and the border of Pascal VOC. Throws the cause if its values are not labels, as after JPEG compression or
+/// smoothing.
+FileLabels labelsOfMask(const StoredFrame& stored, LabelKind kind);
 /// The same for a file, which its errors name.
 FileLabels readMaskFile(const std::filesystem::path& file, LabelKind kind);
 
-/// Where a mask file is brighter than half its brightest. Errors name the file.
+/// Where a mask file is brighter than half its brightest, or not 0 if its values are small. Errors name the file.
 cv::Mat readBinaryMask(const std::filesystem::path& file);
 
 /// Gathers the classes of many files into one legend.

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <set>
 
+#include "core/dataset/labels/class_names.hpp"
 #include "core/dataset/labels/mask_file.hpp"
 #include "core/dataset/labels/strokes.hpp"
 
@@ -13,14 +14,14 @@ struct ImageOutlines {
   std::string image;                                   ///< Its file's name as the annotation gives it.
   cv::Size size;                                       ///< Empty if the file does not say.
   std::vector<std::pair<std::string, Stroke>> shapes;  ///< Each with its class's name; later ones lie on top.
+  /// COCO's corners lie between pixels, and a polygon has those whose centres are inside. LabelMe's outlines are drawn
+  /// through pixels, which belong to the shape.
+  bool betweenPixels = false;
 };
 
-/// Reads LabelMe's JSON (polygons, rectangles, circles, lines and points) or COCO's (polygons and run lengths).
+/// Reads LabelMe's JSON (polygons, rectangles, circles, lines, points and masks) or COCO's (polygons and run lengths).
 /// Nothing for JSON of another kind. Errors name the file.
 std::vector<ImageOutlines> readOutlineFile(const std::filesystem::path& file);
-
-/// The class of what no shape covers, unless the shapes are scribbles.
-inline constexpr const char* kBackgroundClass = "background";
 
 std::set<std::string> classesIn(const ImageOutlines& outlines, LabelKind kind);
 
