@@ -11,7 +11,6 @@ extern "C" {
 #include <opencv2/imgcodecs.hpp>
 
 #include "core/pattern/histogram.hpp"
-#include "core/pattern/pair_counts.hpp"
 #include "core/select/wide_pool.hpp"
 
 namespace {

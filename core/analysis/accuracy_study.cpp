@@ -6,10 +6,12 @@
 #include <span>
 
 #include "core/analysis/structure_lab.hpp"
+#include "core/base/batches.hpp"
 #include "core/base/error.hpp"
-#include "core/base/parallel.hpp"
+#include "core/base/lists.hpp"
 #include "core/base/random.hpp"
-#include "core/features/histogram_features.hpp"
+#include "core/features/pooled_descriptor.hpp"
+#include "core/learners/projection.hpp"
 #include "core/pattern/histogram.hpp"
 #include "core/select/learn_structures.hpp"
 #include "core/select/sample_selection.hpp"
@@ -39,7 +41,8 @@ HeldOutTest halveSamples(const Corpus& corpus, std::uint64_t seed) {
     return std::ranges::any_of(half, [&](int sample) { return corpus.label(sample) != corpus.label(half.front()); });
   };
   if (!std::ranges::all_of(halves, hasTwoClasses))
-    throw Error("To hold samples out, two classes need at least two samples each that are not copies of each other.");
+    throw Error(
+        "To hold samples out, two classes need at least two samples each that are not duplicates of each other.");
   return {corpus, {corpus, halves[0], seed}, halves[1]};
 }
 
@@ -58,8 +61,7 @@ std::vector<JudgedStructure> withPredictors(const TrainingSet& training, const P
   judged.push_back({infoOf(Selector::SampleMi).title,
                     structureOf(selectBySamples(training, space, index, settings.bits, job.part(0.2, 0.5)).front())});
 
-  std::vector<PlacedStructure> placed(judged.size());
-  for (std::size_t one = 0; one < judged.size(); ++one) placed[one] = {judged[one].structure, index};
+  const auto placed = mapped(judged, [&](const JudgedStructure& one) { return PlacedStructure{one.structure, index}; });
   const std::vector<Information> information = trueInformation(training, space, placed, job.part(0.5, 0.85));
   parallelFor(judged.size(), job.part(0.85, 1), [&](std::size_t one) {
     const Structure& structure = judged[one].structure;
@@ -74,15 +76,14 @@ std::vector<JudgedStructure> withPredictors(const TrainingSet& training, const P
 double heldOutAccuracy(const HeldOutTest& test, std::vector<FeatureVector> features,
                        const std::vector<FeatureBlock>& blocks, const ClassifierSettings& settings, const Job& job) {
   const TrainingSet& training = test.training;
-  const Classifier classifier({.blocks = blocks,
-                               .features = {features.begin(), features.begin() + training.size()},
-                               .labels = training.labels(),
-                               .classCount = training.classCount(),
-                               .validationFolds = [&](int folds) { return training.validationFolds(folds); }},
-                              settings, job);
+  const Projection projection(blocks, settings, std::span(features).first(training.size()), job);
+  ClassifierProblem problem{.features = {features.begin(), features.begin() + training.size()},
+                            .labels = training.labels(),
+                            .classCount = training.classCount(),
+                            .validationFolds = [&](int folds) { return training.validationFolds(folds); }};
+  const auto project = [&](std::size_t sample) { return projection.apply(features[training.size() + sample]); };
   const std::vector<Decision> decisions = decideAll(
-      classifier, test.heldOut.size(),
-      [&](std::size_t sample) { return classifier.project(features[training.size() + sample]); }, job);
+      trainClassifier(std::move(problem), projection, settings, job).first, test.heldOut.size(), project, job);
   double right = 0;
   for (std::size_t sample = 0; sample < decisions.size(); ++sample)
     right += decisions[sample].label == test.corpus.label(test.heldOut[sample]) ? 1 : 0;
@@ -92,34 +93,25 @@ double heldOutAccuracy(const HeldOutTest& test, std::vector<FeatureVector> featu
 /// Each sample is read once for as many structures as memory allows.
 void addAccuracies(AccuracyStudy& study, const HeldOutTest& test, const PatternSpace& space, const Job& job) {
   const int index = study.settings.patch.value_or(0);
-  const std::vector<int> histograms = space.histogramsOf(index);
-  std::vector<FeatureBlock> blocks(histograms.size(), {.size = 1U << study.settings.bits});
-  for (std::size_t k = 0; k < blocks.size(); ++k)
-    blocks[k].weight = space.layout.patches()[histograms[k] / space.halves()].weight;
+  const auto blocks = mapped(space.histogramsOf(index), [&](int histogram) {
+    return FeatureBlock{1U << study.settings.bits, space.layout.patches()[histogram / space.halves()].weight};
+  });
   const std::size_t trained = test.training.size();
   const std::size_t samples = trained + test.heldOut.size();
   const std::size_t atOnce = std::max<std::size_t>(1, kMostBinsHeld / (samples * dimensionOf(blocks)));
-  const std::size_t count = study.structures.size();
-  for (std::size_t first = 0; first < count; first += atOnce) {
-    const auto batch = std::span(study.structures).subspan(first, std::min(atOnce, count - first));
-    const Job part = job.part(double(first) / double(count), double(first + batch.size()) / double(count));
+  forEachBatch(study.structures.size(), atOnce, job, [&](std::size_t first, std::size_t count, const Job& part) {
+    const auto batch = std::span(study.structures).subspan(first, count);
     std::vector<std::vector<FeatureVector>> features(batch.size(), std::vector<FeatureVector>(samples));
     parallelFor(samples, part.part(0, 0.5), [&](std::size_t sample) {
       const int identity = sample < trained ? test.training.identity(int(sample)) : test.heldOut[sample - trained];
       const Media media = test.corpus.media(identity, test.training.white(), job);
-      std::vector<Structure> structures(space.structureCount());
-      for (std::size_t one = 0; one < batch.size(); ++one) {
-        structures[index] = batch[one].structure;
-        const std::vector<CodeCounts> all = countCodes(media, space, structures, job);
-        std::vector<CodeCounts> own(histograms.size());
-        std::ranges::transform(histograms, own.begin(), [&](int histogram) { return all[histogram]; });
-        features[one][sample] = histogramFeatures(own, blocks);
-      }
+      for (std::size_t one = 0; one < count; ++one)
+        features[one][sample] = histogramFeatures(countCodesAt(media, space, batch[one].structure, index, job), blocks);
     });
     parallelFor(batch.size(), part.part(0.5, 1), [&](std::size_t one) {
       batch[one].accuracy = heldOutAccuracy(test, std::move(features[one]), blocks, study.classifier, job.quiet());
     });
-  }
+  });
 }
 
 }  // namespace
@@ -150,14 +142,10 @@ AccuracyStudy studyAccuracy(const Corpus& corpus, const StudySettings& settings,
   study.settings.space.neighbourhood = space.neighbourhood;
   study.settings.space.thresholds = space.thresholds;
   addAccuracies(study, test, space, job.part(0.45, 1, "Testing each structure"));
+  const auto random = std::span(study.structures).first(settings.trials);
   for (int predictor = 0; predictor < kPredictorCount; ++predictor) {
-    std::vector<double> bits(settings.trials);
-    std::vector<double> accuracies(settings.trials);
-    for (int trial = 0; trial < settings.trials; ++trial) {
-      bits[trial] = study.structures[trial].bits.at(predictor);
-      accuracies[trial] = study.structures[trial].accuracy;
-    }
-    study.correlations.at(predictor) = rankCorrelation(bits, accuracies);
+    const auto bits = mapped(random, [&](const JudgedStructure& one) { return one.bits.at(predictor); });
+    study.correlations.at(predictor) = rankCorrelation(bits, mapped(random, &JudgedStructure::accuracy));
   }
   return study;
 }

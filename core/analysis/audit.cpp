@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "core/base/error.hpp"
 #include "core/codecs/names.hpp"
@@ -44,14 +43,14 @@ std::size_t LabelAudit::doubtful() const { return std::ranges::count_if(suspects
 
 LabelAudit auditLabels(const Experiment& experiment, const Corpus& corpus, const Job& job) {
   TrainingPlan plan = planTraining(experiment, corpus, Samples::All);
-  const Classifier classifier =
-      trainPipeline(plan.method, experiment.classifier, plan.training, job.part(0, 0.95, "Checking labels"), nullptr,
-                    ValidationLevel::EverySample)
-          .classifier;
-  std::vector<HeldOutAnswer> answers = classifier.validation().answers;
+  const Pipeline pipeline = trainPipeline(plan.method, experiment.classifier, plan.training,
+                                          job.part(0, 0.95, "Checking labels"), nullptr, ValidationLevel::EverySample);
+  const Classifier& classifier = pipeline.classifier;
+  std::vector<HeldOutAnswer> answers = pipeline.validation.answers;
   if (answers.empty()) {
     throw Error(
-        "No label can be checked: each class is a single sample, one group, or copies of one picture, so nothing is "
+        "No label can be checked: each class is a single sample, one group, or duplicates of one picture, so nothing "
+        "is "
         "left to compare it with.");
   }
   std::ranges::stable_sort(answers, {},
@@ -65,7 +64,7 @@ LabelAudit auditLabels(const Experiment& experiment, const Corpus& corpus, const
     audit.dataset.warnings.push_back(fmt::format(
         "{} cannot be checked, as no other group or picture has the same label.", countOf(unchecked, "sample")));
   }
-  const auto features = [&](std::size_t place) { return classifier.trainingFeatures(answers[place].sample); };
+  const auto features = [&](std::size_t place) { return classifier.rows->references.features(answers[place].sample); };
   const auto noteNearest = [&](std::size_t place, Decision decision) {
     std::erase_if(decision.nearest, [&](const auto& near) { return near.first == answers[place].sample; });
     audit.suspects[place].nearest = nearSamplesOf(decision, audit.dataset);

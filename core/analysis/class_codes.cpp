@@ -8,6 +8,7 @@
 
 #include "core/analysis/code_view.hpp"
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
 #include "core/pattern/code_map.hpp"
@@ -27,23 +28,17 @@ struct CodeShares {
 };
 
 TrainingSet samplesOfSide(const TrainingSet& training, const std::function<bool(int)>& belongs) {
-  std::vector<int> members;
-  for (int sample = 0; sample < training.size(); ++sample) {
-    if (belongs(training.label(sample))) members.push_back(sample);
-  }
-  const TrainingSet side = training.subset(members);
+  const TrainingSet side =
+      training.subset(indicesWhere(training.size(), [&](int sample) { return belongs(training.label(sample)); }));
   return side.subset(side.balancedSubset(kMostSamplesASide));
 }
 
 CodeShares meanShares(const TrainingSet& side, const ClassCodes& of, const Job& job) {
-  std::vector<Structure> structures(of.space.structureCount());
-  structures.at(of.index) = of.structure;
-  const std::vector<int> histograms = of.space.histogramsOf(of.index);
   std::vector<CodeCounts> counts(side.size());
   parallelFor(counts.size(), job, [&](std::size_t sample) {
-    std::vector<CodeCounts> all = countCodes(side.media(int(sample), job), of.space, structures, job);
+    std::vector<CodeCounts> all = countCodesAt(side.media(int(sample), job), of.space, of.structure, of.index, job);
     CountSum upper;
-    for (std::size_t k = 0; k < histograms.size(); k += of.space.halves()) upper.add(std::move(all[histograms[k]]));
+    for (std::size_t k = 0; k < all.size(); k += of.space.halves()) upper.add(std::move(all[k]));
     counts[sample] = upper.take();
   });
   std::erase_if(counts, [](const CodeCounts& sample) { return sample.total == 0; });
@@ -69,8 +64,7 @@ void addExamples(ClassCodes& found, const StructureLab& lab, const TrainingSet& 
   const Neighbourhood& pool = found.space.neighbourhood;
   const Patch patch = found.space.shared ? Patch{} : found.space.layout.patches()[found.space.patchOf(found.index)];
   Random random(deriveSeed(side.seed(), "code examples"));
-  std::vector<int> samples(side.size());
-  for (int member = 0; member < side.size(); ++member) samples[member] = side.identity(member);
+  std::vector<int> samples = mapped(indicesBelow(side.size()), [&](int member) { return side.identity(member); });
   random.shuffle(samples);
   samples.resize(std::min(side.size(), kMostSamplesSearched));
   const auto isFull = [&](const TellingCode& code) { return std::ssize(code.examples) >= wanted; };

@@ -18,17 +18,13 @@ CodeView viewCodes(const StructureLab& lab, int sample, int frame, const Structu
   const Box box = centresOf(patch, media.shape(), radius, timeRadius);
   const int first = std::clamp(frame, box.t, box.t + box.frames - 1) - timeRadius;
 
-  Picture around;
-  media.forEachRun(2 * timeRadius, [&, count = 2 * timeRadius + 1](const Picture& run, int firstFrame) {
-    if (first < firstFrame || first + count > firstFrame + int(run.frames.size())) return;
-    Picture frames{{}, {}, run.black, run.step, run.mask};
-    for (int k = 0; k < count; ++k) frames.frames.push_back(run.frames[first - firstFrame + k].clone());
-    around = shrink(frames, patch.shrink);
-    if (!space.neighbourhood.colour || run.bands.empty()) return;
+  const Picture run = framesOf(media, first, 2 * timeRadius + 1);
+  Picture around = shrink({run.frames, {}, run.black, run.step, run.mask}, patch.shrink);
+  if (space.neighbourhood.colour && !run.bands.empty()) {
     const cv::Size size = around.frames.front().size();
     cv::resize(run.bands(cv::Rect({}, size * patch.shrink)), around.bands, size, 0, 0, cv::INTER_AREA);
     around.bands.convertTo(around.bands, around.frames.front().depth(), around.step / run.step);
-  });
+  }
 
   const cv::Rect centres({radius, radius}, around.frames.front().size() - cv::Size(2 * radius, 2 * radius));
   CodeView view{.patch = {box.x - radius, box.y - radius, box.width, box.height}, .bits = int(structure.size())};

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "core/base/lists.hpp"
 #include "core/tasks/classify/model_state.hpp"
 
 namespace lbpw {
@@ -26,38 +27,27 @@ constexpr std::array<DriftKind, 5> kDriftKinds{{{&Imaging::brightness, 0.12, "da
                                                 {&Imaging::red, 0.06, "differently tinted", "differently tinted"},
                                                 {&Imaging::blue, 0.06, "differently tinted", "differently tinted"}}};
 
-struct RunningSpread {
-  double count = 0;
-  double mean = 0;
-  double squares = 0;
-
-  void add(double value) {
-    const double step = value - mean;
-    mean += step / ++count;
-    squares += step * (value - mean);
-  }
-};
-
 /// The batch's mean difference from its classes' means, or 0 if chance could explain it. So a batch of nothing but one
 /// dark class has not drifted.
 double clearShift(const std::vector<LabelledImaging>& training, std::span<const Prediction> batch,
                   std::size_t classCount, float Imaging::*measure) {
-  std::vector<RunningSpread> trained(classCount);
-  std::vector<RunningSpread> seen(classCount);
-  for (const auto& [imaging, label] : training) trained[label].add(imaging.*measure);
-  for (const Prediction& prediction : batch) seen[prediction.label].add(prediction.imaging.*measure);
-  double pooled = 0;
-  for (std::size_t label = 0; label < classCount; ++label) pooled += trained[label].squares / double(training.size());
+  std::vector<std::vector<double>> trained(classCount), seen(classCount);
+  for (const auto& [imaging, label] : training) trained[label].push_back(imaging.*measure);
+  for (const Prediction& prediction : batch) seen[prediction.label].push_back(prediction.imaging.*measure);
+  const auto squaresOf = [](const std::vector<double>& values) {
+    return values.empty() ? 0 : cv::norm(cv::Mat(values) - cv::mean(values), cv::NORM_L2SQR);
+  };
+  const double pooled = totalOf(mapped(trained, squaresOf)) / double(training.size());
   double shift = 0;
   double variance = 0;
   for (std::size_t label = 0; label < classCount; ++label) {
-    const RunningSpread& before = trained[label];
-    const RunningSpread& now = seen[label];
-    if (before.count == 0 || now.count == 0) continue;
-    const double share = now.count / double(batch.size());
-    const double scatter = (before.squares + now.squares + pooled) / (before.count + now.count - 1);
-    shift += share * (now.mean - before.mean);
-    variance += share * share * scatter * (1 / before.count + 1 / now.count);
+    const auto before = double(trained[label].size());
+    const auto now = double(seen[label].size());
+    if (before == 0 || now == 0) continue;
+    const double share = now / double(batch.size());
+    const double scatter = (squaresOf(trained[label]) + squaresOf(seen[label]) + pooled) / (before + now - 1);
+    shift += share * (totalOf(seen[label]) / now - totalOf(trained[label]) / before);
+    variance += share * share * scatter * (1 / before + 1 / now);
   }
   return std::abs(shift) > kDriftErrors * std::sqrt(variance) ? shift : 0;
 }

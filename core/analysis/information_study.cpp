@@ -8,6 +8,7 @@
 #include "core/analysis/correlation.hpp"
 #include "core/analysis/structure_lab.hpp"
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/base/random.hpp"
 #include "core/select/entropy.hpp"
 #include "core/select/learn_structures.hpp"
@@ -37,16 +38,13 @@ std::vector<int> studiedSamples(const Corpus& corpus, std::uint64_t seed) {
 
 StudyFit fitOf(const std::vector<StudyTrial>& trials, double StudyTrial::*approximation) {
   const auto count = double(trials.size());
-  std::vector<double> exact(trials.size());
-  std::vector<double> approximate(trials.size());
   StudyFit fit;
-  for (std::size_t trial = 0; trial < trials.size(); ++trial) {
-    exact[trial] = trials[trial].trueInformation;
-    approximate[trial] = trials[trial].*approximation;
-    fit.meanGap += exact[trial] - approximate[trial];
-    fit.shareBelow += approximate[trial] <= exact[trial] + kScoreTolerance ? 1 : 0;
+  for (const StudyTrial& trial : trials) {
+    fit.meanGap += trial.trueInformation - trial.*approximation;
+    fit.shareBelow += trial.*approximation <= trial.trueInformation + kScoreTolerance ? 1 : 0;
   }
-  const Correlation correlation = linearCorrelation(exact, approximate);
+  const Correlation correlation =
+      linearCorrelation(mapped(trials, &StudyTrial::trueInformation), mapped(trials, approximation));
   return {correlation.value, correlation.interval, fit.meanGap / count, fit.shareBelow / count};
 }
 

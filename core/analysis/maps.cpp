@@ -6,8 +6,12 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/codecs/decode.hpp"
 #include "core/codecs/image_writer.hpp"
+#include "core/learners/projection.hpp"
+#include "core/learners/training_rows.hpp"
+#include "core/pattern/planes.hpp"
 #include "core/tasks/classify/model_state.hpp"
 
 namespace lbpw {
@@ -16,8 +20,7 @@ namespace {
 constexpr int kLongestBackdrop = 1600;
 constexpr std::size_t kMostWindows = 250'000;
 
-template <class Call>
-auto namingTheFile(const std::filesystem::path& file, const Call& call) {
+auto namingTheFile(const std::filesystem::path& file, const auto& call) {
   try {
     return call();
   } catch (const Error& error) {
@@ -26,16 +29,13 @@ auto namingTheFile(const std::filesystem::path& file, const Call& call) {
 }
 
 cv::Mat backdropOf(const Media& media) {
+  const Picture middle = framesOf(media, media.shape().frames / 2, 1);
+  const cv::Mat& frame = middle.frames.front();
+  const double scale = std::min(1.0, double(kLongestBackdrop) / std::max(frame.cols, frame.rows));
   cv::Mat grey;
-  media.forEachRun(0, [&](const Picture& run, int firstFrame) {
-    const int middle = media.shape().frames / 2 - firstFrame;
-    if (middle < 0 || middle >= int(run.frames.size())) return;
-    const cv::Mat& frame = run.frames[middle];
-    const double scale = std::min(1.0, double(kLongestBackdrop) / std::max(frame.cols, frame.rows));
-    cv::resize(frame, grey, {std::max(1, int(frame.cols * scale)), std::max(1, int(frame.rows * scale))}, 0, 0,
-               cv::INTER_AREA);
-    toLevels(run, grey).convertTo(grey, CV_8U);
-  });
+  cv::resize(frame, grey, {std::max(1, int(frame.cols * scale)), std::max(1, int(frame.rows * scale))}, 0, 0,
+             cv::INTER_AREA);
+  toLevels(middle, grey).convertTo(grey, CV_8U);
   return grey;
 }
 
@@ -82,21 +82,62 @@ float shareWithin(const cv::Rect2f& patch, const Shape& shape, const cv::Rect& a
   return (patch & hidden).area() / patch.area();
 }
 
-std::vector<float> patchShares(const std::vector<FeatureBlock>& blocks, const Shape& shape, const cv::Rect& area) {
-  std::vector<float> shares(blocks.size());
-  std::ranges::transform(blocks, shares.begin(),
-                         [&](const FeatureBlock& block) { return shareWithin(block.area, shape, area); });
-  return shares;
+/// The mean of the projected training samples; empty, which means zeros, past a million dimensions.
+std::vector<float> averageOf(const TrainingRows& rows) {
+  constexpr std::size_t kMostAveraged = 1 << 20;
+  if (rows.references.dimension() > kMostAveraged) return {};
+  std::vector<float> mean(rows.references.dimension());
+  for (int sample = 0; sample < rows.samples; ++sample) {
+    const FeatureVector features = rows.references.features(sample);
+    for (std::size_t entry = 0; entry < features.values.size(); ++entry)
+      mean[features.index(entry)] += features.values[entry] / float(rows.samples);
+  }
+  return mean;
 }
 
-std::vector<std::vector<float>> cellShares(const std::vector<FeatureBlock>& blocks, const Shape& shape,
-                                           const cv::Rect& area) {
-  std::vector<std::vector<float>> shares(blocks.size());
-  for (std::size_t block = 0; block < blocks.size(); ++block) {
-    for (const cv::Rect2f& cell : blocks[block].cells) shares[block].push_back(shareWithin(cell, shape, area));
+/// Makes an area of a sample average, in its projected features.
+struct AreaEraser {
+  const Pipeline& pipeline;
+  Shape shape;
+  std::vector<FeatureBlock> blocks = pipeline.descriptor->blocks();
+  std::vector<float> average = averageOf(*pipeline.classifier.rows);
+
+  /// Moves each block towards the average by the share of its patch that lies in `area`.
+  FeatureVector fade(FeatureVector projected, const cv::Rect& area) const {
+    FeatureVector faded{average};
+    std::size_t entry = 0;
+    std::size_t start = 0;
+    for (const auto& [block, size] : pipeline.projection->outputBlocks()) {
+      const float share = shareWithin(blocks[block].area, shape, area);
+      const std::size_t end = start + size;
+      for (; start < std::min(end, average.size()); ++start) faded.values[start] *= share;
+      for (; entry < projected.values.size() && projected.index(entry) < end; ++entry) {
+        projected.values[entry] *= 1 - share;
+        if (!average.empty()) faded.values[projected.index(entry)] += projected.values[entry];
+      }
+      start = end;
+    }
+    return average.empty() ? projected : faded;
   }
-  return shares;
-}
+
+  /// Puts the average in place of `region`, the features of `area`, which is this share of `whole`.
+  FeatureVector exchange(const FeatureVector& whole, const FeatureVector& region, const cv::Rect& area,
+                         float share) const {
+    std::vector<float> mixed = denseValues(whole, average.size());
+    const std::vector<float> own = denseValues(region, average.size());
+    std::size_t at = 0;
+    for (const auto& [block, size] : pipeline.projection->outputBlocks()) {
+      const auto cells =
+          mapped(blocks[block].cells, [&](const cv::Rect2f& cell) { return shareWithin(cell, shape, area); });
+      for (std::size_t feature = 0; feature < size; ++feature, ++at) {
+        mixed[at] +=
+            cells.empty() ? share * (average[at] - own[at]) : cells[feature % cells.size()] * (average[at] - mixed[at]);
+        if (pipeline.classifier.settings.usesChiSquare()) mixed[at] = std::max(mixed[at], 0.0F);
+      }
+    }
+    return {std::move(mixed)};
+  }
+};
 
 Media withoutArea(const Media& media, const cv::Rect& area) {
   cv::Mat shown(media.shape().height, media.shape().width, CV_8UC1, cv::Scalar(255));
@@ -134,14 +175,14 @@ EvidenceMap evidenceMap(const Model& model, const SampleSource& sample, std::opt
   ImagingMeter meter(media);
   const FeatureVector whole = pipeline.project(meter.media(), job);
   const Decision decision = pipeline.classifier.decide({&whole, 1}, job.quiet()).front();
-  const std::vector<float> average = pipeline.classifier.average();
-  const std::vector<FeatureBlock> blocks = pipeline.descriptor->blocks();
+  const AreaEraser eraser{pipeline, shape};
 
   // Each region is a block of 2×2 cells, and each cell lies in four of them. That describes the sample once for each,
   // so a large one has few cells and lets its patches stand for them, or else has each described by itself.
   const bool large = double(shape.width) * shape.height * shape.frames > 1e6;
-  const bool byCell = large && !average.empty() && isMeanOfCells(blocks, state.input.needs.leastShape, {shape, 8});
-  const bool byPatch = large && hasSmallPatches(blocks);
+  const bool byCell =
+      large && !eraser.average.empty() && isMeanOfCells(eraser.blocks, state.input.needs.leastShape, {shape, 8});
+  const bool byPatch = large && hasSmallPatches(eraser.blocks);
   const EvidenceGrid grid{shape, std::min({byCell ? 8 : large ? 6 : 12, shape.width / 2, shape.height / 2})};
   const int side = byCell ? 1 : 2;
   const int across = grid.cells + side - 1;
@@ -151,15 +192,11 @@ EvidenceMap evidenceMap(const Model& model, const SampleSource& sample, std::opt
   };
   const auto without = [&](std::size_t index) {
     const cv::Rect area = grid.areaOf(blockAt(index));
-    if (!byCell) {
-      return pipeline.classifier.fade(byPatch ? whole : pipeline.project(withoutArea(media, area), job),
-                                      patchShares(blocks, shape, area), average);
-    }
+    if (!byCell) return eraser.fade(byPatch ? whole : pipeline.project(withoutArea(media, area), job), area);
     const cv::Mat& mask = media.still().mask;
     const double share =
         mask.empty() ? 1.0 / (across * across) : double(cv::countNonZero(mask(area))) / cv::countNonZero(mask);
-    return pipeline.classifier.exchange(whole, pipeline.project(media.cropped(area), job), float(share),
-                                        cellShares(blocks, shape, area), average);
+    return eraser.exchange(whole, pipeline.project(media.cropped(area), job), area, float(share));
   };
 
   EvidenceMap map{backdropOf(media),

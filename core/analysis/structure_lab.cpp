@@ -5,6 +5,7 @@
 #include <map>
 #include <mutex>
 
+#include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
 #include "core/select/entropy.hpp"
@@ -21,53 +22,42 @@ struct StructureLab::State {
   TrainingSet training;
   std::vector<InformationTable> tables;
   std::uint64_t id;
-  std::mutex mutex;  ///< Guards the rest.
-  std::shared_ptr<const PixelPool> pool;
-  std::pair<int, std::shared_ptr<const PixelPool>> latestSamplePool;                 ///< With its patch.
+  std::mutex mutex;                                                                  ///< Guards the rest.
+  std::map<int, std::shared_ptr<const PixelPool>> pools;                             ///< One for all patches.
+  std::map<int, std::shared_ptr<const PixelPool>> samplePools;                       ///< That of the latest patch.
   std::map<std::tuple<Selector, int, int>, std::vector<SelectionHistory>> searches;  ///< By patch and bits.
 
-  // All are made outside the lock, so that no caller waits on another's job or is stopped with it.
-  std::shared_ptr<const PixelPool> drawnPool(const Job& job) {
+  /// What is missing is made outside the lock, so that no caller waits on another's job or is stopped with it.
+  template <class Key, class Value>
+  Value remembered(std::map<Key, Value>& known, const Key& key, bool alone, const auto& make) {
     std::unique_lock lock(mutex);
-    if (pool) return pool;
+    if (known.contains(key)) return known[key];
     lock.unlock();
-    auto drawn = std::make_shared<const PixelPool>(training, space, job);
+    Value made = make();
     lock.lock();
-    return pool = std::move(drawn);
+    if (alone) known.clear();
+    return known[key] = std::move(made);
+  }
+
+  std::shared_ptr<const PixelPool> drawnPool(const Job& job) {
+    return remembered(pools, 0, true, [&] { return std::make_shared<PixelPool>(training, space, job); });
   }
 
   std::shared_ptr<const PixelPool> samplePoolOf(int index, const Job& job) {
-    std::unique_lock lock(mutex);
-    if (latestSamplePool.second && latestSamplePool.first == space.patchOf(index)) return latestSamplePool.second;
-    lock.unlock();
-    auto drawn = std::make_shared<const PixelPool>(samplePool(training, space, index, job));
-    lock.lock();
-    latestSamplePool = {space.patchOf(index), drawn};
-    return drawn;
+    const auto draw = [&] { return std::make_shared<PixelPool>(samplePool(training, space, index, job)); };
+    return remembered(samplePools, space.patchOf(index), true, draw);
   }
 
   SelectionHistory searched(Selector selector, int bits, int index, const Job& job) {
-    const std::tuple key(selector, space.patchOf(index), bits);
-    std::unique_lock lock(mutex);
-    if (!searches.contains(key)) {
-      lock.unlock();
-      std::vector<SelectionHistory> found;
-      if (selector == Selector::Joint) {
-        found = {searchJointly(*drawnPool(job.part(0, 0.3)), index, bits, job.part(0.3, 1))};
-      } else {
-        std::ranges::transform(selectBySamples(training, space, index, bits, job), std::back_inserter(found),
-                               historyOf);
-      }
-      lock.lock();
-      searches[key] = std::move(found);
-    }
-    return searches[key].at(index % space.perPatch);
+    const auto search = [&] {
+      if (selector != Selector::Joint) return mapped(selectBySamples(training, space, index, bits, job), historyOf);
+      return std::vector{searchJointly(*drawnPool(job.part(0, 0.3)), index, bits, job.part(0.3, 1))};
+    };
+    return remembered(searches, {selector, space.patchOf(index), bits}, false, search).at(index % space.perPatch);
   }
 
   std::vector<double> bitsOf(const std::vector<PlacedStructure>& placed, const Job& job) const {
-    std::vector<double> bits(placed.size());
-    std::ranges::transform(trueInformation(training, space, placed, job), bits.begin(), &Information::bits);
-    return bits;
+    return mapped(trueInformation(training, space, placed, job), &Information::bits);
   }
 };
 
@@ -165,11 +155,10 @@ std::vector<double> StructureLab::informationCurve(const Structure& structure, i
 }
 
 RandomRanking StructureLab::rankAmongRandom(const Structure& structure, int index, int count, const Job& job) const {
-  std::vector<PlacedStructure> placed;
-  for (int draw = 0; draw < count; ++draw) {
+  auto placed = mapped(indicesBelow(count), [&](int draw) {
     const std::uint64_t seed = deriveSeed(state_->training.seed(), "rivals", draw);
-    placed.push_back({randomStructure(space().neighbourhood, int(structure.size()), seed), index});
-  }
+    return PlacedStructure{randomStructure(space().neighbourhood, int(structure.size()), seed), index};
+  });
   placed.push_back({structure, index});
   std::vector<double> bits = state_->bitsOf(placed, job.part(0, 1, "Measuring random structures"));
   const double own = bits.back();

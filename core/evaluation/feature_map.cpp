@@ -90,7 +90,7 @@ FeatureMap mapFeatures(const Experiment& experiment, int method, const Corpus& c
     features[index] = pipeline.project(plan.corpus.media(samples[index], pipeline.white, job), job);
   });
   const bool chiSquare = pipeline.descriptor->classifier().value_or(experiment.classifier).usesChiSquare();
-  const References references(std::move(features), pipeline.classifier.dimension(),
+  const References references(std::move(features), pipeline.dimension(),
                               chiSquare ? Metric::ChiSquare : Metric::SquaredEuclidean);
 
   FeatureMap map{titleOf(experiment.methods[method]),

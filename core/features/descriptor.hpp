@@ -22,9 +22,9 @@ class Descriptor {
   /// Work on a large sample checks `job` but does not report to it.
   virtual FeatureVector describe(const Media& media, const Job& job) const = 0;
   /// What was learned, for `Method::restore`.
-  virtual nlohmann::json save() const;
+  virtual nlohmann::json save() const = 0;
 
-  virtual LearnedSummary learned() const { return {}; }
+  virtual LearnedSummary learned() const = 0;
   /// A method that chooses its own classifier overrides the experiment's.
   virtual std::optional<ClassifierSettings> classifier() const { return std::nullopt; }
 };

@@ -8,9 +8,8 @@
 #include "core/pattern/histogram.hpp"
 
 namespace lbpw {
-namespace {
 
-HistogramPass structurePass(const StructureSet& set) {
+DescriptorPtr gridDescriptor(const Arguments& arguments, const StructureSet& set) {
   const PatternSpace& space = set.space;
   requireConsistent(int(set.structures.size()) == space.structureCount());
   std::vector<std::uint32_t> bins;
@@ -19,32 +18,14 @@ HistogramPass structurePass(const StructureSet& set) {
     for (const Neighbour& neighbour : structure) space.neighbourhood.indexOf(neighbour);
     bins.insert(bins.end(), space.halves(), 1U << structure.size());
   }
-  return {space.neighbourhood, bins,
-          [set](const Media& media, const Layout&, const Job& job) {
-            return countCodes(media, set.space, set.structures, job);
-          },
-          std::size_t(space.codesPerCentre())};
-}
-
-class StructureDescriptor : public PooledDescriptor {
- public:
-  StructureDescriptor(StructureSet set, bool statistics)
-      : PooledDescriptor(set.space.layout, statistics, {structurePass(set)}), set_(std::move(set)) {}
-
-  /// A square pool's space follows from the method's arguments; a wide one's is learned.
-  nlohmann::json save() const override {
-    return set_.space.neighbourhood.wide ? nlohmann::json(set_) : nlohmann::json(set_.structures);
-  }
-  LearnedSummary learned() const override { return {.grid = set_}; }
-
- private:
-  StructureSet set_;
-};
-
-}  // namespace
-
-DescriptorPtr gridDescriptor(StructureSet set, bool statistics) {
-  return std::make_shared<StructureDescriptor>(std::move(set), statistics);
+  const auto count = [set](const Media& media, const Layout&, const Job& job) {
+    return countCodes(media, set.space, set.structures, job);
+  };
+  const HistogramPass pass{space.neighbourhood, bins, count, std::size_t(space.codesPerCentre())};
+  // A square pool's space follows from the method's arguments; a wide one's is learned.
+  return std::make_shared<PooledDescriptor>(
+      arguments, std::vector{pass}, space.neighbourhood.wide ? nlohmann::json(set) : nlohmann::json(set.structures),
+      LearnedSummary{set});
 }
 
 Parameter layoutParameter(const std::string& fallback) {

@@ -4,8 +4,8 @@
 
 namespace lbpw {
 
-/// Code histograms of structures on the pixel grid, patch by patch, optionally followed by the patches' statistics.
-DescriptorPtr gridDescriptor(StructureSet set, bool statistics);
+/// Code histograms of structures on the pixel grid, patch by patch, in the layout that both arguments have.
+DescriptorPtr gridDescriptor(const Arguments& arguments, const StructureSet& set);
 
 // Parameters that several methods share, so that a preset sets them for all.
 Parameter layoutParameter(const std::string& fallback = "whole");

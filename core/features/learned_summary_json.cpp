@@ -17,9 +17,11 @@ std::vector<Structure> storedStructures(const nlohmann::json& json, const Neighb
   return structures;
 }
 
-nlohmann::json rbmToJson(const RbmSummary& rbm) {
+}  // namespace
+
+static void to_json(nlohmann::json& json, const RbmSummary& rbm) {
   const EllipseSampling& sampling = rbm.sampling;
-  return {{"points", sampling.points},
+  json = {{"points", sampling.points},
           {"a", sampling.a},
           {"b", sampling.b},
           {"ellipses", sampling.ellipses},
@@ -30,23 +32,22 @@ nlohmann::json rbmToJson(const RbmSummary& rbm) {
           {"hidden_biases", rbm.hiddenBiases}};
 }
 
-RbmSummary rbmFromJson(const nlohmann::json& json) {
+static void from_json(const nlohmann::json& json, RbmSummary& rbm) {
   const auto encoding = json.at("encoding").get<std::string>();
-  RbmSummary rbm{.sampling = {json.at("points"), json.at("a"), json.at("b"), json.at("ellipses"),
-                              enumeratorNamed<EllipseSampling::Encoding>(encoding, kStoredEncodings, "encoding")},
-                 .reconstructionErrors = json.at("reconstruction_errors"),
-                 .epochs = json.at("epochs"),
-                 .weights = json.at("weights"),
-                 .hiddenBiases = json.at("hidden_biases")};
+  rbm = {.sampling = {json.at("points"), json.at("a"), json.at("b"), json.at("ellipses"),
+                      enumeratorNamed<EllipseSampling::Encoding>(encoding, kStoredEncodings, "encoding")},
+         .reconstructionErrors = json.at("reconstruction_errors"),
+         .epochs = json.at("epochs"),
+         .weights = json.at("weights"),
+         .hiddenBiases = json.at("hidden_biases")};
   requireConsistent(rbm.sampling.points > 0 && rbm.sampling.ellipses > 0);
   requireConsistent(rbm.weights.size() == rbm.hiddenBiases.size());
   for (const std::vector<float>& unit : rbm.weights) {
     requireConsistent(unit.size() == std::size_t(rbm.sampling.points) * std::size_t(rbm.sampling.ellipses));
   }
-  return rbm;
 }
 
-nlohmann::json bankToJson(const BankSummary& bank) {
+static void to_json(nlohmann::json& json, const BankSummary& bank) {
   const auto ifValidated = [&](double accuracy) { return bank.validated ? nlohmann::json(accuracy) : nullptr; };
   nlohmann::json parts = nlohmann::json::array();
   for (const BankPart& part : bank.parts) {
@@ -58,14 +59,13 @@ nlohmann::json bankToJson(const BankSummary& bank) {
                      {"weight", part.weight},
                      {"accuracy_alone", ifValidated(part.accuracyAlone)}});
   }
-  nlohmann::json json{{"parts", parts}, {"validation_accuracy", ifValidated(bank.validationAccuracy)}};
+  json = {{"parts", parts}, {"validation_accuracy", ifValidated(bank.validationAccuracy)}};
   putOptional(json, "depends_on", bank.dependsOn);
-  return json;
 }
 
-BankSummary bankFromJson(const nlohmann::json& json) {
-  BankSummary bank{.validated = !json.at("validation_accuracy").is_null(),
-                   .dependsOn = getOptional<std::vector<std::string>>(json, "depends_on")};
+static void from_json(const nlohmann::json& json, BankSummary& bank) {
+  bank = {.validated = !json.at("validation_accuracy").is_null(),
+          .dependsOn = getOptional<std::vector<std::string>>(json, "depends_on")};
   if (bank.validated) bank.validationAccuracy = json.at("validation_accuracy");
   for (const nlohmann::json& part : json.at("parts")) {
     const auto neighbourhood = Neighbourhood::parse(part.at("neighbourhood").get<std::string>());
@@ -74,10 +74,7 @@ BankSummary bankFromJson(const nlohmann::json& json) {
                           bank.validated ? part.at("accuracy_alone").get<double>() : 0, part.at("codings")});
     requireConsistent(bank.parts.back().codings.size() == bank.parts.back().structures.size());
   }
-  return bank;
 }
-
-}  // namespace
 
 void to_json(nlohmann::json& json, const Neighbour& neighbour) {
   const auto& [dx, dy, dt, scale, kind, channel, strong] = neighbour;
@@ -138,14 +135,13 @@ void from_json(const nlohmann::json& json, StructureSet& set) {
 void to_json(nlohmann::json& json, const LearnedSummary& learned) {
   json = nlohmann::json::object();
   putOptional(json, "grid", learned.grid);
-  if (learned.rbm) json["rbm"] = rbmToJson(*learned.rbm);
-  if (learned.bank) json["bank"] = bankToJson(*learned.bank);
+  putOptional(json, "rbm", learned.rbm);
+  putOptional(json, "bank", learned.bank);
 }
 
 void from_json(const nlohmann::json& json, LearnedSummary& learned) {
-  learned = {.grid = getOptional<StructureSet>(json, "grid")};
-  if (json.contains("rbm")) learned.rbm = rbmFromJson(json.at("rbm"));
-  if (json.contains("bank")) learned.bank = bankFromJson(json.at("bank"));
+  learned = {getOptional<StructureSet>(json, "grid"), getOptional<RbmSummary>(json, "rbm"),
+             getOptional<BankSummary>(json, "bank")};
 }
 
 }  // namespace lbpw

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/base/text.hpp"
 
 namespace lbpw {
@@ -49,9 +50,7 @@ std::string titleOf(const MethodSpec& spec) {
     const auto label = spec.values.find("label");
     return label == spec.values.end() || label->second.empty() ? method.title : method.title + " " + label->second;
   }
-  std::vector<std::string> settings;
-  settings.reserve(spec.values.size());
-  for (const auto& [name, value] : spec.values) settings.push_back(fmt::format("{}={}", name, value));
+  const auto settings = mapped(spec.values, [](const auto& setting) { return setting.first + "=" + setting.second; });
   return settings.empty() ? method.title : fmt::format("{} ({})", method.title, fmt::join(settings, ", "));
 }
 

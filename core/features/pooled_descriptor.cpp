@@ -6,20 +6,17 @@
 #include <bit>
 
 #include "core/base/error.hpp"
-#include "core/features/grid_descriptor.hpp"
-#include "core/features/histogram_features.hpp"
-#include "core/pattern/patch_statistics.hpp"
+#include "core/base/lists.hpp"
+#include "core/pattern/histogram.hpp"
 
 namespace lbpw {
 
 HistogramPass tilePass(Neighbourhood margin, const std::vector<std::uint32_t>& bins, TileCounter counter) {
   auto count = [margin, bins, counter = std::move(counter)](const Media& media, const Layout& layout, const Job& job) {
     std::vector<CodeCounts> histograms(layout.patches().size() * bins.size());
-    std::vector<CodeTally> tallies;
-    tallies.reserve(histograms.size());
-    for (std::size_t at = 0; at < histograms.size(); ++at) {
-      tallies.emplace_back(std::bit_width(std::max(bins[at % bins.size()] - 1, 1U)));
-    }
+    auto tallies = mapped(indicesBelow(histograms.size()), [&](int at) {
+      return CodeTally(int(std::bit_width(std::max(bins[at % bins.size()] - 1, 1U))));
+    });
     forEachPatchTile(
         media, layout, margin, everyPatch, job,
         [&](int patch, Tile& tile) { counter(tile, std::span(tallies).subspan(patch * bins.size(), bins.size())); },
@@ -45,11 +42,40 @@ HistogramPass transformed(HistogramPass pass, std::uint32_t bins, std::function<
   return pass;
 }
 
-PooledDescriptor::PooledDescriptor(const Arguments& arguments, std::vector<HistogramPass> passes)
-    : PooledDescriptor(layoutOf(arguments), arguments.isOn("statistics"), std::move(passes)) {}
+FeatureVector histogramFeatures(const std::vector<CodeCounts>& histograms, const std::vector<FeatureBlock>& blocks,
+                                const std::vector<float>& tail) {
+  bool sparse = false;
+  std::size_t entries = tail.size();
+  for (std::size_t block = 0; block < histograms.size(); ++block) {
+    sparse = sparse || histograms[block].counts.size() != blocks[block].size || !histograms[block].codes.empty();
+    entries += histograms[block].counts.size();
+  }
+  FeatureVector features{std::vector<float>(entries), std::vector<std::uint32_t>(sparse ? entries : 0)};
+  std::size_t at = 0;
+  std::uint32_t blockStart = 0;
+  for (std::size_t block = 0; block < histograms.size(); ++block) {
+    const CodeCounts& histogram = histograms[block];
+    const double share = 1 / double(std::max<std::uint64_t>(histogram.total, 1));
+    for (std::size_t entry = 0; entry < histogram.counts.size(); ++entry, ++at) {
+      features.values[at] = float(double(std::int64_t(histogram.counts[entry])) * share);
+      if (sparse) features.indices[at] = blockStart + histogram.code(entry);
+    }
+    blockStart += blocks[block].size;
+  }
+  for (const float value : tail) {
+    if (sparse) features.indices[at] = blockStart++;
+    features.values[at++] = value;
+  }
+  return features;
+}
 
-PooledDescriptor::PooledDescriptor(const Layout& layout, bool statistics, std::vector<HistogramPass> passes)
-    : layout_(layout), statistics_(statistics), passes_(std::move(passes)) {
+PooledDescriptor::PooledDescriptor(const Arguments& arguments, std::vector<HistogramPass> passes, nlohmann::json saved,
+                                   LearnedSummary learned)
+    : layout_(layoutOf(arguments)),
+      statistics_(arguments.isOn("statistics")),
+      passes_(std::move(passes)),
+      saved_(std::move(saved)),
+      learned_(std::move(learned)) {
   std::uint64_t dimension = 0;
   for (const HistogramPass& pass : passes_) {
     margin_ = {std::max(margin_.radius, pass.margin.radius), std::max(margin_.timeRadius, pass.margin.timeRadius)};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <nlohmann/json.hpp>
 #include <span>
 
 #include "core/features/grid_descriptor.hpp"
@@ -25,14 +26,22 @@ HistogramPass tilePass(Neighbourhood margin, const std::vector<std::uint32_t>& b
 /// `pass` with each of its histograms turned into another of `bins` bins.
 HistogramPass transformed(HistogramPass pass, std::uint32_t bins, std::function<CodeCounts(CodeCounts)> transform);
 
+/// The histograms one after another, each summing to 1, in the first of `blocks`; then `tail` in the rest.
+/// The result is sparse if any histogram is.
+FeatureVector histogramFeatures(const std::vector<CodeCounts>& histograms, const std::vector<FeatureBlock>& blocks,
+                                const std::vector<float>& tail = {});
+
 /// The histograms of several passes one after another, pooled as the arguments `layout` and `statistics` say.
 class PooledDescriptor : public Descriptor {
  public:
-  PooledDescriptor(const Arguments& arguments, std::vector<HistogramPass> passes);
-  PooledDescriptor(const Layout& layout, bool statistics, std::vector<HistogramPass> passes);
+  /// `saved` and `learned` are what the method learned, to store and to show.
+  PooledDescriptor(const Arguments& arguments, std::vector<HistogramPass> passes, nlohmann::json saved = {},
+                   LearnedSummary learned = {});
 
   std::vector<FeatureBlock> blocks() const override { return blocks_; }
   FeatureVector describe(const Media& media, const Job& job) const override;
+  nlohmann::json save() const override { return saved_; }
+  LearnedSummary learned() const override { return learned_; }
 
   /// The widest of the passes'.
   const Neighbourhood& margin() const { return margin_; }
@@ -41,6 +50,8 @@ class PooledDescriptor : public Descriptor {
   Layout layout_;
   bool statistics_;
   std::vector<HistogramPass> passes_;
+  nlohmann::json saved_;
+  LearnedSummary learned_;
   Neighbourhood margin_{0, 0};
   std::vector<FeatureBlock> blocks_;
 };

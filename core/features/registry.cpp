@@ -1,3 +1,4 @@
+#include "core/base/lists.hpp"
 #include "core/features/method.hpp"
 #include "core/select/selection.hpp"
 
@@ -23,23 +24,11 @@ Method rbmLbpMethod();
 
 const std::vector<Method>& allMethods() {
   static const std::vector<Method> methods = [] {
-    std::vector<Method> all;
-    for (const SelectorInfo& info : allSelectors()) all.push_back(selectorMethod(info.selector));
-    all.push_back(autoMethod());
-    all.push_back(customStructureMethod());
-    all.push_back(centristMethod());
-    all.push_back(lbpMethod());
-    all.push_back(ltpMethod());
-    all.push_back(lqpMethod());
-    all.push_back(wldMethod());
-    all.push_back(lbpTopMethod());
-    all.push_back(vlbpMethod());
-    all.push_back(lbpRiu2Method());
-    all.push_back(lbpHfMethod());
-    all.push_back(dlbpMethod());
-    all.push_back(olbpMethod());
-    all.push_back(clbpMethod());
-    all.push_back(rbmLbpMethod());
+    std::vector<Method> all =
+        mapped(allSelectors(), [](const SelectorInfo& info) { return selectorMethod(info.selector); });
+    all.insert(all.end(), {autoMethod(), customStructureMethod(), centristMethod(), lbpMethod(), ltpMethod(),
+                           lqpMethod(), wldMethod(), lbpTopMethod(), vlbpMethod(), lbpRiu2Method(), lbpHfMethod(),
+                           dlbpMethod(), olbpMethod(), clbpMethod(), rbmLbpMethod()});
     return all;
   }();
   return methods;

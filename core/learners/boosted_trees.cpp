@@ -9,8 +9,9 @@
 #include <memory>
 
 #include "core/base/failure.hpp"
+#include "core/base/batches.hpp"
 #include "core/base/json_arrays.hpp"
-#include "core/base/parallel.hpp"
+#include "core/base/lists.hpp"
 
 namespace lbpw {
 namespace {
@@ -112,11 +113,10 @@ FeatureMaps BoostedTrees::scores(const FeatureMaps& features) const {
   FeatureMaps found(classCount_);
   for (cv::Mat& plane : found) plane = cv::Mat::zeros(features.front().size(), CV_32F);
 
-  parallelFor((cells + kBlock * kBlocksPerTask - 1) / (kBlock * kBlocksPerTask), {}, [&](std::size_t task) {
+  parallelInBatches(cells, kBlock * kBlocksPerTask, {}, [&](std::size_t start, std::size_t size) {
     std::vector<float> block(features.size() * kBlock);
-    const std::size_t end = std::min(cells, (task + 1) * kBlock * kBlocksPerTask);
-    for (std::size_t first = task * kBlock * kBlocksPerTask; first < end; first += kBlock) {
-      const std::size_t count = std::min(kBlock, end - first);
+    for (std::size_t first = start; first < start + size; first += kBlock) {
+      const std::size_t count = std::min(kBlock, start + size - first);
       for (std::size_t feature = 0; feature < features.size(); ++feature) {
         std::copy_n(features[feature].ptr<float>() + first, count, &block[feature * kBlock]);
       }
@@ -163,7 +163,7 @@ BoostedTrees BoostedTrees::restore(const nlohmann::json& saved, int featureCount
   trees.leaves_ = unpackArray<float>(saved.at("leaves"));
   const std::size_t size = trees.leaves_.size();
   requireConsistent(size % kLeaves == 0 && trees.features_.size() == size && trees.thresholds_.size() == size);
-  requireConsistent(std::ranges::all_of(trees.features_, [&](int used) { return used >= 0 && used < featureCount; }));
+  requireConsistent(areIndices(trees.features_, featureCount));
   return trees;
 }
 

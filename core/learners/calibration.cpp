@@ -3,7 +3,8 @@
 #include <Eigen/Cholesky>
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+
+#include "core/base/lists.hpp"
 
 namespace lbpw {
 namespace {
@@ -45,6 +46,11 @@ PenalisedLoss calibrationLoss(const std::vector<CalibrationCase>& cases, const E
 
 }  // namespace
 
+int ClassRatings::winner() const {
+  return std::ranges::max(indicesBelow(logits.size()), {},
+                          [&](int label) { return std::pair(votes.empty() ? 0 : votes[label], logits[label]); });
+}
+
 std::vector<double> softmax(std::vector<double> logits) {
   const double top = std::ranges::max(logits);
   double sum = 0;
@@ -61,9 +67,8 @@ std::vector<double> Calibration::probabilities(const ClassRatings& ratings, int 
   }
   shares = softmax(std::move(shares));
 
-  std::vector<int> order(shares.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::erase_if(order, [&](int label) { return label == winner || shares[label] < shares[winner]; });
+  std::vector<int> order =
+      indicesWhere(shares.size(), [&](int label) { return label != winner && shares[label] >= shares[winner]; });
   std::ranges::stable_sort(order, std::greater{}, [&](int label) { return shares[label]; });
   double level = shares[winner];
   int pooled = 0;
@@ -83,9 +88,8 @@ Calibration fitCalibration(std::span<const ClassRatings> heldOut, std::span<cons
   std::vector<CalibrationCase> cases;
   for (std::size_t index = 0; index < heldOut.size(); ++index) {
     const std::vector<double>& logits = heldOut[index].logits;
-    std::vector<int> rivals(logits.size());
-    std::iota(rivals.begin(), rivals.end(), 0);
-    std::erase_if(rivals, [&](int label) { return label == labels[index] || !std::isfinite(logits[label]); });
+    std::vector<int> rivals =
+        indicesWhere(logits.size(), [&](int label) { return label != labels[index] && std::isfinite(logits[label]); });
     if (rivals.empty() || !std::isfinite(logits[labels[index]])) continue;
     std::ranges::iter_swap(rivals.begin(), std::ranges::max_element(rivals, {}, [&](int one) { return logits[one]; }));
     const auto rows = Eigen::Index(rivals.size() + 1);
@@ -113,6 +117,16 @@ Calibration fitCalibration(std::span<const ClassRatings> heldOut, std::span<cons
     }
   }
   return {{coefficients[0], coefficients[1], coefficients[2]}, std::move(classSizes)};
+}
+
+Validation validationOf(const Calibration& calibration, std::span<const ClassRatings> heldOut,
+                        std::span<const int> samples, std::span<const int> labels) {
+  return {mapped(indicesBelow(heldOut.size()), [&](int place) {
+    const int predicted = heldOut[place].winner();
+    const std::vector<double> scores = calibration.probabilities(heldOut[place], predicted);
+    return HeldOutAnswer{samples[place], labels[place], predicted, float(scores[predicted]),
+                         float(scores[labels[place]])};
+  })};
 }
 
 }  // namespace lbpw

@@ -7,11 +7,17 @@
 #include <span>
 
 #include "core/base/job.hpp"
+#include "core/learners/calibration.hpp"
 #include "core/learners/classifier_settings.hpp"
 #include "core/learners/features.hpp"
 #include "core/learners/validation.hpp"
 
 namespace lbpw {
+
+class DecisionRule;
+class Familiarity;
+class Projection;
+struct TrainingRows;
 
 struct Decision {
   int label = 0;
@@ -28,75 +34,41 @@ enum class ValidationLevel {
   EverySample,  ///< A held-out answer for each sample.
 };
 
-/// A model remembers each sample's fold among so many.
-constexpr int kKeptFolds = 20;
+/// From projected features to a class. It measures the distances to its rows once, for all that judge them.
+struct Classifier {
+  ClassifierSettings settings;
+  std::shared_ptr<const TrainingRows> rows;
+  std::vector<int> classSizes;  ///< Of all samples that it learned from; it may keep only landmarks.
+  std::shared_ptr<const DecisionRule> rule;
+  std::optional<Calibration> calibration;          ///< A model of format 1 has none.
+  std::shared_ptr<const Familiarity> familiarity;  ///< Null in such a model, and in a trial.
 
-/// Samples for a classifier that is trained already.
-struct NewSamples {
-  std::vector<FeatureVector> projected;
-  std::vector<int> labels;
-  std::vector<int> folds;
-  int classCount = 0;  ///< Any new classes follow the earlier ones.
-};
-
-/// From a descriptor's features to a class: the projection, the training samples and the decision rule.
-class Classifier {
- public:
-  struct Problem {
-    std::vector<FeatureBlock> blocks;
-    std::vector<FeatureVector> features;  ///< Of the samples, then of any altered copies of them.
-    std::vector<int> labels;              ///< Of the samples.
-    std::vector<int> augmentedSamples;    ///< The sample behind each copy.
-    int classCount = 0;
-    /// The fold of each sample. Without it nothing is validated, and the probabilities are not calibrated.
-    std::function<std::vector<int>(int folds)> validationFolds;
-    ValidationLevel validationLevel = ValidationLevel::Calibration;
-    bool compact = false;  ///< Dense training rows are rounded to six bits, and stored so.
-  };
-
-  Classifier() = default;
-  Classifier(Problem problem, const ClassifierSettings& settings, const Job& job);
-
-  /// The rule learned and validated again, with the same projection. Needs `folds` and `keepsEverySample`.
-  Classifier retrainedWith(NewSamples added, const Job& job) const;
-
-  const ClassifierSettings& settings() const;
-  /// How many samples of each class it learned from.
-  const std::vector<int>& classSizes() const;
-  /// If not, it keeps only landmarks; see `LandmarkRidge`.
-  bool keepsEverySample() const;
-  /// Of each sample that it keeps. Empty unless it is a model's, of format 3 or later.
-  const std::vector<int>& folds() const;
-
-  std::size_t dimension() const;
-  /// The vector that distances are taken between.
-  FeatureVector project(const FeatureVector& features) const;
-  /// Takes projected features, on the worker pool.
+  /// On the worker pool.
   std::vector<Decision> decide(std::span<const FeatureVector> projected, const Job& job) const;
 
-  const Validation& validation() const;
-  /// The projected features of a training sample.
-  FeatureVector trainingFeatures(int sample) const;
-
-  /// The mean of the projected training samples; empty, which stands for zeros, past a million dimensions.
-  std::vector<float> average() const;
-  /// Moves each block of `projected` its share of the way to `average`.
-  FeatureVector fade(FeatureVector projected, const std::vector<float>& shares,
-                     const std::vector<float>& average) const;
-  /// Puts an average region in place of `region`, which is this share of `whole`. Needs a non-empty `average`.
-  /// A block whose features keep their places has in `cellShares` how much of each of its cells the region covers.
-  FeatureVector exchange(const FeatureVector& whole, const FeatureVector& region, float share,
-                         const std::vector<std::vector<float>>& cellShares, const std::vector<float>& average) const;
-
   nlohmann::json save() const;
-  static Classifier restore(const nlohmann::json& saved, const std::vector<FeatureBlock>& blocks,
-                            const ClassifierSettings& settings, std::vector<int> labels, int classCount);
-
- private:
-  friend class LandmarkRidge;
-  struct Parts;
-  explicit Classifier(std::shared_ptr<const Parts> parts) : parts_(std::move(parts)) {}
-  std::shared_ptr<const Parts> parts_;
+  static Classifier restore(const nlohmann::json& saved, std::size_t dimension, const ClassifierSettings& settings,
+                            std::vector<int> labels, int classCount);
 };
+
+/// A classifier, and the held-out answers that it was calibrated on.
+using ValidatedClassifier = std::pair<Classifier, Validation>;
+/// The fold of each sample or row, given the number of folds.
+using FoldSource = std::function<std::vector<int>(int folds)>;
+
+struct ClassifierProblem {
+  std::vector<FeatureVector> features;  ///< Of the samples, then of any augmentations.
+  std::vector<int> labels;              ///< Of the samples.
+  std::vector<int> augmentedSamples;    ///< The sample behind each augmentation.
+  int classCount = 0;
+  FoldSource validationFolds;  ///< Without it nothing is validated, and the probabilities are not calibrated.
+  ValidationLevel validationLevel = ValidationLevel::Calibration;
+  bool compact = false;  ///< Dense training rows are rounded to six bits, and stored so.
+};
+
+ValidatedClassifier trainClassifier(ClassifierProblem problem, const Projection& projection,
+                                    const ClassifierSettings& settings, const Job& job);
+/// A model's classifier from rows that have their folds.
+ValidatedClassifier trainClassifier(TrainingRows rows, const ClassifierSettings& settings, const Job& job);
 
 }  // namespace lbpw

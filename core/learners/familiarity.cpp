@@ -14,9 +14,8 @@ constexpr int kStrangenessNeighbours = 5;
 constexpr int kSpacingNeighbours = 3;
 constexpr double kFamiliarShare = 0.96;
 
-std::vector<int> familiarRows(const LabelledReferences& training) {
-  std::vector<std::vector<int>> members(training.classCount);
-  for (int row = 0; row < int(training.labels.size()); ++row) members[training.labels[row]].push_back(row);
+std::vector<int> familiarRows(const TrainingRows& training) {
+  const std::vector<std::vector<int>> members = membersOfClasses(training.labels, training.classCount);
   const std::size_t quota = training.labels.size() <= kMostFamiliarRows
                                 ? kMostFamiliarRows
                                 : std::max<std::size_t>(4, kMostFamiliarRows / members.size());
@@ -35,23 +34,21 @@ std::vector<int> nearestFinite(const RowVector& distances, int count) {
 }
 
 /// Whether each row is a sample that lies as a new one would. `auto` shrinks its features along the ways in which
-/// copies differ, which draws those copies' own samples together, so only the samples with the fewest copies do.
-std::vector<bool> standsForNewSamples(const std::vector<int>& sampleOf) {
-  std::vector<int> rowsOfSample(std::ranges::max(sampleOf) + 1);
-  for (const int sample : sampleOf) ++rowsOfSample[sample];
+/// augmentations differ, which draws their samples together, so only the samples with the fewest augmentations do.
+std::vector<bool> liesLikeNewSamples(const TrainingRows& training) {
+  const std::vector<int> rowsOfSample = sizesOfClasses(training.sampleOfRows(), training.samples);
   std::vector<int> sorted = rowsOfSample;
   std::ranges::sort(sorted);
-  std::vector<bool> stands(sampleOf.size());
-  for (std::size_t sample = 0; sample < sorted.size(); ++sample)
-    stands[sample] = rowsOfSample[sample] <= sorted[sorted.size() / 8];
-  return stands;
+  std::vector<bool> typical = mapped(rowsOfSample, [&](int rows) { return rows <= sorted[sorted.size() / 8]; });
+  typical.resize(training.labels.size());
+  return typical;
 }
 
 }  // namespace
 
-Familiarity::Familiarity(const LabelledReferences& training, const std::vector<int>& sampleOf,
-                         const std::vector<int>& folds, const Job& job)
-    : rows_(familiarRows(training)) {
+Familiarity::Familiarity(const TrainingRows& training, const Job& job) : rows_(familiarRows(training)) {
+  const std::vector<int> sampleOf = training.sampleOfRows();
+  const std::vector<int> folds = valuesAt(training.folds, sampleOf);
   const int count = int(rows_.size());
   Matrix distances = count == training.references.size() ? training.references.mutualDistances(job)
                                                          : training.references.subset(rows_).mutualDistances(job);
@@ -68,11 +65,11 @@ Familiarity::Familiarity(const LabelledReferences& training, const std::vector<i
     spacing_.push_back(nearest.empty() ? 0 : distances.row(place)(nearest).mean());
   }
 
-  const std::vector<bool> stands = standsForNewSamples(sampleOf);
-  const bool anyStands = std::ranges::any_of(rows_, [&](int row) { return stands[row]; });
+  const std::vector<bool> typical = liesLikeNewSamples(training);
+  const bool anyTypical = std::ranges::any_of(rows_, [&](int row) { return typical[row]; });
   std::vector<double> heldOut;
   for (int place = 0; place < count; ++place) {
-    if (anyStands ? stands[rows_[place]] : sampleOf[rows_[place]] == rows_[place])
+    if (anyTypical ? typical[rows_[place]] : sampleOf[rows_[place]] == rows_[place])
       heldOut.push_back(strangeness(distances.row(place)));
   }
   std::ranges::sort(heldOut);
@@ -87,8 +84,7 @@ Familiarity::Familiarity(const nlohmann::json& saved, int trainingRows)
     : rows_(unpackArray<int>(saved.at("rows"))),
       spacing_(unpackArray<float>(saved.at("spacing"))),
       limit_(saved.at("limit")) {
-  requireConsistent(rows_.size() == spacing_.size() &&
-                    std::ranges::all_of(rows_, [&](int row) { return row >= 0 && row < trainingRows; }));
+  requireConsistent(rows_.size() == spacing_.size() && areIndices(rows_, trainingRows));
 }
 
 double Familiarity::strangeness(const RowVector& distances) const {

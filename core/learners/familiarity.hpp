@@ -9,9 +9,8 @@ namespace lbpw {
 /// alike. The limit is what all but 4% of the training samples keep to when their fold is left out.
 class Familiarity {
  public:
-  /// `sampleOf` gives the sample behind each training row: its own number, unless it is an altered copy.
-  Familiarity(const LabelledReferences& training, const std::vector<int>& sampleOf, const std::vector<int>& folds,
-              const Job& job);
+  /// The samples of `training` have their folds.
+  Familiarity(const TrainingRows& training, const Job& job);
   Familiarity(const nlohmann::json& saved, int trainingRows);
 
   /// From the distances to all training rows.

@@ -9,13 +9,6 @@ namespace {
 Eigen::Map<Matrix> asMatrix(cv::Mat& values) { return {values.ptr<float>(), values.rows, values.cols}; }
 Eigen::Map<const Matrix> asMatrix(const cv::Mat& values) { return {values.ptr<float>(), values.rows, values.cols}; }
 
-/// The lower triangle of rowsᵀ · rows.
-Matrix scatterOf(const Matrix& rows) {
-  Matrix scatter = Matrix::Zero(rows.cols(), rows.cols());
-  scatter.selfadjointView<Eigen::Lower>().rankUpdate(rows.transpose());
-  return scatter;
-}
-
 }  // namespace
 
 cv::Mat fitDiscriminant(const Examples& examples, int classCount, double shrinkage) {

@@ -32,10 +32,8 @@ HoldOut planHoldOut(std::vector<int> folds, std::span<const int> labels, int sam
 }
 
 std::vector<int> evenlySpaced(const std::vector<int>& values, std::size_t most) {
-  std::vector<int> chosen(std::min(most, values.size()));
-  for (std::size_t index = 0; index < chosen.size(); ++index)
-    chosen[index] = values[index * values.size() / chosen.size()];
-  return chosen;
+  const std::size_t count = std::min(most, values.size());
+  return mapped(indicesBelow(count), [&](std::size_t index) { return values[index * values.size() / count]; });
 }
 
 }  // namespace lbpw

@@ -8,13 +8,14 @@
 #include <set>
 
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/base/random.hpp"
 #include "core/learners/ridge.hpp"
 
 namespace lbpw {
 namespace {
 
-/// This leaves room for `auto`'s altered copies.
+/// This leaves room for `auto`'s augmentations.
 constexpr int kMostLandmarks = kMostRidgeSamples - 2000;
 
 /// Takes the units of `drawn` in turn, but leaves each class a third of its landmarks.
@@ -63,8 +64,7 @@ std::vector<int> landmarkQuotas(const std::vector<int>& classSizes, int count) {
 
 LandmarkPlan planLandmarks(const std::vector<int>& labels, const std::vector<int>& units, std::vector<int> quotas,
                            std::uint64_t seed) {
-  std::vector<int> order(labels.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::vector<int> order = indicesBelow(labels.size());
   Random random(deriveSeed(seed, "landmarks"));
   random.shuffle(order);
   std::vector<int> drawn;

@@ -4,18 +4,18 @@
 
 #include <algorithm>
 
+#include "core/base/batches.hpp"
 #include "core/base/error.hpp"
-#include "core/base/parallel.hpp"
-#include "core/learners/classifier_parts.hpp"
+#include "core/learners/familiarity.hpp"
 #include "core/learners/ridge.hpp"
 
 namespace lbpw {
 namespace {
 
-const RidgeRule& asRidgeRule(const DecisionRule& rule, const ClassifierSettings& settings) {
-  if (settings.kind != ClassifierKind::KernelRidge)
-    throw Error(fmt::format("Training with landmarks needs the classifier ridge, not {}.", infoOf(settings.kind).name));
-  return dynamic_cast<const RidgeRule&>(rule);
+const RidgeRule& ridgeRuleOf(const Classifier& classifier) {
+  if (const ClassifierKind kind = classifier.settings.kind; kind != ClassifierKind::KernelRidge)
+    throw Error(fmt::format("Training with landmarks needs the classifier ridge, not {}.", infoOf(kind).name));
+  return dynamic_cast<const RidgeRule&>(*classifier.rule);
 }
 
 Eigen::Map<PreciseMatrix> viewOfSums(const cv::Mat& sums) {
@@ -59,26 +59,23 @@ Matrix solveForSome(const cv::Mat& sums, const std::vector<int>& some, double ri
 
 }  // namespace
 
-LandmarkRidge::LandmarkRidge(const Classifier& pilot, std::vector<int> classSizes)
-    : pilot_(pilot.parts_),
-      landmarks_(pilot_),
-      classSizes_(std::move(classSizes)),
-      gamma_(asRidgeRule(*pilot_->rule, pilot_->settings).gamma()) {}
+LandmarkRidge::LandmarkRidge(Classifier pilot, std::vector<int> classSizes)
+    : pilot_(std::move(pilot)), grown_(pilot_), gamma_(ridgeRuleOf(pilot_).gamma()) {
+  grown_.classSizes = std::move(classSizes);
+}
 
 LandmarkRidge::LandmarkRidge(const Classifier& pilot, NewSamples landmarks, std::vector<int> classSizes, const Job& job)
     : LandmarkRidge(pilot, std::move(classSizes)) {
-  const auto parts = std::make_shared<Classifier::Parts>(*pilot_);
-  parts->insert(std::move(landmarks));
-  parts->learnFamiliarity(job);
-  landmarks_ = parts;
+  grown_.rows = std::make_shared<TrainingRows>(pilot.rows->with(std::move(landmarks)));
+  grown_.familiarity = std::make_shared<Familiarity>(*grown_.rows, job);
 }
 
 LandmarkRidge::Rows LandmarkRidge::rowsOf(std::span<const FeatureVector> projected, const std::vector<int>& labels,
                                           const Job& job) const {
-  const References& references = landmarks_->training.references;
+  const References& references = grown_.rows->references;
   Rows rows{Matrix(labels.size(), references.size()), Eigen::VectorXd(labels.size()),
-            Matrix::Zero(std::ssize(labels), std::ssize(classSizes_))};
-  const std::vector<double> classWeights = classWeightsOf(classSizes_);
+            Matrix::Zero(std::ssize(labels), std::ssize(grown_.classSizes))};
+  const std::vector<double> classWeights = classWeightsOf(grown_.classSizes);
   references.forEachDistanceRow(projected, job, [&](std::size_t place, const RowVector& distances) {
     const auto row = Eigen::Index(place);
     rows.kernel.row(row) = ridgeKernel(distances, gamma_);
@@ -89,31 +86,31 @@ LandmarkRidge::Rows LandmarkRidge::rowsOf(std::span<const FeatureVector> project
 }
 
 void LandmarkRidge::standInForUnkept(Rows& rows, const std::vector<int>& numbers) const {
-  const std::vector<int> kept = pilot_->keptSizes();
-  if (kept == pilot_->classSizes) return;
-  const std::vector<double> before = classWeightsOf(pilot_->classSizes);
-  const std::vector<double> now = classWeightsOf(classSizes_);
-  const Matrix& earlier = asRidgeRule(*pilot_->rule, pilot_->settings).weights();
-  const Eigen::Index copies = earlier.rows() - pilot_->samples;
+  const std::vector<int> kept = pilot_.rows->classSizes();
+  if (kept == pilot_.classSizes) return;
+  const std::vector<double> before = classWeightsOf(pilot_.classSizes);
+  const std::vector<double> now = classWeightsOf(grown_.classSizes);
+  const Matrix& earlier = ridgeRuleOf(pilot_).weights();
+  const Eigen::Index augmentations = earlier.rows() - pilot_.rows->samples;
   Matrix weights = Matrix::Zero(rows.kernel.cols(), rows.targets.cols());
-  weights.topLeftCorner(pilot_->samples, earlier.cols()) = earlier.topRows(pilot_->samples);
-  weights.bottomLeftCorner(copies, earlier.cols()) = earlier.bottomRows(copies);
+  weights.topLeftCorner(pilot_.rows->samples, earlier.cols()) = earlier.topRows(pilot_.rows->samples);
+  weights.bottomLeftCorner(augmentations, earlier.cols()) = earlier.bottomRows(augmentations);
   for (int label = 0; label < earlier.cols(); ++label) weights.col(label) *= ridgeTarget(now[label] / before[label]);
 
   const Matrix outputs = rows.kernel * weights;
   for (int row = 0; row < int(numbers.size()); ++row) {
     const int landmark = numbers[row];
-    if (landmark >= pilot_->samples && landmark < landmarks_->samples) continue;
-    const int label = landmarks_->training.labels[landmark];
-    if (landmark < pilot_->samples) rows.weights[row] *= double(pilot_->classSizes[label]) / kept[label];
+    if (landmark >= pilot_.rows->samples && landmark < grown_.rows->samples) continue;
+    const int label = grown_.rows->labels[landmark];
+    if (landmark < pilot_.rows->samples) rows.weights[row] *= double(pilot_.classSizes[label]) / kept[label];
     // The ridge will take the second term off again.
-    rows.targets.row(row) = outputs.row(row) + weights.row(landmark) / float(pilot_->settings.cost * rows.weights[row]);
+    rows.targets.row(row) = outputs.row(row) + weights.row(landmark) / float(pilot_.settings.cost * rows.weights[row]);
   }
 }
 
 cv::Mat LandmarkRidge::noSums() const {
-  const int size = landmarks_->training.references.size();
-  return cv::Mat::zeros(size, size + int(classSizes_.size()), CV_64F);
+  const int size = grown_.rows->references.size();
+  return cv::Mat::zeros(size, size + int(grown_.classSizes.size()), CV_64F);
 }
 
 void LandmarkRidge::addRows(const Rows& rows, const cv::Mat& sums, const Job& job) {
@@ -139,31 +136,25 @@ void LandmarkRidge::add(std::span<const FeatureVector> projected, const std::vec
 void LandmarkRidge::addLandmarks(const std::vector<int>& numbers, const cv::Mat& sums,
                                  const std::function<void(int, const RowVector&)>& visit, const Job& job) const {
   constexpr std::size_t kAtOnce = 672;
-  const LabelledReferences& training = landmarks_->training;
-  for (std::size_t first = 0; first < numbers.size(); first += kAtOnce) {
-    const auto some = std::span(numbers).subspan(first, std::min(kAtOnce, numbers.size() - first));
-    const std::vector<int> batch(some.begin(), some.end());
-    std::vector<FeatureVector> features(batch.size());
-    std::ranges::transform(batch, features.begin(),
-                           [&](int landmark) { return training.references.features(landmark); });
-    Rows rows = rowsOf(features, valuesAt(training.labels, batch), job.quiet());
+  forEachBatch(numbers.size(), kAtOnce, job, [&](std::size_t first, std::size_t count, const Job& part) {
+    const std::vector<int> batch(&numbers[first], &numbers[first] + count);
+    Rows rows = rowsOf(grown_.rows->references.features(batch), valuesAt(grown_.rows->labels, batch), job.quiet());
     standInForUnkept(rows, batch);
-    addRows(rows, sums, job.quiet());
+    addRows(rows, sums, part);
     for (int row = 0; row < int(batch.size()); ++row) {
-      viewOfSums(sums).row(batch[row]).head(sums.rows) +=
-          rows.kernel.row(row).cast<double>() / landmarks_->settings.cost;
+      viewOfSums(sums).row(batch[row]).head(sums.rows) += rows.kernel.row(row).cast<double>() / grown_.settings.cost;
       if (visit) visit(batch[row], rows.kernel.row(row));
     }
-    job.report(double(first + batch.size()) / double(numbers.size()));
-  }
+  });
 }
 
-Classifier LandmarkRidge::finish(cv::Mat sums, const std::vector<int>& heldOut,
-                                 const std::function<void(const cv::Mat& sums)>& addWaiting, const Job& job) const {
+ValidatedClassifier LandmarkRidge::finish(cv::Mat sums, const std::vector<int>& heldOut,
+                                          const std::function<void(const cv::Mat& sums)>& addWaiting,
+                                          const Job& job) const {
   const SerialBlas serial;
-  const double ridge = 1 / landmarks_->settings.cost;
+  const double ridge = 1 / grown_.settings.cost;
   std::vector<int> first, later;
-  for (int row = 0; const int sample : landmarks_->sampleOfRows())
+  for (int row = 0; const int sample : grown_.rows->sampleOfRows())
     (std::ranges::binary_search(heldOut, sample) ? later : first).push_back(row++);
   addLandmarks(first, sums, nullptr, job.part(0, 0.6));
 
@@ -171,7 +162,7 @@ Classifier LandmarkRidge::finish(cv::Mat sums, const std::vector<int>& heldOut,
   if (!heldOut.empty()) {
     const RidgeRule trial(gamma_, solveForSome(sums, first, ridge, job.part(0.6, 0.7)));
     const auto rate = [&](int landmark, const RowVector& kernel) {
-      if (landmark < landmarks_->samples)
+      if (landmark < grown_.rows->samples)
         ratings.push_back(trial.ratingsOf(RowVector(kernel(first)) * trial.weights()));
     };
     addLandmarks(later, sums, rate, job.part(0.7, 0.85));
@@ -182,12 +173,13 @@ Classifier LandmarkRidge::finish(cv::Mat sums, const std::vector<int>& heldOut,
                                         ridge, job.part(0.85, 1));
   sums.release();
 
-  const auto parts = std::make_shared<Classifier::Parts>(*landmarks_);
-  parts->rule = std::make_shared<RidgeRule>(gamma_, std::move(weights));
-  parts->classSizes = classSizes_;
-  if (parts->calibration) parts->calibration->classSizes = classSizes_;
-  if (!heldOut.empty()) parts->calibrate(heldOut, ratings);
-  return Classifier(parts);
+  Classifier finished = grown_;
+  finished.rule = std::make_shared<RidgeRule>(gamma_, std::move(weights));
+  const std::vector<int> labels = valuesAt(finished.rows->labels, heldOut);
+  Calibration calibration = fitCalibration(ratings, labels, finished.classSizes);
+  if (heldOut.empty() && pilot_.calibration) calibration.coefficients = pilot_.calibration->coefficients;
+  finished.calibration = calibration;
+  return {finished, validationOf(calibration, ratings, heldOut, labels)};
 }
 
 }  // namespace lbpw

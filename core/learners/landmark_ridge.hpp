@@ -3,7 +3,7 @@
 #include <opencv2/core/mat.hpp>
 
 #include "core/learners/classifier.hpp"
-#include "core/learners/matrix.hpp"
+#include "core/learners/training_rows.hpp"
 
 namespace lbpw {
 
@@ -16,7 +16,7 @@ namespace lbpw {
 class LandmarkRidge {
  public:
   /// `classSizes` counts all samples, the pilot's too. Throws unless the pilot classifies by kernel ridge.
-  LandmarkRidge(const Classifier& pilot, std::vector<int> classSizes);
+  LandmarkRidge(Classifier pilot, std::vector<int> classSizes);
   /// With more landmarks. Where the pilot learned from more samples than it kept, each of its landmarks stands for its
   /// share of them and asks for the outputs that it has now. With nothing new, that gives the pilot again.
   LandmarkRidge(const Classifier& pilot, NewSamples landmarks, std::vector<int> classSizes, const Job& job);
@@ -29,9 +29,9 @@ class LandmarkRidge {
 
   /// The classifier of the landmarks and of the samples behind `sums`, which it uses up. It is calibrated on the
   /// landmarks `heldOut`, by a fit without them; then `addWaiting` adds the rest of their groups. With none held out it
-  /// keeps the pilot's calibration.
-  Classifier finish(cv::Mat sums, const std::vector<int>& heldOut,
-                    const std::function<void(const cv::Mat& sums)>& addWaiting, const Job& job) const;
+  /// keeps the pilot's calibration, and has no answers.
+  ValidatedClassifier finish(cv::Mat sums, const std::vector<int>& heldOut,
+                             const std::function<void(const cv::Mat& sums)>& addWaiting, const Job& job) const;
 
  private:
   /// Some samples or landmarks as the fit sees them.
@@ -49,9 +49,8 @@ class LandmarkRidge {
   void addLandmarks(const std::vector<int>& numbers, const cv::Mat& sums,
                     const std::function<void(int landmark, const RowVector& kernel)>& visit, const Job& job) const;
 
-  std::shared_ptr<const Classifier::Parts> pilot_;
-  std::shared_ptr<const Classifier::Parts> landmarks_;  ///< The pilot, with any new ones.
-  std::vector<int> classSizes_;
+  Classifier pilot_;
+  Classifier grown_;  ///< The pilot with all landmarks and class sizes, but no rule for them yet.
   double gamma_;
 };
 

@@ -4,8 +4,8 @@
 #define HAVE_LAPACK_CONFIG_H
 #include <lapacke.h>
 
+#include "core/base/batches.hpp"
 #include "core/base/json_arrays.hpp"
-#include "core/base/parallel.hpp"
 
 // LAPACK is called column-major on the upper triangle, which is our row-major lower one with no copy.
 namespace lbpw {
@@ -39,9 +39,8 @@ bool factoriseInTiles(Symmetric& matrix, const auto& potrf, const Job& job) {
     const Eigen::Index rest = first + width;
     if (potrf(LAPACK_COL_MAJOR, 'U', int(width), &matrix(first, first), int(matrix.outerStride())) != 0) return false;
     const auto forEachLowerTile = [&](const auto& work) {
-      parallelFor((size - rest + kTile - 1) / kTile, job.quiet(), [&](std::size_t tile) {
-        const Eigen::Index top = rest + Eigen::Index(tile) * kTile;
-        work(top, std::min(kTile, size - top));
+      parallelInBatches(size - rest, kTile, job.quiet(), [&](std::size_t top, std::size_t height) {
+        work(rest + Eigen::Index(top), Eigen::Index(height));
       });
     };
     forEachLowerTile([&](Eigen::Index top, Eigen::Index height) {
@@ -62,6 +61,12 @@ bool factoriseInTiles(Symmetric& matrix, const auto& potrf, const Job& job) {
 }
 
 }  // namespace
+
+Matrix scatterOf(const Matrix& rows, float scale) {
+  Matrix scatter = Matrix::Zero(rows.cols(), rows.cols());
+  scatter.selfadjointView<Eigen::Lower>().rankUpdate(rows.transpose(), scale);
+  return scatter;
+}
 
 Eigenpairs leadingEigenpairs(Matrix symmetric, int count) {
   const auto size = int(symmetric.rows());
@@ -84,15 +89,6 @@ Matrix symmetricPower(Matrix symmetric, float power) {
   }
   symmetric = (values.cwiseMax(0).array() + 1e-6F).pow(power / 2).matrix().asDiagonal() * symmetric;
   return symmetric.transpose() * symmetric;
-}
-
-Pca fitPca(Matrix samples, int components) {
-  const RowVector mean = samples.colwise().mean();
-  samples.rowwise() -= mean;
-  Matrix covariance = Matrix::Zero(samples.cols(), samples.cols());
-  covariance.selfadjointView<Eigen::Lower>().rankUpdate(samples.transpose(), 1.0F / float(samples.rows()));
-  Eigenpairs pairs = leadingEigenpairs(std::move(covariance), components);
-  return {mean, std::move(pairs.vectors), pairs.values.cwiseMax(0)};
 }
 
 bool factorise(Matrix& matrix, const Job& job) { return factoriseInTiles(matrix, LAPACKE_spotrf, job); }

@@ -12,14 +12,8 @@ using Matrix = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMa
 using PreciseMatrix = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 using RowVector = Eigen::RowVectorXf;
 
-/// Principal components: x ↦ (x − mean) · axes.
-struct Pca {
-  RowVector mean;
-  Matrix axes;  ///< A column per component, the strongest first.
-  RowVector variances;
-};
-
-Pca fitPca(Matrix samples, int components);
+/// The lower triangle of `scale` · rowsᵀ · rows.
+Matrix scatterOf(const Matrix& rows, float scale = 1);
 
 /// The eigenvalues of a symmetric matrix, largest first, and its eigenvectors as columns. Reads the lower triangle.
 struct Eigenpairs {

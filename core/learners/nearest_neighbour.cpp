@@ -1,7 +1,7 @@
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
-#include <cmath>
 #include "core/learners/rule.hpp"
 
 namespace lbpw {
@@ -9,7 +9,7 @@ namespace {
 
 class NearestNeighbourRule : public DecisionRule {
  public:
-  NearestNeighbourRule(const LabelledReferences& training, int neighbours)
+  NearestNeighbourRule(const TrainingRows& training, int neighbours)
       : labels_(training.labels), classCount_(training.classCount), neighbours_(neighbours) {}
 
   ClassRatings rate(const RowVector& distances) const override {
@@ -35,11 +35,11 @@ class NearestNeighbourRule : public DecisionRule {
 
 }  // namespace
 
-RulePtr nearestNeighbourRule(const LabelledReferences& training, int neighbours) {
+RulePtr nearestNeighbourRule(const TrainingRows& training, int neighbours) {
   return std::make_shared<NearestNeighbourRule>(training, neighbours);
 }
 
-TrainedRule trainNearestNeighbourRule(const LabelledReferences& training, int neighbours, const HoldOut& holdOut,
+TrainedRule trainNearestNeighbourRule(const TrainingRows& training, int neighbours, const HoldOut& holdOut,
                                       const Job& job) {
   TrainedRule trained{nearestNeighbourRule(training, neighbours), std::vector<ClassRatings>(holdOut.samples.size())};
   training.references.forEachDistanceRow(holdOut.samples, job, [&](std::size_t place, RowVector distances) {

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "core/base/json_arrays.hpp"
+#include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
 
 namespace lbpw {
@@ -28,9 +29,7 @@ std::vector<std::uint32_t> mostFrequentBins(std::span<const FeatureVector> train
     const auto [first, end] = entriesOfBlock(features, start, size);
     for (std::size_t entry = first; entry < end; ++entry) mass[features.index(entry) - start] += features.values[entry];
   }
-  std::vector<std::pair<double, std::uint32_t>> ranked;
-  ranked.reserve(mass.size());
-  for (const auto& [bin, sum] : mass) ranked.emplace_back(-sum, bin);
+  auto ranked = mapped(mass, [](const auto& bin) { return std::pair(-bin.second, bin.first); });
   std::vector<std::uint32_t> bins(std::min(kMostPcaBins, ranked.size()));
   std::ranges::partial_sort(ranked, ranked.begin() + std::ptrdiff_t(bins.size()));
   for (std::size_t k = 0; k < bins.size(); ++k) bins[k] = ranked[k].second;
@@ -72,6 +71,7 @@ void Projection::layOut(const std::vector<FeatureBlock>& blocks, const Classifie
 
 Projection::Projection(const std::vector<FeatureBlock>& blocks, const ClassifierSettings& settings,
                        std::span<const FeatureVector> training, const Job& job) {
+  const SerialBlas serial;
   layOut(blocks, settings);
   parallelFor(stages_.size(), job, [&](std::size_t index) {
     Stage& stage = stages_[index];
@@ -80,17 +80,16 @@ Projection::Projection(const std::vector<FeatureBlock>& blocks, const Classifier
     if (stage.size > kMostPcaBins) stage.bins = mostFrequentBins(training, stage.start, stage.size, job);
     Matrix samples(training.size(), stage.bins.empty() ? stage.size : stage.bins.size());
     for (Eigen::Index row = 0; row < samples.rows(); ++row) stage.gather(training[row], samples.row(row).data());
+    stage.mean = samples.colwise().mean();
+    samples.rowwise() -= stage.mean;
     if (reduced) {
       // n samples span at most n − 1 directions; further axes would be arbitrary.
       const auto components =
           std::min({Eigen::Index{*settings.pca}, samples.cols(), std::max<Eigen::Index>(1, samples.rows() - 1)});
-      Pca pca = fitPca(std::move(samples), int(components));
-      stage.mean = std::move(pca.mean);
-      stage.axes = std::move(pca.axes);
+      stage.axes = leadingEigenpairs(scatterOf(samples, 1.0F / float(samples.rows())), int(components)).vectors;
     } else {
       constexpr float kLeastDeviation = 0.25F;  // Of a grey level: a constant statistic must not blow up noise.
-      stage.mean = samples.colwise().mean();
-      const RowVector deviation = (samples.rowwise() - stage.mean).cwiseAbs2().colwise().mean().cwiseSqrt();
+      const RowVector deviation = samples.cwiseAbs2().colwise().mean().cwiseSqrt();
       stage.axes = deviation.cwiseMax(kLeastDeviation).cwiseInverse().asDiagonal();
     }
   });
@@ -107,10 +106,7 @@ std::size_t Projection::dimension() const {
 }
 
 std::vector<std::pair<std::size_t, std::size_t>> Projection::outputBlocks() const {
-  std::vector<std::pair<std::size_t, std::size_t>> kept;
-  kept.reserve(stages_.size());
-  for (const Stage& stage : stages_) kept.emplace_back(stage.block, stage.outputs());
-  return kept;
+  return mapped(stages_, [](const Stage& stage) { return std::pair(stage.block, stage.outputs()); });
 }
 
 FeatureVector Projection::apply(const FeatureVector& features) const {
@@ -147,12 +143,10 @@ FeatureVector Projection::apply(const FeatureVector& features) const {
 }
 
 nlohmann::json Projection::save() const {
-  nlohmann::json saved = nlohmann::json::array();
-  for (const Stage& stage : stages_) {
-    saved.push_back(
-        {{"bins", packArray(stage.bins)}, {"mean", packMatrix(stage.mean)}, {"axes", packMatrix(stage.axes)}});
-  }
-  return saved;
+  return mapped(stages_, [](const Stage& stage) {
+    return nlohmann::json{
+        {"bins", packArray(stage.bins)}, {"mean", packMatrix(stage.mean)}, {"axes", packMatrix(stage.axes)}};
+  });
 }
 
 Projection Projection::restore(const std::vector<FeatureBlock>& blocks, const ClassifierSettings& settings,

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
+#include "core/base/batches.hpp"
 #include "core/base/json_arrays.hpp"
-#include "core/base/parallel.hpp"
+#include "core/base/lists.hpp"
 #include "core/learners/overlap_kernel.hpp"
 
 namespace lbpw {
@@ -68,10 +69,8 @@ FeatureVector References::features(int index) const {
   return {{dense_.row(index).data(), dense_.row(index).data() + dimension_}};
 }
 
-References References::subset(std::span<const int> indices) const {
-  std::vector<FeatureVector> chosen;
-  for (const int index : indices) chosen.push_back(features(index));
-  return {std::move(chosen), dimension_, metric_};
+std::vector<FeatureVector> References::features(std::span<const int> indices) const {
+  return mapped(indices, [&](int index) { return features(index); });
 }
 
 std::size_t References::batchSize() const { return isDense() ? 112 : kQueryLanes; }
@@ -156,22 +155,16 @@ Matrix References::distances(std::span<const FeatureVector> queries, int count, 
 
 void References::forEachDistanceRow(std::span<const FeatureVector> queries, const Job& job,
                                     const std::function<void(std::size_t, RowVector)>& visit) const {
-  const std::size_t batch = batchSize();
-  parallelFor((queries.size() + batch - 1) / batch, job, [&](std::size_t turn) {
-    const std::size_t first = turn * batch;
-    const Matrix rows = distances(queries.subspan(first, std::min(batch, queries.size() - first)), size(), job);
+  parallelInBatches(queries.size(), batchSize(), job, [&](std::size_t first, std::size_t count) {
+    const Matrix rows = distances(queries.subspan(first, count), size(), job);
     for (Eigen::Index row = 0; row < rows.rows(); ++row) visit(first + row, rows.row(row));
   });
 }
 
 void References::forEachDistanceRow(std::span<const int> indices, const Job& job,
                                     const std::function<void(std::size_t, RowVector)>& visit) const {
-  const std::size_t batch = batchSize();
-  parallelFor((indices.size() + batch - 1) / batch, job, [&](std::size_t turn) {
-    const std::size_t first = turn * batch;
-    std::vector<FeatureVector> queries(std::min(batch, indices.size() - first));
-    for (std::size_t query = 0; query < queries.size(); ++query) queries[query] = features(indices[first + query]);
-    forEachDistanceRow(queries, job.quiet(),
+  parallelInBatches(indices.size(), batchSize(), job, [&](std::size_t first, std::size_t count) {
+    forEachDistanceRow(features(indices.subspan(first, count)), job.quiet(),
                        [&](std::size_t query, RowVector row) { visit(first + query, std::move(row)); });
   });
 }
@@ -180,12 +173,12 @@ Matrix References::mutualDistances(const Job& job) const {
   Matrix all(size(), size());
   const int batch = int(batchSize());
   const int batches = (size() + batch - 1) / batch;
+  const std::vector<int> indices = indicesBelow(size());
   parallelFor(batches, job, [&](std::size_t turn) {
     const int first = batch * int(rowOfTriangle(turn, batches));
     const int end = std::min(size(), first + batch);
-    std::vector<FeatureVector> queries;
-    for (int index = first; index < end; ++index) queries.push_back(features(index));
-    all.block(first, 0, end - first, end) = distances(queries, end, job);
+    all.block(first, 0, end - first, end) =
+        distances(features(std::span(indices).subspan(first, end - first)), end, job);
   });
   all.diagonal().setZero();
   all.triangularView<Eigen::StrictlyUpper>() = all.transpose();

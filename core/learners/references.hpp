@@ -1,8 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <span>
 
-#include <functional>
 #include "core/learners/features.hpp"
 #include "core/learners/matrix.hpp"
 
@@ -20,7 +20,8 @@ class References {
   Metric metric() const { return metric_; }
   std::size_t dimension() const { return dimension_; }
   FeatureVector features(int index) const;
-  References subset(std::span<const int> indices) const;
+  std::vector<FeatureVector> features(std::span<const int> indices) const;
+  References subset(std::span<const int> indices) const { return {features(indices), dimension_, metric_}; }
   /// Rounds each dense feature to 63 levels over its range, which `save` then keeps in six bits.
   void roundCoarsely();
   bool isRounded() const { return steps_.size() > 0; }

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/base/batches.hpp"
 #include "core/base/json_arrays.hpp"
-#include "core/base/parallel.hpp"
 
 namespace lbpw {
 namespace {
@@ -16,13 +16,11 @@ Matrix inverseColumns(const Matrix& factor, const std::vector<int>& columns, con
   constexpr std::size_t kAtOnce = 96;
   Matrix result = Matrix::Zero(factor.rows(), Eigen::Index(columns.size()));
   for (int place = 0; place < result.cols(); ++place) result(columns[place], place) = 1;
-  parallelFor((columns.size() + kAtOnce - 1) / kAtOnce, job, [&](std::size_t turn) {
-    const std::size_t first = turn * kAtOnce;
+  parallelInBatches(columns.size(), kAtOnce, job, [&](std::size_t first, std::size_t count) {
     const Eigen::Index height = factor.rows() - columns[first];
     factor.bottomRightCorner(height, height)
         .triangularView<Eigen::Lower>()
-        .solveInPlace(result.block(columns[first], Eigen::Index(first), height,
-                                   Eigen::Index(std::min(kAtOnce, columns.size() - first))));
+        .solveInPlace(result.block(columns[first], Eigen::Index(first), height, Eigen::Index(count)));
   });
   return result;
 }
@@ -32,9 +30,7 @@ Matrix inverseColumns(const Matrix& factor, const std::vector<int>& columns, con
 std::vector<double> classWeightsOf(const std::vector<int>& sizes) {
   const double meanSize =
       std::accumulate(sizes.begin(), sizes.end(), 0.0) / double(std::ssize(sizes) - std::ranges::count(sizes, 0));
-  std::vector<double> weights(sizes.size());
-  std::ranges::transform(sizes, weights.begin(), [&](int size) { return meanSize / std::max(size, 1); });
-  return weights;
+  return mapped(sizes, [&](int size) { return meanSize / std::max(size, 1); });
 }
 
 Matrix ridgeKernel(Matrix distances, double gamma) {
@@ -58,9 +54,7 @@ nlohmann::json RidgeRule::save() const { return {{"gamma", gamma_}, {"weights", 
 
 RidgeFit fitRidge(const std::function<Matrix()>& kernel, const std::vector<int>& labels, int classCount, double ridge,
                   const Job& job) {
-  std::vector<int> sizes(classCount);
-  for (const int label : labels) ++sizes[label];
-  const std::vector<double> weights = classWeightsOf(sizes);
+  const std::vector<double> weights = classWeightsOf(sizesOfClasses(labels, classCount));
   for (;; ridge = std::max(10 * ridge, 1e-5)) {
     RidgeFit fit{Matrix::Zero(Eigen::Index(labels.size()), classCount), kernel()};
     for (Eigen::Index sample = 0; sample < fit.factor.rows(); ++sample) {
@@ -100,8 +94,8 @@ Matrix heldOutOutputs(RidgeFit fit, const HoldOut& holdOut, const Job& job) {
   return fit.targets(holdOut.samples, Eigen::all);
 }
 
-TrainedRule trainRidgeRule(const LabelledReferences& training, const ClassifierSettings& settings,
-                           const HoldOut& holdOut, const Job& job) {
+TrainedRule trainRidgeRule(const TrainingRows& training, const ClassifierSettings& settings, const HoldOut& holdOut,
+                           const Job& job) {
   if (training.references.size() > kMostRidgeSamples) {
     throw Error(fmt::format("Kernel ridge takes at most {} training samples, not {}. Use an SVM.", kMostRidgeSamples,
                             training.references.size()));
@@ -115,13 +109,10 @@ TrainedRule trainRidgeRule(const LabelledReferences& training, const ClassifierS
   RidgeFit fit = fitRidge(kernel, training.labels, training.classCount, 1 / settings.cost, job.part(0.8, 1));
   const auto rule = std::make_shared<RidgeRule>(gamma, fit.weights);
   const Matrix outputs = heldOutOutputs(std::move(fit), holdOut, job);
-  TrainedRule trained{rule, std::vector<ClassRatings>(outputs.rows())};
-  for (Eigen::Index place = 0; place < outputs.rows(); ++place)
-    trained.heldOut[place] = rule->ratingsOf(outputs.row(place));
-  return trained;
+  return {rule, mapped(indicesBelow(outputs.rows()), [&](int place) { return rule->ratingsOf(outputs.row(place)); })};
 }
 
-RulePtr restoreRidgeRule(const LabelledReferences& training, const nlohmann::json& saved) {
+RulePtr restoreRidgeRule(const TrainingRows& training, const nlohmann::json& saved) {
   Matrix weights = unpackMatrix(saved.at("weights"));
   requireConsistent(weights.rows() == training.references.size() && weights.cols() == training.classCount);
   return std::make_shared<RidgeRule>(saved.at("gamma"), std::move(weights));

@@ -1,12 +1,8 @@
 #pragma once
 
-#include <functional>
-#include <memory>
-
-#include "core/learners/classifier_settings.hpp"
+#include "core/learners/classifier.hpp"
 #include "core/learners/hold_out.hpp"
-#include "core/learners/ratings.hpp"
-#include "core/learners/references.hpp"
+#include "core/learners/training_rows.hpp"
 
 namespace lbpw {
 
@@ -25,36 +21,23 @@ struct TrainedRule {
   std::vector<ClassRatings> heldOut;  ///< For each of `HoldOut::samples`.
 };
 
-struct LabelledReferences {
-  References references;
-  std::vector<int> labels;
-  int classCount = 0;
-};
-
-/// The fold of each training row, given the number of folds.
-using FoldSource = std::function<std::vector<int>(int folds)>;
-
-/// The best rated class; of equal ones, the first.
-int winnerOf(const ClassRatings& ratings);
 /// The places of the `count` least distances, nearest first; of equal ones, the earlier.
 std::vector<int> nearestFirst(const RowVector& distances, int count);
 /// The default γ: 2 over the mean distance between different samples.
 double usualGamma(const Matrix& mutualDistances);
 
-RulePtr nearestNeighbourRule(const LabelledReferences& training, int neighbours);
-TrainedRule trainNearestNeighbourRule(const LabelledReferences& training, int neighbours, const HoldOut& holdOut,
+RulePtr nearestNeighbourRule(const TrainingRows& training, int neighbours);
+TrainedRule trainNearestNeighbourRule(const TrainingRows& training, int neighbours, const HoldOut& holdOut,
                                       const Job& job);
 
 /// Past this many samples in a pair of classes, libsvm computes kernel values itself.
 constexpr int kMostPrecomputedPair = 5000;
-TrainedRule trainSvmRule(const LabelledReferences& training, const ClassifierSettings& settings,
-                         const FoldSource& folds, const HoldOut& holdOut, const Job& job,
-                         int mostPrecomputed = kMostPrecomputedPair);
-RulePtr restoreSvmRule(const LabelledReferences& training, const ClassifierSettings& settings,
-                       const nlohmann::json& saved);
+TrainedRule trainSvmRule(const TrainingRows& training, const ClassifierSettings& settings, const FoldSource& folds,
+                         const HoldOut& holdOut, const Job& job, int mostPrecomputed = kMostPrecomputedPair);
+RulePtr restoreSvmRule(const TrainingRows& training, const ClassifierSettings& settings, const nlohmann::json& saved);
 
-TrainedRule trainRidgeRule(const LabelledReferences& training, const ClassifierSettings& settings,
-                           const HoldOut& holdOut, const Job& job);
-RulePtr restoreRidgeRule(const LabelledReferences& training, const nlohmann::json& saved);
+TrainedRule trainRidgeRule(const TrainingRows& training, const ClassifierSettings& settings, const HoldOut& holdOut,
+                           const Job& job);
+RulePtr restoreRidgeRule(const TrainingRows& training, const nlohmann::json& saved);
 
 }  // namespace lbpw

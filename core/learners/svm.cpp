@@ -1,10 +1,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 
+#include "core/base/batches.hpp"
 #include "core/base/json_arrays.hpp"
-#include "core/base/parallel.hpp"
 #include "core/learners/rule.hpp"
 #include "core/learners/svm_pair.hpp"
 
@@ -23,11 +22,9 @@ constexpr double kKernelCopyBytes = 512e6;
 void parallelWithinMemory(std::size_t count, double bytesEach, const Job& job,
                           const std::function<void(std::size_t)>& body) {
   const auto atOnce = std::size_t(std::max(1.0, kKernelCopyBytes / bytesEach));
-  for (std::size_t first = 0; first < count; first += atOnce) {
-    const std::size_t end = std::min(count, first + atOnce);
-    parallelFor(end - first, job.part(double(first) / double(count), double(end) / double(count)),
-                [&](std::size_t index) { body(first + index); });
-  }
+  forEachBatch(count, atOnce, job, [&](std::size_t first, std::size_t size, const Job& batch) {
+    parallelFor(size, batch, [&](std::size_t index) { body(first + index); });
+  });
 }
 
 /// What the kernel of the two largest of these classes takes, as floats and as libsvm's nodes.
@@ -36,18 +33,8 @@ double largestPairBytes(std::vector<int> sizes) {
   return 20 * std::pow(std::clamp(sizes[0] + sizes[1], 1, kMostPrecomputedPair), 2);
 }
 
-std::vector<int> sizesOfClasses(const std::vector<int>& labels, int classCount) {
-  std::vector<int> sizes(classCount);
-  for (const int label : labels) ++sizes[label];
-  return sizes;
-}
-
 std::vector<int> rowsOutside(const std::vector<int>& folds, int fold) {
-  std::vector<int> rows;
-  for (int row = 0; row < int(folds.size()); ++row) {
-    if (folds[row] != fold) rows.push_back(row);
-  }
-  return rows;
+  return indicesWhere(folds.size(), [&](int row) { return folds[row] != fold; });
 }
 
 struct ClassPair {
@@ -153,7 +140,7 @@ SvmChoice searchSvm(const Matrix& distances, const std::vector<int>& labels, int
       const SvmRule rule(kernel, trainClassPairs(rowsOutside(folds, fold), labels, classCount, train, job.quiet()),
                          classCount);
       for (int sample = 0; sample < int(labels.size()); ++sample) {
-        if (folds[sample] == fold && winnerOf(rule.rate(distances.row(sample))) == labels[sample])
+        if (folds[sample] == fold && rule.rate(distances.row(sample)).winner() == labels[sample])
           ++right[labels[sample]];
       }
     }
@@ -164,11 +151,10 @@ SvmChoice searchSvm(const Matrix& distances, const std::vector<int>& labels, int
 
 }  // namespace
 
-TrainedRule trainSvmRule(const LabelledReferences& training, const ClassifierSettings& settings,
-                         const FoldSource& folds, const HoldOut& holdOut, const Job& job, int mostPrecomputed) {
+TrainedRule trainSvmRule(const TrainingRows& training, const ClassifierSettings& settings, const FoldSource& folds,
+                         const HoldOut& holdOut, const Job& job, int mostPrecomputed) {
   const References& references = training.references;
-  std::vector<int> all(references.size());
-  std::iota(all.begin(), all.end(), 0);
+  const std::vector<int> all = indicesBelow(references.size());
   const bool oneMatrix = references.size() <= kMostForOneMatrix;
   const std::vector<int> choosing = evenlySpaced(all, oneMatrix ? all.size() : kMostForChoosing);
   const Matrix distances = oneMatrix ? references.mutualDistances(job.part(0, 0.4))
@@ -221,15 +207,13 @@ TrainedRule trainSvmRule(const LabelledReferences& training, const ClassifierSet
   return trained;
 }
 
-RulePtr restoreSvmRule(const LabelledReferences& training, const ClassifierSettings& settings,
-                       const nlohmann::json& saved) {
-  const auto below = [](int bound) { return [bound](int index) { return index >= 0 && index < bound; }; };
+RulePtr restoreSvmRule(const TrainingRows& training, const ClassifierSettings& settings, const nlohmann::json& saved) {
   std::vector<ClassPair> pairs;
   for (const nlohmann::json& pair : saved.at("pairs")) {
     PairMachine machine{unpackArray<int>(pair.at(3)), unpackArray<float>(pair.at(4)), pair.at(2)};
-    requireConsistent(below(training.classCount)(pair.at(0)) && below(training.classCount)(pair.at(1)) &&
+    requireConsistent(areIndices({pair.at(0).get<int>(), pair.at(1).get<int>()}, training.classCount) &&
                       machine.supports.size() == machine.weights.size() &&
-                      std::ranges::all_of(machine.supports, below(training.references.size())));
+                      areIndices(machine.supports, training.references.size()));
     pairs.push_back({pair.at(0), pair.at(1), std::move(machine)});
   }
   return std::make_shared<SvmRule>(DistanceKernel{settings.kind == ClassifierKind::LinearSvm, saved.at("gamma")},

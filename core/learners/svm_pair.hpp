@@ -10,8 +10,7 @@ struct DistanceKernel {
   bool linear = false;
   double gamma = 1;
 
-  template <class Distances>
-  Matrix of(const Distances& distances) const {
+  Matrix of(const auto& distances) const {
     Matrix scaled = distances * float(-gamma);
     if (!linear) scaled = scaled.array().exp();
     return scaled;

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
+
+#include "core/base/lists.hpp"
 
 namespace lbpw {
 
@@ -13,18 +14,14 @@ std::optional<double> Validation::accuracy() const {
 
 std::optional<double> Validation::majorityBaseline() const {
   if (answers.empty()) return std::nullopt;
-  std::map<int, int> sizes;
-  int largest = 0;
-  for (const HeldOutAnswer& answer : answers) largest = std::max(largest, ++sizes[answer.label]);
-  return largest / double(answers.size());
+  const std::vector<int> labels = mapped(answers, &HeldOutAnswer::label);
+  return std::ranges::max(sizesOfClasses(labels, std::ranges::max(labels) + 1)) / double(answers.size());
 }
 
 std::vector<std::optional<double>> Validation::recalls(int classCount) const {
   std::vector<Validation> byClass(classCount);
   for (const HeldOutAnswer& answer : answers) byClass[answer.label].answers.push_back(answer);
-  std::vector<std::optional<double>> shares(classCount);
-  std::ranges::transform(byClass, shares.begin(), &Validation::accuracy);
-  return shares;
+  return mapped(byClass, &Validation::accuracy);
 }
 
 std::vector<ReliabilityBin> Validation::reliability() const {

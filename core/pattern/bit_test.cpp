@@ -2,13 +2,12 @@
 
 #include <algorithm>
 
+#include "core/base/lists.hpp"
+
 namespace lbpw {
 
 BitTests testsOn(const Ring& ring, BitRule rule, double threshold) {
-  BitTests tests;
-  tests.reserve(ring.size());
-  for (const Probe& probe : ring) tests.push_back({probe, rule, threshold});
-  return tests;
+  return mapped(ring, [&](const Probe& probe) { return BitTest{probe, rule, threshold}; });
 }
 
 Neighbourhood reachOf(std::span<const BitTest> tests) {

@@ -82,18 +82,10 @@ void compareUnder(const T* centres, std::size_t count, std::span<const std::ptrd
 template <class T>
 void compareAs(const void* pixels, std::size_t count, std::span<const std::ptrdiff_t> offsets, BitRule rule,
                double threshold, std::uint8_t* codes) {
-  const auto* centres = static_cast<const T*>(pixels);
-  const T limit = limitFor<T>(threshold);
-  switch (rule) {
-    case BitRule::NotBelow:
-      return compareUnder<BitRule::NotBelow>(centres, count, offsets, limit, codes);
-    case BitRule::Above:
-      return compareUnder<BitRule::Above>(centres, count, offsets, limit, codes);
-    case BitRule::Below:
-      return compareUnder<BitRule::Below>(centres, count, offsets, limit, codes);
-    default:
-      return compareUnder<BitRule::Apart>(centres, count, offsets, limit, codes);
-  }
+  using enum BitRule;
+  constexpr std::array kComparers{compareUnder<NotBelow, T>, compareUnder<Above, T>, compareUnder<Below, T>,
+                                  compareUnder<Apart, T>};
+  kComparers[int(rule)](static_cast<const T*>(pixels), count, offsets, limitFor<T>(threshold), codes);
 }
 
 void compareNeighboursOn(const void* centres, int depth, std::size_t count, std::span<const std::ptrdiff_t> offsets,

@@ -3,7 +3,6 @@
 #include <hwy/contrib/sort/vqsort.h>
 
 #include <algorithm>
-#include <cstring>
 
 namespace lbpw {
 namespace {

@@ -3,7 +3,8 @@
 #include <Eigen/Core>
 #include <cstdint>
 
-#include "core/base/parallel.hpp"
+#include "core/base/batches.hpp"
+#include "core/base/lists.hpp"
 
 namespace lbpw {
 namespace {
@@ -17,10 +18,7 @@ void addCellCounts(const std::uint8_t* __restrict counts, int bins, std::uint16_
 }
 
 std::vector<cv::Mat> rowsAsPlanes(const cv::Mat& rows, cv::Size grid) {
-  std::vector<cv::Mat> planes;
-  planes.reserve(rows.rows);
-  for (int row = 0; row < rows.rows; ++row) planes.push_back(rows.row(row).reshape(1, grid.height));
-  return planes;
+  return mapped(indicesBelow(rows.rows), [&](int row) { return rows.row(row).reshape(1, grid.height); });
 }
 
 }  // namespace
@@ -51,9 +49,9 @@ std::vector<cv::Mat> CellHistograms::around(std::span<const cv::Point> cells, st
     const int side = windows[index];
     CV_Assert(side <= kWidestWindow);
     found[index].create(int(cells.size()), bins(), CV_32F);
-    parallelFor((cells.size() + kCellsPerTask - 1) / kCellsPerTask, {}, [&](std::size_t task) {
+    parallelInBatches(cells.size(), kCellsPerTask, {}, [&](std::size_t first, std::size_t count) {
       cv::Mat_<std::uint16_t> sums(1, bins());
-      for (std::size_t row = task * kCellsPerTask; row < std::min(cells.size(), (task + 1) * kCellsPerTask); ++row) {
+      for (std::size_t row = first; row < first + count; ++row) {
         const cv::Rect box =
             cv::Rect(cells[row].x - side / 2, cells[row].y - side / 2, side, side) & cv::Rect({}, grid_);
         std::fill_n(sums[0], sums.cols, 0);

@@ -49,30 +49,15 @@ CodeMapping::CodeMapping(Mapping mapping, int points) : mapping_(mapping), point
                             points, mappingNames()[int(mapping)], kMostPointsOfEveryCode));
   }
   if (mapping == Mapping::Ri) leastCodes_ = necklaces(points);
-  switch (mapping) {
-    case Mapping::Plain:
-      bins_ = 1U << points;
-      return;
-    case Mapping::Riu2:
-      bins_ = points + 2;
-      return;
-    case Mapping::U2:
-      bins_ = points * (points - 1) + 3;
-      break;
-    case Mapping::Ri:
-      bins_ = leastCodes_.size();
-      break;
-  }
-  if (points > kMostTabledPoints) return;
+  bins_ = mapping == Mapping::Plain  ? 1U << points
+          : mapping == Mapping::Riu2 ? points + 2
+          : mapping == Mapping::U2   ? points * (points - 1) + 3
+                                     : leastCodes_.size();
+  if (mapping == Mapping::Plain || mapping == Mapping::Riu2 || points > kMostTabledPoints) return;
   std::vector<std::uint32_t> every(1U << points);
   std::iota(every.begin(), every.end(), 0);
   apply(every);
   table_.assign(every.begin(), every.end());
-}
-
-std::uint32_t CodeMapping::binOf(std::uint32_t code) const {
-  apply({&code, 1});
-  return code;
 }
 
 void CodeMapping::apply(std::span<std::uint32_t> codes) const {

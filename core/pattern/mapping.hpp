@@ -30,7 +30,6 @@ class CodeMapping {
   CodeMapping(Mapping mapping, int points);
 
   std::uint32_t bins() const { return bins_; }
-  std::uint32_t binOf(std::uint32_t code) const;
   /// Replaces each code with its bin.
   void apply(std::span<std::uint32_t> codes) const;
 
@@ -48,8 +47,13 @@ bool isUniform(std::uint32_t code, int points);
 /// The least code under an ellipse's four symmetries: identity, half turn and both axis reflections. P is even.
 std::uint32_t leastReflection(std::uint32_t code, int points);
 
-// These two replace each code, and are vector kernels.
+// The rest are vector kernels. The first two replace each code.
 void toLeastRotations(std::span<std::uint32_t> codes, int points);
 void toRiu2Bins(std::span<std::uint32_t> codes, int points);
+
+constexpr std::size_t kLeastSumStep = 16;
+
+/// The least a[i] + b[i] + c[i], by which a codebook finds a word. `count` is a multiple of kLeastSumStep.
+std::int32_t leastSum(const std::int32_t* a, const std::int32_t* b, const std::int32_t* c, std::size_t count);
 
 }  // namespace lbpw

@@ -54,6 +54,15 @@ void replaceEach(std::span<std::uint32_t> codes, int points) {
 void leastRotations(std::span<std::uint32_t> codes, int points) { replaceEach<LeastRotation>(codes, points); }
 void riu2Bins(std::span<std::uint32_t> codes, int points) { replaceEach<Riu2Bin>(codes, points); }
 
+std::int32_t leastOfSums(const std::int32_t* a, const std::int32_t* b, const std::int32_t* c, std::size_t count) {
+  const hn::CappedTag<std::int32_t, kLeastSumStep> d;
+  auto least = hn::Set(d, hwy::LimitsMax<std::int32_t>());
+  for (std::size_t at = 0; at < count; at += hn::Lanes(d)) {
+    least = hn::Min(least, hn::Add(hn::Add(hn::LoadU(d, a + at), hn::LoadU(d, b + at)), hn::LoadU(d, c + at)));
+  }
+  return hn::GetLane(hn::MinOfLanes(d, least));
+}
+
 }  // namespace lbpw::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -62,12 +71,17 @@ namespace lbpw {
 
 HWY_EXPORT(leastRotations);
 HWY_EXPORT(riu2Bins);
+HWY_EXPORT(leastOfSums);
 
 void toLeastRotations(std::span<std::uint32_t> codes, int points) {
   HWY_DYNAMIC_DISPATCH(leastRotations)(codes, points);
 }
 
 void toRiu2Bins(std::span<std::uint32_t> codes, int points) { HWY_DYNAMIC_DISPATCH(riu2Bins)(codes, points); }
+
+std::int32_t leastSum(const std::int32_t* a, const std::int32_t* b, const std::int32_t* c, std::size_t count) {
+  return HWY_DYNAMIC_DISPATCH(leastOfSums)(a, b, c, count);
+}
 
 }  // namespace lbpw
 #endif

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/base/text.hpp"
 
 namespace lbpw {
@@ -98,11 +99,7 @@ Neighbourhood Neighbourhood::parse(std::string_view name) {
   return kNeighbourhoods[indexOfName(names(), name, "neighbourhood")];
 }
 
-std::vector<std::string> Neighbourhood::names() {
-  std::vector<std::string> all(kNeighbourhoods.size());
-  std::ranges::transform(kNeighbourhoods, all.begin(), &Neighbourhood::name);
-  return all;
-}
+std::vector<std::string> Neighbourhood::names() { return mapped(kNeighbourhoods, &Neighbourhood::name); }
 
 std::vector<std::string> bitKindNames() {
   return {"sign", "above", "magnitude", "level", "edge", "lighter", "darker", "ridge", "valley", "clutter"};

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/base/text.hpp"
 
 namespace lbpw {
@@ -62,12 +63,9 @@ PatternSpace PatternSpace::suitedTo(MediaKind kind) const {
 }
 
 BitTests PatternSpace::testsOf(const Structure& structure, int half) const {
-  BitTests tests;
-  tests.reserve(structure.size());
-  for (const Neighbour& neighbour : structure) {
-    tests.push_back(testOf(*this, neighbour, neighbourhood.wide ? neighbourhood.indexOf(neighbour) : 0, half));
-  }
-  return tests;
+  return mapped(structure, [&](const Neighbour& neighbour) {
+    return testOf(*this, neighbour, neighbourhood.wide ? neighbourhood.indexOf(neighbour) : 0, half);
+  });
 }
 
 std::vector<BitTests> PatternSpace::candidateTests() const {

@@ -57,4 +57,15 @@ Planes::Planes(const Picture& source, const Neighbourhood& margin, int factor) :
             cv::BORDER_REPLICATE | cv::BORDER_ISOLATED);
 }
 
+Picture framesOf(const Media& media, int first, int count) {
+  Picture taken;
+  media.forEachRun(0, [&](const Picture& run, int start) {
+    taken = {taken.frames, run.bands, run.black, run.step, run.mask};
+    for (int frame = std::max(first - start, 0); frame < std::min(first + count - start, int(run.frames.size()));
+         ++frame)
+      taken.frames.push_back(media.shape().frames == 1 ? run.frames[frame] : run.frames[frame].clone());
+  });
+  return taken;
+}
+
 }  // namespace lbpw

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "core/image/picture.hpp"
+#include "core/image/media.hpp"
 #include "core/pattern/neighbourhood.hpp"
 
 namespace lbpw {
@@ -19,5 +19,8 @@ struct Planes {
   /// CV_8UC1: 255 at the centres whose whole margin lies inside the mask. Empty if all do.
   cv::Mat counted;
 };
+
+/// `count` frames from `first` on, of a sample that may be streamed.
+Picture framesOf(const Media& media, int first, int count);
 
 }  // namespace lbpw

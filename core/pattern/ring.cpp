@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/base/lists.hpp"
+
 namespace lbpw {
 namespace {
 
@@ -64,16 +66,11 @@ std::vector<cv::Point2d> ellipsePoints(int points, double a, double b, cv::Point
 }
 
 Ring ringThrough(const std::vector<cv::Point2d>& points, RingPlane plane, int dt) {
-  Ring ring;
-  for (const cv::Point2d& point : points) ring.push_back(probeAt(point, plane, dt));
-  return ring;
+  return mapped(points, [&](cv::Point2d point) { return probeAt(point, plane, dt); });
 }
 
 Ring ringOf(const Structure& structure) {
-  Ring ring;
-  for (const Neighbour& offset : structure)
-    ring.push_back(probeAt(cv::Point(offset.dx, offset.dy), RingPlane::XY, offset.dt));
-  return ring;
+  return mapped(structure, [](const Neighbour& at) { return probeAt(cv::Point(at.dx, at.dy), RingPlane::XY, at.dt); });
 }
 
 Ring circle(int points, double radius) { return ringThrough(ellipsePoints(points, radius, -radius)); }

@@ -100,23 +100,10 @@ void magnitudesOfRows(const CentreRows<T>& rows, std::span<const Tap> taps, doub
 
 }  // namespace
 
-void floatCodes(const CentreRows<float>& rows, std::span<const Tap> taps, BitRule test, float threshold,
-                std::uint32_t* codes) {
-  codesOfRows(rows, taps, test, threshold, codes);
-}
-
-void doubleCodes(const CentreRows<double>& rows, std::span<const Tap> taps, BitRule test, double threshold,
-                 std::uint32_t* codes) {
-  codesOfRows(rows, taps, test, threshold, codes);
-}
-
-void floatMagnitudes(const CentreRows<float>& rows, std::span<const Tap> taps, double* sums) {
-  magnitudesOfRows(rows, taps, sums);
-}
-
-void doubleMagnitudes(const CentreRows<double>& rows, std::span<const Tap> taps, double* sums) {
-  magnitudesOfRows(rows, taps, sums);
-}
+constexpr auto& floatCodes = codesOfRows<float>;
+constexpr auto& doubleCodes = codesOfRows<double>;
+constexpr auto& floatMagnitudes = magnitudesOfRows<float>;
+constexpr auto& doubleMagnitudes = magnitudesOfRows<double>;
 
 }  // namespace lbpw::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

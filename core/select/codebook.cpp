@@ -5,7 +5,7 @@
 
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
-#include "core/select/codebook_kernel.hpp"
+#include "core/pattern/mapping.hpp"
 
 namespace lbpw {
 namespace {

@@ -1,5 +1,6 @@
 #include "core/select/information_table.hpp"
 
+#include "core/base/lists.hpp"
 #include "core/pattern/bits_kernel.hpp"
 #include "core/select/entropy.hpp"
 
@@ -16,6 +17,10 @@ double pairEntropy(const std::vector<double>& both, int i, int j) {
 }
 
 }  // namespace
+
+std::vector<int> indicesOf(const Structure& structure, const Neighbourhood& pool) {
+  return mapped(structure, [&](const Neighbour& neighbour) { return pool.indexOf(neighbour); });
+}
 
 InformationTable::InformationTable(const Neighbourhood& neighbourhood, std::span<const PairProbabilities> histograms)
     : neighbourhood_(neighbourhood),

@@ -13,6 +13,9 @@ struct PairProbabilities {
   std::vector<std::vector<double>> both;
 };
 
+/// The places of the neighbours among the pool's candidates.
+std::vector<int> indicesOf(const Structure& structure, const Neighbourhood& pool);
+
 /// What every candidate bit, and every pair, says about the class, in bits. Indices follow `candidates()`.
 class InformationTable {
  public:

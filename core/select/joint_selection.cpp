@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <mutex>
-#include <numeric>
 
+#include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
 #include "core/pattern/bits_kernel.hpp"
 #include "core/select/code_distribution.hpp"
@@ -117,9 +117,7 @@ class JointSearch {
 
   SelectionRound roundAfter(const std::vector<int>& picked, const std::vector<CandidateScore>& scores) const {
     const CandidateScore& winner = scores[bestScore(scores)];
-    SelectionRound round{Structure(picked.size()), {winner.neighbour, winner.score, std::nullopt, scores}};
-    std::ranges::transform(picked, round.kept.begin(), [&](int candidate) { return candidates_[candidate]; });
-    return round;
+    return {valuesAt(candidates_, picked), {winner.neighbour, winner.score, std::nullopt, scores}};
   }
 
   /// Replaces members of `picked`, one at a time, for as long as that raises the information.
@@ -182,9 +180,7 @@ SelectionHistory historyOf(const Selection& selection) {
 }
 
 std::vector<CandidateScore> jointGains(const PixelPool& pool, int index, const Structure& structure, const Job& job) {
-  std::vector<int> picked(structure.size());
-  std::ranges::transform(structure, picked.begin(),
-                         [&](const Neighbour& neighbour) { return pool.space().neighbourhood.indexOf(neighbour); });
+  const std::vector<int> picked = indicesOf(structure, pool.space().neighbourhood);
   return JointSearch(pool, index, job).gainsAfter(picked, supportedBits(pool, index));
 }
 

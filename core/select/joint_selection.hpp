@@ -28,9 +28,6 @@ SelectionHistory historyOf(const Selection& selection);
 /// code is judged that is longer than `supportedBits`: a further neighbour is scored by the lesser of what it adds to
 /// the first and to the latest neighbours.
 SelectionHistory searchJointly(const PixelPool& pool, int index, int bits, const Job& job);
-inline Selection selectJointly(const PixelPool& pool, int index, int bits, const Job& job) {
-  return searchJointly(pool, index, bits, job).selection;
-}
 
 /// What each candidate outside `structure` would add to it, as `searchJointly` scores it.
 std::vector<CandidateScore> jointGains(const PixelPool& pool, int index, const Structure& structure, const Job& job);

@@ -6,10 +6,10 @@
 #include <unordered_map>
 
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
 #include "core/pattern/bits_kernel.hpp"
-#include "core/pattern/pair_counts.hpp"
 #include "core/select/joint_selection.hpp"
 #include "core/select/pair_statistics.hpp"
 #include "core/select/sample_selection.hpp"
@@ -84,25 +84,16 @@ void validate(const PatternSpace& space, Selector selector, int bits) {
   }
 }
 
-std::vector<Selection> selectFrom(const PixelPool& pool, Selector selector, int bits, std::uint64_t seed,
-                                  const Job& job) {
-  validate(pool.space(), selector, bits);
-  if (selector == Selector::SampleMi) return selectBySamples(pool, bits, job);
-  if (selector == Selector::Joint) return {selectJointly(pool, 0, bits, job)};
-  const InformationTable table = pool.table(0, job);
-  std::vector<Selection> selections(pool.space().perPatch);
-  for (int index = 0; index < int(selections.size()); ++index)
-    selections[index] = select(table, selector, bits, randomSelectorSeed(seed, index));
-  return selections;
-}
-
 std::vector<Structure> learnStructures(const TrainingSet& training, const PatternSpace& space, Selector selector,
                                        int bits, const Job& job) {
+  if (!infoOf(selector).needsPixels && selector != Selector::Random)
+    return mapped(informationTables(training, space, job),
+                  [&](const auto& table) { return structureOf(select(table, selector, bits, 0)); });
   std::vector<Structure> structures(space.structureCount());
   if (selector == Selector::Joint) {
     const PixelPool pool(training, space, job.part(0, 0.3));
     parallelFor(structures.size(), job.part(0.3, 1), [&](std::size_t index) {
-      structures[index] = structureOf(selectJointly(pool, int(index), bits, job.quiet()));
+      structures[index] = structureOf(searchJointly(pool, int(index), bits, job.quiet()).selection);
     });
   } else if (selector == Selector::SampleMi) {
     const int patches = space.structureCount() / space.perPatch;
@@ -111,14 +102,9 @@ std::vector<Structure> learnStructures(const TrainingSet& training, const Patter
       std::ranges::transform(selectBySamples(training, space, first, bits, job.step(patch, patches)),
                              &structures[first], structureOf);
     }
-  } else if (selector == Selector::Random) {
-    for (int index = 0; index < int(structures.size()); ++index) {
-      structures[index] = randomStructure(space.neighbourhood, bits, randomSelectorSeed(training.seed(), index));
-    }
   } else {
-    std::ranges::transform(
-        informationTables(training, space, job), structures.begin(),
-        [&](const InformationTable& table) { return structureOf(select(table, selector, bits, 0)); });
+    for (int index = 0; index < int(structures.size()); ++index)
+      structures[index] = randomStructure(space.neighbourhood, bits, randomSelectorSeed(training.seed(), index));
   }
   return structures;
 }

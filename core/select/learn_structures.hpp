@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/pattern/pattern_space.hpp"
-#include "core/select/pixel_pool.hpp"
 #include "core/select/selection.hpp"
 #include "core/select/training_set.hpp"
 
@@ -17,10 +16,6 @@ std::uint64_t randomSelectorSeed(std::uint64_t seed, int index);
 
 /// Throws unless `selector` can make structures of `bits` bits in `space`.
 void validate(const PatternSpace& space, Selector selector, int bits);
-
-/// The `space().perPatch` selections of a pool's first patch, by any selector.
-std::vector<Selection> selectFrom(const PixelPool& pool, Selector selector, int bits, std::uint64_t seed,
-                                  const Job& job = {});
 
 /// A wide `space` must be `calibrated`.
 std::vector<Structure> learnStructures(const TrainingSet& training, const PatternSpace& space, Selector selector,

@@ -1,8 +1,6 @@
 #include "core/select/pair_statistics.hpp"
 
-#include <numeric>
-
-#include "core/base/json_arrays.hpp"
+#include "core/base/lists.hpp"
 #include "core/select/entropy.hpp"
 
 namespace lbpw {
@@ -26,18 +24,6 @@ void PairStatistics::add(int label, const PairCounts& sample) {
   }
 }
 
-void PairStatistics::merge(const PairStatistics& other) {
-  if (space_ != other.space_ || classes_.size() != other.classes_.size()) {
-    throw Error("Statistics of different patterns or classes cannot be merged.");
-  }
-  for (std::size_t label = 0; label < classes_.size(); ++label) {
-    auto& [masses, samples] = classes_[label];
-    std::ranges::transform(samples, other.classes_[label].samples, samples.begin(), std::plus{});
-    requireMassFits(std::ranges::max(samples));
-    std::ranges::transform(masses, other.classes_[label].masses, masses.begin(), std::plus{});
-  }
-}
-
 InformationTable PairStatistics::table(int index) const {
   std::vector<PairProbabilities> probabilities;
   for (const int histogram : space_.withOneStructure().histogramsOf(index / space_.perPatch)) {
@@ -50,29 +36,10 @@ InformationTable PairStatistics::table(int index) const {
       for (std::size_t pair = 0; pair < pairs_; ++pair)
         own[pair] = double(masses[histogram * pairs_ + pair]) / (size * kSampleMass);
     }
-    const double total = std::accumulate(priors.begin(), priors.end(), 0.0);
+    const double total = totalOf(priors);
     for (double& prior : priors) prior /= total;
   }
   return {space_.neighbourhood, probabilities};
-}
-
-nlohmann::json PairStatistics::save() const {
-  nlohmann::json saved = nlohmann::json::array();
-  for (const auto& [masses, samples] : classes_)
-    saved.push_back({{"masses", packArray(masses)}, {"samples", packArray(samples)}});
-  return saved;
-}
-
-PairStatistics PairStatistics::restore(const nlohmann::json& saved, const PatternSpace& space) {
-  PairStatistics statistics(space, int(saved.size()));
-  for (std::size_t label = 0; label < saved.size(); ++label) {
-    ClassSums sums{unpackArray<std::uint64_t>(saved[label].at("masses")),
-                   unpackArray<std::uint64_t>(saved[label].at("samples"))};
-    ClassSums& own = statistics.classes_[label];
-    requireConsistent(sums.masses.size() == own.masses.size() && sums.samples.size() == own.samples.size());
-    own = std::move(sums);
-  }
-  return statistics;
 }
 
 }  // namespace lbpw

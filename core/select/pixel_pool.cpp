@@ -1,18 +1,15 @@
 #include "core/select/pixel_pool.hpp"
 
+#include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
-#include "core/base/random.hpp"
 #include "core/select/centre_draws.hpp"
 #include "core/select/code_distribution.hpp"
-
-#include <cstring>
 
 namespace lbpw {
 namespace {
 
 std::vector<std::vector<int>> membersByLabel(const std::vector<int>& labels) {
-  std::vector<std::vector<int>> classes(labels.empty() ? 0 : std::ranges::max(labels) + 1);
-  for (int sample = 0; sample < int(labels.size()); ++sample) classes[labels[sample]].push_back(sample);
+  std::vector<std::vector<int>> classes = membersOfClasses(labels, labels.empty() ? 0 : std::ranges::max(labels) + 1);
   std::erase_if(classes, [](const std::vector<int>& members) { return members.empty(); });
   return classes;
 }
@@ -81,8 +78,7 @@ void PixelPool::encode(const Draw& draw, const std::vector<int>& bits, std::vect
 
 double PixelPool::estimate(const Structure& structure, int index) const {
   if (structure.empty()) return 0;
-  std::vector<int> bits;
-  for (const Neighbour& offset : structure) bits.push_back(space_.neighbourhood.indexOf(offset));
+  const std::vector<int> bits = indicesOf(structure, space_.neighbourhood);
   const std::vector<int> histograms = space_.histogramsOf(index);
   double sum = 0;
   for (const int histogram : histograms) {

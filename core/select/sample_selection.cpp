@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 
+#include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
 #include "core/pattern/bits_kernel.hpp"
 #include "core/pattern/histogram.hpp"
@@ -75,10 +75,6 @@ class SampleJudge {
     return draws_.empty() ? 0 : heldOutInformation(histogramsOf(code), classSizes_);
   }
 
-  double kernelInformationOf(const std::vector<int>& code) const {
-    return draws_.empty() ? 0 : heldOutKernelInformation(histogramsOf(code), classSizes_);
-  }
-
   /// From now on, codes are judged together with this one.
   void remember(const std::vector<int>& code) {
     if (!draws_.empty())
@@ -112,10 +108,7 @@ class SampleJudge {
 };
 
 std::vector<SampleJudge> judgesOf(const PixelPool& pool) {
-  std::vector<SampleJudge> judges;
-  judges.reserve(pool.space().halves());
-  for (int half = 0; half < pool.space().halves(); ++half) judges.emplace_back(pool, half);
-  return judges;
+  return mapped(indicesBelow(pool.space().halves()), [&](int half) { return SampleJudge(pool, half); });
 }
 
 std::vector<int> latest(const std::vector<int>& picked, std::size_t count) {
@@ -125,9 +118,7 @@ std::vector<int> latest(const std::vector<int>& picked, std::size_t count) {
 /// The `count` candidates outside `picked` that last scored best, ascending.
 std::vector<int> mostPromising(const std::vector<double>& lastGains, const std::vector<int>& picked,
                                std::size_t count) {
-  std::vector<int> open(lastGains.size());
-  std::iota(open.begin(), open.end(), 0);
-  std::erase_if(open, [&](int candidate) { return std::ranges::count(picked, candidate) > 0; });
+  auto open = indicesWhere(lastGains.size(), [&](int candidate) { return std::ranges::count(picked, candidate) == 0; });
   std::ranges::stable_sort(open, std::greater{}, [&](int candidate) { return lastGains[candidate]; });
   open.resize(std::min(count, open.size()));
   std::ranges::sort(open);
@@ -145,13 +136,6 @@ std::vector<CandidateScore> gainsOf(const std::vector<SampleJudge>& judges, cons
       scores[k] = {candidates[open[k]], scores[k].score + (information[k] - before) / double(judges.size())};
   }
   return scores;
-}
-
-std::vector<int> indicesOf(const Structure& structure, const Neighbourhood& pool) {
-  std::vector<int> indices(structure.size());
-  std::ranges::transform(structure, indices.begin(),
-                         [&](const Neighbour& neighbour) { return pool.indexOf(neighbour); });
-  return indices;
 }
 
 /// `barred` are the candidates that may not be picked.
@@ -177,41 +161,6 @@ Selection selectAfter(const Structure& start, const std::vector<SampleJudge>& ju
     job.report(double(round + 1) / bits);
   }
   return selection;
-}
-
-/// Rates the last of a patch's structures together with those before it.
-using FinalJudge = std::function<double(const std::vector<Structure>&)>;
-
-/// Without a `finalJudge`, the pool decides between the starts.
-std::vector<Selection> selectInTurn(const PixelPool& pool, int bits, const FinalJudge& finalJudge, const Job& job) {
-  const PatternSpace& space = pool.space();
-  validateBits(space, bits);
-  std::vector<SampleJudge> judges = judgesOf(pool);
-  const auto judgedCode = [&](const Structure& structure) {
-    return latest(indicesOf(structure, space.neighbourhood), kMostJudgedBits);
-  };
-  std::vector<Selection> selections(space.perPatch);
-  std::vector<Structure> structures;
-  for (Selection& best : selections) {
-    const Job own = job.step(structures.size(), selections.size());
-    structures.emplace_back();
-    double most = -INFINITY;
-    for (std::size_t start = 0; start < kStartingLengths.size() && kStartingLengths[start] <= bits; ++start) {
-      Selection selection =
-          selectAfter({kStartingNeighbours.begin(), kStartingNeighbours.begin() + kStartingLengths[start]}, judges,
-                      space.neighbourhood, {}, bits, own.step(start, kStartingLengths.size()));
-      structures.back() = structureOf(selection);
-      const double rating =
-          finalJudge ? finalJudge(structures) : judges.front().kernelInformationOf(judgedCode(structures.back()));
-      if (!best.empty() && !(rating > most + 1e-4)) continue;
-      most = rating;
-      best = std::move(selection);
-    }
-    structures.back() = structureOf(best);
-    if (structures.size() == selections.size()) break;
-    for (SampleJudge& judge : judges) judge.remember(judgedCode(structures.back()));
-  }
-  return selections;
 }
 
 /// The kernel information of the histograms of all centres that these structures of one patch describe.
@@ -247,19 +196,15 @@ double informationOnAllPixels(const TrainingSet& training, const PatternSpace& s
 }
 
 /// Many patches share the time that one would get, as far as each can still be judged.
-int samplesForEachPatch(const PatternSpace& space, int classCount) {
+TrainingSet samplesForEachPatch(const TrainingSet& training, const PatternSpace& space) {
   constexpr int kMostSamples = 800;
   constexpr int kLeastInClass = 20;
   const int patches = space.structureCount() / space.perPatch;
-  return std::min(kMostSamples, std::max(4 * kMostSamples / patches, kLeastInClass * classCount));
+  const int wanted = std::max(4 * kMostSamples / patches, kLeastInClass * training.classCount());
+  return training.subset(training.balancedSubset(std::min(kMostSamples, wanted)));
 }
 
 }  // namespace
-
-std::vector<Selection> selectBySamples(const PixelPool& pool, int bits, const Job& job) {
-  const SerialBlas serial;
-  return selectInTurn(pool, bits, nullptr, job);
-}
 
 std::vector<Structure> selectRingsBySamples(const PixelPool& pool, int count, int bits, const Job& job) {
   const SerialBlas serial;
@@ -279,11 +224,32 @@ std::vector<Structure> selectRingsBySamples(const PixelPool& pool, int count, in
 std::vector<Selection> selectBySamples(const TrainingSet& training, const PatternSpace& space, int index, int bits,
                                        const Job& job) {
   const SerialBlas serial;
-  const TrainingSet some = training.subset(training.balancedSubset(samplesForEachPatch(space, training.classCount())));
-  const FinalJudge onAllPixels = [&](const std::vector<Structure>& structures) {
-    return informationOnAllPixels(some, space, space.patchOf(index), structures, job);
-  };
-  return selectInTurn(samplePool(training, space, index, job.part(0, 0.3)), bits, onAllPixels, job.part(0.3, 1));
+  const TrainingSet some = samplesForEachPatch(training, space);
+  validateBits(space, bits);
+  const PixelPool pool = samplePool(training, space, index, job.part(0, 0.3));
+  std::vector<SampleJudge> judges = judgesOf(pool);
+  std::vector<Selection> selections(space.perPatch);
+  std::vector<Structure> structures;
+  for (Selection& best : selections) {
+    const Job own = job.part(0.3, 1).step(structures.size(), selections.size());
+    structures.emplace_back();
+    double most = -INFINITY;
+    for (std::size_t start = 0; start < kStartingLengths.size() && kStartingLengths[start] <= bits; ++start) {
+      Selection selection =
+          selectAfter({kStartingNeighbours.begin(), kStartingNeighbours.begin() + kStartingLengths[start]}, judges,
+                      space.neighbourhood, {}, bits, own.step(start, kStartingLengths.size()));
+      structures.back() = structureOf(selection);
+      const double rating = informationOnAllPixels(some, space, space.patchOf(index), structures, job);
+      if (!best.empty() && !(rating > most + 1e-4)) continue;
+      most = rating;
+      best = std::move(selection);
+    }
+    structures.back() = structureOf(best);
+    if (structures.size() == selections.size()) break;
+    for (SampleJudge& judge : judges)
+      judge.remember(latest(indicesOf(structures.back(), space.neighbourhood), kMostJudgedBits));
+  }
+  return selections;
 }
 
 double sampleInformation(const PixelPool& pool, const Structure& structure) {
@@ -302,7 +268,7 @@ std::vector<CandidateScore> sampleGains(const PixelPool& pool, const Structure& 
 }
 
 PixelPool samplePool(const TrainingSet& training, const PatternSpace& space, int index, const Job& job) {
-  const TrainingSet some = training.subset(training.balancedSubset(samplesForEachPatch(space, training.classCount())));
+  const TrainingSet some = samplesForEachPatch(training, space);
   // A shared structure sees each class in all patches.
   std::vector<int> patches(some.size(), space.patchOf(index));
   std::vector<int> seen(some.classCount());

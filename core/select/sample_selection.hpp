@@ -7,14 +7,12 @@ namespace lbpw {
 
 /// Forward selection on what a sample's histogram says about its class: the `heldOutInformation` of the square-rooted
 /// histograms. Unlike the criteria on single pixels, it counts against a bit that varies from sample to sample within
-/// a class. Returns the `space().perPatch` structures of the pool's first patch, each chosen given the earlier ones.
+/// a class. Returns the `space.perPatch` structures of the patch of structure number `index`, from its `samplePool`,
+/// each chosen given the earlier ones.
 ///
 /// Later rounds score only the candidates that did best in the round before. A code longer than eight bits is judged by
-/// its latest eight. Selection runs from three starts, and `heldOutKernelInformation` chooses among the outcomes.
-std::vector<Selection> selectBySamples(const PixelPool& pool, int bits, const Job& job);
-
-/// The same for the patch of structure number `index`, from its `samplePool`. The outcomes of the starts are judged on
-/// all pixels, because a draw's noise hides what fine patterns say.
+/// its latest eight. Selection runs from three starts, and `heldOutKernelInformation` chooses among the outcomes on all
+/// pixels, because a draw's noise hides what fine patterns say.
 std::vector<Selection> selectBySamples(const TrainingSet& training, const PatternSpace& space, int index, int bits,
                                        const Job& job);
 

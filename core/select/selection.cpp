@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/base/random.hpp"
 #include "core/base/text.hpp"
 #include "core/pattern/pattern_space.hpp"
@@ -56,9 +57,7 @@ Selection selectForward(const InformationTable& table, Selector selector, std::v
   Selection selection;
   std::vector<int> picked;
   for (int round = 0; round < bits; ++round) {
-    std::vector<CandidateScore> scores;
-    scores.reserve(open.size());
-    for (const int i : open) scores.push_back(scoreCandidate(table, selector, i, picked));
+    const auto scores = mapped(open, [&](int i) { return scoreCandidate(table, selector, i, picked); });
     const std::size_t winner =
         order.empty() ? bestScore(scores)
                       : std::ranges::find(scores, order[round], &CandidateScore::neighbour) - scores.begin();
@@ -101,29 +100,19 @@ std::size_t bestScore(const std::vector<CandidateScore>& scores) {
          scores.begin();
 }
 
-Structure structureOf(const Selection& selection) {
-  Structure structure(selection.size());
-  std::ranges::transform(selection, structure.begin(), &SelectionStep::neighbour);
-  return structure;
-}
+Structure structureOf(const Selection& selection) { return mapped(selection, &SelectionStep::neighbour); }
 
-double approximateInformation(const Selection& selection) {
-  double sum = 0;
-  for (const SelectionStep& step : selection) sum += step.gain;
-  return sum;
-}
+double approximateInformation(const Selection& selection) { return totalOf(mapped(selection, &SelectionStep::gain)); }
 
 Selection select(const InformationTable& table, Selector selector, int bits, std::uint64_t seed) {
   validateBits({table.neighbourhood()}, bits);
-  std::vector<int> all(table.size());
-  std::iota(all.begin(), all.end(), 0);
+  const std::vector<int> all = indicesBelow(table.size());
   if (selector != Selector::Random) return selectForward(table, selector, all, bits);
   return selectForward(table, Selector::Mcmi, all, bits, randomStructure(table.neighbourhood(), bits, seed));
 }
 
 Selection selectAmong(const InformationTable& table, Selector selector, const Structure& neighbours) {
-  std::vector<int> open;
-  for (const Neighbour& offset : neighbours) open.push_back(table.neighbourhood().indexOf(offset));
+  std::vector<int> open = indicesOf(neighbours, table.neighbourhood());
   std::ranges::sort(open);
   return selectForward(table, selector, open, int(open.size()));
 }

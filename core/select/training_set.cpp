@@ -1,5 +1,6 @@
 #include "core/select/training_set.hpp"
 
+#include "core/base/lists.hpp"
 #include "core/base/random.hpp"
 #include "core/dataset/split_units.hpp"
 
@@ -17,22 +18,12 @@ TrainingSet::TrainingSet(Corpus corpus, std::vector<int> samples, std::uint64_t 
 }
 
 std::vector<int> TrainingSet::labels() const {
-  std::vector<int> all(size());
-  for (int index = 0; index < size(); ++index) all[index] = label(index);
-  return all;
+  return mapped(samples_, [&](int sample) { return corpus_.label(sample); });
 }
 
-std::vector<int> TrainingSet::classSizes() const {
-  std::vector<int> sizes(classCount());
-  for (int index = 0; index < size(); ++index) ++sizes[label(index)];
-  return sizes;
-}
+std::vector<int> TrainingSet::classSizes() const { return sizesOfClasses(labels(), classCount()); }
 
-std::vector<std::vector<int>> TrainingSet::byClass() const {
-  std::vector<std::vector<int>> members(classCount());
-  for (int index = 0; index < size(); ++index) members[label(index)].push_back(index);
-  return members;
-}
+std::vector<std::vector<int>> TrainingSet::byClass() const { return membersOfClasses(labels(), classCount()); }
 
 ClassLegend TrainingSet::legend() const {
   ClassLegend legend = corpus_.dataset().legend;
@@ -41,8 +32,7 @@ ClassLegend TrainingSet::legend() const {
 }
 
 bool TrainingSet::isMostlyInColour() const {
-  int coloured = 0;
-  for (int index = 0; index < size(); ++index) coloured += hasColour(index) ? 1 : 0;
+  const auto coloured = std::ranges::count_if(samples_, [&](int sample) { return corpus_.hasColour(sample); });
   return kind() == MediaKind::Image && 2 * coloured > size();
 }
 
@@ -62,8 +52,7 @@ std::vector<int> TrainingSet::balancedSubset(int most) const {
 
 TrainingSet TrainingSet::subset(const std::vector<int>& indices) const {
   TrainingSet part = *this;
-  part.samples_.resize(indices.size());
-  std::ranges::transform(indices, part.samples_.begin(), [&](int index) { return samples_[index]; });
+  part.samples_ = valuesAt(samples_, indices);
   return part;
 }
 
@@ -84,9 +73,7 @@ std::vector<int> TrainingSet::validationUnits() const {
     for (const int sample : unit.samples) unitOf[sample] = number;
     ++number;
   }
-  std::vector<int> units(samples_.size());
-  std::ranges::transform(samples_, units.begin(), [&](int sample) { return unitOf[sample]; });
-  return units;
+  return valuesAt(unitOf, samples_);
 }
 
 }  // namespace lbpw

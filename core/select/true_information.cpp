@@ -89,15 +89,11 @@ MeasuredInformation measureInformation(const TrainingSet& training, const Patter
   Distributions distributions = std::move(gatherDistributions(training, space, {&placed, 1}, job.part(0, 0.5)).front());
   const double bits = meanInformation(distributions, job).bits;
 
-  std::vector<Structure> structures(space.structureCount());
-  structures[placed.index] = placed.structure;
-  const std::vector<int> histograms = space.histogramsOf(placed.index);
   std::vector<double> contributions(training.size());
   parallelFor(training.size(), job.part(0.5, 1), [&](std::size_t sample) {
-    const std::vector<CodeCounts> counts = countCodes(training.media(int(sample), job), space, structures, job);
-    for (std::size_t k = 0; k < histograms.size(); ++k) {
-      contributions[sample] += distributions[k].contribution(training.label(int(sample)), counts[histograms[k]]);
-    }
+    const auto counts = countCodesAt(training.media(int(sample), job), space, placed.structure, placed.index, job);
+    for (std::size_t k = 0; k < counts.size(); ++k)
+      contributions[sample] += distributions[k].contribution(training.label(int(sample)), counts[k]);
   });
 
   constexpr int kResamples = 1000;
@@ -109,7 +105,7 @@ MeasuredInformation measureInformation(const TrainingSet& training, const Patter
       for (std::size_t draw = 0; draw < members.size(); ++draw)
         mean += contributions[members[random.below(members.size())]];
     }
-    mean = std::max(0.0, mean / (double(training.size()) * double(histograms.size())));
+    mean = std::max(0.0, mean / (double(training.size()) * double(distributions.size())));
   }
   std::ranges::sort(resampled);
   return {bits, {resampled[kResamples / 40], resampled[kResamples - 1 - kResamples / 40]}};

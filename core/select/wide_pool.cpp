@@ -1,7 +1,6 @@
 #include "core/select/wide_pool.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"

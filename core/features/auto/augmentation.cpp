@@ -96,10 +96,10 @@ Picture augmented(const Picture& image, int number, std::uint64_t seed) {
                    cv::INTER_LINEAR, cv::BORDER_REFLECT);
     return turned;
   };
-  Picture copy{{warp(image.frames.front())}, {}, image.black, image.step};
-  if (!image.bands.empty()) copy.bands = filterBands(image.bands, warp);
-  if (!image.mask.empty()) copy.mask = warp(image.mask) == 255;
-  return copy;
+  Picture view{{warp(image.frames.front())}, {}, image.black, image.step};
+  if (!image.bands.empty()) view.bands = filterBands(image.bands, warp);
+  if (!image.mask.empty()) view.mask = warp(image.mask) == 255;
+  return view;
 }
 
 }  // namespace lbpw

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <numeric>
 
 #include "core/base/error.hpp"
 #include "core/base/parallel.hpp"
@@ -7,7 +6,7 @@
 #include "core/features/auto/augmentation.hpp"
 #include "core/features/auto/bank.hpp"
 #include "core/features/auto/camera.hpp"
-#include "core/features/auto/texture_choice.hpp"
+#include "core/features/auto/candidate_features.hpp"
 #include "core/learners/ridge.hpp"
 
 namespace lbpw {
@@ -22,7 +21,7 @@ struct Draft {
   std::vector<Bank::Member> members;
   std::vector<std::size_t> candidates;  ///< Behind each member.
   std::size_t textures = 0;
-  Matrix rows;  ///< Their features of the samples that chose them, then of any turned copies.
+  Matrix rows;  ///< Their features of the samples that chose them, then of any turned augmentations.
 };
 
 Draft draftOf(const std::vector<Candidate>& candidates, const TextureChoice& choice) {
@@ -38,7 +37,7 @@ Draft draftOf(const std::vector<Candidate>& candidates, const TextureChoice& cho
     draft.textures += share > 0 ? 1 : 0;
     columns += chosen.means[part].size();
   }
-  draft.rows.resize(choice.withCopies ? Eigen::Index(chosen.problem.labels.size()) : chosen.problem.samples, columns);
+  draft.rows.resize(choice.augment ? Eigen::Index(chosen.problem.labels.size()) : chosen.problem.samples, columns);
   for (std::size_t member = 0, first = 0; member < draft.members.size(); ++member) {
     const Matrix& features = chosen.features[draft.candidates[member]];
     draft.rows.middleCols(Eigen::Index(first), features.cols()) =
@@ -48,28 +47,24 @@ Draft draftOf(const std::vector<Candidate>& candidates, const TextureChoice& cho
   return draft;
 }
 
-/// The places in `samples` of those to copy: each twice if there is room, once blurred and once noisy. Every fifth is
-/// spared, to show `Familiarity` how far new samples will lie.
-std::vector<int> rowsToCopy(const TrainingSet& training, std::span<const int> samples) {
-  std::vector<int> byClass(samples.size());
-  std::iota(byClass.begin(), byClass.end(), 0);
+/// The places in `samples` of those to augment: each twice if there is room, once blurred and once noisy. Every fifth
+/// is spared, to show `Familiarity` how far new samples will lie.
+std::vector<int> rowsToAugment(const TrainingSet& training, std::span<const int> samples) {
+  std::vector<int> byClass = indicesBelow(samples.size());
   std::ranges::stable_sort(byClass, {}, [&](int place) { return training.label(samples[place]); });
-  std::vector<int> copied;
-  for (std::size_t turn = 0; turn < byClass.size(); ++turn) {
-    if (turn % 5 != 4) copied.push_back(byClass[turn]);
-  }
+  const std::vector<int> sources =
+      valuesAt(byClass, indicesWhere(byClass.size(), [](int turn) { return turn % 5 != 4; }));
   const double pixelsEach = pixelsOf(training) / training.size();
   const int affordable =
-      int(std::clamp<double>(kMostCopiedPixels / pixelsEach, kLeastAugmentations, kMostAugmentations));
-  std::vector<int> rows(std::min(2 * int(copied.size()), affordable));
-  for (std::size_t copy = 0; copy < rows.size(); ++copy) rows[copy] = copied[copy * copied.size() / rows.size()];
-  return rows;
+      int(std::clamp<double>(kMostAugmentedPixels / pixelsEach, kLeastAugmentations, kMostAugmentations));
+  const int count = std::min(2 * int(sources.size()), affordable);
+  return mapped(indicesBelow(count), [&](std::size_t view) { return sources[view * sources.size() / count]; });
 }
 
 CameraProblem cameraProblemOf(const Draft& draft, const TextureChoice& choice, const TrainingSet& training,
-                              std::span<const int> samples, bool withCopies, const Job& job) {
+                              std::span<const int> samples, bool augment, const Job& job) {
   const WeightingProblem& chosen = choice.described->problem;
-  CameraProblem problem{.copied = withCopies ? rowsToCopy(training, samples) : std::vector<int>{},
+  CameraProblem problem{.sources = augment ? rowsToAugment(training, samples) : std::vector<int>{},
                         .labels = {chosen.labels.begin(), chosen.labels.begin() + chosen.samples},
                         .folds = {chosen.folds.begin(), chosen.folds.begin() + chosen.samples},
                         .classCount = chosen.classCount,
@@ -83,13 +78,13 @@ CameraProblem cameraProblemOf(const Draft& draft, const TextureChoice& choice, c
       problem.lightingColumns.push_back(columns);
     }
   }
-  problem.rows.resize(chosen.samples + std::ssize(problem.copied), draft.rows.cols());
+  problem.rows.resize(chosen.samples + std::ssize(problem.sources), draft.rows.cols());
   problem.rows.topRows(chosen.samples) = draft.rows.topRows(chosen.samples);
   const Bank bank({.members = draft.members, .invariance = choice.described->invariance});
-  parallelFor(problem.copied.size(), job, [&](std::size_t copy) {
-    const Media media = throughAnotherCamera(training.media(samples[problem.copied[copy]], job), int(copy),
-                                             deriveSeed(training.seed(), "camera", copy));
-    std::ranges::copy(bank.describe(media, job).values, problem.rows.row(chosen.samples + Eigen::Index(copy)).data());
+  parallelFor(problem.sources.size(), job, [&](std::size_t view) {
+    const Media media = throughAnotherCamera(training.media(samples[problem.sources[view]], job), int(view),
+                                             deriveSeed(training.seed(), "camera", view));
+    std::ranges::copy(bank.describe(media, job).values, problem.rows.row(chosen.samples + Eigen::Index(view)).data());
   });
   return problem;
 }
@@ -104,13 +99,13 @@ Matrix finishedRows(Matrix rows, const CameraProblem& problem, const CameraChoic
   return rows;
 }
 
-/// The rows of the other camera's copies, with their samples' lighting where the classes depend on it.
-Matrix cameraCopyRows(const CameraProblem& problem, const CameraChoice& camera) {
-  Matrix rows = problem.rows.bottomRows(std::ssize(problem.copied));
+/// The rows of the other camera's augmentations, with their samples' lighting where the classes depend on it.
+Matrix augmentedRows(const CameraProblem& problem, const CameraChoice& camera) {
+  Matrix rows = problem.rows.bottomRows(std::ssize(problem.sources));
   for (int part = 0, first = problem.textureColumns; part < int(camera.lighting.size());
        first += problem.lightingColumns[part++]) {
     const auto columns = Eigen::seqN(first, problem.lightingColumns[part]);
-    if (camera.lighting[part].exact) rows(Eigen::all, columns) = problem.rows(problem.copied, columns);
+    if (camera.lighting[part].exact) rows(Eigen::all, columns) = problem.rows(problem.sources, columns);
   }
   return rows;
 }
@@ -133,7 +128,7 @@ Bank::Contents bankContentsOf(const std::vector<Candidate>& candidates, const Dr
     // With a large share even the rough measure decides.
     if (exact || share > 1.0 / 3) dependsOn.push_back(candidates[draft.candidates[member]].lighting);
   }
-  if (!camera.withCopies) dependsOn.insert(dependsOn.end(), {"sharpness", "noise"});
+  if (!camera.augment) dependsOn.insert(dependsOn.end(), {"sharpness", "noise"});
   for (std::size_t member = 0; member < draft.textures; ++member) {
     bank.members[member].scale *= camera.textureScale;
     bank.learned.parts[draft.candidates[member]].weight *= textureShare;
@@ -174,7 +169,7 @@ Fitted fitBank(const Arguments& arguments, const TrainingSet& training, const Jo
     }
   };
   handOver(draft.rows, sets.samples, samples.size());
-  if (camera.withCopies) handOver(cameraCopyRows(problem, camera), valuesAt(sets.samples, problem.copied), 0);
+  if (camera.augment) handOver(augmentedRows(problem, camera), valuesAt(sets.samples, problem.sources), 0);
 
   bank.classifier = {.kind = ClassifierKind::RbfSvm, .gamma = problem.gamma};
   if (int(fitted.trainingFeatures.size()) <= kMostRidgeSamples)
@@ -203,8 +198,8 @@ Method autoMethod() {
                                        "Whether a sample is of the same class under another exposure, colour cast, "
                                        "focus or noise (any) or need not be (fixed)."),
                      Parameter::toggle("colour", "Use colour", true, "Colour, or each band of images with several."),
-                     Parameter::toggle("copies", "Turned copies", true,
-                                       "A small training set is enlarged with turned and rescaled copies."),
+                     Parameter::toggle("copies", "Augmentations", true,
+                                       "A small training set is enlarged with turned and rescaled images."),
                      Parameter::toggle("histograms", "Learned histograms", true,
                                        "Whole-sample histograms of learned structures."),
                      Parameter::toggle("cells", "Pooled cells", true, "Second moments of small cells' histograms.")},

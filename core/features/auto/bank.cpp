@@ -1,9 +1,8 @@
 #include "core/features/auto/bank.hpp"
 
-#include <algorithm>
 #include <optional>
+#include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
-#include "core/features/auto/bank_json.hpp"
 #include "core/features/auto/camera.hpp"
 
 namespace lbpw {
@@ -32,27 +31,21 @@ std::vector<std::vector<RowVector>> describeParts(const std::vector<PartPtr>& pa
     Layers layers(run, levelled, firstFrame, gauge ? &*gauge : nullptr);
     for (std::size_t index = 0; index < parts.size(); ++index) parts[index]->add(layers, sums[index], job);
   });
-  std::vector<std::vector<RowVector>> features(parts.size());
-  for (std::size_t index = 0; index < parts.size(); ++index)
-    features[index] = parts[index]->finish(sums[index], invariances);
-  return features;
+  return mapped(indicesBelow(parts.size()), [&](int index) { return parts[index]->finish(sums[index], invariances); });
 }
 
 std::vector<FeatureBlock> Bank::blocks() const {
-  std::vector<FeatureBlock> all;
-  all.reserve(contents_.members.size());
-  for (const Member& member : contents_.members)
-    all.push_back(
-        {.size = std::uint32_t(member.mean.size()), .kind = FeatureBlock::Kind::Plain, .cells = member.part->cells()});
-  return all;
+  return mapped(contents_.members, [](const Member& member) {
+    return FeatureBlock{
+        .size = std::uint32_t(member.mean.size()), .kind = FeatureBlock::Kind::Plain, .cells = member.part->cells()};
+  });
 }
 
 FeatureVector Bank::describe(const Media& media, const Job& job) const {
   const SerialBlas serial;
   const std::vector<Member>& members = contents_.members;
-  std::vector<PartPtr> parts(members.size());
-  std::ranges::transform(members, parts.begin(), &Member::part);
-  const auto features = describeParts(parts, media, {contents_.invariance}, job, contents_.levelled);
+  const auto features =
+      describeParts(mapped(members, &Member::part), media, {contents_.invariance}, job, contents_.levelled);
   std::size_t dimension = 0;
   for (const Member& member : members) dimension += member.mean.size();
   FeatureVector joined{std::vector<float>(dimension)};

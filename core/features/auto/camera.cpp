@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/base/lists.hpp"
+
 namespace lbpw {
 namespace {
 
 constexpr int kNuisanceDirections = 96;
-/// A direction is shrunk by 1/√(1 + this · the copies' variance along it), where samples lie 1 apart.
+/// A direction is shrunk by 1/√(1 + this · the augmentations' variance along it), where samples lie 1 apart.
 constexpr float kNuisanceStrength = 2000;
 
 /// Lighting that is the same in all training samples need not be in new ones, so its distances are measured against
@@ -18,21 +20,20 @@ constexpr double kUsualLightingWeight = 0.06;
 constexpr double kErrorsToDependOnCamera = 2;
 constexpr double kLeadToDependOnCamera = 0.04;
 
-/// Nuisance attribute projection (Solomonoff et al., 2005), softened: the copies' differences from their samples are
-/// whitened along their principal directions.
+/// Nuisance attribute projection (Solomonoff et al., 2005), softened: the augmentations' differences from their samples
+/// are whitened along their principal directions.
 Matrix nuisanceOf(const CameraProblem& problem) {
-  const auto copies = Eigen::Index(problem.copied.size());
-  if (copies == 0 || problem.textureColumns == 0) return {};
+  const auto count = Eigen::Index(problem.sources.size());
+  if (count == 0 || problem.textureColumns == 0) return {};
   const auto textures = problem.rows.leftCols(problem.textureColumns);
-  const Matrix changes = textures.bottomRows(copies) - textures(problem.copied, Eigen::all);
-  Matrix products = Matrix::Zero(copies, copies);
+  const Matrix changes = textures.bottomRows(count) - textures(problem.sources, Eigen::all);
+  Matrix products = Matrix::Zero(count, count);
   products.selfadjointView<Eigen::Lower>().rankUpdate(changes);
-  const Eigenpairs pairs = leadingEigenpairs(std::move(products), std::min(kNuisanceDirections, int(copies)));
+  const Eigenpairs pairs = leadingEigenpairs(std::move(products), std::min(kNuisanceDirections, int(count)));
   const Eigen::ArrayXf sums = pairs.values.transpose().cwiseMax(1e-6F);
-  const Eigen::ArrayXf removed = 1 - (1 + kNuisanceStrength / float(copies) * sums).rsqrt();
+  const Eigen::ArrayXf removed = 1 - (1 + kNuisanceStrength / float(count) * sums).rsqrt();
   const Matrix directions = pairs.vectors.transpose() * changes;
-  Matrix nuisance = (removed / sums).sqrt().matrix().asDiagonal() * directions;
-  return nuisance;
+  return (removed / sums).sqrt().matrix().asDiagonal() * directions;
 }
 
 /// The textures and each kind of lighting as the parts of one kernel, with how that does on validation.
@@ -47,8 +48,8 @@ class CameraOptions {
  public:
   CameraOptions(const CameraProblem& problem, Job job) : problem_(problem), job_(std::move(job)) {}
 
-  /// Not yet validated. Without `withCopies` it has no rows for them.
-  CameraOption start(const Matrix& nuisance, bool withCopies) const {
+  /// Not yet validated. Without `augment` it has no rows for them.
+  CameraOption start(const Matrix& nuisance, bool augment) const {
     const std::size_t parts = 1 + problem_.lightingColumns.size();
     CameraOption option{{.distances = std::vector<Matrix>(parts),
                          .labels = problem_.labels,
@@ -58,8 +59,8 @@ class CameraOptions {
                         std::vector(parts, kVariedLighting),
                         std::vector<bool>(parts),
                         {std::vector(parts, kUsualLightingWeight), problem_.gamma, problem_.ridge}};
-    if (withCopies) option.weighting.ratedCopies = problem_.copied;
-    for (const int sample : option.weighting.ratedCopies) {
+    if (augment) option.weighting.ratedSources = problem_.sources;
+    for (const int sample : option.weighting.ratedSources) {
       option.weighting.labels.push_back(problem_.labels[sample]);
       option.weighting.folds.push_back(problem_.folds[sample]);
     }
@@ -73,7 +74,7 @@ class CameraOptions {
     return option;
   }
 
-  /// Lets the copies keep their samples' lighting, measured against its own spread; false if it has none.
+  /// Lets the augmentations keep their samples' lighting, measured against its own spread; false if it has none.
   bool makeExact(CameraOption& option, std::size_t part) const {
     option.exact[part] = true;
     const Matrix rows = lightingRows(option, part);
@@ -81,10 +82,6 @@ class CameraOptions {
     if (option.units[part] <= kLeastSpread) return false;
     option.weighting.distances[part] = distancesAmong(rows, option.units[part], job_);
     return true;
-  }
-
-  KernelWeights validate(const CameraOption& option, const KernelWeights& weights) const {
-    return validated(option.weighting, weights, true, job_);
   }
 
   /// Keeps the best of these weights for the part, if it clearly beats the present one.
@@ -99,9 +96,8 @@ class CameraOptions {
     const std::vector<int>& columns = problem_.lightingColumns;
     const int first =
         std::accumulate(columns.begin(), columns.begin() + std::ptrdiff_t(part - 1), problem_.textureColumns);
-    std::vector<int> rows(option.weighting.labels.size());
-    std::iota(rows.begin(), rows.end(), 0);
-    if (option.exact[part]) std::ranges::copy(option.weighting.ratedCopies, rows.begin() + option.weighting.samples);
+    std::vector<int> rows = indicesBelow(option.weighting.labels.size());
+    if (option.exact[part]) std::ranges::copy(option.weighting.ratedSources, rows.begin() + option.weighting.samples);
     return problem_.rows(rows, Eigen::seqN(first, columns[part - 1]));
   }
 
@@ -128,10 +124,10 @@ void removeNuisance(const Matrix& nuisance, Eigen::Ref<Matrix> rows) {
 
 CameraChoice chooseCamera(const CameraProblem& problem, bool mayDepend, const Job& job) {
   const CameraOptions options(problem, job.quiet());
-  CameraChoice choice{!problem.copied.empty(), nuisanceOf(problem)};
-  CameraOption held = options.start(choice.nuisance, choice.withCopies);
+  CameraChoice choice{!problem.sources.empty(), nuisanceOf(problem)};
+  CameraOption held = options.start(choice.nuisance, choice.augment);
   const std::size_t parts = held.units.size();
-  held.weights = options.validate(held, held.weights);
+  held.weights = validated(held.weighting, held.weights, true, job.quiet());
   for (std::size_t part = 1; part < parts; ++part) options.tune(held, part, {0.25, 1});
   job.report(0.5);
 
@@ -139,26 +135,26 @@ CameraChoice chooseCamera(const CameraProblem& problem, bool mayDepend, const Jo
     CameraOption exact = held;
     if (!options.makeExact(exact, part)) continue;
     exact.weights.weights[part] = 0.15;
-    exact.weights = options.validate(exact, exact.weights);
+    exact.weights = validated(exact.weighting, exact.weights, true, job.quiet());
     options.tune(exact, part, {3});
-    if (choice.withCopies ? isWorthDependingOn(exact.weights, held.weights)
-                          : beats(exact.weights.merits, held.weights.merits, 0))
+    if (choice.augment ? isWorthDependingOn(exact.weights, held.weights)
+                       : beats(exact.weights.merits, held.weights.merits, 0))
       held = std::move(exact);
   }
-  if (choice.withCopies && mayDepend && couldBeBeaten(held.weights)) {
+  if (choice.augment && mayDepend && couldBeBeaten(held.weights)) {
     CameraOption plain = options.start({}, false);
     for (std::size_t part = 1; part < parts; ++part) {
       if (held.exact[part]) options.makeExact(plain, part);
     }
-    plain.weights = options.validate(plain, held.weights);
+    plain.weights = validated(plain.weighting, held.weights, true, job.quiet());
     if (isWorthDependingOn(plain.weights, held.weights)) {
       held = std::move(plain);
-      choice = {.withCopies = false};
+      choice = {.augment = false};
     }
   }
 
   const std::vector<double>& weights = held.weights.weights;
-  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  const double total = totalOf(weights);
   const auto scaleOf = [&](std::size_t part) { return float(std::sqrt(weights[part] / total / held.units[part])); };
   choice.textureScale = scaleOf(0);
   for (std::size_t part = 1; part < parts; ++part) {

@@ -5,10 +5,10 @@
 // How far the bank may rely on the camera that took the training samples.
 namespace lbpw {
 
-/// The bank's features of some samples, and of copies of them as another camera might have taken them.
+/// The bank's features of some samples, and of augmentations of them as another camera might have taken them.
 struct CameraProblem {
-  Matrix rows;              ///< The samples, then the copies. The textures' columns come first.
-  std::vector<int> copied;  ///< The row behind each copy.
+  Matrix rows;               ///< The samples, then the augmentations. The textures' columns come first.
+  std::vector<int> sources;  ///< The row behind each augmentation.
   int textureColumns = 0;
   std::vector<int> lightingColumns;  ///< Of each part that measures the lighting, in order.
   std::vector<int> labels;           ///< Of the samples, like `folds`.
@@ -22,19 +22,19 @@ struct CameraChoice {
   struct Lighting {
     double share = 0;    ///< Of the kernel.
     float scale = 0;     ///< For its columns.
-    bool exact = false;  ///< The classes depend on it, so a copy must keep the columns of its sample.
+    bool exact = false;  ///< The classes depend on it, so an augmentation must keep the columns of its sample.
     double accuracyAlone = 0;
   };
 
-  bool withCopies = true;  ///< Otherwise the classes depend on sharpness or noise.
-  Matrix nuisance;         ///< For `removeNuisance`.
+  bool augment = true;  ///< Otherwise the classes depend on sharpness or noise.
+  Matrix nuisance;      ///< For `removeNuisance`.
   float textureScale = 1;
   std::vector<Lighting> lighting;
   std::optional<double> accuracy;
 };
 
-/// Tolerates all that the copies show, unless `mayDepend` and that clearly costs accuracy on the samples themselves.
-/// Without copies it depends on whatever helps.
+/// Tolerates all that the augmentations show, unless `mayDepend` and that clearly costs accuracy on the samples
+/// themselves. Without augmentations it depends on whatever helps.
 CameraChoice chooseCamera(const CameraProblem& problem, bool mayDepend, const Job& job);
 
 /// Shrinks the leading columns along the directions in which a changed camera moves them: x − x · Nᵀ · N.

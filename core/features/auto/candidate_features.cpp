@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
 #include "core/features/auto/augmentation.hpp"
 #include "core/features/auto/bank.hpp"
-#include "core/features/auto/crops.hpp"
 
 namespace lbpw {
 namespace {
@@ -14,30 +14,24 @@ namespace {
 // One validation costs the cube of the rows.
 constexpr int kMostChoosingSamples = 1050;
 constexpr int kMostChoosingRows = 2 * kMostChoosingSamples;
-constexpr int kMostCopies = 3;
+constexpr int kMostTurns = 3;
 constexpr int kChoosingFolds = 20;
 
-int copiesOfEach(const TrainingSet& training) {
+int turnsOfEach(const TrainingSet& training) {
   if (training.kind() == MediaKind::Clip) return 0;
   const int byRows = kMostChoosingRows / training.size() - 1;
-  const int byPixels = std::max(1, int(kMostCopiedPixels / pixelsOf(training)));
-  return std::clamp(std::min(byRows, byPixels), 0, kMostCopies);
+  const int byPixels = std::max(1, int(kMostAugmentedPixels / pixelsOf(training)));
+  return std::clamp(std::min(byRows, byPixels), 0, kMostTurns);
 }
 
 CandidateFeatures emptyFeatures(Invariance invariance, const std::vector<PartPtr>& parts, const TrainingSet& training,
-                                std::span<const int> rows, const std::vector<int>& folds, int samples) {
-  CandidateFeatures result{
-      invariance,
-      {},
-      std::vector<RowVector>(parts.size()),
-      std::vector<double>(parts.size()),
-      {.distances = std::vector<Matrix>(parts.size()), .samples = samples, .classCount = training.classCount()}};
-  for (const PartPtr& part : parts) result.features.emplace_back(rows.size(), part->dimension(invariance));
-  for (const int sample : rows) {
-    result.problem.labels.push_back(training.label(sample));
-    result.problem.folds.push_back(folds[sample]);
-  }
-  return result;
+                                const std::vector<int>& rows, const std::vector<int>& folds, int samples) {
+  return {invariance,
+          mapped(parts, [&](const PartPtr& part) { return Matrix(rows.size(), part->dimension(invariance)); }),
+          std::vector<RowVector>(parts.size()),
+          std::vector<double>(parts.size()),
+          {std::vector<Matrix>(parts.size()), valuesAt(training.labels(), rows), valuesAt(folds, rows), samples,
+           training.classCount()}};
 }
 
 /// A part that does not vary is not on offer, and the lighting is weighed later.
@@ -61,20 +55,19 @@ double pixelsOf(const TrainingSet& training) {
   return pixels;
 }
 
-CandidateSets describeCandidates(const std::vector<Candidate>& candidates, const TrainingSet& training, bool copies,
+CandidateSets describeCandidates(const std::vector<Candidate>& candidates, const TrainingSet& training, bool turn,
                                  const Job& job) {
-  std::vector<PartPtr> parts(candidates.size());
-  std::ranges::transform(candidates, parts.begin(), &Candidate::part);
+  std::vector<PartPtr> parts = mapped(candidates, &Candidate::part);
   const std::vector<int> samples = training.balancedSubset(kMostChoosingSamples);
   const int count = int(samples.size());
-  const int copyCount = copies ? copiesOfEach(training) : 0;
+  const int turns = turn ? turnsOfEach(training) : 0;
   std::vector<int> rows;
-  for (int view = 0; view <= copyCount; ++view) rows.insert(rows.end(), samples.begin(), samples.end());
+  for (int view = 0; view <= turns; ++view) rows.insert(rows.end(), samples.begin(), samples.end());
   const std::vector<int> folds = training.validationFolds(kChoosingFolds);
   CandidateSets result{rows, emptyFeatures(Invariance::Rotation, parts, training, rows, folds, count),
                        emptyFeatures(Invariance::None, parts, training, samples, folds, count)};
 
-  // Parts that are only upright have nothing to say about a turned copy.
+  // Parts that are only upright have nothing to say about a turned augmentation.
   std::vector<PartPtr> turnedParts = parts;
   std::erase_if(turnedParts, [](const PartPtr& part) { return part->dimension(Invariance::Rotation) == 0; });
   parallelFor(count, job.part(0, 0.9), [&](std::size_t index) {
@@ -84,12 +77,12 @@ CandidateSets describeCandidates(const std::vector<Candidate>& candidates, const
       result.turned.features[part].row(Eigen::Index(index)) = features[part][0];
       result.upright.features[part].row(Eigen::Index(index)) = features[part][1];
     }
-    for (int copy = 0; copy < copyCount; ++copy) {
-      const Eigen::Index row = Eigen::Index(index) + (copy + 1) * count;
-      const auto copied =
-          describeParts(turnedParts, Media(augmented(media.still(), copy, deriveSeed(training.seed(), "copy", row))),
+    for (int view = 0; view < turns; ++view) {
+      const Eigen::Index row = Eigen::Index(index) + (view + 1) * count;
+      const auto described =
+          describeParts(turnedParts, Media(augmented(media.still(), view, deriveSeed(training.seed(), "copy", row))),
                         {Invariance::Rotation}, job);
-      auto next = copied.begin();
+      auto next = described.begin();
       for (Matrix& target : result.turned.features) {
         if (target.cols() > 0) target.row(row) = (next++)->front();
       }

@@ -1,12 +1,11 @@
 #include "core/features/auto/candidates.hpp"
 
 #include <algorithm>
-#include <numeric>
 
+#include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
 #include "core/features/auto/cells.hpp"
-#include "core/features/auto/crops.hpp"
 
 namespace lbpw {
 namespace {
@@ -16,10 +15,48 @@ constexpr int kMostBandLayers = 24;
 /// The wide pool's margin leaves too few centres of a smaller layer.
 constexpr int kLeastWideSide = 48;
 
-template <class Measure>
-int medianOver(const std::vector<int>& samples, const Measure& measure) {
-  std::vector<int> values(samples.size());
-  std::ranges::transform(samples, values.begin(), measure);
+constexpr int kCropSamples = 400;
+constexpr int kCropSide = 112;
+
+Picture randomCrop(const Picture& picture, Random& random) {
+  const cv::Size whole = picture.frames.front().size();
+  const cv::Size size(std::min(whole.width, kCropSide), std::min(whole.height, kCropSide));
+  cv::Rect area({}, size);
+  area.x = int(random.below(whole.width - size.width + 1));
+  area.y = int(random.below(whole.height - size.height + 1));
+  Picture crop;
+  if (!picture.mask.empty()) {
+    // Round a random pixel that counts.
+    std::vector<cv::Point> inside;
+    cv::findNonZero(picture.mask, inside);
+    const cv::Point corner = inside.empty() ? area.tl() : inside[random.below(inside.size())] - cv::Point(size / 2);
+    area.x = std::clamp(corner.x, 0, whole.width - size.width);
+    area.y = std::clamp(corner.y, 0, whole.height - size.height);
+    crop.mask = picture.mask(area).clone();
+  }
+  for (const cv::Mat& frame : picture.frames) crop.frames.push_back(toLevels(picture, frame(area)));
+  return crop;
+}
+
+/// Each of `layers` in a few hundred training samples.
+std::vector<LayerCrops> drawCrops(const TrainingSet& training, const std::vector<Layer>& layers, const Job& job) {
+  const std::vector<int> samples = training.balancedSubset(kCropSamples);
+  const std::vector<int> labels = valuesAt(training.labels(), samples);
+  std::vector<LayerCrops> crops = mapped(layers, [&](const Layer& layer) {
+    return LayerCrops{layer, {}, std::vector<Picture>(samples.size()), labels, training.classCount()};
+  });
+  parallelFor(samples.size(), job, [&](std::size_t index) {
+    Layers all(middleOf(training.media(samples[index], job)), true);
+    Random random(deriveSeed(training.seed(), "excerpt", index));
+    for (LayerCrops& one : crops) one.pictures[index] = randomCrop(all.picture(one.layer), random);
+  });
+  parallelFor(crops.size(), job.quiet(),
+              [&](std::size_t index) { crops[index].scale = scaleOf(crops[index].pictures); });
+  return crops;
+}
+
+int medianOver(const TrainingSet& training, const std::function<int(int sample)>& measure) {
+  std::vector<int> values = mapped(indicesBelow(training.size()), measure);
   const auto middle = values.begin() + std::ssize(values) / 2;
   std::ranges::nth_element(values, middle);
   return *middle;
@@ -54,12 +91,10 @@ std::vector<Layer> layersFor(int side, int bands) {
 
 std::vector<Candidate> learnCandidates(const TrainingSet& training, const PartKinds& kinds, const Job& job) {
   // Medians, so that a minority of thumbnails or of grey files does not decide for the rest.
-  std::vector<int> all(training.size());
-  std::iota(all.begin(), all.end(), 0);
-  const int side =
-      medianOver(all, [&](int index) { return std::min(training.shape(index).width, training.shape(index).height); });
+  const int side = medianOver(
+      training, [&](int index) { return std::min(training.shape(index).width, training.shape(index).height); });
   const int bands = kinds.colour && training.isMostlyInColour()
-                        ? medianOver(all, [&](int index) { return training.bandCount(index); })
+                        ? medianOver(training, [&](int index) { return training.bandCount(index); })
                         : 1;
   const std::vector<LayerCrops> crops = drawCrops(training, layersFor(side, bands), job.part(0, 0.2));
   std::vector<std::vector<Candidate>> byLayer(crops.size());
@@ -77,9 +112,9 @@ std::vector<Candidate> learnCandidates(const TrainingSet& training, const PartKi
     }
     // A small layer has few pixels, so its features are noisier.
     const double trust = shrink == 1 || side / shrink >= 96 ? 1 : 0.6;
-    std::vector<const LayerCrops*> colours;
+    std::vector<const LayerCrops*> channels;  // The grey, then any colours.
     for (const LayerCrops& other : crops) {
-      if (other.layer.shrink == shrink && other.layer.channel != Channel::Grey) colours.push_back(&other);
+      if (other.layer.shrink == shrink && other.layer.bands == 0) channels.push_back(&other);
     }
     const CellBasis basis = learnCellBasis(own, job.quiet());
     const bool wide =
@@ -88,14 +123,13 @@ std::vector<Candidate> learnCandidates(const TrainingSet& training, const PartKi
     const bool superfluous = wide && kinds.cells && shrink == 1 && side >= 2 * kLeastWideSide;
     if (kinds.histograms && !superfluous) offered.push_back({learnHistogramPart(own, job.quiet()), 0.5 * trust});
     if (wide) offered.push_back({learnWidePart(own, deriveSeed(training.seed(), "rings", shrink), job.quiet()), 0.5});
-    if (kinds.cells) offered.push_back({learnCellPart(basis, own, colours, side / shrink), trust});
+    if (kinds.cells) offered.push_back({learnCellPart(basis, channels, side / shrink), trust});
     if (kinds.layout && (shrink == 1 || (side / shrink >= 24 && side / shrink < 160)))
       offered.push_back({makeLayoutPart(basis, own.layer, side / shrink), 0.5});
-    if (shrink == 2 && !colours.empty()) offered.push_back({makeColourPart({&own, colours[0], colours[1]}), 0.3});
+    if (shrink == 2 && channels.size() > 1) offered.push_back({makeColourPart(channels), 0.3});
   });
   std::vector<Candidate> candidates;
-  for (const std::vector<Candidate>& offered : byLayer)
-    candidates.insert(candidates.end(), offered.begin(), offered.end());
+  for (const std::vector<Candidate>& offered : byLayer) std::ranges::copy(offered, std::back_inserter(candidates));
   const Layer half{Channel::Grey, 2};
   candidates.push_back({makeLightingPart(half, {}), 0, "exposure"});
   if (bands > 1) candidates.push_back({makeLightingPart(half, bandLayers(bands, half.shrink)), 0, "colour balance"});

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <numbers>
 
+#include "core/base/lists.hpp"
 #include "core/base/random.hpp"
-#include "core/features/auto/bank_json.hpp"
 #include "core/features/auto/cells.hpp"
 #include "core/features/auto/moments.hpp"
 #include "core/features/auto/part.hpp"
@@ -40,8 +40,7 @@ class CellPart : public Part {
         actions.emplace_back(field.axes.transpose() * field.axes(ringPermutation(eighths, mirrored), Eigen::all));
     }
     if (turnedEntries_.empty()) findTurnedEntries();
-    requireConsistent(std::ranges::all_of(
-        turnedEntries_, [&](int entry) { return entry >= 0 && entry < dimension(Invariance::None); }));
+    requireConsistent(areIndices(turnedEntries_, dimension(Invariance::None)));
   }
 
   int dimension(Invariance invariance) const override {
@@ -61,13 +60,10 @@ class CellPart : public Part {
     const double cells = std::max(1.0, sums[0] / (kConstant * kConstant));
     const Matrix powered =
         fourthRoot((Eigen::Map<const PreciseMatrix>(sums.data(), size_, size_) / cells).cast<float>());
-    std::vector<RowVector> features;
-    features.reserve(invariances.size());
-    for (const Invariance invariance : invariances) {
-      features.push_back(invariance == Invariance::Rotation ? RowVector(triangleOf(averaged(powered))(turnedEntries_))
-                                                            : triangleOf(powered));
-    }
-    return features;
+    return mapped(invariances, [&](Invariance invariance) {
+      return invariance == Invariance::Rotation ? RowVector(triangleOf(averaged(powered))(turnedEntries_))
+                                                : triangleOf(powered);
+    });
   }
 
   BankPart summary(Invariance invariance) const override {
@@ -154,9 +150,7 @@ class CellPart : public Part {
       const Matrix noise = Matrix::NullaryExpr(size_, size_, [&] { return float(random.normal()); });
       largest = largest.cwiseMax(triangleOf(averaged(noise + noise.transpose())).cwiseAbs());
     }
-    for (int entry = 0; entry < largest.size(); ++entry) {
-      if (largest[entry] > 0.05F) turnedEntries_.push_back(entry);
-    }
+    turnedEntries_ = indicesWhere(largest.size(), [&](int entry) { return largest[entry] > 0.05F; });
   }
 
   CellBasis basis_;
@@ -174,16 +168,10 @@ class CellPart : public Part {
 
 }  // namespace
 
-PartPtr learnCellPart(const CellBasis& basis, const LayerCrops& grey, const std::vector<const LayerCrops*>& colours,
-                      int typicalSide) {
-  std::vector<Layer> layers{grey.layer};
-  std::vector<LayerScale> scales{grey.scale};
-  for (const LayerCrops* channel : colours) {
-    layers.push_back(channel->layer);
-    scales.push_back(channel->scale);
-  }
+PartPtr learnCellPart(const CellBasis& basis, const std::vector<const LayerCrops*>& channels, int typicalSide) {
   // Larger cells have steadier histograms, but a moment needs a few hundred of them.
-  return std::make_shared<CellPart>(basis, layers, scales, std::clamp(typicalSide / 16, 3, 8), std::vector<int>{});
+  return std::make_shared<CellPart>(basis, mapped(channels, &LayerCrops::layer), mapped(channels, &LayerCrops::scale),
+                                    std::clamp(typicalSide / 16, 3, 8), std::vector<int>{});
 }
 
 PartPtr restoreCellPart(const nlohmann::json& saved) {

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
+#include "core/base/json_arrays.hpp"
+#include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
-#include "core/features/auto/bank_json.hpp"
 #include "core/features/auto/cell_kernel.hpp"
 #include "core/pattern/tile.hpp"
 
@@ -90,10 +91,9 @@ void forEachCellRow(const CellBasis& basis, const Picture& picture, int frame, c
   const Neighbourhood margin{1, basis.clip ? 1 : 0};
   // Cells are kept or left out whole.
   const Planes planes({picture.frames, {}, picture.black, picture.step}, margin);
-  std::vector<BitTests> tests;
-  tests.reserve(basis.fields.size());
-  for (const RingField& field : basis.fields)
-    tests.push_back(field.space(basis.clip).testsOf(field.structure(), field.half));
+  const auto tests = mapped(basis.fields, [&](const RingField& field) {
+    return field.space(basis.clip).testsOf(field.structure(), field.half);
+  });
   Tile tile;
   std::vector<CellRows> rows(basis.fields.size(), CellRows(grid, kRingBins));
   for (int quarterRow = 0; quarterRow <= grid.rows; ++quarterRow) {

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "core/features/auto/bank_json.hpp"
+#include "core/base/lists.hpp"
 #include "core/features/auto/part.hpp"
 
 namespace lbpw {
@@ -47,13 +47,7 @@ class ColourPart : public Part {
 }  // namespace
 
 PartPtr makeColourPart(const std::vector<const LayerCrops*>& channels) {
-  std::vector<Layer> layers;
-  std::vector<LayerScale> scales;
-  for (const LayerCrops* channel : channels) {
-    layers.push_back(channel->layer);
-    scales.push_back(channel->scale);
-  }
-  return std::make_shared<ColourPart>(layers, scales);
+  return std::make_shared<ColourPart>(mapped(channels, &LayerCrops::layer), mapped(channels, &LayerCrops::scale));
 }
 
 PartPtr restoreColourPart(const nlohmann::json& saved) {

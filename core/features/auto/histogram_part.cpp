@@ -1,8 +1,7 @@
 #include <algorithm>
-#include <array>
 
+#include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
-#include "core/features/auto/bank_json.hpp"
 #include "core/features/auto/part.hpp"
 #include "core/pattern/histogram.hpp"
 #include "core/select/centre_draws.hpp"
@@ -63,12 +62,9 @@ class HistogramPart : public Part {
                                 const std::vector<Invariance>& invariances) const override {
     const Matrix counts = Eigen::Map<const Eigen::MatrixXd>(sums.data(), size_, symmetries()).transpose().cast<float>();
     const Matrix roots = (counts / std::max(1.0F, counts.row(0).head(kPartBins).sum())).cwiseSqrt();
-    std::vector<RowVector> features;
-    features.reserve(invariances.size());
-    for (const Invariance invariance : invariances)
-      features.push_back(invariance == Invariance::Rotation ? RowVector(roots.colwise().mean())
-                                                            : RowVector(roots.row(0)));
-    return features;
+    return mapped(invariances, [&](Invariance invariance) {
+      return invariance == Invariance::Rotation ? RowVector(roots.colwise().mean()) : RowVector(roots.row(0));
+    });
   }
 
   BankPart summary(Invariance invariance) const override {

@@ -1,11 +1,10 @@
 #include "core/features/auto/kernel_weights.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <cmath>
 #include <utility>
 
-#include <cmath>
-#include "core/base/parallel.hpp"
+#include "core/base/batches.hpp"
 #include "core/learners/ridge.hpp"
 
 namespace lbpw {
@@ -13,8 +12,6 @@ namespace {
 
 /// A change must gain this many standard errors, or the search would follow noise.
 constexpr double kErrorsToChange = 2;
-
-double totalOf(const std::vector<double>& values) { return std::accumulate(values.begin(), values.end(), 0.0); }
 
 /// The lower triangle only.
 Matrix kernelOf(const WeightingProblem& problem, const KernelWeights& weighting, int rows) {
@@ -44,9 +41,9 @@ Matrix distancesAmong(const Matrix& rows, double unit, const Job& job) {
   constexpr Eigen::Index kRowsAtOnce = 256;
   const Eigen::VectorXf norms = rows.rowwise().squaredNorm();
   Matrix distances = Matrix::Zero(rows.rows(), rows.rows());
-  parallelFor((rows.rows() + kRowsAtOnce - 1) / kRowsAtOnce, job.quiet(), [&](std::size_t turn) {
-    const Eigen::Index first = Eigen::Index(turn) * kRowsAtOnce;
-    const Eigen::Index end = std::min(rows.rows(), first + kRowsAtOnce);
+  parallelInBatches(rows.rows(), kRowsAtOnce, job.quiet(), [&](std::size_t start, std::size_t count) {
+    const auto first = Eigen::Index(start);
+    const auto end = Eigen::Index(start + count);
     auto block = distances.block(first, 0, end - first, end);
     block.noalias() = -2 * rows.middleRows(first, end - first) * rows.topRows(end).transpose();
     block =
@@ -61,10 +58,10 @@ double meanMerit(const KernelWeights& weighting) {
   return totalOf(weighting.merits) / std::max(1.0, double(weighting.merits.size()));
 }
 
-KernelWeights validated(const WeightingProblem& problem, KernelWeights weighting, bool withCopies, const Job& job) {
-  const int rows = withCopies ? int(problem.labels.size()) : problem.samples;
+KernelWeights validated(const WeightingProblem& problem, KernelWeights weighting, bool augment, const Job& job) {
+  const int rows = augment ? int(problem.labels.size()) : problem.samples;
   const std::vector<int> labels(problem.labels.begin(), problem.labels.begin() + rows);
-  const int rated = withCopies && !problem.ratedCopies.empty() ? rows : problem.samples;
+  const int rated = augment && !problem.ratedSources.empty() ? rows : problem.samples;
   const HoldOut holdOut = planHoldOut({problem.folds.begin(), problem.folds.begin() + rows}, labels, rated, rated);
   if (holdOut.samples.empty() || totalOf(weighting.weights) == 0) return weighting;
   const Matrix outputs = heldOutOutputs(fitRidge([&] { return kernelOf(problem, weighting, rows); }, labels,
@@ -72,7 +69,7 @@ KernelWeights validated(const WeightingProblem& problem, KernelWeights weighting
                                         holdOut, job);
 
   constexpr double kSharpness = 10;
-  std::vector<std::vector<double>> merits(problem.samples);  // Each sample's own, then its copies'.
+  std::vector<std::vector<double>> merits(problem.samples);  // Each sample's own, then its augmentations'.
   std::vector<double> sizes(problem.classCount);
   int right = 0;
   for (int place = 0; place < outputs.rows(); ++place) {
@@ -80,9 +77,10 @@ KernelWeights validated(const WeightingProblem& problem, KernelWeights weighting
     RowVector rivals = outputs.row(place);
     const float own = std::exchange(rivals[labels[row]], -INFINITY);
     const double margin = own - rivals.maxCoeff();
-    const bool copy = row >= problem.samples;
-    merits[copy ? problem.ratedCopies[row - problem.samples] : row].push_back(1 / (1 + std::exp(-kSharpness * margin)));
-    if (copy) continue;
+    const bool augmented = row >= problem.samples;
+    merits[augmented ? problem.ratedSources[row - problem.samples] : row].push_back(
+        1 / (1 + std::exp(-kSharpness * margin)));
+    if (augmented) continue;
     right += margin > 0 ? 1 : 0;
     ++sizes[labels[row]];
   }
@@ -117,10 +115,10 @@ bool beats(const std::vector<double>& challenger, const std::vector<double>& hol
 }
 
 KernelWeights bestOf(const WeightingProblem& problem, KernelWeights holder, std::vector<KernelWeights> candidates,
-                     bool withCopies, const Job& job) {
+                     bool augment, const Job& job) {
   std::erase_if(candidates, [](const KernelWeights& candidate) { return totalOf(candidate.weights) == 0; });
   parallelFor(candidates.size(), job,
-              [&](std::size_t index) { candidates[index] = validated(problem, candidates[index], withCopies, job); });
+              [&](std::size_t index) { candidates[index] = validated(problem, candidates[index], augment, job); });
   std::erase_if(candidates, [&](const KernelWeights& candidate) {
     return !beats(candidate.smoothedScores, holder.smoothedScores, kErrorsToChange);
   });
@@ -129,27 +127,26 @@ KernelWeights bestOf(const WeightingProblem& problem, KernelWeights holder, std:
                           [](const KernelWeights& candidate) { return totalOf(candidate.smoothedScores); });
 }
 
-KernelWeights tuneKernel(const WeightingProblem& problem, KernelWeights start, bool withCopies, const Job& job) {
+KernelWeights tuneKernel(const WeightingProblem& problem, KernelWeights start, bool augment, const Job& job) {
   std::vector<KernelWeights> candidates{
       {start.weights, 0.15, 1e-3}, {start.weights, 1, 1e-3}, {start.weights, 2, 1e-3}, {start.weights, 0.5, 3e-2}};
-  return bestOf(problem, std::move(start), std::move(candidates), withCopies, job);
+  return bestOf(problem, std::move(start), std::move(candidates), augment, job);
 }
 
 KernelWeights tuneWeights(const WeightingProblem& problem, KernelWeights start, const std::vector<KernelWeights>& alone,
-                          bool withCopies, const Job& job) {
+                          bool augment, const Job& job) {
   // One telling part among many that tell nothing, such as one band of twenty, cannot be raised enough step by step.
   KernelWeights byMerit = start;
   for (std::size_t part = 0; part < start.weights.size(); ++part)
     byMerit.weights[part] *= std::pow(std::max(0.0, meanMerit(alone[part]) - 1.0 / problem.classCount), 2);
-  start = bestOf(problem, std::move(start), {byMerit}, withCopies, job.quiet());
+  start = bestOf(problem, std::move(start), {byMerit}, augment, job.quiet());
   for (std::size_t part = 0; part < start.weights.size(); ++part) {
     if (problem.distances[part].size() == 0) continue;
     const double weight = start.weights[part];
     std::vector<KernelWeights> candidates(2, start);
     candidates[0].weights[part] = weight > 0 ? 0 : 0.3;
     candidates[1].weights[part] = weight > 0 ? 2.5 * weight : 1;
-    start =
-        bestOf(problem, std::move(start), std::move(candidates), withCopies, job.step(part, problem.distances.size()));
+    start = bestOf(problem, std::move(start), std::move(candidates), augment, job.step(part, problem.distances.size()));
   }
   return start;
 }

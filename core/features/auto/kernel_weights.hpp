@@ -6,14 +6,14 @@
 
 namespace lbpw {
 
-/// Training rows as the choice of the bank's make-up sees them: the samples first, then any copies of them.
+/// Training rows as the choice of the bank's make-up sees them: the samples first, then any augmentations of them.
 struct WeightingProblem {
   std::vector<Matrix> distances;  ///< Per part, with a mean of about 1; empty for a part that is not on offer.
   std::vector<int> labels;
-  std::vector<int> folds;  ///< A copy is in the fold of its sample.
+  std::vector<int> folds;  ///< An augmentation is in the fold of its sample.
   int samples = 0;
   int classCount = 0;
-  std::vector<int> ratedCopies;  ///< Where the copies must be classified rightly too: the sample behind each.
+  std::vector<int> ratedSources;  ///< Where the augmentations must be classified rightly too: the sample behind each.
 };
 
 /// Rows that lie no further apart than this do not vary.
@@ -33,27 +33,27 @@ struct KernelWeights {
   std::optional<double> accuracy;  ///< None if no sample can be held out.
   /// Per held-out sample, a smooth form of being right, weighted so that each class counts alike.
   std::vector<double> merits;
-  std::vector<double> smoothedScores;  ///< The same, averaged with those of the sample's rated copies.
+  std::vector<double> smoothedScores;  ///< The same, averaged with those of the sample's rated augmentations.
 };
 
 double meanMerit(const KernelWeights& weighting);
 
-/// `weighting` with its validation filled in. Rows past the samples are ignored unless `withCopies`.
-KernelWeights validated(const WeightingProblem& problem, KernelWeights weighting, bool withCopies, const Job& job);
-/// The same for one part by itself, without copies.
+/// `weighting` with its validation filled in. Rows past the samples are ignored unless `augment`.
+KernelWeights validated(const WeightingProblem& problem, KernelWeights weighting, bool augment, const Job& job);
+/// The same for one part by itself, without augmentations.
 KernelWeights validatedAlone(const WeightingProblem& problem, std::size_t part, const Job& job);
 
 /// Whether the merits of `challenger` are better by more than `errors` standard errors and by more than `lead`.
 bool beats(const std::vector<double>& challenger, const std::vector<double>& holder, double errors, double lead = 0);
 
 /// Tries other γ and ridges, and keeps what clearly helps.
-KernelWeights tuneKernel(const WeightingProblem& problem, KernelWeights start, bool withCopies, const Job& job);
+KernelWeights tuneKernel(const WeightingProblem& problem, KernelWeights start, bool augment, const Job& job);
 /// The same for the parts' weights: first all of them by their merits `alone`, then each in turn.
 KernelWeights tuneWeights(const WeightingProblem& problem, KernelWeights start, const std::vector<KernelWeights>& alone,
-                          bool withCopies, const Job& job);
+                          bool augment, const Job& job);
 
 /// The best of `candidates`, validated side by side, if it beats `holder`; else `holder`.
 KernelWeights bestOf(const WeightingProblem& problem, KernelWeights holder, std::vector<KernelWeights> candidates,
-                     bool withCopies, const Job& job);
+                     bool augment, const Job& job);
 
 }  // namespace lbpw

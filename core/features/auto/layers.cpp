@@ -7,6 +7,7 @@
 #include <opencv2/imgproc.hpp>
 #include "core/image/bands.hpp"
 #include "core/image/sums_kernel.hpp"
+#include "core/pattern/planes.hpp"
 
 namespace lbpw {
 
@@ -88,17 +89,8 @@ LayerScale scaleOf(std::span<const Picture> pictures) {
 }
 
 Picture middleOf(const Media& media) {
-  Picture middle;
   const int count = std::min(kMiddleFrames, media.shape().frames);
-  const int first = (media.shape().frames - count) / 2;
-  media.forEachRun(0, [&](const Picture& run, int firstFrame) {
-    middle = {middle.frames, run.bands, run.black, run.step, run.mask};
-    for (int frame = std::max(first, firstFrame); frame < std::min(first + count, firstFrame + int(run.frames.size()));
-         ++frame) {
-      middle.frames.push_back(count == 1 ? run.frames[0] : run.frames[frame - firstFrame].clone());
-    }
-  });
-  return middle;
+  return framesOf(media, (media.shape().frames - count) / 2, count);
 }
 
 Layer Layers::fitting(Layer layer) const {

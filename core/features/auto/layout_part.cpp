@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/features/auto/bank_json.hpp"
+#include "core/base/lists.hpp"
 #include "core/features/auto/cells.hpp"
 #include "core/features/auto/part.hpp"
 #include "core/pattern/histogram.hpp"
@@ -61,11 +61,8 @@ class LayoutPart : public Part {
       upright.segment(std::exchange(filled, filled + components.size()), components.size()) =
           components.reshaped().transpose();
     }
-    std::vector<RowVector> features;
-    features.reserve(invariances.size());
-    for (const Invariance invariance : invariances)
-      features.push_back(invariance == Invariance::None ? upright : RowVector());
-    return features;
+    return mapped(invariances,
+                  [&](Invariance invariance) { return invariance == Invariance::None ? upright : RowVector(); });
   }
 
   std::vector<cv::Rect2f> cells() const override {

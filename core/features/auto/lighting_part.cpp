@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/features/auto/bank_json.hpp"
 #include "core/features/auto/part.hpp"
 
 namespace lbpw {

@@ -1,14 +1,28 @@
 #pragma once
 
 #include <memory>
-#include <nlohmann/json_fwd.hpp>
 
 #include "core/base/job.hpp"
+#include "core/base/json_arrays.hpp"
+#include "core/base/lists.hpp"
 #include "core/features/auto/layers.hpp"
-#include "core/features/learned_summary.hpp"
+#include "core/features/learned_summary_json.hpp"
 #include "core/learners/matrix.hpp"
 
 namespace lbpw {
+
+inline void to_json(nlohmann::json& json, const Layer& layer) {
+  json = {int(layer.channel), layer.shrink, layer.firstBand, layer.bands};
+}
+
+inline void from_json(const nlohmann::json& json, Layer& layer) {
+  auto numbers = json.get<std::vector<int>>();
+  numbers.resize(4);
+  requireConsistent(areIndices(numbers, CV_CN_MAX + 1) && numbers[0] < 3 && numbers[1] > 0 && 16 % numbers[1] == 0);
+  layer = {Channel(numbers[0]), numbers[1], numbers[2], numbers[3]};
+}
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LayerScale, mean, deviation, contrast)
 
 /// Whether features tell orientations apart.
 enum class Invariance {
@@ -49,9 +63,8 @@ PartPtr learnWidePart(const LayerCrops& crops, std::uint64_t seed, const Job& jo
 PartPtr restoreHistogramPart(const nlohmann::json& saved);
 
 struct CellBasis;
-/// The second moments of the histograms of small overlapping cells. `colours` are the layer's colour channels, if any.
-PartPtr learnCellPart(const CellBasis& basis, const LayerCrops& grey, const std::vector<const LayerCrops*>& colours,
-                      int typicalSide);
+/// The second moments of the histograms of small overlapping cells. `channels` are a grey layer and any colours.
+PartPtr learnCellPart(const CellBasis& basis, const std::vector<const LayerCrops*>& channels, int typicalSide);
 PartPtr restoreCellPart(const nlohmann::json& saved);
 
 /// Histograms of overlapping cells of a fixed grid, kept in their places. It is always upright.

@@ -1,8 +1,6 @@
-#include "core/features/auto/texture_choice.hpp"
+#include "core/features/auto/candidate_features.hpp"
 
-#include <algorithm>
-#include <numeric>
-
+#include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
 
 namespace lbpw {
@@ -14,9 +12,8 @@ constexpr double kErrorsToDependOnPose = 2;
 constexpr double kLeadToDependOnPose = 0.01;
 
 /// The candidates' own weights for the parts that are on offer and that `wanted` accepts.
-template <class Wanted>
 KernelWeights startingWeights(const std::vector<Candidate>& candidates, const CandidateFeatures& described,
-                              const Wanted& wanted) {
+                              const auto& wanted) {
   KernelWeights weighting;
   for (std::size_t part = 0; part < candidates.size(); ++part) {
     const bool offered = described.problem.distances[part].size() > 0 && wanted(*candidates[part].part);
@@ -29,9 +26,9 @@ TextureChoice chooseInvariance(const std::vector<Candidate>& candidates, const C
                                const std::string& orientation, const Job& job) {
   const auto any = [](const Part&) { return true; };
   const auto isLayout = [](const Part& part) { return part.dimension(Invariance::Rotation) == 0; };
-  const auto startOf = [&](const CandidateFeatures& described, bool withCopies, const Job& part) {
-    return TextureChoice{&described, withCopies,
-                         validated(described.problem, startingWeights(candidates, described, any), withCopies, part)};
+  const auto startOf = [&](const CandidateFeatures& described, bool augment, const Job& part) {
+    return TextureChoice{&described, augment,
+                         validated(described.problem, startingWeights(candidates, described, any), augment, part)};
   };
   const auto yieldsTo = [](const TextureChoice& held, const TextureChoice& challenger) {
     return beats(challenger.weighting.merits, held.weighting.merits, kErrorsToDependOnPose, kLeadToDependOnPose);
@@ -48,7 +45,7 @@ TextureChoice chooseInvariance(const std::vector<Candidate>& candidates, const C
     const TextureChoice plain = startOf(sets.turned, false, job);
     if (yieldsTo(turned, plain)) turned = plain;
   } else {
-    turned.withCopies = false;
+    turned.augment = false;
   }
   return orientation == "learn" && yieldsTo(turned, upright) ? upright : turned;
 }
@@ -71,13 +68,13 @@ TextureChoice chooseTextures(const std::vector<Candidate>& candidates, const Can
   });
 
   KernelWeights& weighting = choice.weighting;
-  weighting = tuneKernel(chosen.problem, weighting, choice.withCopies, job.part(0.35, 0.5));
-  weighting = tuneWeights(chosen.problem, weighting, alone, choice.withCopies, job.part(0.5, 1));
-  const double total = std::accumulate(weighting.weights.begin(), weighting.weights.end(), 0.0);
+  weighting = tuneKernel(chosen.problem, weighting, choice.augment, job.part(0.35, 0.5));
+  weighting = tuneWeights(chosen.problem, weighting, alone, choice.augment, job.part(0.5, 1));
+  const double total = totalOf(weighting.weights);
   for (std::size_t index = 0; index < candidates.size(); ++index) {
     if (weighting.weights[index] == 0) continue;
     choice.parts[index].weight = weighting.weights[index] / total;
-    if (choice.withCopies) choice.parts[index].pooling += " and size";
+    if (choice.augment) choice.parts[index].pooling += " and size";
   }
   return choice;
 }

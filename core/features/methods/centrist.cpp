@@ -19,7 +19,7 @@ Method centristMethod() {
       .needs = [](const Arguments& arguments, MediaKind kind) { return gridNeeds(censusSpace(arguments), 8, kind); },
       .restore =
           [](const Arguments& arguments, const nlohmann::json&) {
-            return gridDescriptor({censusSpace(arguments), {squareRing()}}, arguments.isOn("statistics"));
+            return gridDescriptor(arguments, {censusSpace(arguments), {squareRing()}});
           }};
 }
 

@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/base/text.hpp"
 
 namespace lbpw {
@@ -14,11 +13,8 @@ constexpr std::size_t kMostCircles = 8;
 constexpr const char* kSquareRadius = "square";
 
 std::vector<double> listedNumbers(const Arguments& arguments, const Parameter& each) {
-  std::vector<double> numbers;
-  for (const std::string& item : splitAt(arguments.text(each.name), '+')) {
-    numbers.push_back(numberIn<double>(each.checked(item)).value_or(0));
-  }
-  return numbers;
+  return mapped(splitAt(arguments.text(each.name), '+'),
+                [&](const std::string& item) { return numberIn<double>(each.checked(item)).value_or(0); });
 }
 
 }  // namespace
@@ -57,9 +53,7 @@ std::vector<Circle> circlesOf(const Arguments& arguments) {
     throw Error(fmt::format("p lists {} values and r lists {}. Give one p, or one for each radius, as in p=8+16:r=1+2.",
                             points.size(), radii.size()));
   }
-  std::vector<Circle> circles(radii.size());
-  std::ranges::transform(points, radii, circles.begin(), [](double p, double r) { return Circle{int(p), r}; });
-  return circles;
+  return mapped(indicesBelow(radii.size()), [&](int at) { return Circle{int(points[at]), radii[at]}; });
 }
 
 bool samplesTheSquare(const Arguments& arguments) {
@@ -70,9 +64,7 @@ bool samplesTheSquare(const Arguments& arguments) {
 
 PassMaker passPerCircle(std::function<HistogramPass(const Ring&)> passOf) {
   return [passOf = std::move(passOf)](const Arguments& arguments) {
-    std::vector<HistogramPass> passes;
-    for (const auto& [points, radius] : circlesOf(arguments)) passes.push_back(passOf(circle(points, radius)));
-    return passes;
+    return mapped(circlesOf(arguments), [&](const Circle& one) { return passOf(circle(one.points, one.radius)); });
   };
 }
 

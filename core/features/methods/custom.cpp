@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/base/text.hpp"
 #include "core/features/grid_descriptor.hpp"
 
@@ -51,8 +52,7 @@ std::string spellNeighbour(const Neighbour& neighbour, const PatternSpace& space
 }
 
 std::string spellStructure(const Structure& structure, const PatternSpace& space = {}) {
-  std::vector<std::string> neighbours;
-  for (const Neighbour& neighbour : structure) neighbours.push_back(spellNeighbour(neighbour, space));
+  const auto neighbours = mapped(structure, [&](const Neighbour& one) { return spellNeighbour(one, space); });
   return fmt::to_string(fmt::join(neighbours, "/"));
 }
 
@@ -116,16 +116,12 @@ Method customStructureMethod() {
                 const StructureSet set = givenStructures(arguments);
                 return gridNeeds(set.space, int(std::ranges::max(set.structures, {}, &Structure::size).size()), kind);
               },
-          .restore =
-              [](const Arguments& arguments, const nlohmann::json&) {
-                return gridDescriptor(givenStructures(arguments), arguments.isOn("statistics"));
-              }};
+          .restore = [](const Arguments& arguments,
+                        const nlohmann::json&) { return gridDescriptor(arguments, givenStructures(arguments)); }};
 }
 
 MethodSpec customMethod(const StructureSet& set) {
-  std::vector<std::string> structures(set.structures.size());
-  std::ranges::transform(set.structures, structures.begin(),
-                         [&](const Structure& structure) { return spellStructure(structure, set.space); });
+  const auto structures = mapped(set.structures, [&](const Structure& one) { return spellStructure(one, set.space); });
   MethodSpec spec{"custom", valuesOf(set.space)};
   spec.values["neighbours"] = fmt::to_string(fmt::join(structures, "+"));
   if (set.space.perPatch > 1) spec.values["structures"] = std::to_string(set.space.perPatch);

@@ -2,6 +2,7 @@
 #include <atomic>
 
 #include "core/base/json_arrays.hpp"
+#include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
 #include "core/features/methods/circles.hpp"
 
@@ -47,7 +48,8 @@ std::uint32_t dominantCount(const HistogramPass& pass, const Arguments& argument
   return std::max<std::uint64_t>((patterns + patches - 1) / patches, 1);
 }
 
-std::vector<HistogramPass> dominantPasses(const Arguments& arguments, const std::vector<std::uint32_t>& kept) {
+/// `kept` is the number of dominant patterns on each circle.
+auto dlbpDescriptor(const Arguments& arguments, const std::vector<std::uint32_t>& kept) {
   std::vector<HistogramPass> passes = passPerCircle(leastRotationPass)(arguments);
   requireConsistent(kept.size() == passes.size());
   for (std::size_t at = 0; at < passes.size(); ++at) {
@@ -58,33 +60,20 @@ std::vector<HistogramPass> dominantPasses(const Arguments& arguments, const std:
       return histogram;
     });
   }
-  return passes;
+  return std::make_shared<PooledDescriptor>(arguments, passes, kept);
 }
-
-class DlbpDescriptor : public PooledDescriptor {
- public:
-  /// `kept` is the number of dominant patterns on each circle.
-  DlbpDescriptor(const Arguments& arguments, const std::vector<std::uint32_t>& kept)
-      : PooledDescriptor(arguments, dominantPasses(arguments, kept)), kept_(kept) {}
-
-  nlohmann::json save() const override { return kept_; }
-
- private:
-  std::vector<std::uint32_t> kept_;
-};
 
 Needs dlbpNeeds(const Arguments& arguments, MediaKind kind) {
   const std::vector<std::uint32_t> oneEach(circlesOf(arguments).size(), 1);
-  return pooledNeeds(arguments, kind, DlbpDescriptor(arguments, oneEach).margin());
+  return pooledNeeds(arguments, kind, dlbpDescriptor(arguments, oneEach)->margin());
 }
 
 Fitted fitDlbp(const Arguments& arguments, const TrainingSet& training, const Job& job) {
   const std::vector<HistogramPass> passes = passPerCircle(leastRotationPass)(arguments);
-  std::vector<std::uint32_t> kept(passes.size());
-  for (std::size_t at = 0; at < passes.size(); ++at) {
-    kept[at] = dominantCount(passes[at], arguments, training, job.step(at, passes.size()));
-  }
-  return {std::make_shared<DlbpDescriptor>(arguments, kept)};
+  const auto countOf = [&](int at) {
+    return dominantCount(passes[at], arguments, training, job.step(at, passes.size()));
+  };
+  return {dlbpDescriptor(arguments, mapped(indicesBelow(passes.size()), countOf))};
 }
 
 }  // namespace
@@ -101,7 +90,7 @@ Method dlbpMethod() {
           .needs = dlbpNeeds,
           .fit = fitDlbp,
           .restore = [](const Arguments& arguments, const nlohmann::json& saved) {
-            return std::make_shared<DlbpDescriptor>(arguments, saved.get<std::vector<std::uint32_t>>());
+            return dlbpDescriptor(arguments, saved);
           }};
 }
 

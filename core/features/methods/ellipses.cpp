@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/base/text.hpp"
 #include "core/pattern/code_map.hpp"
 #include "core/pattern/mapping.hpp"
@@ -75,18 +76,14 @@ void validate(const EllipseSampling& sampling) {
 
 std::vector<std::vector<cv::Point2d>> samplingPoints(const EllipseSampling& sampling) {
   const int stepsInTurn = sampling.ellipses * (sampling.encoding == Encoding::Origin ? 1 : 2);
-  std::vector<std::vector<cv::Point2d>> ellipses(sampling.ellipses);
-  for (int n = 0; n < sampling.ellipses; ++n) {
-    ellipses[n] = ellipsePoints(sampling.points, sampling.a, sampling.b, direction(n, stepsInTurn));
-  }
-  return ellipses;
+  return mapped(indicesBelow(sampling.ellipses), [&](int n) {
+    return ellipsePoints(sampling.points, sampling.a, sampling.b, direction(n, stepsInTurn));
+  });
 }
 
 std::vector<Ring> ellipseRings(const EllipseSampling& sampling) {
   validate(sampling);
-  std::vector<Ring> rings;
-  for (const std::vector<cv::Point2d>& points : samplingPoints(sampling)) rings.push_back(ringThrough(points));
-  return rings;
+  return mapped(samplingPoints(sampling), [](const std::vector<cv::Point2d>& points) { return ringThrough(points); });
 }
 
 int samplingMargin(const EllipseSampling& sampling) { return marginOf(ellipseRings(sampling)).radius; }

@@ -1,4 +1,3 @@
-#include "core/features/grid_descriptor.hpp"
 #include "core/features/methods/circles.hpp"
 
 namespace lbpw {
@@ -28,7 +27,7 @@ Method squareOrCircleMethod(Method method, Coding coding) {
     if (!samplesTheSquare(arguments) || arguments.text("mapping") != "plain") return pooled(arguments, saved);
     PatternSpace space{.neighbourhood = {1, 0}, .layout = layoutOf(arguments), .coding = coding, .shared = true};
     if (coding == Coding::Ternary) space.threshold = arguments.real("threshold");
-    return gridDescriptor({space, {squareRing()}}, arguments.isOn("statistics"));
+    return gridDescriptor(arguments, {space, {squareRing()}});
   };
   return method;
 }
@@ -49,6 +48,15 @@ Method ltpMethod() {
        .summary =
            "Two patterns, of clearly lighter and clearly darker neighbours, that resist noise (Tan and Triggs)."},
       Coding::Ternary);
+}
+
+Method lbpRiu2Method() {
+  return pooledMethod({.name = "lbp-riu2",
+                       .title = "LBP riu2",
+                       .summary = "Uniform circular patterns, counted whatever their rotation (Ojala et al.).",
+                       .family = Method::Family::RotationInvariant,
+                       .parameters = circleParameters()},
+                      passPerCircle([](const Ring& ring) { return mappedCodePass({ring}, Mapping::Riu2); }));
 }
 
 }  // namespace lbpw

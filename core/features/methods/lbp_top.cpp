@@ -1,3 +1,4 @@
+#include "core/base/lists.hpp"
 #include "core/features/methods/circles.hpp"
 
 namespace lbpw {
@@ -14,15 +15,12 @@ std::vector<HistogramPass> lbpTopPasses(const Arguments& arguments) {
   const Mapping mapping = parseMapping(arguments.text("mapping"));
   const int timeRadius = arguments.integer("rt");
   if (samplesTheSquare(arguments)) {
-    std::vector<cv::Point2d> square;
-    for (const Neighbour& offset : squareRing()) square.emplace_back(offset.dx, offset.dy);
+    const auto square = mapped(squareRing(), [](const Neighbour& offset) { return cv::Point2d(offset.dx, offset.dy); });
     return {orthogonalPlanePass(square, timeRadius, mapping)};
   }
-  std::vector<HistogramPass> passes;
-  for (const auto& [points, radius] : circlesOf(arguments)) {
-    passes.push_back(orthogonalPlanePass(ellipsePoints(points, radius, -radius), timeRadius / radius, mapping));
-  }
-  return passes;
+  return mapped(circlesOf(arguments), [&](const Circle& one) {
+    return orthogonalPlanePass(ellipsePoints(one.points, one.radius, -one.radius), timeRadius / one.radius, mapping);
+  });
 }
 
 }  // namespace

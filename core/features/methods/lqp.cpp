@@ -3,11 +3,10 @@
 
 #include "core/base/json_arrays.hpp"
 #include "core/base/random.hpp"
-#include "core/features/grid_descriptor.hpp"
 #include "core/features/pooled_descriptor.hpp"
 #include "core/pattern/code_map.hpp"
+#include "core/select/centre_draws.hpp"
 #include "core/select/codebook.hpp"
-#include "core/select/drawn_centres.hpp"
 
 namespace lbpw {
 namespace {
@@ -51,7 +50,7 @@ std::array<BitTests, 2> discTests(const Arguments& arguments) {
   return {testsOn(disc, kLqpHalves[0], threshold), testsOn(disc, kLqpHalves[1], threshold)};
 }
 
-HistogramPass wordPass(const Arguments& arguments, const LqpWords& words) {
+DescriptorPtr lqpDescriptor(const Arguments& arguments, const LqpWords& words) {
   const std::uint32_t bins = arguments.integer("words");
   std::vector<std::shared_ptr<WordTable>> tables;
   for (const std::vector<Word>& half : words) {
@@ -59,25 +58,16 @@ HistogramPass wordPass(const Arguments& arguments, const LqpWords& words) {
     tables.push_back(std::make_shared<WordTable>(half));
   }
   const auto tests = discTests(arguments);
-  return tilePass(kDisc5, {bins, bins}, [=](Tile& tile, std::span<CodeTally> histograms) {
+  const auto count = [=](Tile& tile, std::span<CodeTally> histograms) {
     for (std::size_t half = 0; half < kLqpHalves.size(); ++half) {
       std::vector<std::uint32_t> codes = tile.codes(tests[half]);
       tables[half]->apply(codes);
       tile.addTo(histograms[half], std::move(codes));
     }
-  });
+  };
+  return std::make_shared<PooledDescriptor>(arguments, std::vector{tilePass(kDisc5, {bins, bins}, count)},
+                                            nlohmann::json::array({packArray(words[0]), packArray(words[1])}));
 }
-
-class LqpDescriptor : public PooledDescriptor {
- public:
-  LqpDescriptor(const Arguments& arguments, const LqpWords& words)
-      : PooledDescriptor(arguments, {wordPass(arguments, words)}), words_(words) {}
-
-  nlohmann::json save() const override { return nlohmann::json::array({packArray(words_[0]), packArray(words_[1])}); }
-
- private:
-  LqpWords words_;
-};
 
 Fitted fitLqp(const Arguments& arguments, const TrainingSet& training, const Job& job) {
   const auto tests = discTests(arguments);
@@ -97,7 +87,7 @@ Fitted fitLqp(const Arguments& arguments, const TrainingSet& training, const Job
                                 deriveSeed(training.seed(), "lqp", half), clustering.step(half, words.size()))
                       .words();
   }
-  return {std::make_shared<LqpDescriptor>(arguments, words)};
+  return {lqpDescriptor(arguments, words)};
 }
 
 }  // namespace
@@ -113,8 +103,7 @@ Method lqpMethod() {
           .fit = fitLqp,
           .restore =
               [](const Arguments& arguments, const nlohmann::json& saved) {
-                return std::make_shared<LqpDescriptor>(
-                    arguments, LqpWords{unpackArray<Word>(saved.at(0)), unpackArray<Word>(saved.at(1))});
+                return lqpDescriptor(arguments, {unpackArray<Word>(saved.at(0)), unpackArray<Word>(saved.at(1))});
               }};
 }
 

@@ -4,7 +4,7 @@
 #include "core/base/random.hpp"
 #include "core/features/methods/ellipses.hpp"
 #include "core/features/pooled_descriptor.hpp"
-#include "core/select/drawn_centres.hpp"
+#include "core/select/centre_draws.hpp"
 #include "core/select/hidden_layer.hpp"
 
 namespace lbpw {
@@ -19,7 +19,7 @@ std::uint64_t gibbsKey(std::uint64_t seed, int x, int y, int sample) {
   return scramble(seed + (std::uint64_t(y) << 37) + (std::uint64_t(x) << 10) + sample);
 }
 
-HistogramPass hiddenStatePass(const Arguments& arguments, const RbmSummary& rbm, std::uint64_t seed) {
+DescriptorPtr rbmLbpDescriptor(const Arguments& arguments, const RbmSummary& rbm, std::uint64_t seed) {
   requireConsistent(int(rbm.hiddenBiases.size()) == arguments.integer("hidden"));
   const EllipseEncoder encoder(rbm.sampling);
   const HiddenLayer layer(rbm.weights, rbm.hiddenBiases, rbm.sampling.points * rbm.sampling.ellipses);
@@ -43,34 +43,19 @@ HistogramPass hiddenStatePass(const Arguments& arguments, const RbmSummary& rbm,
       histograms[0].add({states.begin(), state});
     }
   };
-  return tilePass(marginOf(encoder.rings()), {1U << rbm.hiddenBiases.size()}, count);
+  const HistogramPass pass = tilePass(marginOf(encoder.rings()), {1U << rbm.hiddenBiases.size()}, count);
+  const nlohmann::json saved{{"weights", rbm.weights},
+                             {"hidden_biases", rbm.hiddenBiases},
+                             {"reconstruction_errors", rbm.reconstructionErrors},
+                             {"seed", seed}};
+  return std::make_shared<PooledDescriptor>(arguments, std::vector{pass}, saved, LearnedSummary{.rbm = rbm});
 }
 
-class RbmLbpDescriptor : public PooledDescriptor {
- public:
-  RbmLbpDescriptor(const Arguments& arguments, const RbmSummary& rbm, std::uint64_t seed)
-      : PooledDescriptor(arguments, {hiddenStatePass(arguments, rbm, seed)}), rbm_(rbm), seed_(seed) {}
-
-  nlohmann::json save() const override {
-    return {{"weights", rbm_.weights},
-            {"hidden_biases", rbm_.hiddenBiases},
-            {"reconstruction_errors", rbm_.reconstructionErrors},
-            {"seed", seed_}};
-  }
-
-  LearnedSummary learned() const override { return {.rbm = rbm_}; }
-
- private:
-  RbmSummary rbm_;
-  std::uint64_t seed_;
-};
-
 DescriptorPtr restoreRbmLbp(const Arguments& arguments, const nlohmann::json& saved) {
-  RbmSummary rbm{.sampling = ellipseSamplingOf(arguments), .epochs = arguments.integer("epochs")};
-  saved.at("weights").get_to(rbm.weights);
-  saved.at("hidden_biases").get_to(rbm.hiddenBiases);
-  saved.at("reconstruction_errors").get_to(rbm.reconstructionErrors);
-  return std::make_shared<RbmLbpDescriptor>(arguments, rbm, saved.at("seed").get<std::uint64_t>());
+  return rbmLbpDescriptor(arguments,
+                          {ellipseSamplingOf(arguments), saved.at("reconstruction_errors"), arguments.integer("epochs"),
+                           saved.at("weights"), saved.at("hidden_biases")},
+                          saved.at("seed"));
 }
 
 Fitted fitRbmLbp(const Arguments& arguments, const TrainingSet& training, const Job& job) {
@@ -92,9 +77,8 @@ Fitted fitRbmLbp(const Arguments& arguments, const TrainingSet& training, const 
                              .decay = arguments.real("decay")};
   const auto [rbm, errors] =
       trainRbm(std::move(patterns), settings, deriveSeed(training.seed(), "rbm"), job.part(0.1, 1, "Training the RBM"));
-  return {std::make_shared<RbmLbpDescriptor>(
-      arguments, RbmSummary{sampling, errors, settings.epochs, rbm.weights, rbm.hiddenBiases},
-      deriveSeed(training.seed(), "gibbs"))};
+  return {rbmLbpDescriptor(arguments, {sampling, errors, settings.epochs, rbm.weights, rbm.hiddenBiases},
+                           deriveSeed(training.seed(), "gibbs"))};
 }
 
 Needs rbmLbpNeeds(const Arguments& arguments, MediaKind kind) {

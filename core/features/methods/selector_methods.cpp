@@ -1,4 +1,3 @@
-#include <nlohmann/json.hpp>
 
 #include "core/base/json_arrays.hpp"
 #include "core/features/grid_descriptor.hpp"
@@ -31,8 +30,8 @@ Method selectorMethod(Selector selector) {
               [selector](const Arguments& arguments, const TrainingSet& training, const Job& job) {
                 const PatternSpace space = calibrated(patternSpaceOf(arguments), training, job.part(0, 0.05));
                 return Fitted{gridDescriptor(
-                    {space, learnStructures(training, space, selector, arguments.integer("bits"), job.part(0.05, 1))},
-                    arguments.isOn("statistics"))};
+                    arguments,
+                    {space, learnStructures(training, space, selector, arguments.integer("bits"), job.part(0.05, 1))})};
               },
           .restore =
               [](const Arguments& arguments, const nlohmann::json& saved) {
@@ -42,7 +41,7 @@ Method selectorMethod(Selector selector) {
                                              : StructureSet{space, saved.get<std::vector<Structure>>()};
                 requireConsistent(set.space.layout == space.layout &&
                                   set.space.neighbourhood.wide == space.neighbourhood.wide);
-                return gridDescriptor(set, arguments.isOn("statistics"));
+                return gridDescriptor(arguments, set);
               }};
 }
 

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 #include <set>
 #include <unordered_map>
 
@@ -54,8 +53,7 @@ std::vector<int> samplesNewTo(const Model::State& model, const Corpus& corpus, D
 
 /// The labels of `samples`, once the new classes that none of them has are dropped from `dataset`.
 std::vector<int> labelsOfAdded(Dataset& dataset, const std::vector<int>& samples, int knownClasses) {
-  std::vector<int> labels(samples.size());
-  std::ranges::transform(samples, labels.begin(), [&](int sample) { return dataset.samples[sample].label; });
+  std::vector<int> labels = mapped(samples, [&](int sample) { return dataset.samples[sample].label; });
   const std::set<int> used(labels.begin(), labels.end());
   for (int label = int(dataset.classes.size()) - 1; label >= knownClasses; --label) {
     if (used.contains(label)) continue;
@@ -68,7 +66,7 @@ std::vector<int> labelsOfAdded(Dataset& dataset, const std::vector<int>& samples
 std::map<std::string, int> foldsOfGroups(const Model::State& model) {
   std::map<std::string, int> folds;
   for (std::size_t kept = 0; kept < model.trainingData.samples.size(); ++kept)
-    folds.emplace(model.trainingData.samples[kept].group, model.pipeline.classifier.folds()[kept]);
+    folds.emplace(model.trainingData.samples[kept].group, model.pipeline.classifier.rows->folds[kept]);
   folds.erase("");
   return folds;
 }
@@ -108,11 +106,10 @@ Model Model::withSamples(const Corpus& corpus, const Job& job) const {
 
   const std::map<std::string, int> groups = foldsOfGroups(before);
   const std::size_t total = sampleCount() + fresh.size();
-  const bool keepsAll =
-      classifier.settings().kind != ClassifierKind::KernelRidge ||
-      (classifier.keepsEverySample() && total <= std::size_t(before.experiment.classifier.mostLandmarks(classCount)));
-  LandmarkPlan plan{std::vector<int>(fresh.size())};
-  std::iota(plan.landmarks.begin(), plan.landmarks.end(), 0);
+  const bool keepsAll = classifier.settings.kind != ClassifierKind::KernelRidge ||
+                        (classifier.classSizes == classifier.rows->classSizes() &&
+                         total <= std::size_t(before.experiment.classifier.mostLandmarks(classCount)));
+  LandmarkPlan plan{indicesBelow(fresh.size())};
   if (!keepsAll) {
     const bool sharesGroups =
         std::ranges::any_of(samples, [&](const Sample& one) { return groups.contains(one.group); });
@@ -139,10 +136,10 @@ Model Model::withSamples(const Corpus& corpus, const Job& job) const {
   parallelFor(plan.landmarks.size(), job.part(0, described),
               [&](std::size_t place) { kept.projected[place] = project(plan.landmarks[place]); });
   const Job rest = job.part(described, 0.97);
-  state->pipeline.classifier =
-      keepsAll ? classifier.retrainedWith(std::move(kept), rest)
-               : learnFromOthers(LandmarkRidge(classifier, std::move(kept), sizes, rest.part(0, 0.05)), plan, labels,
-                                 project, rest.part(0.05, 1));
+  state->pipeline.adopt(keepsAll
+                            ? trainClassifier(classifier.rows->with(std::move(kept)), classifier.settings, rest)
+                            : learnFromOthers(LandmarkRidge(classifier, std::move(kept), sizes, rest.part(0, 0.05)),
+                                              plan, labels, project, rest.part(0.05, 1)));
 
   std::vector<int> labelInModel(corpus.classCount());
   for (int sample = 0; sample < added.size(); ++sample) labelInModel[added.label(sample)] = labels[sample];

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/learners/landmark_ridge.hpp"
 #include "core/tasks/classify/model_state.hpp"
 
@@ -46,17 +47,14 @@ void addPackedSums(const cv::Mat& packed, const cv::Mat& sums) {
 
 cv::Mat sumsOfShard(const Model& pilot, const std::vector<int>& classSizes, const Dataset& shard, const Job& job) {
   const LandmarkRidge ridge = ridgeOfPilot(pilot, classSizes);
-  const auto isKnown = [&](int label) { return label >= 0 && label < int(classSizes.size()); };
-  if (!std::ranges::all_of(shard.samples, isKnown, &Sample::label))
+  if (!areIndices(mapped(shard.samples, &Sample::label), int(classSizes.size())))
     throw Error("A sample is of a class that no landmark has.");
   const cv::Mat sums = ridge.noSums();
   const auto describe = [&](std::size_t /*index*/, const Media& media) {
     return pilot.state().pipeline.project(media, job);
   };
   const auto add = [&](std::span<const std::size_t> indices, std::span<const FeatureVector> features, const Job& part) {
-    std::vector<int> labels(indices.size());
-    std::ranges::transform(indices, labels.begin(), [&](std::size_t index) { return shard.samples[index].label; });
-    ridge.add(features, labels, sums, part);
+    ridge.add(features, mapped(indices, [&](std::size_t index) { return shard.samples[index].label; }), sums, part);
   };
   const InputReport report = describeInBatches(pilot.state().input, shard, describe, add, job);
   if (!report.skipped.empty())
@@ -70,8 +68,8 @@ Model modelFromSums(const Model& pilot, const std::vector<int>& classSizes, cons
   cv::Mat sums = ridge.noSums();
   addPackedSums(others, sums);
   const auto state = std::make_shared<Model::State>(pilot.state());
-  state->pipeline.classifier = ridge.finish(
-      std::move(sums), heldOut, [&](const cv::Mat& total) { addPackedSums(waiting, total); }, job);
+  state->pipeline.adopt(ridge.finish(
+      std::move(sums), heldOut, [&](const cv::Mat& total) { addPackedSums(waiting, total); }, job));
   return Model(state);
 }
 

@@ -3,15 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
-#include <cmath>
 #include "core/base/json_arrays.hpp"
+#include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
 #include "core/codecs/decode.hpp"
 #include "core/codecs/names.hpp"
 #include "core/dataset/dataset_json.hpp"
-#include "core/learners/hold_out.hpp"
+#include "core/learners/training_rows.hpp"
 #include "core/tasks/any_model.hpp"
 #include "core/tasks/classify/model_state.hpp"
 #include "core/tasks/settings_json.hpp"
@@ -20,8 +21,7 @@ namespace lbpw {
 namespace {
 
 int medianSampleOf(const TrainingSet& training) {
-  std::vector<int> samples(training.size());
-  std::iota(samples.begin(), samples.end(), 0);
+  std::vector<int> samples = indicesBelow(training.size());
   const auto median = samples.begin() + std::ssize(samples) / 2;
   std::ranges::nth_element(samples, median, {}, [&](int sample) {
     const Shape shape = training.shape(sample);
@@ -50,11 +50,9 @@ std::vector<LabelledImaging> imagingOfTraining(const TrainingSet& training, int 
 }
 
 std::vector<NearSample> nearSamplesOf(const Decision& decision, const Dataset& training) {
-  std::vector<NearSample> nearest;
-  nearest.reserve(decision.nearest.size());
-  for (const auto& [index, distance] : decision.nearest)
-    nearest.push_back({training.samples[index].path, training.samples[index].label, distance});
-  return nearest;
+  return mapped(decision.nearest, [&](const std::pair<int, float>& near) {
+    return NearSample{training.samples[near.first].path, training.samples[near.first].label, near.second};
+  });
 }
 
 Prediction Model::State::predictionFrom(Decision decision, const Imaging& measured) const {
@@ -83,8 +81,7 @@ Model Model::train(const Experiment& experiment, const Corpus& corpus, const Job
                            ? openMedia(state->trainingData.samples[median].source(), {}, false, {}, job.quiet()).shape()
                            : shape;
   state->medianFileSize = {inFile.width, inFile.height};
-  state->hashes.resize(plan.training.size());
-  for (int sample = 0; sample < plan.training.size(); ++sample) state->hashes[sample] = plan.training.hash(sample);
+  state->hashes = mapped(indicesBelow(plan.training.size()), [&](int sample) { return plan.training.hash(sample); });
   if (const std::vector<int>& landmarks = state->pipeline.landmarks; !landmarks.empty()) {
     state->trainingData.samples = valuesAt(state->trainingData.samples, landmarks);
     state->hashes = valuesAt(state->hashes, landmarks);
@@ -113,13 +110,13 @@ Model Model::train(const Experiment& experiment, const std::vector<cv::Mat>& ima
 
 const Experiment& Model::experiment() const { return state_->experiment; }
 const Dataset& Model::trainingData() const { return state_->trainingData; }
-const std::vector<int>& Model::classSizes() const { return state_->pipeline.classifier.classSizes(); }
+const std::vector<int>& Model::classSizes() const { return state_->pipeline.classifier.classSizes; }
 std::size_t Model::sampleCount() const {
   return std::accumulate(classSizes().begin(), classSizes().end(), std::size_t{0});
 }
 const InputSpec& Model::input() const { return state_->input; }
-const Validation& Model::validation() const { return state_->pipeline.classifier.validation(); }
-std::size_t Model::dimension() const { return state_->pipeline.classifier.dimension(); }
+const Validation& Model::validation() const { return state_->pipeline.validation; }
+std::size_t Model::dimension() const { return state_->pipeline.dimension(); }
 
 LearnedSummary Model::learned() const {
   LearnedSummary summary = state_->pipeline.descriptor->learned();
@@ -191,7 +188,7 @@ nlohmann::json Model::save() const {
                        {"hashes", packArray(state.hashes)}};
   saveInputSpec(state.input, saved);
   saved["descriptor"] = state.pipeline.descriptor->save();
-  saved["classifier"] = state.pipeline.classifier.save();
+  saved["classifier"] = state.pipeline.save();
   return saved;
 }
 
@@ -207,20 +204,15 @@ Model Model::restore(const nlohmann::json& saved) {
   state->medianFileSize = {fileSize[0], fileSize[1]};
   const int classCount = int(state->trainingData.classes.size());
   if (saved.contains("imaging")) state->imaging = unpackArray<LabelledImaging>(saved.at("imaging"));
-  requireConsistent(
-      std::ranges::all_of(state->imaging, [&](const auto& one) { return one.label >= 0 && one.label < classCount; }));
+  requireConsistent(areIndices(mapped(state->imaging, &LabelledImaging::label), classCount));
 
   Pipeline& pipeline = state->pipeline;
   const ResolvedMethod method = resolve(state->experiment.methods.front(), {}, state->input.kind);
   pipeline.white = state->input.white;
   pipeline.descriptor = method.method->restore(method.arguments, saved.at("descriptor"));
-  std::vector<int> labels(state->trainingData.samples.size());
-  std::ranges::transform(state->trainingData.samples, labels.begin(), &Sample::label);
-  pipeline.classifier = Classifier::restore(saved.at("classifier"), pipeline.descriptor->blocks(),
-                                            pipeline.descriptor->classifier().value_or(state->experiment.classifier),
-                                            std::move(labels), classCount);
+  pipeline.restore(saved.at("classifier"), state->experiment.classifier, state->trainingData);
   if (saved.contains("hashes")) state->hashes = unpackArray<std::uint64_t>(saved.at("hashes"));
-  requireConsistent(state->hashes.size() == pipeline.classifier.folds().size());
+  requireConsistent(state->hashes.size() == pipeline.classifier.rows->folds.size());
   return Model(std::move(state));
 }
 

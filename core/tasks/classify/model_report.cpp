@@ -33,7 +33,7 @@ std::string validationSentence(const Model& model) {
   const Validation& validation = model.validation();
   if (model.state().imaging.empty()) return std::string(kCannotTellFamiliarity);
   if (validation.answers.empty()) {
-    return "Nothing could be validated: each class is a single sample, one group, or copies of one picture. So its "
+    return "Nothing could be validated: each class is a single sample, one group, or duplicates of one picture. So its "
            "accuracy is unknown, and its confidence is not a probability.";
   }
   return fmt::format(

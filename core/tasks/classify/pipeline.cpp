@@ -3,15 +3,42 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
-#include "core/base/error.hpp"
-#include "core/base/parallel.hpp"
+#include "core/base/batches.hpp"
+#include "core/base/json_arrays.hpp"
 #include "core/learners/hold_out.hpp"
 #include "core/learners/landmark_plan.hpp"
 #include "core/learners/landmark_ridge.hpp"
+#include "core/learners/projection.hpp"
 
 namespace lbpw {
+
+FeatureVector Pipeline::project(const FeatureVector& features) const { return projection->apply(features); }
+std::size_t Pipeline::dimension() const { return projection->dimension(); }
+
+void Pipeline::adopt(ValidatedClassifier trained) {
+  classifier = std::move(trained.first);
+  if (!trained.second.answers.empty()) validation = std::move(trained.second);
+}
+
+nlohmann::json Pipeline::save() const {
+  nlohmann::json saved = classifier.save();
+  saved["projection"] = projection->save();
+  saved["held_out"] = packArray(validation.answers);
+  return saved;
+}
+
+void Pipeline::restore(const nlohmann::json& saved, const ClassifierSettings& settings, const Dataset& kept) {
+  const ClassifierSettings used = descriptor->classifier().value_or(settings);
+  const int classCount = int(kept.classes.size());
+  projection = std::make_shared<Projection>(Projection::restore(descriptor->blocks(), used, saved.at("projection")));
+  classifier = Classifier::restore(saved, dimension(), used, mapped(kept.samples, &Sample::label), classCount);
+  if (saved.contains("held_out")) validation.answers = unpackArray<HeldOutAnswer>(saved.at("held_out"));
+  requireConsistent(std::ranges::all_of(validation.answers, [&](const HeldOutAnswer& answer) {
+    return std::size_t(answer.sample) < kept.samples.size() && answer.label == kept.samples[answer.sample].label &&
+           answer.predicted >= 0 && answer.predicted < classCount && answer.confidence >= 0 && answer.confidence <= 1;
+  }));
+}
 
 Fitted fitDescriptor(const ResolvedMethod& method, const TrainingSet& training, const Job& job) {
   const SerialBlas serial;
@@ -42,21 +69,23 @@ Pipeline trainOnAll(const ResolvedMethod& method, const ClassifierSettings& sett
   if (known == nullptr) {
     describeRest(fitted, training, job.part(fitShare, described));
   } else {
-    fitted.trainingFeatures.resize(training.size());
-    for (int index = 0; index < training.size(); ++index)
-      fitted.trainingFeatures[index] = known->bySample.at(training.identity(index));
+    fitted.trainingFeatures =
+        mapped(indicesBelow(training.size()), [&](int index) { return known->bySample.at(training.identity(index)); });
   }
   const std::optional<ClassifierSettings> own = fitted.descriptor->classifier();
-  Classifier::Problem problem{.blocks = fitted.descriptor->blocks(),
-                              .features = std::move(fitted.trainingFeatures),
-                              .labels = training.labels(),
-                              .augmentedSamples = std::move(fitted.augmentedSamples),
-                              .classCount = training.classCount(),
-                              .validationFolds = [&](int folds) { return training.validationFolds(folds); },
-                              .validationLevel = validationLevel,
-                              .compact = own.has_value()};
-  return {training.white(), fitted.descriptor,
-          Classifier(std::move(problem), own.value_or(settings), job.part(described, 1))};
+  const Job rest = job.part(described, 1);
+  Pipeline pipeline{training.white(), fitted.descriptor,
+                    std::make_shared<Projection>(fitted.descriptor->blocks(), own.value_or(settings),
+                                                 fitted.trainingFeatures, rest.part(0, 0.3))};
+  ClassifierProblem problem{.features = std::move(fitted.trainingFeatures),
+                            .labels = training.labels(),
+                            .augmentedSamples = std::move(fitted.augmentedSamples),
+                            .classCount = training.classCount(),
+                            .validationFolds = [&](int folds) { return training.validationFolds(folds); },
+                            .validationLevel = validationLevel,
+                            .compact = own.has_value()};
+  pipeline.adopt(trainClassifier(std::move(problem), *pipeline.projection, own.value_or(settings), rest.part(0.3, 1)));
+  return pipeline;
 }
 
 }  // namespace
@@ -75,23 +104,22 @@ Pipeline trainPipeline(const ResolvedMethod& method, const ClassifierSettings& s
   Pipeline pipeline =
       trainOnAll(method, settings, training.subset(plan.landmarks), job.part(0, pilotShare), known, validationLevel);
   const auto project = [&](int sample) {
-    return known != nullptr ? pipeline.classifier.project(known->bySample.at(training.identity(sample)))
+    return known != nullptr ? pipeline.project(known->bySample.at(training.identity(sample)))
                             : pipeline.project(training.media(sample, job), job);
   };
-  pipeline.classifier = learnFromOthers(LandmarkRidge(pipeline.classifier, training.classSizes()), plan, labels,
-                                        project, job.part(pilotShare, 1));
+  pipeline.adopt(learnFromOthers(LandmarkRidge(pipeline.classifier, training.classSizes()), plan, labels, project,
+                                 job.part(pilotShare, 1)));
   pipeline.landmarks = plan.landmarks;
   return pipeline;
 }
 
-Classifier learnFromOthers(const LandmarkRidge& ridge, const LandmarkPlan& plan, const std::vector<int>& labels,
-                           const std::function<FeatureVector(int sample)>& project, const Job& job) {
+ValidatedClassifier learnFromOthers(const LandmarkRidge& ridge, const LandmarkPlan& plan,
+                                    const std::vector<int>& labels,
+                                    const std::function<FeatureVector(int sample)>& project, const Job& job) {
   const auto sum = [&](const std::vector<int>& samples, const cv::Mat& sums, const Job& part) {
     const auto add = [&](std::span<const std::size_t> places, std::span<const FeatureVector> features,
                          const Job& batch) {
-      std::vector<int> own(places.size());
-      std::ranges::transform(places, own.begin(), [&](std::size_t place) { return labels[samples[place]]; });
-      ridge.add(features, own, sums, batch);
+      ridge.add(features, mapped(places, [&](std::size_t place) { return labels[samples[place]]; }), sums, batch);
     };
     inBatches(
         samples.size(), [&](std::size_t place) { return project(samples[place]); }, add, part);
@@ -110,21 +138,19 @@ Classifier learnFromOthers(const LandmarkRidge& ridge, const LandmarkPlan& plan,
 void inBatches(std::size_t count, const std::function<std::optional<FeatureVector>(std::size_t)>& describe,
                const BatchSink& sink, const Job& job) {
   constexpr std::size_t kHeldAtOnce = 672;
-  for (std::size_t first = 0; first < count; first += kHeldAtOnce) {
-    std::vector<std::optional<FeatureVector>> made(std::min(kHeldAtOnce, count - first));
-    const Job batch = job.part(double(first) / double(count), double(first + made.size()) / double(count));
-    parallelFor(made.size(), batch.part(0, 0.8), [&](std::size_t place) { made[place] = describe(first + place); });
+  forEachBatch(count, kHeldAtOnce, job, [&](std::size_t first, std::size_t size, const Job& batch) {
+    std::vector<std::optional<FeatureVector>> made(size);
+    parallelFor(size, batch.part(0, 0.8), [&](std::size_t place) { made[place] = describe(first + place); });
     std::vector<std::size_t> indices;
     std::vector<FeatureVector> features;
-    for (std::size_t index = first; std::optional<FeatureVector> & one : made) {
-      if (one) {
-        indices.push_back(index);
+    for (std::size_t place = 0; place < size; ++place) {
+      if (std::optional<FeatureVector>& one = made[place]) {
+        indices.push_back(first + place);
         features.push_back(std::move(*one));
       }
-      ++index;
     }
     sink(indices, features, batch.part(0.8, 1));
-  }
+  });
 }
 
 BatchSink deciding(const Classifier& classifier, std::function<void(std::size_t, Decision)> take) {
@@ -152,9 +178,7 @@ std::vector<ResolvedMethod> resolveAll(const Experiment& experiment, MediaKind k
       throw Error(fmt::format("No method has a parameter \"{}\".", name));
   }
   validate(experiment.classifier);
-  std::vector<ResolvedMethod> methods;
-  for (const MethodSpec& spec : experiment.methods) methods.push_back(resolve(spec, experiment.shared, kind));
-  return methods;
+  return mapped(experiment.methods, [&](const MethodSpec& spec) { return resolve(spec, experiment.shared, kind); });
 }
 
 void requireTwoClasses(const Corpus& corpus, const std::vector<int>& samples) {

@@ -10,13 +10,23 @@ namespace lbpw {
 struct Pipeline {
   WhiteLevel white;
   DescriptorPtr descriptor;
+  std::shared_ptr<const Projection> projection;
   Classifier classifier;
+  Validation validation;
   /// Fresh from training, the training samples that the classifier keeps, if it keeps only landmarks.
   std::vector<int> landmarks;
 
-  FeatureVector project(const Media& media, const Job& job) const {
-    return classifier.project(descriptor->describe(media, job));
-  }
+  /// The vector that the classifier sees, and its length.
+  FeatureVector project(const FeatureVector& features) const;
+  FeatureVector project(const Media& media, const Job& job) const { return project(descriptor->describe(media, job)); }
+  std::size_t dimension() const;
+
+  /// The earlier validation stands unless `trained` has answers.
+  void adopt(ValidatedClassifier trained);
+
+  /// All that follows the descriptor. `restore` needs that, and the samples that the classifier keeps.
+  nlohmann::json save() const;
+  void restore(const nlohmann::json& saved, const ClassifierSettings& settings, const Dataset& kept);
 };
 
 /// The features of a descriptor that learns nothing, computed once for all trials.
@@ -48,8 +58,9 @@ class LandmarkRidge;
 struct LandmarkPlan;
 
 /// Sums the samples that `plan` makes no landmarks, whose projected features `project` gives, and finishes `ridge`.
-Classifier learnFromOthers(const LandmarkRidge& ridge, const LandmarkPlan& plan, const std::vector<int>& labels,
-                           const std::function<FeatureVector(int sample)>& project, const Job& job);
+ValidatedClassifier learnFromOthers(const LandmarkRidge& ridge, const LandmarkPlan& plan,
+                                    const std::vector<int>& labels,
+                                    const std::function<FeatureVector(int sample)>& project, const Job& job);
 
 /// A sink that classifies projected features, and hands each decision to `take`, in order.
 BatchSink deciding(const Classifier& classifier, std::function<void(std::size_t index, Decision)> take);

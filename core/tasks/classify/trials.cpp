@@ -60,7 +60,7 @@ std::vector<TrialResult> TrialRunner::run(const Split& split, std::size_t trial,
     const Stopwatch testWatch;
     const auto project = [&](std::size_t index) {
       const int sample = split.test[index];
-      if (other == nullptr && !learns) return pipeline.classifier.project(known_.bySample.at(sample));
+      if (other == nullptr && !learns) return pipeline.project(known_.bySample.at(sample));
       const Media media = (other != nullptr ? *other : corpus_).media(sample, pipeline.white, job);
       const Shape& least = method_.needs.leastShape;
       if (media.shape().width < least.width || media.shape().height < least.height) {

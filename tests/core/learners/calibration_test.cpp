@@ -8,15 +8,15 @@
 #include "core/base/random.hpp"
 #include "core/learners/classifier.hpp"
 #include "core/learners/hold_out.hpp"
+#include "tests/core/learners/learned.hpp"
 
 namespace lbpw {
 namespace {
 
 /// Overlapping clouds in six positive dimensions, each class `apart` along its own. `classOf` is taken in turn.
-Classifier::Problem clouds(int count, const std::vector<int>& classOf, double apart, std::uint64_t seed) {
+Problem clouds(int count, const std::vector<int>& classOf, double apart, std::uint64_t seed) {
   Random random(seed);
-  Classifier::Problem problem{
-      .blocks = {{6, 1, FeatureBlock::Kind::Plain}}, .classCount = 3, .validationLevel = ValidationLevel::Model};
+  Problem problem{{.classCount = 3, .validationLevel = ValidationLevel::Model}, {{6, 1, FeatureBlock::Kind::Plain}}};
   for (int index = 0; index < count; ++index) {
     const int label = problem.labels.emplace_back(classOf[index % classOf.size()]);
     std::vector<float>& values = problem.features.emplace_back().values;
@@ -30,9 +30,9 @@ Classifier::Problem clouds(int count, const std::vector<int>& classOf, double ap
   return problem;
 }
 
-Validation answersOn(const Classifier& classifier, const Classifier::Problem& unseen) {
+Validation answersOn(const Learned& classifier, const Problem& unseen) {
   Validation found;
-  for (int sample = 0; const Decision& decision : classifier.decide(unseen.features, {})) {
+  for (int sample = 0; const Decision& decision : classifier.decide(unseen.features)) {
     const int predicted = decision.label;
     EXPECT_EQ(std::ranges::max_element(decision.scores) - decision.scores.begin(), predicted);
     EXPECT_NEAR(std::accumulate(decision.scores.begin(), decision.scores.end(), 0.0), 1, 1e-9);
@@ -44,14 +44,14 @@ Validation answersOn(const Classifier& classifier, const Classifier::Problem& un
 
 TEST(Calibration, MakesEveryClassifiersConfidenceItsAccuracyOnNewSamples) {
   for (const ClassifierInfo& info : allClassifiers()) {
-    const Classifier classifier(clouds(600, {0, 1, 2}, 2, 1), {info.kind, 5}, {});
+    const Learned classifier(clouds(600, {0, 1, 2}, 2, 1), {info.kind, 5});
     EXPECT_LT(answersOn(classifier, clouds(2400, {0, 1, 2}, 2, 2)).calibrationError(), 0.05) << info.name;
   }
 }
 
 TEST(Calibration, IsUnsureWhereLabelsCarryNothing) {
   for (const ClassifierInfo& info : allClassifiers()) {
-    const Classifier classifier(clouds(210, {0, 1, 2}, 0, 1), {info.kind}, {});
+    const Learned classifier(clouds(210, {0, 1, 2}, 0, 1), {info.kind});
     const Validation found = answersOn(classifier, clouds(300, {0, 1, 2}, 0, 2));
     EXPECT_LT(std::ranges::count_if(found.answers, [](const auto& one) { return one.confidence > 0.6; }), 15)
         << info.name;
@@ -76,9 +76,9 @@ TEST(Calibration, KeepsInOrderTheRivalsThatShareTheWinnersProbability) {
 TEST(Familiarity, FlagsFewKnownSamplesAndAnUnseenClass) {
   for (const ClassifierKind kind :
        {ClassifierKind::NearestNeighbour, ClassifierKind::RbfSvm, ClassifierKind::KernelRidge}) {
-    const Classifier classifier(clouds(400, {0, 1}, 7, 1), {kind}, {});
-    const auto flagged = [&](const Classifier::Problem& unseen) {
-      return std::ranges::count(classifier.decide(unseen.features, {}), std::optional(false), &Decision::familiar);
+    const Learned classifier(clouds(400, {0, 1}, 7, 1), {kind});
+    const auto flagged = [&](const Problem& unseen) {
+      return std::ranges::count(classifier.decide(unseen.features), std::optional(false), &Decision::familiar);
     };
     EXPECT_THAT(flagged(clouds(1000, {0, 1}, 7, 2)), ::testing::AllOf(::testing::Gt(10), ::testing::Lt(70)));
     EXPECT_GT(flagged(clouds(100, {2}, 7, 3)), 95);
@@ -101,8 +101,8 @@ TEST(ReviewRule, AcceptsAsManyAsStayWithinTheToleratedErrorEvenIfTheNextIsWrong)
 }
 
 TEST(ReviewRule, HoldsOnNewSamples) {
-  const Classifier classifier(clouds(600, {0, 1, 2}, 2, 1), {}, {});
-  const ReviewRule rule = classifier.validation().reviewRule(0.05);
+  const Learned classifier(clouds(600, {0, 1, 2}, 2, 1), {});
+  const ReviewRule rule = classifier.validation.reviewRule(0.05);
   Validation accepted = answersOn(classifier, clouds(2400, {0, 1, 2}, 2, 2));
   std::erase_if(accepted.answers, [&](const HeldOutAnswer& one) { return one.confidence < rule.leastConfidence; });
   EXPECT_GT(accepted.answers.size(), 600);
@@ -111,9 +111,9 @@ TEST(ReviewRule, HoldsOnNewSamples) {
 
 TEST(Svm, SearchDoesNotGiveUpARareClassForPlainAccuracy) {
   const std::vector rare{0, 0, 0, 0, 0, 0, 0, 0, 0, 1};
-  const Classifier classifier(clouds(400, rare, 1.2, 1), {.search = true}, {});
-  const Classifier unsearched(clouds(400, rare, 1.2, 1), {}, {});
-  const Classifier::Problem unseen = clouds(600, {0, 1}, 1.2, 2);
+  const Learned classifier(clouds(400, rare, 1.2, 1), {.search = true});
+  const Learned unsearched(clouds(400, rare, 1.2, 1), {});
+  const Problem unseen = clouds(600, {0, 1}, 1.2, 2);
   EXPECT_GT(answersOn(classifier, unseen).accuracy().value_or(0),
             answersOn(unsearched, unseen).accuracy().value_or(1) + 0.03);
 }

@@ -12,6 +12,7 @@
 #include "core/learners/projection.hpp"
 #include "core/learners/ridge.hpp"
 #include "core/learners/rule.hpp"
+#include "tests/core/learners/learned.hpp"
 #include "tests/support/every_target.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -30,9 +31,9 @@ FeatureVector randomHistogram(int label, std::uint32_t stride, Random& random) {
   return features;
 }
 
-Classifier::Problem threeClasses(int count, std::uint32_t stride, std::uint64_t seed) {
+Problem threeClasses(int count, std::uint32_t stride, std::uint64_t seed) {
   Random random(seed);
-  Classifier::Problem problem{.blocks = {{60 * stride}}, .classCount = 3};
+  Problem problem{{.classCount = 3}, {{60 * stride}}};
   for (int index = 0; index < count; ++index) {
     problem.labels.push_back(index % 3);
     problem.features.push_back(randomHistogram(index % 3, stride, random));
@@ -73,11 +74,6 @@ TEST(Distances, EqualThePlainReferenceDenseOrSparseOnEveryTarget) {
   }
 }
 
-std::vector<Decision> decisionsOn(const Classifier& classifier, std::vector<FeatureVector> features) {
-  for (FeatureVector& one : features) one = classifier.project(one);
-  return classifier.decide(features, {});
-}
-
 TEST(Classifier, OfEveryKindSeparatesClassesAndDecidesTheSameOnceRestored) {
   for (const ClassifierInfo& info : allClassifiers()) {
     for (const std::uint32_t stride : {1U, 1000U}) {
@@ -85,12 +81,15 @@ TEST(Classifier, OfEveryKindSeparatesClassesAndDecidesTheSameOnceRestored) {
         SCOPED_TRACE(info.name + " " + std::to_string(stride));
         const ClassifierSettings settings{info.kind, elaborate ? 5 : 3, elaborate ? std::optional(8) : std::nullopt,
                                           32,        std::nullopt,      elaborate};
-        const Classifier::Problem problem = threeClasses(90, stride, 1);
-        const Classifier::Problem unseen = threeClasses(60, stride, 2);
-        const Classifier classifier(problem, settings, {});
-        const std::vector<Decision> decisions = decisionsOn(classifier, unseen.features);
-        const std::vector<Decision> again = decisionsOn(
-            Classifier::restore(classifier.save(), problem.blocks, settings, problem.labels, 3), unseen.features);
+        const Problem problem = threeClasses(90, stride, 1);
+        const Problem unseen = threeClasses(60, stride, 2);
+        const Learned classifier(problem, settings);
+        const std::vector<Decision> decisions = classifier.decide(unseen.features);
+        Learned restored = classifier;
+        restored.projection = Projection::restore(problem.blocks, settings, classifier.projection.save());
+        restored.classifier = Classifier::restore(classifier.classifier.save(), restored.projection.dimension(),
+                                                  settings, problem.labels, 3);
+        const std::vector<Decision> again = restored.decide(unseen.features);
         int right = 0;
         for (std::size_t k = 0; k < decisions.size(); ++k) {
           right += decisions[k].label == unseen.labels[k] ? 1 : 0;
@@ -104,9 +103,9 @@ TEST(Classifier, OfEveryKindSeparatesClassesAndDecidesTheSameOnceRestored) {
 
 TEST(Classifier, NeverPredictsAClassThatItWasNotTrainedOn) {
   for (const ClassifierInfo& info : allClassifiers()) {
-    Classifier::Problem problem = threeClasses(30, 1, 1);
+    Problem problem = threeClasses(30, 1, 1);
     problem.classCount = 4;
-    for (const Decision& decision : decisionsOn(Classifier(problem, {info.kind}, {}), threeClasses(9, 1, 2).features)) {
+    for (const Decision& decision : Learned(problem, {info.kind}).decide(threeClasses(9, 1, 2).features)) {
       EXPECT_NE(decision.label, 3);
       EXPECT_EQ(rankAmong({decision.scores.begin(), decision.scores.end()}, decision.label, 3, 4), 4);
       EXPECT_EQ(decision.scores[3], 0);
@@ -115,18 +114,18 @@ TEST(Classifier, NeverPredictsAClassThatItWasNotTrainedOn) {
 }
 
 TEST(Classifier, RefusesASingleClass) {
-  EXPECT_THAT([] { Classifier(threeClasses(1, 1, 1), {}, {}); }, testing::refusesWith("two classes"));
+  EXPECT_THAT([] { Learned(threeClasses(1, 1, 1), {}); }, testing::refusesWith("two classes"));
 }
 
 TEST(Svm, PredictsAsLibsvmDoesOnItsOwn) {
-  const Classifier::Problem problem = threeClasses(120, 1, 3);
+  const Problem problem = threeClasses(120, 1, 3);
   const std::vector<FeatureVector> unseen = threeClasses(90, 1, 4).features;
   const auto nodesOf = [](const FeatureVector& features) {
     std::vector<svm_node> nodes(61, {-1, 0});
     for (int k = 0; k < 60; ++k) nodes[k] = {k + 1, features.values[k]};
     return nodes;
   };
-  const LabelledReferences training{{problem.features, 60, Metric::SquaredEuclidean}, problem.labels, 3};
+  const TrainingRows training{{problem.features, 60, Metric::SquaredEuclidean}, problem.labels, 3};
   const RulePtr rule = trainSvmRule(training, {.cost = 4, .gamma = 9}, {}, {}, {}).rule;
 
   std::vector<std::vector<svm_node>> nodes(120);
@@ -147,13 +146,12 @@ TEST(Svm, PredictsAsLibsvmDoesOnItsOwn) {
 
 TEST(Svm, FindsARareClassThatOverlapsACommonOne) {
   Random random(1);
-  Classifier::Problem problem{.blocks = {{1, 1, FeatureBlock::Kind::Plain}}, .classCount = 2};
+  Problem problem{{.classCount = 2}, {{1, 1, FeatureBlock::Kind::Plain}}};
   for (int index = 0; index < 510; ++index) {
     problem.labels.push_back(index < 10 ? 1 : 0);
     problem.features.push_back({{float(random.normal() + 1.5 * problem.labels.back())}});
   }
-  const std::vector<Decision> decisions =
-      decisionsOn(Classifier(problem, {ClassifierKind::LinearSvm}, {}), {{{-0.5F}}, {{1.8F}}});
+  const std::vector<Decision> decisions = Learned(problem, {ClassifierKind::LinearSvm}).decide({{{-0.5F}}, {{1.8F}}});
   EXPECT_EQ(decisions[0].label, 0);
   EXPECT_EQ(decisions[1].label, 1);
 }
@@ -161,7 +159,7 @@ TEST(Svm, FindsARareClassThatOverlapsACommonOne) {
 TEST(Classifier, FindsARareClassInNoisyFeatures) {
   const auto drawn = [](int rare, int common, std::uint64_t seed) {
     Random random(seed);
-    Classifier::Problem problem{.blocks = {{100, 1, FeatureBlock::Kind::Plain}}, .classCount = 2};
+    Problem problem{{.classCount = 2}, {{100, 1, FeatureBlock::Kind::Plain}}};
     for (int index = 0; index < rare + common; ++index) {
       problem.labels.push_back(index < rare ? 1 : 0);
       std::vector<float>& values = problem.features.emplace_back().values;
@@ -170,8 +168,7 @@ TEST(Classifier, FindsARareClassInNoisyFeatures) {
     return problem;
   };
   for (const ClassifierKind kind : {ClassifierKind::RbfSvm, ClassifierKind::KernelRidge}) {
-    const std::vector<Decision> decisions =
-        decisionsOn(Classifier(drawn(10, 500, 1), {kind}, {}), drawn(50, 50, 2).features);
+    const std::vector<Decision> decisions = Learned(drawn(10, 500, 1), {kind}).decide(drawn(50, 50, 2).features);
     int right = 0;
     for (int index = 0; index < 100; ++index) right += decisions[index].label == (index < 50 ? 1 : 0) ? 1 : 0;
     EXPECT_GT(right, 80);
@@ -179,8 +176,8 @@ TEST(Classifier, FindsARareClassInNoisyFeatures) {
 }
 
 TEST(Svm, RatesTheSameWhenLibsvmComputesTheKernel) {
-  const Classifier::Problem problem = threeClasses(60, 1, 5);
-  const LabelledReferences training{{problem.features, 60, Metric::SquaredEuclidean}, problem.labels, 3};
+  const Problem problem = threeClasses(60, 1, 5);
+  const TrainingRows training{{problem.features, 60, Metric::SquaredEuclidean}, problem.labels, 3};
   const RowVector distances = training.references.distances(threeClasses(1, 1, 6).features, 60, {});
   for (const ClassifierKind kind : {ClassifierKind::RbfSvm, ClassifierKind::LinearSvm}) {
     EXPECT_THAT(trainSvmRule(training, {kind}, {}, {}, {}, 10).rule->rate(distances).logits,
@@ -191,7 +188,7 @@ TEST(Svm, RatesTheSameWhenLibsvmComputesTheKernel) {
 
 TEST(Ridge, HeldOutOutputsEqualRefittingWithoutEachFold) {
   constexpr int kCount = 450;  // More than one tile of the factorisation.
-  const Classifier::Problem problem = threeClasses(kCount, 1, 7);
+  const Problem problem = threeClasses(kCount, 1, 7);
   const Matrix kernel =
       (References(problem.features, 60, Metric::SquaredEuclidean).mutualDistances({}) * -9).array().exp();
   // Few held-out rows are solved for, and many come from the whole inverse.
@@ -211,10 +208,10 @@ TEST(Ridge, HeldOutOutputsEqualRefittingWithoutEachFold) {
 }
 
 TEST(Ridge, CopesWithIdenticalSamplesAndNextToNoRidge) {
-  Classifier::Problem problem = threeClasses(90, 1, 8);
+  Problem problem = threeClasses(90, 1, 8);
   for (int index = 3; index < 90; ++index) problem.features[index] = problem.features[index % 3];
   const std::vector<Decision> decisions =
-      decisionsOn(Classifier(problem, {.kind = ClassifierKind::KernelRidge, .cost = 1e12}, {}), problem.features);
+      Learned(problem, {.kind = ClassifierKind::KernelRidge, .cost = 1e12}).decide(problem.features);
   for (int label = 0; label < 3; ++label) EXPECT_EQ(decisions[label].label, label);
 }
 

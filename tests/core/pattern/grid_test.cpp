@@ -5,8 +5,6 @@
 
 #include "core/pattern/code_map.hpp"
 #include "core/pattern/histogram.hpp"
-#include "core/pattern/pair_counts.hpp"
-#include "core/pattern/patch_statistics.hpp"
 #include "tests/support/every_target.hpp"
 #include "tests/support/method_runs.hpp"
 #include "tests/support/plain_patterns.hpp"

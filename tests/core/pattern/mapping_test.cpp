@@ -76,22 +76,27 @@ TEST(Mapping, KernelsEqualTheDefinitionsOnEveryTarget) {
   }
 }
 
+std::uint32_t binOf(const CodeMapping& mapping, std::uint32_t code) {
+  mapping.apply({&code, 1});
+  return code;
+}
+
 TEST(Mapping, U2OrdersArcsByLengthThenPosition) {
   for (const int points : {8, 24, 32}) {
     const CodeMapping u2(Mapping::U2, points);
-    EXPECT_EQ(u2.binOf(0), 0);
-    EXPECT_EQ(u2.binOf(0b1), 1);
-    EXPECT_EQ(u2.binOf(0b10), points);
-    EXPECT_EQ(u2.binOf(0b1 | 1U << (points - 1)), points + 2);
-    EXPECT_EQ(u2.binOf(allOnes(points)), u2.bins() - 2);
-    EXPECT_EQ(u2.binOf(0b101), u2.bins() - 1);
+    EXPECT_EQ(binOf(u2, 0), 0);
+    EXPECT_EQ(binOf(u2, 0b1), 1);
+    EXPECT_EQ(binOf(u2, 0b10), points);
+    EXPECT_EQ(binOf(u2, 0b1 | 1U << (points - 1)), points + 2);
+    EXPECT_EQ(binOf(u2, allOnes(points)), u2.bins() - 2);
+    EXPECT_EQ(binOf(u2, 0b101), u2.bins() - 1);
   }
 }
 
 TEST(Mapping, RiWithoutATableRanksTheLeastRotation) {
   const CodeMapping ri(Mapping::Ri, 20);
-  EXPECT_EQ(ri.binOf(0b101U << 9), 3);
-  EXPECT_EQ(ri.binOf(allOnes(20)), ri.bins() - 1);
+  EXPECT_EQ(binOf(ri, 0b101U << 9), 3);
+  EXPECT_EQ(binOf(ri, allOnes(20)), ri.bins() - 1);
 }
 
 TEST(Mapping, AnEllipsesSymmetriesLeave84CodesOfEightPoints) {

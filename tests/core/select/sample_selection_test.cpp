@@ -3,10 +3,10 @@
 #include <gmock/gmock.h>
 
 #include <Eigen/Dense>
-#include <nlohmann/json.hpp>
 
 #include "core/base/error.hpp"
 #include "core/pattern/histogram.hpp"
+#include "core/select/entropy.hpp"
 #include "core/select/learn_structures.hpp"
 #include "core/select/pair_statistics.hpp"
 #include "core/select/sample_information.hpp"
@@ -119,28 +119,10 @@ TEST(PixelPool, DrawsChosenPixelsAsItDrawsAll) {
             PixelPool(training, {}, {}).draw(1, 0).words);
 }
 
-TEST(PairStatistics, OfShardsMergeAndRestoreToThoseOfTheWhole) {
-  const TrainingSet training = testing::allOf(testing::streakedCorpus({20, 20}, 3, 1));
-  const PatternSpace space{.layout = {.columns = 2}};
-  PairStatistics whole(space, 3);
-  std::vector shards(2, whole);
-  for (int sample = 0; sample < training.size(); ++sample) {
-    whole.add(training.label(sample), countPairs(training.media(sample), space));
-    shards[sample % 2].add(training.label(sample), countPairs(training.media(sample), space));
-  }
-  EXPECT_FALSE(shards[0] == whole);
-  shards[0].merge(PairStatistics::restore(shards[1].save(), space));
-  EXPECT_TRUE(shards[0] == whole);
-  EXPECT_THROW(whole.merge(PairStatistics({}, 3)), Error);
-}
-
-TEST(PairStatistics, RefuseMoreSamplesThanTheyCanHold) {
-  PairStatistics statistics({}, 1);
-  statistics.add(0, countPairs(Media(Picture{{cv::Mat(5, 5, CV_8UC1, cv::Scalar(1))}}), {}));
-  const auto twice = [&] { statistics.merge(PairStatistics(statistics)); };
-  for (int doubling = 0; doubling < 26; ++doubling) twice();
-  EXPECT_NEAR(statistics.table(0).redundancy(0, 1), 0, 1e-9);
-  EXPECT_THROW(twice(), Error);
+TEST(SampleMass, IsRefusedBeforeItOverflows) {
+  const auto most = std::uint64_t(0x1p63 / kSampleMass) - 1;
+  EXPECT_NO_THROW(requireMassFits(most));
+  EXPECT_THROW(requireMassFits(most + 1), Error);
 }
 
 }  // namespace

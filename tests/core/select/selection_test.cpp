@@ -176,7 +176,7 @@ TEST(JointSelector, GainsSumToTheCorrectedTrueInformationAndNoSwapHelps) {
   };
   Structure best;
   testing::onEveryTarget([&] {
-    const Selection selection = selectJointly(PixelPool(training, space, {}), 0, 4, {});
+    const Selection selection = searchJointly(PixelPool(training, space, {}), 0, 4, {}).selection;
     best = structureOf(selection);
     EXPECT_NEAR(approximateInformation(selection), corrected(best), 1e-6);
   });
@@ -193,7 +193,7 @@ TEST(JointSelector, ClaimsAlmostNoInformationInNoiseWithManyBitsAndFewPixels) {
   std::vector<cv::Mat> images(4);
   for (int index = 0; index < 4; ++index) images[index] = testing::tiedNoise({30, 30}, 200, 1, index);
   const TrainingSet training = testing::trainingOn(images);
-  const Selection selection = selectJointly(PixelPool(training, {}, {}), 0, 20, {});
+  const Selection selection = searchJointly(PixelPool(training, {}, {}), 0, 20, {}).selection;
   EXPECT_GT(trueInformation(training, {}, {{structureOf(selection)}}, {})[0].bits, 0.5);
   EXPECT_LT(approximateInformation(selection), 0.15);
 }

@@ -1,0 +1,59 @@
+#include "core/learners/training_rows.hpp"
+
+#include <algorithm>
+
+#include "core/base/json_arrays.hpp"
+#include "core/base/lists.hpp"
+
+namespace lbpw {
+
+std::vector<int> TrainingRows::sampleOfRows() const {
+  std::vector<int> sampleOf = indicesBelow(samples);
+  sampleOf.insert(sampleOf.end(), augmentedSamples.begin(), augmentedSamples.end());
+  return sampleOf;
+}
+
+std::vector<int> TrainingRows::classSizes() const {
+  return sizesOfClasses({labels.begin(), labels.begin() + samples}, classCount);
+}
+
+TrainingRows TrainingRows::with(NewSamples added) const {
+  std::vector<FeatureVector> rows = references.features(indicesBelow(references.size()));
+  rows.insert(rows.begin() + samples, std::make_move_iterator(added.projected.begin()),
+              std::make_move_iterator(added.projected.end()));
+  TrainingRows grown{References(std::move(rows), references.dimension(), references.metric()),
+                     labels,
+                     added.classCount,
+                     samples + int(added.labels.size()),
+                     augmentedSamples,
+                     folds};
+  if (references.isRounded()) grown.references.roundCoarsely();
+  grown.labels.insert(grown.labels.begin() + samples, added.labels.begin(), added.labels.end());
+  grown.folds.insert(grown.folds.end(), added.folds.begin(), added.folds.end());
+  return grown;
+}
+
+nlohmann::json TrainingRows::save() const {
+  return {{"references", references.save()},
+          {"copy_labels", packArray(std::span(labels).subspan(samples))},
+          {"copied_samples", packArray(augmentedSamples)},
+          {"folds", packArray(folds)}};
+}
+
+TrainingRows TrainingRows::restore(const nlohmann::json& saved, std::size_t dimension, Metric metric,
+                                   std::vector<int> sampleLabels, int classCount) {
+  TrainingRows rows{References::restore(saved.at("references"), dimension, metric), std::move(sampleLabels),
+                    classCount};
+  std::ranges::copy(unpackArray<int>(saved.at("copy_labels")), std::back_inserter(rows.labels));
+  requireConsistent(!rows.labels.empty() && int(rows.labels.size()) == rows.references.size() &&
+                    areIndices(rows.labels, classCount));
+  if (saved.contains("folds")) rows.folds = unpackArray<int>(saved.at("folds"));
+  if (rows.folds.empty()) return rows;
+  rows.augmentedSamples = unpackArray<int>(saved.at("copied_samples"));
+  requireConsistent(int(rows.folds.size()) == rows.samples && areIndices(rows.folds, kKeptFolds) &&
+                    rows.sampleOfRows().size() == rows.labels.size() &&
+                    areIndices(rows.augmentedSamples, rows.samples));
+  return rows;
+}
+
+}  // namespace lbpw
