@@ -64,8 +64,14 @@ LabelAudit auditLabels(const Experiment& experiment, const Corpus& corpus, const
     audit.dataset.warnings.push_back(fmt::format(
         "{} cannot be checked, as no other group or picture has the same label.", countOf(unchecked, "sample")));
   }
-  const auto features = [&](std::size_t place) { return classifier.rows->references.features(answers[place].sample); };
+  const std::vector<int>& landmarks = pipeline.landmarks;
+  const auto features = [&](std::size_t place) {
+    const int sample = answers[place].sample;
+    return landmarks.empty() ? classifier.rows->references.features(sample)
+                             : pipeline.project(plan.training.media(sample, job), job);
+  };
   const auto noteNearest = [&](std::size_t place, Decision decision) {
+    for (auto& [near, distance] : decision.nearest) near = landmarks.empty() ? near : landmarks[near];
     std::erase_if(decision.nearest, [&](const auto& near) { return near.first == answers[place].sample; });
     audit.suspects[place].nearest = nearSamplesOf(decision, audit.dataset);
   };

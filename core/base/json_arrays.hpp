@@ -1,6 +1,10 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <cmath>
 #include <cstring>
+#include <limits>
 #include <nlohmann/json.hpp>
 #include <span>
 #include <vector>
@@ -16,11 +20,24 @@ nlohmann::json packArray(const Array& values) {
   return nlohmann::json::binary({bytes, bytes + std::span(values).size_bytes()});
 }
 
+/// A number must also fit a float, which is what many become.
+inline void requireFinite(const auto& numbers) {
+  const auto fits = [](auto number) { return std::abs(number) <= std::numeric_limits<float>::max(); };
+  if (!std::all_of(numbers.begin(), numbers.end(), fits)) throw Error("it holds a number that is not finite.");
+}
+
+/// The same for all of a document but its packed arrays, which are checked as they are unpacked.
+inline void requireFiniteNumbers(const nlohmann::json& value) {
+  if (value.is_number_float()) requireFinite(std::array{value.get<double>()});
+  if (value.is_structured()) std::for_each(value.begin(), value.end(), requireFiniteNumbers);
+}
+
 template <class T>
 std::vector<T> unpackArray(const nlohmann::json& packed) {
   const auto& bytes = packed.get_binary();
   std::vector<T> values(bytes.size() / sizeof(T));
   if (!values.empty()) std::memcpy(values.data(), bytes.data(), values.size() * sizeof(T));
+  if constexpr (std::is_floating_point_v<T>) requireFinite(values);
   return values;
 }
 

@@ -9,37 +9,38 @@
 namespace lbpw {
 namespace {
 
-Eigen::Vector3d calibrationTerms(const ClassRatings& ratings, const std::vector<int>& classSizes, std::size_t label) {
+Eigen::Vector4d calibrationTerms(const ClassRatings& ratings, const std::vector<double>& masses, std::size_t label) {
   return {ratings.logits[label], ratings.votes.empty() ? 0.0 : ratings.votes[label],
-          std::log(std::max(1, classSizes[label]))};
+          masses[label] > 0 ? std::log(masses[label]) : 0.0, ratings.odds.empty() ? 0.0 : ratings.odds[label]};
 }
 
 /// One held-out sample, with a row for each class that it can be given.
 struct CalibrationCase {
-  Eigen::MatrixX3d terms;
+  Eigen::MatrixX4d terms;
   Eigen::VectorXd target;
+  double weight = 1;
 };
 
 struct PenalisedLoss {
   double value = 0;
-  Eigen::Vector3d gradient;
-  Eigen::Matrix3d curvature;
+  Eigen::Vector4d gradient;
+  Eigen::Matrix4d curvature;
 };
 
 /// The cross-entropy, with a pull towards the rule's own logits that matters only among a handful of samples.
-PenalisedLoss calibrationLoss(const std::vector<CalibrationCase>& cases, const Eigen::Vector3d& coefficients) {
-  const Eigen::Vector3d offset = coefficients - Eigen::Vector3d::UnitX();
-  const Eigen::Matrix3d pull = Eigen::Vector3d(0.25, 2, 2).asDiagonal();
+PenalisedLoss calibrationLoss(const std::vector<CalibrationCase>& cases, const Eigen::Vector4d& coefficients) {
+  const Eigen::Vector4d offset = coefficients - Eigen::Vector4d::UnitX();
+  const Eigen::Matrix4d pull = Eigen::Vector4d(0.25, 2, 2, 2).asDiagonal();
   PenalisedLoss loss{offset.dot(pull * offset) / 2, pull * offset, pull};
-  for (const auto& [terms, target] : cases) {
+  for (const auto& [terms, target, weight] : cases) {
     Eigen::ArrayXd logs = terms.lazyProduct(coefficients);
     logs -= logs.maxCoeff();
     logs -= std::log(logs.exp().sum());
     const Eigen::VectorXd shares = logs.exp();
-    const Eigen::MatrixX3d centred = terms.rowwise() - shares.transpose().lazyProduct(terms).eval();
-    loss.value -= target.dot(logs.matrix());
-    loss.gradient -= centred.transpose().lazyProduct(target);
-    loss.curvature += centred.transpose().lazyProduct(shares.asDiagonal() * centred);
+    const Eigen::MatrixX4d centred = terms.rowwise() - shares.transpose().lazyProduct(terms).eval();
+    loss.value -= weight * target.dot(logs.matrix());
+    loss.gradient -= weight * centred.transpose().lazyProduct(target);
+    loss.curvature += weight * centred.transpose().lazyProduct(shares.asDiagonal() * centred);
   }
   return loss;
 }
@@ -63,7 +64,7 @@ std::vector<double> Calibration::probabilities(const ClassRatings& ratings, int 
   std::vector<double> shares = ratings.logits;
   for (std::size_t label = 0; label < shares.size(); ++label) {
     if (std::isfinite(shares[label]))
-      shares[label] = calibrationTerms(ratings, classSizes, label).dot(Eigen::Vector3d(coefficients.data()));
+      shares[label] = calibrationTerms(ratings, classMasses, label).dot(Eigen::Vector4d(coefficients.data()));
   }
   shares = softmax(std::move(shares));
 
@@ -80,32 +81,31 @@ std::vector<double> Calibration::probabilities(const ClassRatings& ratings, int 
   return shares;
 }
 
-Calibration fitCalibration(std::span<const ClassRatings> heldOut, std::span<const int> labels,
-                           std::vector<int> classSizes) {
+Calibration fitCalibration(std::span<const RatedSample> heldOut, std::vector<double> classMasses) {
   // As in Platt's scaling, n samples that are all right speak for (n + 1) / (n + 2), not for certainty. The rest goes
   // to the closest rival.
   const double doubt = 1.0 / double(heldOut.size() + 2);
   std::vector<CalibrationCase> cases;
-  for (std::size_t index = 0; index < heldOut.size(); ++index) {
-    const std::vector<double>& logits = heldOut[index].logits;
+  for (const RatedSample& sample : heldOut) {
+    const std::vector<double>& logits = sample.ratings.logits;
     std::vector<int> rivals =
-        indicesWhere(logits.size(), [&](int label) { return label != labels[index] && std::isfinite(logits[label]); });
-    if (rivals.empty() || !std::isfinite(logits[labels[index]])) continue;
+        indicesWhere(logits.size(), [&](int label) { return label != sample.label && std::isfinite(logits[label]); });
+    if (rivals.empty() || !std::isfinite(logits[sample.label])) continue;
     std::ranges::iter_swap(rivals.begin(), std::ranges::max_element(rivals, {}, [&](int one) { return logits[one]; }));
     const auto rows = Eigen::Index(rivals.size() + 1);
-    CalibrationCase one{Eigen::MatrixX3d(rows, 3), Eigen::VectorXd::Zero(rows)};
+    CalibrationCase one{Eigen::MatrixX4d(rows, 4), Eigen::VectorXd::Zero(rows), sample.weight};
     for (Eigen::Index row = 0; row < rows; ++row)
-      one.terms.row(row) = calibrationTerms(heldOut[index], classSizes, row == 0 ? labels[index] : rivals[row - 1]);
+      one.terms.row(row) = calibrationTerms(sample.ratings, classMasses, row == 0 ? sample.label : rivals[row - 1]);
     one.target.head<2>() << 1 - doubt, doubt;
     cases.push_back(std::move(one));
   }
 
   // Newton's method on a convex loss, halving steps that overshoot.
-  Eigen::Vector3d coefficients = Eigen::Vector3d::UnitX();
+  Eigen::Vector4d coefficients = Eigen::Vector4d::UnitX();
   PenalisedLoss loss = calibrationLoss(cases, coefficients);
   double length = 1;
   for (int round = 0; round < 60; ++round) {
-    const Eigen::Vector3d step = length * loss.curvature.ldlt().solve(loss.gradient);
+    const Eigen::Vector4d step = length * loss.curvature.ldlt().solve(loss.gradient);
     if (!(step.dot(loss.gradient) > 1e-4)) break;
     const PenalisedLoss next = calibrationLoss(cases, coefficients - step);
     if (next.value < loss.value) {
@@ -116,17 +116,7 @@ Calibration fitCalibration(std::span<const ClassRatings> heldOut, std::span<cons
       length /= 4;
     }
   }
-  return {{coefficients[0], coefficients[1], coefficients[2]}, std::move(classSizes)};
-}
-
-Validation validationOf(const Calibration& calibration, std::span<const ClassRatings> heldOut,
-                        std::span<const int> samples, std::span<const int> labels) {
-  return {mapped(indicesBelow(heldOut.size()), [&](int place) {
-    const int predicted = heldOut[place].winner();
-    const std::vector<double> scores = calibration.probabilities(heldOut[place], predicted);
-    return HeldOutAnswer{samples[place], labels[place], predicted, float(scores[predicted]),
-                         float(scores[labels[place]])};
-  })};
+  return {{coefficients[0], coefficients[1], coefficients[2], coefficients[3]}, std::move(classMasses)};
 }
 
 }  // namespace lbpw

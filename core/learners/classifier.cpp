@@ -42,18 +42,43 @@ ValidatedClassifier fitClassifier(TrainingRows training, const ClassifierSetting
       planHoldOut(ofRows(svm ? 5 : kKeptFolds), rows->labels, rows->samples, samplesToValidate(validationLevel));
   const bool forModel = validationLevel == ValidationLevel::Model;
   const Job rest = job.part(0, forModel ? 0.75 : 1);
-  const TrainedRule trained = svm ? trainSvmRule(*rows, settings, ofRows, holdOut, rest)
-                              : settings.kind == ClassifierKind::KernelRidge
-                                  ? trainRidgeRule(*rows, settings, holdOut, rest)
-                                  : trainNearestNeighbourRule(*rows, settings.neighbours, holdOut, rest);
-  const std::vector<int> labels = valuesAt(rows->labels, holdOut.samples);
-  const Calibration calibration = fitCalibration(trained.heldOut, labels, rows->classSizes());
-  return {{settings, rows, rows->classSizes(), trained.rule, calibration,
-           forModel ? std::make_shared<Familiarity>(*rows, job.part(0.75, 1)) : nullptr},
-          validationOf(calibration, trained.heldOut, holdOut.samples, labels)};
+  TrainedRule trained = svm ? trainSvmRule(*rows, settings, ofRows, holdOut, rest)
+                        : settings.kind == ClassifierKind::KernelRidge
+                            ? trainRidgeRule(*rows, settings, holdOut, rest)
+                            : trainNearestNeighbourRule(*rows, settings.neighbours, holdOut, rest);
+  const std::vector<double> weights = rows->rowWeights();
+  const auto heldOut = mapped(indicesBelow(holdOut.samples.size()), [&](int place) {
+    const int sample = holdOut.samples[place];
+    return RatedSample{sample, rows->labels[sample], weights[sample], std::move(trained.heldOut[place])};
+  });
+  Classifier classifier{settings, rows, rows->classSizes(), trained.rule};
+  if (forModel) classifier.familiarity = std::make_shared<Familiarity>(*rows, job.part(0.75, 1));
+  return calibratedOn(std::move(classifier), heldOut);
+}
+
+/// Samples that were not kept are taken to weigh as the kept ones of their class do.
+std::vector<double> classMassesOf(const Classifier& classifier) {
+  const TrainingRows& rows = *classifier.rows;
+  const std::vector<double> weights = rows.rowWeights();
+  const std::vector<int> kept = rows.classSizes();
+  std::vector<double> masses(kept.size());
+  for (int sample = 0; sample < rows.samples; ++sample) masses[rows.labels[sample]] += weights[sample];
+  for (std::size_t label = 0; label < kept.size(); ++label)
+    masses[label] = masses[label] / std::max(1, kept[label]) * classifier.classSizes[label];
+  return masses;
 }
 
 }  // namespace
+
+ValidatedClassifier calibratedOn(Classifier classifier, std::span<const RatedSample> heldOut) {
+  const Calibration& calibration = classifier.calibration.emplace(fitCalibration(heldOut, classMassesOf(classifier)));
+  Validation validation{mapped(heldOut, [&](const RatedSample& one) {
+    const int predicted = one.ratings.winner();
+    const std::vector<double> scores = calibration.probabilities(one.ratings, predicted);
+    return HeldOutAnswer{one.sample, one.label, predicted, float(scores[predicted]), float(scores[one.label])};
+  })};
+  return {std::move(classifier), std::move(validation)};
+}
 
 ValidatedClassifier trainClassifier(ClassifierProblem problem, const Projection& projection,
                                     const ClassifierSettings& settings, const Job& job) {
@@ -69,6 +94,7 @@ ValidatedClassifier trainClassifier(ClassifierProblem problem, const Projection&
                     .samples = int(problem.labels.size()),
                     .augmentedSamples = std::move(problem.augmentedSamples)};
   rows.labels = valuesAt(problem.labels, rows.sampleOfRows());
+  if (!problem.weights.empty()) rows.weights = std::move(problem.weights);
   if (problem.compact) rows.references.roundCoarsely();
   if (!problem.validationFolds)
     problem.validationFolds = [&](int /*count*/) { return std::vector<int>(problem.labels.size()); };
@@ -112,7 +138,10 @@ nlohmann::json Classifier::save() const {
 
 Classifier Classifier::restore(const nlohmann::json& saved, std::size_t dimension, const ClassifierSettings& settings,
                                std::vector<int> labels, int classCount) {
-  validate(settings);
+  // Earlier versions stored any bound on the landmarks that the samples did not reach.
+  ClassifierSettings unbounded = settings;
+  unbounded.landmarks.reset();
+  validate(unbounded);
   const auto rows = std::make_shared<const TrainingRows>(
       TrainingRows::restore(saved, dimension, metricOf(settings), std::move(labels), classCount));
   Classifier stored{settings, rows, saved.value("class_sizes", rows->classSizes())};
@@ -120,7 +149,11 @@ Classifier Classifier::restore(const nlohmann::json& saved, std::size_t dimensio
   stored.rule = settings.kind == ClassifierKind::NearestNeighbour ? nearestNeighbourRule(*rows, settings.neighbours)
                 : settings.kind == ClassifierKind::KernelRidge    ? restoreRidgeRule(*rows, saved.at("rule"))
                                                                   : restoreSvmRule(*rows, settings, saved.at("rule"));
-  if (saved.contains("calibration")) stored.calibration = {saved.at("calibration"), stored.classSizes};
+  if (saved.contains("calibration")) {
+    nlohmann::json coefficients = saved.at("calibration");
+    if (coefficients.size() == 3) coefficients.push_back(0);  // Formats 2 and 3 have no term for the odds.
+    stored.calibration = {coefficients, classMassesOf(stored)};
+  }
   if (saved.contains("familiarity"))
     stored.familiarity = std::make_shared<Familiarity>(saved.at("familiarity"), rows->references.size());
   return stored;

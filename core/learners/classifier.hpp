@@ -63,12 +63,16 @@ struct ClassifierProblem {
   int classCount = 0;
   FoldSource validationFolds;  ///< Without it nothing is validated, and the probabilities are not calibrated.
   ValidationLevel validationLevel = ValidationLevel::Calibration;
-  bool compact = false;  ///< Dense training rows are rounded to six bits, and stored so.
+  bool compact = false;         ///< Dense training rows are rounded to six bits, and stored so.
+  std::vector<double> weights;  ///< Of the samples, all above 0; none if they are equal.
 };
 
 ValidatedClassifier trainClassifier(ClassifierProblem problem, const Projection& projection,
                                     const ClassifierSettings& settings, const Job& job);
 /// A model's classifier from rows that have their folds.
 ValidatedClassifier trainClassifier(TrainingRows rows, const ClassifierSettings& settings, const Job& job);
+
+/// Fits the calibration of `classifier`.
+ValidatedClassifier calibratedOn(Classifier classifier, std::span<const RatedSample> heldOut);
 
 }  // namespace lbpw

@@ -5,6 +5,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/learners/landmark_plan.hpp"
 
 namespace lbpw {
 
@@ -32,6 +33,7 @@ void validate(const ClassifierSettings& settings) {
   if (settings.neighbours < 1) throw Error("k-NN needs at least one neighbour.");
   if (settings.pca.value_or(1) < 1) throw Error("PCA needs at least one component.");
   if (settings.landmarks.value_or(1) < 1) throw Error("The number of landmarks must be above 0.");
+  requireLandmarksFit(settings.landmarks.value_or(1));
   if (!positive(settings.cost)) throw Error("C must be a number above 0.");
   if (!positive(settings.gamma.value_or(1))) throw Error("γ must be a number above 0.");
 }

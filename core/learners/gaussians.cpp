@@ -80,7 +80,7 @@ nlohmann::json packAffine(const cv::Mat& map) { return packMatrix(asMatrix(map))
 
 cv::Mat unpackAffine(const nlohmann::json& packed, int outputs, int inputs) {
   const Matrix stored = unpackMatrix(packed);
-  requireConsistent(stored.rows() == outputs && stored.cols() == inputs + 1 && stored.allFinite());
+  requireConsistent(stored.rows() == outputs && stored.cols() == inputs + 1);
   cv::Mat map(outputs, inputs + 1, CV_32F);
   asMatrix(map) = stored;
   return map;

@@ -10,13 +10,9 @@
 #include "core/base/error.hpp"
 #include "core/base/lists.hpp"
 #include "core/base/random.hpp"
-#include "core/learners/ridge.hpp"
 
 namespace lbpw {
 namespace {
-
-/// This leaves room for `auto`'s augmentations.
-constexpr int kMostLandmarks = kMostRidgeSamples - 2000;
 
 /// Takes the units of `drawn` in turn, but leaves each class a third of its landmarks.
 std::set<int> unitsToHoldOut(const std::vector<int>& drawn, const std::vector<int>& labels,
@@ -45,14 +41,18 @@ std::set<int> unitsToHoldOut(const std::vector<int>& drawn, const std::vector<in
 
 }  // namespace
 
+void requireLandmarksFit(int count) {
+  if (count > kMostLandmarks)
+    throw Error(fmt::format("At most {} landmarks can be kept, not {}.", kMostLandmarks, count));
+}
+
 std::vector<int> landmarkQuotas(const std::vector<int>& classSizes, int count) {
   const int classes = int(classSizes.size() - std::ranges::count(classSizes, 0));
   if (count < kLeastLandmarksOfClass * classes) {
     throw Error(fmt::format("{} classes need at least {} landmarks, not {}.", classes, kLeastLandmarksOfClass * classes,
                             count));
   }
-  if (count > kMostLandmarks)
-    throw Error(fmt::format("At most {} landmarks can be kept, not {}.", kMostLandmarks, count));
+  requireLandmarksFit(count);
   std::vector<int> quotas = classSizes;
   for (int& quota : quotas) quota = std::min(quota, count / (2 * classes));
   const std::int64_t given = std::accumulate(quotas.begin(), quotas.end(), std::int64_t{0});

@@ -5,6 +5,10 @@
 
 namespace lbpw {
 
+/// Kernel ridge can then still be solved exactly for them and for `auto`'s augmentations.
+constexpr int kMostLandmarks = 22'000;
+void requireLandmarksFit(int count);
+
 /// What each sample of a large set does for `LandmarkRidge`. All lists ascend.
 struct LandmarkPlan {
   std::vector<int> landmarks;

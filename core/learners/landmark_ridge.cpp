@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/base/batches.hpp"
 #include "core/base/error.hpp"
@@ -36,7 +37,8 @@ Matrix solveNormalEquations(Eigen::Ref<PreciseMatrix> system, const Eigen::Ref<c
 
 /// The same for the landmarks `some`, ascending, and leaves the sums as they were. A copy of them would take most of a
 /// gigabyte, so they wait in their unused upper triangle.
-Matrix solveForSome(const cv::Mat& sums, const std::vector<int>& some, double ridge, const Job& job) {
+Matrix solveForSome(const cv::Mat& sums, const PreciseMatrix& shift, const std::vector<int>& some, double ridge,
+                    const Job& job) {
   Eigen::Map<PreciseMatrix> all = viewOfSums(sums);
   const Eigen::VectorXd diagonal = all.diagonal();
   const auto forEachRow = [&](Eigen::Index count, const auto& work) {
@@ -50,8 +52,10 @@ Matrix solveForSome(const cv::Mat& sums, const std::vector<int>& some, double ri
   forEachRow(size, [&](Eigen::Index row) {
     for (Eigen::Index column = 0; column <= row; ++column) all(row, column) = all(some[row], some[column]);
   });
-  Matrix weights =
-      solveNormalEquations(all.topLeftCorner(size, size), all(some, Eigen::seq(sums.rows, sums.cols - 1)), ridge, job);
+  const PreciseMatrix rightSides = all.rightCols(shift.cols()) + shift;
+  Matrix weights = Matrix::Zero(shift.rows(), shift.cols());
+  weights(some, Eigen::all) =
+      solveNormalEquations(all.topLeftCorner(size, size), rightSides(some, Eigen::all), ridge, job);
   forEachRow(size, [&](Eigen::Index row) { all.row(row).head(row) = all.col(row).head(row).transpose(); });
   all.diagonal() = diagonal;
   return weights;
@@ -70,42 +74,42 @@ LandmarkRidge::LandmarkRidge(const Classifier& pilot, NewSamples landmarks, std:
   grown_.familiarity = std::make_shared<Familiarity>(*grown_.rows, job);
 }
 
-LandmarkRidge::Rows LandmarkRidge::rowsOf(std::span<const FeatureVector> projected, const std::vector<int>& labels,
-                                          const Job& job) const {
+LandmarkRidge::Rows LandmarkRidge::rowsOf(std::span<const FeatureVector> projected,
+                                          std::span<const RatedSample> samples, const Job& job) const {
   const References& references = grown_.rows->references;
-  Rows rows{Matrix(labels.size(), references.size()), Eigen::VectorXd(labels.size()),
-            Matrix::Zero(std::ssize(labels), std::ssize(grown_.classSizes))};
+  Rows rows{Matrix(samples.size(), references.size()), Eigen::VectorXd(samples.size()),
+            Matrix::Zero(std::ssize(samples), std::ssize(grown_.classSizes))};
   const std::vector<double> classWeights = classWeightsOf(grown_.classSizes);
+  const double meanWeight = grown_.rows->meanWeight();
   references.forEachDistanceRow(projected, job, [&](std::size_t place, const RowVector& distances) {
     const auto row = Eigen::Index(place);
     rows.kernel.row(row) = ridgeKernel(distances, gamma_);
-    rows.weights[row] = classWeights[labels[place]];
-    rows.targets(row, labels[place]) = ridgeTarget(rows.weights[row]);
+    rows.weights[row] = classWeights[samples[place].label] * (samples[place].weight / meanWeight);
+    rows.targets(row, samples[place].label) = ridgeTarget(rows.weights[row]);
   });
   return rows;
 }
 
-void LandmarkRidge::standInForUnkept(Rows& rows, const std::vector<int>& numbers) const {
-  const std::vector<int> kept = pilot_.rows->classSizes();
-  if (kept == pilot_.classSizes) return;
+Matrix LandmarkRidge::standInTargets(const Rows& rows, const std::vector<int>& numbers, const Matrix& earlier) const {
+  Matrix targets = rows.targets;
+  if (earlier.size() == 0) return targets;
   const std::vector<double> before = classWeightsOf(pilot_.classSizes);
   const std::vector<double> now = classWeightsOf(grown_.classSizes);
-  const Matrix& earlier = ridgeRuleOf(pilot_).weights();
-  const Eigen::Index augmentations = earlier.rows() - pilot_.rows->samples;
+  const double lighter = pilot_.rows->meanWeight() / grown_.rows->meanWeight();
+  const int samples = pilot_.rows->samples;
   Matrix weights = Matrix::Zero(rows.kernel.cols(), rows.targets.cols());
-  weights.topLeftCorner(pilot_.rows->samples, earlier.cols()) = earlier.topRows(pilot_.rows->samples);
-  weights.bottomLeftCorner(augmentations, earlier.cols()) = earlier.bottomRows(augmentations);
-  for (int label = 0; label < earlier.cols(); ++label) weights.col(label) *= ridgeTarget(now[label] / before[label]);
+  weights.topLeftCorner(samples, earlier.cols()) = earlier.topRows(samples);
+  weights.bottomLeftCorner(earlier.rows() - samples, earlier.cols()) = earlier.bottomRows(earlier.rows() - samples);
+  for (int label = 0; label < earlier.cols(); ++label)
+    weights.col(label) *= ridgeTarget(lighter * now[label] / before[label]);
 
   const Matrix outputs = rows.kernel * weights;
   for (int row = 0; row < int(numbers.size()); ++row) {
-    const int landmark = numbers[row];
-    if (landmark >= pilot_.rows->samples && landmark < grown_.rows->samples) continue;
-    const int label = grown_.rows->labels[landmark];
-    if (landmark < pilot_.rows->samples) rows.weights[row] *= double(pilot_.classSizes[label]) / kept[label];
+    if (numbers[row] >= samples && numbers[row] < grown_.rows->samples) continue;
     // The ridge will take the second term off again.
-    rows.targets.row(row) = outputs.row(row) + weights.row(landmark) / float(pilot_.settings.cost * rows.weights[row]);
+    targets.row(row) = outputs.row(row) + weights.row(numbers[row]) / float(pilot_.settings.cost * rows.weights[row]);
   }
+  return targets;
 }
 
 cv::Mat LandmarkRidge::noSums() const {
@@ -128,58 +132,80 @@ void LandmarkRidge::addRows(const Rows& rows, const cv::Mat& sums, const Job& jo
   });
 }
 
-void LandmarkRidge::add(std::span<const FeatureVector> projected, const std::vector<int>& labels, const cv::Mat& sums,
-                        const Job& job) const {
-  addRows(rowsOf(projected, labels, job.part(0, 0.3)), sums, job.part(0.3, 1));
+void LandmarkRidge::rate(const Rows& rows, std::span<const RatedSample> samples, LandmarkTrial& trial) const {
+  if (trial.weights.size() == 0) return;
+  const SerialBlas serial;
+  const RidgeRule rule(gamma_, trial.weights);
+  const Matrix outputs = rows.kernel * trial.weights;
+  const double meanWeight = grown_.rows->meanWeight();
+  for (int row = 0; row < outputs.rows(); ++row) {
+    RatedSample rated{samples[row].sample, samples[row].label, samples[row].weight / meanWeight,
+                      rule.ratingsOf(outputs.row(row))};
+    // Without its class, or without another, the answer is known beforehand.
+    const std::vector<double>& logits = rated.ratings.logits;
+    if (std::isfinite(logits[rated.label]) && std::ranges::count(logits, -INFINITY) + 1 < std::ssize(logits))
+      trial.heldOut.push_back(std::move(rated));
+  }
 }
 
-void LandmarkRidge::addLandmarks(const std::vector<int>& numbers, const cv::Mat& sums,
-                                 const std::function<void(int, const RowVector&)>& visit, const Job& job) const {
+void LandmarkRidge::add(std::span<const FeatureVector> projected, std::span<const RatedSample> samples,
+                        const cv::Mat& sums, LandmarkTrial* trial, const Job& job) const {
+  const Rows rows = rowsOf(projected, samples, job.part(0, 0.3));
+  if (trial != nullptr) rate(rows, samples, *trial);
+  if (!sums.empty()) addRows(rows, sums, job.part(0.3, 1));
+}
+
+PreciseMatrix LandmarkRidge::addSomeLandmarks(const std::vector<int>& numbers, const cv::Mat& sums,
+                                              LandmarkTrial* trial, const Job& job) const {
   constexpr std::size_t kAtOnce = 672;
+  const TrainingRows& landmarks = *grown_.rows;
+  const std::vector<int> sampleOf = landmarks.sampleOfRows();
+  const std::vector<int> kept = pilot_.rows->classSizes();
+  PreciseMatrix shift = PreciseMatrix::Zero(sums.rows, sums.cols - sums.rows);
   forEachBatch(numbers.size(), kAtOnce, job, [&](std::size_t first, std::size_t count, const Job& part) {
     const std::vector<int> batch(&numbers[first], &numbers[first] + count);
-    Rows rows = rowsOf(grown_.rows->references.features(batch), valuesAt(grown_.rows->labels, batch), job.quiet());
-    standInForUnkept(rows, batch);
-    addRows(rows, sums, part);
-    for (int row = 0; row < int(batch.size()); ++row) {
-      viewOfSums(sums).row(batch[row]).head(sums.rows) += rows.kernel.row(row).cast<double>() / grown_.settings.cost;
-      if (visit) visit(batch[row], rows.kernel.row(row));
+    const auto samples = mapped(batch, [&](int row) {
+      return RatedSample{row, landmarks.labels[row], landmarks.weights[sampleOf[row]]};
+    });
+    Rows rows = rowsOf(landmarks.references.features(batch), samples, job.quiet());
+    if (trial != nullptr) rate(rows, samples, *trial);
+    if (kept != pilot_.classSizes) {
+      for (int row = 0; row < int(count) && batch[row] < pilot_.rows->samples; ++row)
+        rows.weights[row] *= double(pilot_.classSizes[samples[row].label]) / kept[samples[row].label];
+      const Matrix unseeing = standInTargets(rows, batch, ridgeRuleOf(pilot_).trialWeights());
+      rows.targets = standInTargets(rows, batch, ridgeRuleOf(pilot_).weights());
+      shift += rows.kernel.transpose().cast<double>() *
+               (rows.weights.asDiagonal() * (unseeing - rows.targets).cast<double>());
     }
+    addRows(rows, sums, part);
+    for (int row = 0; row < int(count); ++row)
+      viewOfSums(sums).row(batch[row]).head(sums.rows) += rows.kernel.row(row).cast<double>() / grown_.settings.cost;
   });
+  return shift;
 }
 
-ValidatedClassifier LandmarkRidge::finish(cv::Mat sums, const std::vector<int>& heldOut,
-                                          const std::function<void(const cv::Mat& sums)>& addWaiting,
-                                          const Job& job) const {
+LandmarkTrial LandmarkRidge::addLandmarks(const std::vector<int>& heldOut, const cv::Mat& sums, const Job& job) const {
   const SerialBlas serial;
-  const double ridge = 1 / grown_.settings.cost;
   std::vector<int> first, later;
   for (int row = 0; const int sample : grown_.rows->sampleOfRows())
     (std::ranges::binary_search(heldOut, sample) ? later : first).push_back(row++);
-  addLandmarks(first, sums, nullptr, job.part(0, 0.6));
+  const PreciseMatrix shift = addSomeLandmarks(first, sums, nullptr, job.part(0, 0.7));
+  LandmarkTrial trial;
+  if (!first.empty()) trial.weights = solveForSome(sums, shift, first, 1 / grown_.settings.cost, job.part(0.7, 0.82));
+  addSomeLandmarks(later, sums, &trial, job.part(0.82, 1));
+  std::erase_if(trial.heldOut, [&](const RatedSample& row) { return row.sample >= grown_.rows->samples; });
+  return trial;
+}
 
-  std::vector<ClassRatings> ratings;
-  if (!heldOut.empty()) {
-    const RidgeRule trial(gamma_, solveForSome(sums, first, ridge, job.part(0.6, 0.7)));
-    const auto rate = [&](int landmark, const RowVector& kernel) {
-      if (landmark < grown_.rows->samples)
-        ratings.push_back(trial.ratingsOf(RowVector(kernel(first)) * trial.weights()));
-    };
-    addLandmarks(later, sums, rate, job.part(0.7, 0.85));
-  }
-  addWaiting(sums);
+ValidatedClassifier LandmarkRidge::finish(cv::Mat sums, LandmarkTrial trial, const Job& job) const {
+  const SerialBlas serial;
   Eigen::Map<PreciseMatrix> equations = viewOfSums(sums);
   Matrix weights = solveNormalEquations(equations.leftCols(sums.rows), equations.rightCols(sums.cols - sums.rows),
-                                        ridge, job.part(0.85, 1));
+                                        1 / grown_.settings.cost, job);
   sums.release();
-
   Classifier finished = grown_;
-  finished.rule = std::make_shared<RidgeRule>(gamma_, std::move(weights));
-  const std::vector<int> labels = valuesAt(finished.rows->labels, heldOut);
-  Calibration calibration = fitCalibration(ratings, labels, finished.classSizes);
-  if (heldOut.empty() && pilot_.calibration) calibration.coefficients = pilot_.calibration->coefficients;
-  finished.calibration = calibration;
-  return {finished, validationOf(calibration, ratings, heldOut, labels)};
+  finished.rule = std::make_shared<RidgeRule>(gamma_, std::move(weights), std::move(trial.weights));
+  return calibratedOn(std::move(finished), trial.heldOut);
 }
 
 }  // namespace lbpw

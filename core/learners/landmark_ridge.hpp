@@ -7,6 +7,12 @@
 
 namespace lbpw {
 
+/// A fit that has not seen some samples, and what it says of them.
+struct LandmarkTrial {
+  Matrix weights;  ///< As `RidgeRule::trialWeights`; empty if all landmarks are held out.
+  std::vector<RatedSample> heldOut;
+};
+
 /// Kernel ridge on any number of samples, in time linear in them and in bounded memory (Nyström's method).
 ///
 /// A pilot classifier gives the projection, the kernel and the landmarks: its own training rows. With K the kernel
@@ -23,15 +29,13 @@ class LandmarkRidge {
 
   /// [KᵀWK | KᵀWT] of no samples, as CV_64FC1. Of the first part only the lower triangle counts.
   cv::Mat noSums() const;
-  /// Adds samples that are no landmarks.
-  void add(std::span<const FeatureVector> projected, const std::vector<int>& labels, const cv::Mat& sums,
-           const Job& job) const;
-
-  /// The classifier of the landmarks and of the samples behind `sums`, which it uses up. It is calibrated on the
-  /// landmarks `heldOut`, by a fit without them; then `addWaiting` adds the rest of their groups. With none held out it
-  /// keeps the pilot's calibration, and has no answers.
-  ValidatedClassifier finish(cv::Mat sums, const std::vector<int>& heldOut,
-                             const std::function<void(const cv::Mat& sums)>& addWaiting, const Job& job) const;
+  /// Adds samples that are no landmarks, if there are `sums`, and lets any `trial` rate them.
+  void add(std::span<const FeatureVector> projected, std::span<const RatedSample> samples, const cv::Mat& sums,
+           LandmarkTrial* trial, const Job& job) const;
+  /// Adds all landmarks. Those `heldOut` come last, and are first rated by the fit of all that `sums` has by then.
+  LandmarkTrial addLandmarks(const std::vector<int>& heldOut, const cv::Mat& sums, const Job& job) const;
+  /// The classifier of all that is behind `sums`, which it uses up, calibrated on what `trial` rated.
+  ValidatedClassifier finish(cv::Mat sums, LandmarkTrial trial, const Job& job) const;
 
  private:
   /// Some samples or landmarks as the fit sees them.
@@ -41,13 +45,14 @@ class LandmarkRidge {
     Matrix targets;
   };
 
-  Rows rowsOf(std::span<const FeatureVector> projected, const std::vector<int>& labels, const Job& job) const;
-  /// Lets those of the landmarks `numbers` that were the pilot's stand in for the samples that it did not keep.
-  void standInForUnkept(Rows& rows, const std::vector<int>& numbers) const;
+  Rows rowsOf(std::span<const FeatureVector> projected, std::span<const RatedSample> samples, const Job& job) const;
+  /// The targets of the landmarks `numbers`, where those of the pilot ask for the outputs of its weights `earlier`.
+  Matrix standInTargets(const Rows& rows, const std::vector<int>& numbers, const Matrix& earlier) const;
   static void addRows(const Rows& rows, const cv::Mat& sums, const Job& job);
-  /// Adds these landmarks and their rows of λL, and shows `visit` the kernel row of each.
-  void addLandmarks(const std::vector<int>& numbers, const cv::Mat& sums,
-                    const std::function<void(int landmark, const RowVector& kernel)>& visit, const Job& job) const;
+  /// Adds these landmarks and their rows of λL. Returns what KᵀWT must gain to forget the pilot's held-out samples.
+  PreciseMatrix addSomeLandmarks(const std::vector<int>& numbers, const cv::Mat& sums, LandmarkTrial* trial,
+                                 const Job& job) const;
+  void rate(const Rows& rows, std::span<const RatedSample> samples, LandmarkTrial& trial) const;
 
   Classifier pilot_;
   Classifier grown_;  ///< The pilot with all landmarks and class sizes, but no rule for them yet.

@@ -150,6 +150,7 @@ Matrix unpackMatrix(const nlohmann::json& packed) {
   requireConsistent(std::size_t(rows) * columns * sizeof(float) == bytes.size());
   Matrix matrix(rows, columns);
   std::ranges::copy(bytes, reinterpret_cast<std::uint8_t*>(matrix.data()));
+  requireFinite(std::span(matrix.data(), matrix.size()));
   return matrix;
 }
 

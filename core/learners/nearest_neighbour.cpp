@@ -10,9 +10,13 @@ namespace {
 class NearestNeighbourRule : public DecisionRule {
  public:
   NearestNeighbourRule(const TrainingRows& training, int neighbours)
-      : labels_(training.labels), classCount_(training.classCount), neighbours_(neighbours) {}
+      : labels_(training.labels), classCount_(training.classCount), neighbours_(neighbours), scales_(labels_.size()) {
+    std::ranges::transform(training.rowWeights(), scales_.begin(),
+                           [](double weight) { return float(std::pow(weight, -0.25)); });
+  }
 
-  ClassRatings rate(const RowVector& distances) const override {
+  ClassRatings rate(const RowVector& measured) const override {
+    const RowVector distances = measured.cwiseProduct(scales_);
     ClassRatings ratings{std::vector<double>(classCount_, INFINITY), std::vector<int>(classCount_)};
     for (const int index : nearestFirst(distances, neighbours_))
       ratings.votes[labels_[index]] += std::isfinite(distances[index]) ? 1 : 0;
@@ -31,6 +35,7 @@ class NearestNeighbourRule : public DecisionRule {
   std::vector<int> labels_;
   int classCount_;
   int neighbours_;
+  RowVector scales_;  ///< A heavier sample counts as nearer, since its one vote alone could not show it.
 };
 
 }  // namespace

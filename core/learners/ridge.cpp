@@ -50,16 +50,19 @@ ClassRatings RidgeRule::ratingsOf(const RowVector& outputs) const {
   return ratings;
 }
 
-nlohmann::json RidgeRule::save() const { return {{"gamma", gamma_}, {"weights", packMatrix(weights_)}}; }
+nlohmann::json RidgeRule::save() const {
+  return {{"gamma", gamma_}, {"weights", packMatrix(weights_)}, {"trial_weights", packMatrix(trialWeights_)}};
+}
 
 RidgeFit fitRidge(const std::function<Matrix()>& kernel, const std::vector<int>& labels, int classCount, double ridge,
-                  const Job& job) {
-  const std::vector<double> weights = classWeightsOf(sizesOfClasses(labels, classCount));
+                  const Job& job, const std::vector<double>& sampleWeights) {
+  std::vector<double> weights = valuesAt(classWeightsOf(sizesOfClasses(labels, classCount)), labels);
+  for (std::size_t sample = 0; sample < sampleWeights.size(); ++sample) weights[sample] *= sampleWeights[sample];
   for (;; ridge = std::max(10 * ridge, 1e-5)) {
     RidgeFit fit{Matrix::Zero(Eigen::Index(labels.size()), classCount), kernel()};
     for (Eigen::Index sample = 0; sample < fit.factor.rows(); ++sample) {
-      fit.targets(sample, labels[sample]) = ridgeTarget(weights[labels[sample]]);
-      fit.factor(sample, sample) += float(ridge / weights[labels[sample]]);
+      fit.targets(sample, labels[sample]) = ridgeTarget(weights[sample]);
+      fit.factor(sample, sample) += float(ridge / weights[sample]);
     }
     if (factorise(fit.factor, job)) {
       fit.weights = solveFactorised(fit.factor, fit.targets);
@@ -106,7 +109,8 @@ TrainedRule trainRidgeRule(const TrainingRows& training, const ClassifierSetting
     gamma = settings.gamma.value_or(usualGamma(values));
     return ridgeKernel(std::move(values), gamma);
   };
-  RidgeFit fit = fitRidge(kernel, training.labels, training.classCount, 1 / settings.cost, job.part(0.8, 1));
+  RidgeFit fit = fitRidge(kernel, training.labels, training.classCount, 1 / settings.cost, job.part(0.8, 1),
+                          training.rowWeights());
   const auto rule = std::make_shared<RidgeRule>(gamma, fit.weights);
   const Matrix outputs = heldOutOutputs(std::move(fit), holdOut, job);
   return {rule, mapped(indicesBelow(outputs.rows()), [&](int place) { return rule->ratingsOf(outputs.row(place)); })};
@@ -114,8 +118,12 @@ TrainedRule trainRidgeRule(const TrainingRows& training, const ClassifierSetting
 
 RulePtr restoreRidgeRule(const TrainingRows& training, const nlohmann::json& saved) {
   Matrix weights = unpackMatrix(saved.at("weights"));
-  requireConsistent(weights.rows() == training.references.size() && weights.cols() == training.classCount);
-  return std::make_shared<RidgeRule>(saved.at("gamma"), std::move(weights));
+  Matrix trial = saved.contains("trial_weights") ? unpackMatrix(saved.at("trial_weights")) : Matrix();
+  const auto fits = [&](const Matrix& one) {
+    return one.rows() == training.references.size() && one.cols() == training.classCount;
+  };
+  requireConsistent(fits(weights) && (trial.size() == 0 || fits(trial)));
+  return std::make_shared<RidgeRule>(saved.at("gamma"), std::move(weights), std::move(trial));
 }
 
 }  // namespace lbpw

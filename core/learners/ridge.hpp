@@ -18,11 +18,15 @@ Matrix ridgeKernel(Matrix distances, double gamma);
 
 class RidgeRule : public DecisionRule {
  public:
-  RidgeRule(double gamma, Matrix weights) : gamma_(gamma), weights_(std::move(weights)) {}
+  RidgeRule(double gamma, Matrix weights, Matrix trialWeights = {})
+      : gamma_(gamma), weights_(std::move(weights)), trialWeights_(std::move(trialWeights)) {}
 
   double gamma() const { return gamma_; }
   /// A row per training row and a column per class.
   const Matrix& weights() const { return weights_; }
+  /// Of a model of landmarks, those of the fit that was validated, with zeros for the landmarks that it has not seen.
+  /// They let it be validated again when samples are added. Empty in format 3.
+  const Matrix& trialWeights() const { return trialWeights_; }
   ClassRatings rate(const RowVector& distances) const override;
   ClassRatings ratingsOf(const RowVector& outputs) const;
   nlohmann::json save() const override;
@@ -30,6 +34,7 @@ class RidgeRule : public DecisionRule {
  private:
   double gamma_;
   Matrix weights_;
+  Matrix trialWeights_;
 };
 
 /// Kernel ridge regression of each class's indicator.
@@ -39,10 +44,11 @@ struct RidgeFit {
   Matrix weights;  ///< A class's output is the kernel's row times its column.
 };
 
-/// Reads the lower triangle of what `kernel` makes. Each class has the same say, whatever its size. Where samples are
-/// so alike that rounding outweighs the ridge, it grows tenfold until the system can be solved.
+/// Reads the lower triangle of what `kernel` makes. Each class has the same say, whatever its size, times any
+/// `sampleWeights`. Where samples are so alike that rounding outweighs the ridge, it grows tenfold until the system can
+/// be solved.
 RidgeFit fitRidge(const std::function<Matrix()>& kernel, const std::vector<int>& labels, int classCount, double ridge,
-                  const Job& job);
+                  const Job& job, const std::vector<double>& sampleWeights = {});
 
 /// For each held-out sample, the outputs of the fit that leaves its fold out, in closed form.
 Matrix heldOutOutputs(RidgeFit fit, const HoldOut& holdOut, const Job& job);

@@ -66,6 +66,7 @@ class SvmRule : public DecisionRule {
       ratings.logits[first] += 1 / odds;
       ratings.logits[second] += odds;
     }
+    ratings.odds = mapped(ratings.logits, [](double against) { return -std::log(against); });
     for (double& against : ratings.logits) against = against > 0 ? -std::log1p(against) : -INFINITY;
     return ratings;
   }
@@ -107,20 +108,25 @@ std::vector<ClassPair> trainClassPairs(const std::vector<int>& samples, const st
   return pairs;
 }
 
-PairTrainer trainerOnMatrix(const Matrix& distances, DistanceKernel kernel, double cost, const Job& job) {
-  return [&distances, kernel, cost, job](const std::vector<int>& samples, int firstCount) {
-    return trainPair(kernel.of(distances(samples, samples)), firstCount, cost, job);
-  };
-}
-
 struct SvmChoice {
   DistanceKernel kernel;
   double cost = 1;
+
+  std::vector<double> costsOf(const std::vector<int>& samples, const std::vector<double>& weights) const {
+    return mapped(samples, [&](int sample) { return cost * weights[sample]; });
+  }
 };
 
+PairTrainer trainerOnMatrix(const Matrix& distances, const std::vector<double>& weights, SvmChoice choice,
+                            const Job& job) {
+  return [&distances, &weights, choice, job](const std::vector<int>& samples, int firstCount) {
+    return trainPair(choice.kernel.of(distances(samples, samples)), firstCount, choice.costsOf(samples, weights), job);
+  };
+}
+
 /// The best of a grid round `start`, by its mean recall over the classes in three-fold validation; `start` wins ties.
-SvmChoice searchSvm(const Matrix& distances, const std::vector<int>& labels, int classCount, const FoldSource& foldsOf,
-                    const SvmChoice& start, bool varyGamma, const Job& job) {
+SvmChoice searchSvm(const Matrix& distances, const std::vector<int>& labels, const std::vector<double>& weights,
+                    int classCount, const FoldSource& foldsOf, const SvmChoice& start, bool varyGamma, const Job& job) {
   constexpr int kFolds = 3;
   const std::vector<int> folds = foldsOf(kFolds);
   std::vector<SvmChoice> grid;
@@ -133,18 +139,18 @@ SvmChoice searchSvm(const Matrix& distances, const std::vector<int>& labels, int
   std::vector<double> recalls(grid.size());
   const double bytesEach = largestPairBytes(sizes) * classCount * (classCount - 1) / 2;
   parallelWithinMemory(grid.size(), bytesEach, job, [&](std::size_t index) {
-    const auto& [kernel, cost] = grid[index];
-    const PairTrainer train = trainerOnMatrix(distances, kernel, cost, job);
-    std::vector<int> right(classCount);
+    const DistanceKernel kernel = grid[index].kernel;
+    const PairTrainer train = trainerOnMatrix(distances, weights, grid[index], job);
+    std::vector<double> right(classCount);
     for (int fold = 0; fold < kFolds; ++fold) {
       const SvmRule rule(kernel, trainClassPairs(rowsOutside(folds, fold), labels, classCount, train, job.quiet()),
                          classCount);
       for (int sample = 0; sample < int(labels.size()); ++sample) {
         if (folds[sample] == fold && rule.rate(distances.row(sample)).winner() == labels[sample])
-          ++right[labels[sample]];
+          right[labels[sample]] += weights[sample];
       }
     }
-    for (int label = 0; label < classCount; ++label) recalls[index] += double(right[label]) / std::max(1, sizes[label]);
+    for (int label = 0; label < classCount; ++label) recalls[index] += right[label] / std::max(1, sizes[label]);
   });
   return grid[std::ranges::max_element(recalls) - recalls.begin()];
 }
@@ -155,6 +161,7 @@ TrainedRule trainSvmRule(const TrainingRows& training, const ClassifierSettings&
                          const HoldOut& holdOut, const Job& job, int mostPrecomputed) {
   const References& references = training.references;
   const std::vector<int> all = indicesBelow(references.size());
+  const std::vector<double> weights = training.rowWeights();
   const bool oneMatrix = references.size() <= kMostForOneMatrix;
   const std::vector<int> choosing = evenlySpaced(all, oneMatrix ? all.size() : kMostForChoosing);
   const Matrix distances = oneMatrix ? references.mutualDistances(job.part(0, 0.4))
@@ -165,7 +172,7 @@ TrainedRule trainSvmRule(const TrainingRows& training, const ClassifierSettings&
   const double searched = (oneMatrix ? 0.4 : 0.05) + (settings.search ? 0.5 : 0);
   if (settings.search) {
     choice = searchSvm(
-        distances, valuesAt(training.labels, choosing), training.classCount,
+        distances, valuesAt(training.labels, choosing), valuesAt(weights, choosing), training.classCount,
         [&](int count) { return valuesAt(folds(count), choosing); }, choice, !choice.kernel.linear && !settings.gamma,
         job.part(searched - 0.5, searched));
   }
@@ -177,11 +184,12 @@ TrainedRule trainSvmRule(const TrainingRows& training, const ClassifierSettings&
             fmt::format("The χ² SVM takes at most {} training samples in any two classes, not {}. Use the RBF SVM.",
                         mostPrecomputed, samples.size()));
       }
-      return trainLargePair(references.subset(samples), choice.kernel, firstCount, choice.cost, job);
+      return trainLargePair(references.subset(samples), choice.kernel, firstCount, choice.costsOf(samples, weights),
+                            job);
     }
-    if (oneMatrix) return trainerOnMatrix(distances, choice.kernel, choice.cost, job)(samples, firstCount);
-    return trainPair(choice.kernel.of(references.subset(samples).mutualDistances(job.quiet())), firstCount, choice.cost,
-                     job);
+    if (oneMatrix) return trainerOnMatrix(distances, weights, choice, job)(samples, firstCount);
+    return trainPair(choice.kernel.of(references.subset(samples).mutualDistances(job.quiet())), firstCount,
+                     choice.costsOf(samples, weights), job);
   };
   const std::map<int, std::vector<int>> heldOutFolds = holdOut.placesByFold();
   std::size_t fits = 0;

@@ -24,10 +24,11 @@ struct PairMachine {
   double bias = 0;
 };
 
-/// From the kernel matrix of samples of which the leading `firstCount` are of the first class.
-PairMachine trainPair(const Matrix& kernel, int firstCount, double cost, const Job& job);
+/// From the kernel matrix of samples of which the leading `firstCount` are of the first class. `costs` has the C of
+/// each.
+PairMachine trainPair(const Matrix& kernel, int firstCount, std::span<const double> costs, const Job& job);
 /// The same in bounded memory, with libsvm computing the kernel. The metric must be Euclidean.
-PairMachine trainLargePair(const References& samples, const DistanceKernel& kernel, int firstCount, double cost,
-                           const Job& job);
+PairMachine trainLargePair(const References& samples, const DistanceKernel& kernel, int firstCount,
+                           std::span<const double> costs, const Job& job);
 
 }  // namespace lbpw

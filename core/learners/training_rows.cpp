@@ -17,6 +17,15 @@ std::vector<int> TrainingRows::classSizes() const {
   return sizesOfClasses({labels.begin(), labels.begin() + samples}, classCount);
 }
 
+double TrainingRows::meanWeight() const { return totalOf(weights) / samples; }
+
+std::vector<double> TrainingRows::rowWeights() const {
+  std::vector<double> relative = valuesAt(weights, sampleOfRows());
+  for (const double mean = meanWeight(); double& weight : relative) weight /= mean;
+  relative.resize(labels.size(), 1);
+  return relative;
+}
+
 TrainingRows TrainingRows::with(NewSamples added) const {
   std::vector<FeatureVector> rows = references.features(indicesBelow(references.size()));
   rows.insert(rows.begin() + samples, std::make_move_iterator(added.projected.begin()),
@@ -26,10 +35,12 @@ TrainingRows TrainingRows::with(NewSamples added) const {
                      added.classCount,
                      samples + int(added.labels.size()),
                      augmentedSamples,
-                     folds};
+                     folds,
+                     weights};
   if (references.isRounded()) grown.references.roundCoarsely();
   grown.labels.insert(grown.labels.begin() + samples, added.labels.begin(), added.labels.end());
   grown.folds.insert(grown.folds.end(), added.folds.begin(), added.folds.end());
+  grown.weights.insert(grown.weights.end(), added.weights.begin(), added.weights.end());
   return grown;
 }
 
@@ -37,7 +48,8 @@ nlohmann::json TrainingRows::save() const {
   return {{"references", references.save()},
           {"copy_labels", packArray(std::span(labels).subspan(samples))},
           {"copied_samples", packArray(augmentedSamples)},
-          {"folds", packArray(folds)}};
+          {"folds", packArray(folds)},
+          {"sample_weights", packArray(weights)}};
 }
 
 TrainingRows TrainingRows::restore(const nlohmann::json& saved, std::size_t dimension, Metric metric,
@@ -45,8 +57,9 @@ TrainingRows TrainingRows::restore(const nlohmann::json& saved, std::size_t dime
   TrainingRows rows{References::restore(saved.at("references"), dimension, metric), std::move(sampleLabels),
                     classCount};
   std::ranges::copy(unpackArray<int>(saved.at("copy_labels")), std::back_inserter(rows.labels));
-  requireConsistent(!rows.labels.empty() && int(rows.labels.size()) == rows.references.size() &&
-                    areIndices(rows.labels, classCount));
+  requireConsistent(int(rows.labels.size()) == rows.references.size() && areIndices(rows.labels, classCount));
+  if (saved.contains("sample_weights")) rows.weights = unpackArray<double>(saved.at("sample_weights"));
+  requireConsistent(rows.samples > 0 && int(rows.weights.size()) == rows.samples && std::ranges::min(rows.weights) > 0);
   if (saved.contains("folds")) rows.folds = unpackArray<int>(saved.at("folds"));
   if (rows.folds.empty()) return rows;
   rows.augmentedSamples = unpackArray<int>(saved.at("copied_samples"));

@@ -7,7 +7,7 @@ namespace lbpw {
 
 /// What a classifier that had not seen a training sample's fold said of it.
 struct HeldOutAnswer {
-  int sample = 0;
+  int sample = 0;  ///< −1 for one that a model of landmarks does not keep.
   int label = 0;
   int predicted = 0;
   float confidence = 0;  ///< The probability of `predicted`.

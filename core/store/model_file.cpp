@@ -2,9 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
-
-#include "core/base/error.hpp"
+#include "core/base/json_arrays.hpp"
 #include "core/store/container.hpp"
 #include "core/tasks/task.hpp"
 
@@ -25,6 +23,7 @@ ModelFile readModelFile(const std::filesystem::path& file, std::optional<TaskKin
   readContainer(kModelContainer, file, [&](nlohmann::json& saved, std::uint32_t version) {
     task = parseTask(saved.value("task", "classify"));
     if (wanted.value_or(task) != task) return;
+    requireFiniteNumbers(saved);
     if (version < 4) saved[saved.contains("input") ? "input" : "experiment"]["preprocessing"]["earlier_reading"] = true;
     if (saved.contains("label_type")) saved["notes"]["label_type"] = saved["label_type"];
     found = {taskOf(task).restore(saved), saved.value("notes", ModelNotes())};

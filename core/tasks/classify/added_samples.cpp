@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 #include <set>
 #include <unordered_map>
 
@@ -8,9 +10,8 @@
 #include "core/base/parallel.hpp"
 #include "core/codecs/names.hpp"
 #include "core/dataset/name_matching.hpp"
-#include "core/learners/hold_out.hpp"
-#include "core/learners/landmark_plan.hpp"
-#include "core/learners/landmark_ridge.hpp"
+#include "core/learners/ridge.hpp"
+#include "core/tasks/classify/large_set.hpp"
 #include "core/tasks/classify/model_state.hpp"
 
 namespace lbpw {
@@ -19,14 +20,22 @@ namespace {
 /// The learnable samples that the model can use and does not have. `dataset` is the corpus's with the model's classes
 /// first, and is told why the others are left out.
 std::vector<int> samplesNewTo(const Model::State& model, const Corpus& corpus, Dataset& dataset) {
-  std::unordered_map<std::uint64_t, int> labelOfKept;
+  std::unordered_map<std::uint64_t, int> labelOfKnown;
   for (std::size_t kept = 0; kept < model.hashes.size(); ++kept)
-    labelOfKept.emplace(model.hashes[kept], model.trainingData.samples[kept].label);
+    labelOfKnown.emplace(model.hashes[kept], model.trainingData.samples[kept].label);
+  std::size_t forgotten = std::reduce(model.pipeline.classifier.classSizes.begin(),
+                                      model.pipeline.classifier.classSizes.end(), std::size_t{0}) -
+                          model.hashes.size();
+  for (int label = 0; const std::vector<std::uint64_t>& hashes : model.pipeline.unkeptHashes) {
+    for (const std::uint64_t hash : hashes) labelOfKnown.emplace(hash, label);
+    forgotten -= hashes.size();
+    ++label;
+  }
   std::vector<int> fresh;
   std::size_t known = 0;
   for (const int index : corpus.learnableSamples()) {
     const Sample& sample = dataset.samples[index];
-    const auto kept = labelOfKept.find(corpus.hash(index));
+    const auto kept = labelOfKnown.find(corpus.hash(index));
     try {
       model.input.requireSuitable(corpus.shape(index));
       model.input.requireBands(corpus.bandCount(index));
@@ -34,7 +43,7 @@ std::vector<int> samplesNewTo(const Model::State& model, const Corpus& corpus, D
       dataset.skipped.push_back({sample.path, cause.what()});
       continue;
     }
-    if (kept == labelOfKept.end()) {
+    if (kept == labelOfKnown.end()) {
       fresh.push_back(index);
     } else if (kept->second == sample.label) {
       ++known;
@@ -47,6 +56,12 @@ std::vector<int> samplesNewTo(const Model::State& model, const Corpus& corpus, D
       known > 0 ? fmt::format("Left out, as the model has them already: {}.", countOf(known, "sample")) : "";
   if (fresh.empty())
     throw Error("There is no sample to add." + (known > 0 ? " " + had : "") + skippedNote(dataset.skipped));
+  if (known > 0 && forgotten > 0) {
+    throw Error(
+        fmt::format("The model has {} of these samples already, and kept too little to tell which others it has "
+                    "learned from. Add only new samples, or train it again.",
+                    known));
+  }
   if (known > 0) dataset.warnings.push_back(had);
   return fresh;
 }
@@ -63,26 +78,72 @@ std::vector<int> labelsOfAdded(Dataset& dataset, const std::vector<int>& samples
   return labels;
 }
 
-std::map<std::string, int> foldsOfGroups(const Model::State& model) {
-  std::map<std::string, int> folds;
-  for (std::size_t kept = 0; kept < model.trainingData.samples.size(); ++kept)
-    folds.emplace(model.trainingData.samples[kept].group, model.pipeline.classifier.rows->folds[kept]);
-  folds.erase("");
-  return folds;
+/// A sample of each group, among those that the model keeps.
+std::map<std::string, int> keptOfGroups(const Dataset& kept) {
+  std::map<std::string, int> samples;
+  for (int sample = 0; sample < int(kept.samples.size()); ++sample) samples.emplace(kept.samples[sample].group, sample);
+  samples.erase("");
+  return samples;
+}
+
+bool isHeldOutFold(int fold) { return fold % 5 == 0; }
+
+/// Whether the model has, or can make, a fit that has not seen this kept sample.
+bool canHoldOut(const Classifier& classifier, int kept) {
+  const Matrix& trial = dynamic_cast<const RidgeRule&>(*classifier.rule).trialWeights();
+  return trial.size() > 0 ? trial.row(kept).isZero(0) : isHeldOutFold(classifier.rows->folds[kept]);
 }
 
 /// New samples become landmarks until their class has its share. None is given up, so a new class adds its share.
-LandmarkPlan landmarksAmongAdded(const Model::State& model, const TrainingSet& added, const std::vector<int>& labels,
-                                 const std::vector<int>& classSizes, bool sharesGroups) {
+std::vector<int> landmarksAmongAdded(const Model::State& model, const TrainingSet& added,
+                                     const std::vector<int>& labels, const std::vector<int>& classSizes) {
   const int classes = int(classSizes.size());
   std::vector<int> quotas = landmarkQuotas(
       classSizes, std::max(model.experiment.classifier.mostLandmarks(classes), kLeastLandmarksOfClass * classes));
   for (const Sample& kept : model.trainingData.samples) --quotas[kept.label];
-  LandmarkPlan plan = planLandmarks(labels, added.validationUnits(), quotas, added.seed());
-  // The earlier landmarks cannot be held out any more, so their validation stands until the new ones outweigh them.
-  if (sharesGroups || plan.landmarks.size() <= model.trainingData.samples.size()) plan.heldOut.clear();
-  for (int& place : plan.heldOut) place += int(model.trainingData.samples.size());
-  return plan;
+  return planLandmarks(labels, added.validationUnits(), quotas, added.seed()).landmarks;
+}
+
+/// Thins the rated samples until each class's earlier and added ones have their share of all samples.
+void keepProportions(std::vector<RatedSample>& rated, const Classifier& earlier, const std::vector<int>& addedLabels,
+                     int classCount) {
+  std::vector<int> sizes = sizesOfClasses(addedLabels, classCount);
+  sizes.insert(sizes.end(), earlier.classSizes.begin(), earlier.classSizes.end());
+  const std::vector<int> strata = mapped(rated, [&](const RatedSample& one) {
+    return one.label + (one.sample >= 0 && one.sample < earlier.rows->samples ? classCount : 0);
+  });
+  const auto added = double(std::ranges::count_if(strata, [&](int stratum) { return stratum < classCount; }));
+  const auto shareOf = [](double some, double all) { return some > 0 ? some / all : 1; };
+  const double share =
+      std::min(shareOf(added, double(addedLabels.size())),
+               shareOf(double(rated.size()) - added, std::reduce(sizes.begin() + classCount, sizes.end(), 0.0)));
+  std::vector<int> chosen;
+  for (int stratum = 0; const std::vector<int>& members : membersOfClasses(strata, int(sizes.size())))
+    std::ranges::copy(evenlySpaced(members, std::size_t(std::ceil(share * sizes[stratum++]))),
+                      std::back_inserter(chosen));
+  std::ranges::sort(chosen);
+  rated = valuesAt(rated, chosen);
+}
+
+/// Learns from `added`, and validates anew on earlier landmarks and on the added samples that are `held` out.
+ValidatedClassifier learnPastLandmarks(const Classifier& earlier, const LargeSet& added,
+                                       const std::vector<int>& landmarks, const std::vector<bool>& held, int classCount,
+                                       const Job& job) {
+  constexpr std::size_t kMostRated = 4000;
+  LandmarkPlan plan{.heldOut =
+                        indicesWhere(earlier.rows->samples, [&](int kept) { return canHoldOut(earlier, kept); })};
+  for (int sample = 0, kept = earlier.rows->samples; sample < int(held.size()); ++sample) {
+    if (!std::ranges::binary_search(landmarks, sample)) {
+      (held[sample] ? plan.waiting : plan.others).push_back(sample);
+      continue;
+    }
+    if (held[sample]) plan.heldOut.push_back(kept);
+    ++kept;
+  }
+  const std::vector<int> rated = evenlySpaced(plan.waiting, kMostRated);
+  std::erase_if(plan.waiting, [&](int sample) { return std::ranges::binary_search(rated, sample); });
+  return added.learn(plan, job, rated,
+                     [&](LandmarkTrial& trial) { keepProportions(trial.heldOut, earlier, added.labels, classCount); });
 }
 
 }  // namespace
@@ -104,42 +165,50 @@ Model Model::withSamples(const Corpus& corpus, const Job& job) const {
   sizes.resize(classCount);
   for (const int label : labels) ++sizes[label];
 
-  const std::map<std::string, int> groups = foldsOfGroups(before);
   const std::size_t total = sampleCount() + fresh.size();
   const bool keepsAll = classifier.settings.kind != ClassifierKind::KernelRidge ||
                         (classifier.classSizes == classifier.rows->classSizes() &&
                          total <= std::size_t(before.experiment.classifier.mostLandmarks(classCount)));
-  LandmarkPlan plan{indicesBelow(fresh.size())};
-  if (!keepsAll) {
-    const bool sharesGroups =
-        std::ranges::any_of(samples, [&](const Sample& one) { return groups.contains(one.group); });
-    plan = landmarksAmongAdded(before, added, labels, sizes, sharesGroups);
+  const std::vector<int> landmarks =
+      keepsAll ? indicesBelow(fresh.size()) : landmarksAmongAdded(before, added, labels, sizes);
+
+  // A sample follows its group. Folds are dealt from the first on, so small additions would all land there.
+  const std::map<std::string, int> groups = keptOfGroups(before.trainingData);
+  std::vector<int> folds = added.validationFolds(kKeptFolds);
+  std::vector<bool> held(fresh.size());
+  for (std::size_t sample = 0; sample < fresh.size(); ++sample) {
+    const auto group = groups.find(samples[sample].group);
+    folds[sample] = group != groups.end() ? classifier.rows->folds[group->second]
+                                          : int((folds[sample] + sampleCount()) % kKeptFolds);
+    held[sample] =
+        group != groups.end() && !keepsAll ? canHoldOut(classifier, group->second) : isHeldOutFold(folds[sample]);
   }
 
   const auto state = std::make_shared<State>(before);
   dataset.samples = before.trainingData.samples;
-  NewSamples kept{std::vector<FeatureVector>(plan.landmarks.size()), valuesAt(labels, plan.landmarks),
-                  valuesAt(added.validationFolds(kKeptFolds), plan.landmarks), classCount};
-  for (std::size_t place = 0; place < plan.landmarks.size(); ++place) {
-    Sample& sample = dataset.samples.emplace_back(std::move(samples[plan.landmarks[place]]));
-    sample.label = kept.labels[place];
+  for (const int landmark : landmarks) {
+    Sample& sample = dataset.samples.emplace_back(std::move(samples[landmark]));
+    sample.label = labels[landmark];
     sample.pixels.reset();
-    state->hashes.push_back(added.hash(plan.landmarks[place]));
-    // Folds are dealt from the first on, so small additions would all land there.
-    kept.folds[place] =
-        groups.contains(sample.group) ? groups.at(sample.group) : int((kept.folds[place] + sampleCount()) % kKeptFolds);
+    state->hashes.push_back(added.hash(landmark));
   }
   state->trainingData = std::move(dataset);
 
   const auto project = [&](int sample) { return before.pipeline.project(added.media(sample, job), job); };
-  const double described = 0.7 * double(plan.landmarks.size()) / double(total);
-  parallelFor(plan.landmarks.size(), job.part(0, described),
-              [&](std::size_t place) { kept.projected[place] = project(plan.landmarks[place]); });
+  const std::vector<double> weights = weightsOf(added);
+  NewSamples kept{std::vector<FeatureVector>(landmarks.size()), valuesAt(labels, landmarks), valuesAt(folds, landmarks),
+                  classCount, valuesAt(weights, landmarks)};
+  const double described = 0.7 * double(landmarks.size()) / double(total);
+  parallelFor(landmarks.size(), job.part(0, described),
+              [&](std::size_t place) { kept.projected[place] = project(landmarks[place]); });
   const Job rest = job.part(described, 0.97);
-  state->pipeline.adopt(keepsAll
-                            ? trainClassifier(classifier.rows->with(std::move(kept)), classifier.settings, rest)
-                            : learnFromOthers(LandmarkRidge(classifier, std::move(kept), sizes, rest.part(0, 0.05)),
-                                              plan, labels, project, rest.part(0.05, 1)));
+  Pipeline& pipeline = state->pipeline;
+  std::tie(pipeline.classifier, pipeline.validation) =
+      keepsAll ? trainClassifier(classifier.rows->with(std::move(kept)), classifier.settings, rest)
+               : learnPastLandmarks(
+                     classifier, {{classifier, std::move(kept), sizes, rest.part(0, 0.05)}, labels, weights, project},
+                     landmarks, held, classCount, rest.part(0.05, 1));
+  pipeline.noteUnkept(added, labels, landmarks);
 
   std::vector<int> labelInModel(corpus.classCount());
   for (int sample = 0; sample < added.size(); ++sample) labelInModel[added.label(sample)] = labels[sample];

@@ -54,7 +54,10 @@ cv::Mat sumsOfShard(const Model& pilot, const std::vector<int>& classSizes, cons
     return pilot.state().pipeline.project(media, job);
   };
   const auto add = [&](std::span<const std::size_t> indices, std::span<const FeatureVector> features, const Job& part) {
-    ridge.add(features, mapped(indices, [&](std::size_t index) { return shard.samples[index].label; }), sums, part);
+    const auto known = [&](std::size_t index) {
+      return RatedSample{-1, shard.samples[index].label, shard.samples[index].weight};
+    };
+    ridge.add(features, mapped(indices, known), sums, nullptr, part);
   };
   const InputReport report = describeInBatches(pilot.state().input, shard, describe, add, job);
   if (!report.skipped.empty())
@@ -67,9 +70,10 @@ Model modelFromSums(const Model& pilot, const std::vector<int>& classSizes, cons
   const LandmarkRidge ridge = ridgeOfPilot(pilot, classSizes);
   cv::Mat sums = ridge.noSums();
   addPackedSums(others, sums);
+  LandmarkTrial trial = ridge.addLandmarks(heldOut, sums, job.part(0, 0.85));
+  addPackedSums(waiting, sums);
   const auto state = std::make_shared<Model::State>(pilot.state());
-  state->pipeline.adopt(ridge.finish(
-      std::move(sums), heldOut, [&](const cv::Mat& total) { addPackedSums(waiting, total); }, job));
+  state->pipeline.adopt(ridge.finish(std::move(sums), std::move(trial), job.part(0.85, 1)));
   return Model(state);
 }
 

@@ -204,6 +204,8 @@ Model Model::restore(const nlohmann::json& saved) {
   state->medianFileSize = {fileSize[0], fileSize[1]};
   const int classCount = int(state->trainingData.classes.size());
   if (saved.contains("imaging")) state->imaging = unpackArray<LabelledImaging>(saved.at("imaging"));
+  for (const auto& [one, label] : state->imaging)
+    requireFinite(std::array{one.brightness, one.contrast, one.detail, one.red, one.blue});
   requireConsistent(areIndices(mapped(state->imaging, &LabelledImaging::label), classCount));
 
   Pipeline& pipeline = state->pipeline;

@@ -6,10 +6,9 @@
 
 #include "core/base/batches.hpp"
 #include "core/base/json_arrays.hpp"
-#include "core/learners/hold_out.hpp"
-#include "core/learners/landmark_plan.hpp"
-#include "core/learners/landmark_ridge.hpp"
+#include "core/base/lists.hpp"
 #include "core/learners/projection.hpp"
+#include "core/tasks/classify/large_set.hpp"
 
 namespace lbpw {
 
@@ -17,14 +16,25 @@ FeatureVector Pipeline::project(const FeatureVector& features) const { return pr
 std::size_t Pipeline::dimension() const { return projection->dimension(); }
 
 void Pipeline::adopt(ValidatedClassifier trained) {
+  if (trained.second.answers.empty() && classifier.calibration && trained.first.calibration)
+    trained.first.calibration->coefficients = classifier.calibration->coefficients;
+  else
+    validation = std::move(trained.second);
   classifier = std::move(trained.first);
-  if (!trained.second.answers.empty()) validation = std::move(trained.second);
+}
+
+void Pipeline::noteUnkept(const TrainingSet& samples, const std::vector<int>& labels, const std::vector<int>& kept) {
+  unkeptHashes.resize(classifier.classSizes.size());
+  for (int sample = 0; sample < samples.size(); ++sample) {
+    if (!std::ranges::binary_search(kept, sample)) unkeptHashes[labels[sample]].push_back(samples.hash(sample));
+  }
 }
 
 nlohmann::json Pipeline::save() const {
   nlohmann::json saved = classifier.save();
   saved["projection"] = projection->save();
   saved["held_out"] = packArray(validation.answers);
+  saved["unkept_hashes"] = mapped(unkeptHashes, packArray<std::vector<std::uint64_t>>);
   return saved;
 }
 
@@ -34,10 +44,13 @@ void Pipeline::restore(const nlohmann::json& saved, const ClassifierSettings& se
   projection = std::make_shared<Projection>(Projection::restore(descriptor->blocks(), used, saved.at("projection")));
   classifier = Classifier::restore(saved, dimension(), used, mapped(kept.samples, &Sample::label), classCount);
   if (saved.contains("held_out")) validation.answers = unpackArray<HeldOutAnswer>(saved.at("held_out"));
-  requireConsistent(std::ranges::all_of(validation.answers, [&](const HeldOutAnswer& answer) {
-    return std::size_t(answer.sample) < kept.samples.size() && answer.label == kept.samples[answer.sample].label &&
-           answer.predicted >= 0 && answer.predicted < classCount && answer.confidence >= 0 && answer.confidence <= 1;
-  }));
+  const auto isProbability = [](float value) { return value >= 0 && value <= 1; };
+  for (const auto& [sample, label, predicted, confidence, ownScore] : validation.answers) {
+    requireConsistent(areIndices({label, predicted}, classCount) && isProbability(confidence) &&
+                      isProbability(ownScore) && (sample == -1 || label == kept.samples.at(sample).label));
+  }
+  if (saved.contains("unkept_hashes")) unkeptHashes = mapped(saved.at("unkept_hashes"), unpackArray<std::uint64_t>);
+  requireConsistent(int(unkeptHashes.size()) <= classCount);
 }
 
 Fitted fitDescriptor(const ResolvedMethod& method, const TrainingSet& training, const Job& job) {
@@ -83,7 +96,8 @@ Pipeline trainOnAll(const ResolvedMethod& method, const ClassifierSettings& sett
                             .classCount = training.classCount(),
                             .validationFolds = [&](int folds) { return training.validationFolds(folds); },
                             .validationLevel = validationLevel,
-                            .compact = own.has_value()};
+                            .compact = own.has_value(),
+                            .weights = weightsOf(training)};
   pipeline.adopt(trainClassifier(std::move(problem), *pipeline.projection, own.value_or(settings), rest.part(0.3, 1)));
   return pipeline;
 }
@@ -94,45 +108,33 @@ Pipeline trainPipeline(const ResolvedMethod& method, const ClassifierSettings& s
                        const Job& job, const KnownFeatures* known, ValidationLevel validationLevel) {
   const bool byRidge = settings.kind == ClassifierKind::KernelRidge || !takesClassifier({method.method->name});
   const int most = settings.mostLandmarks(training.classCount());
-  if (!byRidge || training.size() <= most || validationLevel == ValidationLevel::EverySample)
+  const bool audits = validationLevel == ValidationLevel::EverySample;
+  // One exact fit is quicker than five on the usual number of landmarks, as long as it can be solved.
+  if (!byRidge || training.size() <= (audits && !settings.landmarks ? kMostLandmarks : most))
     return trainOnAll(method, settings, training, job, known, validationLevel);
 
   const std::vector<int> labels = training.labels();
   const LandmarkPlan plan =
       planLandmarks(labels, training.validationUnits(), landmarkQuotas(training.classSizes(), most), training.seed());
   const double pilotShare = double(most) / (most + training.size());
-  Pipeline pipeline =
-      trainOnAll(method, settings, training.subset(plan.landmarks), job.part(0, pilotShare), known, validationLevel);
+  Pipeline pipeline = trainOnAll(method, settings, training.subset(plan.landmarks), job.part(0, pilotShare), known,
+                                 audits ? ValidationLevel::Calibration : validationLevel);
   const auto project = [&](int sample) {
     return known != nullptr ? pipeline.project(known->bySample.at(training.identity(sample)))
                             : pipeline.project(training.media(sample, job), job);
   };
-  pipeline.adopt(learnFromOthers(LandmarkRidge(pipeline.classifier, training.classSizes()), plan, labels, project,
-                                 job.part(pilotShare, 1)));
+  const LargeSet all{{pipeline.classifier, training.classSizes()}, labels, weightsOf(training), project};
+  const Job rest = job.part(pilotShare, 1);
+  if (audits) {
+    pipeline.classifier.classSizes = training.classSizes();
+    pipeline.validation =
+        calibratedOn(pipeline.classifier, all.rateEach(plan.landmarks, training.validationFolds(5), rest)).second;
+  } else {
+    pipeline.adopt(all.learn(plan, rest));
+  }
   pipeline.landmarks = plan.landmarks;
+  pipeline.noteUnkept(training, labels, plan.landmarks);
   return pipeline;
-}
-
-ValidatedClassifier learnFromOthers(const LandmarkRidge& ridge, const LandmarkPlan& plan,
-                                    const std::vector<int>& labels,
-                                    const std::function<FeatureVector(int sample)>& project, const Job& job) {
-  const auto sum = [&](const std::vector<int>& samples, const cv::Mat& sums, const Job& part) {
-    const auto add = [&](std::span<const std::size_t> places, std::span<const FeatureVector> features,
-                         const Job& batch) {
-      ridge.add(features, mapped(places, [&](std::size_t place) { return labels[samples[place]]; }), sums, batch);
-    };
-    inBatches(
-        samples.size(), [&](std::size_t place) { return project(samples[place]); }, add, part);
-  };
-  const auto shareOf = [&](const std::vector<int>& samples) {
-    return 0.95 * double(samples.size()) / double(labels.size());
-  };
-  const double solved = 1 - shareOf(plan.waiting);
-  cv::Mat sums = ridge.noSums();
-  sum(plan.others, sums, job.part(0, shareOf(plan.others)));
-  return ridge.finish(
-      std::move(sums), plan.heldOut, [&](const cv::Mat& total) { sum(plan.waiting, total, job.part(solved, 1)); },
-      job.part(shareOf(plan.others), solved));
 }
 
 void inBatches(std::size_t count, const std::function<std::optional<FeatureVector>(std::size_t)>& describe,

@@ -15,14 +15,19 @@ struct Pipeline {
   Validation validation;
   /// Fresh from training, the training samples that the classifier keeps, if it keeps only landmarks.
   std::vector<int> landmarks;
+  /// For each class, the pixels' hashes of the samples that it learned from but does not keep. Format 3 has none.
+  std::vector<std::vector<std::uint64_t>> unkeptHashes;
 
   /// The vector that the classifier sees, and its length.
   FeatureVector project(const FeatureVector& features) const;
   FeatureVector project(const Media& media, const Job& job) const { return project(descriptor->describe(media, job)); }
   std::size_t dimension() const;
 
-  /// The earlier validation stands unless `trained` has answers.
+  /// For a pilot that has learned from the other samples. If none could be held out, its validation and calibration
+  /// stand.
   void adopt(ValidatedClassifier trained);
+  /// Remembers those of `samples` that are not among `kept`, which ascend.
+  void noteUnkept(const TrainingSet& samples, const std::vector<int>& labels, const std::vector<int>& kept);
 
   /// All that follows the descriptor. `restore` needs that, and the samples that the classifier keeps.
   nlohmann::json save() const;
@@ -41,7 +46,7 @@ Fitted fitDescriptor(const ResolvedMethod& method, const TrainingSet& training, 
 void describeRest(Fitted& fitted, const TrainingSet& training, const Job& job);
 
 /// With `known`, the training samples' features are taken from there. Kernel ridge learns its descriptor from the
-/// landmarks of a large set, unless every sample is to be validated.
+/// landmarks of a large set. If every sample is to be validated, only the validation covers the others.
 Pipeline trainPipeline(const ResolvedMethod& method, const ClassifierSettings& settings, const TrainingSet& training,
                        const Job& job, const KnownFeatures* known = nullptr,
                        ValidationLevel validationLevel = ValidationLevel::Calibration);
@@ -53,14 +58,6 @@ using BatchSink = std::function<void(std::span<const std::size_t> indices, std::
 /// An item without features is left out.
 void inBatches(std::size_t count, const std::function<std::optional<FeatureVector>(std::size_t)>& describe,
                const BatchSink& sink, const Job& job);
-
-class LandmarkRidge;
-struct LandmarkPlan;
-
-/// Sums the samples that `plan` makes no landmarks, whose projected features `project` gives, and finishes `ridge`.
-ValidatedClassifier learnFromOthers(const LandmarkRidge& ridge, const LandmarkPlan& plan,
-                                    const std::vector<int>& labels,
-                                    const std::function<FeatureVector(int sample)>& project, const Job& job);
 
 /// A sink that classifies projected features, and hands each decision to `take`, in order.
 BatchSink deciding(const Classifier& classifier, std::function<void(std::size_t index, Decision)> take);

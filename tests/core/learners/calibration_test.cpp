@@ -3,6 +3,8 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
 #include <numeric>
 
 #include "core/base/random.hpp"
@@ -49,6 +51,68 @@ TEST(Calibration, MakesEveryClassifiersConfidenceItsAccuracyOnNewSamples) {
   }
 }
 
+TEST(Calibration, LetsALeadGoOnCountingWhereTheLogitLevelsOff) {
+  // Labels are drawn with the probability that the odds give, while the logits say the same of all samples.
+  Random random(1);
+  std::vector<RatedSample> rated(4000);
+  for (RatedSample& one : rated) {
+    const double odds = 4 * random.uniform();
+    one.label = random.uniform() < 1 / (1 + std::exp(-odds)) ? 0 : 1;
+    one.ratings = {.logits = {0, -1}, .odds = {odds, 0}};
+  }
+  const Calibration fitted = fitCalibration(rated, {1, 1});
+  for (const double odds : {0.5, 2.0, 3.5})
+    EXPECT_NEAR(fitted.probabilities({.logits = {0, -1}, .odds = {odds, 0}}, 0)[0], 1 / (1 + std::exp(-odds)), 0.02);
+}
+
+TEST(Weights, ChangeNothingWhereTheyAreEqual) {
+  const Problem unseen = clouds(60, {0, 1, 2}, 1, 2);
+  for (const ClassifierInfo& info : allClassifiers()) {
+    Problem problem = clouds(120, {0, 0, 1, 2}, 1, 1);
+    const std::vector<Decision> plain = Learned(problem, {info.kind}).decide(unseen.features);
+    problem.weights.assign(120, 0.3);
+    for (std::size_t index = 0; const Decision& weighted : Learned(problem, {info.kind}).decide(unseen.features))
+      EXPECT_THAT(weighted.scores, ::testing::Pointwise(::testing::DoubleNear(1e-4), plain[index++].scores))
+          << info.name;
+  }
+}
+
+TEST(Weights, GiveAClassMoreLabelsAndMoreProbability) {
+  const Problem unseen = clouds(300, {0, 1, 2}, 1.5, 2);
+  for (const ClassifierInfo& info : allClassifiers()) {
+    std::vector<double> labelled, probable;
+    for (const double weight : {0.1, 1.0, 10.0}) {
+      Problem problem = clouds(150, {0, 1, 2}, 1.5, 1);
+      problem.weights = mapped(problem.labels, [&](int label) { return label == 1 ? weight : 1; });
+      const std::vector<Decision> decisions = Learned(problem, {info.kind}).decide(unseen.features);
+      labelled.push_back(double(std::ranges::count(decisions, 1, &Decision::label)));
+      probable.push_back(totalOf(mapped(decisions, [](const Decision& one) { return one.scores[1]; })));
+    }
+    for (const int step : {1, 2}) {
+      EXPECT_GT(labelled[step], labelled[step - 1] + 10) << info.name;
+      EXPECT_GT(probable[step], probable[step - 1] + 30) << info.name;
+    }
+  }
+}
+
+TEST(Weights, DecideBetweenTwoLabelsOfTheSameSample) {
+  for (const ClassifierInfo& info : allClassifiers()) {
+    // Each sample comes again with the other label, so only the weights tell which is right.
+    Problem problem = clouds(120, {0, 1}, 5, 1);
+    problem.weights.assign(120, 1);
+    for (int sample = 60; sample < 120; ++sample) {
+      problem.features[sample] = problem.features[sample - 60];
+      problem.labels[sample] = 1 - problem.labels[sample - 60];
+      problem.weights[sample] = 0.2;
+    }
+    Learned learned(problem, {.kind = info.kind, .cost = 2});
+    EXPECT_GT(answersOn(learned, clouds(100, {0, 1}, 5, 2)).accuracy(), 0.95) << info.name;
+    const Classifier restored =
+        Classifier::restore(learned.classifier.save(), 6, learned.classifier.settings, problem.labels, 3);
+    EXPECT_EQ(restored.decide(problem.features, {})[0].scores, learned.decide(problem.features)[0].scores) << info.name;
+  }
+}
+
 TEST(Calibration, IsUnsureWhereLabelsCarryNothing) {
   for (const ClassifierInfo& info : allClassifiers()) {
     const Learned classifier(clouds(210, {0, 1, 2}, 0, 1), {info.kind});
@@ -59,14 +123,14 @@ TEST(Calibration, IsUnsureWhereLabelsCarryNothing) {
 }
 
 TEST(Calibration, GivesAWinnerByVotesTheLargestProbabilityButNotAnothersOwn) {
-  const Calibration plain{.classSizes = {1, 1, 1}};
+  const Calibration plain{.classMasses = {1, 1, 1}};
   const std::vector<double> shares = plain.probabilities({{std::log(0.1), std::log(0.7), std::log(0.2)}}, 0);
   EXPECT_THAT(shares, ::testing::Pointwise(::testing::DoubleNear(1e-4), {0.4, 0.4, 0.2}));
   EXPECT_GT(shares[0], shares[1]);
 }
 
 TEST(Calibration, KeepsInOrderTheRivalsThatShareTheWinnersProbability) {
-  const Calibration plain{.classSizes = {1, 1, 1}};
+  const Calibration plain{.classMasses = {1, 1, 1}};
   const std::vector<double> shares = plain.probabilities({{std::log(0.1), std::log(0.4), std::log(0.5)}}, 0);
   EXPECT_GT(float(shares[0]), float(shares[2]));
   EXPECT_GT(float(shares[2]), float(shares[1]));

@@ -7,6 +7,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "core/base/json_arrays.hpp"
 #include "core/base/random.hpp"
 #include "core/evaluation/result.hpp"
 #include "core/learners/projection.hpp"
@@ -233,6 +234,28 @@ TEST(RoundedMatrix, ComesBackExactlyAndLiesWithinHalfAStep) {
   roundToSteps(rounded, roundingSteps(matrix));
   EXPECT_EQ(unpackMatrix(packRounded(rounded, roundingSteps(matrix))), rounded);
   EXPECT_LT((rounded - matrix).cwiseAbs().maxCoeff(), 4.0 / 62);
+}
+
+TEST(StoredNumbers, MustBeFinite) {
+  const auto refused = testing::refusesWith("not finite");
+  for (const float bad : {INFINITY, -INFINITY, NAN}) {
+    EXPECT_THAT([&] { unpackArray<float>(packArray(std::vector{1.0F, bad})); }, refused);
+    EXPECT_THAT([&] { unpackArray<double>(packArray(std::vector<double>{bad})); }, refused);
+    EXPECT_THAT([&] { unpackMatrix(packMatrix(Matrix{{1, bad}})); }, refused);
+    EXPECT_THAT([&] { requireFiniteNumbers({{"parts", {1, {{"threshold", bad}}}}}); }, refused);
+  }
+  EXPECT_THAT([] { requireFiniteNumbers(1e300); }, refused);
+  EXPECT_NO_THROW(requireFiniteNumbers({{"threshold", -3e38}}));
+}
+
+TEST(ClassifierSettings, RefuseMoreLandmarksThanCanBeKept) {
+  EXPECT_NO_THROW(validate(ClassifierSettings{.landmarks = 22'000}));
+  EXPECT_THAT([] { validate(ClassifierSettings{.landmarks = 22'001}); },
+              testing::refusesWith("At most 22000 landmarks"));
+  const Problem problem = threeClasses(9, 1, 1);
+  EXPECT_NO_THROW(
+      Classifier::restore(Learned(problem, {}).classifier.save(), 60, {.landmarks = 50'000}, problem.labels, 3))
+      << "Earlier versions stored such a bound.";
 }
 
 TEST(SymmetricPower, RaisedBackGivesTheMatrix) {

@@ -3,6 +3,7 @@
 #include "core/dataset/synthetic.hpp"
 #include "core/evaluation/runner.hpp"
 #include "core/features/method.hpp"
+#include "core/store/container.hpp"
 #include "core/store/feature_file.hpp"
 #include "tests/core/store/stored.hpp"
 
@@ -32,6 +33,21 @@ TEST(ModelFile, EveryMethodPredictsExactlyAsBeforeItWasSaved) {
         << method.name;
     EXPECT_TRUE(loaded.experiment() == trained.experiment()) << method.name;
     EXPECT_THAT([&] { saveModel(trained, files.samples[0].path); }, refusesWith("overwrite"));
+  }
+}
+
+TEST(ModelFile, OfAnyTaskIsRefusedWithANumberThatIsNotFinite) {
+  const ScratchFolder folder;
+  for (const auto& [name, place] :
+       {std::pair("inspector", "/threshold"), {"landmarks", "/classifier/rule/gamma"}, {"segmenter", "/input/white"}}) {
+    for (const double bad : {double(INFINITY), double(NAN)}) {
+      readContainer(kModelContainer, fixture("format-3/" + std::string(name) + ".lbpm"),
+                    [&, at = place](nlohmann::json& saved, std::uint32_t) {
+                      saved.at(nlohmann::json::json_pointer(at)) = bad;
+                      writeContainer(kModelContainer, saved, folder.file("bad.lbpm"));
+                    });
+      EXPECT_THAT([&] { readModelFile(folder.file("bad.lbpm")); }, refusesWith("not finite")) << name;
+    }
   }
 }
 

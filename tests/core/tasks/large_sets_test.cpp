@@ -4,6 +4,8 @@
 #include <opencv2/imgproc.hpp>
 #include <set>
 
+#include "core/analysis/audit.hpp"
+#include "core/base/lists.hpp"
 #include "core/base/random.hpp"
 #include "core/learners/landmark_plan.hpp"
 #include "core/learners/matrix.hpp"
@@ -136,8 +138,97 @@ TEST(AddedSamples, AutoCrossesItsBoundWithItsCopiesAndIsValidatedAnew) {
   const Model grown = Model::restore(small.withSamples(smears({"1", "5"}, 60, 2)).save());
   EXPECT_EQ(grown.trainingData().samples.size(), 80);
   ASSERT_FALSE(grown.validation().answers.empty());
-  EXPECT_GE(grown.validation().answers.front().sample, 16);
   EXPECT_GT(accuracyOnSmears(grown, {"1", "5"}), 0.95);
+}
+
+/// A model's answers on new samples of its classes.
+Validation answersOnSmears(const Model& model, int each) {
+  const Dataset test = smears(model.trainingData().classes, each, 99).dataset();
+  Validation found;
+  for (int sample = 0; const Prediction& one : model.predict(test).predictions) {
+    found.answers.push_back({sample, test.samples[sample].label, one.label, float(one.confidence)});
+    ++sample;
+  }
+  return found;
+}
+
+TEST(AddedSamples, PastTheLandmarksAreValidatedAndCalibratedAnew) {
+  // The first two classes are easy, and the added one is much like the second.
+  const Model easy = Model::restore(Model::train(ridgeKeeping(600), smears({"1", "5"}, 500, 1)).save());
+  ASSERT_GT(easy.validation().accuracy(), 0.98);
+  const Model grown = Model::restore(easy.withSamples(smears({"6"}, 500, 2)).save());
+  Validation found = answersOnSmears(grown, 500);
+  ASSERT_LT(found.accuracy(), 0.8);
+  EXPECT_NEAR(grown.validation().accuracy().value_or(0), found.accuracy().value_or(1), 0.06);
+  EXPECT_LT(found.calibrationError(), 0.05);
+  const ReviewRule rule = grown.validation().reviewRule(0.05);
+  std::erase_if(found.answers, [&](const HeldOutAnswer& one) { return one.confidence < rule.leastConfidence; });
+  EXPECT_GT(found.answers.size(), 400);
+  EXPECT_GT(found.accuracy(), 0.93);
+}
+
+TEST(AddedSamples, CountInTheValidationThoughNoneBecomesALandmark) {
+  const Model easy = Model::train(ridgeKeeping(200), smears({"1", "5"}, 200, 1));
+  Dataset mislabelled = smears({"1", "5"}, 100, 2).dataset();
+  mislabelled.classes = {"5", "1"};
+  const Model grown = Model::restore(easy.withSamples(Corpus::fromSamples(mislabelled)).save());
+  ASSERT_EQ(grown.trainingData().samples.size(), 200);
+  EXPECT_NEAR(grown.validation().accuracy().value_or(0), 2.0 / 3, 0.04);
+}
+
+TEST(AddedSamples, ValidationFindsNothingInLabelsThatMeanNothing) {
+  Experiment experiment = ridgeKeeping(600);
+  experiment.classifier.cost = 1000;
+  Model model = Model::train(experiment, smears({"3", "03"}, 350, 1));
+  for (const int seed : {2, 3}) model = model.withSamples(smears({"3", "03"}, 20, seed));
+  EXPECT_NEAR(model.validation().accuracy().value_or(0), 0.5, 0.1);
+}
+
+TEST(AddedSamples, AreNotCountedTwicePastTheLandmarks) {
+  const Corpus first = smears({"2", "4"}, 40, 1), second = smears({"2", "4"}, 30, 2);
+  const Model grown = Model::restore(Model::train(ridgeKeeping(20), first).withSamples(second).save());
+  for (const Corpus& again : {first, second})
+    EXPECT_THAT([&] { grown.withSamples(again); }, refusesWith("There is no sample to add"));
+  EXPECT_EQ(grown.withSamples(smears({"2", "4"}, 35, 2)).sampleCount(), 150);
+
+  nlohmann::json earlier = grown.save();
+  earlier["classifier"].erase("unkept_hashes");
+  EXPECT_THAT([&] { Model::restore(earlier).withSamples(first); }, refusesWith("kept too little to tell"));
+}
+
+TEST(Landmarks, HeedTheWeightsOfAllSamples) {
+  const auto labelledFirst = [](double weight, bool added) {
+    const auto weighted = [&](std::uint64_t seed) {
+      Dataset dataset = smears({"5", "6"}, 100, seed).dataset();
+      for (Sample& sample : dataset.samples) sample.weight = sample.label == 0 ? weight : 3;
+      return Corpus::fromSamples(dataset);
+    };
+    const Model model = Model::train(ridgeKeeping(40), weighted(1));
+    return std::ranges::count(answersOnSmears(added ? model.withSamples(weighted(2)) : model, 100).answers, 0,
+                              &HeldOutAnswer::predicted);
+  };
+  const Model plain = Model::train(ridgeKeeping(40), smears({"5", "6"}, 100, 1));
+  EXPECT_EQ(labelledFirst(3, false),
+            std::ranges::count(answersOnSmears(plain, 100).answers, 0, &HeldOutAnswer::predicted));
+  for (const bool added : {false, true}) EXPECT_GT(labelledFirst(9, added), labelledFirst(3, added) + 30);
+  EXPECT_THAT([&] { labelledFirst(0, false); }, refusesWith("must be a number above 0"));
+}
+
+TEST(Landmarks, BoundAnAuditThatStillChecksEverySample) {
+  Dataset dataset = smears({"1", "5"}, 150, 1).dataset();
+  for (int sample = 0; sample < 300; sample += 31) dataset.samples[sample].label ^= 1;
+  const LabelAudit audit = auditLabels(ridgeKeeping(60), Corpus::fromSamples(dataset));
+  ASSERT_EQ(audit.suspects.size(), 300);
+  std::set<std::filesystem::path> first, wrong, near;
+  for (std::size_t place = 0; place < 10; ++place) {
+    first.insert(audit.suspects[place].sample.path);
+    wrong.insert(dataset.samples[31 * place].path);
+  }
+  EXPECT_EQ(first, wrong);
+  for (const Suspect& suspect : audit.suspects) {
+    for (const NearSample& one : suspect.nearest) near.insert(one.path);
+  }
+  EXPECT_LE(near.size(), 60) << "Only landmarks are compared with.";
 }
 
 TEST(AddedSamples, AreTakenByTheStoredModelsOfFormat3) {
