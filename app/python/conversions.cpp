@@ -12,6 +12,7 @@
 
 #include "core/base/error.hpp"
 #include "core/codecs/names.hpp"
+#include "core/dataset/labelled_arrays.hpp"
 
 namespace lbpw::python {
 namespace {
@@ -83,11 +84,11 @@ Dataset samplesOf(const py::list& sources) {
   return dataset;
 }
 
-Dataset labelledSamplesOf(const py::object& samples) {
+Dataset labelledSamplesOf(const py::object& samples, TaskKind task, bool scribbles) {
   if (samples.is_none()) return {};
   using Names = std::optional<std::vector<std::string>>;
-  const auto [sources, labels, groups, weights] =
-      samples.cast<std::tuple<py::list, Names, Names, std::optional<std::vector<double>>>>();
+  const auto [sources, labels, groups, weights, labelImages] =
+      samples.cast<std::tuple<py::list, Names, Names, std::optional<std::vector<double>>, py::object>>();
   Dataset dataset = samplesOf(sources);
   std::vector<std::string>& classes = dataset.classes = labels.value_or(dataset.classes);
   std::ranges::sort(classes, naturalLess);
@@ -98,7 +99,11 @@ Dataset labelledSamplesOf(const py::object& samples) {
     if (weights) sample.weight = weights->at(index);
     ++index;
   }
-  return dataset;
+  if (task == TaskKind::Classify) return dataset;
+  std::vector<PixelArray> masks;
+  for (const py::handle one : labelImages) masks.push_back(one.is_none() ? PixelArray{} : *sampleOf(one).pixels);
+  if (task == TaskKind::Inspect) return toInspect(std::move(dataset), masks);
+  return toSegment(std::move(dataset), masks, scribbles ? LabelKind::Scribbles : LabelKind::Masks);
 }
 
 py::object objectOf(const nlohmann::json& json) {
@@ -163,8 +168,10 @@ void runReleased(const py::tuple& control, const std::function<void(const Job&)>
   if (!listener.is_none()) listener(latest.stage, 1.0);
 }
 
-void refuseSkipped(const std::vector<SkippedFile>& skipped) {
-  if (!skipped.empty()) throw Error("Cannot use " + skipped.front().path.native() + ". " + skipped.front().reason);
+void acceptReport(const InputReport& report) {
+  if (!report.skipped.empty())
+    throw Error("Cannot use " + report.skipped.front().path.native() + ". " + report.skipped.front().reason);
+  warnOf(report.warnings);
 }
 
 void warnOf(const std::vector<std::string>& warnings) {

@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 
-#include "core/dataset/dataset.hpp"
+#include "core/tasks/any_model.hpp"
 
 // Values on their way between Python and the core. lbpw/_core.pyi describes the Python side.
 namespace lbpw::python {
@@ -24,7 +24,7 @@ Sample sampleOf(const py::handle& source);
 /// The same for a list of them, without labels.
 Dataset samplesOf(const py::list& sources);
 /// The same for `Samples`, with classes in the order in which a folder of them would be listed. None gives no samples.
-Dataset labelledSamplesOf(const py::object& samples);
+Dataset labelledSamplesOf(const py::object& samples, TaskKind task = TaskKind::Classify, bool scribbles = false);
 
 /// Text is decoded as file names are, so that every path survives.
 py::object objectOf(const nlohmann::json& json);
@@ -45,13 +45,21 @@ auto released(const py::tuple& control, const Work& work, bool brief = false) {
   return std::move(*result);
 }
 
-/// Throws for the first of them: results must stay in step with the caller's samples.
-void refuseSkipped(const std::vector<SkippedFile>& skipped);
+/// Throws for the first sample that was skipped, as results must stay in step with the caller's; else warns.
+void acceptReport(const InputReport& report);
 /// Issues each as an LBPWarning.
 void warnOf(const std::vector<std::string>& warnings);
 
 py::bytes pickled(const nlohmann::json& saved);
 nlohmann::json unpickled(const py::bytes& bytes);
+
+/// The extension's `Model`, of any task.
+struct Trained {
+  AnyModel model;
+
+  nlohmann::json save() const;
+  static Trained restore(const nlohmann::json& saved);
+};
 
 /// A class that pickles by its `save` and `restore`.
 template <class T>
@@ -63,7 +71,6 @@ py::class_<T> storedClass(py::module_& module, const char* name) {
 
 void bindCodes(py::module_& module);
 void bindSharding(py::module_& module);
-void bindClassifying(py::module_& module);
-void bindPixelModels(py::module_& module);
+void bindModels(py::module_& module);
 
 }  // namespace lbpw::python

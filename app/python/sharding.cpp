@@ -12,8 +12,9 @@
 #include "core/dataset/duplicates.hpp"
 #include "core/learners/classifier_settings.hpp"
 #include "core/learners/landmark_plan.hpp"
+#include "core/tasks/classify/landmark_training.hpp"
 
-// What a cluster needs to plan its training as one machine would.
+// What a cluster needs to train as one machine would.
 namespace lbpw::python {
 namespace {
 
@@ -27,7 +28,7 @@ py::list sketchesOf(const std::string& settings, const py::list& sources, const 
       PreparedSample prepared(samples[index].source(), reading, job.quiet());
       found[index] = {prepared.facts().hash, prepared.takeSketch()};
     } catch (const Error& cause) {
-      refuseSkipped({{samples[index].path, cause.what()}});
+      throw Error(fmt::format("Cannot use {}. {}", samples[index].path.native(), cause.what()));
     }
   };
   runReleased(
@@ -68,6 +69,24 @@ py::tuple landmarkPlanOf(const std::vector<int>& labels, const std::vector<int>&
   return py::make_tuple(plan.landmarks, plan.heldOut, plan.others, plan.waiting);
 }
 
+py::array shardSumsOf(const Trained& trained, const std::vector<int>& classSizes, const py::object& given,
+                      const py::tuple& control) {
+  const auto& pilot = std::get<Model>(trained.model);
+  Dataset shard = labelledSamplesOf(given);
+  const std::vector<std::string>& classes = pilot.trainingData().classes;
+  for (Sample& sample : shard.samples)
+    sample.label = int(std::ranges::find(classes, shard.classes.at(sample.label)) - classes.begin());
+  return arrayOf(released(control, [&](const Job& job) { return sumsOfShard(pilot, classSizes, shard, job); }));
+}
+
+Trained finishedFromSums(const Trained& pilot, const std::vector<int>& classSizes, const py::object& sums,
+                         const py::object& heldOutSums, const std::vector<int>& heldOut, const py::tuple& control) {
+  const cv::Mat most = matOf(sums), rest = matOf(heldOutSums);
+  return {released(control, [&](const Job& job) {
+    return modelFromSums(std::get<Model>(pilot.model), classSizes, most, rest, heldOut, job);
+  })};
+}
+
 }  // namespace
 
 void bindSharding(py::module_& module) {
@@ -75,6 +94,8 @@ void bindSharding(py::module_& module) {
   module.def("duplicate_keys", duplicateKeysOf);
   module.def("most_landmarks", [](int classes) { return ClassifierSettings().mostLandmarks(classes); });
   module.def("plan_landmarks", landmarkPlanOf);
+  module.def("shard_sums", shardSumsOf);
+  module.def("finish", finishedFromSums);
 }
 
 }  // namespace lbpw::python

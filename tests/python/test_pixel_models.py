@@ -5,13 +5,14 @@ from typing import Any
 
 import dask.array
 import numpy as np
+import pandas as pd
 from PIL import Image
-from pytest import mark, warns
+from pytest import mark, raises, warns
 from sklearn.metrics import get_scorer
 from sklearn.model_selection import cross_val_score
-from weaves import Array, lbpw, tinted, weave
+from weaves import Array, lbpw, tinted, weave, write_dataset
 
-from lbpw import LBPInspector, LBPSegmenter, LBPWarning, load
+from lbpw import LBPClassifier, LBPInspector, LBPSegmenter, LBPWarning, evaluate, load
 
 pytestmark = mark.filterwarnings("ignore::lbpw.LBPWarning")
 
@@ -108,6 +109,60 @@ def test_a_threshold_set_by_hand_and_the_parameters_are_kept(tmp_path: Path) -> 
     strokes = LBPSegmenter("filters", scribbles=True, random_state=3).fit([image], [labels + 1])
     strokes.save(tmp_path / "m.lbpm")
     assert load(tmp_path / "m.lbpm").get_params() == strokes.get_params()
+
+
+def test_evaluate_serves_segmenting_as_the_command_line_does_and_score_agrees(tmp_path: Path) -> None:
+    images, labels = np.stack([patchwork(seed, 40) for seed in range(0, 8, 2)], axis=1).clip(0, 255).astype(np.uint8)
+    for folder, stack in ("images", images), ("masks", labels):
+        (tmp_path / folder).mkdir()
+        for index, pixels in enumerate(stack):
+            Image.fromarray(pixels).save(tmp_path / folder / f"slab{index // 2}_{index}.png")
+    expected = lbpw("evaluate", tmp_path, "--method", "filters", "--folds", 2, "--group-pattern", r"(slab\d)")
+    for found in (evaluate(images, labels, methods="filters", folds=2, groups=["slab0", "slab0", "slab1", "slab1"]),
+                  evaluate(tmp_path, methods="filters", folds=2, group_pattern=r"(slab\d)")):
+        assert found.methods[0]["mean_iou"] == expected["methods"][0]["mean_iou"] > 0.5
+        rows = pd.DataFrame(found.predictions)
+        assert rows.groupby(rows["sample"] // 2).trial.nunique().tolist() == [1, 1] and "filters: " in repr(found)
+    # A class that is answered but is not in the truth has no IoU of its own.
+    found = segmenter().predict(images[:1])
+    assert segmenter().score(images[:1], np.zeros_like(found)) == (found == 0).mean() < 1
+
+
+def test_evaluate_serves_inspecting_with_groups_and_masks_of_defects() -> None:
+    images, defective = stained()
+    found = evaluate(images, defective.astype(int), defects=images == 30, methods="filters", folds=2,
+                     groups=np.arange(10) // 2)
+    assert found.metric == "image_auroc" and found.methods[0]["image_auroc"] == 1
+    assert found.methods[0]["pixel_auroc"] > 0.9
+    rows = pd.DataFrame(found.predictions)
+    assert rows.groupby(rows["sample"] // 2).trial.nunique().max() == 1
+    assert set(rows[rows.label == 1].predicted) == {1} and set(rows[rows.label == 1]["sample"]) == {8, 9}
+    with raises(ValueError, match="cost is for task='classify'"):
+        evaluate(images, defective, task="inspect", cost=3)
+
+
+def test_no_estimator_takes_grey_for_colour_or_saves_over_a_users_file(tmp_path: Path) -> None:
+    image, labels = patchwork(0, 40)
+    paths = write_dataset(tmp_path, tinted(np.stack([weave(90 * (seed % 2), seed, 40) for seed in range(4)])),
+                          np.arange(4) % 2)
+    mask, other = tmp_path / "mask.png", tmp_path / "notes.txt"
+    Image.fromarray(labels.clip(0, 1).astype(np.uint8)).save(mask)
+    fitted: list[Any] = [(LBPClassifier("mcmi:bits=4:neighbourhood=wide").fit(paths, [0, 1, 0, 1]), paths[0]),
+                         (LBPSegmenter("filters").fit(paths[:1], [mask]), mask),
+                         (LBPInspector("filters").fit(paths), paths[0])]
+    for model, used in fitted:
+        with raises(ValueError, match="image 0. It is grey"):
+            model.predict([image])
+        other.write_text("mine")
+        before = used.read_bytes()
+        with raises(ValueError, match="overwrite"):
+            model.save(used, overwrite=True)
+        with raises(ValueError, match="overwrite=True"):
+            model.save(other)
+        assert used.read_bytes() == before and other.read_text() == "mine"
+        model.save(other, overwrite=True)
+        model.save(other)
+        assert type(load(other)) is type(model)
 
 
 def test_an_inspector_finds_a_stain_as_the_command_line_does(tmp_path: Path) -> None:

@@ -18,10 +18,10 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from lbpw import _core
-from lbpw._images import Batch, ChannelAxis, Images, Path
+from lbpw._images import Array, Batch, ChannelAxis, Image, Images, Path, existing, is_path, marks_of
 
 if TYPE_CHECKING:
-    from lbpw._core import Control
+    from lbpw._core import Control, Settings
 
 Progress = Union[bool, Callable[[str, float], object]]
 Seed = Union[int, np.random.RandomState, None]
@@ -107,32 +107,29 @@ def parameters_of(preprocessing: dict[str, Any]) -> dict[str, Any]:
     return {**parameters, **{name: value for name, value in scalars.items() if value}}
 
 
-def experiment_of(methods: Sequence[str], preprocessing: dict[str, Any], seed: int, *, classifier: str | None = None,
-                  cost: float | None = None, gamma: float | None = None, pca: int | None = None,
-                  neighbours: int | None = None, search: bool = False, landmarks: int | None = None,
-                  **more: Any) -> str:
+def experiment_of(methods: Sequence[str] | None, preprocessing: dict[str, Any], seed: int, task: str = "classify", *,
+                  classifier: str | None = None, cost: float | None = None, gamma: float | None = None,
+                  pca: int | None = None, neighbours: int | None = None, search: bool = False,
+                  landmarks: int | None = None, region: Image | None = None, **more: Any) -> Settings:
     """What is None keeps the command line's default."""
-    if not all(isinstance(method, str) for method in methods):
+    if methods is not None and not all(isinstance(method, str) for method in methods):
         raise ValueError(f"A method is a text such as 'auto' or 'mcmi:bits=8', not {methods[0]!r}.")
     chosen = {"kind": classifier, "cost": None if cost is None else float(cost),
               "gamma": None if gamma is None else float(gamma), "pca": whole("pca", pca),
               "neighbours": whole("neighbours", neighbours), "search": True if search else None}
     chosen = {name: value for name, value in chosen.items() if value is not None}
-    if chosen and not any(_core.takes_classifier(method) for method in methods):
+    if chosen and methods is not None and not any(_core.takes_classifier(method) for method in methods):
         name = next(iter(chosen)).replace("kind", "classifier")
         raise ValueError(f"{name} does not apply to auto, which chooses its own classifier. "
                          "Name another method, such as method='mcmi'.")
     if landmarks is not None:
         chosen["landmarks"] = whole("landmarks", landmarks)
-    return json.dumps({"methods": list(methods), "preprocessing": preprocessing, "classifier": chosen, "seed": seed,
-                       **more}, allow_nan=False, ensure_ascii=False)
-
-
-def pixel_settings_of(method: str, bands: Sequence[int] | None, pixel_range: tuple[float, float] | None,
-                      random_state: Seed) -> str:
-    """What a segmenter or an inspector is trained with."""
-    return json.dumps({"method": method, "preprocessing": preprocessing_of(bands, pixel_range),
-                       "seed": seed_of(random_state)})
+    given = {"task": task, "methods": None if methods is None else list(methods), "preprocessing": preprocessing,
+             "classifier": chosen, "seed": seed, "region": os.fsdecode(existing(region)) if is_path(region) else None,
+             **more}
+    text = json.dumps({name: value for name, value in given.items() if value is not None}, allow_nan=False,
+                      ensure_ascii=False)
+    return text, None if is_path(region) else marks_of(region, "the region")
 
 
 class ImageEstimator(BaseEstimator):  # type: ignore[misc]
@@ -146,13 +143,21 @@ class ImageEstimator(BaseEstimator):  # type: ignore[misc]
     progress: Progress
     n_jobs: int | None
     _had_masks = False
+    _training_files: Sequence[tuple[str, Any]] = ()  # Each with the folder that it is relative to.
 
     def _control(self) -> Control:
         return control_of(self.progress, self.n_jobs)
 
-    def _training_batch(self, X: Images, masks: Images | None, groups: Any) -> Batch:
-        self._had_masks = masks is not None
-        return Batch.of(X, masks, self.channel_axis, groups)
+    def _training_batch(self, X: Images, masks: Images | None, groups: Any, adds: bool = False) -> Batch:
+        batch = Batch.of(X, masks, self.channel_axis, groups)
+        self._had_masks, self._training_files = masks is not None, self._training_files if adds else ()
+        self._protect(batch.images, batch.masks)
+        return batch
+
+    def _protect(self, *lists: Any) -> None:
+        here = os.getcwd()
+        files = [(here, one) for items in lists if isinstance(items, list) for one in items if is_path(one)]
+        self._training_files = [*self._training_files, *files]
 
     def _new_batch(self, X: Images, masks: Images | None) -> Batch:
         check_is_fitted(self)
@@ -163,16 +168,6 @@ class ImageEstimator(BaseEstimator):  # type: ignore[misc]
                  "arrays always keep theirs. For whole images, pass masks=[None] * len(X).")
         return batch
 
-    def _save(self, model: Any, path: Path) -> None:
-        """Adds what only Python has: its labels' values and type, and the parameters as they were given."""
-        parameters = {name: list(value.items()) if isinstance(value, dict) else value
-                      for name, value in self.get_params().items()
-                      if name not in ("progress", "region") and not isinstance(value, np.random.RandomState)}
-        classes = np.array(self.classes_.tolist())
-        notes = {"parameters": parameters, "classes": classes.astype(str) if classes.dtype.kind == "S" else classes,
-                 "type": self.classes_.dtype.name if self.classes_.dtype.kind in "biuf" else None}
-        _core.save(model, os.fsencode(path), json.dumps(notes, default=lambda value: np.asarray(value).tolist()))
-
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.two_d_array = False
@@ -180,3 +175,32 @@ class ImageEstimator(BaseEstimator):  # type: ignore[misc]
         tags.input_tags.string = True
         tags.input_tags.allow_nan = True
         return tags
+
+
+class ImageModel(ImageEstimator):
+    """An estimator that can be saved."""
+
+    classes_: Array
+    _model: _core.Model
+
+    def _stored(self) -> _core.Model:
+        return self._model
+
+    def save(self, path: Path, *, overwrite: bool = False) -> None:
+        """Writes a model file that `load`, the command line and the window read.
+
+        It never replaces a training file. `overwrite` lets it replace another file that is not a model.
+        """
+        check_is_fitted(self)
+        parameters = {name: list(value.items()) if isinstance(value, dict) else value
+                      for name, value in self.get_params().items()
+                      if name not in ("progress", "region") and not isinstance(value, np.random.RandomState)}
+        classes = np.array(self.classes_.tolist())
+        notes = {"parameters": parameters, "classes": classes.astype(str) if classes.dtype.kind == "S" else classes,
+                 "type": self.classes_.dtype.name if self.classes_.dtype.kind in "biuf" else None}
+        files = [os.path.join(os.fsencode(here), os.fsencode(file)) for here, file in self._training_files]
+        text = json.dumps(notes, default=lambda value: np.asarray(value).tolist())
+        try:
+            self._stored().save(os.fsencode(path), bool(overwrite), files, text)
+        except ValueError as error:
+            raise ValueError(str(error).replace("--overwrite", "overwrite=True")) from None

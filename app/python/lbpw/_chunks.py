@@ -38,7 +38,7 @@ def some_pixels(chunk: Array, stride: int) -> Array:
     return np.vstack([pixels[::stride], pixels[[pixels.sum(axis=1).argmax()]]]) if len(pixels) else pixels
 
 
-def survey(model: _core.Segmenter, parts: list[Array], control: Control) -> tuple[_core.Segmenter, str]:
+def survey(model: _core.Model, parts: list[Array], control: Control) -> tuple[_core.Model, str]:
     """The model on the whole image's grey scale, and what the fourth of four bytes is in that image."""
     pixels = np.vstack(parts)
     if len(pixels) == 0:
@@ -53,7 +53,7 @@ def survey(model: _core.Segmenter, parts: list[Array], control: Control) -> tupl
     return fixed, "unused" if alpha and not pixels[:, 3].any() else "alpha" if alpha else "band"
 
 
-def segment_chunk(surveyed: tuple[_core.Segmenter, str], classes: Array, pixels: Array, core: tuple[slice, slice],
+def segment_chunk(surveyed: tuple[_core.Model, str], classes: Array, pixels: Array, core: tuple[slice, slice],
                   control: Control) -> Array:
     model, fourth = surveyed
     if fourth == "band":  # Only a byte can be taken for alpha.
@@ -65,7 +65,7 @@ def segment_chunk(surveyed: tuple[_core.Segmenter, str], classes: Array, pixels:
     return in_classes(model.segment([source_of(pixels, name="a chunk")], control)[0][core], classes)
 
 
-def segmented_lazily(model: _core.Segmenter, classes: Array, image: Any, control: Control) -> Any:
+def segmented_lazily(model: _core.Model, classes: Array, image: Any, control: Control) -> Any:
     from dask.array.core import block, from_delayed
     from dask.delayed import delayed
     from dask.graph_manipulation import bind

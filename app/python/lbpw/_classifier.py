@@ -13,10 +13,10 @@ from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.validation import check_is_fitted
 
 from lbpw import _core
-from lbpw._base import ImageEstimator, Progress, Seed, experiment_of, preprocessing_of, seed_of, warn, whole
-from lbpw._images import Array, Batch, ChannelAxis, Image, Images, Path, encoded, names_of, source_of
+from lbpw._base import ImageModel, Progress, Seed, experiment_of, preprocessing_of, seed_of, warn, whole
+from lbpw._images import Array, Batch, ChannelAxis, Image, Images, encoded, names_of, source_of
 from lbpw._shards import Runner, map_samples
-from lbpw._structure import structures_of_method
+from lbpw._structure import structures_of
 from lbpw._training import core_order, train
 
 
@@ -37,7 +37,7 @@ def weighted(batch: Batch, classes: Array, labels: Array, sample_weight: Any, cl
     return batch if weights.all() else batch.part(np.flatnonzero(weights).tolist())
 
 
-class LBPClassifier(ClassifierMixin, ImageEstimator):  # type: ignore[misc]
+class LBPClassifier(ClassifierMixin, ImageModel):  # type: ignore[misc]
     """Classifies images or clips. With the same settings and seed it is the model that `lbpw train` makes.
 
     Parameters
@@ -154,7 +154,7 @@ class LBPClassifier(ClassifierMixin, ImageEstimator):  # type: ignore[misc]
         """
         if isinstance(self.class_weight, str):
             raise ValueError("partial_fit cannot know the classes' sizes. Give class_weight as a dict, not 'balanced'.")
-        batch = self._training_batch(X, masks, groups)
+        batch = self._training_batch(X, masks, groups, adds=True)
         given, labels = encoded(y, len(batch))
         declared = self._declared if classes is None else np.unique(np.asarray(classes))
         if declared is not None and self._declared is not None and not np.array_equal(declared, self._declared):
@@ -194,8 +194,8 @@ class LBPClassifier(ClassifierMixin, ImageEstimator):  # type: ignore[misc]
         self._model = model
         self._order = np.array(core_order(model, names_of(classes)))
         self.classes_ = classes
-        self.structures_ = structures_of_method(summary, self.channel_axis)
-        self.validation_accuracy_: float | None = summary["validation_accuracy"]
+        self.structures_ = structures_of(summary, self.channel_axis)
+        self.validation_accuracy_: float | None = summary.get("validation_accuracy")
         return self
 
     def _answers(self, field: int, X: Images, masks: Images | None, client: Any) -> Array:
@@ -240,8 +240,3 @@ class LBPClassifier(ClassifierMixin, ImageEstimator):  # type: ignore[misc]
             raise ValueError(f"The model has no class {label!r}; it has {self.classes_.tolist()}.")
         index = None if label is None else classes.index(label)
         return self._model.evidence(source_of(image, mask, "the image", self.channel_axis), index, self._control())
-
-    def save(self, path: Path) -> None:
-        """Writes a model file that `load`, the command line and the window read."""
-        check_is_fitted(self)
-        self._save(self._model, path)

@@ -11,9 +11,9 @@ from sklearn.utils.validation import check_is_fitted
 
 from lbpw import _core
 from lbpw._base import ImageEstimator, Progress, Seed, experiment_of, preprocessing_of, seed_of
-from lbpw._images import Array, Batch, ChannelAxis, Images, encoded
+from lbpw._images import Array, Batch, ChannelAxis, Images
 from lbpw._shards import map_samples
-from lbpw._structure import structures_of_method
+from lbpw._structure import structures_of
 
 
 class LBPFeatures(TransformerMixin, ImageEstimator):  # type: ignore[misc]
@@ -59,14 +59,11 @@ class LBPFeatures(TransformerMixin, ImageEstimator):  # type: ignore[misc]
         preprocessing = preprocessing_of(self.bands, self.pixel_range, self.resize, self.tan_triggs)
         settings = experiment_of([self.method], preprocessing, seed_of(self.random_state), pca=self.pca)
         if _core.learns(self.method):
-            batch = batch.labelled(np.take(*encoded(y, len(batch))))
-        else:  # The core asks for two classes, though this method looks at neither.
-            batch = batch if len(batch) > 1 else batch.part([0, 0])
-            batch = batch.labelled(np.arange(len(batch)) > 0)
+            batch = batch.labelled(y)
         self._model = _core.FeatureExtractor.train(settings, batch.samples(), self._control())
         summary = self._model.summary()
         self._name, self._blocks = self.method.split(":")[0], summary["blocks"]
-        self.structures_ = structures_of_method(summary, self.channel_axis)
+        self.structures_ = structures_of(summary, self.channel_axis)
         return self
 
     def transform(self, X: Images, *, masks: Images | None = None, client: Any = None) -> Any:

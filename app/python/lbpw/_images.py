@@ -11,6 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import column_or_1d
 
+from lbpw import _core
+
 if TYPE_CHECKING:
     from lbpw._core import Samples, Source
 
@@ -98,6 +100,10 @@ def marked(mask: Any, name: str, channel_axis: ChannelAxis = -1) -> Array:
     return np.ascontiguousarray(native(marks.all(axis=0) if marks.ndim == 3 else marks, name))
 
 
+def marks_of(mask: Any, name: str) -> Array | None:
+    return None if mask is None else _core.read_mask(existing(mask)) if is_path(mask) else marked(mask, name, "auto")
+
+
 def source_of(image: Any, mask: Any = None, name: str = "the image", channel_axis: ChannelAxis = -1) -> Source:
     mask_file = existing(mask) if is_path(mask) else b""
     counted = None if mask is None or mask_file else marked(mask, f"the mask of {name}", channel_axis)
@@ -154,6 +160,7 @@ class Batch:
     labels: list[bytes] | None = None
     groups: list[bytes] | None = None
     weights: list[float] | None = None
+    label_images: list[Source | None] | None = None
 
     @staticmethod
     def of(images: Any, masks: Any = None, channel_axis: ChannelAxis = "auto", groups: Any = None) -> Batch:
@@ -170,8 +177,8 @@ class Batch:
     def __len__(self) -> int:
         return len(self.positions)
 
-    def labelled(self, labels: Array) -> Batch:
-        return replace(self, labels=names_of(labels))
+    def labelled(self, labels: Any) -> Batch:
+        return replace(self, labels=names_of(np.take(*encoded(labels, len(self)))))
 
     def part(self, indices: Sequence[int]) -> Batch:
         return replace(self, **{name: picked(items, indices) for name, items in vars(self).items()
@@ -190,7 +197,7 @@ class Batch:
                           self.channel_axis) for index, position in enumerate(self.positions)]
 
     def samples(self) -> Samples:
-        return self.sources(), self.labels, self.groups, self.weights
+        return self.sources(), self.labels, self.groups, self.weights, self.label_images
 
 
 def encoded(values: Any, count: int, what: str = "labels") -> tuple[Array, Array]:

@@ -1,24 +1,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import ClassifierMixin
 from sklearn.metrics import roc_auc_score
-from sklearn.utils.validation import check_is_fitted
 
 from lbpw import _core
-from lbpw._base import ImageEstimator, Progress, Seed, pixel_settings_of, warn
-from lbpw._images import (Array, Batch, ChannelAxis, Image, Images, Path, encoded, existing, is_path, like_input,
-                          marked, source_of)
+from lbpw._base import ImageModel, Progress, Seed, experiment_of, preprocessing_of, seed_of
+from lbpw._images import Array, Batch, ChannelAxis, Image, Images, encoded, like_input, listed, marks_of, source_of
 from lbpw._shards import map_samples
-from lbpw._structure import structures_of_codes
-
-
-def marks_of(mask: Any, name: str) -> Array | None:
-    return None if mask is None else _core.read_mask(existing(mask)) if is_path(mask) else marked(mask, name, "auto")
+from lbpw._structure import structures_of
 
 
 def verdicts_of(y: Any, count: int) -> tuple[Array, Array]:
@@ -42,7 +37,19 @@ def good_index(answers: Array) -> int:
     return int(answers[0].item() in ("defective", -1))
 
 
-class LBPInspector(ClassifierMixin, ImageEstimator):  # type: ignore[misc]
+def to_inspect(batch: Batch, y: Any, defects: Any) -> tuple[Batch, Array]:
+    """The images with their kinds and the masks of their defects, and the two answers."""
+    given = [None] * len(batch) if defects is None else Batch.of(batch.images, defects).masks
+    marks = [None if mask is None else source_of(marks_of(mask, "a mask of defects")) for mask in given]
+    batch = replace(batch, label_images=marks)
+    if y is None:
+        return batch, np.array(["defective", "good"])
+    answers, defective = verdicts_of(y, len(batch))
+    kinds = np.ravel(y).astype(str) if answers.dtype.kind == "U" else np.where(defective, "defective", "good")
+    return batch.labelled(kinds), answers
+
+
+class LBPInspector(ClassifierMixin, ImageModel):  # type: ignore[misc]
     """Finds defects in a surface, after learning from good images alone.
 
     Parameters
@@ -88,30 +95,26 @@ class LBPInspector(ClassifierMixin, ImageEstimator):  # type: ignore[misc]
         A defective image teaches only if it has a mask in `defects`, not 0 on the defect; a good one has None there.
         """
         batch = self._training_batch(X, masks, groups)
-        given = [None] * len(batch) if defects is None else Batch.of(batch.images, defects).masks
-        marks = [marks_of(mask, "a mask of defects") for mask in given]
-        classes, defective = verdicts_of(["good"] * len(batch) if y is None else y, len(batch))
-        usable = [index for index, mask in enumerate(marks) if not defective[index] or mask is not None and mask.any()]
-        if len(usable) < len(batch):
-            warn(f"Defective images teach nothing without a mask, so {len(batch) - len(usable)} were left out.")
-        settings = pixel_settings_of(self.method, self.bands, self.pixel_range, self.random_state)
-        model = _core.Inspector.train(settings, batch.part(usable).sources(),
-                                      [None if marks[index] is None else source_of(marks[index]) for index in usable],
-                                      self.false_alarm_rate, marks_of(self.region, "the region"), self._control())
-        return self._adopt(model, classes)
+        defects = None if defects is None else listed(defects, "masks")
+        self._protect(defects)
+        batch, classes = to_inspect(batch, y, defects)
+        settings = experiment_of([self.method], preprocessing_of(self.bands, self.pixel_range),
+                                 seed_of(self.random_state), "inspect", region=self.region,
+                                 false_alarm_rate=float(self.false_alarm_rate))
+        return self._adopt(_core.Model.train(settings, batch.samples(), self._control()), classes)
 
-    def _adopt(self, model: _core.Inspector, classes: Array) -> LBPInspector:
+    def _adopt(self, model: _core.Model, classes: Array) -> LBPInspector:
         summary = model.summary()
         self._model = model
         self.classes_ = classes
         self.threshold_: float = summary["threshold"]
-        self.structures_ = structures_of_codes(summary, self.channel_axis)
+        self.structures_ = structures_of(summary, self.channel_axis)
         return self
 
     def anomaly_scores(self, X: Images, *, masks: Images | None = None, client: Any = None) -> Array:
         """The highest value of each image's map: the command line's `score`."""
         batch = self._new_batch(X, masks)
-        return np.array(map_samples(self._model, "scores", batch, client, self._control()))
+        return np.ravel(map_samples(self._model, "scores", batch, client, self._control()))
 
     def anomaly_maps(self, X: Images, *, masks: Images | None = None, client: Any = None) -> Any:
         """A float32 map of each image's size, higher where it is more unusual: a stack for a stack, else a list."""
@@ -134,9 +137,7 @@ class LBPInspector(ClassifierMixin, ImageEstimator):  # type: ignore[misc]
         scores = self.anomaly_scores(X, masks=masks)
         return float(roc_auc_score(verdicts_of(y, len(scores))[1], scores))
 
-    def save(self, path: Path) -> None:
-        """Writes a model file that `load`, the command line and the window read."""
-        check_is_fitted(self)
+    def _stored(self) -> _core.Model:
         if not np.isfinite(self.threshold_):
             raise ValueError(f"threshold_ must be finite, not {self.threshold_}.")
-        self._save(self._model.with_threshold(self.threshold_), path)
+        return self._model.with_threshold(self.threshold_)

@@ -13,11 +13,19 @@ from lbpw._inspector import LBPInspector
 from lbpw._segmenter import LBPSegmenter
 
 
-def classifier_parameters(experiment: dict[str, Any]) -> dict[str, Any]:
-    chosen = dict(experiment["classifier"])
-    chosen["classifier"] = chosen.pop("kind")
-    return {**(chosen if _core.takes_classifier(experiment["methods"][0]) else {}), "method": experiment["methods"][0],
-            "landmarks": chosen.get("landmarks"), "random_state": experiment["seed"]}
+def parameters_in(summary: dict[str, Any]) -> dict[str, Any]:
+    """Those that any model file gives."""
+    experiment = summary["experiment"]
+    method, task, chosen = experiment["methods"][0], experiment.get("task"), dict(experiment["classifier"])
+    parameters = {"method": method, "random_state": experiment["seed"], **parameters_of(experiment["preprocessing"])}
+    if task == "inspect":
+        region = summary["region"]
+        marks = None if region is None else np.frombuffer(region["pixels"], np.uint8).reshape(region["rows"], -1)
+        parameters.update(false_alarm_rate=summary["false_alarm_rate"], region=marks)
+    if task is None:
+        chosen["classifier"] = chosen.pop("kind")
+        parameters.update(chosen if _core.takes_classifier(method) else {}, landmarks=chosen.get("landmarks"))
+    return parameters
 
 
 def load(path: Path) -> Any:
@@ -25,21 +33,19 @@ def load(path: Path) -> Any:
 
     Unlike a pickle, a model file runs no code, and later versions still read it.
     """
-    model, text, label_type = _core.load(existing(path))
-    summary, notes = model.summary(), json.loads(text)
-    given = {name: (dict if name == "class_weight" else tuple)(value) if isinstance(value, list) else value
-             for name, value in notes.get("parameters", {}).items()}
-    classes = np.array(notes["classes"], notes["type"]) if notes else None
-    if isinstance(model, _core.Model):
-        if classes is None:
-            names = np.array(summary["classes"])
-            classes = np.sort(names == "True" if label_type == "bool" else names.astype(label_type or str))
-        experiment = summary["experiment"]
-        parameters = {**parameters_of(experiment["preprocessing"]), **classifier_parameters(experiment), **given}
-        return LBPClassifier(**parameters)._adopt(model, classes)
-    parameters = {**parameters_of(summary["preprocessing"]), **given}
-    if isinstance(model, _core.Segmenter):
+    model, notes = _core.load(existing(path))
+    summary, own = model.summary(), json.loads(notes.get("python", "{}"))
+    parameters = parameters_in(summary)
+    parameters.update({name: (dict if name == "class_weight" else tuple)(value) if isinstance(value, list) else value
+                       for name, value in own.get("parameters", {}).items()})
+    classes = np.array(own["classes"], own["type"]) if own else None
+    task = summary["experiment"].get("task")
+    if task == "segment":
         like: Any = () if classes is None else (classes.dtype, classes.ndim == 2)
         return LBPSegmenter(**parameters)._adopt(model, *like)
-    inspector = LBPInspector(**{"false_alarm_rate": summary["false_alarm_rate"], **parameters}, region=model.region())
-    return inspector._adopt(model, np.array(["defective", "good"]) if classes is None else classes)
+    if task == "inspect":
+        return LBPInspector(**parameters)._adopt(model, np.array(["defective", "good"]) if classes is None else classes)
+    if classes is None:
+        names, label_type = np.array(summary["classes"]), notes.get("label_type")
+        classes = np.sort(names == "True" if label_type == "bool" else names.astype(label_type or str))
+    return LBPClassifier(**parameters)._adopt(model, classes)

@@ -1,20 +1,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.metrics import jaccard_score
 from sklearn.utils.validation import check_is_fitted
 
 from lbpw import _core
-from lbpw._base import ImageEstimator, Progress, Seed, pixel_settings_of
-from lbpw._chunks import in_classes, segmented_lazily
-from lbpw._images import (Array, Batch, ChannelAxis, Images, Path, bands_last, existing, is_path, like_input, ma,
-                          source_of)
+from lbpw._base import ImageModel, Progress, Seed, experiment_of, preprocessing_of, seed_of
+from lbpw._chunks import OUTSIDE, in_classes, segmented_lazily
+from lbpw._images import Array, Batch, ChannelAxis, Images, bands_last, existing, is_path, like_input, ma, source_of
 from lbpw._shards import map_samples
-from lbpw._structure import structures_of_codes
+from lbpw._structure import structures_of
 
 
 def labels_of(given: Any, scribbles: bool) -> tuple[Array, Array]:
@@ -33,13 +32,25 @@ def labels_of(given: Any, scribbles: bool) -> tuple[Array, Array]:
     return bands[..., 0] if bands.shape[2] == 1 else bands, labelled
 
 
+def all_labels_of(y: Any, count: int, scribbles: bool) -> list[tuple[Array, Array]]:
+    given = Batch.of(y).images
+    if len(given) != count:
+        raise ValueError(f"There are {count} images but {len(given)} label images.")
+    return [labels_of(one, scribbles) for one in given]
+
+
+def to_segment(batch: Batch, labels: list[tuple[Array, Array]]) -> Batch:
+    return replace(batch, label_images=[source_of(values.astype(np.uint8) if values.dtype == bool else values, labelled)
+                                        for values, labelled in labels])
+
+
 def packed(values: Array) -> Any:
     """One number for each value or colour."""
     keys: Array = values.astype(np.int64)
     return keys.dot([1 << 16, 1 << 8, 1]) if keys.ndim == 3 else keys
 
 
-class LBPSegmenter(ImageEstimator):
+class LBPSegmenter(ImageModel):
     """Gives every pixel a class, after learning from label images or from a few strokes.
 
     Parameters
@@ -72,12 +83,6 @@ class LBPSegmenter(ImageEstimator):
         self.n_jobs = n_jobs
         self.progress = progress
 
-    def _labels(self, y: Images, count: int) -> list[tuple[Array, Array]]:
-        given = Batch.of(y).images
-        if len(given) != count:
-            raise ValueError(f"There are {count} images but {len(given)} label images.")
-        return [labels_of(one, self.scribbles) for one in given]
-
     def fit(self, X: Images, y: Images, *, groups: ArrayLike | None = None,
             masks: Images | None = None) -> LBPSegmenter:
         """Learns from images `X` and a label image for each: values from 0 to 65535, or RGB colours.
@@ -85,16 +90,16 @@ class LBPSegmenter(ImageEstimator):
         A label of -1 or NaN, or a masked one, is unlabelled. Only the pixels where `masks` are not 0 count.
         """
         batch = self._training_batch(X, masks, groups)
-        labels = self._labels(y, len(batch))
-        settings = pixel_settings_of(self.method, self.bands, self.pixel_range, self.random_state)
-        label_sources = [source_of(values.astype(np.uint8) if values.dtype == bool else values, labelled)
-                         for values, labelled in labels]
-        model = _core.Segmenter.train(settings, batch.sources(), list(label_sources), bool(self.scribbles),
-                                      self._control())
+        given = Batch.of(y).images
+        self._protect(given)
+        labels = all_labels_of(given, len(batch), self.scribbles)
+        settings = experiment_of([self.method], preprocessing_of(self.bands, self.pixel_range),
+                                 seed_of(self.random_state), "segment", scribbles=bool(self.scribbles))
+        model = _core.Model.train(settings, to_segment(batch, labels).samples(), self._control())
         return self._adopt(model, np.result_type(*{values.dtype for values, _ in labels}),
                            any(values.ndim == 3 for values, _ in labels))
 
-    def _adopt(self, model: _core.Segmenter, dtype: Any = None, as_colours: bool = False) -> LBPSegmenter:
+    def _adopt(self, model: _core.Model, dtype: Any = None, as_colours: bool = False) -> LBPSegmenter:
         summary = model.summary()
         classes, colours = np.array(summary["classes"]).T
         if summary["in_colour"]:
@@ -102,8 +107,8 @@ class LBPSegmenter(ImageEstimator):
         elif as_colours:
             classes = np.stack([classes] * 3, axis=1)
         self._model = model
-        self.classes_: Array = classes.astype(np.min_scalar_type(classes.max()) if dtype is None else dtype)
-        self.structures_ = structures_of_codes(summary, self.channel_axis)
+        self.classes_ = classes.astype(np.min_scalar_type(classes.max()) if dtype is None else dtype)
+        self.structures_ = structures_of(summary, self.channel_axis)
         self.plan_: str = summary["plan"]
         return self
 
@@ -127,18 +132,16 @@ class LBPSegmenter(ImageEstimator):
         return segmented_lazily(self._model, self.classes_, image, (None, self._control()[1]))
 
     def score(self, X: Images, y: Images, *, masks: Images | None = None) -> float:
-        """The mean intersection over union of the classes, over all labelled pixels."""
+        """The mean intersection over union of the classes in `y`, over all labelled pixels, as `lbpw` has it."""
         found = self.predict(X, masks=masks)
         truths, answers = [], []
-        for answer, (values, labelled) in zip(found, self._labels(y, len(found))):
+        for answer, (values, labelled) in zip(found, all_labels_of(y, len(found), self.scribbles)):
             if answer.shape != values.shape:
                 raise ValueError(f"Labels of the shape {values.shape} do not fit an answer of {answer.shape}.")
             counted = labelled & ~np.atleast_3d(ma.getmaskarray(answer))[..., 0]
             truths.append(packed(np.nan_to_num(values))[counted])
             answers.append(packed(np.asarray(answer))[counted])
-        return float(jaccard_score(np.concatenate(truths), np.concatenate(answers), average="macro"))
-
-    def save(self, path: Path) -> None:
-        """Writes a model file that `load`, the command line and the window read."""
-        check_is_fitted(self)
-        self._save(self._model, path)
+        classes, indices = np.unique(np.concatenate(truths + answers), return_inverse=True)
+        if not 0 < len(classes) <= OUTSIDE:
+            raise ValueError(f"The labels and the answers must have 1 to {OUTSIDE} classes, not {len(classes)}.")
+        return _core.mean_iou(*indices.astype(np.uint8).reshape(2, 1, -1))

@@ -82,13 +82,20 @@ def space_of(neighbourhood: str, coding: str = "binary", threshold: float = 0) -
             "shared": False}
 
 
-def structures_of_method(summary: dict[str, Any], channel_axis: ChannelAxis) -> list[Structure]:
-    learned = summary["learned"]
+def grid_of(codes: dict[str, Any]) -> dict[str, Any]:
+    """The codes of a segmenter or an inspector, in the form of a classifier's."""
+    wide = {"clips": False, "colour": codes["colour"], "thresholds": np.frombuffer(codes["thresholds"], "<f4").tolist()}
+    return {"space": {**space_of("wide"), "wide": wide},
+            "structures": [one["neighbours"] for one in codes.get("structures", [])]}
+
+
+def structures_of(summary: dict[str, Any], channel_axis: ChannelAxis) -> list[Structure]:
     reading = {"preprocessing": summary["experiment"]["preprocessing"], "white": summary["white"]}
+    learned = summary.get("learned", {})
     if "bank" not in learned:
-        return [Structure(f"Structure {index}", neighbours, {**reading, "space": learned["grid"]["space"]},
-                          channel_axis)
-                for index, neighbours in enumerate(learned["grid"]["structures"] if "grid" in learned else [])]
+        grid = grid_of(summary["codes"]) if "codes" in summary else learned.get("grid", {"structures": []})
+        return [Structure(f"Structure {index}", neighbours, {**reading, "space": grid["space"]}, channel_axis)
+                for index, neighbours in enumerate(grid["structures"])]
     found = []
     parts = [part for part in learned["bank"]["parts"] if part["weight"] > 0 and part["structures"]]
     for part, stored in zip(parts, summary["coded_parts"], strict=True):
@@ -101,12 +108,3 @@ def structures_of_method(summary: dict[str, Any], channel_axis: ChannelAxis) -> 
             context = {**reading, "space": space, "levelled": summary["levelled"]}
             found.append(Structure(f"{part['name']}, {codings}", neighbours, context, channel_axis))
     return found
-
-
-def structures_of_codes(summary: dict[str, Any], channel_axis: ChannelAxis) -> list[Structure]:
-    codes = summary["codes"]
-    wide = {"clips": False, "colour": codes["colour"], "thresholds": np.frombuffer(codes["thresholds"], "<f4").tolist()}
-    context = {"preprocessing": summary["preprocessing"], "white": summary["white"],
-               "space": {**space_of("wide"), "wide": wide}}
-    return [Structure(f"Structure {index}", one["neighbours"], context, channel_axis)
-            for index, one in enumerate(codes.get("structures", []))]

@@ -14,12 +14,12 @@ from lbpw._images import Array, Batch
 from lbpw._shards import Runner, shards_of
 
 if TYPE_CHECKING:
-    from lbpw._core import Control, Source
+    from lbpw._core import Control, Settings, Source
 
 USUAL_SHARD_COUNT = 64
 
 
-def train_whole(settings: str, batch: Batch, control: Control) -> _core.Model:
+def train_whole(settings: Settings, batch: Batch, control: Control) -> _core.Model:
     return _core.Model.train(settings, batch.samples(), control)
 
 
@@ -30,12 +30,12 @@ def core_order(model: _core.Model, names: list[bytes]) -> list[int]:
 
 
 def shard_sums(pilot: _core.Model, names: list[bytes], sizes: Array, batch: Batch, control: Control) -> Array:
-    return pilot.sums(sizes[core_order(pilot, names)].tolist(), batch.samples(), control)
+    return _core.shard_sums(pilot, sizes[core_order(pilot, names)].tolist(), batch.samples(), control)
 
 
 def finish(pilot: _core.Model, names: list[bytes], sizes: Array, sums: Array | None, held_out_sums: Array | None,
            held_out: list[int], control: Control) -> _core.Model:
-    return pilot.finished(sizes[core_order(pilot, names)].tolist(), sums, held_out_sums, held_out, control)
+    return _core.finish(pilot, sizes[core_order(pilot, names)].tolist(), sums, held_out_sums, held_out, control)
 
 
 class Sketcher:
@@ -67,13 +67,13 @@ def units_of(labels: Array, groups: list[bytes] | None, duplicate_keys: list[int
     return np.asarray(joined(grouped & (units_per_class[labels] > 1)))
 
 
-def train(settings: str, batch: Batch, landmarks: int, seed: int, runner: Runner) -> Any:
+def train(settings: Settings, batch: Batch, landmarks: int, seed: int, runner: Runner) -> Any:
     """On a cluster it takes the steps that the core takes on one machine, with the same landmarks."""
     if runner.client is None or len(batch) <= landmarks:
         return runner.result(runner.call(train_whole, settings, runner.batch(batch), runner.control()))
     distinct, labels, sizes = np.unique(np.array(batch.labels), return_inverse=True, return_counts=True)
     names = distinct.tolist()
-    sketcher = Sketcher(settings)
+    sketcher = Sketcher(settings[0])
     sketches = runner.map(sketcher, "sketches", batch)
     keys = runner.result(runner.call(sketcher.keys, sketches, labels.tolist(), runner.control()))
     chosen, held_out, *sides = _core.plan_landmarks(labels.tolist(), units_of(labels, batch.groups, keys).tolist(),

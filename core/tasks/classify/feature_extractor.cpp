@@ -18,7 +18,7 @@ struct FeatureExtractor::State {
 };
 
 FeatureExtractor FeatureExtractor::train(const Experiment& experiment, const Corpus& corpus, const Job& job) {
-  const TrainingPlan plan = planTraining(experiment, corpus);
+  const TrainingPlan plan = planTraining(experiment, corpus, Samples::ForFeatures);
   Fitted fitted = fitDescriptor(plan.method, plan.training, job.part(0, 0.6));
   auto state = std::make_shared<State>(State{plan.experiment, plan.input, fitted.descriptor});
   const std::vector<FeatureBlock> blocks = fitted.descriptor->blocks();
@@ -36,13 +36,13 @@ std::vector<std::pair<std::size_t, std::size_t>> FeatureExtractor::blocks() cons
   return state_->projection.outputBlocks();
 }
 
-std::vector<SkippedFile> FeatureExtractor::features(
-    const Dataset& dataset, const std::function<void(const Sample&, const FeatureVector&)>& sink,
-    const Job& job) const {
+InputReport FeatureExtractor::features(const Dataset& dataset,
+                                       const std::function<void(const Sample&, const FeatureVector&)>& sink,
+                                       const Job& job) const {
   const auto describe = [&](std::size_t /*index*/, const Media& media) {
     return state_->projection.apply(state_->descriptor->describe(media, job));
   };
-  return describeInBatches(state_->input, dataset, describe, oneByOne(dataset, sink), job).skipped;
+  return describeInBatches(state_->input, dataset, describe, oneByOne(dataset, sink), job);
 }
 
 nlohmann::json FeatureExtractor::save() const {

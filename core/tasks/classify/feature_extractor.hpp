@@ -1,17 +1,18 @@
 #pragma once
 
 #include "core/tasks/classify/model.hpp"
+#include "core/tasks/input_spec.hpp"
 
 namespace lbpw {
 
 class Descriptor;
-struct InputSpec;
 
 /// A method's features without a classifier, for a learner of your own. They are the vectors that a model of the same
 /// experiment would hand over. It never changes; copies are cheap and any thread may use them.
 class FeatureExtractor {
  public:
   /// Learns what the experiment's one method learns, and any PCA that its classifier settings ask for.
+  /// A method that learns nothing needs no labels.
   static FeatureExtractor train(const Experiment& experiment, const Corpus& corpus, const Job& job = {});
 
   const Experiment& experiment() const;
@@ -21,10 +22,9 @@ class FeatureExtractor {
   std::size_t dimension() const;
   /// In order, each block of the descriptor that is kept, and how many features it gives.
   std::vector<std::pair<std::size_t, std::size_t>> blocks() const;
-  /// Hands over the features of the usable samples, in order, and returns the files skipped.
-  std::vector<SkippedFile> features(const Dataset& dataset,
-                                    const std::function<void(const Sample&, const FeatureVector&)>& sink,
-                                    const Job& job = {}) const;
+  /// Hands over the features of the usable samples, in order, and tells of the others.
+  InputReport features(const Dataset& dataset, const std::function<void(const Sample&, const FeatureVector&)>& sink,
+                       const Job& job = {}) const;
 
   /// Holds binary values, so it needs a binary encoding such as CBOR.
   nlohmann::json save() const;

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "core/base/error.hpp"
 #include "core/tasks/task.hpp"
 
 namespace lbpw {
@@ -12,8 +13,11 @@ TrainingPlan planTraining(const Experiment& experiment, const Corpus& corpus, Sa
   const Corpus usable = corpus.atLeast(method.needs.leastShape);
   std::vector<int> taken(usable.size());
   std::iota(taken.begin(), taken.end(), 0);
-  if (samples == Samples::Learnable) taken = usable.learnableSamples();
-  requireTwoClasses(usable, taken);
+  if (samples != Samples::All) taken = usable.learnableSamples();
+  if (samples != Samples::ForFeatures || method.method->fit || taken.empty()) {
+    if (usable.classCount() == 0) throw Error(method.method->title + " learns from labels, and the samples have none.");
+    requireTwoClasses(usable, taken);
+  }
 
   TrainingPlan plan{experiment, method, TrainingSet(usable, taken, experiment.seed), usable.dataset()};
   plan.experiment.methods = {{method.method->name, method.arguments.values()}};

@@ -14,7 +14,11 @@ struct TrainingPlan {
   InputSpec input;
 };
 
-enum class Samples { Learnable, All };
+enum class Samples {
+  Learnable,
+  All,
+  ForFeatures,  ///< The learnable ones, which need classes only if the method learns.
+};
 
 /// Throws unless the experiment has one method and the samples are of at least two classes.
 TrainingPlan planTraining(const Experiment& experiment, const Corpus& corpus, Samples samples = Samples::Learnable);

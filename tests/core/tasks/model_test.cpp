@@ -123,6 +123,15 @@ TEST(Model, OfFormat1CannotTellWhatIsFamiliar) {
   EXPECT_FALSE(driftOf(model, {}));
 }
 
+TEST(FeatureExtractor, NeedsLabelsOnlyIfItsMethodLearns) {
+  const Corpus labelled = streakedCorpus({32, 32}, 4, 1);
+  const Corpus one = Corpus::fromArrays({.samples = {{}}}, {{{noiseImage(1)}}});
+  const Experiment fixed{.methods = {{"lbp"}}};
+  EXPECT_EQ(FeatureExtractor::train(fixed, one).dimension(), FeatureExtractor::train(fixed, labelled).dimension());
+  EXPECT_THAT([&] { FeatureExtractor::train({.methods = {{"mcmi"}}}, one); },
+              ::testing::ThrowsMessage<Error>(::testing::HasSubstr("learns from labels")));
+}
+
 TEST(FeatureExtractor, GivesAModelsFeaturesWithoutItsClassifierAlsoWhenRestored) {
   const Corpus corpus = streakedCorpus({32, 32}, 4, 1);
   for (const char* method : {"auto", "mcmi:bits=5"}) {
