@@ -48,7 +48,7 @@ int main(int argc, char** argv) {
   lbpw::ui::Workbench bench;
   lbpw::ui::MainWindow window(bench);
   window.show();
-  if (line.parser.isSet(line.sample)) window.open(lbpw::ui::sampleFolder(lbpw::MediaKind::Image));
+  if (line.parser.isSet(line.sample)) window.open(lbpw::ui::builtInSamples().front().folder());
   if (!paths.isEmpty()) window.open(rawPath(paths.front(), argc, argv));
   return QApplication::exec();
 }

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "core/base/json_arrays.hpp"
 #include "core/base/json_fields.hpp"
+#include "core/codecs/folder_walk.hpp"
 #include "core/dataset/run_files.hpp"
 #include "core/features/learned_summary_json.hpp"
 #include "core/store/container.hpp"
@@ -17,15 +19,20 @@ namespace fs = std::filesystem;
 
 using PathVisitor = std::function<void(fs::path&)>;
 
-/// The paths that the user gave: datasets, test sets and label maps.
+/// The paths that the user gave: datasets, test sets, label maps, region masks, loose images and a model.
 void forEachSourcePath(Project& project, const PathVisitor& visit) {
-  const auto visitSource = [&](DataSource& data) {
-    for (fs::path* path : {&data.path, &data.testPath, &data.labelMap}) {
-      if (!path->empty()) visit(*path);
-    }
+  const auto visitGiven = [&](fs::path& path) {
+    if (!path.empty()) visit(path);
   };
-  visitSource(project.settings.data);
-  for (ExperimentResult& result : project.results) visitSource(result.experiment.data);
+  const auto visitSettings = [&](Experiment& settings) {
+    for (fs::path* path : {&settings.data.path, &settings.data.testPath, &settings.data.labelMap}) visitGiven(*path);
+    if (auto* inspecting = std::get_if<InspectTask>(&settings.task)) visitGiven(inspecting->region.path);
+  };
+  visitSettings(project.settings);
+  for (ExperimentResult& result : project.results) visitSettings(result.experiment);
+  std::ranges::for_each(project.painting.opened, visit);
+  std::ranges::for_each(project.painting.added, visit);
+  visitGiven(project.painting.model);
 }
 
 void forEachProjectPath(Project& project, const PathVisitor& visit) {
@@ -35,6 +42,11 @@ void forEachProjectPath(Project& project, const PathVisitor& visit) {
     std::ranges::for_each(result.dataset.skipped, visit, &SkippedFile::path);
   }
   if (project.study) std::ranges::for_each(project.study->skipped, visit, &SkippedFile::path);
+  for (Suspect& suspect : project.audit ? std::span(project.audit->suspects) : std::span<Suspect>()) {
+    visit(suspect.sample.path);
+    std::ranges::for_each(suspect.nearest, visit, &NearSample::path);
+  }
+  project.painting.moveImages(visit);
 }
 
 bool isPresent(const fs::path& path) {
@@ -74,22 +86,64 @@ void followProject(Project& project, const std::map<std::string, std::string>& p
   }
 }
 
-/// Each file twice: absolute, and from the project's folder.
-nlohmann::json storedWork(const TaskWork& work, const fs::path& folder) {
-  nlohmann::json files = nlohmann::json::array();
-  for (const fs::path& file : work.files) {
-    files.push_back({{"path", tidied(file).string()}, {"place", tidied(file).lexically_relative(folder).string()}});
+nlohmann::json storedPainting(const Painting& painting) {
+  nlohmann::json stored = {{"legend", painting.legend},
+                           {"opened", painting.opened},
+                           {"added", painting.added},
+                           {"model", painting.model},
+                           {"painted", nlohmann::json::array()}};
+  for (const auto& [image, own] : painting.strokes) {
+    stored["painted"].push_back({{"image", image}, {"strokes", own}});
+    if (painting.hashes.contains(image)) stored["painted"].back()["hash"] = painting.hashes.at(image);
   }
-  return {{"files", files}, {"state", work.state}};
+  putOptional(stored, "threshold", painting.threshold);
+  return stored;
 }
 
-TaskWork loadedWork(const nlohmann::json& stored, const fs::path& folder) {
-  TaskWork work{.state = stored.at("state")};
-  for (const nlohmann::json& file : stored.at("files")) {
-    const fs::path nearby = tidied(folder / file.at("place").get<std::string>());
-    work.files.push_back(isPresent(nearby) ? nearby : fs::path(file.at("path").get<std::string>()));
+using StoredFile = std::function<fs::path(const nlohmann::json&)>;
+
+Painting loadedPainting(const nlohmann::json& stored, const StoredFile& file) {
+  Painting painting{.legend = stored.at("legend"), .threshold = getOptional<double>(stored, "threshold")};
+  std::ranges::transform(stored.at("opened"), std::back_inserter(painting.opened), file);
+  std::ranges::transform(stored.at("added"), std::back_inserter(painting.added), file);
+  if (stored.contains("model")) painting.model = file(stored["model"]);
+  for (const nlohmann::json& entry : stored.at("painted")) {
+    const fs::path image = file(entry.at("image"));
+    for (const Stroke& stroke : entry.at("strokes").get_to(painting.strokes[image]))
+      requireConsistent(stroke.label == kUnlabelled || stroke.label < painting.legend.size());
+    if (entry.contains("hash")) painting.hashes[image] = entry["hash"];
   }
-  return work;
+  return painting;
+}
+
+/// Format 2 has a painting and its settings as text, which names each file by its place in a list.
+void loadWorkOfFormat2(const nlohmann::json& work, TaskKind task, Project& project,
+                       std::map<std::string, std::string>& places) {
+  const StoredFile file = [&](const nlohmann::json& place) {
+    const nlohmann::json& entry = work.at("files").at(place.get<std::size_t>());
+    return places.emplace(entry.at("path"), entry.at("place")).first->first;
+  };
+  const auto state = nlohmann::json::parse(work.at("state").get<std::string>());
+  project.painting = loadedPainting(state, file);
+  project.settings = {.methods = {MethodSpec::parse(state.at("method").get<std::string>())},
+                      .task = defaultSettingsOf(task)};
+  if (task == TaskKind::Inspect)
+    project.settings.task =
+        InspectTask{state.at("false_alarm_rate"), {state.contains("region") ? file(state["region"]) : ""}};
+  std::vector<fs::path>& opened = project.painting.opened;
+  if (opened.size() == 1 && !hasMediaName(opened.front()))
+    project.settings.data.path = std::exchange(opened, {}).front();
+}
+
+nlohmann::json storedPixels(const StudiedPixels& pixels) {
+  nlohmann::json stored = preprocessingToJson(pixels.preprocessing);
+  stored["fingerprint"] = pixels.fingerprint;
+  return stored;
+}
+
+StudiedPixels loadedPixels(const nlohmann::json& document, const char* key) {
+  const nlohmann::json stored = document.value(key, document.at("settings").at("preprocessing"));
+  return {preprocessingFromJson(stored), stored.value("fingerprint", document.at("fingerprint"))};
 }
 
 nlohmann::json storedStyling(const FigureStyling& styling) {
@@ -119,7 +173,10 @@ FigureStyling loadedStyling(const nlohmann::json& stored) {
 
 void protectInputs(const Project& project, RunFiles& run) {
   protectInputs(project.settings, run);
-  for (const fs::path& file : project.work.files) run.reads(file);
+  run.reads(project.painting.model);
+  for (const auto* images : {&project.painting.opened, &project.painting.added}) {
+    for (const fs::path& image : *images) run.reads(image);
+  }
   for (const ExperimentResult& result : project.results) run.reads(result.experiment.data).reads(result.dataset);
 }
 
@@ -141,10 +198,14 @@ void saveProject(const Project& project, const fs::path& file, Overwrite overwri
   }
   document["styling"] = storedStyling(stored.styling);
   document["method_order"] = stored.methodOrder;
-  document["task"] = stored.task;
-  document["work"] = storedWork(stored.work, folder);
+  document.update({{"painting", storedPainting(stored.painting)},
+                   {"run_numbers", stored.runNumbers},
+                   {"sample", stored.sample},
+                   {"studied", storedPixels(stored.studied)},
+                   {"accuracy_studied", storedPixels(stored.accuracyStudy.pixels)}});
   putOptional(document, "pixel_budget", stored.pixelBudget);
-  if (stored.studied) document["studied"] = preprocessingToJson(*stored.studied);
+  putOptional(document, "accuracy_study", stored.accuracyStudy.found);
+  putOptional(document, "audit", stored.audit);
   putOptional(document, "study", stored.study);
   writeContainer(kProjectContainer, std::move(document), file);
 }
@@ -157,23 +218,33 @@ Project loadProject(const fs::path& file) {
                .results = document.at("results"),
                .study = getOptional<InformationStudy>(document, "study"),
                .view = document.at("view"),
+               .studied = loadedPixels(document, "studied"),
                .methodOrder = document.value("method_order", std::vector<std::string>()),
                .pixelBudget = getOptional<std::size_t>(document, "pixel_budget"),
-               .task = document.value("task", std::string(kClassifyTask))};
-    if (document.contains("studied")) project.studied = preprocessingFromJson(document.at("studied"));
+               .accuracyStudy = {getOptional<AccuracyStudy>(document, "accuracy_study"),
+                                 loadedPixels(document, "accuracy_studied")},
+               .audit = getOptional<LabelAudit>(document, "audit"),
+               .runNumbers = document.value("run_numbers", std::vector<int>()),
+               .sample = document.value("sample", 0)};
+    std::map<std::string, std::string> places = document.at("places");
     if (document.contains("styling")) project.styling = loadedStyling(document.at("styling"));
-    if (document.contains("work")) project.work = loadedWork(document.at("work"), tidied(file).parent_path());
+    if (document.contains("painting"))
+      project.painting =
+          loadedPainting(document["painting"], [](const nlohmann::json& path) { return path.get<std::string>(); });
+    if (const TaskKind task = parseTask(document.value("task", "classify")); task != TaskKind::Classify)
+      loadWorkOfFormat2(document.at("work"), task, project, places);
+    if (const auto* inspecting = std::get_if<InspectTask>(&project.settings.task))
+      validateFalseAlarmRate(inspecting->falseAlarmRate);
+    for (const ExperimentResult& result : project.results)
+      requireConsistent(result.experiment.taskKind() == project.settings.taskKind());
     for (const nlohmann::json& edited : document.at("edited")) {
       project.edited.push_back({edited.at("name"), edited.at("set").get<StructureSet>(), edited.value("note", "")});
     }
-    followProject(project, document.at("places"), tidied(file).parent_path());
+    followProject(project, places, tidied(file).parent_path());
   });
   return project;
 }
 
-void relocate(Project& project, const fs::path& dataPath) {
-  followMove(project, project.settings.data.path, dataPath);
-  project.settings.data.path = tidied(dataPath);
-}
+void relocate(Project& project, const fs::path& from, const fs::path& to) { followMove(project, from, to); }
 
 }  // namespace lbpw

@@ -1,9 +1,10 @@
 #pragma once
 
-#include "core/analysis/information_study.hpp"
-#include "core/dataset/run_files.hpp"
+#include "core/analysis/accuracy_study.hpp"
+#include "core/analysis/audit.hpp"
 #include "core/evaluation/result.hpp"
 #include "core/store/figure_styling.hpp"
+#include "core/tasks/painting.hpp"
 
 namespace lbpw {
 
@@ -15,38 +16,45 @@ struct EditedStructure {
   std::string note;
 };
 
-inline constexpr std::string_view kClassifyTask = "classify";
-
-/// The work of a task other than classifying, which that task alone can read.
-struct TaskWork {
-  std::vector<std::filesystem::path> files;  ///< Its inputs. They are found again when they move with the project.
-  std::string state;                         ///< Any bytes. It names files by their place in `files`.
+/// The samples that a study measured.
+struct StudiedPixels {
+  Preprocessing preprocessing;
+  std::uint64_t fingerprint = 0;
 };
 
-/// A user's work on one dataset.
+template <class Study>
+struct Measured {
+  std::optional<Study> found;
+  StudiedPixels pixels;
+};
+
+/// A user's work on one dataset, for the task of its settings.
 struct Project {
   Experiment settings;            ///< Its `data` is the dataset.
-  std::uint64_t fingerprint = 0;  ///< `Corpus::fingerprint()` when the results were made.
+  std::uint64_t fingerprint = 0;  ///< `Corpus::fingerprint()` of the settings' data when it was saved; 0 if unknown.
   std::vector<EditedStructure> edited;
   std::vector<ExperimentResult> results;
   std::optional<InformationStudy> study;
   std::map<std::string, std::string> view;  ///< The window's own state.
-  std::optional<Preprocessing> studied;     ///< Of the pixels that `study` measured.
+  StudiedPixels studied;                    ///< By `study`.
   FigureStyling styling;
   std::vector<std::string> methodOrder;    ///< Titles, in the order in which they took their colours.
   std::optional<std::size_t> pixelBudget;  ///< In bytes.
-  std::string task{kClassifyTask};
-  TaskWork work;
+  Painting painting;
+  Measured<AccuracyStudy> accuracyStudy;
+  std::optional<LabelAudit> audit;
+  std::vector<int> runNumbers;  ///< Of the results. If empty, they count from 1.
+  int sample = 0;               ///< The one on show.
 };
 
-/// Names the files that the project's settings, results and work refer to as inputs.
+/// Names the files that the project's settings, results and painting refer to as inputs.
 void protectInputs(const Project& project, RunFiles& run);
 
 /// Atomic. Paths are stored so that the project opens whether it moves with its dataset or alone.
 void saveProject(const Project& project, const std::filesystem::path& file, Overwrite overwrite = Overwrite::No);
 /// Refuses a damaged, newer or foreign file. The dataset need not exist.
 Project loadProject(const std::filesystem::path& file);
-/// Points the settings and every result at the dataset's new place.
-void relocate(Project& project, const std::filesystem::path& dataPath);
+/// Points the settings, the results and the painting at the new place of a dataset, an image or a model.
+void relocate(Project& project, const std::filesystem::path& from, const std::filesystem::path& to);
 
 }  // namespace lbpw

@@ -188,32 +188,89 @@ void from_json(const nlohmann::json& json, ExperimentResult& result) {
   summarise(result);
 }
 
+static nlohmann::json storedStudySettings(const StudySettings& settings) {
+  nlohmann::json json = {
+      {"space", settings.space}, {"bits", settings.bits}, {"trials_asked", settings.trials}, {"seed", settings.seed}};
+  putOptional(json, "patch", settings.patch);
+  return json;
+}
+
+static StudySettings loadedStudySettings(const nlohmann::json& json) {
+  StudySettings settings{json.at("space").get<PatternSpace>(), json.at("bits"), json.at("trials_asked"),
+                         json.at("seed"), getOptional<int>(json, "patch")};
+  const int patch = settings.patch.value_or(0);
+  requireConsistent(patch >= 0 && patch < settings.space.withOneStructure().structureCount());
+  return settings;
+}
+
 void to_json(nlohmann::json& json, const InformationStudy& study) {
-  json = {{"space", study.settings.space},
-          {"bits", study.settings.bits},
-          {"trials_asked", study.settings.trials},
-          {"seed", study.settings.seed},
-          {"trials", study.trials},
-          {"positive_interaction_share", study.positiveInteractionShare},
-          {"mcmi", study.mcmi},
-          {"mmcmi", study.mmcmi},
-          {"skipped", study.skipped}};
-  putOptional(json, "patch", study.settings.patch);
+  json = storedStudySettings(study.settings);
+  json.update({{"trials", study.trials},
+               {"positive_interaction_share", study.positiveInteractionShare},
+               {"mcmi", study.mcmi},
+               {"mmcmi", study.mmcmi},
+               {"skipped", study.skipped}});
 }
 
 void from_json(const nlohmann::json& json, InformationStudy& study) {
-  study = {
-      .settings = {json.at("space").get<PatternSpace>(), json.at("bits"), json.at("trials_asked"), json.at("seed")},
-      .trials = json.at("trials"),
-      .positiveInteractionShare = json.at("positive_interaction_share"),
-      .mcmi = json.at("mcmi").get<StudyFit>(),
-      .mmcmi = json.at("mmcmi").get<StudyFit>(),
-      .skipped = json.at("skipped")};
-  study.settings.patch = getOptional<int>(json, "patch");
-  const int patch = study.settings.patch.value_or(0);
-  requireConsistent(patch >= 0 && patch < study.settings.space.withOneStructure().structureCount());
+  study = {.settings = loadedStudySettings(json),
+           .trials = json.at("trials"),
+           .positiveInteractionShare = json.at("positive_interaction_share"),
+           .mcmi = json.at("mcmi").get<StudyFit>(),
+           .mmcmi = json.at("mmcmi").get<StudyFit>(),
+           .skipped = json.at("skipped")};
   for (const StudyTrial& trial : study.trials) {
     for (const Neighbour& offset : trial.neighbours) study.settings.space.neighbourhood.indexOf(offset);
+  }
+}
+
+void to_json(nlohmann::json& json, const AccuracyStudy& study) {
+  json = storedStudySettings(study.settings);
+  json.update({{"settings", Experiment{.classifier = study.classifier}},
+               {"training", study.trainingSamples},
+               {"held_out", study.heldOutSamples}});
+  for (const auto& [title, structure, bits, accuracy] : study.structures)
+    json["structures"].push_back({title, structure, bits, accuracy});
+  for (const auto& [value, interval] : study.correlations)
+    putOptional(json["correlations"].emplace_back(nlohmann::json{{"interval", interval}}), "value", value);
+}
+
+void from_json(const nlohmann::json& json, AccuracyStudy& study) {
+  study = {loadedStudySettings(json), json.at("settings").get<Experiment>().classifier, json.at("training"),
+           json.at("held_out")};
+  for (const nlohmann::json& one : json.at("structures")) {
+    study.structures.push_back({one.at(0), one.at(1), one.at(2), one.at(3)});
+    for (const Neighbour& offset : study.structures.back().structure)
+      study.settings.space.neighbourhood.indexOf(offset);
+  }
+  for (std::size_t index = 0; Correlation & correlation : study.correlations) {
+    const nlohmann::json& one = json.at("correlations").at(index++);
+    correlation = {getOptional<double>(one, "value"), one.at("interval").get<Interval>()};
+  }
+}
+
+void to_json(nlohmann::json& json, const LabelAudit& audit) {
+  Dataset suspects{audit.dataset.classes};
+  for (const auto& [sample, suggested, score, nearest] : audit.suspects) {
+    suspects.samples.push_back(sample);
+    nlohmann::json& row = json["findings"].emplace_back(nlohmann::json{suggested, score, nlohmann::json::array()});
+    for (const NearSample& near : nearest) row[2].push_back({near.path.native(), near.label, near.distance});
+  }
+  json["suspects"] = suspects;
+}
+
+void from_json(const nlohmann::json& json, LabelAudit& audit) {
+  audit = {json.at("suspects").get<Dataset>()};
+  const auto labelOf = [&](int label) {
+    requireConsistent(label >= 0 && label < std::ssize(audit.dataset.classes));
+    return label;
+  };
+  for (const Sample& sample : std::exchange(audit.dataset.samples, {})) {
+    const nlohmann::json& row = json.at("findings").at(audit.suspects.size());
+    labelOf(sample.label);
+    audit.suspects.push_back({sample, labelOf(row.at(0)), row.at(1)});
+    for (const nlohmann::json& near : row.at(2))
+      audit.suspects.back().nearest.push_back({near.at(0).get<std::string>(), labelOf(near.at(1)), near.at(2)});
   }
 }
 

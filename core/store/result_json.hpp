@@ -2,7 +2,8 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "core/analysis/information_study.hpp"
+#include "core/analysis/accuracy_study.hpp"
+#include "core/analysis/audit.hpp"
 #include "core/evaluation/result.hpp"
 
 // Results as a project keeps them. Reading checks every index.
@@ -13,5 +14,10 @@ void to_json(nlohmann::json& json, const ExperimentResult& result);
 void from_json(const nlohmann::json& json, ExperimentResult& result);
 void to_json(nlohmann::json& json, const InformationStudy& study);
 void from_json(const nlohmann::json& json, InformationStudy& study);
+void to_json(nlohmann::json& json, const AccuracyStudy& study);
+void from_json(const nlohmann::json& json, AccuracyStudy& study);
+/// Of the audit's dataset, only the classes and the suspects are kept.
+void to_json(nlohmann::json& json, const LabelAudit& audit);
+void from_json(const nlohmann::json& json, LabelAudit& audit);
 
 }  // namespace lbpw

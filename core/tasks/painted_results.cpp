@@ -4,27 +4,33 @@
 
 namespace lbpw {
 
-void writeScribbles(const Corpus& data, const Painting& painting, const std::filesystem::path& folder, RunFiles run,
-                    const Job& job) {
+std::vector<std::filesystem::path> scribbleFiles(const Corpus& data, const Painting& painting,
+                                                 const std::filesystem::path& root,
+                                                 const std::filesystem::path& folder) {
+  std::vector<std::filesystem::path> files;
+  for (const int image : paintedCorpus(data, painting).learnableSamples())
+    files.push_back(data.dataset().samples[image].path);
+  files = mapFiles(files, folder / "scribbles", false);
+  files.push_back(folder / kClassNamesFile);
+  return files;
+}
+
+void writeScribbles(const Corpus& data, const Painting& painting, const std::filesystem::path& root,
+                    const std::filesystem::path& folder, const Job& job) {
   ClassLegend legend{painting.legend.classes, MaskCoding::Palette};
   for (int label = 0; label < legend.size(); ++label) legend.classes[label].value = label + 1;
   const Corpus painted = paintedCorpus(data, painting);
   const std::vector<int> taught = painted.learnableSamples();
-  std::vector<std::filesystem::path> images(taught.size());
-  std::ranges::transform(taught, images.begin(), [&](int image) { return data.dataset().samples[image].path; });
-  const std::vector<std::filesystem::path> files = mapFiles(images, folder / "scribbles", false);
-  run.reads(data.dataset()).writesInto(folder / "scribbles");
-  for (const std::filesystem::path& file : files) run.writes(file, OutputKind::Labels);
-  run.writes(folder / kClassNamesFile, OutputKind::Labels);
-
-  makeFolder(folder / "scribbles");
-  for (std::size_t index = 0; index < files.size(); ++index) {
-    job.report(double(index) / double(files.size()));
+  const std::vector<std::filesystem::path> files = scribbleFiles(data, painting, root, folder);
+  for (std::size_t index = 0; index < taught.size(); ++index) {
+    job.report(double(index) / double(taught.size()));
+    const Sample& sample = painted.dataset().samples[taught[index]];
     const Shape shape = data.shape(taught[index]);
-    const cv::Mat labels = painted.dataset().samples[taught[index]].pixelLabels->read({shape.width, shape.height});
-    writeLabelImage(files[index], labels, legend, images[index], MadeBy::User);
+    makeFolder(files[index].parent_path());
+    writeLabelImage(files[index], sample.pixelLabels->read({shape.width, shape.height}), legend, sample.path,
+                    MadeBy::User);
   }
-  writeClassNames(folder / kClassNamesFile, legend);
+  writeClassNames(files.back(), legend);
 }
 
 }  // namespace lbpw

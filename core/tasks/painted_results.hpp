@@ -1,13 +1,17 @@
 #pragma once
 
-#include "core/dataset/run_files.hpp"
 #include "core/tasks/painting.hpp"
 
 namespace lbpw {
 
+/// The files that `writeScribbles` writes. `root` is the dataset's place, or empty.
+std::vector<std::filesystem::path> scribbleFiles(const Corpus& data, const Painting& painting,
+                                                 const std::filesystem::path& root,
+                                                 const std::filesystem::path& folder);
+
 /// Writes the labels of every painted image into `folder`/scribbles, and the classes' names into `folder`. With the
-/// images in `folder`/images, that is a dataset. The files become outputs of `run` before any is written.
-void writeScribbles(const Corpus& data, const Painting& painting, const std::filesystem::path& folder, RunFiles run,
-                    const Job& job = {});
+/// images in `folder`/images, that is a dataset. Name the files to `RunFiles` first.
+void writeScribbles(const Corpus& data, const Painting& painting, const std::filesystem::path& root,
+                    const std::filesystem::path& folder, const Job& job = {});
 
 }  // namespace lbpw

@@ -5,10 +5,8 @@
 #include <algorithm>
 #include <set>
 
-#include "core/base/json_arrays.hpp"
-#include "core/base/json_fields.hpp"
+#include "core/base/error.hpp"
 #include "core/dataset/labelled_arrays.hpp"
-#include "core/tasks/inspect/inspector.hpp"
 
 namespace lbpw {
 
@@ -42,52 +40,56 @@ void Painting::removeClass(int label) {
   }
 }
 
-nlohmann::json Painting::save(std::vector<std::filesystem::path>& files) const {
-  const auto place = [&](const std::filesystem::path& file) {
-    files.push_back(file);
-    return files.size() - 1;
-  };
-  const nlohmann::json none = nlohmann::json::array();
-  nlohmann::json saved = {{"legend", legend}, {"method", codes.text()}, {"false_alarm_rate", falseAlarmRate},
-                          {"opened", none},   {"added", none},          {"painted", none}};
-  for (const std::filesystem::path& file : opened) saved["opened"].push_back(place(file));
-  for (const std::filesystem::path& file : added) saved["added"].push_back(place(file));
-  for (const auto& [image, own] : strokes) saved["painted"].push_back({{"image", place(image)}, {"strokes", own}});
-  if (!model.empty()) saved["model"] = place(model);
-  if (!region.empty()) saved["region"] = place(region);
-  putOptional(saved, "threshold", threshold);
-  return saved;
+void Painting::moveImages(const std::function<void(std::filesystem::path&)>& move) {
+  const auto before = std::exchange(hashes, {});
+  for (auto& [was, own] : std::exchange(strokes, {})) {
+    std::filesystem::path image = was;
+    move(image);
+    std::ranges::move(own, std::back_inserter(strokes[image]));
+    if (before.contains(was)) hashes[image] = before.at(was);
+  }
 }
 
-Painting Painting::restore(const nlohmann::json& saved, const std::vector<std::filesystem::path>& files) {
-  const auto file = [&](const nlohmann::json& place) { return files.at(place.get<std::size_t>()); };
-  Painting painting{.legend = saved.at("legend"),
-                    .codes = CodeSettings::parse(saved.at("method").get<std::string>()),
-                    .falseAlarmRate = saved.at("false_alarm_rate"),
-                    .threshold = getOptional<double>(saved, "threshold")};
-  validateFalseAlarmRate(painting.falseAlarmRate);
-  std::ranges::transform(saved.at("opened"), std::back_inserter(painting.opened), file);
-  std::ranges::transform(saved.at("added"), std::back_inserter(painting.added), file);
-  for (const nlohmann::json& entry : saved.at("painted")) {
-    for (const Stroke& stroke : entry.at("strokes").get_to(painting.strokes[file(entry.at("image"))])) {
-      requireConsistent(stroke.label == kUnlabelled || stroke.label < painting.legend.size());
-    }
-  }
-  if (saved.contains("model")) painting.model = file(saved["model"]);
-  if (saved.contains("region")) painting.region = file(saved["region"]);
-  return painting;
+Painting paintingFor(const AnyModel& model, const std::filesystem::path& file) {
+  if (const auto* segmenter = std::get_if<Segmenter>(&model)) return {.model = file, .legend = segmenter->legend()};
+  const auto* inspector = std::get_if<Inspector>(&model);
+  return inspector ? Painting{.model = file, .legend = defectLegend(), .threshold = inspector->threshold()}
+                   : Painting();
 }
 
-Dataset listPainting(TaskKind task, const Painting& painting, const Job& job) {
-  Dataset dataset;
-  std::error_code unreadable;
-  if (painting.opened.size() == 1 && is_directory(painting.opened.front(), unreadable)) {
-    dataset = listDataset({painting.opened.front()}, task, job, false);
-  } else {
-    dataset = listFiles(painting.opened, false, job);
-    dataset.task = task;
-    if (task == TaskKind::Inspect) dataset = toInspect(std::move(dataset));
+AnyModel asPainted(const AnyModel& model, const Experiment& experiment, const Painting& painting) {
+  const auto* segmenter = std::get_if<Segmenter>(&model);
+  if (segmenter && segmenter->legend().size() == painting.legend.size()) return segmenter->withLegend(painting.legend);
+  const auto* inspector = std::get_if<Inspector>(&model);
+  const auto* inspecting = std::get_if<InspectTask>(&experiment.task);
+  if (!inspector || !inspecting) return model;
+  return painting.threshold ? inspector->withThreshold(*painting.threshold)
+                            : inspector->withFalseAlarmRate(inspecting->falseAlarmRate);
+}
+
+std::filesystem::path firstInput(const DataSource& data, const Painting& painting) {
+  if (!data.path.empty() || (painting.opened.empty() && painting.added.empty())) return data.path;
+  return painting.opened.empty() ? painting.added.front() : painting.opened.front();
+}
+
+std::vector<std::filesystem::path> fitPainting(const Corpus& data, Painting& painting) {
+  if (data.dataset().task == TaskKind::Classify) return {};
+  adoptClasses(data.dataset().legend, painting.legend);
+  while (painting.legend.size() < 2) painting.addClass();
+  std::map<std::filesystem::path, std::uint64_t> present;
+  for (int image = 0; image < data.size(); ++image) present[data.dataset().samples[image].path] = data.hash(image);
+  std::vector<std::filesystem::path> astray;
+  for (const auto& [image, own] : painting.strokes) {
+    if (!present.contains(image) || (painting.hashes.contains(image) && painting.hashes[image] != present[image]))
+      astray.push_back(image);
   }
+  return astray;
+}
+
+Dataset listPainting(const DataSource& data, TaskKind task, const Painting& painting, const Job& job) {
+  Dataset dataset = data.path.empty() ? listFiles(painting.opened, false, job) : listDataset(data, task, job, false);
+  if (data.path.empty() && task == TaskKind::Inspect) dataset = toInspect(std::move(dataset));
+  dataset.task = task;
   const Dataset added = listFiles(painting.added, false, job);
   for (const Sample& sample : added.samples) {
     if (std::ranges::count(dataset.samples, sample.path, &Sample::path) == 0)
@@ -149,6 +151,52 @@ Corpus paintedCorpus(const Corpus& data, const Painting& painting) {
     sample.pixelLabels = std::make_shared<PixelLabels>(PixelLabels{read, {classes.begin(), classes.end()}});
   }
   return data.withTargets(std::move(dataset));
+}
+
+/// The labels of the upper, or the lower, half of each class's pixels.
+static std::shared_ptr<const PixelLabels> halfOfEachClass(const PixelLabels& whole, bool upper) {
+  const auto read = [=](cv::Size size) {
+    cv::Mat_<std::uint8_t> labels = whole.read(size).clone();
+    const std::vector<std::int64_t> areas = classAreas(labels, kMostPixelClasses);
+    std::vector<std::int64_t> seen(areas.size());
+    for (std::uint8_t& label : labels) {
+      if (label != kUnlabelled && (2 * seen[label]++ < areas[label]) != upper) label = kUnlabelled;
+    }
+    return cv::Mat(labels);
+  };
+  return std::make_shared<PixelLabels>(PixelLabels{read, whole.classes});
+}
+
+Corpus comparedCorpus(const Corpus& data, const Painting& painting, const Job& job) {
+  Dataset dataset = paintedCorpus(data, painting).dataset();
+  const auto isLabelled = [](const Sample& sample) { return sample.label >= 0 || sample.pixelLabels; };
+  for (int image = 0; Sample & sample : dataset.samples) {
+    const Role given = data.dataset().samples[image++].role;
+    const std::vector<Stroke>& strokes = painting.strokesOn(sample.path);
+    if (strokes.empty()) sample.role = given;
+    if (dataset.task != TaskKind::Inspect || strokes.empty()) continue;
+    if (std::ranges::count(strokes, kDefectPixel, &Stroke::label) > 0) sample.label = int(dataset.classes.size());
+    if (sample.label < 0) sample.pixelLabels.reset();
+  }
+  if (std::ranges::count(dataset.samples, std::ssize(dataset.classes), &Sample::label) > 0)
+    dataset.classes.emplace_back("painted");
+  if (std::ranges::none_of(dataset.samples,
+                           [&](const Sample& one) { return one.role == Role::Test && isLabelled(one); })) {
+    for (Sample& sample : dataset.samples) sample.role = Role::Unassigned;
+  }
+  if (!painting.strokes.empty())
+    dataset.warnings.emplace_back(
+        "Strokes count as labels here. The command line sees them only once they are exported.");
+  if (dataset.task != TaskKind::Segment || std::ranges::count_if(dataset.samples, isLabelled) != 1)
+    return data.withTargets(std::move(dataset));
+
+  const Sample only = *std::ranges::find_if(dataset.samples, isLabelled);
+  dataset.samples = {{.path = only.path, .role = Role::Train, .pixelLabels = halfOfEachClass(*only.pixelLabels, true)},
+                     {.path = only.path, .role = Role::Test, .pixelLabels = halfOfEachClass(*only.pixelLabels, false)}};
+  dataset.warnings.insert(dataset.warnings.begin(),
+                          "Only one image has labels, so half of each class's pixels train and the others test. That "
+                          "ranks the methods; paint a second image for an estimate on new ones.");
+  return Corpus::fromSamples(std::move(dataset), data.options(), job);
 }
 
 }  // namespace lbpw

@@ -3,24 +3,20 @@
 #include <map>
 #include <optional>
 
-#include "core/dataset/corpus.hpp"
-#include "core/dataset/labels/pixel_labels.hpp"
 #include "core/dataset/labels/strokes.hpp"
-#include "core/features/dense/code_settings.hpp"
+#include "core/tasks/any_model.hpp"
 
 namespace lbpw {
 
-/// All that a user has opened, drawn and chosen while segmenting or inspecting. Models and maps follow from it.
+/// What a user has opened and drawn while segmenting or inspecting. With an experiment, models and maps follow from it.
 struct Painting {
-  std::vector<std::filesystem::path> opened;  ///< One dataset's folder, or loose images.
+  std::vector<std::filesystem::path> opened;  ///< Loose images, where the experiment names no dataset.
   std::vector<std::filesystem::path> added;   ///< Further images, which have no labels but their strokes.
   std::filesystem::path model;                ///< A stored model that is used in place of learning; or empty.
   ClassLegend legend;
   std::map<std::filesystem::path, std::vector<Stroke>> strokes;
-  CodeSettings codes;
-  double falseAlarmRate = 0.05;
-  std::optional<double> threshold;  ///< Set by hand, in place of the rate.
-  std::filesystem::path region;     ///< The mask of what is inspected, or empty.
+  std::map<std::filesystem::path, std::uint64_t> hashes;  ///< `Corpus::hash` of the images when they were painted.
+  std::optional<double> threshold;                        ///< Set by hand, in place of the false alarm rate.
   bool operator==(const Painting&) const = default;
 
   const std::vector<Stroke>& strokesOn(const std::filesystem::path& image) const;
@@ -28,15 +24,23 @@ struct Painting {
   void addClass();
   /// Its strokes erase from now on, and later classes move up.
   void removeClass(int label);
-
-  /// The files go into `files`, and the JSON names them by their places there.
-  nlohmann::json save(std::vector<std::filesystem::path>& files) const;
-  static Painting restore(const nlohmann::json& saved, const std::vector<std::filesystem::path>& files);
+  /// Keeps each image's strokes under the path that `move` makes of its present one.
+  void moveImages(const std::function<void(std::filesystem::path&)>& move);
 };
 
-/// Lists what a painting has opened and added. Added images are tests without a class.
-Dataset listPainting(TaskKind task, const Painting& painting, const Job& job = {});
+/// The painting that uses `model`, which is stored in `file`. A classifier's is empty.
+Painting paintingFor(const AnyModel& model, const std::filesystem::path& file);
+/// A segmenter with the painting's class names, or an inspector with its threshold or the experiment's rate.
+AnyModel asPainted(const AnyModel& model, const Experiment& experiment, const Painting& painting);
 
+/// Lists `data`, or else what the painting has opened; then what it has added, as tests without a class.
+Dataset listPainting(const DataSource& data, TaskKind task, const Painting& painting, const Job& job = {});
+/// The dataset, or else the first of the images.
+std::filesystem::path firstInput(const DataSource& data, const Painting& painting);
+
+/// Gives the painting the classes of `data`'s label files, and at least two. Returns the painted images that `data`
+/// lacks or that show something else now.
+std::vector<std::filesystem::path> fitPainting(const Corpus& data, Painting& painting);
 /// Adds the classes of a dataset's label files that `legend` lacks, and returns the place of each in it.
 std::vector<int> adoptClasses(const ClassLegend& ofFiles, ClassLegend& legend);
 
@@ -46,5 +50,8 @@ cv::Mat storedLabels(const Corpus& data, const Painting& painting, int image);
 /// `data` with the strokes over the labels of its files. What teaches something is on the training side, and the rest
 /// on the test side. Of a test image only the strokes are used, and it is then no test any more.
 Corpus paintedCorpus(const Corpus& data, const Painting& painting);
+/// The same labels, for `runExperiment` to divide. Only a dataset with labelled tests keeps its own split. Where one
+/// image has all the labels, half of each class's pixels train and the others test.
+Corpus comparedCorpus(const Corpus& data, const Painting& painting, const Job& job = {});
 
 }  // namespace lbpw

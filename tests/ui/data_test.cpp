@@ -128,12 +128,12 @@ TEST_F(Window, AnExcludedSampleLeavesTheDatasetUntilItIsRestored) {
     click("exclude");
     settle();
   }
-  click("undoExclusion");
+  click("undo");
   settle();
   const Corpus& corpus = *bench.workspace.corpus();
   EXPECT_EQ(corpus.size(), kClasses * kPerClass - 2);
   EXPECT_EQ(corpus.dataset().samples[kPerClass + 1], all[kPerClass + 3]);
-  EXPECT_EQ(corpus.dataset().samples[bench.workspace.sample()], all[kPerClass + 4]);
+  EXPECT_EQ(corpus.dataset().samples[bench.workspace.cursor().sample], all[kPerClass + 4]);
   EXPECT_EQ(find<QAbstractItemView>("gallery").model()->rowCount(), kPerClass - 2);
   go("Data", "Corrected (2)");
   click("restore");
@@ -144,12 +144,12 @@ TEST_F(Window, AnExcludedSampleLeavesTheDatasetUntilItIsRestored) {
   EXPECT_EQ(bench.workspace.corpus()->dataset().samples, all);
 }
 
-TEST_F(Window, CopiesAreListedTogether) {
+TEST_F(Window, DuplicatesAreListedTogether) {
   const std::filesystem::path folder = writeDataset();
   const std::filesystem::path first = listDataset({folder}).samples.front().path;
   cv::imwrite(first.parent_path() / "again.jpg", cv::imread(first));
   open(folder);
-  go("Data", "Copies (1)");
+  go("Data", "Duplicates (1)");
   EXPECT_EQ(find<QAbstractItemView>("duplicatesGallery").model()->rowCount(), 2);
 }
 
@@ -157,8 +157,8 @@ TEST_F(Window, AClipPlaysToItsEnd) {
   open(writeDataset(MediaKind::Clip));
   std::vector<int> frames;
   QObject listener;
-  QObject::connect(&bench.workspace, &Workspace::sampleChanged, &listener,
-                   [&] { frames.push_back(bench.workspace.frame()); });
+  QObject::connect(&bench.workspace.cursor, &Part::changed, &listener,
+                   [&] { frames.push_back(bench.workspace.cursor().frame); });
   click("play");
   waitUntil([&] { return frames.size() == 5 && find<QPushButton>("play").text() == "Play"; });
   EXPECT_THAT(frames, ElementsAre(1, 2, 3, 4, 5));
@@ -174,7 +174,7 @@ TEST_P(OpenWindow, ChoosingAClassNarrowsTheGalleryAndAThumbnailChoosesTheSample)
   clickRow("gallery", 3);
   QTest::keyClick(&gallery, Qt::Key_Left);
   settle();
-  EXPECT_EQ(bench.workspace.sample(), kPerClass + 2);
+  EXPECT_EQ(bench.workspace.cursor().sample, kPerClass + 2);
   EXPECT_NE(looks("original"), before);
 }
 

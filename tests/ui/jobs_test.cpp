@@ -63,7 +63,7 @@ TEST(JobQueue, DestructionStopsAllWorkAndWaitsForIt) {
     {
       JobQueue jobs;
       for (int job = 0; job < round; ++job) {
-        jobs.start("Endless", Lane(job % 3), &jobs, [heldByJobs](const Task& task) {
+        jobs.start("Endless", Lane(job % 3), &jobs, [heldByJobs](const RunningJob& task) {
           for (;; QThread::yieldCurrentThread()) task.throwIfCancelled();
         });
       }
@@ -76,11 +76,11 @@ TEST(JobQueue, AJobCancelledWhileItWaitsEndsAtOnceAndNeverRuns) {
   std::latch release(1);
   std::atomic<bool> ran = false;
   JobQueue jobs;
-  jobs.start("First", Lane::Queued, &jobs, [&](const Task&) { release.wait(); });
-  jobs.cancel(jobs.start("Second", Lane::Queued, &jobs, [&](const Task&) { ran = true; }));
+  jobs.start("First", Lane::Queued, &jobs, [&](const RunningJob&) { release.wait(); });
+  jobs.cancel(jobs.start("Second", Lane::Queued, &jobs, [&](const RunningJob&) { ran = true; }));
   waitUntil([&] { return jobs.active().size() == 1; });
   release.count_down();
-  jobs.start("Third", Lane::Queued, &jobs, [](const Task&) {});
+  jobs.start("Third", Lane::Queued, &jobs, [](const RunningJob&) {});
   waitUntil([&] { return jobs.idle(); });
   EXPECT_FALSE(ran);
 }

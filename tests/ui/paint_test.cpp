@@ -1,10 +1,13 @@
+#include <QComboBox>
 #include <QListWidget>
 #include <QPushButton>
+#include <QTabBar>
 #include <QTableView>
 
 #include "core/codecs/decode.hpp"
 #include "core/codecs/image_writer.hpp"
-#include "core/store/pixel_model_file.hpp"
+#include "core/evaluation/runner.hpp"
+#include "core/store/model_file.hpp"
 #include "tests/ui/driver/painting.hpp"
 #include "tests/ui/window_fixture.hpp"
 #include "ui/views/widgets/gallery.hpp"
@@ -30,6 +33,25 @@ class Painter : public Window {
     writeImage(scratch.file(name), image);
     return scratch.file(name);
   }
+
+  /// Six good parts to learn from; two good ones and two with a hole to test.
+  std::filesystem::path writeParts() {
+    for (int index = 0; index < 10; ++index) {
+      cv::Mat surface = drawnOutNoise({64, 64}, {1, 0}, index);
+      if (index >= 8) surface({20, 30, 9, 9}) = 30;
+      const std::string folder = index < 6 ? "parts/train/good/" : index < 8 ? "parts/test/good/" : "parts/test/hole/";
+      writeImage(scratch.file(folder + std::to_string(index) + ".png"), surface);
+    }
+    return scratch.path() / "parts";
+  }
+
+  void saveAs(const std::filesystem::path& file) {
+    inDialog([&] { press("Ctrl+S"); }, [&] { giveFile(file); });
+    settle();
+  }
+
+  const Painting& painting() const { return bench.workspace.painting(); }
+  std::string problem() { return all("problems").empty() ? "" : find<MessageBar>("problems").text().toStdString(); }
 
   void openFor(const QString& button, const std::filesystem::path& path) {
     inDialog([&] { click(button); }, [&] { giveFile(path); });
@@ -69,12 +91,12 @@ TEST_F(Painter, StrokesLabelEveryPixelAndAreSavedReopenedAndExported) {
   EXPECT_GT(cv::countNonZero(map.colRange(0, 64) == 1) + cv::countNonZero(map.colRange(64, 128) == 2),
             0.95 * map.total());
   EXPECT_THAT(lbpw::testing::contentsOf(scratch.file("maps/area-shares.csv")),
-              ::testing::StartsWith("path,Class 1,right\n"));
+              ::testing::StartsWith("path,Class 1,right,skipped\n"));
 
   openFor("exportStrokes", scratch.path());
-  const PixelDataset exported = listSegmentation({scratch.path()});
+  const Dataset exported = listDataset({scratch.path()}, TaskKind::Segment);
   EXPECT_THAT(exported.legend.names(), ElementsAre("Class 1", "right"));
-  const cv::Mat strokes = exported.labels(exported.images.samples.at(0), map.size());
+  const cv::Mat strokes = exported.samples.at(0).pixelLabels->read(map.size());
   EXPECT_EQ(strokes.at<uchar>(10, 105), 1);
   EXPECT_EQ(strokes.at<uchar>(50, 64), kUnlabelled);
 
@@ -91,10 +113,10 @@ TEST_F(Painter, TheEraserPolygonsAndUndoChangeWhatIsLearnedFrom) {
   dragOver(*this, {{105, 0}, {100, 95}});
   settle();
   EXPECT_THAT(text("paintStatus"), HasSubstr("at least two classes"));
-  EXPECT_FALSE(find<QPushButton>("savePixelModel").isEnabled());
+  EXPECT_FALSE(find<QPushButton>("saveModel").isEnabled());
   press("Ctrl+Z");
   settle();
-  EXPECT_TRUE(find<QPushButton>("savePixelModel").isEnabled());
+  EXPECT_TRUE(find<QPushButton>("saveModel").isEnabled());
 
   press("Ctrl+Z");
   press("P");
@@ -108,11 +130,12 @@ TEST_F(Painter, TheEraserPolygonsAndUndoChangeWhatIsLearnedFrom) {
 TEST_F(Painter, SelectorsAreComparedOnTheStrokesAndASavedModelLabelsOtherImages) {
   openFor("segmentImages", writeHalves("a.png", 1));
   paintHalves();
-  go("Compare");
-  click("remedy");
-  settle();
-  EXPECT_THAT(words(), HasSubstr("What a structure says about the class"));
-  openFor("savePixelModel", scratch.file("halves.lbpm"));
+  compare();
+  ASSERT_THAT(lastResult().methods, SizeIs(allCodeSettings().size()));
+  EXPECT_GT(lastResult().methods[0].measurements[0].value, 0.8);
+  EXPECT_THAT(text("caution"), HasSubstr("Only one image has labels"));
+  EXPECT_THAT(numbersOf("figure"), HasSubstr("Fixed codes"));
+  openFor("saveModel", scratch.file("halves.lbpm"));
 
   inDialog([&] { drop(scratch.file("halves.lbpm")); }, [&] { clickButtonLabelled("Discard"); });
   settle();
@@ -122,16 +145,7 @@ TEST_F(Painter, SelectorsAreComparedOnTheStrokesAndASavedModelLabelsOtherImages)
 }
 
 TEST_F(Painter, OneButtonTrainsAnInspectorWhoseThresholdCanBeDragged) {
-  for (int index = 0; index < 10; ++index) {
-    cv::Mat surface = drawnOutNoise({64, 64}, {1, 0}, index);
-    if (index >= 8) surface({20, 30, 9, 9}) = 30;
-    writeImage(scratch.file(std::string(index < 6   ? "parts/train/good/"
-                                        : index < 8 ? "parts/test/good/"
-                                                    : "parts/test/hole/") +
-                            std::to_string(index) + ".png"),
-               surface);
-  }
-  open(scratch.path() / "parts");
+  open(writeParts());
   click("trainInspector");
   settle();
   clickRow("paintImages", 9);
@@ -139,7 +153,7 @@ TEST_F(Painter, OneButtonTrainsAnInspectorWhoseThresholdCanBeDragged) {
   EXPECT_THAT(text("paintStatus"), ::testing::StartsWith("Defective"));
   EXPECT_THAT(find<QListWidget>("paintImages").item(6)->text().toStdString(), HasSubstr("good"));
 
-  go("Results");
+  go("Threshold");
   EXPECT_THAT(words(), ::testing::AllOf(HasSubstr("Misses: 0"), HasSubstr("False alarms: 0")));
   EXPECT_FALSE(panel("imageRoc").figure().empty());
   figures::FigureWidget& scores = *panel("inspectionScores").view();
@@ -149,11 +163,120 @@ TEST_F(Painter, OneButtonTrainsAnInspectorWhoseThresholdCanBeDragged) {
   sendLeftButton(scores, QEvent::MouseButtonRelease, low);
   settle();
   EXPECT_THAT(words(), HasSubstr("False alarms: 2"));
-  openFor("savePixelModel", scratch.file("parts.lbpm"));
-  EXPECT_LT(std::get<Inspector>(loadPixelModel(scratch.file("parts.lbpm")).value()).threshold(), 0.4);
+  openFor("saveModel", scratch.file("parts.lbpm"));
+  EXPECT_LT(loadModel<Inspector>(scratch.file("parts.lbpm")).threshold(), 0.4);
   press("Ctrl+Z");
   settle();
   EXPECT_THAT(words(), HasSubstr("False alarms: 0"));
+}
+
+TEST_F(Painter, EachTaskShowsItsOwnPagesAndComesBackFromTheRecentList) {
+  writeHalves("tiles/a.png", 1);
+  openFor("segmentFolder", scratch.path() / "tiles");
+  EXPECT_EQ(find<QTabBar>("pages").tabText(0), "Paint");
+  EXPECT_THAT(all("findBest"), IsEmpty());
+  paintHalves();
+  EXPECT_EQ(window.windowTitle(), "tiles*");
+  inDialog([&] { press("Ctrl+W"); }, [&] { clickButtonLabelled("Discard"); });
+  EXPECT_THAT(all("canvas"), IsEmpty());
+  click("recent");
+  settle();
+  EXPECT_THAT(text("paintStatus"), HasSubstr("at least two classes"));
+  open(writeParts());
+  EXPECT_EQ(find<QTabBar>("pages").tabText(0), "Inspect");
+  visitEveryView([](const QString&) {});
+}
+
+TEST_F(Painter, RunsOfASegmenterKeepGroupsTogetherAndAreReportedAndStored) {
+  for (int index = 0; index < 4; ++index)
+    writeHalves("tiles/s" + std::to_string(index / 2) + "_" + std::to_string(index) + ".png", index);
+  openFor("segmentFolder", scratch.path() / "tiles");
+  for (int image = 0; image < 4; ++image) {
+    clickRow("paintImages", image);
+    settle();
+    press("1");
+    paintHalves();
+  }
+  click("protocolSection");
+  type("groupPattern", "^(s\\d)_");
+  settle();
+  click("test");
+  settle();
+  choose("pixelMethod", "Fixed codes");
+  click("test");
+  settle();
+  ASSERT_THAT(lastResult().splits, SizeIs(2));
+  EXPECT_THAT(lastResult().splits[0].test, ::testing::AnyOf(ElementsAre(0, 1), ElementsAre(2, 3)));
+
+  auto& table = find<QTableView>("runs");
+  EXPECT_EQ(table.model()->headerData(3, Qt::Horizontal), "Mean IoU");
+  QTest::mouseClick(table.viewport(), Qt::LeftButton, Qt::ControlModifier,
+                    table.visualRect(table.model()->index(1, 0)).center());
+  go("Results", "Tests");
+  EXPECT_EQ(find<QTableView>("tests").model()->rowCount(), 1);
+  inDialog([&] { press("Ctrl+Shift+E"); }, [&] { giveFile(scratch.file("report.html")); });
+  waitUntil([&] { return std::filesystem::exists(scratch.file("report.html")); });
+  EXPECT_THAT(lbpw::testing::contentsOf(scratch.file("report.html")),
+              ::testing::AllOf(HasSubstr("Mean IoU"), HasSubstr("Fixed codes")));
+
+  saveAs(scratch.file("work.lbpw"));
+  WindowDriver next;
+  next.open(scratch.file("work.lbpw"));
+  EXPECT_THAT(next.all("problems"), IsEmpty());
+  EXPECT_EQ(next.bench.workspace.painting(), painting());
+  EXPECT_EQ(next.bench.workspace.runs().at(1).result->methods[0].confusion, lastResult().methods[0].confusion);
+}
+
+TEST_F(Painter, AnInspectorIsTestedAsTheRunnerTestsIt) {
+  open(writeParts());
+  click("test");
+  settle();
+  const ExperimentResult direct = runExperiment(settings(), corpusFor(settings()));
+  EXPECT_EQ(lastResult().methods.at(0).trials.at(0).outcomes, direct.methods.at(0).trials.at(0).outcomes);
+  EXPECT_THAT(words(), HasSubstr("Image AUROC of MCMI: 100.0%"));
+}
+
+TEST_F(Painter, NoExportReplacesAnImage) {
+  const std::filesystem::path image = writeHalves("tiles/a.png", 1);
+  const std::string pixels = lbpw::testing::contentsOf(image);
+  openFor("segmentImages", image);
+  paintHalves();
+  inDialog([&] { click("exportMaps"); },
+           [&] { inDialog([&] { giveFile(image.parent_path()); }, [&] { clickButtonLabelled("Replace"); }); });
+  settle();
+  EXPECT_THAT(problem(), HasSubstr("a.png"));
+  EXPECT_EQ(lbpw::testing::contentsOf(image), pixels);
+  EXPECT_FALSE(std::filesystem::exists(image.parent_path() / "area-shares.csv"));
+}
+
+TEST_F(Painter, ThePaintingsOfFormat2OpenWhole) {
+  const std::filesystem::path fixtures = std::filesystem::path(LBPW_FIXTURES) / "format-3";
+  for (const char* name : {"painting.lbpw", "inspection.lbpw", "stored-inspector.lbpw", "inspector.lbpm"})
+    std::filesystem::copy(fixtures / name, scratch.file(name));
+  std::filesystem::copy(fixtures / "../probe.png", scratch.file("probe.png"));
+  writeHalves("mosaics/a.png", 1);
+  writeHalves("more/c.png", 2);
+  writeParts();
+  writeImage(scratch.file("region.png"), cv::Mat(64, 64, CV_8U, cv::Scalar(255)));
+
+  open(scratch.file("painting.lbpw"));
+  EXPECT_THAT(painting().legend.names(), ElementsAre("Class 1", "right"));
+  EXPECT_THAT(painting().strokesOn(scratch.file("mosaics/a.png")), SizeIs(3));
+  EXPECT_EQ(find<QListWidget>("paintImages").count(), 2);
+  EXPECT_EQ(find<QComboBox>("pixelMethod").currentText(), "MmCMI");
+  EXPECT_GT(colourAt({85, 50}).red(), colourAt({85, 50}).blue());
+
+  WindowDriver inspecting;
+  inspecting.open(scratch.file("inspection.lbpw"));
+  EXPECT_EQ(inspecting.bench.workspace.settings().task, TaskSettings(InspectTask{0.2, {scratch.file("region.png")}}));
+  EXPECT_THAT(inspecting.find<QListWidget>("paintImages").item(9)->text().toStdString(), HasSubstr("painted"));
+  inspecting.click("trainInspector");
+  inspecting.settle();
+  EXPECT_THAT(inspecting.text("paintStatus"), HasSubstr("threshold 1.25"));
+
+  WindowDriver stored;
+  stored.open(scratch.file("stored-inspector.lbpw"));
+  EXPECT_THAT(stored.text("paintStatus"), HasSubstr("threshold 2.50"));
 }
 
 }  // namespace lbpw::ui::testing

@@ -16,6 +16,12 @@ JobId occupyQueue(Workbench& bench) {
   });
 }
 
+int columnCalled(const QTableView& table, const QString& header) {
+  for (int column = 0; column < table.model()->columnCount(); ++column)
+    if (table.model()->headerData(column, Qt::Horizontal).toString().startsWith(header)) return column;
+  return -1;
+}
+
 }  // namespace
 
 TEST_P(OpenWindow, OneButtonFillsTheOverviewWithWhatTheRunnerFinds) {
@@ -84,7 +90,8 @@ TEST_F(Window, TheHalvesProtocolReportsItsRank) {
   type("rank", "3");
   compare();
   go("Results");
-  EXPECT_EQ(find<QTableView>("runs").model()->index(0, RunTableModel::TopRanks).data(), "100.0% in top 3");
+  const auto& table = find<QTableView>("runs");
+  EXPECT_EQ(table.model()->index(0, columnCalled(table, "Among the best")).data(), "100.0% in top 3");
 }
 
 TEST_F(Window, RunsAreSortedByAClickAndCanBeRestoredOrDeleted) {
@@ -100,14 +107,14 @@ TEST_F(Window, RunsAreSortedByAClickAndCanBeRestoredOrDeleted) {
     QHeaderView& header = *table.horizontalHeader();
     QTest::mouseClick(header.viewport(), Qt::LeftButton, {}, {header.sectionViewportPosition(column) + 20, 8});
   };
-  clickHeader(RunTableModel::Accuracy);
+  clickHeader(columnCalled(table, "Accuracy"));
   std::vector<double> accuracies(table.model()->rowCount());
   for (int row = 0; double& accuracy : accuracies)
-    accuracy = table.model()->index(row++, RunTableModel::Accuracy).data(TextTableModel::kOrderRole).toDouble();
+    accuracy = table.model()->index(row++, columnCalled(table, "Accuracy")).data(TextTableModel::kOrderRole).toDouble();
   ASSERT_THAT(accuracies, SizeIs(4));
   EXPECT_TRUE(std::ranges::is_sorted(accuracies));
 
-  clickHeader(RunTableModel::Number);
+  clickHeader(columnCalled(table, "Run"));
   clickRow("runs", 0);
   pickFromMenu("runMenu", "Go back to its settings");
   EXPECT_EQ(settings(), first);
@@ -185,7 +192,7 @@ TEST_F(Window, DeletingARunThatIsStillGrowingStopsIt) {
   experiment.sweeps = {{Sweep::Kind::Noise, std::vector<double>(2000, 1)}};
   bench.launcher.launch(experiment);
   waitUntil([&] { return !bench.workspace.runs().empty(); });
-  bench.workspace.removeRun(1);
+  bench.workspace.runs.remove(1);
   settle(5);
   EXPECT_THAT(bench.workspace.runs(), IsEmpty());
 }
@@ -233,7 +240,7 @@ TEST_F(Window, ResultsOfTheDatasetBeforeNeverReachTheNext) {
   bench.jobs.cancel(slow);
   settle();
   EXPECT_THAT(bench.workspace.runs(), IsEmpty());
-  EXPECT_FALSE(bench.workspace.study().has_value());
+  EXPECT_FALSE(bench.workspace.study().found.has_value());
 }
 
 TEST_F(Window, ClosingDuringWorkEndsIt) {

@@ -32,7 +32,7 @@ TEST_F(Window, TheOverviewShowsOnlyAStudyOfItsRunsSettings) {
   open(writeDataset());
   type("bits", "4");
   compare();
-  EXPECT_EQ(bench.workspace.study()->settings.bits, 4);
+  EXPECT_EQ(bench.workspace.study().found.value_or(InformationStudy{}).settings.bits, 4);
   EXPECT_FALSE(panel("overviewInformation").figure().empty());
   bench.launcher.study(6, 10);
   settle();
@@ -44,17 +44,18 @@ TEST_F(Window, TheOverviewShowsOnlyAStudyOfItsRunsSettings) {
 
 TEST(Workspace, ARunThatWasRemovedStaysAwayWhenMoreOfItArrives) {
   Workspace workspace;
-  const ui::Run run{workspace.reserveRunId(), std::make_shared<const ExperimentResult>()};
-  workspace.putRun(run);
-  workspace.removeRun(run.id);
-  workspace.putRun(run);
+  const ui::Run run{workspace.runs.reserveId(), std::make_shared<const ExperimentResult>()};
+  workspace.runs.put(run);
+  workspace.runs.remove(run.id);
+  workspace.runs.put(run);
   EXPECT_THAT(workspace.runs(), IsEmpty());
 }
 
 TEST(RecentList, KeepsEveryOptionOfASource) {
   const DataSource source{.path = "/data/caf\xe9", .labelPattern = "(.)_", .groupPattern = "_(.)", .exclude = "tmp"};
-  rememberOpened({source, "classify"});
+  rememberOpened({source, TaskKind::Segment});
   EXPECT_EQ(DataSource(recentlyOpened().at(0)), source);
+  EXPECT_EQ(recentlyOpened().at(0).task, TaskKind::Segment);
   forgetOpened();
   EXPECT_THAT(recentlyOpened(), IsEmpty());
 }

@@ -162,7 +162,7 @@ TEST_P(OpenWindow, HoveringAStudyPointShowsItsStructure) {
   type("studyCount", "12");
   click("study");
   settle();
-  EXPECT_THAT(bench.workspace.study().value_or(InformationStudy{}).trials, SizeIs(12));
+  EXPECT_THAT(bench.workspace.study().found.value_or(InformationStudy{}).trials, SizeIs(12));
   hoverPart(panel("studyScatter"), [](const figures::Part& part) { return part.index == 4; });
   EXPECT_THAT(numbersOf("studyStructure"), HasSubstr("Structure 5"));
 }
@@ -298,13 +298,13 @@ TEST_F(Window, TheStudyMeasuresThePatchOfTheOtherViewsAndSaysWhenItNoLongerDoes)
   clickButtonLabelled("Run the study");
   settle();
   EXPECT_THAT(printedText(panel("studyScatter").figure()), HasSubstr(pixels));
-  EXPECT_THAT(all("studyOutdated"), IsEmpty());
   choose("patch", "level 2, row 1, column 1");
   settle();
-  EXPECT_THAT(text("studyOutdated"), HasSubstr("level 2, row 1, column 1, at full size"));
+  EXPECT_THAT(all("studyScatter"), IsEmpty());
+  EXPECT_THAT(words(), HasSubstr("level 2, row 1, column 1, at full size"));
   click("study");
   settle();
-  EXPECT_THAT(all("studyOutdated"), IsEmpty());
+  EXPECT_THAT(printedText(panel("studyScatter").figure()), HasSubstr("level 2, row 1, column 1"));
 }
 
 TEST_F(Window, InformationIsSetAgainstAccuracyOnRequest) {
@@ -312,10 +312,9 @@ TEST_F(Window, InformationIsSetAgainstAccuracyOnRequest) {
   go("Information", "Against accuracy");
   type("accuracyCount", "8");
   type("accuracyBits", "3");
-  click("studyAccuracy");
+  click("accuracy");
   settle();
   EXPECT_THAT(panel("accuracyStudy").figure().table().rows, SizeIs(8 + 3 + 1));
-  EXPECT_THAT(all("studyOutdated"), IsEmpty());
   hoverPart(panel("accuracyStudy"), [](const figures::Part& part) { return part.index == 4; });
   EXPECT_THAT(numbersOf("accuracyStructure"), HasSubstr("Random structure 5"));
 }

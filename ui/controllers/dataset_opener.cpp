@@ -1,10 +1,12 @@
 #include "ui/controllers/dataset_opener.hpp"
 
-#include <QStandardPaths>
 #include <algorithm>
+#include <utility>
 
+#include "core/codecs/folder_walk.hpp"
 #include "core/dataset/synthetic.hpp"
 #include "core/evaluation/preset.hpp"
+#include "core/tasks/pixel_samples.hpp"
 #include "ui/models/text.hpp"
 
 namespace lbpw::ui {
@@ -17,41 +19,51 @@ std::filesystem::path anchored(const std::filesystem::path& path) {
   return whole.has_filename() ? whole : whole.parent_path();
 }
 
-std::optional<MediaKind> sampleKindAt(const std::filesystem::path& path) {
-  for (const MediaKind kind : {MediaKind::Image, MediaKind::Clip})
-    if (path == sampleFolder(kind)) return kind;
-  return std::nullopt;
-}
-
-/// The sample lives in a cache, which may have been emptied or hold another version's, so it is always written anew.
-auto corpusReader(const DataSource& source, const LoadOptions& options, bool generate) {
-  return [=, kind = generate ? sampleKindAt(source.path) : std::nullopt](const Job& job) {
-    const double generating = kind ? 0.7 : 0;
-    if (kind) writeSyntheticDataset(builtInSample(*kind), source.path, job.part(0, generating, "Generating"));
-    return Corpus::load(source, options, job.part(generating, 1));
-  };
-}
-
 }  // namespace
 
-std::filesystem::path sampleFolder(MediaKind kind) {
-  return pathOf(QStandardPaths::writableLocation(QStandardPaths::CacheLocation)) /
-         (kind == MediaKind::Image ? "synthetic-images" : "synthetic-clips");
+std::filesystem::path BuiltInSample::folder() const {
+  return pathOf(QStandardPaths::writableLocation(QStandardPaths::CacheLocation)) / folderName;
 }
 
-bool isBuiltInSample(const DataSource& source) { return sampleKindAt(source.path).has_value(); }
+const std::vector<BuiltInSample>& builtInSamples() {
+  static const std::vector<BuiltInSample> samples{
+      {TaskKind::Classify, "imageSample", "Image sample", "Synthetic image sample", "synthetic-images"},
+      {TaskKind::Classify, "videoSample", "Video sample", "Synthetic video sample", "synthetic-clips", MediaKind::Clip},
+      {TaskKind::Segment, "segmentSample", "Sample", "Synthetic mosaics", "synthetic-mosaics"},
+      {TaskKind::Inspect, "inspectSample", "Sample", "Synthetic fabric", "synthetic-fabric"}};
+  return samples;
+}
+
+const BuiltInSample* builtInSampleAt(const std::filesystem::path& path) {
+  const auto found = std::ranges::find(builtInSamples(), path, &BuiltInSample::folder);
+  return found == builtInSamples().end() ? nullptr : &*found;
+}
 
 QString datasetName(const DataSource& source) {
-  const std::optional<MediaKind> kind = sampleKindAt(source.path);
-  if (!kind) return shown(source.path.filename());
-  return kind == MediaKind::Image ? DatasetOpener::tr("Synthetic image sample")
-                                  : DatasetOpener::tr("Synthetic video sample");
+  const BuiltInSample* sample = builtInSampleAt(source.path);
+  return sample ? DatasetOpener::tr(sample->title) : shown(source.path.filename());
+}
+
+Corpus DatasetOpener::Request::read(bool generate, const Job& job) const {
+  // A sample lives in a cache, which may have been emptied or hold another version's, so it is written anew.
+  const BuiltInSample* sample = generate ? builtInSampleAt(data.path) : nullptr;
+  const Job generating = job.part(0, 0.7, "Generating");
+  if (sample && sample->task == TaskKind::Classify)
+    writeSyntheticDataset(builtInSample(sample->kind), data.path, generating);
+  if (sample && sample->task != TaskKind::Classify) writePixelSample(sample->task, data.path, 1, generating);
+  const Job reading = job.part(sample ? 0.7 : 0, 1);
+  const LoadOptions options{.preprocessing = preprocessing,
+                            .keepColour = task != TaskKind::Classify,
+                            .pixelBudget = pixelBudget,
+                            .task = task};
+  if (task == TaskKind::Classify) return Corpus::load(data, options, reading);
+  return Corpus::fromSamples(listPainting(data, task, {opened, added}, reading.quiet()), options, reading);
 }
 
 DatasetOpener::DatasetOpener(Workspace& workspace, JobQueue& jobs)
     : workspace_(workspace), opening_(jobs, Lane::Background), rereading_(jobs, Lane::Background) {
   connect(&opening_, &JobSlot::failed, this, [this](const QString& reason, bool cancelled) {
-    if (!cancelled) emit openFailed(asked_, reason);
+    if (!cancelled) emit openFailed(asked_.data, asked_.task, reason);
   });
   connect(&rereading_, &JobSlot::failed, this, [this](const QString& reason) {
     // Pixels that were prepared in another way would mislead every view.
@@ -62,22 +74,32 @@ DatasetOpener::DatasetOpener(Workspace& workspace, JobQueue& jobs)
     connect(slot, &JobSlot::ended, this, &DatasetOpener::busyChanged);
   connect(&workspace_, &Workspace::replaced, this, [this] {
     rereading_.cancel();
-    readFor_.reset();
-    if (workspace_.corpus()) readFor_ = {workspace_.settings().data, workspace_.corpus()->options().preprocessing};
+    readFor_ = workspace_.corpus() ? std::optional(wanted()) : std::nullopt;
   });
-  connect(&workspace_, &Workspace::settingsChanged, this, &DatasetOpener::followSettings);
-  connect(&workspace_, &Workspace::pixelBudgetChanged, this, &DatasetOpener::reread);
+  for (const Part* part :
+       std::initializer_list<Part*>{&workspace.settings, &workspace.painting, &workspace.pixelBudget})
+    connect(part, &Part::changed, this, &DatasetOpener::followSettings);
 }
 
-void DatasetOpener::open(DataSource source) {
+bool DatasetOpener::busy(TaskKind task) const {
+  return (opening_.busy() && asked_.task == task) || (rereading_.busy() && workspace_.task() == task);
+}
+
+void DatasetOpener::open(DataSource source, TaskKind task, std::vector<std::filesystem::path> images) {
   for (std::filesystem::path* path : {&source.path, &source.testPath, &source.labelMap}) *path = anchored(*path);
-  asked_ = source;
-  opening_.run(tr("Open %1").arg(datasetName(source)),
-               corpusReader(source, {.pixelBudget = workspace_.pixelBudget()}, true),
-               [this, source](const Corpus& corpus) {
-                 workspace_.reset({.settings = defaultExperiment(corpus.kind(), source)}, corpus);
-                 emit opened();
-               });
+  if (task != TaskKind::Classify && hasMediaName(source.path)) images = {std::exchange(source, {}).path};
+  std::ranges::transform(images, images.begin(), anchored);
+  asked_ = {.data = source, .task = task, .opened = images, .pixelBudget = workspace_.pixelBudget()};
+  opening_.run(
+      tr("Open %1").arg(datasetName(images.empty() ? source : DataSource{images.front()})),
+      [asked = asked_](const Job& job) { return asked.read(true, job); },
+      [this](const Corpus& corpus) {
+        Project project{.settings = defaultExperiment(corpus.kind(), asked_.data, asked_.task),
+                        .painting = {asked_.opened}};
+        fitPainting(corpus, project.painting);
+        workspace_.reset(std::move(project), corpus);
+        emit opened();
+      });
   emit busyChanged();
 }
 
@@ -86,45 +108,45 @@ void DatasetOpener::abandon() {
   emit busyChanged();
 }
 
-void DatasetOpener::relocateTo(const std::filesystem::path& path) {
-  Project project = workspace_.snapshot()();
-  relocate(project, anchored(path));
-  workspace_.reset(std::move(project));
-}
-
 void DatasetOpener::reread() {
   readFor_.reset();
   followSettings();
 }
 
-void DatasetOpener::takeCorpus(const Corpus& corpus) {
-  // Samples change their places when others are excluded or restored.
-  const std::vector<Sample>& samples = corpus.dataset().samples;
-  auto current = samples.end();
-  if (const Corpus* before = workspace_.corpus()) {
-    const Sample& was = before->dataset().samples[workspace_.sample()];
-    current = std::ranges::find_if(samples,
-                                   [&](const Sample& now) { return now.path == was.path && now.region == was.region; });
-  }
-  workspace_.setCorpus(corpus);
-  if (current != samples.end()) workspace_.setSample(int(current - samples.begin()));
+DatasetOpener::Request DatasetOpener::wanted() const {
+  const Painting& painting = workspace_.painting();
+  return {workspace_.settings().data,
+          workspace_.task(),
+          workspace_.settings().preprocessing,
+          painting.opened,
+          painting.added,
+          workspace_.pixelBudget()};
 }
 
 void DatasetOpener::followSettings() {
-  const Experiment& settings = workspace_.settings();
-  const std::pair wanted{settings.data, settings.preprocessing};
-  if (settings.data.path.empty() || readFor_ == wanted) return;
-  readFor_ = wanted;
-  const bool first = workspace_.corpus() == nullptr;
+  const Request request = wanted();
+  if (std::exchange(readFor_, request) == request) return;
+  rereading_.cancel();
+  if (request.data.path.empty() && request.opened.empty() && request.added.empty())
+    return workspace_.setCorpus(std::nullopt);
+  const bool first = !workspace_.corpus();
+  // The user has asked for other samples, so what comes is no change that they need to hear of.
+  if (!first) workspace_.fingerprint = 0;
   rereading_.run(
-      tr("Read %1").arg(datasetName(settings.data)),
-      corpusReader(settings.data, {.preprocessing = settings.preprocessing, .pixelBudget = workspace_.pixelBudget()},
-                   first),
-      [this, first](const Corpus& corpus) {
-        takeCorpus(corpus);
-        if (first && corpus.fingerprint() != workspace_.fingerprint()) emit datasetDiffers();
-      });
+      tr("Read the samples"), [request, first](const Job& job) { return request.read(first, job); },
+      [this](const Corpus& corpus) { take(corpus); });
   emit busyChanged();
+}
+
+void DatasetOpener::take(const Corpus& corpus) {
+  const bool holdsResults = !workspace_.runs().empty() || workspace_.study().found;
+  const bool differs = holdsResults && workspace_.fingerprint != 0 && workspace_.fingerprint != corpus.fingerprint();
+  if (!differs) workspace_.fingerprint = corpus.fingerprint();
+  std::vector<std::filesystem::path> astray;
+  workspace_.painting.change([&](Painting& painting) { astray = fitPainting(corpus, painting); });
+  workspace_.setCorpus(corpus);
+  if (differs) emit datasetDiffers();
+  if (!astray.empty()) emit strokesAstray(astray.front());
 }
 
 }  // namespace lbpw::ui

@@ -5,49 +5,76 @@
 
 namespace lbpw::ui {
 
-/// Where the built-in sample of this kind is generated.
-std::filesystem::path sampleFolder(MediaKind kind);
-bool isBuiltInSample(const DataSource& source);
+/// A dataset that the program generates.
+struct BuiltInSample {
+  TaskKind task;
+  const char* name;  ///< The object name of its button.
+  const char* label;
+  const char* title;
+  const char* folderName;
+  MediaKind kind = MediaKind::Image;
+
+  std::filesystem::path folder() const;
+};
+
+const std::vector<BuiltInSample>& builtInSamples();
+/// Null for any other dataset.
+const BuiltInSample* builtInSampleAt(const std::filesystem::path& path);
 /// What the user would call the dataset.
 QString datasetName(const DataSource& source);
 
-/// Reads datasets into the workspace, and reads the open one again whenever its settings need other pixels.
-/// A dataset that cannot be read leaves the workspace as it was.
+/// Reads the samples of any task into the workspace, and reads them again whenever the settings or the painting need
+/// other pixels. A dataset that cannot be read leaves the workspace as it was.
 class DatasetOpener : public QObject {
   Q_OBJECT
 
  public:
   DatasetOpener(Workspace& workspace, JobQueue& jobs);
 
-  /// Starts new work on `source`, with the settings that suit it.
-  void open(DataSource source);
-  /// Keeps the work, and looks for its dataset at `path`.
-  void relocateTo(const std::filesystem::path& path);
-  /// Tries again to read the dataset of the settings.
+  /// Starts new work, with the settings that suit it, on `source` or else on loose `images`.
+  void open(DataSource source, TaskKind task, std::vector<std::filesystem::path> images = {});
+  /// Tries again to read the samples of the present work.
   void reread();
   /// Gives up on a dataset that is being opened.
   void abandon();
 
-  bool busy() const { return opening_.busy() || rereading_.busy(); }
+  /// Whether samples for `task` are being read.
+  bool busy(TaskKind task = TaskKind::Classify) const;
 
  signals:
   void busyChanged();
   void opened();
-  void openFailed(const lbpw::DataSource& source, const QString& reason);
-  /// The dataset of the present work cannot be read.
+  void openFailed(const lbpw::DataSource& source, lbpw::TaskKind task, const QString& reason);
+  /// The samples of the present work cannot be read.
   void rereadFailed(const QString& reason);
-  /// It is not the one that the results were made from.
+  /// They are not the ones that the results were made from.
   void datasetDiffers();
+  /// This painted image is gone, or shows something else now.
+  void strokesAstray(const std::filesystem::path& image);
 
  private:
+  /// All that decides which samples are read, and how.
+  struct Request {
+    DataSource data;
+    TaskKind task = TaskKind::Classify;
+    Preprocessing preprocessing;
+    std::vector<std::filesystem::path> opened;
+    std::vector<std::filesystem::path> added;
+    std::size_t pixelBudget = 0;
+    bool operator==(const Request&) const = default;
+
+    Corpus read(bool generate, const Job& job) const;
+  };
+
+  Request wanted() const;
   void followSettings();
-  void takeCorpus(const Corpus& corpus);
+  void take(const Corpus& corpus);
 
   Workspace& workspace_;
   JobSlot opening_;
   JobSlot rereading_;
-  DataSource asked_;
-  std::optional<std::pair<DataSource, Preprocessing>> readFor_;
+  Request asked_;
+  std::optional<Request> readFor_;
 };
 
 }  // namespace lbpw::ui

@@ -12,17 +12,15 @@
 
 namespace lbpw::ui {
 
-ExperimentLauncher::ExperimentLauncher(Workspace& workspace, JobQueue& jobs)
-    : workspace_(workspace), jobs_(jobs), study_(jobs, Lane::Queued) {
-  connect(&study_, &JobSlot::ended, this, &ExperimentLauncher::activityChanged);
-  connect(&study_, &JobSlot::failed, this, [this] { studied_.reset(); });
+ExperimentLauncher::ExperimentLauncher(Workspace& workspace, JobQueue& jobs) : workspace_(workspace), jobs_(jobs) {
+  for (JobSlot* slot : {&study_, &accuracy_, &audit_}) {
+    connect(slot, &JobSlot::ended, this, &ExperimentLauncher::activityChanged);
+    connect(&workspace_, &Workspace::replaced, slot, &JobSlot::cancel);
+  }
   connect(&workspace_, &Workspace::replaced, this, [this] {
     for (const auto& [job, run] : std::map(pending_)) jobs_.cancel(job);
-    study_.cancel();
-    studied_.reset();
-    if (workspace_.study()) studied_ = {workspace_.study()->settings, workspace_.studied()};
   });
-  connect(&workspace_, &Workspace::runRemoved, this, [this](int removed) {
+  connect(&workspace_.runs, &RunList::removed, this, [this](int removed) {
     for (const auto& [job, run] : std::map(pending_)) {
       if (run == removed) jobs_.cancel(job);
     }
@@ -44,18 +42,20 @@ void ExperimentLauncher::compareWith(const MethodSpec& method) {
 
 void ExperimentLauncher::launch(const Experiment& experiment) {
   if (!workspace_.corpus()) return;
-  const int id = workspace_.reserveRunId();
+  const int id = workspace_.runs.reserveId();
   EarlierResults earlier(workspace_.runs().size());
   std::ranges::transform(workspace_.runs(), earlier.begin(), &Run::result);
   if (!finished_) finished_ = std::make_shared<EarlierResults>();
   start(id, tr("Run %1: %2").arg(id).arg(methodsSummary(experiment)),
-        [experiment, earlier, finished = finished_, loaded = *workspace_.corpus(), budget = workspace_.pixelBudget()](
-            const Job& job, const PartialResultSink& onPartial) {
+        [experiment, earlier, finished = finished_, loaded = workspace_.corpus(), painting = workspace_.painting(),
+         budget = workspace_.pixelBudget()](const Job& job, const PartialResultSink& onPartial) {
           EarlierResults known = earlier;
           known.insert(known.end(), finished->begin(), finished->end());
-          const double reading = 0.02;
-          const Corpus corpus = corpusFor(experiment, job.part(0, reading), &loaded, budget);
-          ExperimentResult result = runExperiment(experiment, corpus, job.part(reading, 1), onPartial, known);
+          const Job reading = job.part(0, 0.02);
+          const Corpus corpus = experiment.taskKind() == TaskKind::Classify
+                                    ? corpusFor(experiment, reading, loaded.get(), budget)
+                                    : comparedCorpus(*loaded, painting, reading);
+          ExperimentResult result = runExperiment(experiment, corpus, job.part(0.02, 1), onPartial, known);
           finished->push_back(std::make_shared<ExperimentResult>(result));
           return result;
         });
@@ -64,22 +64,24 @@ void ExperimentLauncher::launch(const Experiment& experiment) {
 
 void ExperimentLauncher::score(const std::filesystem::path& modelFile) {
   if (!workspace_.corpus()) return;
-  const int id = workspace_.reserveRunId();
+  const int id = workspace_.runs.reserveId();
   start(id, tr("Run %1: %2").arg(id).arg(shown(modelFile.filename())),
-        [modelFile, data = workspace_.settings().data](const Job& job, const PartialResultSink&) {
-          return scoreModel(loadModel(modelFile), modelFile.filename(), data, job);
+        [modelFile, settings = workspace_.settings(), budget = workspace_.pixelBudget()](const Job& job,
+                                                                                         const PartialResultSink&) {
+          return scoreModel(readModelFile(modelFile, settings.taskKind()).model, modelFile.filename(), settings.data,
+                            job, budget);
         });
 }
 
 void ExperimentLauncher::importPredictions(int run, const std::filesystem::path& file) {
-  if (workspace_.findRun(run) == nullptr) return;
-  const auto read = [file, result = workspace_.findRun(run)->result](const Job&) {
+  if (workspace_.runs.find(run) == nullptr) return;
+  const auto read = [file, result = workspace_.runs.find(run)->result](const Job&) {
     return readOutsideMethods(file, *result);
   };
   // Queued, so that a run that is still growing is whole by then.
   const auto add = [this, run](std::vector<MethodResult> methods) {
-    if (workspace_.findRun(run) == nullptr) return;
-    ExperimentResult result = *workspace_.findRun(run)->result;
+    if (workspace_.runs.find(run) == nullptr) return;
+    ExperimentResult result = *workspace_.runs.find(run)->result;
     addMethods(std::move(methods), result);
     fileResult(run, std::move(result));
   };
@@ -87,15 +89,15 @@ void ExperimentLauncher::importPredictions(int run, const std::filesystem::path&
 }
 
 void ExperimentLauncher::rename(int run, const std::string& name, const std::string& note) {
-  if (workspace_.findRun(run) == nullptr) return;
-  const auto result = std::make_shared<ExperimentResult>(*workspace_.findRun(run)->result);
+  if (workspace_.runs.find(run) == nullptr) return;
+  const auto result = std::make_shared<ExperimentResult>(*workspace_.runs.find(run)->result);
   result->name = name;
   result->note = note;
-  workspace_.putRun({run, result});
+  workspace_.runs.put({run, result});
 }
 
 void ExperimentLauncher::start(int run, const QString& title, const RunWork& work) {
-  enqueue(run, title, [this, run, work](const Task& task) {
+  enqueue(run, title, [this, run, work](const RunningJob& task) {
     const auto deliver = [&](ExperimentResult result) {
       task.post([this, run, held = std::make_shared<ExperimentResult>(std::move(result))] {
         fileResult(run, std::move(*held));
@@ -116,11 +118,11 @@ void ExperimentLauncher::enqueue(int run, const QString& title, JobWork work) {
 }
 
 void ExperimentLauncher::fileResult(int run, ExperimentResult result) {
-  if (const Run* before = workspace_.findRun(run)) {
+  if (const Run* before = workspace_.runs.find(run)) {
     result.name = before->result->name;
     result.note = before->result->note;
   }
-  workspace_.putRun({run, std::make_shared<const ExperimentResult>(std::move(result))});
+  workspace_.runs.put({run, std::make_shared<const ExperimentResult>(std::move(result))});
 }
 
 StudySettings ExperimentLauncher::studySettings(int bits, int trials, int patch) const {
@@ -131,24 +133,57 @@ StudySettings ExperimentLauncher::studySettings(int bits, int trials, int patch)
 void ExperimentLauncher::studyIfUseful() {
   const Experiment& settings = workspace_.settings();
   const auto approximates = [](const MethodSpec& spec) { return spec.name == "mcmi" || spec.name == "mmcmi"; };
-  if (!workspace_.corpus() || std::ranges::none_of(settings.methods, approximates)) return;
+  if (!workspace_.corpus() || workspace_.task() != TaskKind::Classify ||
+      std::ranges::none_of(settings.methods, approximates))
+    return;
   const int bits = gridSettingsOf(settings, workspace_.corpus()->kind()).bits;
-  const int trials = studied_ ? studied_->first.trials : StudySettings{}.trials;
-  // The Overview sets the study beside the structures of the first patch.
-  if (studied_ != std::pair{studySettings(bits, trials, 0), settings.preprocessing}) study(bits, trials);
+  const auto& [found, pixels] = workspace_.study();
+  const int trials = found ? found->settings.trials : StudySettings{}.trials;
+  // The Overview shows the study next to the structures of the first patch.
+  const StudySettings wanted = studySettings(bits, trials, 0);
+  if (!found || !workspace_.hasPixels(pixels) || found->settings.bits != wanted.bits ||
+      !measuresTheSame(found->settings, wanted))
+    study(bits, trials);
+}
+
+template <class Study, class Measure>
+void ExperimentLauncher::measure(JobSlot& slot, const QString& title, Watched<Measured<Study>>& part, Measure work) {
+  const Experiment pixels{.data = workspace_.settings().data, .preprocessing = workspace_.settings().preprocessing};
+  const auto use = [=](const Corpus& corpus, const Job& job) {
+    return Measured<Study>{work(corpus, job), {pixels.preprocessing, corpus.fingerprint()}};
+  };
+  slot.run(title, withCorpus(workspace_, pixels, use), [&part](Measured<Study> made) { part.set(std::move(made)); });
+  emit activityChanged();
 }
 
 void ExperimentLauncher::study(int bits, int trials, int patch) {
   if (!workspace_.corpus()) return;
-  const StudySettings settings = studySettings(bits, trials, patch);
-  const Experiment pixels{.data = workspace_.settings().data, .preprocessing = workspace_.settings().preprocessing};
-  studied_ = {settings, pixels.preprocessing};
-  const auto work = [settings, pixels, loaded = *workspace_.corpus(),
-                     budget = workspace_.pixelBudget()](const Job& job) {
-    return studyInformation(corpusFor(pixels, job.part(0, 0.02), &loaded, budget), settings, job.part(0.02, 1));
+  measure(study_, tr("Information study"), workspace_.study,
+          [settings = studySettings(bits, trials, patch)](const Corpus& corpus, const Job& job) {
+            return studyInformation(corpus, settings, job);
+          });
+}
+
+void ExperimentLauncher::studyAccuracy(const StudySettings& settings) {
+  if (!workspace_.corpus()) return;
+  measure(accuracy_, tr("Information against accuracy"), workspace_.accuracyStudy,
+          [settings, classifier = workspace_.settings().classifier](const Corpus& corpus, const Job& job) {
+            return lbpw::studyAccuracy(corpus, settings, classifier, job);
+          });
+}
+
+void ExperimentLauncher::auditLabels() {
+  if (!workspace_.corpus()) return;
+  const Experiment& settings = workspace_.settings();
+  const Experiment experiment{.data = settings.data,
+                              .preprocessing = settings.preprocessing,
+                              .methods = {automaticMethod()},
+                              .seed = settings.seed};
+  const auto use = [experiment](const Corpus& corpus, const Job& job) {
+    return std::make_shared<const LabelAudit>(lbpw::auditLabels(experiment, corpus, job));
   };
-  study_.run(tr("Information study"), work,
-             [this, pixels](InformationStudy study) { workspace_.setStudy(std::move(study), pixels.preprocessing); });
+  audit_.run(tr("Checking labels"), withCorpus(workspace_, experiment, use),
+             [this](const auto& audit) { workspace_.audit.set(audit); });
   emit activityChanged();
 }
 

@@ -8,7 +8,16 @@
 
 namespace lbpw::ui {
 
-/// Queues experiments and studies on the open dataset, and files their results in the workspace as they come.
+/// Work that hands `use` the corpus that `experiment` needs, which is the open one if that will do. There must be one.
+template <class Use>
+auto withCorpus(const Workspace& workspace, const Experiment& experiment, Use use) {
+  return [=, loaded = workspace.corpus(), budget = workspace.pixelBudget()](const Job& job) {
+    return use(corpusFor(experiment, job.part(0, 0.05), loaded.get(), budget), job.part(0.05, 1));
+  };
+}
+
+/// Queues the experiments of any task, and studies, on the open dataset, and files their results in the workspace as
+/// they come.
 class ExperimentLauncher : public QObject {
   Q_OBJECT
 
@@ -22,6 +31,8 @@ class ExperimentLauncher : public QObject {
   /// The settings with `method` in front and without sweeps, so that it meets the others on the same splits.
   void compareWith(const MethodSpec& method);
   void study(int bits, int trials, int patch = 0);
+  void studyAccuracy(const StudySettings& settings);
+  void auditLabels();
   /// Tests a saved model, as a run of its own.
   void score(const std::filesystem::path& modelFile);
 
@@ -31,6 +42,8 @@ class ExperimentLauncher : public QObject {
 
   bool comparing() const { return !pending_.empty(); }
   bool studying() const { return study_.busy(); }
+  bool studyingAccuracy() const { return accuracy_.busy(); }
+  bool auditing() const { return audit_.busy(); }
 
  signals:
   void launched();
@@ -46,14 +59,17 @@ class ExperimentLauncher : public QObject {
   void fileResult(int run, ExperimentResult result);
   void studyIfUseful();
   StudySettings studySettings(int bits, int trials, int patch) const;
+  template <class Study, class Measure>
+  void measure(JobSlot& slot, const QString& title, Watched<Measured<Study>>& part, Measure work);
 
   Workspace& workspace_;
   JobQueue& jobs_;
   std::map<JobId, int> pending_;  ///< With the run of each.
   /// What the queue has finished since it was last empty. Only its jobs touch this, one after another.
   std::shared_ptr<EarlierResults> finished_;
-  JobSlot study_;
-  std::optional<std::pair<StudySettings, Preprocessing>> studied_;
+  JobSlot study_{jobs_, Lane::Queued};
+  JobSlot accuracy_{jobs_, Lane::Queued};
+  JobSlot audit_{jobs_, Lane::Queued};
 };
 
 }  // namespace lbpw::ui

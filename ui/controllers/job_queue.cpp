@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/base/error.hpp"
+#include "core/base/failure.hpp"
 
 namespace lbpw::ui {
 
@@ -68,7 +69,7 @@ std::vector<JobStatus> JobQueue::active() const {
 }
 
 void JobQueue::perform(JobId job, Ticket& ticket) {
-  const auto deliver = [this, job](Task::Delivery delivery) {
+  const auto deliver = [this, job](RunningJob::Delivery delivery) {
     post([this, job, delivery = std::move(delivery)] {
       if (isWanted(job)) delivery();
     });
@@ -80,14 +81,12 @@ void JobQueue::perform(JobId job, Ticket& ticket) {
   QString error;
   try {
     report({});
-    std::exchange(ticket.work, {})(Task(Job(ticket.stop.get_token(), report), deliver));
+    std::exchange(ticket.work, {})(RunningJob(Job(ticket.stop.get_token(), report), deliver));
     state = JobState::Done;
   } catch (const Cancelled&) {
     state = JobState::Cancelled;
-  } catch (const std::bad_alloc&) {
-    error = tr("There is not enough memory. Try fewer bits or patches, smaller images or a smaller pixel budget.");
-  } catch (const std::exception& failure) {
-    error = failure.what();
+  } catch (...) {
+    error = QString::fromStdString(describeFailure());
   }
   post([=, this] { isWanted(job) ? conclude(job, state, error) : conclude(job, JobState::Cancelled); });
 }

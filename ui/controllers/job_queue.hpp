@@ -28,11 +28,11 @@ enum class Lane {
 };
 
 /// What running work reports to.
-class Task : public Job {
+class RunningJob : public Job {
  public:
   using Delivery = std::function<void()>;
 
-  Task(Job job, std::function<void(Delivery)> post) : Job(std::move(job)), post_(std::move(post)) {}
+  RunningJob(Job job, std::function<void(Delivery)> post) : Job(std::move(job)), post_(std::move(post)) {}
 
   /// Runs `delivery` on the GUI thread, unless the job is cancelled first. For results, partial ones too.
   void post(Delivery delivery) const { post_(std::move(delivery)); }
@@ -43,7 +43,7 @@ class Task : public Job {
 
 enum class JobState { Waiting, Running, Stopping, Done, Failed, Cancelled };
 
-using JobWork = std::function<void(const Task&)>;
+using JobWork = std::function<void(const RunningJob&)>;
 
 struct JobStatus {
   JobId id = 0;
@@ -64,8 +64,8 @@ struct JobStatus {
 /// `work` runs on another thread, so it must capture values only, never a widget or the workspace.
 template <class Work, class Done>
 JobWork thenDeliver(Work work, Done done) {
-  return [work = std::move(work), done = std::move(done)](const Task& task) mutable {
-    using Value = std::invoke_result_t<Work&, const Task&>;
+  return [work = std::move(work), done = std::move(done)](const RunningJob& task) mutable {
+    using Value = std::invoke_result_t<Work&, const RunningJob&>;
     if constexpr (std::is_void_v<Value>) {
       work(task);
       task.post(done);

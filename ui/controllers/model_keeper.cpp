@@ -1,101 +1,102 @@
 #include "ui/controllers/model_keeper.hpp"
 
+#include <QTimer>
 #include <set>
 
-#include "core/evaluation/runner.hpp"
-#include "core/features/method.hpp"
 #include "core/store/model_file.hpp"
 #include "ui/models/text.hpp"
 
 namespace lbpw::ui {
 
-ModelKeeper::ModelKeeper(JobQueue& jobs) : jobs_(jobs) {
-  connect(&training_, &JobSlot::ended, this, &ModelKeeper::statusChanged);
-  connect(&opening_, &JobSlot::ended, this, &ModelKeeper::statusChanged);
+ModelKeeper::ModelKeeper(Workspace& workspace, JobQueue& jobs)
+    : workspace_(workspace),
+      training_(jobs, Lane::Queued),
+      opening_(jobs, Lane::Background),
+      predicting_(jobs, Lane::Background) {
+  for (const JobSlot* slot : {&training_, &opening_}) connect(slot, &JobSlot::ended, this, &Part::changed);
+  connect(&opening_, &JobSlot::failed, this, [this](const QString& reason) {
+    if (!model_ && !workspace_.painting().model.empty()) emit storedModelFailed(reason);
+  });
   connect(&predicting_, &JobSlot::failed, this, [this] { waiting_.clear(); });
   connect(&predicting_, &JobSlot::ended, this, &ModelKeeper::predictionsChanged);
+  connect(&workspace.painting, &Part::changed, this, &ModelKeeper::followPainting);
+  connect(&workspace.settings, &Part::changed, this, &ModelKeeper::followPainting);
+  connect(&workspace, &Workspace::replaced, this, [this] {
+    training_.cancel();
+    opening_.cancel();
+    if (!model() || workspace_.task() != TaskKind::Classify) adopt(std::nullopt);
+    // Later, since whoever opens a model has read it already, and is about to hand it over.
+    QTimer::singleShot(0, this, [this] {
+      const std::filesystem::path file = workspace_.painting().model;
+      if (file.empty() || model_) return;
+      read(file, workspace_.task(), [this, file](AnyModel stored) {
+        workspace_.settings.change([&](Experiment& now) { now.preprocessing = inputOf(stored).preprocessing; });
+        adopt(std::move(stored), file);
+      });
+    });
+  });
 }
 
-void ModelKeeper::train(Experiment experiment, const MethodSpec& method, const Corpus& corpus,
-                        std::size_t pixelBudget) {
-  experiment.methods = {method};
-  experiment.sweeps.clear();
+void ModelKeeper::train(const QString& title, std::function<AnyModel(const Job&)> work,
+                        const std::function<void()>& done) {
   opening_.cancel();
-  training_.run(
-      tr("Training %1").arg(qt(titleOf(method))),
-      [experiment, corpus, pixelBudget](const Job& job) {
-        return Model::train(experiment, corpusFor(experiment, job.part(0, 0.1), &corpus, pixelBudget),
-                            job.part(0.1, 1));
-      },
-      [this](Model model) { adopt(std::move(model), {}); });
-  emit statusChanged();
-}
-
-void ModelKeeper::addSamples(const Corpus& corpus, std::size_t pixelBudget) {
-  if (!model_) return;
-  training_.run(
-      tr("Adding samples"),
-      [model = *model_, corpus, pixelBudget](const Job& job) {
-        return model.withSamples(
-            corpusToAdd(model.experiment(), corpus.source(), job.part(0, 0.1), &corpus, pixelBudget), job.part(0.1, 1));
-      },
-      [this](Model model) { adopt(std::move(model), {}); });
-  emit statusChanged();
-}
-
-void ModelKeeper::open(const std::filesystem::path& file) {
-  training_.cancel();
-  opening_.run(
-      tr("Opening the model"), [file](const Job& /*job*/) { return loadModel(file); },
-      [this, file](Model model) { adopt(std::move(model), file); });
-  emit statusChanged();
-}
-
-void ModelKeeper::save(const std::filesystem::path& file, std::function<void(const std::filesystem::path&)> check,
-                       std::function<void()> done) {
-  if (!model_) return;
-  const auto write = [model = *model_, file, check = std::move(check)](const Job& /*job*/) {
-    check(file);
-    saveModel(model, file);
-  };
-  const auto written = [this, model = *model_, file, done = std::move(done)] {
-    // A newer model may have arrived meanwhile, and that one is not saved.
-    if (&model.state() == &model_->state()) file_ = file;
-    emit statusChanged();
+  training_.run(title, std::move(work), [this, done](AnyModel trained) {
     if (done) done();
-  };
-  jobs_.start(tr("Saving the model"), Lane::Background, this, thenDeliver(write, written));
+    adopt(std::move(trained));
+  });
+  emit changed();
 }
 
-void ModelKeeper::adopt(Model model, std::filesystem::path file) {
-  model_ = std::move(model);
+void ModelKeeper::read(const std::filesystem::path& file, std::optional<TaskKind> task,
+                       std::function<void(AnyModel)> then) {
+  opening_.run(
+      tr("Open %1").arg(shown(file.filename())), [=](const Job& /*job*/) { return readModelFile(file, task).model; },
+      std::move(then));
+  emit changed();
+}
+
+void ModelKeeper::adopt(std::optional<AnyModel> model, std::filesystem::path file) {
+  model_ = model ? std::make_shared<const AnyModel>(std::move(*model)) : nullptr;
   file_ = std::move(file);
-  std::vector<std::filesystem::path> paths = classified_;
+  ++version_;
+  Paths paths = answered_;
   paths.insert(paths.end(), waiting_.begin(), waiting_.end());
   clearPredictions();
-  emit modelReplaced();
-  classify(paths);
+  emit replaced();
+  followPainting();
+  predict(paths);
 }
 
-void ModelKeeper::classify(const std::vector<std::filesystem::path>& paths) {
+void ModelKeeper::noteSaved(int version, const std::filesystem::path& file) {
+  if (version == version_) file_ = file;
+  emit changed();
+}
+
+void ModelKeeper::followPainting() {
+  if (model_ && !model())
+    model_ = std::make_shared<const AnyModel>(asPainted(*model_, workspace_.settings(), workspace_.painting()));
+  emit changed();
+}
+
+void ModelKeeper::predict(const Paths& paths) {
   if (!model_ || paths.empty()) return;
   waiting_.insert(waiting_.end(), paths.begin(), paths.end());
   predicting_.run(
       tr("Classifying"),
-      [model = *model_, paths = waiting_](const Job& job) {
-        Dataset files = listFiles(paths, model.experiment().data.frames, job.quiet());
+      [model = model_, paths = waiting_](const Job& job) {
+        Dataset files = listFiles(paths, experimentOf(*model).data.frames, job.quiet());
         std::set<std::string> seen;
         const auto repeated = [&](const auto& file) { return !seen.insert(file.path.native()).second; };
         std::erase_if(files.samples, repeated);
         std::erase_if(files.skipped, repeated);
-        return model.predict(files, job);
+        return predictAll(*model, files, job);
       },
       [this](Predictions fresh) { merge(std::move(fresh)); });
   emit predictionsChanged();
 }
 
 void ModelKeeper::merge(Predictions fresh) {
-  classified_.insert(classified_.end(), waiting_.begin(), waiting_.end());
+  answered_.insert(answered_.end(), waiting_.begin(), waiting_.end());
   waiting_.clear();
   std::set<std::string> renewed;
   for (const Prediction& prediction : fresh.predictions) renewed.insert(prediction.path.native());
@@ -110,18 +111,14 @@ void ModelKeeper::merge(Predictions fresh) {
   predictions_ = std::make_shared<const Predictions>(std::move(fresh));
 }
 
-void ModelKeeper::setToleratedError(std::optional<double> share) {
-  toleratedError_ = share;
-  emit reviewChanged();
-}
-
 std::optional<ReviewRule> ModelKeeper::reviewRule() const {
-  return model_ && toleratedError_ ? std::optional(model_->validation().reviewRule(*toleratedError_)) : std::nullopt;
+  const std::optional<double> tolerated = toleratedError();
+  return model() && tolerated ? std::optional(model()->validation().reviewRule(*tolerated)) : std::nullopt;
 }
 
 void ModelKeeper::clearPredictions() {
   predicting_.cancel();
-  classified_.clear();
+  answered_.clear();
   waiting_.clear();
   predictions_ = std::make_shared<const Predictions>();
   emit predictionsChanged();

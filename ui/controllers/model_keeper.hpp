@@ -1,69 +1,80 @@
 #pragma once
 
-#include "core/tasks/classify/model.hpp"
+#include "core/tasks/any_model.hpp"
 #include "ui/controllers/job_slot.hpp"
+#include "ui/models/workspace.hpp"
 
 namespace lbpw::ui {
 
-/// The model in hand and the files that it has classified. All that takes time runs as a job.
-class ModelKeeper : public QObject {
+/// The model in hand, of any task, and the files that it has answered for. All that takes time runs as a job.
+/// A classifier outlasts its dataset. A segmenter or an inspector goes with its painting, and follows that painting's
+/// class names and threshold.
+class ModelKeeper : public Part {
   Q_OBJECT
 
  public:
-  explicit ModelKeeper(JobQueue& jobs);
+  using Paths = std::vector<std::filesystem::path>;
+
+  ModelKeeper(Workspace& workspace, JobQueue& jobs);
 
   /// Null until one is trained or opened.
-  const Model* model() const { return model_ ? &*model_ : nullptr; }
+  const std::shared_ptr<const AnyModel>& any() const { return model_; }
+  template <class Kind = Model>
+  const Kind* model() const {
+    return std::get_if<Kind>(model_.get());
+  }
+  /// Counts the models held.
+  int version() const { return version_; }
   /// Where it is saved; empty if nowhere yet.
   const std::filesystem::path& file() const { return file_; }
-  bool unsaved() const { return model_ && file_.empty(); }
+  /// A segmenter never is, since it follows from the strokes.
+  bool unsaved() const { return model_ && file_.empty() && !model<Segmenter>(); }
   bool fetching() const { return training_.busy() || opening_.busy(); }
 
-  void train(Experiment experiment, const MethodSpec& method, const Corpus& corpus, std::size_t pixelBudget);
-  /// The model in hand, having also learned from `corpus`, takes its place.
-  void addSamples(const Corpus& corpus, std::size_t pixelBudget);
-  void open(const std::filesystem::path& file);
-  /// `done` is called only if it was saved.
-  void save(const std::filesystem::path& file, std::function<void(const std::filesystem::path&)> check,
-            std::function<void()> done);
+  /// Queues `work`, whose model takes the place of the one in hand just after `done` is called.
+  void train(const QString& title, std::function<AnyModel(const Job&)> work, const std::function<void()>& done = {});
+  /// Reads a model once, off the GUI thread.
+  void read(const std::filesystem::path& file, std::optional<TaskKind> task, std::function<void(AnyModel)> then);
+  void adopt(std::optional<AnyModel> model, std::filesystem::path file = {});
+  /// A newer model may have arrived meanwhile, and that one is not saved.
+  void noteSaved(int version, const std::filesystem::path& file);
 
-  /// Adds files, and those in folders, to the ones classified. The next model classifies them all again.
-  void classify(const std::vector<std::filesystem::path>& paths);
+  /// Adds files, and those in folders, to the ones answered for. The next model answers for them all again.
+  void predict(const Paths& paths);
   void clearPredictions();
-  bool classifying() const { return predicting_.busy(); }
+  bool predicting() const { return predicting_.busy(); }
   const std::shared_ptr<const Predictions>& predictions() const { return predictions_; }
   /// The first of the files that were added last.
   int newestPrediction() const { return newest_; }
 
   /// The share of wrong answers that the user can bear among those that nobody reviews.
-  std::optional<double> toleratedError() const { return toleratedError_; }
-  void setToleratedError(std::optional<double> share);
-  /// None without a model or a tolerated error.
+  Watched<std::optional<double>> toleratedError;
+  /// None without a classifier or a tolerated error.
   std::optional<ReviewRule> reviewRule() const;
 
  signals:
-  /// Also when `fetching` or `file` changes.
-  void statusChanged();
-  void modelReplaced();
-  void reviewChanged();
-  /// Also when `classifying` changes.
+  /// `changed` follows, as it does when `fetching`, `file` or the threshold changes.
+  void replaced();
+  /// The model that the painting names cannot be read.
+  void storedModelFailed(const QString& reason);
+  /// Also when `predicting` changes.
   void predictionsChanged();
 
  private:
-  void adopt(Model model, std::filesystem::path file);
+  void followPainting();
   void merge(Predictions fresh);
 
-  std::optional<Model> model_;
+  Workspace& workspace_;
+  std::shared_ptr<const AnyModel> model_;
+  int version_ = 0;
   std::filesystem::path file_;
-  std::vector<std::filesystem::path> classified_;  ///< As they were given.
-  std::vector<std::filesystem::path> waiting_;
+  Paths answered_;  ///< As they were given.
+  Paths waiting_;
   std::shared_ptr<const Predictions> predictions_ = std::make_shared<Predictions>();
   int newest_ = 0;
-  std::optional<double> toleratedError_;
-  JobQueue& jobs_;
-  JobSlot training_{jobs_, Lane::Queued};
-  JobSlot opening_{jobs_, Lane::Background};
-  JobSlot predicting_{jobs_, Lane::Background};
+  JobSlot training_;
+  JobSlot opening_;
+  JobSlot predicting_;
 };
 
 }  // namespace lbpw::ui

@@ -1,6 +1,6 @@
 #include "ui/controllers/project_keeper.hpp"
 
-#include "core/features/method.hpp"
+#include "ui/models/settings_summary.hpp"
 #include "ui/models/text.hpp"
 
 namespace lbpw::ui {
@@ -12,9 +12,11 @@ constexpr const char* kRecoveredFrom = "recovered-from";
 /// A later version may write the same format with methods that this one lacks.
 Project loadUsableProject(const std::filesystem::path& file) {
   Project project = loadProject(file);
-  for (const MethodSpec& method : project.settings.methods) findMethod(method.name);
-  for (const ExperimentResult& result : project.results)
-    for (const MethodSpec& method : result.experiment.methods) findMethod(method.name);
+  const auto check = [](const Experiment& experiment) {
+    for (const MethodSpec& method : experiment.methods) methodTitle(experiment.taskKind(), method);
+  };
+  check(project.settings);
+  for (const ExperimentResult& result : project.results) check(result.experiment);
   return project;
 }
 
@@ -78,7 +80,9 @@ void ProjectKeeper::save(const std::filesystem::path& file, const std::function<
 
 void ProjectKeeper::writeNext() {
   const Save& next = saves_.front();
-  const auto write = [file = next.file, snapshot = next.snapshot](const Job&) { saveProject(snapshot(), file); };
+  const auto write = [file = next.file, snapshot = next.snapshot](const Job&) {
+    saveProject(snapshot(), file, Overwrite::Yes);
+  };
   const auto conclude = [this](const JobStatus& status) {
     const Save save = std::move(saves_.front());
     saves_.pop_front();

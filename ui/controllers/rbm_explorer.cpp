@@ -43,19 +43,17 @@ RbmExplorer::RbmExplorer(Workspace& workspace, JobQueue& jobs)
     : workspace_(workspace), training_(jobs, Lane::Queued), tracing_(jobs, Lane::Instant) {
   connect(&training_, &JobSlot::ended, this, &RbmExplorer::changed);
   connect(&tracing_, &JobSlot::failed, this, [this](const QString& reason) { emit traced({.problem = reason}); });
-  connect(&workspace, &Workspace::runsChanged, this, &RbmExplorer::changed);
+  connect(&workspace.runs, &Part::changed, this, &RbmExplorer::changed);
   connect(&workspace, &Workspace::replaced, this, [this] {
     training_.cancel();
     trained_.reset();
     pixel_.reset();
   });
-  for (const auto change : {&Workspace::corpusChanged, &Workspace::sampleChanged}) {
-    connect(&workspace, change, this, [this] {
-      tracing_.cancel();
-      picture_.reset();
-      emit changed();
-    });
-  }
+  connect(&workspace.cursor, &Part::changed, this, [this] {
+    tracing_.cancel();
+    picture_.reset();
+    emit changed();
+  });
 }
 
 std::vector<RbmExplorer::Source> RbmExplorer::sources() const {
@@ -93,7 +91,7 @@ void RbmExplorer::setPixel(cv::Point pixel) {
 void RbmExplorer::trace(const Rbm& rbm) {
   tracing_.run(
       tr("Following a pixel"),
-      [corpus = *workspace_.corpus(), sample = workspace_.sample(), picture = picture_, pixel = pixel_,
+      [corpus = *workspace_.corpus(), sample = workspace_.cursor().sample, picture = picture_, pixel = pixel_,
        rbm](const Job& job) {
         return followPixel(
             picture ? *picture : corpus.media(sample, corpus.whiteLevel(corpus.learnableSamples()), job).still(), pixel,

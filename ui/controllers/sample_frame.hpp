@@ -17,8 +17,8 @@ class SampleFrame : public Awaited<cv::Mat, Sample, int, Preprocessing> {
     constexpr int kLongestSide = 1024;
     // Decoding cannot be interrupted, so scrubbing waits for it and then skips to the newest frame.
     if (busy()) return latest();
-    const Sample sample = workspace_.corpus()->dataset().samples.at(workspace_.sample());
-    const int frame = workspace_.frame();
+    const Sample sample = workspace_.corpus()->dataset().samples.at(workspace_.cursor().sample);
+    const int frame = workspace_.cursor().frame;
     get({sample, frame, preprocessing}, tr("Preview"),
         [=](const Job&) { return previewFrame(sample.source(), frame, kLongestSide, preprocessing); });
     return problem().isEmpty() ? latest() : nullptr;

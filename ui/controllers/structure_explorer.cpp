@@ -38,9 +38,9 @@ StructureExplorer::StructureExplorer(Workspace& workspace, JobQueue& jobs, Struc
   }
   for (const AwaitedLab* lab : {&lab_, &wideLab_}) connect(lab, &JobSlot::ended, this, &StructureExplorer::changed);
   connect(&editor_, &StructureEditor::changed, this, &StructureExplorer::changed);
-  connect(&workspace_, &Workspace::settingsChanged, this, &StructureExplorer::changed);
+  connect(&workspace_.settings, &Part::changed, this, &StructureExplorer::changed);
   connect(&workspace_, &Workspace::replaced, this, [this] { patch_ = 0; });
-  connect(&workspace_, &Workspace::corpusChanged, this, &StructureExplorer::retry);
+  connect(&workspace_.corpus, &Part::changed, this, &StructureExplorer::retry);
 }
 
 void StructureExplorer::retry() {
@@ -51,7 +51,7 @@ void StructureExplorer::retry() {
 }
 
 const StructureLab* StructureExplorer::lab(Pool pool) {
-  if (!workspace_.corpus() || !grid().problem.isEmpty()) return nullptr;
+  if (!workspace_.corpus() || workspace_.task() != TaskKind::Classify || !grid().problem.isEmpty()) return nullptr;
   const PatternSpace asked = space(pool);
   const std::uint64_t seed = workspace_.settings().seed;
   return (needsOwnLab(pool) ? wideLab_ : lab_)
@@ -104,10 +104,10 @@ void StructureExplorer::setPatch(int patch) {
 }
 
 void StructureExplorer::usePyramid() {
-  Experiment settings = workspace_.settings();
-  settings.shared["layout"] = Layout{.pyramid = true}.name();
-  settings.shared.erase("shared");
-  workspace_.setSettings(settings);
+  workspace_.settings.change([](Experiment& settings) {
+    settings.shared["layout"] = Layout{.pyramid = true}.name();
+    settings.shared.erase("shared");
+  });
 }
 
 StudySettings StructureExplorer::studySettings(int bits, int trials, Pool pool) const {
@@ -126,7 +126,7 @@ void StructureExplorer::setShown(Selector selector, bool shown) {
   const QString name = qt(infoOf(selector).name);
   names.removeAll(name);
   if (shown) names.append(name);
-  workspace_.setViewState("selectors", names.join(',').toStdString());
+  workspace_.view["selectors"] = names.join(',').toStdString();
   if (searches_.contains(selector)) searches_.at(selector).forget();
   if (poolOf(selector) == Pool::Wide && !wideLab_.problem().isEmpty()) wideLab_.forget();
   emit changed();

@@ -24,6 +24,10 @@ bool isSameSpace(const PatternSpace& first, const PatternSpace& second) {
   return asAsked(first) == asAsked(second) && (!calibrated || first.neighbourhood == second.neighbourhood);
 }
 
+bool measuresTheSame(const StudySettings& studied, const StudySettings& present) {
+  return isSameSpace(studied.space, present.space) && studied.patch == present.patch && studied.seed == present.seed;
+}
+
 StudySettings studyOf(const PatternSpace& space, int patch, int bits, int trials, std::uint64_t seed) {
   const PatternSpace studied = space.withOneStructure();
   const int patches = studied.structureCount();

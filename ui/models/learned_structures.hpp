@@ -13,6 +13,8 @@ const StructureSet* firstGrid(const MethodResult& method);
 
 /// Whether they are the same to the user: a wide pool's thresholds and the number of structures to a patch aside.
 bool isSameSpace(const PatternSpace& first, const PatternSpace& second);
+/// Whether a study under `studied` tells of what `present` asks for, at any number of bits and trials.
+bool measuresTheSame(const StudySettings& studied, const StudySettings& present);
 /// A study of what structures describe at `patch`.
 StudySettings studyOf(const PatternSpace& space, int patch, int bits, int trials, std::uint64_t seed);
 

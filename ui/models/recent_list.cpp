@@ -1,6 +1,7 @@
 #include "ui/models/recent_list.hpp"
 
 #include <QSettings>
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "core/dataset/dataset_json.hpp"
@@ -18,8 +19,11 @@ std::vector<Recent> recentlyOpened() {
   const QByteArray bytes = QSettings().value(kRecentKey).toByteArray();
   std::vector<Recent> sources;
   try {
-    for (const nlohmann::json& entry : nlohmann::json::from_cbor(bytes.begin(), bytes.end()))
-      sources.push_back({sourceFromJson(entry.at("source")), entry.at("task")});
+    for (const nlohmann::json& entry : nlohmann::json::from_cbor(bytes.begin(), bytes.end())) {
+      const std::string task = entry.at("task");
+      sources.push_back(
+          {sourceFromJson(entry.at("source")), task.empty() ? std::nullopt : std::optional(parseTask(task))});
+    }
   } catch (const std::exception&) {
     return {};  // There is no list yet, or it is damaged.
   }
@@ -33,7 +37,8 @@ void rememberOpened(const Recent& source) {
   sources.resize(std::min(sources.size(), kMostRecent));
 
   nlohmann::json entries;
-  for (const Recent& kept : sources) entries.push_back({{"source", sourceToJson(kept)}, {"task", kept.task}});
+  for (const Recent& kept : sources)
+    entries.push_back({{"source", sourceToJson(kept)}, {"task", kept.task ? nameOf(*kept.task) : ""}});
   std::string bytes;
   nlohmann::json::to_cbor(entries, bytes);
   QSettings().setValue(kRecentKey, QByteArray::fromStdString(bytes));

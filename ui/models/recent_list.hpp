@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "core/dataset/dataset.hpp"
@@ -8,7 +9,7 @@
 namespace lbpw::ui {
 
 struct Recent : DataSource {
-  std::string task;  ///< The job that it was opened for; empty where the path tells.
+  std::optional<TaskKind> task;  ///< Absent where the path tells.
 };
 
 std::vector<Recent> recentlyOpened();

@@ -5,12 +5,20 @@
 
 #include "core/base/number_text.hpp"
 #include "core/evaluation/preset.hpp"
+#include "core/tasks/task.hpp"
 #include "ui/models/learned_structures.hpp"
 #include "ui/models/settings_summary.hpp"
 #include "ui/models/text.hpp"
 
 namespace lbpw::ui {
 namespace {
+
+double meritOf(const MethodResult& method) { return method.measurements.front().value.value_or(0); }
+
+/// Of equals, the first.
+int bestMethod(const ExperimentResult& result) {
+  return int(std::ranges::max_element(result.methods, {}, meritOf) - result.methods.begin());
+}
 
 const Comparison* comparisonOf(const ExperimentResult& result, int one, int other) {
   const auto found = std::ranges::find_if(result.comparisons, [&](const Comparison& comparison) {
@@ -28,35 +36,88 @@ TableCell againstBestCell(const ExperimentResult& result, int method) {
   return {.text = words + ", " + chance, .tip = qt(test->verdict + "\n" + test->test)};
 }
 
-TableCell topRanksCell(const MethodResult& method, int rank) {
-  if (rank <= 1 || method.rankAccuracies.empty()) return {{}, 0.0};
+TableCell shareCell(const std::optional<double>& share) {
+  return {share ? percentText(*share) : QString(), share.value_or(0)};
+}
+
+TableCell topRanksCell(const ExperimentResult& result, const MethodResult& method) {
+  const int rank = result.protocol.rank;
+  if (rank <= 1 || method.rankAccuracies.empty()) return shareCell({});
   const double share = method.rankAccuracies[std::min<std::size_t>(rank, method.rankAccuracies.size()) - 1];
   return {RunTableModel::tr("%1 in top %2").arg(percentText(share)).arg(rank), share};
+}
+
+TableCell publishedCell(const ExperimentResult& result, const MethodResult& method) {
+  const std::vector<PublishedFigure> figures = publishedFigures(result);
+  const auto figure = std::ranges::find(figures, method.name, &PublishedFigure::method);
+  return shareCell(figure == figures.end() ? std::nullopt : std::optional(figure->accuracy));
+}
+
+TableCell timeCell(const MethodResult& method, double seconds) {
+  return method.outside ? shareCell({})
+                        : TableCell{durationText(seconds), seconds, RunTableModel::tr("Mean of one trial")};
 }
 
 TableCell settingsCell(const ExperimentResult& result, const MethodResult& method) {
   if (method.outside) return {.text = RunTableModel::tr("trained elsewhere")};
   const Experiment& experiment = result.experiment;
-  QStringList parts = choosesForItself(method)
-                          ? QStringList{RunTableModel::tr("its own choices")}
-                          : QStringList{sharedSummary(experiment.shared), classifierSummary(experiment.classifier)};
-  parts << qt(describe(result.protocol));
+  QStringList parts;
+  if (choosesForItself(method))
+    parts << RunTableModel::tr("its own choices");
+  else if (experiment.taskKind() == TaskKind::Classify)
+    parts << sharedSummary(experiment.shared) << classifierSummary(experiment.classifier);
+  parts << qt(describeProtocol(result));
   parts.removeAll(QString());
   if (experiment.preprocessing != Preprocessing{}) parts << preprocessingSummary(experiment.preprocessing);
   parts << RunTableModel::tr("seed %1").arg(experiment.seed);
   return {.text = parts.join(" · ")};
 }
 
-}  // namespace
-
-int bestMethod(const ExperimentResult& result) {
-  return int(std::ranges::max_element(result.methods, {}, &MethodResult::accuracy) - result.methods.begin());
+/// A row's cells under their headers. The headers depend on the task alone.
+std::vector<std::pair<QString, TableCell>> cellsOf(const RunRow& row) {
+  const ExperimentResult& result = *row.run.result;
+  const MethodResult& method = result.methods.at(row.method);
+  const Measurement& first = method.measurements.front();
+  const Interval range = first.interval.value_or(Interval());
+  const bool classifies = result.experiment.taskKind() == TaskKind::Classify;
+  std::vector<std::pair<QString, TableCell>> cells;
+  const auto add = [&](const char* header, const TableCell& cell) -> TableCell& {
+    return cells.emplace_back(RunTableModel::tr(header), cell).second;
+  };
+  add("Run", {QString::number(row.run.id), row.run.id});
+  add("Name", {.text = qt(result.name), .tip = qt(result.note)});
+  add("Method", {qt(method.title)});
+  TableCell& merit = add(first.metric->title.c_str(), shareCell(first.value));
+  merit.strong = row.method == bestMethod(result);
+  if (classifies)
+    merit.tip =
+        RunTableModel::tr("Always answering the largest class gives %1.").arg(percentText(result.majorityBaseline));
+  add("SD", {method.deviation ? qt("± " + fixedText(100 * *method.deviation, 1)) : QString(),
+             method.deviation.value_or(0), RunTableModel::tr("Between the trials")});
+  add("95% interval",
+      {first.interval ? percentText(range.low).chopped(1) + "–" + percentText(range.high) : QString(), range.low});
+  add("Against the best", againstBestCell(result, row.method));
+  for (const Measurement& further : std::span(method.measurements).subspan(1))
+    add(further.metric->title.c_str(), shareCell(further.value));
+  if (classifies) {
+    add("Balanced", shareCell(method.balancedAccuracy));
+    add("F1", shareCell(method.macroF1));
+    add("Kappa", {qt(fixedText(method.kappa, 3)), method.kappa});
+    add("Among the best", topRanksCell(result, method));
+    add("Paper", publishedCell(result, method));
+  }
+  add("Training", timeCell(method, method.trainSeconds));
+  add("Testing", timeCell(method, method.testSeconds));
+  add("Settings", settingsCell(result, method));
+  return cells;
 }
+
+}  // namespace
 
 std::vector<int> leadingMethods(const ExperimentResult& result) {
   std::vector<int> methods(result.methods.size());
   std::iota(methods.begin(), methods.end(), 0);
-  std::ranges::stable_sort(methods, std::greater(), [&](int method) { return result.methods[method].accuracy; });
+  std::ranges::stable_sort(methods, std::greater(), [&](int method) { return meritOf(result.methods[method]); });
   methods.resize(std::min<std::size_t>(methods.size(), 2));
   std::ranges::sort(methods);
   return methods;
@@ -65,83 +126,30 @@ std::vector<int> leadingMethods(const ExperimentResult& result) {
 QString verdictOf(const ExperimentResult& result) {
   const std::vector<int> leading = leadingMethods(result);
   if (const Comparison* test = comparisonOf(result, leading.front(), leading.back())) return qt(test->verdict);
-  const MethodResult& only = result.methods.at(leading.front());
-  return RunTableModel::tr("%1 classifies %2 of the test samples correctly.")
-      .arg(qt(only.title), percentText(only.accuracy));
+  const MethodResult& best = result.methods.at(bestMethod(result));
+  const Measurement& first = best.measurements.front();
+  return RunTableModel::tr("%1 of %2: %3.")
+      .arg(qt(first.metric->title), qt(best.title),
+           first.value ? percentText(*first.value) : RunTableModel::tr("these test samples cannot tell"));
 }
-
-RunTableModel::RunTableModel(QObject* parent)
-    : TextTableModel({tr("Run"), tr("Name"), tr("Method"), tr("Accuracy"), tr("SD"), tr("95% interval"),
-                      tr("Against the best"), tr("Balanced"), tr("F1"), tr("Kappa"), tr("Among the best"), tr("Paper"),
-                      tr("Training"), tr("Testing"), tr("Settings")},
-                     parent) {}
 
 void RunTableModel::setRuns(const std::vector<Run>& runs) {
   rows_.clear();
-  published_.clear();
-  for (std::size_t left = runs.size(); left > 0; --left) {
-    const Run& run = runs[left - 1];
-    const std::vector<PublishedFigure> figures = publishedFigures(*run.result);
-    for (int method = 0; method < int(run.result->methods.size()); ++method) {
-      const auto figure = std::ranges::find(figures, run.result->methods[method].name, &PublishedFigure::method);
-      if (figure != figures.end()) published_[int(rows_.size())] = figure->accuracy;
-      rows_.push_back({run, method});
-    }
+  QStringList headers;
+  std::vector<std::vector<std::pair<QString, TableCell>>> cells;
+  for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
+    for (int method = 0; method < int(run->result->methods.size()); ++method)
+      cells.push_back(cellsOf(rows_.emplace_back(RunRow{*run, method})));
   }
-  show(rows_.size(), [this](int row, int column) { return cell(row, column); });
+  for (std::size_t column = 0; !cells.empty() && column < cells.front().size(); ++column)
+    headers << cells.front()[column].first;
+  show(headers, rows_.size(), [cells](int row, int column) { return cells[row][column].second; });
 }
 
-bool RunTableModel::isBlank(Column column) const {
+bool RunTableModel::isBlank(int column) const {
   for (int row = 0; row < rowCount(); ++row)
-    if (!cell(row, column).text.isEmpty()) return false;
+    if (!index(row, column).data().toString().isEmpty()) return false;
   return true;
-}
-
-TableCell RunTableModel::cell(int row, int column) const {
-  const RunRow& entry = rows_.at(row);
-  const ExperimentResult& result = *entry.run.result;
-  const MethodResult& method = result.methods.at(entry.method);
-  const auto share = [](double value) { return TableCell{percentText(value), value}; };
-  const auto time = [&](double seconds) {
-    return method.outside ? TableCell{{}, 0.0} : TableCell{durationText(seconds), seconds, tr("Mean of one trial")};
-  };
-  switch (Column(column)) {
-    case Number:
-      return {QString::number(entry.run.id), entry.run.id};
-    case RunName:
-      return {.text = qt(result.name), .tip = qt(result.note)};
-    case Name:
-      return {.text = qt(method.title)};
-    case Accuracy:
-      return {percentText(method.accuracy), method.accuracy,
-              tr("Always answering the largest class gives %1.").arg(percentText(result.majorityBaseline)),
-              entry.method == bestMethod(result)};
-    case Deviation:
-      return {method.deviation ? qt("± " + fixedText(100 * *method.deviation, 1)) : QString(),
-              method.deviation.value_or(0), tr("Between the trials")};
-    case Range:
-      return {percentText(method.interval.low).chopped(1) + "–" + percentText(method.interval.high),
-              method.interval.low};
-    case AgainstBest:
-      return againstBestCell(result, entry.method);
-    case Balanced:
-      return share(method.balancedAccuracy);
-    case MacroF1:
-      return share(method.macroF1);
-    case Kappa:
-      return {qt(fixedText(method.kappa, 3)), method.kappa};
-    case TopRanks:
-      return topRanksCell(method, result.protocol.rank);
-    case Published:
-      return published_.contains(row) ? share(published_.at(row)) : TableCell{{}, 0.0};
-    case Training:
-      return time(method.trainSeconds);
-    case Testing:
-      return time(method.testSeconds);
-    case Settings:
-      return settingsCell(result, method);
-  }
-  return {};
 }
 
 }  // namespace lbpw::ui

@@ -5,6 +5,7 @@
 
 #include "core/base/error.hpp"
 #include "core/evaluation/check.hpp"
+#include "core/features/dense/code_settings.hpp"
 #include "core/features/grid_descriptor.hpp"
 #include "ui/models/text.hpp"
 
@@ -17,9 +18,13 @@ QString listOrNone(const QStringList& parts) { return parts.isEmpty() ? QObject:
 
 }  // namespace
 
+QString methodTitle(TaskKind task, const MethodSpec& method) {
+  return qt(task == TaskKind::Classify ? titleOf(method) : CodeSettings::parse(method.text()).title());
+}
+
 QString methodsSummary(const Experiment& experiment) {
   QStringList titles;
-  for (const MethodSpec& method : experiment.methods) titles << qt(titleOf(method));
+  for (const MethodSpec& method : experiment.methods) titles << methodTitle(experiment.taskKind(), method);
   return listOrNone(titles);
 }
 

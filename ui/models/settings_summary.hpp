@@ -8,6 +8,8 @@
 // What the window says about an experiment's settings, and reads from them.
 namespace lbpw::ui {
 
+/// Throws for a method that the task does not have.
+QString methodTitle(TaskKind task, const MethodSpec& method);
 QString methodsSummary(const Experiment& experiment);
 QString sharedSummary(const ParameterValues& shared);
 QString preprocessingSummary(const Preprocessing& preprocessing);

@@ -7,30 +7,9 @@
 
 namespace lbpw::ui {
 
-/// Holds the state that is not in force; doing and undoing are then the same swap.
-class StructureEditor::Change : public QUndoCommand {
- public:
-  Change(const QString& what, StructureEditor& editor, std::vector<EditedStructure> edited, int current)
-      : QUndoCommand(what), editor_(editor), edited_(std::move(edited)), current_(current) {}
-
-  void undo() override { redo(); }
-  void redo() override {
-    std::swap(editor_.current_, current_);
-    editor_.workspace_.setEdited(std::exchange(edited_, editor_.workspace_.edited()));
-  }
-
- private:
-  StructureEditor& editor_;
-  std::vector<EditedStructure> edited_;
-  int current_;
-};
-
 StructureEditor::StructureEditor(Workspace& workspace) : workspace_(workspace) {
-  connect(&workspace_, &Workspace::editedChanged, this, &StructureEditor::changed);
-  connect(&workspace_, &Workspace::replaced, this, [this] {
-    history_.clear();
-    current_ = int(workspace_.edited().size()) - 1;
-  });
+  connect(&workspace_.edited, &Part::changed, this, &StructureEditor::changed);
+  connect(&workspace_, &Workspace::replaced, this, [this] { current_ = int(workspace_.edited().size()) - 1; });
 }
 
 const EditedStructure* StructureEditor::currentIn(const PatternSpace& space) const {
@@ -95,7 +74,14 @@ void StructureEditor::remove() {
 }
 
 void StructureEditor::commit(const QString& what, std::vector<EditedStructure> edited, int current) {
-  history_.push(new Change(what, *this, std::move(edited), current));
+  const auto becoming = [this](std::vector<EditedStructure> state, int chosen) {
+    return [this, state = std::move(state), chosen] {
+      current_ = chosen;
+      workspace_.edited.set(state);
+    };
+  };
+  pushEdit(workspace_.structureHistory, what, becoming(std::move(edited), current),
+           becoming(workspace_.edited(), current_));
 }
 
 }  // namespace lbpw::ui

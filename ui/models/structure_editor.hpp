@@ -1,7 +1,5 @@
 #pragma once
 
-#include <QUndoStack>
-
 #include "ui/models/workspace.hpp"
 
 namespace lbpw::ui {
@@ -12,8 +10,6 @@ class StructureEditor : public QObject {
 
  public:
   explicit StructureEditor(Workspace& workspace);
-
-  QUndoStack& history() { return history_; }
 
   /// Null unless the current one was made for `space`, apart from its thresholds.
   const EditedStructure* currentIn(const PatternSpace& space) const;
@@ -36,11 +32,9 @@ class StructureEditor : public QObject {
   void changed();
 
  private:
-  class Change;
   void commit(const QString& what, std::vector<EditedStructure> edited, int current);
 
   Workspace& workspace_;
-  QUndoStack history_;
   int current_ = -1;
 };
 

@@ -2,10 +2,17 @@
 
 #include <QLocale>
 #include <QTextDocument>
+#include <algorithm>
 
 #include "core/base/number_text.hpp"
 
 namespace lbpw::ui {
+
+QStringList qt(const std::vector<std::string>& texts) {
+  QStringList list;
+  for (const std::string& text : texts) list << qt(text);
+  return list;
+}
 
 QString percentText(double share) { return qt(lbpw::percentText(share)); }
 QString durationText(double seconds) { return qt(lbpw::durationText(seconds)); }

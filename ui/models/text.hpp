@@ -8,6 +8,7 @@
 namespace lbpw::ui {
 
 inline QString qt(const std::string& text) { return QString::fromStdString(text); }
+QStringList qt(const std::vector<std::string>& texts);
 /// For showing only: a name that is not valid UTF-8 does not survive the way back.
 inline QString shown(const std::filesystem::path& path) { return qt(path.string()); }
 inline std::filesystem::path pathOf(const QString& text) { return text.toStdString(); }

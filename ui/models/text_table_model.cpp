@@ -6,8 +6,9 @@
 
 namespace lbpw::ui {
 
-void TextTableModel::show(std::size_t rows, Cells cells) {
+void TextTableModel::show(const QStringList& headers, std::size_t rows, Cells cells) {
   beginResetModel();
+  headers_ = headers;
   rows_ = int(rows);
   cells_ = std::move(cells);
   endResetModel();

@@ -22,11 +22,11 @@ class TextTableModel : public QAbstractTableModel {
   static constexpr int kOrderRole = Qt::UserRole;
   using Cells = std::function<TableCell(int row, int column)>;
 
-  explicit TextTableModel(QStringList headers, QObject* parent = nullptr)
-      : QAbstractTableModel(parent), headers_(std::move(headers)) {}
+  explicit TextTableModel(QStringList headers = {}) : headers_(std::move(headers)) {}
 
   /// `cells` must own what it reads.
-  void show(std::size_t rows, Cells cells);
+  void show(std::size_t rows, Cells cells) { show(headers_, rows, std::move(cells)); }
+  void show(const QStringList& headers, std::size_t rows, Cells cells);
 
   int rowCount(const QModelIndex& parent = {}) const override { return parent.isValid() ? 0 : rows_; }
   int columnCount(const QModelIndex& parent = {}) const override { return parent.isValid() ? 0 : int(headers_.size()); }

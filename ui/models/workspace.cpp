@@ -1,149 +1,112 @@
 #include "ui/models/workspace.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "ui/figures/draw/colours.hpp"
 
 namespace lbpw::ui {
 
-void Workspace::setCorpus(std::optional<Corpus> corpus) {
-  corpus_ = std::move(corpus);
-  if (!corpus_ || sample_ >= corpus_->size()) sample_ = 0;
-  frame_ = 0;
-  if (corpus_ && runs_.empty() && !study_) fingerprint_ = corpus_->fingerprint();
-  emit corpusChanged();
-  emit sampleChanged();
+Workspace::Workspace() {
+  pixelBudget.value_ = kDefaultPixelBudget;
+  for (const Part* part : storedParts()) {
+    connect(part, &Part::changed, this, [this] {
+      ++revision_;
+      emit revised();
+    });
+  }
 }
 
-void Workspace::setSettings(const Experiment& settings) {
-  if (settings == settings_) return;
-  settings_ = settings;
-  emit settingsChanged();
-  revise();
+std::vector<Part*> Workspace::storedParts() {
+  return {&settings, &runs, &styling, &pixelBudget, &edited, &study, &accuracyStudy, &audit, &painting};
 }
 
-void Workspace::setSample(int sample, int frame) {
-  if (sample == sample_ && frame == frame_) return;
-  sample_ = sample;
-  frame_ = frame;
-  emit sampleChanged();
+bool Workspace::holdsWork() const {
+  const bool painted = !painting().strokes.empty() || (paintHistory.count() > 0 && painting().model.empty());
+  return painted || !runs().empty() || !edited().empty() || study().found || accuracyStudy().found || audit() ||
+         !settings().data.corrections.empty();
 }
 
-const Run* Workspace::findRun(int id) const {
-  const auto found = std::ranges::find(runs_, id, &Run::id);
-  return found == runs_.end() ? nullptr : &*found;
+bool Workspace::hasPixels(const StudiedPixels& pixels) const {
+  return pixels.preprocessing == settings().preprocessing &&
+         (!corpus() || pixels.fingerprint == corpus()->fingerprint());
 }
 
-void Workspace::putRun(Run run) {
-  if (removedRuns_.contains(run.id)) return;
-  if (runs_.empty() && corpus_) fingerprint_ = corpus_->fingerprint();
-  const auto found = std::ranges::find(runs_, run.id, &Run::id);
-  if (found == runs_.end())
-    runs_.push_back(std::move(run));
-  else
-    *found = std::move(run);
-  emit runsChanged();
-  revise();
+void Workspace::setCorpus(std::optional<Corpus> read) {
+  int place = cursor().sample;
+  if (read && corpus()) {
+    // Samples change their places when others are excluded or restored.
+    const Sample& was = corpus()->dataset().samples[place];
+    for (int index = 0; const Sample& now : read->dataset().samples) {
+      if (now.path == was.path && now.region == was.region) place = index;
+      ++index;
+    }
+  }
+  cursor.value_ = {read && place >= 0 && place < read->size() ? place : 0};
+  corpus.set(read ? std::make_shared<const Corpus>(std::move(*read)) : nullptr);
+  emit cursor.changed();
 }
 
-void Workspace::removeRun(int id) {
-  if (std::erase_if(runs_, [&](const Run& run) { return run.id == id; }) == 0) return;
-  removedRuns_.insert(id);
-  emit runRemoved(id);
-  emit runsChanged();
-  revise();
+void Workspace::correct(const QString& title, const std::function<void(Corrections&)>& change) {
+  const Corrections before = settings().data.corrections;
+  Corrections after = before;
+  change(after);
+  const auto becoming = [this](const Corrections& state) {
+    return [this, state] { settings.change([&](Experiment& experiment) { experiment.data.corrections = state; }); };
+  };
+  if (after != before) pushEdit(labelHistory, title, becoming(after), becoming(before));
 }
 
-void Workspace::setEdited(std::vector<EditedStructure> edited) {
-  edited_ = std::move(edited);
-  emit editedChanged();
-  revise();
-}
-
-void Workspace::setStudy(std::optional<InformationStudy> study, const std::optional<Preprocessing>& studied) {
-  study_ = std::move(study);
-  studied_ = studied.value_or(settings_.preprocessing);
-  emit studyChanged();
-  revise();
-}
-
-void Workspace::setStyling(const FigureStyling& styling) {
-  if (styling == styling_) return;
-  styling_ = styling;
-  emit stylingChanged();
-  revise();
-}
-
-void Workspace::setPixelBudget(std::size_t bytes) {
-  if (std::exchange(pixelBudget_, bytes) == bytes) return;
-  emit pixelBudgetChanged();
-  revise();
-}
-
-void Workspace::setTaskWork(std::function<TaskWork()> work, bool valuable) {
-  work_ = std::move(work);
-  valuableWork_ = valuable;
-  revise();
-}
-
-std::string Workspace::viewState(const std::string& key, const std::string& fallback) const {
-  const auto found = view_.find(key);
-  return found == view_.end() ? fallback : found->second;
-}
-
-void Workspace::reset(Project project, std::optional<Corpus> corpus) {
-  corpus_ = std::move(corpus);
-  settings_ = std::move(project.settings);
-  fingerprint_ = corpus_ && project.results.empty() && !project.study ? corpus_->fingerprint() : project.fingerprint;
-  edited_ = std::move(project.edited);
-  study_ = std::move(project.study);
-  view_ = std::move(project.view);
-  studied_ = project.studied.value_or(settings_.preprocessing);
-  styling_ = std::move(project.styling);
+void Workspace::reset(Project project, std::optional<Corpus> read) {
+  fingerprint = read ? read->fingerprint() : project.fingerprint;
+  settings.value_ = std::move(project.settings);
+  corpus.value_ = read ? std::make_shared<const Corpus>(std::move(*read)) : nullptr;
+  cursor.value_ = {project.sample};
+  styling.value_ = std::move(project.styling);
+  pixelBudget.value_ = project.pixelBudget.value_or(pixelBudget());
+  edited.value_ = std::move(project.edited);
+  study.value_ = {std::move(project.study), project.studied};
+  accuracyStudy.value_ = std::move(project.accuracyStudy);
+  audit.value_ = project.audit ? std::make_shared<const LabelAudit>(std::move(*project.audit)) : nullptr;
+  painting.value_ = std::move(project.painting);
+  view = std::move(project.view);
   figures::setMethodOrder(project.methodOrder);
-  pixelBudget_ = project.pixelBudget.value_or(pixelBudget_);
-  task_ = std::move(project.task);
-  valuableWork_ = !project.work.state.empty();
-  work_ = [work = std::make_shared<const TaskWork>(std::move(project.work))] { return *work; };
-  sample_ = frame_ = lastRunId_ = 0;
-  removedRuns_.clear();
-  runs_.clear();
-  for (ExperimentResult& result : project.results)
-    runs_.push_back({reserveRunId(), std::make_shared<const ExperimentResult>(std::move(result))});
+  runs.value_.clear();
+  runs.removed_.clear();
+  runs.lastId_ = 0;
+  for (std::size_t index = 0; index < project.results.size(); ++index) {
+    const int id = index < project.runNumbers.size() ? project.runNumbers[index] : runs.lastId_ + 1;
+    runs.lastId_ = std::max(runs.lastId_, id);
+    runs.value_.push_back({id, std::make_shared<const ExperimentResult>(std::move(project.results[index]))});
+  }
+  for (QUndoStack* history : histories.stacks()) history->clear();
   emit replaced();
-  emit corpusChanged();
-  emit settingsChanged();
-  emit sampleChanged();
-  emit runsChanged();
-  emit editedChanged();
-  emit studyChanged();
-  emit stylingChanged();
-  revise();
+  emit corpus.changed();
+  emit cursor.changed();
+  for (Part* part : storedParts()) emit part->changed();
 }
 
 std::function<Project()> Workspace::snapshot() const {
-  Project light{.settings = settings_,
-                .fingerprint = fingerprint_,
-                .edited = edited_,
-                .study = study_,
-                .view = view_,
-                .studied = studied_,
-                .styling = styling_,
+  Project light{.settings = settings(),
+                .fingerprint = fingerprint,
+                .edited = edited(),
+                .study = study().found,
+                .view = view,
+                .studied = study().pixels,
+                .styling = styling(),
                 .methodOrder = figures::methodOrder(),
-                .pixelBudget = pixelBudget_,
-                .task = task_};
-  return [light = std::move(light), runs = runs_, work = work_] {
+                .pixelBudget = pixelBudget(),
+                .painting = painting(),
+                .accuracyStudy = accuracyStudy(),
+                .sample = cursor().sample};
+  return [light = std::move(light), all = runs(), audited = audit()] {
     Project project = light;
-    if (work) project.work = work();
-    for (const Run& run : runs) project.results.push_back(*run.result);
+    if (audited) project.audit = *audited;
+    for (const Run& run : all) {
+      project.results.push_back(*run.result);
+      project.runNumbers.push_back(run.id);
+    }
     return project;
   };
-}
-
-void Workspace::revise() {
-  ++revision_;
-  emit revised();
 }
 
 }  // namespace lbpw::ui

@@ -43,7 +43,7 @@ TEST_F(ProjectFile, KeepsEverything) {
   Project project = loadProject(fixture("project.lbpw"));
   project.view = {{"page", "木材"}};
   project.fingerprint = ~std::uint64_t{0};
-  relocate(project, at("not UTF-8 \xff"));
+  relocate(project, project.settings.data.path, at("not UTF-8 \xff"));
   saveProject(project, at("p.lbpw"));
   const Project loaded = loadProject(at("p.lbpw"));
   EXPECT_TRUE(loaded.settings == project.settings);

@@ -84,7 +84,7 @@ void waitUntil(const std::function<bool()>& condition, int seconds) {
   }
 }
 
-WindowDriver::WindowDriver(const MainWindow::ActivityMaker& make) : window(bench, make) {
+WindowDriver::WindowDriver() : window(bench) {
   window.resize(1366, 740);
   window.show();
   activate();

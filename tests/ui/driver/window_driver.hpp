@@ -28,7 +28,7 @@ using PartTest = std::function<bool(const figures::Part&)>;
 
 class WindowDriver {
  public:
-  explicit WindowDriver(const MainWindow::ActivityMaker& make = makeActivities);
+  WindowDriver();
 
   /// Those that can be seen, in the open dialog if there is one.
   template <class Widget = QWidget>

@@ -3,8 +3,6 @@
 #include <QApplication>
 #include <QClipboard>
 
-#include "core/dataset/dataset.hpp"
-#include "core/dataset/run_files.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/ui/figures/driving.hpp"
 #include "tests/ui/figures/examples.hpp"
@@ -20,6 +18,7 @@ using ::testing::HasSubstr;
 class Exporting : public ::testing::Test {
  protected:
   Exporting() {
+    lendBench(&panel, bench);
     panel.showFigure(figures::confusionFigure(result, {0}));
     panel.show();
   }
@@ -46,6 +45,7 @@ class Exporting : public ::testing::Test {
 
   const ScratchFolder folder;
   const ExperimentResult result = exampleResult(awkwardNames());
+  Workbench bench;
   FigurePanel panel{"panel"};
 };
 
@@ -91,9 +91,7 @@ TEST_F(Exporting, AllFiguresAsksBeforeReplacingAnyFile) {
 
 TEST_F(Exporting, NeverReplacesAnInputAndSaysWhy) {
   const std::filesystem::path sample = folder.write("sample.png", "pixels");
-  protectInputs(&panel, [&] {
-    return [sample](const std::filesystem::path& file) { refuseToOverwriteInput(file, {}, {.samples = {{sample}}}); };
-  });
+  bench.viewed = {sample};
   press(panel, "export");
   const ExportDialog& dialog = shownDialog();
   const DialogAnswers answers{sample, QMessageBox::Yes, QMessageBox::Ok};
@@ -109,6 +107,7 @@ TEST_F(Exporting, TheReportAndTablesEqualThoseOfTheCommandLine) {
   exportReport(figures::reportPieces({{result}}), &panel);
   exportTable(figures::summaryTable(result), "summary", &panel);
   ASSERT_TRUE(closes());
+  ASSERT_TRUE(eventually([&] { return bench.jobs.idle(); }));
   EXPECT_TRUE(contentsOf(folder.file("report.html")) == figures::reportHtml({{result}}));
   EXPECT_EQ(contentsOf(folder.file("summary.tex")), figures::toLatex(figures::summaryTable(result)));
 }

@@ -7,9 +7,11 @@
 #include "tests/support/scratch.hpp"
 #include "tests/ui/figures/driving.hpp"
 #include "tests/ui/figures/examples.hpp"
+#include "ui/views/export/export_run.hpp"
 #include "ui/views/model/audit_view.hpp"
 #include "ui/views/model/model_page.hpp"
 #include "ui/views/model/nearest_strip.hpp"
+#include "ui/views/model/prediction_view.hpp"
 #include "ui/views/structures/rbm_page.hpp"
 
 namespace lbpw::ui {
@@ -29,6 +31,7 @@ class OnAPage : public ::testing::Test {
     settle();
   }
   void show(QWidget& page) {
+    lendBench(&page, bench);
     page.resize(1040, 640);
     page.show();
     settle();
@@ -43,14 +46,17 @@ class OnAPage : public ::testing::Test {
   const Corpus& corpus() const { return *workspace.corpus(); }
 
   const ScratchFolder folder;
-  Workspace workspace;
-  JobQueue jobs;
-  ThumbnailCache thumbnails{jobs};
+  Workbench bench;
+  Workspace& workspace = bench.workspace;
+  JobQueue& jobs = bench.jobs;
 };
 
 class OnTheModelPage : public OnAPage {
  protected:
-  OnTheModelPage() { show(page); }
+  OnTheModelPage() {
+    lendBench(&problems, bench);
+    show(page);
+  }
 
   void trainMcmi(MediaKind kind = MediaKind::Image) {
     openDataset(kind);
@@ -69,7 +75,9 @@ class OnTheModelPage : public OnAPage {
   std::string summary() { return childOf<QLabel>(page, "modelSummary").text().toStdString(); }
   const figures::Figure& figureIn(const char* panel) { return childOf<FigurePanel>(page, panel).figure(); }
 
-  ModelPage page{workspace, jobs, thumbnails};
+  MessageBar problems{"problems", MessageBar::Tone::Warning};
+  FileCommands files{bench, &problems, problems};
+  ModelPage page{bench, files};
 };
 
 TEST_F(OnTheModelPage, OneButtonTrainsTheBestModelAndShowsWhatItChose) {
@@ -109,7 +117,7 @@ TEST_F(OnTheModelPage, DroppedFilesGetLabelsNeighboursAndEvidence) {
   settle();
   const std::string& truth = corpus().dataset().classes[corpus().label(7)];
   EXPECT_EQ(cell(row.row(), 1), truth);
-  EXPECT_EQ(childOf<NearestStrip>(page, "nearest").tiles().at(1).file, samplePath(7));
+  EXPECT_EQ(childOf<NearestStrip>(*page.findChild<PredictionView*>(), "nearest").tiles().at(1).file, samplePath(7));
   ASSERT_FALSE(figureIn("evidence").empty());
   EXPECT_EQ(figureIn("evidence").title().toStdString(), "Evidence for " + truth);
   QTest::keyClick(&childOf(page, "evidenceClass"), Qt::Key_Down);
@@ -117,7 +125,7 @@ TEST_F(OnTheModelPage, DroppedFilesGetLabelsNeighboursAndEvidence) {
   EXPECT_NE(figureIn("evidence").title().toStdString(), "Evidence for " + truth);
 
   const DialogAnswers answers{folder.file("labels"), folder.file("vectors.libsvm")};
-  press(page, "savePredictions");
+  press(*table().parentWidget()->parentWidget(), "savePredictions");
   press(page, "exportFeatures");
   settle();
   EXPECT_EQ(std::ranges::count(contentsOf(folder.file("labels.csv")), '\n'), 9);
@@ -131,22 +139,23 @@ TEST_F(OnTheModelPage, AnUnsavedModelIsLostOnlyWithConsent) {
   trainMcmi();
   bool mayClose = false;
   const DialogAnswers answers{QMessageBox::Cancel, QMessageBox::Save, folder.file("kept")};
-  page.settleUnsavedModel([&] { mayClose = true; });
+  files.whenModelIsSafe([&] { mayClose = true; });
   settle();
   EXPECT_FALSE(mayClose);
-  EXPECT_TRUE(page.hasUnsavedModel());
-  page.settleUnsavedModel([&] { mayClose = std::filesystem::exists(folder.file("kept.lbpm")); });
+  EXPECT_TRUE(bench.models.unsaved());
+  files.whenModelIsSafe([&] { mayClose = std::filesystem::exists(folder.file("kept.lbpm")); });
   settle();
   EXPECT_TRUE(mayClose);
-  EXPECT_FALSE(page.hasUnsavedModel());
+  EXPECT_FALSE(bench.models.unsaved());
 
-  ModelPage other(workspace, jobs, thumbnails);
-  show(other);
-  ASSERT_TRUE(dropOn(other, {folder.file("kept.lbpm")}));
-  settle();
-  other.openModel(folder.write("damaged.lbpm", "?"));
-  settle();
-  EXPECT_EQ(childOf<QLabel>(other, "modelSummary").text().toStdString(), summary());
+  const std::string saved = summary();
+  bench.models.adopt(std::nullopt);
+  for (const std::filesystem::path& file : {folder.file("kept.lbpm"), folder.write("damaged.lbpm", "?")}) {
+    EXPECT_FALSE(dropOn(page, {file})) << "a model is the window's to open";
+    files.open({file});
+    settle();
+    EXPECT_EQ(summary(), saved);
+  }
 }
 
 TEST_F(OnTheModelPage, ALargeImageBecomesAClassMap) {
@@ -193,7 +202,7 @@ TEST_F(OnTheModelPage, UnfamiliarFilesAreMarkedAndAToleratedErrorMarksOthersForR
   EXPECT_EQ(cell(0, 3), "review") << "eighteen samples cannot promise one error in a hundred";
 }
 
-TEST_F(OnTheModelPage, AWrongLabelIsFoundMendedUndoneAndExported) {
+TEST_F(OnTheModelPage, AWrongLabelIsFoundCorrectedUndoneAndExported) {
   openDataset(MediaKind::Image);
   const DataSource source = workspace.settings().data;
   const std::string truth = corpus().dataset().classes.back();
@@ -208,7 +217,7 @@ TEST_F(OnTheModelPage, AWrongLabelIsFoundMendedUndoneAndExported) {
   press(page, "excludeSample");
   settle();
   EXPECT_EQ(workspace.settings().data.corrections.size(), 2);
-  press(page, "undoDecision");
+  press(page, "undo");
   EXPECT_THAT(workspace.settings().data.corrections,
               ::testing::ElementsAre(::testing::Pair(::testing::EndsWith("stray.png"), truth)));
 
@@ -230,7 +239,7 @@ TEST_F(OnTheModelPage, AFolderOfUnlabelledFilesGetsSuggestions) {
 
 TEST_F(OnTheModelPage, ClipsAreClassifiedToo) {
   trainMcmi(MediaKind::Clip);
-  workspace.setSample(17);
+  workspace.cursor.set({17});
   press(page, "classifyCurrent");
   settle();
   EXPECT_EQ(cell(0, 1), corpus().dataset().classes.back());
@@ -272,7 +281,7 @@ TEST_F(OnTheRbmPage, OneClickTrainsAndTheMouseAndKeysChooseThePixel) {
 TEST_F(OnTheRbmPage, ItShowsTheRbmOfARunAndExplainsItselfOnClips) {
   ExperimentResult result = exampleResult(plainNames(3));
   result.methods[1].trials[0].learned.rbm = exampleRbm();
-  workspace.putRun({workspace.reserveRunId(), std::make_shared<const ExperimentResult>(result)});
+  workspace.runs.put({workspace.runs.reserveId(), std::make_shared<const ExperimentResult>(result)});
   EXPECT_THAT(traced(), HasSubstr("(24, 24)"));
   EXPECT_EQ(childOf<FigurePanel>(page, "rbmTraining").figure().table().rows.size(), 4);
   openDataset(MediaKind::Clip);

@@ -40,7 +40,7 @@ int main(int argc, char** argv) try {
   driver.go("Structures", "By class");
   shoot("class-codes.png");
   driver.go("Information", "Against accuracy");
-  driver.click("studyAccuracy");
+  driver.click("accuracy");
   shoot("information-accuracy.png");
 
   driver.go("Model");

@@ -10,10 +10,10 @@ namespace lbpw::ui::testing {
 inline void shootPixelJobs(WindowDriver& driver, const std::function<void(const QString&)>& shoot) {
   driver.click("segmentSample");
   shoot("segment-paint.png");
-  driver.go("Compare");
-  driver.click("remedy");
+  driver.click("compare");
+  driver.settle(600);
   shoot("segment-compare.png");
-  driver.press("Ctrl+W");
+  driver.inDialog([&] { driver.press("Ctrl+W"); }, [&] { driver.clickButtonLabelled("Discard"); });
 
   driver.click("inspectSample");
   driver.settle();
@@ -22,9 +22,9 @@ inline void shootPixelJobs(WindowDriver& driver, const std::function<void(const 
   auto& images = driver.find<QListWidget>("paintImages");
   images.setCurrentRow(images.count() - 16);
   shoot("inspect-image.png");
-  driver.go("Results");
+  driver.go("Threshold");
   shoot("inspect-results.png");
-  driver.press("Ctrl+W");
+  driver.inDialog([&] { driver.press("Ctrl+W"); }, [&] { driver.clickButtonLabelled("Discard"); });
 }
 
 }  // namespace lbpw::ui::testing

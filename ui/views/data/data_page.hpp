@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/controllers/workbench.hpp"
+#include "ui/views/shell/file_commands.hpp"
 #include "ui/views/widgets/caution_line.hpp"
 #include "ui/views/widgets/figure_panel.hpp"
 #include "ui/views/widgets/gated_view.hpp"
@@ -13,28 +13,24 @@ class CorrectionsView;
 class SampleBrowser;
 class SkippedView;
 
-/// The open dataset: its classes, its samples and their copies, and what was left out.
+/// The open dataset: its classes, its samples and their duplicates, and what was left out.
 class DataPage : public GatedView {
   Q_OBJECT
 
  public:
-  explicit DataPage(Workbench& bench);
-
- signals:
-  void labelOptionsWanted();
+  DataPage(Workbench& bench, FileCommands& files);
 
  private:
   void fill() override;
-  void list(const Corpus& corpus);
-  void explainMissingDataset();
+  void list(const std::shared_ptr<const Corpus>& corpus);
 
   Workbench& bench_;
   bool listed_ = false;
-  std::optional<std::map<std::string, std::string>> correctionsListed_;
+  std::optional<Corrections> correctionsListed_;
   TabbedPage* tabs_ = new TabbedPage("dataTabs");
   SampleBrowser* browser_;
   FigurePanel* sizes_ = new FigurePanel("classSizes");
-  DuplicatesView* copies_;
+  DuplicatesView* duplicates_;
   CorrectionsView* corrections_;
   SkippedView* skipped_;
   CautionLine* warnings_ = new CautionLine;

@@ -1,17 +1,14 @@
 #include "ui/views/data/duplicates_view.hpp"
 
-#include <QHeaderView>
-
 #include "ui/models/text.hpp"
 #include "ui/views/widgets/inputs.hpp"
 
 namespace lbpw::ui {
 
 DuplicatesView::DuplicatesView(ThumbnailCache& thumbnails)
-    : Card({}), table_(makeTable("copies", &sets_)), gallery_(new Gallery("duplicatesGallery", thumbnails)) {
-  table_->setTextElideMode(Qt::ElideMiddle);
-  table_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
-  table_->horizontalHeader()->setSectionResizeMode(2, QHeaderView::ResizeToContents);
+    : Card({}),
+      table_(makeFilledTable("duplicates", &sets_, {2})),
+      gallery_(new Gallery("duplicatesGallery", thumbnails)) {
   QHBoxLayout* both = row();
   both->addWidget(table_, 1);
   both->addWidget(gallery_, 1);
@@ -36,7 +33,7 @@ void DuplicatesView::list(std::shared_ptr<const Dataset> dataset, std::vector<st
     return TableCell{.text = classes.join(", "), .strong = classes.size() > 1};
   });
   table_->selectRow(0);
-  setTitle(clusters_.empty() ? tr("No sample is a copy of another")
+  setTitle(clusters_.empty() ? tr("No sample is a duplicate of another")
                              : tr("Each set stays on one side of the splits that are drawn"));
 }
 

@@ -9,7 +9,7 @@ class QTableView;
 
 namespace lbpw::ui {
 
-/// The samples that are copies of each other, one set at a time.
+/// The samples that are duplicates of each other, one set at a time.
 class DuplicatesView : public Card {
   Q_OBJECT
 
@@ -20,7 +20,7 @@ class DuplicatesView : public Card {
  private:
   std::shared_ptr<const Dataset> dataset_;
   std::vector<std::vector<int>> clusters_;
-  TextTableModel sets_{{tr("Copies of"), tr("Classes"), tr("Samples")}};
+  TextTableModel sets_{{tr("Duplicates of"), tr("Classes"), tr("Samples")}};
   QTableView* table_;
   Gallery* gallery_;
 };

@@ -36,9 +36,7 @@ void SkippedView::list(const std::shared_ptr<const Dataset>& dataset, const std:
 }
 
 CorrectionsView::CorrectionsView(Workspace& workspace)
-    : Card({}), workspace_(workspace), table_(makeTable("corrections", &corrections_)) {
-  table_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
-  table_->setTextElideMode(Qt::ElideMiddle);
+    : Card({}), workspace_(workspace), table_(makeFilledTable("corrections", &corrections_)) {
   table_->setSelectionMode(QAbstractItemView::ExtendedSelection);
   body()->addWidget(table_);
   addControl(restore_);
@@ -69,9 +67,9 @@ void CorrectionsView::list() {
 }
 
 void CorrectionsView::restore(const std::vector<std::string>& keys) {
-  Experiment settings = workspace_.settings();
-  for (const std::string& key : keys) settings.data.corrections.erase(key);
-  workspace_.setSettings(settings);
+  workspace_.correct(tr("restoring samples"), [&](Corrections& all) {
+    for (const std::string& key : keys) all.erase(key);
+  });
 }
 
 }  // namespace lbpw::ui

@@ -1,6 +1,5 @@
 #include "ui/views/data/sample_browser.hpp"
 
-#include <QHeaderView>
 #include <QShortcut>
 #include <algorithm>
 
@@ -11,7 +10,9 @@
 namespace lbpw::ui {
 
 SampleBrowser::SampleBrowser(Workbench& bench)
-    : bench_(bench), classTable_(makeTable("classes", &classes_)), gallery_(new Gallery("gallery", bench.thumbnails)) {
+    : bench_(bench),
+      classTable_(makeFilledTable("classes", &classes_, {1})),
+      gallery_(new Gallery("gallery", bench.thumbnails)) {
   auto* preview = new SamplePreview(bench_.workspace, bench_.jobs);
   preview->setMaximumWidth(320);
   QHBoxLayout* columns = row();
@@ -25,10 +26,7 @@ QWidget* SampleBrowser::makeClassCard() {
   auto* card = new Card(tr("Classes"));
   card->body()->addWidget(classTable_);
   card->setMaximumWidth(250);
-  classTable_->setTextElideMode(Qt::ElideMiddle);
   classTable_->horizontalHeader()->hide();
-  classTable_->horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
-  classTable_->horizontalHeader()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
   connect(classTable_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
           [this](const QModelIndex& current) {
             if (!current.isValid()) return;
@@ -53,13 +51,10 @@ QWidget* SampleBrowser::makeGalleryCard() {
   connect(exclude_, &QPushButton::clicked, this, &SampleBrowser::excludeChosen);
   connect(new QShortcut(QKeySequence::Delete, gallery_, nullptr, nullptr, Qt::WidgetShortcut), &QShortcut::activated,
           exclude_, &QPushButton::click);
-  undo_->setToolTip(tr("Bring back the samples that were excluded last"));
-  undo_->hide();
-  connect(undo_, &QPushButton::clicked, this, &SampleBrowser::undoExclusion);
 
   gallery_->setSelectionMode(QAbstractItemView::ExtendedSelection);
   connect(gallery_, &Gallery::sampleChosen, this, [this](int sample) {
-    if (sample != bench_.workspace.sample()) bench_.workspace.setSample(sample);
+    if (sample != bench_.workspace.cursor().sample) bench_.workspace.cursor.set({sample});
   });
   const auto offerExclusion = [this] {
     const auto chosen = std::size_t(gallery_->selectionModel()->selectedIndexes().size());
@@ -69,7 +64,6 @@ QWidget* SampleBrowser::makeGalleryCard() {
   connect(gallery_->selectionModel(), &QItemSelectionModel::selectionChanged, this, offerExclusion);
   connect(&gallery_->samples(), &QAbstractItemModel::modelReset, this, offerExclusion);
 
-  galleryCard_->addControl(undo_);
   galleryCard_->addControl(exclude_);
   galleryCard_->body()->addWidget(search_);
   galleryCard_->body()->addWidget(gallery_);
@@ -83,8 +77,6 @@ void SampleBrowser::list(std::shared_ptr<const Dataset> dataset, const DataSourc
     const QSignalBlocker quiet(search_);
     search_->clear();
   }
-  if (source.corrections.empty()) exclusions_.clear();
-  undo_->setVisible(!exclusions_.empty());
   const std::vector<std::string>& names = dataset_->classes;
   const auto chosen = class_ ? std::ranges::find(names, *class_) : names.end();
   classes_.show(names.size() + 1, [dataset = dataset_, sizes = dataset_->classSizes()](int row, int column) {
@@ -97,7 +89,7 @@ void SampleBrowser::list(std::shared_ptr<const Dataset> dataset, const DataSourc
 
 void SampleBrowser::showMatches() {
   const DataSource& source = bench_.workspace.settings().data;
-  const Corpus* corpus = bench_.workspace.corpus();
+  const auto corpus = bench_.workspace.corpus();
   // Excluded samples go at once, while the dataset is still being read without them.
   const bool pending = corpus && corpus->source().corrections != source.corrections;
   const auto isExcluded = [&](const Sample& sample) {
@@ -122,15 +114,15 @@ void SampleBrowser::showMatches() {
   galleryCard_->setTitle(
       words.empty() ? title : tr("%1 found in %2").arg(samples.size()).arg(class_ ? title : tr("all classes")));
   // The current sample, or the next one to it.
-  const auto next = std::ranges::lower_bound(samples, bench_.workspace.sample());
+  const auto next = std::ranges::lower_bound(samples, bench_.workspace.cursor().sample);
   const int row =
-      next != samples.end() && (pending || *next == bench_.workspace.sample()) ? int(next - samples.begin()) : 0;
+      next != samples.end() && (pending || *next == bench_.workspace.cursor().sample) ? int(next - samples.begin()) : 0;
   gallery_->samples().show(dataset_, std::move(samples));
   gallery_->setCurrentIndex(gallery_->samples().index(row));
 }
 
 void SampleBrowser::markCurrentSample() {
-  const int sample = bench_.workspace.sample();
+  const int sample = bench_.workspace.cursor().sample;
   // A search that finds nothing stays on show while it is being typed.
   if (!gallery_->samples().indexOf(sample).isValid() && gallery_->samples().rowCount() > 0) {
     class_ = dataset_->classes[dataset_->samples[sample].label];
@@ -139,29 +131,17 @@ void SampleBrowser::markCurrentSample() {
     classTable_->selectRow(dataset_->samples[sample].label + 1);
     showMatches();
   }
-  if (const QModelIndex index = gallery_->samples().indexOf(bench_.workspace.sample());
+  if (const QModelIndex index = gallery_->samples().indexOf(bench_.workspace.cursor().sample);
       index != gallery_->currentIndex())
     gallery_->setCurrentIndex(index);
 }
 
 void SampleBrowser::excludeChosen() {
-  Experiment settings = bench_.workspace.settings();
-  std::vector<std::string>& keys = exclusions_.emplace_back();
-  for (const QModelIndex& index : gallery_->selectionModel()->selectedIndexes()) {
-    keys.push_back(correctionKey(settings.data, dataset_->samples[gallery_->samples().sampleAt(index)]));
-    settings.data.corrections[keys.back()].clear();
-  }
-  bench_.workspace.setSettings(settings);
-  undo_->show();
-  showMatches();
-}
-
-void SampleBrowser::undoExclusion() {
-  Experiment settings = bench_.workspace.settings();
-  for (const std::string& key : exclusions_.back()) settings.data.corrections.erase(key);
-  exclusions_.pop_back();
-  undo_->setVisible(!exclusions_.empty());
-  bench_.workspace.setSettings(settings);
+  bench_.workspace.correct(tr("excluding samples"), [this](Corrections& all) {
+    for (const QModelIndex& index : gallery_->selectionModel()->selectedIndexes())
+      all[correctionKey(bench_.workspace.settings().data, dataset_->samples[gallery_->samples().sampleAt(index)])]
+          .clear();
+  });
   showMatches();
 }
 

@@ -28,20 +28,17 @@ class SampleBrowser : public QWidget {
   QWidget* makeGalleryCard();
   void showMatches();
   void excludeChosen();
-  void undoExclusion();
 
   Workbench& bench_;
   std::shared_ptr<const Dataset> dataset_;
   std::filesystem::path root_;
-  std::optional<std::string> class_;                  ///< None for all.
-  std::vector<std::vector<std::string>> exclusions_;  ///< The keys of each, for undoing them.
+  std::optional<std::string> class_;  ///< None for all.
   TextTableModel classes_{{tr("Class"), "#"}};
   QTableView* classTable_;
   Gallery* gallery_;
   Card* galleryCard_ = new Card({});
   QLineEdit* search_ = new QLineEdit;
   QPushButton* exclude_ = makeButton(tr("Exclude"), "exclude");
-  QPushButton* undo_ = makeButton(tr("Undo"), "undoExclusion", ButtonRole::Quiet);
 };
 
 }  // namespace lbpw::ui

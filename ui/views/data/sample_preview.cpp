@@ -45,7 +45,7 @@ SamplePreview::SamplePreview(Workspace& workspace, JobQueue& jobs)
   panels->addWidget(originalPanel_, 5);
   panels->addWidget(processedPanel_, 4);
   setLayout(panels);
-  follow(&workspace_, &Workspace::sampleChanged, &Workspace::settingsChanged);
+  follow({&workspace_.cursor, &workspace_.settings});
   follow(&player_, &ClipPlayer::playingChanged);
   follow(&original_, &JobSlot::ended);
   follow(&processed_, &JobSlot::ended);
@@ -58,7 +58,7 @@ void SamplePreview::hideEvent(QHideEvent* event) {
 
 void SamplePreview::refresh() {
   if (!workspace_.corpus()) return;
-  facts_->setText(sampleFacts(*workspace_.corpus(), workspace_.sample()));
+  facts_->setText(sampleFacts(*workspace_.corpus(), workspace_.cursor().sample));
   play_->setVisible(workspace_.corpus()->kind() == MediaKind::Clip);
   play_->setText(player_.playing() ? tr("Pause") : tr("Play"));
   if (player_.picture().empty())

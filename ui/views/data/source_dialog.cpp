@@ -13,9 +13,7 @@ namespace {
 
 QString accountOf(const Dataset& dataset) {
   constexpr std::size_t kNamed = 6;
-  QStringList names;
-  for (std::size_t label = 0; label < std::min(kNamed, dataset.classes.size()); ++label)
-    names << qt(dataset.classes[label]);
+  QStringList names = qt(dataset.classes).mid(0, kNamed);
   if (dataset.classes.size() > kNamed) names << "…";
   QString text = SourceDialog::tr("Found %1 in %2: %3")
                      .arg(countText(dataset.samples.size(), SourceDialog::tr("sample"), SourceDialog::tr("samples")),

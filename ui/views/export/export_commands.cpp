@@ -1,10 +1,7 @@
 #include "ui/views/export/export_commands.hpp"
 
 #include <QClipboard>
-#include <QGuiApplication>
 
-#include "ui/figures/export/command.hpp"
-#include "ui/models/text.hpp"
 #include "ui/views/export/export_dialog.hpp"
 
 namespace lbpw::ui {
@@ -20,12 +17,9 @@ ExportCommands::ExportCommands(Workbench& bench, QWidget* window)
 template <class Make, class Done>
 void ExportCommands::withReport(QWidget* pages, Make make, Done done) {
   screen_.gather(pages, [=, this](const std::vector<figures::Figure>& shown) {
-    const std::vector<Run>& runs = bench_.workspace.runs();
-    std::vector<int> numbers(runs.size());
-    std::ranges::transform(runs, numbers.begin(), &Run::id);
-    const auto work = [make, shown, numbers, snapshot = bench_.workspace.snapshot()](const Job&) {
+    const auto work = [make, shown, snapshot = bench_.workspace.snapshot()](const Job&) {
       Project project = snapshot();
-      return make(figures::Report{std::move(project.results), std::move(project.study), numbers, shown,
+      return make(figures::Report{std::move(project.results), std::move(project.study), project.runNumbers, shown,
                                   std::move(project.styling)});
     };
     listing_.run(tr("Gather figures"), work, done);
@@ -41,10 +35,6 @@ void ExportCommands::exportEverything(QWidget* pages) {
 void ExportCommands::exportHtmlReport(QWidget* pages) {
   withReport(pages, figures::reportPieces,
              [this](const std::vector<figures::ReportPiece>& pieces) { exportReport(pieces, window_); });
-}
-
-void ExportCommands::copyCommand() const {
-  QGuiApplication::clipboard()->setText(qt(commandFor(bench_.workspace.settings())));
 }
 
 }  // namespace lbpw::ui

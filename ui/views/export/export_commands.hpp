@@ -17,8 +17,6 @@ class ExportCommands : public QObject {
 
   void exportEverything(QWidget* pages);
   void exportHtmlReport(QWidget* pages);
-  /// The command that runs the present settings.
-  void copyCommand() const;
 
  private:
   /// Hands `done` what `make` returns for the report, on a worker thread, once every page is up to date.

@@ -4,11 +4,12 @@
 #include <QFontDatabase>
 #include <QFormLayout>
 #include <QGuiApplication>
+#include <algorithm>
 #include <array>
 
-#include "core/base/error.hpp"
+#include "core/base/atomic_file.hpp"
+#include "core/base/failure.hpp"
 #include "ui/models/text.hpp"
-#include "ui/models/workspace.hpp"
 #include "ui/views/widgets/tabbed_page.hpp"
 
 namespace lbpw::ui {
@@ -56,10 +57,7 @@ std::string tableText(const figures::Table& table, Format format) {
   return format == Format::Csv ? figures::toCsv(table) : figures::toLatex(table);
 }
 
-FigureStyling stylingAround(const QWidget* widget) {
-  const Workspace* workspace = workspaceAround(widget);
-  return workspace ? workspace->styling() : FigureStyling();
-}
+FigureStyling stylingAround(const QWidget* widget) { return benchAround(widget)->workspace.styling(); }
 
 QString troubleIn(const figures::Inventory& inventory) {
   QStringList sentences;
@@ -104,7 +102,7 @@ ExportDialog::ExportDialog(std::vector<figures::Figure> figures, QWidget* parent
   soon_.setSingleShot(true);
   connect(&soon_, &QTimer::timeout, this, &ExportDialog::refresh);
   connect(shape_, &ShapeEditor::edited, this, [this] {
-    if (Workspace* workspace = workspaceAround(this)) workspace->setStyling(shape_->styling());
+    benchAround(this)->workspace.styling.set(shape_->styling());
     soon_.start(0);
   });
 
@@ -256,8 +254,8 @@ void ExportDialog::copy() {
       figures::copyToClipboard(shownFigure(), options());
     }
     status_->setText(tr("Copied."));
-  } catch (const Error& error) {
-    status_->setText(qt(error.what()));
+  } catch (...) {
+    status_->setText(qt(describeFailure()));
   }
 }
 
@@ -314,14 +312,11 @@ void exportReport(std::vector<figures::ReportPiece> pieces, QWidget* parent) {
 }
 
 void exportTable(figures::Table table, const std::string& id, QWidget* parent) {
-  const std::filesystem::path file =
-      askWhereToSave(parent, QObject::tr("Export table"), qt(id),
-                     {kFormatFilters[int(Format::Csv)], kFormatFilters[int(Format::Latex)]});
-  if (file.empty()) return;
-  auto bytes = [table = figures::renamedTable(std::move(table), stylingAround(parent)), file] {
-    return tableText(table, figures::formatOf(file));
-  };
-  runExport({{file, [bytes = std::move(bytes)] { return bytes; }}}, parent);
+  saveAs(parent, QObject::tr("Export table"), qt(id),
+         {kFormatFilters[int(Format::Csv)], kFormatFilters[int(Format::Latex)]},
+         [table = figures::renamedTable(std::move(table), stylingAround(parent))](const auto& file, const Job&) {
+           writeAtomically(file, tableText(table, figures::formatOf(file)));
+         });
 }
 
 }  // namespace lbpw::ui

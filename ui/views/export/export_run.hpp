@@ -1,38 +1,34 @@
 #pragma once
 
-#include <QWidget>
-#include <filesystem>
-#include <functional>
-#include <vector>
-
-#include "ui/controllers/export_writer.hpp"
+#include "ui/controllers/workbench.hpp"
+#include "ui/views/widgets/dialogs.hpp"
 
 namespace lbpw::ui {
 
-class Workspace;
-
-/// Every export started from inside `root` passes the check that `current` returns at that time.
-void protectInputs(QWidget* root, std::function<OutputCheck()> current);
-/// The same for the files of the open dataset or task.
-void protectInputs(QWidget* root, const Workspace& workspace);
-OutputCheck outputCheckFor(const QWidget* widget);
-
-/// Figures inside `root` follow the workspace's styling, and the export dialog keeps its choices there.
-void lendWorkspace(QWidget* root, Workspace& workspace);
+/// Figures inside `root` follow the workbench's styling, and exports from there are its jobs.
+void lendBench(QWidget* root, Workbench& bench);
 /// Null outside such a widget.
-Workspace* workspaceAround(const QWidget* widget);
+Workbench* benchAround(const QWidget* widget);
+
+using FileWriter = std::function<void(const std::filesystem::path&, const RunningJob&)>;
+
+/// Asks where to save, as `askWhereToSave` does, and has a job call `write` unless the file is one that the work reads.
+void saveAs(QWidget* parent, const QString& title, const QString& name, const QStringList& filters, FileWriter write,
+            OutputKind kind = OutputKind::Result);
+/// Asks before it replaces any of `files`, which lie in or below a folder that the user chose, and has a job call
+/// `write` unless one of them is a file that the work reads.
+void saveFiles(QWidget* parent, const QString& title, const Paths& files, OutputKind kind,
+               std::function<void(const Job&)> write);
+
+/// One turn of an export. Only the GUI thread can draw, so `draw` runs there; the function that it returns gives the
+/// file's bytes on a worker thread. A step without a `file` only draws.
+struct ExportStep {
+  std::filesystem::path file;
+  std::function<std::function<std::string()>()> draw;
+};
 
 /// Takes the steps in order while the event loop runs, with progress and Cancel, and reports a failure to the user.
-/// `done` is called once all are written.
+/// The user has agreed to replace their files. `done` is called once all are written.
 void runExport(std::vector<ExportStep> steps, QWidget* parent, std::function<void()> done = {});
-
-/// Asks where to save, starting in the folder last used. `filters` are such as "PDF (*.pdf)"; a name that ends in none
-/// of their extensions gets that of the chosen one. Empty if the user cancels.
-std::filesystem::path askWhereToSave(QWidget* parent, const QString& title, const QString& name,
-                                     const QStringList& filters);
-/// Asks for a folder to save into.
-std::filesystem::path askForOutputFolder(QWidget* parent, const QString& title);
-bool confirmReplacing(QWidget* parent, const std::vector<std::filesystem::path>& files);
-void tellPlainly(QWidget* parent, const QString& title, const QString& text);
 
 }  // namespace lbpw::ui

@@ -1,6 +1,5 @@
 #include "ui/views/model/audit_view.hpp"
 
-#include <QHeaderView>
 #include <algorithm>
 
 #include "core/store/manifest_file.hpp"
@@ -13,29 +12,24 @@ namespace {
 /// Those that the model disagrees with are listed, and at least so many.
 constexpr std::size_t kLeastSuspectsListed = 20;
 
-QString decisionText(const std::optional<std::string>& decision, const std::string& label) {
-  if (!decision) return {};
-  if (decision->empty()) return AuditView::tr("Left out");
-  return *decision == label ? AuditView::tr("Kept") : AuditView::tr("Now %1").arg(qt(*decision));
+QString decisionText(const DataSource& data, const Sample& sample, const std::string& label) {
+  const auto decision = data.corrections.find(correctionKey(data, sample));
+  if (decision == data.corrections.end()) return {};
+  if (decision->second.empty()) return AuditView::tr("Left out");
+  return decision->second == label ? AuditView::tr("Kept") : AuditView::tr("Now %1").arg(qt(decision->second));
 }
 
 }  // namespace
 
-AuditView::AuditView(Workspace& workspace, JobQueue& jobs, ThumbnailCache& thumbnails, QUndoStack* history)
-    : workspace_(workspace),
-      jobs_(jobs),
-      corrections_(workspace, jobs, history),
-      nearest_(new NearestStrip("suspectNearest", thumbnails)),
+AuditView::AuditView(Workbench& bench)
+    : workspace_(bench.workspace),
+      launcher_(bench.launcher),
+      nearest_(new NearestStrip("suspectNearest", bench.thumbnails)),
       chosen_(makeChosenCard()) {
-  table_->setTextElideMode(Qt::ElideMiddle);
-  table_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
-  table_->horizontalHeader()->setSectionResizeMode(3, QHeaderView::ResizeToContents);
-  stack_->addWidget(empty_);
-  stack_->addWidget(table_);
   suspects_->addControl(again_);
-  suspects_->body()->addLayout(stack_, 1);
+  suspects_->body()->addWidget(gate_, 1);
   manifest_->setToolTip(tr("A CSV list of the dataset with your decisions applied, which opens as a dataset"));
-  QHBoxLayout* footer = row({decisions_, undo_, redo_, forget_, manifest_});
+  QHBoxLayout* footer = row({decisions_, undoButtons(workspace_.labelHistory), forget_, manifest_});
   footer->setStretch(0, 1);
   QVBoxLayout* all = column({suspects_, chosen_});
   all->setStretch(0, 1);
@@ -43,14 +37,17 @@ AuditView::AuditView(Workspace& workspace, JobQueue& jobs, ThumbnailCache& thumb
   setLayout(all);
 
   connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &AuditView::showChosen);
-  connect(again_, &QPushButton::clicked, &corrections_, &LabelCorrections::startAudit);
-  connect(undo_, &QPushButton::clicked, &corrections_.history(), &QUndoStack::undo);
-  connect(redo_, &QPushButton::clicked, &corrections_.history(), &QUndoStack::redo);
-  connect(forget_, &QPushButton::clicked, &corrections_, &LabelCorrections::forgetDecisions);
-  connect(manifest_, &QPushButton::clicked, this, &AuditView::exportManifest);
-  follow(&corrections_.history(), &QUndoStack::indexChanged);
-  follow(&corrections_, &LabelCorrections::auditChanged);
-  follow(&workspace, &Workspace::corpusChanged, &Workspace::settingsChanged);
+  connect(again_, &QPushButton::clicked, &launcher_, &ExperimentLauncher::auditLabels);
+  connect(forget_, &QPushButton::clicked, this,
+          [this] { workspace_.correct(tr("forgetting the decisions"), [](Corrections& all) { all.clear(); }); });
+  connect(manifest_, &QPushButton::clicked, this, [this] {
+    saveAs(this, tr("Export manifest"), "labels", {"CSV (*.csv)"},
+           [data = workspace_.settings().data](const auto& file, const Job& job) {
+             saveManifest(data, file, Overwrite::Yes, job);
+           });
+  });
+  follow(&launcher_, &ExperimentLauncher::activityChanged);
+  follow({&workspace_.audit, &workspace_.corpus, &workspace_.settings});
 }
 
 Card* AuditView::makeChosenCard() {
@@ -68,11 +65,10 @@ Card* AuditView::makeChosenCard() {
 }
 
 void AuditView::refresh() {
-  if (listed_ != corrections_.audit()) list();
+  if (listed_ != workspace_.audit()) list();
   table_->viewport()->update();
   const bool open = workspace_.corpus() != nullptr;
-  const bool shown = listed_ && !corrections_.auditing();
-  stack_->setCurrentIndex(shown ? 1 : 0);
+  const bool shown = listed_ && !launcher_.auditing();
   chosen_->setVisible(shown);
   again_->setVisible(shown);
   again_->setEnabled(open);
@@ -80,26 +76,26 @@ void AuditView::refresh() {
                              : tr("The model disagrees with %1 of %2")
                                    .arg(listed_->doubtful())
                                    .arg(countText(listed_->suspects.size(), tr("label"), tr("labels"))));
-  if (corrections_.auditing() || !open) {
-    empty_->say(open ? tr("Checking the labels…") : tr("Open a dataset to check its labels."));
+  if (shown) {
+    gate_->open();
+  } else if (launcher_.auditing() || !open) {
+    gate_->say(open ? tr("Checking the labels…") : tr("Open a dataset to check its labels."));
   } else {
-    empty_->say(tr("Each sample is shown to a model that was trained without it. Those that it takes for another class "
-                   "come first."),
-                {tr("Check the labels"), [this] { corrections_.startAudit(); }});
+    gate_->say(tr("Each sample is shown to a model that was trained without it. Those that it takes for another class "
+                  "come first."),
+               {tr("Check the labels"), [this] { launcher_.auditLabels(); }});
   }
 
   const std::size_t decided = workspace_.settings().data.corrections.size();
   decisions_->setText(decided == 0
                           ? tr("Your files are never changed.")
                           : tr("%1, kept in the project.").arg(countText(decided, tr("decision"), tr("decisions"))));
-  undo_->setEnabled(corrections_.history().canUndo());
-  redo_->setEnabled(corrections_.history().canRedo());
   forget_->setEnabled(decided > 0);
   manifest_->setEnabled(open);
 }
 
 void AuditView::list() {
-  listed_ = corrections_.audit();
+  listed_ = workspace_.audit();
   const std::size_t count =
       listed_ ? std::min(listed_->suspects.size(), std::max(listed_->doubtful(), kLeastSuspectsListed)) : 0;
   rows_.show(count, [this, audit = listed_](int row, int column) -> TableCell {
@@ -109,7 +105,7 @@ void AuditView::list() {
     if (column == 1) return {qt(classes[sample.label])};
     if (column == 2) return {.text = qt(classes[suggested]), .strong = suggested != sample.label};
     if (column == 3) return {percentText(score), score};
-    return {decisionText(corrections_.decisionOn(sample), classes[sample.label])};
+    return {decisionText(workspace_.settings().data, sample, classes[sample.label])};
   });
   table_->setCurrentIndex(rows_.index(0, 0));
 }
@@ -125,26 +121,16 @@ void AuditView::showChosen() {
   const std::vector<std::string>& classes = listed_->dataset.classes;
   nearest_->showBeside({suspect->sample.path, qt(classes[suspect->sample.label]), tr("this sample")}, suspect->nearest,
                        classes);
-  QStringList names;
-  for (const std::string& name : classes) names << qt(name);
-  setItems(newLabel_, names, suspect->suggested);
+  setItems(newLabel_, qt(classes), suspect->suggested);
 }
 
 void AuditView::decide(const std::string& label) {
   const Suspect* suspect = chosen();
   if (!suspect) return;
-  corrections_.decide(suspect->sample, label);
+  workspace_.correct(label.empty() ? tr("leaving out a sample") : tr("labelling a sample"), [&](Corrections& all) {
+    all[correctionKey(workspace_.settings().data, suspect->sample)] = label;
+  });
   table_->setCurrentIndex(rows_.index(std::min(table_->currentIndex().row() + 1, rows_.rowCount() - 1), 0));
-}
-
-void AuditView::exportManifest() {
-  const std::filesystem::path file = askWhereToSave(this, tr("Export manifest"), "labels", {"CSV (*.csv)"});
-  if (file.empty()) return;
-  const auto write = [data = workspace_.settings().data, file, check = outputCheckFor(this)](const Job& job) {
-    check(file);
-    saveManifest(data, file, job);
-  };
-  jobs_.start(tr("Exporting the manifest"), Lane::Background, this, thenDeliver(write, [] {}));
 }
 
 }  // namespace lbpw::ui

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <QStackedLayout>
-
-#include "ui/controllers/label_corrections.hpp"
+#include "ui/controllers/workbench.hpp"
 #include "ui/models/text_table_model.hpp"
 #include "ui/views/model/nearest_strip.hpp"
 #include "ui/views/widgets/inputs.hpp"
@@ -16,7 +14,7 @@ class AuditView : public LiveView {
   Q_OBJECT
 
  public:
-  AuditView(Workspace& workspace, JobQueue& jobs, ThumbnailCache& thumbnails, QUndoStack* history);
+  explicit AuditView(Workbench& bench);
 
  private:
   Card* makeChosenCard();
@@ -26,26 +24,21 @@ class AuditView : public LiveView {
   const Suspect* chosen() const;
   /// An empty label leaves the sample out. It moves on to the next.
   void decide(const std::string& label);
-  void exportManifest();
 
   Workspace& workspace_;
-  JobQueue& jobs_;
-  LabelCorrections corrections_;
+  ExperimentLauncher& launcher_;
   std::shared_ptr<const LabelAudit> listed_;
   TextTableModel rows_{{tr("File"), tr("Label"), tr("Looks like"), tr("Doubt"), tr("Your decision")}};
 
   Card* suspects_ = new Card({});
-  QStackedLayout* stack_ = new QStackedLayout;
-  EmptyState* empty_ = new EmptyState;
-  QTableView* table_ = makeTable("suspects", &rows_);
+  QTableView* table_ = makeFilledTable("suspects", &rows_, {3});
+  Gate* gate_ = new Gate(table_);
   QPushButton* again_ = makeButton(tr("Check again"), "auditAgain", ButtonRole::Quiet);
   QPushButton* keep_ = makeButton(tr("Keep label"), "keepLabel");
   QPushButton* relabel_ = makeButton(tr("Relabel as"), "relabel");
   QComboBox* newLabel_ = makeComboBox("newLabel", 14);
   QPushButton* exclude_ = makeButton(tr("Leave out"), "excludeSample");
   QLabel* decisions_ = makeElidedLabel(TextRole::Muted);
-  QPushButton* undo_ = makeButton(tr("Undo"), "undoDecision", ButtonRole::Quiet);
-  QPushButton* redo_ = makeButton(tr("Redo"), "redoDecision", ButtonRole::Quiet);
   QPushButton* forget_ = makeButton(tr("Forget all"), "forgetDecisions", ButtonRole::Quiet);
   QPushButton* manifest_ = makeButton(tr("Export manifest…"), "exportManifest");
   NearestStrip* nearest_;

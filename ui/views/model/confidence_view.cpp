@@ -21,9 +21,9 @@ ConfidenceView::ConfidenceView(ModelKeeper& keeper) : keeper_(keeper) {
   setLayout(all);
 
   connect(tolerated_, &QDoubleSpinBox::valueChanged, this, [this](double percent) {
-    keeper_.setToleratedError(percent > 0 ? std::optional(percent / 100) : std::nullopt);
+    keeper_.toleratedError.set(percent > 0 ? std::optional(percent / 100) : std::nullopt);
   });
-  follow(&keeper, &ModelKeeper::modelReplaced, &ModelKeeper::reviewChanged);
+  follow({&keeper, &keeper.toleratedError});
 }
 
 void ConfidenceView::refresh() {

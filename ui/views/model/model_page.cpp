@@ -1,13 +1,8 @@
 #include "ui/views/model/model_page.hpp"
 
 #include <QDragEnterEvent>
-#include <QFileDialog>
-#include <QMessageBox>
-#include <QMimeData>
-#include <QStackedLayout>
 #include <algorithm>
 
-#include "core/dataset/run_files.hpp"
 #include "core/features/method.hpp"
 #include "core/store/feature_file.hpp"
 #include "core/store/model_file.hpp"
@@ -27,18 +22,6 @@
 namespace lbpw::ui {
 namespace {
 
-QString modelFilter() { return QObject::tr("Model (*%1)").arg(qt(std::string(kModelExtension))); }
-
-std::vector<std::filesystem::path> droppedPaths(const QMimeData& contents) {
-  std::vector<std::filesystem::path> paths;
-  for (const QUrl& url : contents.urls()) {
-    // Through the URL's own bytes, which need not be UTF-8.
-    const QByteArray bytes = QByteArray::fromPercentEncoding(url.path(QUrl::FullyEncoded).toLatin1());
-    if (url.isLocalFile()) paths.emplace_back(bytes.toStdString());
-  }
-  return paths;
-}
-
 /// The model's method without its parameters, of which it has a value for every one.
 std::string methodTitleOf(const Model& model) { return titleOf({model.experiment().methods.front().name}); }
 
@@ -56,53 +39,33 @@ QString modelSummary(const ModelKeeper& keeper) {
 
 }  // namespace
 
-ModelPage::ModelPage(Workspace& workspace, JobQueue& jobs, ThumbnailCache& thumbnails, QUndoStack* history)
-    : workspace_(workspace),
-      jobs_(jobs),
-      keeper_(jobs),
+ModelPage::ModelPage(Workbench& bench, FileCommands& files)
+    : bench_(bench),
+      files_(files),
       tabs_(new TabbedPage("modelViews")),
-      predictions_(new PredictionView(keeper_, workspace, jobs, thumbnails)),
-      scan_(new ScanView(keeper_, jobs)),
-      suggestions_(new SuggestionView(keeper_, jobs, thumbnails)),
+      predictions_(new PredictionView(bench)),
+      scan_(new ScanView(bench)),
+      suggestions_(new SuggestionView(bench)),
       learned_(new FigureBoard("learnedFigures")) {
   setObjectName("modelPage");
   setAcceptDrops(true);
   addModelView(tr("Classify"), predictions_, tr("Classify new files"));
   addModelView(tr("Map or timeline"), scan_, tr("Classify a large image or a long video, window by window"));
-  addModelView(tr("Confidence"), new ConfidenceView(keeper_),
+  addModelView(tr("Confidence"), new ConfidenceView(bench.models),
                tr("How far its answers can be trusted, and which to review"));
   addModelView(tr("Learned"), learned_, tr("What the model learned"));
-  tabs_->addView(tr("Check labels"), new AuditView(workspace, jobs, thumbnails, history),
-                 tr("Find and mend wrong labels in the open dataset"));
+  tabs_->addView(tr("Check labels"), new AuditView(bench), tr("Find and correct wrong labels in the open dataset"));
   addModelView(tr("Label next"), suggestions_, tr("Find the unlabelled files that are most worth labelling"));
   QVBoxLayout* page = column({makeHeader(), tabs_});
   page->setStretch(1, 1);
   setLayout(page);
 
-  connect(&keeper_, &ModelKeeper::modelReplaced, this, [this] {
-    learnedShown_ = false;
-    news_.clear();
-  });
-  follow(&keeper_, &ModelKeeper::statusChanged, &ModelKeeper::modelReplaced);
-  follow(&workspace, &Workspace::corpusChanged);
-  protectInputs(this, workspace);
-  protectInputs(this, [this] {
-    return [predictions = keeper_.predictions(), mapped = scan_->file()](const std::filesystem::path& output) {
-      Dataset inputs{.samples = {{mapped}}, .skipped = predictions->skipped};
-      for (const Prediction& prediction : predictions->predictions) inputs.samples.push_back({prediction.path});
-      refuseToOverwriteInput(output, {}, inputs);
-    };
-  });
+  follow({&bench.models, &bench.workspace.corpus});
 }
 
 void ModelPage::addModelView(const QString& title, QWidget* view, const QString& tip) {
-  const auto& [stack, empty] = gates_.emplace_back(new QStackedLayout, new EmptyState);
-  stack->addWidget(empty);
-  stack->addWidget(view);
-  tabs_->addView(title, widgetOf(stack), tip);
+  tabs_->addView(title, gates_.emplace_back(new Gate(view)), tip);
 }
-
-bool ModelPage::isShowing(const QWidget* view) const { return tabs_->currentView() == view->parentWidget(); }
 
 QWidget* ModelPage::makeHeader() {
   QPushButton* open = makeButton(tr("Open model…"), "openModel");
@@ -113,12 +76,11 @@ QWidget* ModelPage::makeHeader() {
   features_->setToolTip(tr("The model's feature vectors of the open dataset, as CSV, NPY or libsvm text"));
   trainOther_->setMenu(methods_);
   summary_->setObjectName("modelSummary");
-  connect(trainBest_, &QPushButton::clicked, this, &ModelPage::trainBestModel);
+  connect(trainBest_, &QPushButton::clicked, this, [this] { train(automaticMethod()); });
   connect(methods_, &QMenu::aboutToShow, this, &ModelPage::fillMethodMenu);
-  connect(addSamples_, &QPushButton::clicked, this,
-          [this] { keeper_.addSamples(*workspace_.corpus(), workspace_.pixelBudget()); });
-  connect(open, &QPushButton::clicked, this, &ModelPage::askToOpen);
-  connect(save_, &QPushButton::clicked, this, [this] { save({}); });
+  connect(addSamples_, &QPushButton::clicked, this, &ModelPage::addSamples);
+  connect(open, &QPushButton::clicked, &files_, &FileCommands::chooseModel);
+  connect(save_, &QPushButton::clicked, this, [this] { files_.saveModel(); });
   connect(features_, &QPushButton::clicked, this, &ModelPage::exportFeatures);
 
   QVBoxLayout* header = column({summary_});
@@ -127,123 +89,97 @@ QWidget* ModelPage::makeHeader() {
 }
 
 void ModelPage::refresh() {
-  const Model* model = keeper_.model();
-  const bool canTrain = workspace_.corpus() != nullptr && !keeper_.fetching();
+  const Model* model = bench_.models.model();
+  const bool canTrain = bench_.workspace.corpus() != nullptr && !bench_.models.fetching();
   trainBest_->setEnabled(canTrain);
   trainOther_->setEnabled(canTrain);
   addSamples_->setEnabled(canTrain && model != nullptr);
   save_->setEnabled(model != nullptr);
-  features_->setEnabled(model != nullptr && workspace_.corpus() != nullptr);
+  features_->setEnabled(model != nullptr && bench_.workspace.corpus() != nullptr);
   summary_->setVisible(model != nullptr);
   const QString howToGetOne =
       canTrain ? tr("A model classifies new files, today or on another machine.\nPress “Train the best "
                     "model”, or open one that you saved.")
                : tr("Open a dataset to train a model, or open a model that you saved.");
-  for (const auto& [stack, empty] : gates_) {
-    stack->setCurrentIndex(model ? 1 : 0);
-    empty->say(keeper_.fetching() ? tr("Preparing the model…") : howToGetOne);
-  }
+  for (Gate* gate : gates_)
+    model ? gate->open() : gate->say(bench_.models.fetching() ? tr("Preparing the model…") : howToGetOne);
   if (!model) return;
-  summary_->setText(modelSummary(keeper_) + ' ' + (keeper_.fetching() ? tr("Preparing the next model…") : news_));
-  if (!std::exchange(learnedShown_, true)) {
+  if (std::exchange(shownVersion_, bench_.models.version()) != bench_.models.version()) {
+    news_.clear();
     learned_->showFigures(figures::figuresOf(model->learned(), methodTitleOf(*model)),
                           tr("This method learns no structure to show. Train the best model, or MCMI, to see one."));
   }
+  summary_->setText(modelSummary(bench_.models) + ' ' +
+                    (bench_.models.fetching() ? tr("Preparing the next model…") : news_));
 }
 
 void ModelPage::fillMethodMenu() {
   methods_->clear();
-  if (!workspace_.corpus()) return;
+  if (!bench_.workspace.corpus()) return;
   const auto offer = [this](const MethodSpec& method) {
     QAction* action =
         methods_->addAction(withoutMnemonics(qt(titleOf(method))), this, [this, method] { train(method); });
     action->setObjectName(qt(method.text()));
   };
-  const std::vector<MethodSpec>& compared = workspace_.settings().methods;
+  const std::vector<MethodSpec>& compared = bench_.workspace.settings().methods;
   std::ranges::for_each(compared, offer);
   methods_->addSeparator();
   for (const Method& method : allMethods()) {
     // `custom` has no structures until the user gives it some; it is then among the compared.
     const bool listed = method.handMade || std::ranges::count(compared, MethodSpec{method.name}) > 0;
-    if (!listed && method.accepts(workspace_.corpus()->kind())) offer({method.name});
+    if (!listed && method.accepts(bench_.workspace.corpus()->kind())) offer({method.name});
   }
 }
 
 void ModelPage::train(const MethodSpec& method) {
-  settleUnsavedModel([this, method] {
-    if (workspace_.corpus())
-      keeper_.train(workspace_.settings(), method, *workspace_.corpus(), workspace_.pixelBudget());
+  files_.whenModelIsSafe([this, method] {
+    if (!bench_.workspace.corpus()) return;
+    Experiment experiment = bench_.workspace.settings();
+    experiment.methods = {method};
+    experiment.sweeps.clear();
+    bench_.models.train(tr("Training %1").arg(qt(titleOf(method))),
+                        withCorpus(bench_.workspace, experiment, std::bind_front(trainModel, experiment)));
   });
 }
 
-void ModelPage::askToOpen() {
-  const QString file = QFileDialog::getOpenFileName(this, tr("Open model"), shown(keeper_.file().parent_path()),
-                                                    modelFilter() + tr(";;All files (*)"));
-  if (!file.isEmpty()) openModel(pathOf(file));
-}
-
-void ModelPage::openModel(const std::filesystem::path& file) {
-  settleUnsavedModel([this, file] { keeper_.open(file); });
-}
-
-void ModelPage::settleUnsavedModel(const std::function<void()>& then) {
-  if (!hasUnsavedModel()) return then();
-  const auto answer =
-      QMessageBox::question(this, tr("Unsaved model"), tr("The trained model is not saved. Save it first?"),
-                            QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
-  if (answer == QMessageBox::Save) save(then);
-  if (answer == QMessageBox::Discard) then();
-}
-
-void ModelPage::save(const std::function<void()>& then) {
-  const std::filesystem::path name = keeper_.unsaved() ? keeper_.model()->experiment().data.path : keeper_.file();
-  const std::filesystem::path file =
-      askWhereToSave(this, tr("Save model"), name.has_stem() ? shown(name.stem()) : "model", {modelFilter()});
-  if (!file.empty()) keeper_.save(file, outputCheckFor(this), then);
+void ModelPage::addSamples() {
+  bench_.models.train(tr("Adding samples"), [model = *bench_.models.model(), corpus = bench_.workspace.corpus(),
+                                             budget = bench_.workspace.pixelBudget()](const Job& job) {
+    return model.withSamples(corpusToAdd(model.experiment(), corpus->source(), job.part(0, 0.1), corpus.get(), budget),
+                             job.part(0.1, 1));
+  });
 }
 
 void ModelPage::exportFeatures() {
-  const std::filesystem::path file =
-      askWhereToSave(this, tr("Export features"), "features", {"CSV (*.csv)", "NumPy (*.npy)", "libsvm (*.libsvm)"});
-  if (file.empty()) return;
-  const auto write = [model = *keeper_.model(), data = workspace_.settings().data, file,
-                      check = outputCheckFor(this)](const Job& job) {
-    check(file);
-    return lbpw::exportFeatures(model, data, file, job);
+  const auto write = [this, model = *bench_.models.model(), data = bench_.workspace.settings().data](
+                         const std::filesystem::path& file, const RunningJob& job) {
+    const FeatureExport done = lbpw::exportFeatures(model, data, file, RunFiles(Overwrite::Yes), job);
+    job.post([=, this] {
+      news_ = tr("Wrote %1 of %2 to %3.")
+                  .arg(countText(done.dimension, "feature", "features"), countText(done.samples, "sample", "samples"),
+                       shown(file.filename()));
+      if (!done.skipped.empty()) news_ += tr(" Left out: %1.").arg(countText(done.skipped.size(), "file", "files"));
+      invalidate();
+    });
   };
-  const auto written = [this, file](const FeatureExport& done) {
-    news_ = tr("Wrote %1 of %2 to %3.")
-                .arg(countText(done.dimension, "feature", "features"), countText(done.samples, "sample", "samples"),
-                     shown(file.filename()));
-    if (!done.skipped.empty()) news_ += tr(" Left out: %1.").arg(countText(done.skipped.size(), "file", "files"));
-    invalidate();
-  };
-  jobs_.start(tr("Exporting features"), Lane::Queued, this, thenDeliver(write, written));
+  saveAs(this, tr("Export features"), "features", {"CSV (*.csv)", "NumPy (*.npy)", "libsvm (*.libsvm)"}, write);
 }
 
 void ModelPage::dragEnterEvent(QDragEnterEvent* event) {
-  // What is no use here is left to the window, which opens datasets and projects.
-  const std::vector<std::filesystem::path> paths = droppedPaths(*event->mimeData());
-  if (paths.empty() || paths.front().extension() == kProjectExtension) return;
-  if (keeper_.model() || paths.front().extension() == kModelExtension) event->acceptProposedAction();
+  // What is no use here is left to the window, which opens datasets, projects and models.
+  const Paths paths = draggedPaths(*event);
+  if (bench_.models.model() && !paths.empty() && paths.front().extension() != kProjectExtension &&
+      paths.front().extension() != kModelExtension)
+    event->acceptProposedAction();
 }
 
 void ModelPage::dropEvent(QDropEvent* event) {
-  const std::vector<std::filesystem::path> paths = droppedPaths(*event->mimeData());
-  if (paths.empty()) return;
+  const Paths paths = draggedPaths(*event);
   event->acceptProposedAction();
-  if (paths.front().extension() == kModelExtension) {
-    // It may ask a question, which must not hold up the program that the file came from.
-    QMetaObject::invokeMethod(
-        this, [this, file = paths.front()] { openModel(file); }, Qt::QueuedConnection);
-  } else if (isShowing(scan_) && paths.size() == 1 && paths.front().has_extension()) {
-    scan_->setFile(paths.front());
-  } else if (isShowing(suggestions_)) {
-    suggestions_->setFiles(paths);
-  } else {
-    tabs_->showView(predictions_->parentWidget());
-    keeper_.classify(paths);
-  }
+  if (scan_->isVisible() && paths.size() == 1 && paths.front().has_extension()) return scan_->setFile(paths.front());
+  if (suggestions_->isVisible()) return suggestions_->setFiles(paths);
+  TabbedPage::reveal(predictions_);
+  bench_.models.predict(paths);
 }
 
 }  // namespace lbpw::ui

@@ -1,16 +1,7 @@
 #pragma once
 
-#include <QMenu>
-
-#include "core/features/method.hpp"
-#include "ui/controllers/model_keeper.hpp"
-#include "ui/controllers/thumbnail_cache.hpp"
-#include "ui/models/workspace.hpp"
+#include "ui/views/shell/file_commands.hpp"
 #include "ui/views/widgets/live_view.hpp"
-#include "ui/views/widgets/widgets.hpp"
-
-class QStackedLayout;
-class QUndoStack;
 
 namespace lbpw::ui {
 
@@ -20,21 +11,12 @@ class ScanView;
 class SuggestionView;
 class TabbedPage;
 
-/// Trains, saves and opens a model, classifies the files that are dropped on it, and helps to mend labels.
+/// Trains, saves and opens a classifier, classifies the files that are dropped on it, and helps to correct labels.
 class ModelPage : public LiveView {
   Q_OBJECT
 
  public:
-  /// Decisions on labels join `history`, if there is one.
-  ModelPage(Workspace& workspace, JobQueue& jobs, ThumbnailCache& thumbnails, QUndoStack* history = nullptr);
-
-  void trainBestModel() { train(automaticMethod()); }
-  void openModel(const std::filesystem::path& file);
-
-  bool hasUnsavedModel() const { return keeper_.unsaved(); }
-  /// Calls `then` once no model would be lost: at once, or after the user has saved or discarded it. Never if they
-  /// cancel, or if saving fails.
-  void settleUnsavedModel(const std::function<void()>& then);
+  ModelPage(Workbench& bench, FileCommands& files);
 
  protected:
   void dragEnterEvent(QDragEnterEvent* event) override;
@@ -44,18 +26,15 @@ class ModelPage : public LiveView {
   QWidget* makeHeader();
   /// Until there is a model, the tab says how to get one.
   void addModelView(const QString& title, QWidget* view, const QString& tip);
-  bool isShowing(const QWidget* view) const;
   void refresh() override;
   void fillMethodMenu();
   void train(const MethodSpec& method);
-  void askToOpen();
-  void save(const std::function<void()>& then);
+  void addSamples();
   void exportFeatures();
 
-  Workspace& workspace_;
-  JobQueue& jobs_;
-  ModelKeeper keeper_;
-  bool learnedShown_ = false;
+  Workbench& bench_;
+  FileCommands& files_;
+  int shownVersion_ = 0;
   QString news_;  ///< What the last export did.
 
   QPushButton* trainBest_ = makeButton(tr("Train the best model"), "trainBest", ButtonRole::Primary);
@@ -65,7 +44,7 @@ class ModelPage : public LiveView {
   QPushButton* features_ = makeButton(tr("Export features…"), "exportFeatures");
   QMenu* methods_ = new QMenu(this);
   QLabel* summary_ = makeParagraph({});
-  std::vector<std::pair<QStackedLayout*, EmptyState*>> gates_;
+  std::vector<Gate*> gates_;
   TabbedPage* tabs_;
   PredictionView* predictions_;
   ScanView* scan_;

@@ -3,6 +3,7 @@
 #include <QHelpEvent>
 #include <QPainter>
 #include <QToolTip>
+#include <algorithm>
 
 #include "core/base/number_text.hpp"
 #include "ui/models/text.hpp"
@@ -32,10 +33,6 @@ void NearestStrip::showBeside(Tile first, const std::vector<NearSample>& nearest
   for (const NearSample& near : nearest)
     tiles.push_back({near.path, qt(classes[near.label]), tr("distance %1").arg(qt(significantText(near.distance)))});
   showTiles(std::move(tiles));
-}
-
-void NearestStrip::showPrediction(const Prediction& prediction, const std::vector<std::string>& classes) {
-  showBeside({prediction.path, tr("This file"), shown(prediction.path.filename())}, prediction.nearest, classes);
 }
 
 QRect NearestStrip::placeOf(std::size_t tile) const {

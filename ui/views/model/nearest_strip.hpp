@@ -22,7 +22,6 @@ class NearestStrip : public QWidget {
 
   void showTiles(std::vector<Tile> tiles);
   void showBeside(Tile first, const std::vector<NearSample>& nearest, const std::vector<std::string>& classes);
-  void showPrediction(const Prediction& prediction, const std::vector<std::string>& classes);
   const std::vector<Tile>& tiles() const { return tiles_; }
 
  protected:

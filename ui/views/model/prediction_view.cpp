@@ -10,25 +10,23 @@
 #include "core/tasks/classify/model_report.hpp"
 #include "ui/figures/plots/sample_figures.hpp"
 #include "ui/models/text.hpp"
+#include "ui/views/widgets/dialogs.hpp"
 #include "ui/views/widgets/wrapping_row.hpp"
 
 namespace lbpw::ui {
 
-PredictionView::PredictionView(ModelKeeper& keeper, const Workspace& workspace, JobQueue& jobs,
-                               ThumbnailCache& thumbnails)
-    : keeper_(keeper),
-      workspace_(workspace),
-      jobs_(jobs),
-      evidenceSlot_(jobs, Lane::Background),
-      nearest_(new NearestStrip("nearest", thumbnails)) {
-  auto* nearestCard = new Card(tr("Nearest training samples"));
-  nearestCard->body()->addWidget(nearest_);
+PredictionView::PredictionView(Workbench& bench)
+    : keeper_(bench.models),
+      workspace_(bench.workspace),
+      evidenceSlot_(bench.jobs, Lane::Background),
+      files_(new PredictionList("predictions", bench)) {
+  addButtons();
   evidenceClass_->setToolTip(tr("The class to show the evidence for, the likeliest first"));
   evidence_->addControl(evidenceClass_);
-  QVBoxLayout* details = column({nearestCard, evidence_});
+  QVBoxLayout* details = column({files_->nearestCard(), evidence_});
   details->setStretch(1, 1);
   QHBoxLayout* both = row();
-  both->addWidget(makeFileCard(), 5);
+  both->addWidget(files_, 5);
   both->addLayout(details, 6);
   notes_->setObjectName("batchNotes");
   QVBoxLayout* all = column({notes_});
@@ -37,94 +35,56 @@ PredictionView::PredictionView(ModelKeeper& keeper, const Workspace& workspace, 
 
   connect(evidenceClass_, &QComboBox::activated, this, &PredictionView::showEvidence);
   connect(&evidenceSlot_, &JobSlot::failed, this, [this](const QString& reason) { evidence_->showEmpty(reason); });
-  follow(&keeper, &ModelKeeper::predictionsChanged, &ModelKeeper::reviewChanged);
-  follow(&workspace, &Workspace::corpusChanged);
+  connect(files_, &PredictionList::chosenChanged, this, &PredictionView::showChosen);
+  follow(&keeper_, &ModelKeeper::predictionsChanged);
+  follow({&keeper_.toleratedError, &workspace_.corpus});
 }
 
-Card* PredictionView::makeFileCard() {
-  sorted_.setSourceModel(&rows_);
-  sorted_.setSortRole(TextTableModel::kOrderRole);
-  shapePredictionTable(*table_);
-  table_->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
-  table_->setSortingEnabled(true);
-  connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &PredictionView::showChosen);
-
+void PredictionView::addButtons() {
   QPushButton* addFiles = makeButton(tr("Add files…"), "classifyFiles");
   QPushButton* addFolder = makeButton(tr("Add folder…"), "classifyFolder");
-  connect(addFiles, &QPushButton::clicked, this, [this] {
-    std::vector<std::filesystem::path> paths;
-    for (const QString& file : QFileDialog::getOpenFileNames(this, tr("Files to classify")))
-      paths.push_back(pathOf(file));
-    keeper_.classify(paths);
-  });
+  connect(addFiles, &QPushButton::clicked, this,
+          [this] { keeper_.predict(askForFiles(this, tr("Files to classify"))); });
   connect(addFolder, &QPushButton::clicked, this, [this] {
     const QString folder = QFileDialog::getExistingDirectory(this, tr("Folder to classify"));
-    if (!folder.isEmpty()) keeper_.classify({pathOf(folder)});
+    if (!folder.isEmpty()) keeper_.predict({pathOf(folder)});
   });
   current_->setToolTip(tr("The sample that is chosen on the Data page"));
   connect(current_, &QPushButton::clicked, this,
-          [this] { keeper_.classify({workspace_.corpus()->dataset().samples[workspace_.sample()].path}); });
-  connect(save_, &QPushButton::clicked, this, [this] {
-    askToSavePredictions(this, jobs_, "predictions", *keeper_.model(), listed_, keeper_.reviewRule());
-  });
+          [this] { keeper_.predict({workspace_.corpus()->dataset().samples[workspace_.cursor().sample].path}); });
   connect(clear_, &QPushButton::clicked, &keeper_, &ModelKeeper::clearPredictions);
 
-  stack_->addWidget(empty_);
-  stack_->addWidget(table_);
   files_->addControl(clear_);
-  files_->addControl(save_);
-  files_->body()->addLayout(stack_, 1);
   files_->body()->addLayout(wrappingRow({addFiles, addFolder, current_, nullptr}));
-  return files_;
 }
 
 void PredictionView::refresh() {
-  if (listed_ != keeper_.predictions() || listedTolerance_ != keeper_.toleratedError()) list();
-  const bool any = rows_.rowCount() > 0;
-  QString title = any ? countText(listed_->predictions.size(), tr("file"), tr("files")) : tr("Files");
-  if (const std::optional<ReviewRule> rule = keeper_.reviewRule(); rule && any) {
-    title += tr(", %1 to review").arg(std::ranges::count_if(listed_->predictions, [&](const Prediction& one) {
+  const Predictions& all = *keeper_.predictions();
+  const bool any = keeper_.model() && (!all.predictions.empty() || !all.skipped.empty());
+  const std::optional<ReviewRule> rule = keeper_.reviewRule();
+  QString title = any ? countText(all.predictions.size(), tr("file"), tr("files")) : tr("Files");
+  if (rule && any)
+    title += tr(", %1 to review").arg(std::ranges::count_if(all.predictions, [&](const Prediction& one) {
       return one.needsReview(*rule);
     }));
-  }
-  if (!listed_->skipped.empty()) title += tr(", %1 skipped").arg(listed_->skipped.size());
-  files_->setTitle(keeper_.classifying() ? tr("Classifying…") : title);
-  empty_->say(keeper_.classifying() ? tr("Classifying…") : tr("Drop files or folders here to classify them."));
-  stack_->setCurrentIndex(any ? 1 : 0);
+  if (!all.skipped.empty()) title += tr(", %1 skipped").arg(all.skipped.size());
+  files_->setTitle(keeper_.predicting() ? tr("Classifying…") : title);
   current_->setEnabled(workspace_.corpus() != nullptr);
   clear_->setEnabled(any);
-  save_->setEnabled(!listed_->predictions.empty());
-}
-
-void PredictionView::list() {
-  listed_ = keeper_.predictions();
-  const std::size_t count = listed_->predictions.size() + listed_->skipped.size();
-  listedTolerance_ = keeper_.toleratedError();
   notes_->hide();
-  if (count == 0) {
-    rows_.show(0, {});
-    return showChosen();
-  }
-  std::vector<std::string> notes = listed_->warnings;
-  const std::optional<Drift> drift = driftOf(*keeper_.model(), listed_->predictions);
+  if (!any)
+    return files_->say(keeper_.predicting() ? tr("Classifying…") : tr("Drop files or folders here to classify them."));
+  std::vector<std::string> notes = all.warnings;
+  const std::optional<Drift> drift = driftOf(*keeper_.model(), all.predictions);
   if (!drift || !drift->sentence.empty()) notes.emplace_back(drift ? drift->sentence : kCannotTellFamiliarity);
-  notes_->setText(sentencesText(notes));
-  notes_->setVisible(!notes.empty());
-  showPredictions(rows_, *keeper_.model(), listed_, keeper_.reviewRule());
-  table_->setCurrentIndex(sorted_.mapFromSource(rows_.index(std::min(keeper_.newestPrediction(), int(count) - 1), 0)));
-}
-
-const Prediction* PredictionView::chosen() const {
-  const int row = sorted_.mapToSource(table_->currentIndex()).row();
-  const bool current = listed_ == keeper_.predictions();
-  return current && row >= 0 && row < int(listed_->predictions.size()) ? &listed_->predictions[row] : nullptr;
+  showText(notes_, sentencesText(notes));
+  files_->list(keeper_.predictions(), rule, keeper_.newestPrediction());
 }
 
 void PredictionView::showChosen() {
-  const Prediction* prediction = chosen();
+  const Prediction* prediction = files_->chosen();
   evidenceClass_->clear();
   evidenceClass_->setEnabled(prediction != nullptr);
-  nearest_->showTiles({});
   if (prediction) {
     const std::vector<std::string>& classes = keeper_.model()->trainingData().classes;
     std::vector<int> labels(classes.size());
@@ -134,20 +94,15 @@ void PredictionView::showChosen() {
     });
     for (const int label : labels)
       evidenceClass_->addItem(qt(classes[label]) + " · " + percentText(prediction->scores[label]), label);
-    nearest_->showPrediction(*prediction, classes);
   }
   showEvidence();
 }
 
 void PredictionView::showEvidence() {
   evidenceSlot_.cancel();
-  const Prediction* prediction = chosen();
-  if (!prediction) {
-    const QModelIndex skipped = table_->currentIndex().siblingAtColumn(1);
-    return evidence_->showEmpty(skipped.isValid()
-                                    ? skipped.data().toString()
-                                    : tr("Classify a file to see which of its regions speak for a class."));
-  }
+  const Prediction* prediction = files_->chosen();
+  if (!prediction)
+    return evidence_->showEmpty(tr("Choose a classified file to see which of its regions speak for a class."));
   evidence_->showEmpty(tr("Weighing the regions…"));
   evidenceSlot_.run(
       tr("Evidence map"),

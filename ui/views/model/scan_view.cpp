@@ -29,8 +29,7 @@ Scanned scannedVideo(const Model& model, const std::filesystem::path& file, cons
 
 }  // namespace
 
-ScanView::ScanView(const ModelKeeper& keeper, JobQueue& jobs)
-    : keeper_(keeper), jobs_(jobs), slot_(jobs, Lane::Queued) {
+ScanView::ScanView(Workbench& bench) : bench_(bench), slot_(bench.jobs, Lane::Queued) {
   window_->setSpecialValueText(tr("As in training"));
   stride_->setSpecialValueText(tr("Half a window"));
   for (QSpinBox* length : {window_, stride_}) {
@@ -52,11 +51,11 @@ ScanView::ScanView(const ModelKeeper& keeper, JobQueue& jobs)
   connect(&slot_, &JobSlot::failed, this, [this](const QString& reason) {
     panel_->showEmpty(reason, {tr("Try again"), [this] { invalidate(); }});
   });
-  follow(&keeper, &ModelKeeper::modelReplaced);
+  follow(&bench.models, &ModelKeeper::replaced);
 }
 
 void ScanView::setFile(std::filesystem::path file) {
-  file_ = std::move(file);
+  file_ = bench_.viewed.emplace_back(std::move(file));
   invalidate();
 }
 
@@ -79,9 +78,9 @@ void ScanView::refresh() {
   map_.reset();
   save_->setEnabled(false);
   note_->hide();
-  if (!keeper_.model()) return;
+  if (!bench_.models.model()) return;
   if (file_.empty()) {
-    return panel_->showEmpty(keeper_.model()->kind() == MediaKind::Clip
+    return panel_->showEmpty(bench_.models.model()->kind() == MediaKind::Clip
                                  ? tr("Drop a long video here to see which class it shows when.")
                                  : tr("Drop a large image here to see which class each part of it belongs to, or a "
                                       "video to have each frame labelled."),
@@ -98,7 +97,8 @@ void ScanView::refresh() {
 }
 
 void ScanView::scan() {
-  const Model& model = *keeper_.model();
+  if (!bench_.models.model()) return;
+  const Model& model = *bench_.models.model();
   const auto valueOf = [](const QSpinBox* box) {
     return box->isEnabled() && box->value() > 0 ? std::optional(box->value()) : std::nullopt;
   };
@@ -117,21 +117,16 @@ void ScanView::scan() {
         panel_->showFigure(scanned.figure);
         map_ = std::move(scanned.map);
         save_->setEnabled(map_.has_value());
-        note_->setText(sentencesText(scanned.notes));
-        note_->setVisible(!scanned.notes.empty());
+        showText(note_, sentencesText(scanned.notes));
       });
 }
 
 void ScanView::saveLabels() {
   if (!map_) return;
-  const auto write = [map = *map_, source = file_, check = outputCheckFor(this)](const std::filesystem::path& file) {
-    check(file);
-    saveLabelImage(map, file, source);
-  };
-  const std::filesystem::path file =
-      askWhereToSave(this, tr("Save label image"), shown(file_.stem()) + "-labels", {"TIFF (*.tif)", "PNG (*.png)"});
-  if (!file.empty())
-    jobs_.start(tr("Saving the label image"), Lane::Background, this, [=](const Task& /*task*/) { write(file); });
+  saveAs(
+      this, tr("Save label image"), shown(file_.stem()) + "-labels", {"TIFF (*.tif)", "PNG (*.png)"},
+      [map = *map_, source = file_](const auto& file, const Job&) { saveLabelImage(map, file, source); },
+      OutputKind::Map);
 }
 
 }  // namespace lbpw::ui

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/analysis/maps.hpp"
-#include "ui/controllers/model_keeper.hpp"
+#include "ui/controllers/workbench.hpp"
 #include "ui/views/widgets/figure_panel.hpp"
 #include "ui/views/widgets/inputs.hpp"
 #include "ui/views/widgets/live_view.hpp"
@@ -13,9 +13,8 @@ class ScanView : public LiveView {
   Q_OBJECT
 
  public:
-  ScanView(const ModelKeeper& keeper, JobQueue& jobs);
+  explicit ScanView(Workbench& bench);
 
-  const std::filesystem::path& file() const { return file_; }
   void setFile(std::filesystem::path file);
 
  private:
@@ -25,8 +24,7 @@ class ScanView : public LiveView {
   void scan();
   void saveLabels();
 
-  const ModelKeeper& keeper_;
-  JobQueue& jobs_;
+  Workbench& bench_;
   JobSlot slot_;
   std::filesystem::path file_;
   bool video_ = false;

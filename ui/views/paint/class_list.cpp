@@ -1,5 +1,7 @@
 #include "ui/views/paint/class_list.hpp"
 
+#include <algorithm>
+
 #include "ui/models/text.hpp"
 
 namespace lbpw::ui {
@@ -16,17 +18,17 @@ ClassList::ClassList(PaintSession& session, PaintPage& page) : session_(session)
   setLayout(column({widgetOf(row({makeLabel(tr("Classes"), TextRole::Heading), nullptr, add_, remove_})), list_}));
   layout()->setSpacing(6);
 
-  follow(&session, &PaintSession::paintingChanged);
+  follow({&session.bench().workspace.painting});
   follow(&page, &PaintPage::labelChanged);
   connect(list_, &QListWidget::currentRowChanged, &page, &PaintPage::setLabel);
   connect(list_, &QListWidget::itemChanged, this, &ClassList::rename);
   connect(add_, &QPushButton::clicked, this, [this] {
-    session_.edit(tr("Add a class"), &Painting::addClass);
+    session_.edit(tr("Add a class"), [](Painting& painting, Experiment&) { painting.addClass(); });
     page_.setLabel(session_.painting().legend.size() - 1);
   });
   connect(remove_, &QPushButton::clicked, this, [this] {
     const int label = std::min(page_.label(), session_.painting().legend.size() - 1);
-    session_.edit(tr("Remove a class"), [&](Painting& painting) { painting.removeClass(label); });
+    session_.edit(tr("Remove a class"), [&](Painting& painting, Experiment&) { painting.removeClass(label); });
   });
 }
 
@@ -35,12 +37,12 @@ void ClassList::rename(const QListWidgetItem* item) {
   invalidate();
   if (name.empty() || std::ranges::count(session_.painting().legend.classes, name, &PixelClass::name) > 0) return;
   session_.edit(tr("Rename a class"),
-                [&](Painting& painting) { painting.legend.classes.at(list_->row(item)).name = name; });
+                [&](Painting& painting, Experiment&) { painting.legend.classes.at(list_->row(item)).name = name; });
 }
 
 void ClassList::refresh() {
   const ClassLegend& legend = session_.painting().legend;
-  const bool fixed = session_.storedModel().has_value();
+  const bool fixed = !session_.learns();
   const QSignalBlocker quiet(list_);
   while (list_->count() > legend.size()) delete list_->takeItem(list_->count() - 1);
   while (list_->count() < legend.size()) list_->addItem(QString());

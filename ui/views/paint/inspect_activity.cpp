@@ -1,36 +1,41 @@
-#include "ui/views/paint/inspect_activity.hpp"
-
-#include <QAction>
-#include <QFileDialog>
+#include <algorithm>
 
 #include "core/base/number_text.hpp"
-#include "ui/controllers/workbench.hpp"
 #include "ui/models/text.hpp"
-#include "ui/views/paint/inspect_results.hpp"
 #include "ui/views/paint/paint_page.hpp"
 #include "ui/views/paint/paint_sidebar.hpp"
+#include "ui/views/paint/threshold_page.hpp"
+#include "ui/views/widgets/tabbed_page.hpp"
 
 namespace lbpw::ui {
 namespace {
 
 class InspectPage : public PaintPage {
  public:
-  InspectPage(PaintSession& session, InspectKeeper& keeper)
-      : PaintPage(session, {tr("Heat map"), tr("Outlines")}, kDefectPixel), keeper_(keeper) {
-    follow(&keeper, &InspectKeeper::modelChanged, &InspectKeeper::mapChanged);
+  InspectPage(PaintSession& session, LiveInspector& live)
+      : PaintPage(session, {tr("Heat map"), tr("Outlines")}, kDefectPixel), live_(live) {
+    follow({&live});
   }
 
  protected:
+  void refresh() override {
+    const Inspection* found = live_.inspection();
+    inspection_ = found ? *found : Inspection();
+    threshold_ = live_.model() ? live_.model()->threshold() : 0;
+    defects_ = found ? defectsIn(found->map, threshold_) : std::vector<Defect>();
+    PaintPage::refresh();
+  }
+
   void drawAnswer(cv::Mat& view, cv::Rect area, int way, double opacity) const override {
-    if (way != 0 || keeper_.model() == nullptr) return;
-    const double threshold = std::max(1.0, keeper_.model()->threshold());
-    tintHeat(view, area, keeper_.inspection().map, 0.4 * threshold, 1.6 * threshold, std::min(1.0, 1.4 * opacity));
+    const double scale = std::max(1.0, threshold_);
+    if (way == 0) tintHeat(view, area, inspection_.map, 0.4 * scale, 1.6 * scale, std::min(1.0, 1.4 * opacity));
   }
 
   std::vector<PaintCanvas::Marker> markers() const override {
     constexpr std::size_t kMostNamed = 20;
     std::vector<PaintCanvas::Marker> found;
-    for (const Defect& defect : keeper_.defects()) {
+    found.reserve(defects_.size());
+    for (const Defect& defect : defects_) {
       found.push_back({{defect.box.x + defect.box.width / 2, defect.box.br().y - 1},
                        0,
                        found.size() < kMostNamed ? tr("%1 px").arg(defect.area) : QString(),
@@ -40,127 +45,112 @@ class InspectPage : public PaintPage {
   }
 
   QString status() const override {
-    const Inspector* model = keeper_.model();
-    if (keeper_.training()) return tr("Learning the good surface…");
-    if (model == nullptr) return tr("Press Train. If you have real defects, paint them first: a few help.");
-    if (keeper_.inspection().map.empty()) return keeper_.obstacle().isEmpty() ? tr("Inspecting…") : keeper_.obstacle();
-    const double score = keeper_.inspection().score;
+    if (session_.bench().models.fetching())
+      return session_.learns() ? tr("Learning the good surface…") : tr("Reading…");
+    if (!live_.model()) return tr("Press Train. If you have real defects, paint them first: a few help.");
+    if (inspection_.map.empty()) return live_.obstacle().isEmpty() ? tr("Inspecting…") : live_.obstacle();
     const QString numbers =
-        tr("score %1, threshold %2.").arg(qt(fixedText(score, 2)), qt(fixedText(model->threshold(), 2)));
+        tr("score %1, threshold %2.").arg(qt(fixedText(inspection_.score, 2)), qt(fixedText(threshold_, 2)));
     QString words = tr("Good: %1").arg(numbers);
-    if (model->isDefective(score)) {
+    if (live_.model()->isDefective(inspection_.score)) {
       words = tr("Defective: %1 %2 of %3 in all.")
-                  .arg(numbers, countText(keeper_.defects().size(), tr("defect"), tr("defects")),
-                       countText(defectArea(keeper_.defects()), tr("pixel"), tr("pixels")));
+                  .arg(numbers, countText(defects_.size(), tr("defect"), tr("defects")),
+                       countText(defectArea(defects_), tr("pixel"), tr("pixels")));
     }
-    return keeper_.stale() ? words + tr(" Train again to use your changes.") : words;
-  }
-
-  const TextureCodes* codes() const override {
-    return keeper_.model() != nullptr ? &keeper_.model()->codes() : nullptr;
+    return live_.stale() ? words + tr(" Train again to use your changes.") : words;
   }
 
  private:
-  InspectKeeper& keeper_;
+  LiveInspector& live_;
+  Inspection inspection_;
+  double threshold_ = 0;
+  std::vector<Defect> defects_;
 };
+
+/// The share of false alarms, and the region that is inspected.
+class InspectSettings : public LiveView {
+ public:
+  InspectSettings(PaintSession& session, LiveInspector& live) : session_(session), live_(live) {
+    rate_->setDecimals(2);
+    rate_->setSuffix(" %");
+    rate_->setToolTip(tr("The share of good images that may be called defective"));
+    region_->setToolTip(tr("A mask that is bright where the images are inspected"));
+    setLayout(column({widgetOf(row({makeLabel(tr("False alarms")), nullptr, rate_})), note_,
+                      widgetOf(row({makeLabel(tr("Region")), nullptr, region_}))}));
+    layout()->setSpacing(6);
+    connect(rate_, &QDoubleSpinBox::valueChanged, this, [this](double percent) {
+      const auto change = [&](Painting& painting, Experiment& settings) {
+        std::get<InspectTask>(settings.task).falseAlarmRate = percent / 100;
+        painting.threshold.reset();
+      };
+      session_.edit(tr("Set the threshold"), change, ThresholdPage::kThresholdEdit);
+    });
+    connect(region_, &QPushButton::clicked, this, [this] {
+      const QString file =
+          task().region.path.empty() ? QFileDialog::getOpenFileName(this, tr("Choose a region mask")) : QString();
+      session_.edit(tr("Set the region"), [&](Painting&, Experiment& settings) {
+        std::get<InspectTask>(settings.task).region = {pathOf(file)};
+      });
+    });
+    follow({&live});
+  }
+
+ private:
+  const InspectTask& task() const { return std::get<InspectTask>(session_.bench().workspace.settings().task); }
+
+  void refresh() override {
+    const Inspector* model = live_.model();
+    setQuietly(rate_, 100 * (model ? model->falseAlarmRate() : task().falseAlarmRate));
+    region_->setText(task().region.path.empty() ? tr("Choose a mask…") : tr("Drop the mask"));
+    region_->parentWidget()->setVisible(session_.learns());
+    showText(note_, model ? sentencesText(model->warnings()) : QString());
+  }
+
+  PaintSession& session_;
+  LiveInspector& live_;
+  QDoubleSpinBox* rate_ = makeRealSpinBox("falseAlarms", 0.01, 50);
+  QPushButton* region_ = makeButton({}, "region", ButtonRole::Quiet);
+  QLabel* note_ = makeParagraph({}, TextRole::Muted);
+};
+
+QString inspectionNote(const PaintSession& session, LiveInspector& live, const Sample& sample) {
+  if (!session.painting().strokesOn(sample.path).empty()) return QObject::tr("painted");
+  const LiveInspector::Scores* scores = live.scores();
+  if (!scores || !scores->byFile.contains(sample.path))
+    return sample.role == Role::Test ? QObject::tr("to inspect") : QObject::tr("to learn from");
+  const double score = scores->byFile.at(sample.path);
+  return qt(verdictText(live.model()->isDefective(score)) + ", " + fixedText(score, 1));
+}
+
+Activity::Views inspectingViews(Workbench& bench, FileCommands& files, QObject* owner) {
+  auto* session = new PaintSession(bench, TaskKind::Inspect, owner);
+  auto* live = new LiveInspector(*session);
+  auto* page = new InspectPage(*session, *live);
+  auto* threshold = new ThresholdPage(*session, *live, [=](int image) {
+    session->choose(image);
+    TabbedPage::reveal(page);
+  });
+  QAction* train = makeAction(owner, QObject::tr("&Train"), "trainInspector", "Ctrl+R",
+                              QObject::tr("Learn the good images, and inspect the others"), [live] { live->train(); });
+  QObject::connect(live, &Part::changed, train, [=, &bench] {
+    train->setEnabled(session->data() && session->learns() && !bench.models.fetching());
+  });
+  const auto noteOn = [=](int image) { return inspectionNote(*session, *live, session->samples()[image]); };
+  auto* sidebar = new PaintSidebar(
+      *session, files,
+      {new InspectSettings(*session, *live), train, noteOn, [live] { return live->model() != nullptr; }, live});
+  return sidebar->viewsWith(
+      {{QObject::tr("Inspect"), page, QObject::tr("Each image's verdict and defects")},
+       {QObject::tr("Threshold"), threshold, QObject::tr("Scores, the threshold, and what went wrong")}});
+}
 
 }  // namespace
 
-InspectActivity::InspectActivity(Workbench& bench)
-    : PixelActivity(bench, TaskKind::Inspect), thumbnails_(bench.thumbnails) {}
-
-Activity::Offer InspectActivity::offer() {
-  return {.task = nameOf(TaskKind::Inspect),
-          .title = tr("Inspect surfaces"),
-          .summary = tr("Find and outline defects, having seen only good parts. It needs a folder of good images, or "
-                        "MVTec's layout."),
-          .takesImages = true,
-          .samples = {{tr("Sample"), "inspectSample", [this] { session_.openSample(); }}}};
-}
-
-Activity::Views InspectActivity::makeViews() {
-  auto* page = new InspectPage(session_, keeper_);
-  auto* results = new InspectResults(session_, keeper_, thumbnails_, [this, page](int image) {
-    session_.choose(image);
-    showPage(page);
-  });
-  const std::vector<QAction*> actions = makeActions(guarded(page));
-  auto* sidebar = new PaintSidebar(session_, makeSettings(), actions, [this](int image) { return noteOn(image); });
-  connect(&keeper_, &InspectKeeper::modelChanged, sidebar, &LiveView::invalidate);
-  connect(&session_, &PaintSession::replaced, page, [this, page] { showPage(page); });
-  return {{{tr("Inspect"), page, tr("Each image's verdict and defects")},
-           {tr("Results"), guarded(results), tr("Scores, the threshold, and what went wrong")}},
-          sidebar,
-          actions};
-}
-
-QString InspectActivity::noteOn(int image) const {
-  const lbpw::Sample& sample = session_.samples()[image];
-  if (!session_.painting().strokesOn(sample.path).empty()) return tr("painted");
-  const std::optional<double> score = keeper_.scoreOf(image);
-  if (!score || keeper_.model() == nullptr) return sample.role == Role::Test ? tr("to inspect") : tr("to learn from");
-  return (keeper_.model()->isDefective(*score) ? tr("defective, %1") : tr("good, %1")).arg(qt(fixedText(*score, 1)));
-}
-
-QWidget* InspectActivity::makeSettings() {
-  QDoubleSpinBox* rate = makeRealSpinBox("falseAlarms", 0.01, 50);
-  rate->setDecimals(2);
-  rate->setSuffix(" %");
-  rate->setToolTip(tr("The share of good images that may be called defective"));
-  QPushButton* region = makeButton({}, "region", ButtonRole::Quiet);
-  region->setToolTip(tr("A mask that is bright where the images are inspected"));
-  QLabel* note = makeParagraph({}, TextRole::Muted);
-  QWidget* regionRow = widgetOf(row({makeLabel(tr("Region")), nullptr, region}));
-
-  connect(rate, &QDoubleSpinBox::valueChanged, this, [this](double percent) {
-    const auto change = [&](Painting& painting) {
-      painting.falseAlarmRate = percent / 100;
-      painting.threshold.reset();
-    };
-    session_.edit(tr("Set the threshold"), change, InspectResults::kThresholdEdit);
-  });
-  connect(region, &QPushButton::clicked, this, [this, region] {
-    const QString file = session_.painting().region.empty()
-                             ? QFileDialog::getOpenFileName(region, tr("Choose a region mask"))
-                             : QString();
-    session_.edit(tr("Set the region"), [&](Painting& painting) { painting.region = pathOf(file); });
-  });
-  const auto load = [=, this] {
-    const Painting& painting = session_.painting();
-    const Inspector* model = keeper_.model();
-    setQuietly(rate, 100 * (model != nullptr ? model->falseAlarmRate() : painting.falseAlarmRate));
-    region->setText(painting.region.empty() ? tr("Choose a mask…") : tr("Drop the mask"));
-    regionRow->setHidden(session_.storedModel().has_value());
-    note->setText(model != nullptr ? sentencesText(model->warnings()) : QString());
-    note->setHidden(note->text().isEmpty());
-  };
-  QWidget* settings =
-      widgetOf(column({widgetOf(row({makeLabel(tr("False alarms")), nullptr, rate})), note, regionRow}));
-  settings->layout()->setSpacing(6);
-  connect(&keeper_, &InspectKeeper::modelChanged, settings, load);
-  load();
-  return settings;
-}
-
-std::vector<QAction*> InspectActivity::makeActions(QWidget* view) {
-  QAction* train =
-      makeAction(tr("&Train"), "trainInspector", tr("Learn the good images, and inspect the others (Ctrl+R)"),
-                 [this] { keeper_.train(); });
-  train->setShortcut(tr("Ctrl+R"));
-  QAction* maps =
-      makeAction(tr("Export &maps…"), "exportMaps", tr("Every image's scores as a float TIFF, and a table of verdicts"),
-                 [=, this] { exportMaps(*keeper_.model(), view); });
-  QAction* model =
-      makeAction(tr("Save m&odel…"), "savePixelModel", tr("With its threshold, for use here or with lbpw predict"),
-                 [=, this] { saveModel(*keeper_.model(), view); });
-  const auto enable = [=, this] {
-    train->setEnabled(session_.data() != nullptr && !session_.storedModel() && !keeper_.training());
-    maps->setEnabled(keeper_.model() != nullptr && session_.data() != nullptr);
-    model->setEnabled(keeper_.model() != nullptr);
-  };
-  connect(&keeper_, &InspectKeeper::modelChanged, this, enable);
-  enable();
-  return {train, maps, model};
+Activity inspectActivity() {
+  return {TaskKind::Inspect, QObject::tr("Inspect surfaces"),
+          QObject::tr("Find and outline defects, having seen only good parts. It needs a folder of good images, or "
+                      "MVTec's layout."),
+          inspectingViews};
 }
 
 }  // namespace lbpw::ui

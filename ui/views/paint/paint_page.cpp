@@ -1,9 +1,11 @@
 #include "ui/views/paint/paint_page.hpp"
 
 #include <QShortcut>
+#include <algorithm>
 
 #include "ui/figures/plots/segment_figures.hpp"
 #include "ui/models/text.hpp"
+#include "ui/views/widgets/tabbed_page.hpp"
 #include "ui/views/widgets/wrapping_row.hpp"
 
 namespace lbpw::ui {
@@ -24,8 +26,10 @@ PaintPage::PaintPage(PaintSession& session, const QStringList& overlays, int lab
 
   connect(canvas_, &PaintCanvas::stroked, &session, &PaintSession::addStroke);
   connect(&session, &PaintSession::shownChanged, this, [this] { canvas_->setPicture(session_.shown().picture); });
-  canvas_->setPicture(session.shown().picture);
-  follow(&session, &PaintSession::shownChanged, &PaintSession::paintingChanged);
+  follow(&session, &PaintSession::shownChanged);
+  follow(&session.bench().datasets, &DatasetOpener::busyChanged);
+  follow({&session.bench().workspace.painting});
+  connect(&session.bench().workspace, &Workspace::replaced, this, [this] { TabbedPage::reveal(this); });
   follow(way_, &QComboBox::currentIndexChanged);
   follow(opacity_, &QSlider::valueChanged);
   follow(showStrokes_, &QCheckBox::toggled);
@@ -36,8 +40,8 @@ PaintPage::PaintPage(PaintSession& session, const QStringList& overlays, int lab
   addKey("[", [this] { width_->setValue(width_->value() * 3 / 4); });
   addKey("]", [this] { width_->setValue(width_->value() * 4 / 3 + 1); });
   addKey("V", [this] { way_->setCurrentIndex((way_->currentIndex() + 1) % way_->count()); });
-  addKey("PgUp", [this] { session_.choose(std::max(0, session_.chosen() - 1)); });
-  addKey("PgDown", [this] { session_.choose(std::min(int(session_.samples().size()) - 1, session_.chosen() + 1)); });
+  addKey("PgUp", [this] { session_.choose(session_.chosen() - 1); });
+  addKey("PgDown", [this] { session_.choose(session_.chosen() + 1); });
 }
 
 QHBoxLayout* PaintPage::makeToolbar() {
@@ -68,7 +72,8 @@ QHBoxLayout* PaintPage::makeToolbar() {
        tool(PaintCanvas::Tool::Polygon, tr("Polygon"), "polygon", "P", tr("Click its corners, and the last one twice")),
        tool(PaintCanvas::Tool::Pan, tr("Pan"), "pan", "H",
             tr("The right button pans too, the wheel zooms, and 0 fits")),
-       width_, nullptr, widgetOf(row({showStrokes_, way_, opacity_}))});
+       width_, undoButtons(session_.bench().workspace.paintHistory), nullptr,
+       widgetOf(row({showStrokes_, way_, opacity_}))});
 }
 
 void PaintPage::addKey(const QString& keys, const std::function<void()>& act) {
@@ -85,7 +90,7 @@ void PaintPage::setLabel(int label) {
 
 void PaintPage::applyTool() {
   const ClassLegend& legend = session_.painting().legend;
-  const bool paints = !session_.storedModel() && legend.size() > 0;
+  const bool paints = session_.learns() && legend.size() > 0;
   if (paints) label_ = std::min(label_, legend.size() - 1);
   for (QAbstractButton* button : tools_.buttons()) button->setEnabled(paints);
   canvas_->setTool(paints ? PaintCanvas::Tool(tools_.checkedId()) : PaintCanvas::Tool::Pan, label_,
@@ -107,16 +112,17 @@ void PaintPage::refresh() {
   canvas_->setOverlay(overlay,
                       way_->currentIndex() < way_->count() - 1 ? markers() : std::vector<PaintCanvas::Marker>());
 
-  QString words = session_.reading()           ? tr("Reading…")
-                  : session_.data() != nullptr ? status()
-                                               : tr("Add images to see what the model makes of them.");
-  if (!session_.problem().isEmpty())
-    words = session_.data() != nullptr ? words + ' ' + session_.problem() : session_.problem();
+  const Workbench& bench = session_.bench();
+  QString words =
+      session_.learns() ? tr("The images could not be read.") : tr("Add images to see what the model makes of them.");
+  if (session_.data()) words = (status() + ' ' + session_.problem()).trimmed();
+  if (bench.datasets.busy(bench.workspace.task())) words = tr("Reading…");
   status_->setText(words);
   status_->setToolTip(plainTip(words));
 
-  const std::vector<TextureCodes::Chosen> structures =
-      codes() != nullptr ? codes()->structures() : decltype(structures)();
+  std::vector<TextureCodes::Chosen> structures;
+  if (const auto* model = bench.models.model<Segmenter>()) structures = model->codes().structures();
+  if (const auto* model = bench.models.model<Inspector>()) structures = model->codes().structures();
   if (std::exchange(shownStructures_, structures) == structures) return;
   structures.empty() ? structures_->showEmpty(tr("The structures appear as they are learned."))
                      : structures_->showFigure(figures::pixelStructuresFigure(structures));

@@ -32,8 +32,6 @@ class PaintPage : public LiveView {
   virtual void drawAnswer(cv::Mat& view, cv::Rect area, int way, double opacity) const = 0;
   virtual std::vector<PaintCanvas::Marker> markers() const = 0;
   virtual QString status() const = 0;
-  /// Null while there is no model.
-  virtual const TextureCodes* codes() const = 0;
 
   void refresh() override;
   void resizeEvent(QResizeEvent* event) override;

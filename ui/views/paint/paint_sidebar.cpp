@@ -1,15 +1,22 @@
 #include "ui/views/paint/paint_sidebar.hpp"
 
 #include <QAction>
-#include <QFileDialog>
+#include <algorithm>
 
+#include "core/base/atomic_file.hpp"
+#include "core/base/error.hpp"
+#include "core/dataset/labels/label_export.hpp"
+#include "core/store/prediction_file.hpp"
 #include "ui/models/text.hpp"
+#include "ui/views/export/export_run.hpp"
+#include "ui/views/results/results_page.hpp"
+#include "ui/views/settings/experiment_sections.hpp"
 
 namespace lbpw::ui {
 
-PaintSidebar::PaintSidebar(PaintSession& session, QWidget* settings, const std::vector<QAction*>& actions,
-                           std::function<QString(int)> noteOn)
-    : session_(session), noteOn_(std::move(noteOn)) {
+PaintSidebar::PaintSidebar(PaintSession& session, FileCommands& files, Own own)
+    : session_(session), own_(std::move(own)) {
+  Workspace& workspace = session.bench().workspace;
   images_->setObjectName("paintImages");
   images_->setProperty("role", "bare");
   images_->setSpacing(1);
@@ -19,45 +26,101 @@ PaintSidebar::PaintSidebar(PaintSession& session, QWidget* settings, const std::
   images_->setMinimumHeight(60);
   method_->setToolTip(tr("How the structures are chosen"));
   QPushButton* add = makeButton(tr("Add…"), "addImages", ButtonRole::Quiet);
-  QVBoxLayout* whole =
-      column({name_, makeRule(), widgetOf(row({makeLabel(tr("Images"), TextRole::Heading), nullptr, add})), images_,
-              settings, widgetOf(row({makeLabel(tr("Structures")), nullptr, method_}))});
-  whole->setStretchFactor(images_, 1);
-  whole->setSpacing(6);
-  whole->setContentsMargins(14, 12, 14, 10);
-  for (QAction* action : actions) {
-    QPushButton* button =
-        makeButton(action->iconText(), "", action == actions.front() ? ButtonRole::Primary : ButtonRole::Ordinary);
-    button->setObjectName(action->objectName());
-    button->setToolTip(action->toolTip());
-    button->setEnabled(action->isEnabled());
-    connect(button, &QPushButton::clicked, action, &QAction::trigger);
-    connect(action, &QAction::enabledChanged, button, &QWidget::setEnabled);
-    whole->addWidget(button);
-  }
-  setLayout(whole);
+  learning_ = widgetOf(column(
+      {widgetOf(row({makeLabel(tr("Structures")), nullptr, method_})), protocolSection(workspace, workspace.task())}));
+  QVBoxLayout* form = column(
+      {widgetOf(row({makeLabel(tr("Images"), TextRole::Heading), nullptr, add})), images_, own_.settings, learning_});
+  form->setStretchFactor(images_, 1);
+  form->setSpacing(6);
+  makeActions(files);
+  const auto pair = [this](std::size_t first) {
+    return widgetOf(
+        row({buttonFor(actions_[first], ButtonRole::Ordinary), buttonFor(actions_[first + 1], ButtonRole::Ordinary)}));
+  };
+  setLayout(column({name_, makeRule(), scrolling(form), buttonFor(own_.main, ButtonRole::Primary), pair(1), pair(3)}));
+  layout()->setSpacing(6);
+  layout()->setContentsMargins(14, 12, 14, 10);
 
-  follow(&session, &PaintSession::dataChanged, &PaintSession::shownChanged, &PaintSession::paintingChanged);
+  follow({&workspace.cursor, &workspace.painting, &workspace.settings, own_.state});
   connect(images_, &QListWidget::currentRowChanged, &session, &PaintSession::choose);
   connect(method_, &QComboBox::activated, this, [this](int choice) {
-    session_.edit(tr("Choose the method"), [&](Painting& painting) { painting.codes = allCodeSettings().at(choice); });
+    session_.edit(tr("Choose the method"), [&](Painting&, Experiment& settings) {
+      settings.methods = {MethodSpec::parse(allCodeSettings().at(choice).text())};
+    });
   });
   connect(add, &QPushButton::clicked, this, [this] {
-    const QStringList names = QFileDialog::getOpenFileNames(this, tr("Add images"));
-    std::vector<std::filesystem::path> files(names.size());
-    std::ranges::transform(names, files.begin(), pathOf);
-    session_.addImages(files);
+    const Paths added = askForFiles(this, tr("Add images"));
+    session_.edit(tr("Add images"), [&](Painting& painting, Experiment&) {
+      painting.added.insert(painting.added.end(), added.begin(), added.end());
+    });
   });
 }
 
+void PaintSidebar::makeActions(FileCommands& files) {
+  Workbench& bench = session_.bench();
+  QAction* test = makeAction(this, tr("T&est"), "test", "Ctrl+T", tr("Train and test this method on separate labels"),
+                             [&bench] { bench.launcher.compare(); });
+  QAction* compare =
+      makeAction(this, tr("&Compare all"), "compare", {},
+                 tr("Test every selector, fixed codes and filters alone on the same splits"), [this] { compareAll(); });
+  QAction* maps = makeAction(this, tr("Export &maps…"), "exportMaps", {},
+                             tr("A map of every image, and a table of them all"), [this] { exportMaps(); });
+  QAction* save = makeAction(this, tr("Save m&odel…"), "saveModel", {},
+                             tr("For other images, here or with lbpw predict"), [&files] { files.saveModel(); });
+  actions_ = {own_.main, test, compare, maps, save};
+  const auto enable = [=, this] {
+    for (QAction* action : {test, compare}) action->setEnabled(session_.data() && session_.learns());
+    maps->setEnabled(own_.ready() && session_.data());
+    save->setEnabled(own_.ready());
+  };
+  connect(own_.state, &Part::changed, this, enable);
+  enable();
+}
+
+Activity::Views PaintSidebar::viewsWith(std::vector<Activity::Page> pages) {
+  Workbench& bench = session_.bench();
+  auto* results = new ResultsPage(bench, bench.workspace.task());
+  connect(&bench.launcher, &ExperimentLauncher::launched, results, [results] { TabbedPage::reveal(results); });
+  pages.push_back({tr("Results"), results, tr("Every run in detail")});
+  return {std::move(pages), this, actions_};
+}
+
+void PaintSidebar::compareAll() {
+  Experiment experiment = session_.bench().workspace.settings();
+  experiment.methods = session_.training().methods;
+  for (const CodeSettings& codes : allCodeSettings()) {
+    if (codes != CodeSettings::parse(experiment.methods.front().text()))
+      experiment.methods.push_back(MethodSpec::parse(codes.text()));
+  }
+  session_.bench().launcher.launch(experiment);
+}
+
+void PaintSidebar::exportMaps() {
+  const std::filesystem::path folder = askForOutputFolder(this, tr("Export maps"));
+  const std::shared_ptr<const AnyModel> model = session_.bench().models.any();
+  if (folder.empty() || !model) return;
+  const bool segments = std::holds_alternative<Segmenter>(*model);
+  Paths files(session_.samples().size());
+  std::ranges::transform(session_.samples(), files.begin(), &Sample::path);
+  files = mapFiles(files, folder, !segments);
+  files.push_back(folder / (segments ? "area-shares.csv" : "verdicts.csv"));
+  saveFiles(this, tr("Export maps"), files, OutputKind::Map,
+            [=, images = Dataset{.samples = session_.samples()}](const Job& job) {
+              RunFiles run(Overwrite::Yes);
+              const Predictions found = predictAll(*model, images, job, planMaps(*model, images, folder, run));
+              writeAtomically(files.back(), predictionsCsv(*model, found));
+              if (!found.skipped.empty()) throw Error("Some images have no map." + skippedNote(found.skipped));
+            });
+}
+
 void PaintSidebar::refresh() {
-  name_->setText(session_.name());
+  name_->setText(session_.bench().workName());
   const std::vector<Sample>& samples = session_.samples();
   const QSignalBlocker quiet(images_);
   while (images_->count() > std::ssize(samples)) delete images_->takeItem(images_->count() - 1);
   while (images_->count() < std::ssize(samples)) images_->addItem(QString());
   for (int image = 0; image < images_->count(); ++image) {
-    const QString note = noteOn_(image);
+    const QString note = own_.noteOn(image);
     const std::filesystem::path& path = samples[image].path;
     const std::filesystem::path name = samples[image].label >= 0 && samples[image].role == Role::Test
                                            ? path.parent_path().filename() / path.filename()
@@ -70,8 +133,10 @@ void PaintSidebar::refresh() {
   const std::vector<CodeSettings> methods = allCodeSettings();
   QStringList titles;
   for (const CodeSettings& method : methods) titles << qt(method.title());
-  setItems(method_, titles, int(std::ranges::find(methods, session_.painting().codes) - methods.begin()));
-  method_->parentWidget()->setVisible(!session_.storedModel());
+  setItems(method_, titles,
+           int(std::ranges::find(methods, CodeSettings::parse(session_.training().methods.front().text())) -
+               methods.begin()));
+  learning_->setVisible(session_.learns());
 }
 
 }  // namespace lbpw::ui

@@ -1,27 +1,31 @@
-#include "ui/views/paint/segment_activity.hpp"
+#include <algorithm>
 
-#include <QAction>
-
+#include "core/base/atomic_file.hpp"
+#include "core/dataset/labels/label_export.hpp"
+#include "core/store/prediction_file.hpp"
 #include "core/tasks/painted_results.hpp"
+#include "ui/controllers/live_segmenter.hpp"
+#include "ui/figures/plots/segment_figures.hpp"
 #include "ui/models/text.hpp"
+#include "ui/models/text_table_model.hpp"
 #include "ui/views/export/export_run.hpp"
 #include "ui/views/paint/class_list.hpp"
 #include "ui/views/paint/paint_sidebar.hpp"
-#include "ui/views/paint/segment_reports.hpp"
+#include "ui/views/structures/lab_view.hpp"
 
 namespace lbpw::ui {
 namespace {
 
 class SegmentPage : public PaintPage {
  public:
-  SegmentPage(PaintSession& session, SegmentKeeper& keeper)
-      : PaintPage(session, {tr("Prediction"), tr("Outlines"), tr("Uncertainty")}, 0), keeper_(keeper) {
-    follow(&keeper, &SegmentKeeper::modelChanged, &SegmentKeeper::mapChanged);
-    connect(&session, &PaintSession::paintingChanged, this, [this] { keeper_.setFocus(canvas_->middlePixel()); });
+  SegmentPage(PaintSession& session, LiveSegmenter& live)
+      : PaintPage(session, {tr("Prediction"), tr("Outlines"), tr("Uncertainty")}, 0), live_(live) {
+    follow({&live});
+    connect(canvas_, &PaintCanvas::stroked, this, [this] { live_.setFocus(canvas_->middlePixel()); });
     footer_->addWidget(suggest_);
     suggest_->setToolTip(tr("Go to the widest stretch of doubt (N)"));
     connect(suggest_, &QPushButton::clicked, this, [this] {
-      if (const std::optional<cv::Point> doubt = keeper_.doubt()) canvas_->reveal(*doubt);
+      if (const std::optional<cv::Point> doubt = live_.doubt()) canvas_->reveal(*doubt);
     });
     addKey("N", [this] { suggest_->click(); });
   }
@@ -33,7 +37,7 @@ class SegmentPage : public PaintPage {
   }
 
   void drawAnswer(cv::Mat& view, cv::Rect area, int way, double opacity) const override {
-    const Segmentation& map = keeper_.map();
+    const Segmentation& map = live_.map();
     const ClassLegend& legend = session_.painting().legend;
     if (way == 0) tintLabels(view, area, map.labels, legend, opacity);
     if (way == 1) outlineLabels(view, area, map.labels, legend, std::min(1.0, 2.5 * opacity));
@@ -41,95 +45,131 @@ class SegmentPage : public PaintPage {
   }
 
   std::vector<PaintCanvas::Marker> markers() const override {
-    const std::optional<cv::Point>& doubt = keeper_.doubt();
-    if (!doubt || session_.storedModel()) return {};
+    const std::optional<cv::Point>& doubt = live_.doubt();
+    if (!doubt || !session_.learns()) return {};
     return {{*doubt, 20, tr("A stroke here helps most")}};
   }
 
   QString status() const override {
-    const Segmenter* model = keeper_.model();
-    if (!keeper_.obstacle().isEmpty() && (model != nullptr || !session_.painting().strokes.empty()))
-      return keeper_.obstacle();
+    const Segmenter* model = live_.model();
+    if (!live_.obstacle().isEmpty() && (model != nullptr || !session_.painting().strokes.empty()))
+      return live_.obstacle();
     if (model == nullptr)
-      return keeper_.working() ? tr("Learning…") : tr("Paint a stroke for each of at least two classes.");
+      return live_.working() ? tr("Learning…") : tr("Paint a stroke for each of at least two classes.");
     const QString plan = qt(model->plan().text());
-    if (session_.storedModel()) return tr("This model uses %1.").arg(plan);
-    if (keeper_.settled()) return tr("Held-out labels chose %1.").arg(plan);
-    return (keeper_.working() ? tr("Using %1. Validating…")
-                              : tr("Using %1. Stopped before validation; Ctrl+R goes on."))
+    if (!session_.learns()) return tr("This model uses %1.").arg(plan);
+    if (live_.settled()) return tr("Held-out labels chose %1.").arg(plan);
+    return (live_.working() ? tr("Using %1. Validating…") : tr("Using %1. Stopped before validation; Ctrl+R goes on."))
         .arg(plan);
   }
 
-  const TextureCodes* codes() const override {
-    return keeper_.model() != nullptr ? &keeper_.model()->codes() : nullptr;
-  }
-
  private:
-  SegmentKeeper& keeper_;
+  LiveSegmenter& live_;
   QPushButton* suggest_ = makeButton(tr("Where next?"), "whereNext", ButtonRole::Quiet);
 };
 
+/// Each class's share of each image, and the image on show with its map.
+class AreasPage : public LiveView {
+ public:
+  AreasPage(PaintSession& session, LiveSegmenter& live)
+      : session_(session), live_(live), shares_(session.bench().jobs, Lane::Background) {
+    auto* card = new Card(tr("Shares of the area"));
+    card->addControl(export_);
+    card->body()->addWidget(gate_, 1);
+    QVBoxLayout* both = column();
+    both->addWidget(card, 2);
+    both->addWidget(map_, 3);
+    setLayout(both);
+    connect(export_, &QPushButton::clicked, this, [this] {
+      saveAs(this, tr("Export area shares"), "area-shares", {"CSV (*.csv)"},
+             [text = predictionsCsv(*session_.bench().models.any(), *shares_.latest())](const auto& file, const Job&) {
+               writeAtomically(file, text);
+             });
+    });
+    connect(&session, &PaintSession::trainingDataChanged, this, [this] { shares_.forget(); });
+    follow(&shares_, &JobSlot::ended);
+    follow({&live, &session.bench().workspace.painting});
+  }
+
+ private:
+  void refresh() override {
+    const PaintSession::Shown& image = session_.shown();
+    const ClassLegend& legend = session_.painting().legend;
+    live_.map().labels.empty() || image.image < 0
+        ? map_->showEmpty(tr("The image on show appears here with its map."))
+        : map_->showFigure(figures::segmentationFigure(image.picture, live_.map().labels, legend,
+                                                       session_.samples()[image.image].path.filename()));
+    export_->setEnabled(false);
+    if (!live_.settled() || !session_.data())
+      return gate_->say(live_.working() ? tr("Learning…") : tr("Paint two classes to see their shares of each image."));
+    const ModelKeeper& models = session_.bench().models;
+    const Predictions* found = shares_.get({models.version()}, tr("Measuring areas"),
+                                           [model = models.any(), images = Dataset{.samples = session_.samples()}](
+                                               const Job& job) { return predictAll(*model, images, job); });
+    if (!found)
+      return gate_->say(shares_.problem().isEmpty() ? tr("Segmenting every image…") : shares_.problem(),
+                        retryOf(shares_));
+    rows_.show(QStringList(tr("Image")) + qt(legend.names()), found->predictions.size(),
+               [all = found->predictions](int row, int column) -> TableCell {
+                 if (column == 0) return {shown(all[row].path.filename()), {}, shown(all[row].path)};
+                 const double share = areaShares(all[row].areas).at(column - 1);
+                 return {percentText(share), share};
+               });
+    table_->resizeColumnsToContents();
+    gate_->open();
+    export_->setEnabled(true);
+  }
+
+  PaintSession& session_;
+  LiveSegmenter& live_;
+  Awaited<Predictions, int> shares_;
+  TextTableModel rows_;
+  QTableView* table_ = makeTable("areaShares", &rows_);
+  Gate* gate_ = new Gate(table_);
+  QPushButton* export_ = makeButton(tr("Export…"), "exportShares", ButtonRole::Quiet);
+  FigurePanel* map_ = new FigurePanel("segmentation");
+};
+
+void exportStrokes(const PaintSession& session, QWidget* view) {
+  const std::filesystem::path folder = askForOutputFolder(view, QObject::tr("Export strokes"));
+  if (folder.empty() || !session.data()) return;
+  const std::filesystem::path root = session.bench().workspace.settings().data.path;
+  saveFiles(view, QObject::tr("Export strokes"), scribbleFiles(*session.data(), session.painting(), root, folder),
+            OutputKind::Labels, [=, data = *session.data(), painting = session.painting()](const Job& job) {
+              writeScribbles(data, painting, root, folder, job);
+            });
+}
+
+Activity::Views segmentingViews(Workbench& bench, FileCommands& files, QObject* owner) {
+  auto* session = new PaintSession(bench, TaskKind::Segment, owner);
+  auto* live = new LiveSegmenter(*session);
+  auto* page = new SegmentPage(*session, *live);
+  QAction* strokes =
+      makeAction(owner, QObject::tr("Export &strokes…"), "exportStrokes", {},
+                 QObject::tr("As label images in which 0 is unlabelled"), [=] { exportStrokes(*session, page); });
+  QObject::connect(live, &Part::changed, strokes,
+                   [=] { strokes->setEnabled(session->data() && !session->painting().strokes.empty()); });
+  const auto noteOn = [session](int image) {
+    const std::size_t count = session->painting().strokesOn(session->samples()[image].path).size();
+    return count > 0 ? countText(count, QObject::tr("stroke"), QObject::tr("strokes")) : QString();
+  };
+  auto* sidebar = new PaintSidebar(
+      *session, files, {new ClassList(*session, *page), strokes, noteOn, [live] { return live->settled(); }, live});
+  Activity::Views views = sidebar->viewsWith(
+      {{QObject::tr("Paint"), page, QObject::tr("Label regions, and watch the rest follow")},
+       {QObject::tr("Areas"), new AreasPage(*session, *live), QObject::tr("Each class's share of each image")}});
+  views.actions.push_back(
+      makeAction(owner, QObject::tr("&Learn again"), "learnAgain", "Ctrl+R", {}, [live] { live->learn(); }));
+  return views;
+}
+
 }  // namespace
 
-Activity::Offer SegmentActivity::offer() {
-  return {
-      .task = nameOf(TaskKind::Segment),
-      .title = tr("Segment images"),
-      .summary = tr("Paint a stroke on each kind of region, and have every pixel labelled as you go. It needs images; "
-                    "masks or polygons are welcome."),
-      .takesImages = true,
-      .samples = {{tr("Sample"), "segmentSample", [this] { session_.openSample(); }}}};
-}
-
-Activity::Views SegmentActivity::makeViews() {
-  auto* page = new SegmentPage(session_, keeper_);
-  std::vector<QAction*> actions = makeActions(guarded(page));
-  const auto noteOn = [this](int image) {
-    const lbpw::Sample& sample = session_.samples()[image];
-    const std::size_t strokes = session_.painting().strokesOn(sample.path).size();
-    return strokes > 0 ? countText(strokes, tr("stroke"), tr("strokes")) : QString();
-  };
-  auto* sidebar = new PaintSidebar(session_, new ClassList(session_, *page), actions, noteOn);
-  actions.push_back(makeAction(tr("&Learn again"), "learnAgain", {}, [this] { keeper_.learn(); }));
-  actions.back()->setShortcut(tr("Ctrl+R"));
-  connect(&session_, &PaintSession::replaced, page, [this, page] { showPage(page); });
-  return {{{tr("Paint"), page, tr("Label regions, and watch the rest follow")},
-           {tr("Areas"), guarded(new AreasPage(session_, keeper_)), tr("Each class's share of each image")},
-           {tr("Compare"), guarded(new SelectorsPage(session_)), tr("The selectors on the same strokes")}},
-          sidebar,
-          actions};
-}
-
-std::vector<QAction*> SegmentActivity::makeActions(QWidget* view) {
-  const auto named = [this] { return keeper_.model()->withLegend(session_.painting().legend); };
-  QAction* maps =
-      makeAction(tr("Export &maps…"), "exportMaps", tr("A label image for every image, and their area shares"),
-                 [=, this] { exportMaps(named(), view); });
-  QAction* model = makeAction(tr("Save m&odel…"), "savePixelModel", tr("For other images, here or with lbpw predict"),
-                              [=, this] { saveModel(named(), view); });
-  QAction* strokes = makeAction(tr("Export &strokes…"), "exportStrokes", tr("As label images in which 0 is unlabelled"),
-                                [=, this] { exportStrokes(view); });
-  const auto enable = [=, this] {
-    maps->setEnabled(keeper_.settled() && session_.data() != nullptr);
-    model->setEnabled(keeper_.settled());
-    strokes->setEnabled(session_.data() != nullptr && !session_.painting().strokes.empty());
-  };
-  connect(&keeper_, &SegmentKeeper::modelChanged, this, enable);
-  enable();
-  return {maps, model, strokes};
-}
-
-void SegmentActivity::exportStrokes(QWidget* view) {
-  const std::filesystem::path folder = askForOutputFolder(view, tr("Export strokes"));
-  if (folder.empty() || session_.data() == nullptr) return;
-  const std::vector<std::filesystem::path> files = scribbleFiles(*session_.data(), session_.painting(), folder);
-  if (!confirmReplacing(view, files)) return;
-  const auto write = [data = *session_.data(), painting = session_.painting(), folder, files,
-                      check = outputCheckFor(view)](const Job& job) {
-    std::ranges::for_each(files, check);
-    writeScribbles(data, painting, folder, job);
-  };
-  session_.jobs().start(tr("Exporting strokes"), Lane::Queued, this, write);
+Activity segmentActivity() {
+  return {TaskKind::Segment, QObject::tr("Segment images"),
+          QObject::tr("Paint a stroke on each kind of region, and have every pixel labelled as you go. It needs "
+                      "images; masks or polygons are welcome."),
+          segmentingViews};
 }
 
 }  // namespace lbpw::ui

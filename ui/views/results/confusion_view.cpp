@@ -1,5 +1,6 @@
 #include "ui/views/results/confusion_view.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 #include "ui/figures/plots/result_figures.hpp"
@@ -46,7 +47,7 @@ void ConfusionView::showResult(const ExperimentResult& result) {
   QStringList others;
   for (int method = 0; method < int(result.methods.size()); ++method)
     if (method != chosen().method) others << qt(result.methods[method].title);
-  setItems(other_, others, int(std::max<qsizetype>(0, others.indexOf(other_->currentText()))));
+  setItems(other_, others);
   mode_->setVisible(!others.isEmpty());
   other_->setVisible(others.size() > 1 && mode_->currentIndex() <= Difference);
 

@@ -1,6 +1,5 @@
 #include "ui/views/results/feature_map_view.hpp"
 
-#include "core/evaluation/runner.hpp"
 #include "ui/figures/plots/feature_map_figure.hpp"
 #include "ui/models/text.hpp"
 
@@ -52,11 +51,10 @@ void FeatureMapView::draw() {
   const Experiment& experiment = chosen().run.result->experiment;
   mapped_ = {experiment, chosen().method};
   panel_->showEmpty(tr("Mapping the features…"));
-  const auto work = [experiment, method = chosen().method, loaded = *bench_.workspace.corpus(),
-                     budget = bench_.workspace.pixelBudget()](const Job& job) {
-    return mapFeatures(experiment, method, corpusFor(experiment, job.part(0, 0.02), &loaded, budget),
-                       job.part(0.02, 1));
-  };
+  const auto work = withCorpus(bench_.workspace, experiment,
+                               [experiment, method = chosen().method](const Corpus& corpus, const Job& job) {
+                                 return mapFeatures(experiment, method, corpus, job);
+                               });
   mapping_.run(tr("Map of the features"), work, [this](FeatureMap map) {
     map_ = std::move(map);
     panel_->showFigure(figures::featureMapFigure(map_));

@@ -1,5 +1,7 @@
 #include "ui/views/results/overview_page.hpp"
 
+#include <algorithm>
+
 #include "ui/figures/export/catalogue.hpp"
 #include "ui/figures/plots/information_figures.hpp"
 #include "ui/figures/plots/result_figures.hpp"
@@ -17,7 +19,7 @@ bool isStudyOf(const Experiment& run, const StudySettings& study) {
       gridSettingsOf(run, study.space.neighbourhood.timeRadius > 0 ? MediaKind::Clip : MediaKind::Image);
   return study.bits == grid.bits && study.space.neighbourhood.name() == grid.space.neighbourhood.name() &&
          study.space.coding == grid.space.coding && study.space.threshold == grid.space.threshold &&
-         study.space.layout == grid.space.layout && study.patch.value_or(0) == 0;
+         study.space.layout == grid.space.layout && study.patch.value_or(0) == 0 && study.seed == run.seed;
 }
 
 }  // namespace
@@ -42,8 +44,7 @@ OverviewPage::OverviewPage(Workbench& bench) : bench_(bench) {
   connect(confusion_->view(), &figures::FigureWidget::partClicked, this, [this](const figures::Part& part) {
     emit cellClicked(shown_.id, leadingMethods(*shown_.result).at(part.panel), part.row, part.column);
   });
-  follow(&bench.workspace, &Workspace::runsChanged, &Workspace::studyChanged, &Workspace::corpusChanged,
-         &Workspace::settingsChanged);
+  follow({&bench.workspace.runs, &bench.workspace.study, &bench.workspace.corpus, &bench.workspace.settings});
   follow(&bench.launcher, &ExperimentLauncher::activityChanged);
 }
 
@@ -112,15 +113,19 @@ void OverviewPage::showLearned(const ExperimentResult& result) {
 void OverviewPage::showStudy() {
   const Workspace& workspace = bench_.workspace;
   const Experiment& run = shown_.result->experiment;
-  const std::optional<InformationStudy>& study = workspace.study();
-  if (study && workspace.studied() == run.preprocessing && isStudyOf(run, study->settings))
+  const auto& [study, pixels] = workspace.study();
+  const bool sameSamples = pixels.fingerprint == shown_.result->fingerprint ||
+                           (workspace.hasPixels(pixels) && run.data == workspace.settings().data);
+  if (study && sameSamples && pixels.preprocessing == run.preprocessing && isStudyOf(run, study->settings))
     return information_->showFigure(figures::informationScatterFigure(*study));
   if (bench_.launcher.studying()) return information_->showEmpty(tr("Measuring random structures…"));
   if (!workspace.corpus()) return information_->showEmpty(tr("The information study needs the dataset."));
   const QString news = study ? tr("The study on the Information page has other settings than this run.")
-                             : tr("The study sets approximated beside true information.");
+                             : tr("The study compares approximated with true information.");
   // A study takes the settings on the left.
-  if (workspace.settings().shared != run.shared || workspace.settings().preprocessing != run.preprocessing)
+  const Experiment& now = workspace.settings();
+  if (std::tie(now.data, now.shared, now.preprocessing, now.seed) !=
+      std::tie(run.data, run.shared, run.preprocessing, run.seed))
     return information_->showEmpty(news);
   const int bits = gridSettingsOf(run, workspace.corpus()->kind()).bits;
   information_->showEmpty(news,

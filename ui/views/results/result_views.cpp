@@ -38,9 +38,8 @@ CurvesView::CurvesView() : class_(makeComboBox("curveClass", 18)) {
 
 void CurvesView::showResult(const ExperimentResult& result) {
   const std::optional<int> usual = positiveClass(result.dataset);
-  QStringList names;
-  if (!usual) names << tr("All classes pooled");
-  for (const std::string& name : result.dataset.classes) names << qt(name);
+  QStringList names = qt(result.dataset.classes);
+  if (!usual) names.prepend(tr("All classes pooled"));
   const bool sameClasses =
       class_->count() == names.size() && names.value(class_->currentIndex()) == class_->currentText();
   setItems(class_, names, sameClasses ? class_->currentIndex() : usual.value_or(0));
@@ -76,9 +75,11 @@ void TestsView::showResult(const ExperimentResult& result) {
     return TableCell{.text = qt(cells.at(column)), .tip = qt(pair.verdict), .strong = column == 0 && !pair.withinNoise};
   });
   table_->resizeColumnsToContents();
-  basis_->setText(tr("Intervals and tests count %1. Always answering the largest class gives %2. To test methods of "
-                     "different runs, select their rows above with Ctrl or Shift.")
-                      .arg(qt(describeUnits(result)), percentText(result.majorityBaseline)));
+  QStringList basis{tr("Intervals and tests count %1.").arg(qt(describeUnits(result)))};
+  if (result.dataset.task == TaskKind::Classify)
+    basis << tr("Always answering the largest class gives %1.").arg(percentText(result.majorityBaseline));
+  basis_->setText(basis.join(' ') +
+                  tr(" To test methods of different runs, select their rows above with Ctrl or Shift."));
 }
 
 }  // namespace lbpw::ui

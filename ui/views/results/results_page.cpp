@@ -3,6 +3,7 @@
 #include <QHeaderView>
 #include <QScopedValueRollback>
 #include <QScrollBar>
+#include <algorithm>
 
 #include "core/evaluation/combine.hpp"
 #include "ui/figures/export/catalogue.hpp"
@@ -42,13 +43,12 @@ Figures learnedInFirstTrial(const ExperimentResult& result, int method) {
 
 }  // namespace
 
-ResultsPage::ResultsPage(Workbench& bench)
+ResultsPage::ResultsPage(Workbench& bench, TaskKind task)
     : bench_(bench),
+      task_(task),
       combining_(bench.jobs, Lane::Instant),
       table_(makeTable("runs", &sorted_)),
-      menu_(new RunMenu(bench, this)),
-      confusion_(new ConfusionView(bench.thumbnails)),
-      map_(new FeatureMapView(bench)) {
+      menu_(new RunMenu(bench, task, this)) {
   addViews();
   split_->addWidget(makeTableCard());
   split_->addWidget(tabs_);
@@ -59,8 +59,8 @@ ResultsPage::ResultsPage(Workbench& bench)
   content()->addWidget(split_);
 
   connect(&bench.workspace, &Workspace::replaced, this, [this] { newestRun_ = 0; });
-  connect(&bench.workspace, &Workspace::runsChanged, this, &ResultsPage::listRuns);
-  follow(&bench.workspace, &Workspace::corpusChanged);
+  connect(&bench.workspace.runs, &Part::changed, this, &ResultsPage::listRuns);
+  follow({&bench.workspace.corpus});
   follow(&bench.launcher, &ExperimentLauncher::activityChanged);
 }
 
@@ -69,13 +69,21 @@ void ResultsPage::addViews() {
     views_.push_back(view);
     tabs_->addView(title, view, tip);
   };
+  if (task_ != TaskKind::Classify) {
+    add(tr("Figures"), new ResultBoard("runFigures", [](const ExperimentResult& result, int /*method*/) {
+          return figures::figuresOf(result);
+        }));
+    return add(tr("Tests"), new TestsView, tr("The significance of every difference"));
+  }
+  confusion_ = new ConfusionView(bench_.thumbnails);
+  map_ = new FeatureMapView(bench_);
   auto* sweeps = new ResultBoard(
       "sweeps", sweepCurves,
       tr("This run varied nothing. “Accuracy against…” on the left offers the number of neighbours, the size of "
          "the training set, rotation, noise, blur and gamma."),
       [this] { return sweepRemedy(); });
   connect(&bench_.launcher, &ExperimentLauncher::activityChanged, sweeps, &LiveView::invalidate);
-  connect(&bench_.workspace, &Workspace::corpusChanged, sweeps, &LiveView::invalidate);
+  connect(&bench_.workspace.corpus, &Part::changed, sweeps, &LiveView::invalidate);
   add(tr("Confusion"), confusion_);
   add(tr("Accuracy"), new ResultBoard("accuracy", accuracyAndTime), tr("Accuracy and time"));
   add(tr("Tests"), new TestsView, tr("The significance of every difference"));
@@ -94,7 +102,6 @@ QWidget* ResultsPage::makeTableCard() {
   table_->setSelectionMode(QAbstractItemView::ExtendedSelection);
   table_->setSortingEnabled(true);
   table_->horizontalHeader()->setSortIndicatorShown(false);
-  table_->sortByColumn(RunTableModel::Number, Qt::DescendingOrder);
   table_->horizontalHeader()->setStretchLastSection(true);
   table_->setMinimumHeight(2 * table_->verticalHeader()->defaultSectionSize());
   connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &ResultsPage::readSelection);
@@ -112,13 +119,14 @@ QWidget* ResultsPage::makeTableCard() {
 }
 
 void ResultsPage::listRuns() {
-  const std::vector<Run>& runs = bench_.workspace.runs();
+  const std::vector<Run> runs = bench_.workspace.task() == task_ ? bench_.workspace.runs() : std::vector<Run>();
   {
     const QScopedValueRollback listing(listing_, true);
+    const bool first = runs_.rows().empty();
     runs_.setRuns(runs);
+    if (first) table_->sortByColumn(0, Qt::DescendingOrder);
     tableFits_ = false;
-    for (int column = 0; column < runs_.columnCount(); ++column)
-      table_->setColumnHidden(column, runs_.isBlank(RunTableModel::Column(column)));
+    for (int column = 0; column < runs_.columnCount(); ++column) table_->setColumnHidden(column, runs_.isBlank(column));
 
     // A new run takes the choice; a run that only grows leaves it where the user put it.
     const int newest = runs.empty() ? 0 : runs.back().id;
@@ -149,7 +157,7 @@ void ResultsPage::readSelection() {
   std::ranges::transform(indices, selected_.begin(), rowAt);
   const qsizetype place = std::max<qsizetype>(0, indices.indexOf(table_->currentIndex().siblingAtColumn(0)));
   current_ = selected_.empty() ? rowAt(table_->currentIndex()) : selected_[place];
-  map_->setChosen(current_);
+  if (map_) map_->setChosen(current_);
   combining_.cancel();
   if (selected_.size() < 2) return setShown(current_);
   const auto combine = [selected = selected_](const Job&) {
@@ -174,7 +182,7 @@ void ResultsPage::setShown(const RunRow& shown) {
 void ResultsPage::showCell(int run, int method, int truth, int predicted) {
   table_->selectionModel()->setCurrentIndex(indexOf(run, method),
                                             QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
-  tabs_->showView(confusion_);
+  TabbedPage::reveal(confusion_);
   confusion_->showSamples(method, truth, predicted);
 }
 
@@ -185,8 +193,7 @@ void ResultsPage::fill() {
                           : result.name.empty() ? tr("Run %1").arg(shown_.run.id)
                                                 : qt(result.name);
   tableCard_->setTitle(subject + ": " + verdictOf(result));
-  note_->setText(qt(current_.run.result->note).simplified());
-  note_->setVisible(!current_.run.result->note.empty());
+  showText(note_, qt(current_.run.result->note).simplified());
   warnings_->showFor(result.dataset, result.experiment.data.path);
   if (!std::exchange(tableFits_, true)) fitTable();
 }
@@ -194,7 +201,7 @@ void ResultsPage::fill() {
 void ResultsPage::fitTable() {
   constexpr int kMostRows = 6;
   constexpr int kRoomForArrow = 10;
-  for (int column = 0; column < RunTableModel::Settings; ++column) {
+  for (int column = 0; column < runs_.columnCount() - 1; ++column) {
     table_->resizeColumnToContents(column);
     table_->setColumnWidth(column, std::min(table_->columnWidth(column) + kRoomForArrow, width() / 4));
   }

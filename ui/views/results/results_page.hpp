@@ -12,12 +12,12 @@
 
 namespace lbpw::ui {
 
-/// Every run in a table. Below it are the figures of the current row's run, or of all selected rows together.
+/// Every run of a task in a table. Below it are the figures of the current row's run, or of all selected rows together.
 class ResultsPage : public GatedView {
   Q_OBJECT
 
  public:
-  explicit ResultsPage(Workbench& bench);
+  ResultsPage(Workbench& bench, TaskKind task);
 
   void showCell(int run, int method, int truth, int predicted);
 
@@ -34,6 +34,7 @@ class ResultsPage : public GatedView {
   Remedy sweepRemedy();
 
   Workbench& bench_;
+  TaskKind task_;
   RunTableModel runs_;
   SortedTableModel sorted_{runs_};
   RunRow current_;
@@ -51,8 +52,8 @@ class ResultsPage : public GatedView {
   QLabel* note_ = makeElidedLabel(TextRole::Muted);
   CautionLine* warnings_ = new CautionLine;
   TabbedPage* tabs_ = new TabbedPage("resultTabs");
-  ConfusionView* confusion_;
-  ResultView* map_;
+  ConfusionView* confusion_ = nullptr;  ///< These two are only for classifying.
+  ResultView* map_ = nullptr;
   std::vector<ResultView*> views_;  ///< All but the map, which is always of `current_`.
 };
 

@@ -9,6 +9,7 @@
 #include <QMessageBox>
 #include <QPlainTextEdit>
 
+#include "core/base/atomic_file.hpp"
 #include "core/evaluation/outcome_files.hpp"
 #include "ui/figures/export/command.hpp"
 #include "ui/figures/plots/result_tables.hpp"
@@ -18,7 +19,7 @@
 
 namespace lbpw::ui {
 
-RunMenu::RunMenu(Workbench& bench, QWidget* page) : QMenu(page), bench_(bench) {
+RunMenu::RunMenu(Workbench& bench, TaskKind task, QWidget* page) : QMenu(page), bench_(bench) {
   addAction(tr("Export the table of methods…"), this,
             [this, page] { exportTable(figures::summaryTable(*shown_, publishedFigures(*shown_)), "methods", page); });
   addAction(tr("Export a table for one column…"), this, [this, page] {
@@ -32,6 +33,7 @@ RunMenu::RunMenu(Workbench& bench, QWidget* page) : QMenu(page), bench_(bench) {
       addAction(tr("Export the splits…"), this, [this] { exportCsv(tr("Export splits"), "splits", splitsCsv); });
   addSeparator();
   import_ = addAction(tr("Import predictions on these splits…"), this, &RunMenu::importPredictions);
+  import_->setVisible(task == TaskKind::Classify);
   addAction(tr("Score a saved model on this dataset…"), this, &RunMenu::scoreModel);
   addSeparator();
   addAction(tr("Name and note…"), Qt::Key_F2, this, &RunMenu::rename)->setShortcutContext(Qt::WidgetShortcut);
@@ -39,7 +41,7 @@ RunMenu::RunMenu(Workbench& bench, QWidget* page) : QMenu(page), bench_(bench) {
       addAction(tr("Copy as command"), this,
                 [this] { QGuiApplication::clipboard()->setText(qt(commandFor(current_.result->experiment))); }),
       addAction(tr("Go back to its settings"), this,
-                [this] { bench_.workspace.setSettings(current_.result->experiment); })};
+                [this] { bench_.workspace.settings.set(current_.result->experiment); })};
   addAction(tr("Delete…"), QKeySequence::Delete, this, &RunMenu::remove)->setShortcutContext(Qt::WidgetShortcut);
 }
 
@@ -52,9 +54,8 @@ void RunMenu::setSubject(const Run& current, std::shared_ptr<const ExperimentRes
 }
 
 void RunMenu::exportCsv(const QString& title, const QString& name, std::string (*text)(const ExperimentResult&)) {
-  auto bytes = [result = shown_, text] { return text(*result); };
-  const std::filesystem::path file = askWhereToSave(parentWidget(), title, name, {tr("CSV (*.csv)")});
-  if (!file.empty()) runExport({{file, [bytes] { return bytes; }}}, parentWidget());
+  saveAs(parentWidget(), title, name, {tr("CSV (*.csv)")},
+         [result = shown_, text](const auto& file, const Job&) { writeAtomically(file, text(*result)); });
 }
 
 void RunMenu::rename() {
@@ -96,7 +97,7 @@ void RunMenu::remove() {
   const int run = current_.id;
   if (QMessageBox::question(parentWidget(), tr("Delete run"), tr("Delete run %1 with all its methods?").arg(run)) ==
       QMessageBox::Yes)
-    bench_.workspace.removeRun(run);
+    bench_.workspace.runs.remove(run);
 }
 
 }  // namespace lbpw::ui

@@ -11,7 +11,7 @@ class RunMenu : public QMenu {
   Q_OBJECT
 
  public:
-  RunMenu(Workbench& bench, QWidget* page);
+  RunMenu(Workbench& bench, TaskKind task, QWidget* page);
 
   /// `shown` is that run's result, or the selected rows combined.
   void setSubject(const Run& current, std::shared_ptr<const ExperimentResult> shown);

@@ -152,52 +152,6 @@ QWidget* classifierSection(Workspace& workspace) {
   return section;
 }
 
-QWidget* protocolSection(Workspace& workspace) {
-  using Kind = Protocol::Kind;
-  const auto ownSplit = [&workspace] { return workspace.corpus() && workspace.corpus()->dataset().bringsSplit(); };
-  const auto effective = [ownSplit](const Experiment& e) {
-    Protocol protocol = e.protocol;
-    if (protocol.kind == Kind::Automatic) protocol.kind = ownSplit() ? Kind::Given : Kind::Folds;
-    return protocol;
-  };
-  auto* section = new SettingsSection(workspace, "protocolSection", setting("Testing"),
-                                      [effective](const Experiment& e) { return qt(describe(effective(e))); });
-  // In the order of Protocol::Kind, after Automatic.
-  section->addChoice({"protocol", {}, setting("Every method is trained and tested on the same splits.")},
-                     {setting("Cross-validation"), setting("Repeated random draws"), setting("Leave one group out"),
-                      setting("The dataset's own split"), setting("Left halves against right halves")},
-                     {[effective](const Experiment& e) { return int(effective(e).kind) - 1; },
-                      [](Experiment& e, int choice) { e.protocol.kind = Kind(choice + 1); }});
-
-  const auto when = [effective](Kind kind) { return [=](const Experiment& e) { return effective(e).kind == kind; }; };
-  const auto byShare = [](const Experiment& e) {
-    return e.protocol.kind == Kind::Repeats && !e.protocol.trainPerClass;
-  };
-  constexpr auto kPart = &Experiment::protocol;
-  constexpr int kMany = 1000000;
-  section->addInteger({"folds", setting("Folds"), {}, when(Kind::Folds)}, 2, 1000, bindField(kPart, &Protocol::folds));
-  section->addInteger({"repeats", setting("Draws"), {}, when(Kind::Repeats)}, 1, 1000,
-                      bindField(kPart, &Protocol::repeats));
-  section
-      ->addInteger({"trainPerClass", setting("Train per class"), {}, when(Kind::Repeats)}, 0, kMany,
-                   bindOptional(kPart, &Protocol::trainPerClass))
-      ->setSpecialValueText(setting("a share"));
-  section->addReal({"trainShare", setting("Share to train on"), {}, byShare}, 0.01, 0.99,
-                   bindField(kPart, &Protocol::trainShare));
-  section
-      ->addInteger({"testPerClass", setting("Test per class"), {}, when(Kind::Repeats)}, 0, kMany,
-                   bindOptional(kPart, &Protocol::testPerClass))
-      ->setSpecialValueText(setting("all the rest"));
-  section->addInteger(
-      {"rank", setting("Also report top"), setting("How often the true class is among the best so many.")}, 1, 1000,
-      bindField(kPart, &Protocol::rank));
-  section->addInteger(
-      {"seed", setting("Random seed"), setting("The same seed gives the same splits and results.")}, 0,
-      std::numeric_limits<int>::max(),
-      {[](const Experiment& e) { return int(e.seed); }, [](Experiment& e, int seed) { e.seed = seed; }});
-  return section;
-}
-
 QString sweepTitle(Sweep::Kind kind) {
   switch (kind) {
     case Sweep::Kind::Bits:
@@ -251,7 +205,7 @@ QWidget* memorySection(Workspace& workspace) {
                                           setting("Decoded pixels are kept up to this much. The rest is read again "
                                                   "when needed: slower, with the same results.")},
                                          0, 1 << kShift, {megabytes, [&workspace](Experiment& /*e*/, int size) {
-                                                            workspace.setPixelBudget(std::size_t(size) << kShift);
+                                                            workspace.pixelBudget.set(std::size_t(size) << kShift);
                                                           }});
   budget->setSuffix(" MB");
   budget->setSingleStep(256);
@@ -260,9 +214,74 @@ QWidget* memorySection(Workspace& workspace) {
 
 }  // namespace
 
+QWidget* protocolSection(Workspace& workspace, TaskKind task) {
+  using Kind = Protocol::Kind;
+  const bool classifies = task == TaskKind::Classify;
+  // What a painting's automatic protocol comes to depends on the strokes, so there it is a choice of its own.
+  const auto effective = [&workspace, classifies](const Experiment& e) {
+    Protocol protocol = e.protocol;
+    const bool ownSplit = workspace.corpus() && workspace.corpus()->dataset().bringsSplit();
+    if (protocol.kind == Kind::Automatic && classifies) protocol.kind = ownSplit ? Kind::Given : Kind::Folds;
+    return protocol;
+  };
+  auto* section =
+      new SettingsSection(workspace, "protocolSection", setting("Testing"), [effective](const Experiment& e) {
+        return effective(e).kind == Kind::Automatic ? setting("to suit the labels") : qt(describe(effective(e)));
+      });
+  // In the order of Protocol::Kind.
+  const QStringList kinds{setting("To suit the labels"),      setting("Cross-validation"),
+                          setting("Repeated random draws"),   setting("Leave one group out"),
+                          setting("The dataset's own split"), setting("Left halves against right halves")};
+  const int first = int(classifies);
+  section->addChoice({"protocol", {}, setting("Every method is trained and tested on the same splits.")},
+                     kinds.mid(first, kinds.size() - 1),
+                     {[=](const Experiment& e) { return int(effective(e).kind) - first; },
+                      [=](Experiment& e, int choice) { e.protocol.kind = Kind(choice + first); }});
+  if (!classifies) {
+    section
+        ->addText({"groupPattern", setting("Group in file name"),
+                   setting("A regular expression. Images with the same match stay on one side of every split."),
+                   [](const Experiment& e) { return !e.data.path.empty(); }},
+                  {[](const Experiment& e) { return qt(e.data.groupPattern); },
+                   [](Experiment& e, const QString& text) { e.data.groupPattern = text.toStdString(); }})
+        ->setPlaceholderText(setting("none"));
+  }
+
+  const auto when = [effective](Kind kind) { return [=](const Experiment& e) { return effective(e).kind == kind; }; };
+  const auto byClass = [=](const Experiment& e) { return classifies && e.protocol.kind == Kind::Repeats; };
+  const auto byShare = [](const Experiment& e) {
+    return e.protocol.kind == Kind::Repeats && !e.protocol.trainPerClass;
+  };
+  constexpr auto kPart = &Experiment::protocol;
+  constexpr int kMany = 1000000;
+  section->addInteger({"folds", setting("Folds"), {}, when(Kind::Folds)}, 2, 1000, bindField(kPart, &Protocol::folds));
+  section->addInteger({"repeats", setting("Draws"), {}, when(Kind::Repeats)}, 1, 1000,
+                      bindField(kPart, &Protocol::repeats));
+  section
+      ->addInteger({"trainPerClass", setting("Train per class"), {}, byClass}, 0, kMany,
+                   bindOptional(kPart, &Protocol::trainPerClass))
+      ->setSpecialValueText(setting("a share"));
+  section->addReal({"trainShare", setting("Share to train on"), {}, byShare}, 0.01, 0.99,
+                   bindField(kPart, &Protocol::trainShare));
+  section
+      ->addInteger({"testPerClass", setting("Test per class"), {}, byClass}, 0, kMany,
+                   bindOptional(kPart, &Protocol::testPerClass))
+      ->setSpecialValueText(setting("all the rest"));
+  section->addInteger(
+      {"rank", setting("Also report top"), setting("How often the true class is among the best so many."),
+       [=](const Experiment&) { return classifies; }},
+      1, 1000, bindField(kPart, &Protocol::rank));
+  section->addInteger(
+      {"seed", setting("Random seed"), setting("The same seed gives the same splits and results.")}, 0,
+      std::numeric_limits<int>::max(),
+      {[](const Experiment& e) { return int(e.seed); }, [](Experiment& e, int seed) { e.seed = seed; }});
+  return section;
+}
+
 std::vector<QWidget*> experimentSections(Workspace& workspace) {
-  return {structureSection(workspace), preprocessingSection(workspace), classifierSection(workspace),
-          protocolSection(workspace),  sweepSection(workspace),         memorySection(workspace)};
+  return {structureSection(workspace),  preprocessingSection(workspace),
+          classifierSection(workspace), protocolSection(workspace, TaskKind::Classify),
+          sweepSection(workspace),      memorySection(workspace)};
 }
 
 }  // namespace lbpw::ui

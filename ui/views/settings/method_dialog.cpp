@@ -56,8 +56,7 @@ void MethodDialog::accept() {
 }
 
 bool MethodDialog::check() {
-  problem_->setText(problemWith({.methods = {spec_}, .shared = shared_}, kind_));
-  problem_->setHidden(problem_->text().isEmpty());
+  showText(problem_, problemWith({.methods = {spec_}, .shared = shared_}, kind_));
   return problem_->text().isEmpty();
 }
 

@@ -23,19 +23,19 @@ MethodList::MethodList(Workspace& workspace) : workspace_(workspace) {
   setLayout(column({widgetOf(row({makeLabel(tr("Methods"), TextRole::Heading), nullptr, add})), widgetOf(rows_),
                     widgetOf(shortcuts)}));
   layout()->setSpacing(4);
-  connect(&workspace_, &Workspace::settingsChanged, this, &MethodList::load);
+  follow({&workspace_.settings});
 }
 
 QWidget* MethodList::makeShortcut(const QString& label, const char* name, const MethodSpec& spec, const QString& tip) {
   QPushButton* button = makeButton(label, name, ButtonRole::Chip);
   button->setToolTip(plainTip(tip));
   connect(button, &QPushButton::clicked, this, [this, spec] { add(spec); });
-  connect(&workspace_, &Workspace::settingsChanged, button,
+  connect(&workspace_.settings, &Part::changed, button,
           [=, this] { button->setHidden(std::ranges::count(workspace_.settings().methods, spec) > 0); });
   return button;
 }
 
-void MethodList::load() {
+void MethodList::refresh() {
   if (listed_ == workspace_.settings().methods) return;
   listed_ = workspace_.settings().methods;
   clearLayout(rows_);
@@ -53,11 +53,8 @@ QWidget* MethodList::makeRow(std::size_t place) {
   connect(options, &QPushButton::clicked, this, [this, place] { adjust(listed_[place], place); });
   QPushButton* remove = makeButton("×", "removeMethod", ButtonRole::Quiet);
   remove->setToolTip(tr("Remove from the comparison"));
-  connect(remove, &QPushButton::clicked, this, [this, place] {
-    std::vector<MethodSpec> methods = listed_;
-    methods.erase(methods.begin() + std::ptrdiff_t(place));
-    store(methods);
-  });
+  connect(remove, &QPushButton::clicked, this,
+          [this, place] { change([&](auto& methods) { methods.erase(methods.begin() + std::ptrdiff_t(place)); }); });
 
   auto* frame = new QFrame;
   frame->setProperty("role", "method");
@@ -89,27 +86,19 @@ void MethodList::fillMenu() {
 
 void MethodList::add(const MethodSpec& spec) {
   if (std::ranges::count(listed_, spec) > 0) return adjust(spec, listed_.size());
-  std::vector<MethodSpec> methods = listed_;
-  methods.push_back(spec);
-  store(methods);
+  change([&](auto& methods) { methods.push_back(spec); });
 }
 
 void MethodList::adjust(const MethodSpec& spec, std::size_t place) {
   if (!workspace_.corpus()) return;
   MethodDialog dialog(spec, workspace_.settings().shared, workspace_.corpus()->kind(), this);
   if (dialog.exec() != QDialog::Accepted || std::ranges::count(listed_, dialog.spec()) > 0) return;
-  std::vector<MethodSpec> methods = listed_;
-  if (place < methods.size())
-    methods[place] = dialog.spec();
-  else
-    methods.push_back(dialog.spec());
-  store(methods);
+  change([&](auto& methods) { (place < methods.size() ? methods[place] : methods.emplace_back()) = dialog.spec(); });
 }
 
-void MethodList::store(const std::vector<MethodSpec>& methods) {
-  Experiment settings = workspace_.settings();
-  settings.methods = methods;
-  workspace_.setSettings(settings);
+void MethodList::change(const std::function<void(std::vector<MethodSpec>&)>& alter) {
+  workspace_.settings.change([&](Experiment& settings) { alter(settings.methods); });
+  catchUp();
 }
 
 }  // namespace lbpw::ui

@@ -53,9 +53,7 @@ QWidget* ParameterEditor::makeInput() {
 }
 
 QWidget* ParameterEditor::makeChoice() {
-  QStringList choices;
-  for (const std::string& choice : parameter_.choices) choices << qt(choice);
-  QComboBox* box = makeComboBox(qt(parameter_.name), 6, choices);
+  QComboBox* box = makeComboBox(qt(parameter_.name), 6, qt(parameter_.choices));
   const auto report = [this, box] { emit edited(box->currentText().trimmed().toStdString()); };
   connect(box, &QComboBox::activated, this, report);
   if (parameter_.type == Parameter::Type::Text) {

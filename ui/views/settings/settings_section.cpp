@@ -24,8 +24,8 @@ SettingsSection::SettingsSection(Workspace& workspace, const char* name, const Q
   layout()->setSpacing(0);
   setOpen(false);
   connect(header_, &QPushButton::clicked, this, [this] { setOpen(body_->isHidden()); });
-  for (const auto change : {&Workspace::settingsChanged, &Workspace::corpusChanged, &Workspace::pixelBudgetChanged})
-    connect(&workspace_, change, this, &SettingsSection::load);
+  for (const Part* part : std::initializer_list<Part*>{&workspace.settings, &workspace.corpus, &workspace.pixelBudget})
+    connect(part, &Part::changed, this, &SettingsSection::load);
 }
 
 void SettingsSection::setOpen(bool open) {
@@ -37,9 +37,7 @@ void SettingsSection::setOpen(bool open) {
 template <class Value>
 auto SettingsSection::writer(const Binding<Value>& binding) {
   return [this, set = binding.set](const Value& value) {
-    Experiment settings = workspace_.settings();
-    set(settings, value);
-    workspace_.setSettings(settings);
+    workspace_.settings.change([&](Experiment& settings) { set(settings, value); });
   };
 }
 

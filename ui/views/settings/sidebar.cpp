@@ -12,18 +12,6 @@
 namespace lbpw::ui {
 namespace {
 
-QPushButton* sidebarButton(QAction* action, const char* name, ButtonRole role) {
-  QPushButton* button = makeButton(action->iconText(), name, role);
-  // Taking the focus completes a value that is still being typed.
-  button->setFocusPolicy(Qt::StrongFocus);
-  button->setMinimumHeight(role == ButtonRole::Primary ? 38 : 32);
-  button->setToolTip(action->toolTip());
-  button->setEnabled(action->isEnabled());
-  QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
-  QObject::connect(action, &QAction::enabledChanged, button, &QWidget::setEnabled);
-  return button;
-}
-
 std::vector<const Preset*> presetsFor(MediaKind kind) {
   std::vector<const Preset*> presets;
   for (const Preset& preset : allPresets())
@@ -72,30 +60,28 @@ Sidebar::Sidebar(Workbench& bench, QAction* compare, QAction* findBest)
   for (QWidget* section : experimentSections(bench.workspace)) form->addWidget(section);
   form->addStretch(1);
 
-  QVBoxLayout* foot = column({problem_, notes_, sidebarButton(compare, "compare", ButtonRole::Primary),
-                              sidebarButton(findBest, "findBest", ButtonRole::Ordinary)});
+  QVBoxLayout* foot =
+      column({problem_, notes_, buttonFor(compare, ButtonRole::Primary), buttonFor(findBest, ButtonRole::Ordinary)});
+  foot->itemAt(2)->widget()->setMinimumHeight(38);
   foot->setSpacing(6);
   foot->setContentsMargins(14, 10, 14, 10);
   setLayout(column({widgetOf(head), makeRule(), scrolling(form), makeRule(), widgetOf(foot)}));
   layout()->setSpacing(0);
 
   connect(preset_, &QComboBox::activated, this, &Sidebar::applyPreset);
-  connect(&bench.workspace, &Workspace::settingsChanged, this, &Sidebar::load);
-  connect(&bench.workspace, &Workspace::corpusChanged, this, &Sidebar::load);
-  connect(&bench.datasets, &DatasetOpener::busyChanged, this, &Sidebar::load);
+  follow({&bench.workspace.settings, &bench.workspace.corpus});
+  follow(&bench.datasets, &DatasetOpener::busyChanged);
 }
 
-void Sidebar::load() {
+void Sidebar::refresh() {
   const Experiment& settings = bench_.workspace.settings();
-  const Corpus* corpus = bench_.workspace.corpus();
+  const auto corpus = bench_.workspace.corpus();
   name_->setText(datasetName(settings.data));
   name_->setToolTip(plainTip(shown(settings.data.path)));
   facts_->setText(corpus ? factsOf(*corpus) : bench_.datasets.busy() ? tr("Reading…") : tr("Could not be read"));
-  problem_->setText(corpus ? problemWith(settings, corpus->kind()) : QString());
-  problem_->setHidden(problem_->text().isEmpty());
+  showText(problem_, corpus ? problemWith(settings, corpus->kind()) : QString());
   const bool runnable = corpus && problem_->isHidden();
-  notes_->setText(runnable ? sentencesText(checkExperiment(settings, corpus->kind())) : QString());
-  notes_->setHidden(notes_->text().isEmpty());
+  showText(notes_, runnable ? sentencesText(checkExperiment(settings, corpus->kind())) : QString());
   if (!corpus) return;
 
   const std::vector<const Preset*> presets = presetsFor(corpus->kind());
@@ -112,10 +98,10 @@ void Sidebar::load() {
 }
 
 void Sidebar::applyPreset(int choice) {
-  const Corpus* corpus = bench_.workspace.corpus();
+  const auto corpus = bench_.workspace.corpus();
   if (!corpus) return;
   const DataSource& data = bench_.workspace.settings().data;
-  bench_.workspace.setSettings(
+  bench_.workspace.settings.set(
       choice == 0 ? defaultExperiment(corpus->kind(), data)
                   : experimentFrom(*presetsFor(corpus->kind()).at(choice - 1), data, corpus->dataset().bringsSplit()));
 }

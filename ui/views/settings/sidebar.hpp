@@ -3,12 +3,13 @@
 #include <QComboBox>
 
 #include "ui/controllers/workbench.hpp"
+#include "ui/views/widgets/live_view.hpp"
 #include "ui/views/widgets/widgets.hpp"
 
 namespace lbpw::ui {
 
 /// What is to be run, and the buttons that run it.
-class Sidebar : public QWidget {
+class Sidebar : public LiveView {
   Q_OBJECT
 
  public:
@@ -16,7 +17,7 @@ class Sidebar : public QWidget {
   Sidebar(Workbench& bench, QAction* compare, QAction* findBest);
 
  private:
-  void load();
+  void refresh() override;
   void applyPreset(int choice);
 
   Workbench& bench_;

@@ -1,92 +1,66 @@
-#include "ui/views/shell/classify_activity.hpp"
-
-#include <QAction>
-
-#include "core/features/method.hpp"
-#include "ui/models/text.hpp"
 #include "ui/views/data/data_page.hpp"
 #include "ui/views/model/model_page.hpp"
 #include "ui/views/results/overview_page.hpp"
 #include "ui/views/results/results_page.hpp"
 #include "ui/views/settings/sidebar.hpp"
+#include "ui/views/shell/activity.hpp"
 #include "ui/views/structures/pages.hpp"
 
 namespace lbpw::ui {
+namespace {
 
-Activity::Offer ClassifyActivity::offer() {
-  const auto sample = [this](MediaKind kind) { return [this, kind] { open({sampleFolder(kind)}); }; };
-  return {.task = std::string(kClassifyTask),
-          .title = tr("Classify samples"),
-          .summary = tr("Tell what each image or video shows, and compare methods. It needs a folder with one folder "
-                        "for each class, or a CSV list."),
-          .samples = {{tr("Image sample"), "imageSample", sample(MediaKind::Image)},
-                      {tr("Video sample"), "videoSample", sample(MediaKind::Clip)}}};
+/// Linked so that opening or running something leads to where it shows.
+std::vector<Activity::Page> classifyingPages(Workbench& bench, FileCommands& files) {
+  auto* data = new DataPage(bench, files);
+  auto* overview = new OverviewPage(bench);
+  auto* results = new ResultsPage(bench, TaskKind::Classify);
+  auto* model = new ModelPage(bench, files);
+  QObject::connect(&bench.workspace, &Workspace::replaced, data, [=, &bench] {
+    if (bench.workspace.isOpen())
+      TabbedPage::reveal(bench.workspace.runs().empty() ? static_cast<QWidget*>(data) : overview);
+  });
+  QObject::connect(&bench.launcher, &ExperimentLauncher::launched, overview, [=] {
+    if (!results->isVisible()) TabbedPage::reveal(overview);
+  });
+  QObject::connect(overview, &OverviewPage::cellClicked, results, &ResultsPage::showCell);
+  QObject::connect(&files, &FileCommands::modelOpened, model, [=] { TabbedPage::reveal(model); });
+  return {
+      {QObject::tr("Data"), data, QObject::tr("Classes, samples and skipped files")},
+      {QObject::tr("Overview"), overview, QObject::tr("The latest comparison at a glance")},
+      {QObject::tr("Structures"), makeStructuresPage(bench), QObject::tr("Compare, step through and edit structures")},
+      {QObject::tr("Information"), makeInformationPage(bench), QObject::tr("What structures say about the class")},
+      {QObject::tr("Results"), results, QObject::tr("Every run in detail")},
+      {QObject::tr("Model"), model, QObject::tr("Train a model, keep it, and classify new files")}};
 }
 
-Activity::Views ClassifyActivity::makeViews() {
-  const std::vector<QAction*> actions = makeActions();
-  return {makePages(), new Sidebar(bench_, actions.front(), actions.back()), actions};
-}
-
-std::vector<Activity::Page> ClassifyActivity::makePages() {
-  auto* data = new DataPage(bench_);
-  auto* overview = new OverviewPage(bench_);
-  auto* results = new ResultsPage(bench_);
-  model_ = new ModelPage(bench_.workspace, bench_.jobs, bench_.thumbnails, history());
-
-  connect(data, &DataPage::labelOptionsWanted, this,
-          [this] { files_.chooseLabelOptions(bench_.workspace.settings().data); });
-  connect(&bench_.workspace, &Workspace::replaced, data, [=, this] {
-    if (bench_.workspace.isOpen()) showPage(bench_.workspace.runs().empty() ? static_cast<QWidget*>(data) : overview);
-  });
-  connect(&bench_.launcher, &ExperimentLauncher::launched, overview, [=, this] {
-    if (!results->isVisible()) showPage(overview);
-  });
-  connect(overview, &OverviewPage::cellClicked, results, [=, this](int run, int method, int truth, int predicted) {
-    results->showCell(run, method, truth, predicted);
-    showPage(results);
-  });
-  connect(&files_, &FileCommands::modelChosen, model_, [this](const std::filesystem::path& file) {
-    showPage(model_);
-    model_->openModel(file);
-  });
-  return {{tr("Data"), data, tr("Classes, samples and skipped files")},
-          {tr("Overview"), overview, tr("The latest comparison at a glance")},
-          {tr("Structures"), makeStructuresPage(bench_), tr("Compare, step through and edit structures")},
-          {tr("Information"), makeInformationPage(bench_), tr("What structures say about the class")},
-          {tr("Results"), results, tr("Every run in detail")},
-          {tr("Model"), model_, tr("Train a model, keep it, and classify new files")}};
-}
-
-std::vector<QAction*> ClassifyActivity::makeActions() {
-  auto* compare = new QAction(tr("&Compare"), this);
-  compare->setShortcut(tr("Ctrl+R"));
-  compare->setToolTip(tr("Train and test the methods above on the same splits (Ctrl+R)"));
-  connect(compare, &QAction::triggered, &bench_.launcher, &ExperimentLauncher::compare);
-  auto* findBest = new QAction(tr("Find the &best model"), this);
-  findBest->setShortcut(tr("Ctrl+B"));
-  findBest->setToolTip(
-      plainTip(tr("Method auto: it chooses structures, scales and codings by itself, and is tested "
-                  "beside the methods above. It takes longer. (Ctrl+B)")));
-  connect(findBest, &QAction::triggered, this, [this] { bench_.launcher.compareWith(automaticMethod()); });
-
-  const auto enable = [=, this] {
-    const Experiment& settings = bench_.workspace.settings();
-    const Corpus* corpus = bench_.workspace.corpus();
+Activity::Views classifyingViews(Workbench& bench, FileCommands& files, QObject* owner) {
+  QAction* compare = makeAction(owner, QObject::tr("&Compare"), "compare", "Ctrl+R",
+                                QObject::tr("Train and test the methods above on the same splits"),
+                                [&bench] { bench.launcher.compare(); });
+  QAction* findBest = makeAction(owner, QObject::tr("Find the &best model"), "findBest", "Ctrl+B",
+                                 QObject::tr("Method auto chooses structures, scales and codings by itself, and is "
+                                             "tested with the methods above. It takes longer."),
+                                 [&bench] { bench.launcher.compareWith(automaticMethod()); });
+  const auto enable = [=, &bench] {
+    const Experiment& settings = bench.workspace.settings();
+    const auto corpus = bench.workspace.corpus();
     const bool runnable = corpus && problemWith(settings, corpus->kind()).isEmpty();
     compare->setEnabled(runnable);
     findBest->setEnabled(runnable || (corpus && settings.methods.empty()));
   };
-  for (const auto change : {&Workspace::settingsChanged, &Workspace::corpusChanged})
-    connect(&bench_.workspace, change, this, enable);
+  QObject::connect(&bench.workspace.settings, &Part::changed, owner, enable);
+  QObject::connect(&bench.workspace.corpus, &Part::changed, owner, enable);
   enable();
-  return {compare, findBest};
+  return {classifyingPages(bench, files), new Sidebar(bench, compare, findBest), {compare, findBest}};
 }
 
-bool ClassifyActivity::hasLooseWork() const { return model_ && model_->hasUnsavedModel(); }
+}  // namespace
 
-void ClassifyActivity::settleLooseWork(const std::function<void()>& then) {
-  model_ ? model_->settleUnsavedModel(then) : then();
+Activity classifyActivity() {
+  return {TaskKind::Classify, QObject::tr("Classify samples"),
+          QObject::tr("Tell what each image or video shows, and compare methods. It needs a folder with one folder for "
+                      "each class, or a CSV list."),
+          classifyingViews};
 }
 
 }  // namespace lbpw::ui

@@ -1,13 +1,11 @@
 #include "ui/views/shell/file_commands.hpp"
 
-#include <QFileDialog>
-#include <QMessageBox>
-#include <algorithm>
-
+#include "core/base/error.hpp"
+#include "core/evaluation/preset.hpp"
 #include "core/store/model_file.hpp"
-#include "ui/models/recent_list.hpp"
 #include "ui/models/text.hpp"
 #include "ui/views/data/source_dialog.hpp"
+#include "ui/views/export/export_run.hpp"
 
 namespace lbpw::ui {
 namespace {
@@ -19,83 +17,99 @@ bool endsIn(const std::filesystem::path& path, std::string_view extension) {
 }  // namespace
 
 FileCommands::FileCommands(Workbench& bench, QWidget* window, MessageBar& problems) : bench_(bench), window_(window) {
-  connect(&bench.workspace, &Workspace::replaced, &problems, &MessageBar::dismiss);
-  connect(&bench.datasets, &DatasetOpener::opened, this, [this] {
-    remember({bench_.workspace.settings().data, std::string(kClassifyTask)});
-  });
-  connect(&bench.workspace, &Workspace::replaced, this, [this, &problems] {
-    const std::string& task = bench_.workspace.task();
-    if (const auto source = std::exchange(awaited_, std::nullopt); source && source->task == task) remember(*source);
-    if (!activityFor(task))
-      problems.say(tr("This project is for the task “%1”, which this version lacks.").arg(qt(task)));
+  const Workspace& workspace = bench.workspace;
+  connect(&workspace, &Workspace::replaced, &problems, &MessageBar::dismiss);
+  connect(&bench.datasets, &DatasetOpener::opened, this, [this, &workspace] {
+    const Paths& images = workspace.painting().opened;
+    remember({images.size() == 1 ? DataSource{images.front()} : workspace.settings().data, workspace.task()});
   });
   for (const auto done : {&ProjectKeeper::opened, &ProjectKeeper::saved})
     connect(&bench.projects, done, this, [this] { remember({{bench_.projects.file()}}); });
 
   connect(&bench.datasets, &DatasetOpener::openFailed, &problems,
-          [this, &problems](const DataSource& source, const QString& reason) {
-            problems.say(reason, {{tr("Label options…"), [this, source] { chooseLabelOptions(source); }}});
+          [this, &problems](const DataSource& source, TaskKind task, const QString& reason) {
+            const Remedy options{tr("Label options…"), [this, source] { chooseLabelOptions(source); }};
+            problems.say(reason, std::vector(task == TaskKind::Classify ? 1 : 0, options));
           });
-  connect(&bench.datasets, &DatasetOpener::rereadFailed, &problems, [this, &problems](const QString& reason) {
-    problems.say(
-        tr("The dataset could not be read. %1").arg(reason),
-        {{tr("Locate it…"), [this] { locateDataset(); }}, {tr("Try again"), [this] { bench_.datasets.reread(); }}});
+  connect(&bench.datasets, &DatasetOpener::rereadFailed, &problems, [&, this](const QString& reason) {
+    problems.say(tr("The dataset could not be read. %1").arg(reason),
+                 {locating(tr("Locate it…"), firstInput(workspace.settings().data, workspace.painting())),
+                  {tr("Try again"), [this] { bench_.datasets.reread(); }}});
   });
-  connect(&bench.datasets, &DatasetOpener::datasetDiffers, &problems, [this, &problems] {
+  connect(&bench.datasets, &DatasetOpener::datasetDiffers, &problems, [&, this] {
     problems.say(tr("The dataset has changed since these results were made. They are kept as they were, and new runs "
                     "will not be comparable with them."),
-                 {{tr("Locate the original…"), [this] { locateDataset(); }}});
+                 {locating(tr("Locate the original…"), firstInput(workspace.settings().data, workspace.painting()))});
+  });
+  connect(&bench.datasets, &DatasetOpener::strokesAstray, &problems, [&, this](const std::filesystem::path& image) {
+    problems.say(tr("%1 is gone, or is no longer the image that was painted. Its strokes are kept.").arg(shown(image)),
+                 {locating(tr("Locate it…"), image)});
+  });
+  connect(&bench.models, &ModelKeeper::storedModelFailed, &problems, [&, this](const QString& reason) {
+    problems.say(reason, {locating(tr("Locate it…"), workspace.painting().model)});
   });
 }
 
-Activity* FileCommands::activityFor(const std::string& task) const {
-  const auto found = std::ranges::find_if(activities_, [&](const auto& entry) { return entry.first == task; });
-  return found == activities_.end() ? nullptr : found->second;
+TaskKind FileCommands::taskFor(const DataSource& source) const try {
+  const TaskKind task = taskOfLayout(source);
+  return task != TaskKind::Classify || endsIn(source.path, ".csv") ? task : bench_.workspace.task();
+} catch (const Error&) {
+  return bench_.workspace.task();  // Opening it says what is wrong.
 }
 
-std::string FileCommands::taskFor(const std::filesystem::path& path) const {
-  for (const auto& [task, activity] : activities_) {
-    if (activity->recognises(path)) return task;
-  }
-  return endsIn(path, kModelExtension) || endsIn(path, ".csv") ? std::string(kClassifyTask) : bench_.workspace.task();
-}
-
-void FileCommands::open(const DataSource& source, const std::string& task) {
+void FileCommands::open(const DataSource& source, std::optional<TaskKind> task) {
   if (endsIn(source.path, kProjectExtension)) return startAnew([this, source] { bench_.projects.open(source.path); });
-  const std::string chosen = task.empty() ? taskFor(source.path) : task;
-  if (Activity* activity = activityFor(chosen); activity && chosen != kClassifyTask) {
-    return startAnew([=, this] {
-      awaited_ = Recent{{std::filesystem::absolute(source.path)}, chosen};
-      activity->open({source.path});
-    });
+  if (endsIn(source.path, kModelExtension)) {
+    return bench_.models.read(source.path, {},
+                              [this, file = std::filesystem::absolute(source.path)](const AnyModel& model) {
+                                // Later, since it may ask a question, and the job that read the model is not over yet.
+                                QMetaObject::invokeMethod(
+                                    this, [=, this] { takeModel(model, file); }, Qt::QueuedConnection);
+                              });
   }
-  if (!endsIn(source.path, kModelExtension)) return startAnew([this, source] { bench_.datasets.open(source); });
-  if (bench_.workspace.task() == kClassifyTask) return emit modelChosen(source.path);
-  startAnew([this, source] {
-    bench_.begin(std::string(kClassifyTask));
-    emit modelChosen(source.path);
+  const TaskKind chosen = task ? *task : taskFor(source);
+  startAnew([=, this] { bench_.datasets.open(source, chosen); }, chosen == TaskKind::Classify && bench_.models.model());
+}
+
+void FileCommands::takeModel(const AnyModel& model, const std::filesystem::path& file) {
+  const auto adopt = [=, this] {
+    bench_.models.adopt(model, file);
+    remember({{file}});
+    emit modelOpened();
+  };
+  const TaskKind task = taskKindOf(model);
+  if (task == TaskKind::Classify && bench_.workspace.task() == task) return whenModelIsSafe(adopt);
+  startAnew([=, this] {
+    Project project{.settings = defaultExperiment(MediaKind::Image, {}, task), .painting = paintingFor(model, file)};
+    project.settings.preprocessing = inputOf(model).preprocessing;
+    bench_.begin(std::move(project));
+    adopt();
   });
 }
 
-void FileCommands::startAnew(const std::function<void()>& start) {
-  whenWorkIsSafe(bench_.launcher.comparing(), [this, start] {
-    for (const auto& [task, activity] : activities_) activity->abandon();
+void FileCommands::startAnew(const std::function<void()>& start, bool keepsModel) {
+  whenWorkIsSafe(keepsModel, [this, start] {
+    bench_.datasets.abandon();
     bench_.projects.abandon();
-    awaited_.reset();
     start();
   });
 }
 
-void FileCommands::chooseFolder(const std::string& task) {
+void FileCommands::close() {
+  startAnew([this] {
+    bench_.models.adopt(std::nullopt);
+    bench_.begin();
+  });
+}
+
+void FileCommands::chooseFolder(std::optional<TaskKind> task) {
   const QString folder = QFileDialog::getExistingDirectory(window_, tr("Open a folder"), startFolder());
   if (!folder.isEmpty()) open({pathOf(folder)}, task);
 }
 
-void FileCommands::chooseImages(const std::string& task) {
-  const QStringList files = QFileDialog::getOpenFileNames(window_, tr("Open images"), startFolder());
-  Activity::Paths paths(files.size());
-  std::ranges::transform(files, paths.begin(), pathOf);
-  if (!paths.empty()) startAnew([=, this] { activityFor(task)->open(paths); });
+void FileCommands::chooseImages(TaskKind task) {
+  const Paths images = askForFiles(window_, tr("Open images"), startFolder());
+  if (!images.empty()) startAnew([=, this] { bench_.datasets.open({}, task, images); });
 }
 
 void FileCommands::chooseFile() {
@@ -105,17 +119,27 @@ void FileCommands::chooseFile() {
   if (!file.isEmpty()) open({pathOf(file)});
 }
 
-void FileCommands::chooseLabelOptions(const DataSource& start) {
-  SourceDialog dialog(start, bench_.jobs, window_);
-  if (dialog.exec() == QDialog::Accepted) open(dialog.source(), std::string(kClassifyTask));
+void FileCommands::chooseModel() {
+  const QString file = QFileDialog::getOpenFileName(window_, tr("Open model"), startFolder(), tr("Models (*.lbpm)"));
+  if (!file.isEmpty()) open({pathOf(file)});
 }
 
-void FileCommands::locateDataset() {
-  const std::filesystem::path old = bench_.workspace.settings().data.path;
-  const QString title = tr("Where is %1 now?").arg(shown(old.filename()));
-  const QString place = endsIn(old, ".csv") ? QFileDialog::getOpenFileName(window_, title, startFolder())
-                                            : QFileDialog::getExistingDirectory(window_, title, startFolder());
-  if (!place.isEmpty()) bench_.datasets.relocateTo(pathOf(place));
+void FileCommands::chooseLabelOptions(const DataSource& start) {
+  SourceDialog dialog(start, bench_.jobs, window_);
+  if (dialog.exec() == QDialog::Accepted) open(dialog.source(), TaskKind::Classify);
+}
+
+Remedy FileCommands::locating(const QString& label, const std::filesystem::path& lost) {
+  return {label, [this, lost] {
+            const QString title = tr("Where is %1 now?").arg(shown(lost.filename()));
+            const bool folder = lost == bench_.workspace.settings().data.path && !endsIn(lost, ".csv");
+            const QString place = folder ? QFileDialog::getExistingDirectory(window_, title, startFolder())
+                                         : QFileDialog::getOpenFileName(window_, title, startFolder());
+            if (place.isEmpty()) return;
+            Project project = bench_.workspace.snapshot()();
+            relocate(project, lost, pathOf(place));
+            bench_.workspace.reset(std::move(project));
+          }};
 }
 
 void FileCommands::save(const std::function<void()>& then) {
@@ -123,41 +147,49 @@ void FileCommands::save(const std::function<void()>& then) {
 }
 
 void FileCommands::saveAs(const std::function<void()>& then) {
-  QFileDialog dialog(window_, tr("Save project"), startFolder(), tr("Projects (*.lbpw)"));
-  dialog.setAcceptMode(QFileDialog::AcceptSave);
-  dialog.setDefaultSuffix(qt(std::string(kProjectExtension)));
-  const Activity* activity = activityFor(bench_.workspace.task());
-  const std::filesystem::path named =
-      bench_.projects.file().empty() && activity ? pathOf(activity->workName()) : bench_.projects.file();
-  dialog.selectFile(shown(named.stem().concat(kProjectExtension)));
-  if (dialog.exec() == QDialog::Accepted) bench_.projects.save(pathOf(dialog.selectedFiles().front()), then);
+  const std::filesystem::path& known = bench_.projects.file();
+  const QString name =
+      known.empty() ? QDir(startFolder()).filePath(bench_.workName()) : shown(known.parent_path() / known.stem());
+  const std::filesystem::path file = askWhereToSave(window_, tr("Save project"), name, {tr("Projects (*.lbpw)")});
+  if (!file.empty()) bench_.projects.save(file, then);
 }
 
-bool FileCommands::agreesToStop() {
-  const std::vector<JobStatus> jobs = bench_.jobs.active();
-  const auto running = std::ranges::find_if(
-      jobs, [](const JobStatus& job) { return job.lane == Lane::Queued && job.state != JobState::Stopping; });
-  if (running == jobs.end()) return true;
-  QMessageBox question(QMessageBox::NoIcon, tr("Work in progress"),
-                       tr("“%1” has not finished. Stop it?").arg(running->title),
-                       QMessageBox::Yes | QMessageBox::Cancel, window_);
-  question.setTextFormat(Qt::PlainText);
-  question.button(QMessageBox::Yes)->setText(tr("Stop it"));
-  question.button(QMessageBox::Cancel)->setText(tr("Let it run"));
-  question.setDefaultButton(QMessageBox::Cancel);
-  return question.exec() == QMessageBox::Yes;
+void FileCommands::saveModel(const std::function<void()>& then) {
+  ModelKeeper& models = bench_.models;
+  const QString name = models.file().empty() ? bench_.workName() : shown(models.file().stem());
+  const auto write = [&models, then, model = models.any(), version = models.version()](
+                         const std::filesystem::path& file, const RunningJob& job) {
+    lbpw::saveModel(*model, file, Overwrite::Yes);
+    job.post([=, &models] {
+      models.noteSaved(version, file);
+      if (then) then();
+    });
+  };
+  ui::saveAs(window_, tr("Save model"), name.isEmpty() ? "model" : name, {tr("Models (*.lbpm)")}, write,
+             OutputKind::Model);
 }
 
-void FileCommands::whenWorkIsSafe(bool stopsWork, const std::function<void()>& proceed) {
-  if (stopsWork && !agreesToStop()) return;
-  if (!bench_.projects.hasUnsavedWork()) return proceed();
-  QMessageBox question(QMessageBox::NoIcon, tr("Unsaved work"), tr("Save this work as a project first?"),
-                       QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, window_);
-  question.setInformativeText(tr("A project keeps the settings, your edits and the results."));
-  question.button(QMessageBox::Discard)->setText(tr("Discard"));
-  const int answer = question.exec();
-  if (answer == QMessageBox::Save) save(proceed);
-  if (answer == QMessageBox::Discard) proceed();
+void FileCommands::whenModelIsSafe(const std::function<void()>& proceed) {
+  if (!bench_.models.unsaved()) return proceed();
+  askToSave(
+      window_, tr("Unsaved model"), tr("The trained model is not saved. Save it first?"), [&] { saveModel(proceed); },
+      proceed);
+}
+
+void FileCommands::whenWorkIsSafe(bool keepsModel, const std::function<void()>& proceed) {
+  std::vector<JobStatus> queued = bench_.jobs.active();
+  std::erase_if(queued,
+                [](const JobStatus& job) { return job.lane != Lane::Queued || job.state == JobState::Stopping; });
+  if (!queued.empty() &&
+      !agrees(window_, tr("Work in progress"), tr("“%1” has not finished. Stop it?").arg(queued.front().title),
+              tr("Stop it"), tr("Let it run")))
+    return;
+  const auto next = [=, this] { keepsModel ? proceed() : whenModelIsSafe(proceed); };
+  if (!bench_.projects.hasUnsavedWork()) return next();
+  askToSave(
+      window_, tr("Unsaved work"),
+      tr("Save this work as a project first? It keeps the settings, your edits and the results."), [&] { save(next); },
+      next);
 }
 
 void FileCommands::offerRecovery(MessageBar& bar) {
@@ -169,7 +201,7 @@ void FileCommands::offerRecovery(MessageBar& bar) {
 }
 
 void FileCommands::remember(const Recent& source) {
-  if (source.path.empty() || isBuiltInSample(source)) return;
+  if (source.path.empty() || builtInSampleAt(source.path)) return;
   rememberOpened(source);
   emit recentChanged();
 }

@@ -20,13 +20,6 @@ namespace {
 
 constexpr const char* kGeometryKey = "geometry";
 
-/// The one local file or folder that is being dragged, or empty.
-std::filesystem::path draggedPath(const QDropEvent& event) {
-  const QList<QUrl> urls = event.mimeData()->urls();
-  if (urls.size() != 1 || !urls.front().isLocalFile()) return {};
-  return QByteArray::fromPercentEncoding(urls.front().path(QUrl::FullyEncoded).toLatin1()).toStdString();
-}
-
 bool isMenuCommand(const QWidget& menu, const std::function<bool(const QAction*)>& wanted) {
   return std::ranges::any_of(menu.actions(), [&](const QAction* action) {
     return action->menu() ? isMenuCommand(*action->menu(), wanted) : wanted(action);
@@ -35,18 +28,15 @@ bool isMenuCommand(const QWidget& menu, const std::function<bool(const QAction*)
 
 }  // namespace
 
-MainWindow::MainWindow(Workbench& bench, const ActivityMaker& make)
-    : bench_(bench), files_(bench, this, *problems_), exports_(bench, this), activities_(make(bench, files_)) {
-  for (const std::unique_ptr<Activity>& activity : activities_) files_.addActivity(*activity);
-  lendWorkspace(this, bench.workspace);
-  protectInputs(this, bench.workspace);
+MainWindow::MainWindow(Workbench& bench) : bench_(bench), files_(bench, this, *problems_), exports_(bench, this) {
+  lendBench(this, bench);
   addFileMenu();
   addEditMenu();
   addRunMenu();
   addViewMenu();
   addHelpMenu();
   layOut();
-  mount(*activities_.front());
+  mount(TaskKind::Classify);
   applyStyleSheet(*this);
   setAcceptDrops(true);
   fitScreen();
@@ -54,14 +44,8 @@ MainWindow::MainWindow(Workbench& bench, const ActivityMaker& make)
 
   // The context `files_` goes before the views do, whose jobs end as they are destroyed.
   const auto update = [this] { showState(); };
-  connect(&bench.workspace, &Workspace::replaced, &files_, [this] {
-    showsModelAlone_ = false;
-    showState();
-  });
-  connect(&files_, &FileCommands::modelChosen, &files_, [this] {
-    showsModelAlone_ = true;
-    showState();
-  });
+  connect(&bench.workspace, &Workspace::replaced, &files_, update);
+  connect(&bench.models, &Part::changed, &files_, update);
   connect(&bench.projects, &ProjectKeeper::changed, &files_, update);
   connect(&bench.datasets, &DatasetOpener::busyChanged, &files_, update);
   connect(showSettings_, &QAction::toggled, &files_, update);
@@ -69,15 +53,15 @@ MainWindow::MainWindow(Workbench& bench, const ActivityMaker& make)
           [this] { announce(tr("Saved %1").arg(shown(bench_.projects.file()))); });
   connect(&bench.jobs, &JobQueue::jobChanged, &files_, [this](const JobStatus& status) { reportFailure(status); });
   connect(&bench.launcher, &ExperimentLauncher::launched, problems_, &MessageBar::dismiss);
-  showActivity(nullptr);
+  showMount(nullptr);
   showState();
 }
 
-// The views go before the activities whose state they show.
+// The views go before the controllers whose state they show.
 MainWindow::~MainWindow() {
   qApp->removeEventFilter(this);
-  for (const QObject* sender :
-       std::initializer_list<const QObject*>{&bench_.workspace, &bench_.projects, &bench_.datasets, &bench_.jobs})
+  for (const QObject* sender : std::initializer_list<const QObject*>{&bench_.workspace, &bench_.projects,
+                                                                     &bench_.datasets, &bench_.models, &bench_.jobs})
     sender->disconnect(&files_);
   delete takeCentralWidget();
 }
@@ -85,7 +69,7 @@ MainWindow::~MainWindow() {
 void MainWindow::layOut() {
   auto* recovery = new MessageBar("recovery", MessageBar::Tone::Note);
   files_.offerRecovery(*recovery);
-  fronts_->addWidget(new StartPage(files_, activities_));
+  fronts_->addWidget(new StartPage(files_));
   sidebar_->setProperty("role", "sidebar");
   sidebar_->setFixedWidth(std::max(284, 40 * fontMetrics().averageCharWidth()));
 
@@ -113,55 +97,43 @@ void MainWindow::fitScreen() {
   if (!isMaximized() && !isFullScreen()) resize(size().boundedTo(room));
 }
 
-const MainWindow::Mount& MainWindow::mount(Activity& activity) {
-  if (const auto found = mounts_.find(&activity); found != mounts_.end()) return found->second;
+const MainWindow::Mount& MainWindow::mount(TaskKind task) {
+  if (mounts_.contains(task)) return mounts_[task];
   auto* pages = new TabbedPage("pages", TabbedPage::Level::Pages);
-  activity.showPage = [pages](QWidget* view) { pages->showView(view); };
-  const Activity::Views views = activity.makeViews();
+  const Activity::Views views = allActivities().at(std::size_t(task)).makeViews(bench_, files_, this);
   for (const Activity::Page& page : views.pages) pages->addView(page.title, page.view, page.tip);
   QPushButton* exportButton = makeButton(tr("Export ▾"), "exportMenu");
   exportButton->setMenu(exportMenu_);
   pages->addControl(exportButton);
   fronts_->addWidget(pages);
-  if (views.settings) sidebar_->addWidget(views.settings);
-  if (QUndoStack* history = activity.history()) histories_.addStack(history);
-  return mounts_[&activity] = {pages, views.settings, views.actions};
+  sidebar_->addWidget(views.settings);
+  return mounts_[task] = {pages, views};
 }
 
-TabbedPage* MainWindow::pages() const { return shown_ ? mounts_.at(shown_).pages : nullptr; }
-
-Activity* MainWindow::activityInHand() const {
-  const bool begun = bench_.workspace.isOpen() || bench_.datasets.busy() || showsModelAlone_;
-  return begun ? files_.activityFor(bench_.workspace.task()) : nullptr;
-}
-
-void MainWindow::showActivity(Activity* activity) {
-  if (shown_) {
-    for (QAction* action : mounts_.at(shown_).actions) runMenu_->removeAction(action);
+void MainWindow::showMount(const Mount* mounted) {
+  for (QAction* action : shown_ ? shown_->views.actions : std::vector<QAction*>()) runMenu_->removeAction(action);
+  shown_ = mounted;
+  const Activity::Views views = mounted ? mounted->views : Activity::Views();
+  fronts_->setCurrentIndex(mounted ? fronts_->indexOf(mounted->pages) : 0);
+  if (mounted) sidebar_->setCurrentWidget(views.settings);
+  runMenu_->insertActions(runMenu_->actions().front(), {views.actions.begin(), views.actions.end()});
+  for (std::size_t page = 0; page < pageActions_.size(); ++page) {
+    pageActions_[page]->setVisible(page < views.pages.size());
+    if (page < views.pages.size()) pageActions_[page]->setText(views.pages[page].title);
   }
-  const Mount mounted = activity ? mount(*activity) : Mount();
-  shown_ = activity;
-  fronts_->setCurrentIndex(activity ? fronts_->indexOf(mounted.pages) : 0);
-  if (mounted.settings) sidebar_->setCurrentWidget(mounted.settings);
-  runMenu_->insertActions(runMenu_->actions().front(), {mounted.actions.begin(), mounted.actions.end()});
-  histories_.setActiveStack(activity ? activity->history() : nullptr);
-  for (int page = 0; QAction * action : pageActions_) {
-    action->setVisible(activity && page < mounted.pages->tabs()->count());
-    if (action->isVisible()) action->setText(mounted.pages->tabs()->tabText(page));
-    ++page;
-  }
-  for (QAction* action : needPages_) action->setEnabled(activity != nullptr);
+  for (QAction* action : needPages_) action->setEnabled(mounted != nullptr);
 }
 
 void MainWindow::showState() {
-  if (Activity* activity = activityInHand(); activity != shown_) showActivity(activity);
-  const bool open = shown_ && bench_.workspace.isOpen();
+  const bool open = bench_.workspace.isOpen();
+  const bool begun = open || bench_.datasets.busy() || bench_.models.any();
+  if (const Mount* wanted = begun ? &mount(bench_.workspace.task()) : nullptr; wanted != shown_) showMount(wanted);
   for (QAction* action : needWork_) action->setEnabled(open);
-  copyCommand_->setVisible(open && bench_.workspace.task() == kClassifyTask);
-  sidebar_->setVisible(open && mounts_.at(shown_).settings && showSettings_->isChecked());
+  copyCommand_->setEnabled(!bench_.workspace.settings().data.path.empty());
+  sidebar_->setVisible(open && showSettings_->isChecked());
   if (!open) return setWindowTitle({});
   const std::filesystem::path& project = bench_.projects.file();
-  setWindowTitle((project.empty() ? shown_->workName() : shown(project.filename())) +
+  setWindowTitle((project.empty() ? bench_.workName() : shown(project.filename())) +
                  (bench_.projects.hasUnsavedWork() ? "*" : ""));
 }
 
@@ -198,15 +170,9 @@ bool MainWindow::eventFilter(QObject* watched, QEvent* event) {
   return true;
 }
 
-void MainWindow::settleLooseWork(std::size_t first, const std::function<void()>& then) {
-  if (first == activities_.size()) return then();
-  activities_[first]->settleLooseWork([=, this] { settleLooseWork(first + 1, then); });
-}
-
 void MainWindow::closeEvent(QCloseEvent* event) {
   const auto closeSoon = [this] { QMetaObject::invokeMethod(this, &QWidget::close, Qt::QueuedConnection); };
-  const bool nothingToLose = !bench_.projects.hasUnsavedWork() &&
-                             std::ranges::none_of(activities_, &Activity::hasLooseWork) &&
+  const bool nothingToLose = !bench_.projects.hasUnsavedWork() && !bench_.models.unsaved() &&
                              std::ranges::count(bench_.jobs.active(), Lane::Queued, &JobStatus::lane) == 0;
   event->setAccepted(!bench_.projects.saving() && (mayClose_ || nothingToLose));
   if (event->isAccepted()) {
@@ -215,17 +181,15 @@ void MainWindow::closeEvent(QCloseEvent* event) {
   } else if (bench_.projects.saving()) {
     connect(&bench_.projects, &ProjectKeeper::changed, this, closeSoon, Qt::SingleShotConnection);
   } else {
-    files_.whenWorkIsSafe(true, [this, closeSoon] {
-      settleLooseWork(0, [this, closeSoon] {
-        mayClose_ = true;
-        closeSoon();
-      });
+    files_.whenWorkIsSafe(false, [this, closeSoon] {
+      mayClose_ = true;
+      closeSoon();
     });
   }
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-  if (!draggedPath(*event).empty()) event->acceptProposedAction();
+  if (draggedPaths(*event).size() == 1) event->acceptProposedAction();
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
@@ -233,7 +197,7 @@ void MainWindow::dropEvent(QDropEvent* event) {
   event->setDropAction(Qt::CopyAction);
   event->accept();
   QMetaObject::invokeMethod(
-      this, [this, path = draggedPath(*event)] { open(path); }, Qt::QueuedConnection);
+      this, [this, path = draggedPaths(*event).at(0)] { open(path); }, Qt::QueuedConnection);
 }
 
 }  // namespace lbpw::ui

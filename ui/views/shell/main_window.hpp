@@ -1,10 +1,9 @@
 #pragma once
 
 #include <QMainWindow>
-#include <QUndoGroup>
 
 #include "ui/views/export/export_commands.hpp"
-#include "ui/views/shell/activities.hpp"
+#include "ui/views/shell/activity.hpp"
 #include "ui/views/widgets/tabbed_page.hpp"
 
 namespace lbpw::ui {
@@ -14,15 +13,13 @@ class MainWindow : public QMainWindow {
   Q_OBJECT
 
  public:
-  using ActivityMaker = std::function<Activities(Workbench&, FileCommands&)>;
-
-  explicit MainWindow(Workbench& bench, const ActivityMaker& make = makeActivities);
+  explicit MainWindow(Workbench& bench);
   ~MainWindow() override;
 
   /// A dataset, a project or a model.
   void open(const std::filesystem::path& path) { files_.open({path}); }
   /// The pages of the job in hand; null on the start page.
-  TabbedPage* pages() const;
+  TabbedPage* pages() const { return shown_ ? shown_->pages : nullptr; }
 
  protected:
   bool event(QEvent* event) override;
@@ -34,8 +31,7 @@ class MainWindow : public QMainWindow {
  private:
   struct Mount {
     TabbedPage* pages = nullptr;
-    QWidget* settings = nullptr;
-    std::vector<QAction*> actions;
+    Activity::Views views;
   };
 
   void addFileMenu();
@@ -46,13 +42,10 @@ class MainWindow : public QMainWindow {
   void layOut();
   void fitScreen();
   void listRecent(QMenu* menu);
-  const Mount& mount(Activity& activity);
+  const Mount& mount(TaskKind task);
   /// Null for the start page.
-  Activity* activityInHand() const;
-  void showActivity(Activity* activity);
+  void showMount(const Mount* mounted);
   void showState();
-  /// Asks each activity from number `first` on about its loose work.
-  void settleLooseWork(std::size_t first, const std::function<void()>& then);
   void reportFailure(const JobStatus& status);
   void announce(const QString& news);
 
@@ -60,11 +53,8 @@ class MainWindow : public QMainWindow {
   MessageBar* problems_ = new MessageBar("problems", MessageBar::Tone::Warning);
   FileCommands files_;
   ExportCommands exports_;
-  Activities activities_;
-  std::map<const Activity*, Mount> mounts_;
-  Activity* shown_ = nullptr;
-  bool showsModelAlone_ = false;  ///< A model was opened without a dataset.
-  QUndoGroup histories_;
+  std::map<TaskKind, Mount> mounts_;
+  const Mount* shown_ = nullptr;
   QStackedWidget* fronts_ = new QStackedWidget;  ///< The start page, then each activity's pages.
   QStackedWidget* sidebar_ = new QStackedWidget;
   QMenu* exportMenu_ = nullptr;

@@ -1,8 +1,11 @@
 #include <QActionGroup>
 #include <QApplication>
+#include <QClipboard>
+#include <QGuiApplication>
 #include <QMenuBar>
 #include <QMessageBox>
 
+#include "ui/figures/export/command.hpp"
 #include "ui/models/recent_list.hpp"
 #include "ui/models/text.hpp"
 #include "ui/views/shell/main_window.hpp"
@@ -19,13 +22,9 @@ void MainWindow::addFileMenu() {
   QMenu* recent = menu->addMenu(tr("Open &recent"));
   connect(recent, &QMenu::aboutToShow, this, [this, recent] { listRecent(recent); });
   QMenu* samples = menu->addMenu(tr("Open synthetic sa&mple"));
-  for (const std::unique_ptr<Activity>& activity : activities_) {
-    const Activity::Offer offer = activity->offer();
-    for (const Activity::Sample& sample : offer.samples)
-      samples->addAction(offer.title + ": " + sample.label, this, [this, sample] { files_.startAnew(sample.open); });
-  }
-  QAction* leave = menu->addAction(tr("&Close, and choose another job"), tr("Ctrl+W"), this,
-                                   [this] { files_.startAnew([this] { bench_.begin(std::string(kClassifyTask)); }); });
+  for (const BuiltInSample& sample : builtInSamples())
+    samples->addAction(tr(sample.title), this, [this, sample] { files_.open({sample.folder()}, sample.task); });
+  QAction* leave = menu->addAction(tr("&Close, and choose another job"), tr("Ctrl+W"), &files_, &FileCommands::close);
   menu->addSeparator();
 
   needWork_ = {menu->addAction(tr("&Save project"), tr("Ctrl+S"), this, [this] { files_.save(); }),
@@ -43,7 +42,7 @@ void MainWindow::addFileMenu() {
       exportMenu_->addAction(tr("&HTML report…"), tr("Ctrl+Shift+E"), this,
                              gathering(&ExportCommands::exportHtmlReport))};
   copyCommand_ = exportMenu_->addAction(tr("Copy settings as &command"), tr("Ctrl+Shift+C"), this, [this] {
-    exports_.copyCommand();
+    QGuiApplication::clipboard()->setText(qt(commandFor(bench_.workspace.settings())));
     announce(tr("The command is on the clipboard."));
   });
   menu->addSeparator();
@@ -64,8 +63,8 @@ void MainWindow::listRecent(QMenu* menu) {
 }
 
 void MainWindow::addEditMenu() {
-  QAction* undo = histories_.createUndoAction(this);
-  QAction* redo = histories_.createRedoAction(this);
+  QAction* undo = bench_.workspace.histories.createUndoAction(this);
+  QAction* redo = bench_.workspace.histories.createRedoAction(this);
   undo->setShortcut(tr("Ctrl+Z"));
   redo->setShortcuts({tr("Ctrl+Shift+Z"), tr("Ctrl+Y")});
   menuBar()->addMenu(tr("&Edit"))->addActions({undo, redo});

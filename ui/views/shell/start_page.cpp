@@ -7,7 +7,7 @@
 
 namespace lbpw::ui {
 
-StartPage::StartPage(FileCommands& files, const Activities& activities) : files_(files) {
+StartPage::StartPage(FileCommands& files) : files_(files) {
   auto* icon = new QLabel;
   icon->setPixmap(QApplication::windowIcon().pixmap(56));
   QVBoxLayout* name =
@@ -17,7 +17,7 @@ StartPage::StartPage(FileCommands& files, const Activities& activities) : files_
   name->setSpacing(2);
 
   QHBoxLayout* offers = row();
-  for (const std::unique_ptr<Activity>& activity : activities) offers->addWidget(makeOffer(*activity), 1);
+  for (const Activity& activity : allActivities()) offers->addWidget(makeOffer(activity), 1);
   QWidget* sheet =
       widgetOf(column({widgetOf(row({icon, widgetOf(name), nullptr})), widgetOf(offers), makeEarlierWork()}));
   sheet->layout()->setSpacing(16);
@@ -33,27 +33,24 @@ StartPage::StartPage(FileCommands& files, const Activities& activities) : files_
   listRecent();
 }
 
-QWidget* StartPage::makeOffer(Activity& activity) {
-  const Activity::Offer offer = activity.offer();
+QWidget* StartPage::makeOffer(const Activity& offer) {
   const auto button = [this](const QString& label, const std::string& name, ButtonRole role, const auto& act) {
     QPushButton* made = makeButton(label, name.c_str(), role);
     connect(made, &QPushButton::clicked, this, act);
     return made;
   };
-  QHBoxLayout* ways = row({button(tr("Open a folder…"), offer.task + "Folder", ButtonRole::Primary,
+  QHBoxLayout* ways = row({button(tr("Open a folder…"), nameOf(offer.task) + "Folder", ButtonRole::Primary,
                                   [this, task = offer.task] { files_.chooseFolder(task); })});
-  if (offer.takesImages) {
-    ways->addWidget(button(tr("Images…"), offer.task + "Images", ButtonRole::Ordinary,
-                           [this, task = offer.task] { files_.chooseImages(task); }));
-  }
-  if (offer.task == kClassifyTask) {
-    ways->addWidget(
-        button(tr("Label options…"), "openWithOptions", ButtonRole::Quiet, [this] { files_.chooseLabelOptions({}); }));
-  }
+  ways->addWidget(offer.task == TaskKind::Classify
+                      ? button(tr("Label options…"), "openWithOptions", ButtonRole::Quiet,
+                               [this] { files_.chooseLabelOptions({}); })
+                      : button(tr("Images…"), nameOf(offer.task) + "Images", ButtonRole::Ordinary,
+                               [this, task = offer.task] { files_.chooseImages(task); }));
   QHBoxLayout* samples = row({makeLabel(tr("Try:"), TextRole::Muted)});
-  for (const Activity::Sample& sample : offer.samples) {
-    QPushButton* made =
-        button(sample.label, sample.name, ButtonRole::Quiet, [this, sample] { files_.startAnew(sample.open); });
+  for (const BuiltInSample& sample : builtInSamples()) {
+    if (sample.task != offer.task) continue;
+    QPushButton* made = button(tr(sample.label), sample.name, ButtonRole::Quiet,
+                               [this, sample] { files_.open({sample.folder()}, sample.task); });
     made->setToolTip(tr("Synthetic textures that the program generates"));
     samples->addWidget(made);
   }
@@ -62,9 +59,8 @@ QWidget* StartPage::makeOffer(Activity& activity) {
     line->addStretch(1);
   }
   auto* card = new Card(offer.title);
-  QWidget* trying = widgetOf(samples);
-  card->body()->addLayout(column({makeParagraph(offer.summary, TextRole::Muted), nullptr, widgetOf(ways), trying}));
-  if (offer.samples.empty()) trying->hide();
+  card->body()->addLayout(
+      column({makeParagraph(offer.summary, TextRole::Muted), nullptr, widgetOf(ways), widgetOf(samples)}));
   return card;
 }
 

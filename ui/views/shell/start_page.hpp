@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/views/shell/activities.hpp"
+#include "ui/views/shell/activity.hpp"
 
 namespace lbpw::ui {
 
@@ -9,10 +9,10 @@ class StartPage : public QWidget {
   Q_OBJECT
 
  public:
-  StartPage(FileCommands& files, const Activities& activities);
+  explicit StartPage(FileCommands& files);
 
  private:
-  QWidget* makeOffer(Activity& activity);
+  QWidget* makeOffer(const Activity& offer);
   QWidget* makeEarlierWork();
   void listRecent();
 

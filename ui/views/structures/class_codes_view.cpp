@@ -21,9 +21,8 @@ ClassCodesView::ClassCodesView(Workbench& bench)
 void ClassCodesView::fillFrom(const StructureLab& settingsLab) {
   const ExploredStructure chosen = chooseStructure(chooser_, explorer(), settingsLab);
   const StructureLab lab = chosen.lab.value_or(settingsLab);
-  QStringList names;
-  for (const std::string& name : lab.corpus().dataset().classes) names << qt(name);
-  setItems(class_, names, int(std::max<qsizetype>(0, names.indexOf(class_->currentText()))));
+  QStringList names = qt(lab.corpus().dataset().classes);
+  setItems(class_, names);
   const int label = class_->currentIndex();
   const int other = against_->currentIndex() > 0 ? int(names.indexOf(against_->currentText())) : -1;
   names.removeAt(label);

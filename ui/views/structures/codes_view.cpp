@@ -1,5 +1,7 @@
 #include "ui/views/structures/codes_view.hpp"
 
+#include <algorithm>
+
 #include "ui/figures/plots/sample_figures.hpp"
 #include "ui/views/structures/explorer_controls.hpp"
 #include "ui/views/widgets/sample_stepper.hpp"
@@ -18,7 +20,7 @@ CodesView::CodesView(Workbench& bench)
     panel->view()->setClickable(true);
     connect(panel->view(), &figures::FigureWidget::partClicked, this, &CodesView::light);
   }
-  follow(&bench.workspace, &Workspace::sampleChanged);
+  follow({&bench.workspace.cursor});
   await(codes_);
 }
 
@@ -37,14 +39,14 @@ void CodesView::fillFrom(const StructureLab& settingsLab) {
   // The lab numbers its samples without those that are too small for it.
   const Workspace& workspace = bench().workspace;
   const std::vector<Sample>& usable = lab.corpus().dataset().samples;
-  const auto found = std::ranges::find(usable, workspace.corpus()->dataset().samples[workspace.sample()]);
+  const auto found = std::ranges::find(usable, workspace.corpus()->dataset().samples[workspace.cursor().sample]);
   if (found == usable.end()) {
     histogram_->showEmpty({});
     return image_->showEmpty(tr("This sample is too small for the neighbourhood and patches. Step to another."));
   }
 
   const int sample = int(found - usable.begin());
-  const int frame = workspace.frame();
+  const int frame = workspace.cursor().frame;
   const int index = chosen.index;
   const CodeView* view = codes_.get({chosen.key(), sample, frame}, tr("Compute codes"), [=](const Job& job) {
     return viewCodes(lab, sample, frame, structure, index, job);

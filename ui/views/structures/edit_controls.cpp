@@ -1,5 +1,6 @@
 // The widgets around the editor's grid.
 #include <QMenu>
+#include <algorithm>
 
 #include "ui/models/text.hpp"
 #include "ui/views/structures/edit_view.hpp"
@@ -21,20 +22,11 @@ QWidget* EditView::makeBar() {
   QPushButton* create = makeButton(tr("New from ▾"), "newStructure");
   create->setMenu(origins);
 
-  QUndoStack* history = &bench().editor.history();
-  QPushButton* undo = makeButton(tr("Undo"), "undo");
-  QPushButton* redo = makeButton(tr("Redo"), "redo");
-  undo->setEnabled(false);
-  redo->setEnabled(false);
-  connect(undo, &QPushButton::clicked, history, &QUndoStack::undo);
-  connect(redo, &QPushButton::clicked, history, &QUndoStack::redo);
-  connect(history, &QUndoStack::canUndoChanged, undo, &QWidget::setEnabled);
-  connect(history, &QUndoStack::canRedoChanged, redo, &QWidget::setEnabled);
-
   chooser_->setPlaceholderText(tr("Your structures"));
   connect(chooser_, &QComboBox::activated, this, &EditView::choose);
   connect(delete_, &QPushButton::clicked, &bench().editor, &StructureEditor::remove);
-  return widgetOf(wrappingRow({chooser_, create, delete_, undo, redo, nullptr, new PatchChooser(bench())}));
+  return widgetOf(wrappingRow({chooser_, create, delete_, undoButtons(bench().workspace.structureHistory), nullptr,
+                               new PatchChooser(bench())}));
 }
 
 QWidget* EditView::makeSide() {

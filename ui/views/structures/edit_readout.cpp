@@ -18,7 +18,7 @@ EditReadout::EditReadout(Workbench& bench)
   setLayout(lines);
   const auto watch = [&](auto&... values) {
     (connect(&values, &JobSlot::ended, this, &EditReadout::progressed), ...);
-    (connect(&bench.workspace, &Workspace::corpusChanged, &values, [value = &values] { value->forget(); }), ...);
+    (connect(&bench.workspace.corpus, &Part::changed, &values, [value = &values] { value->forget(); }), ...);
   };
   watch(prepared_, estimate_, exact_, reference_, ofSamples_);
 }

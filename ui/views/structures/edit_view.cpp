@@ -2,6 +2,7 @@
 
 #include <QKeyEvent>
 #include <QRegularExpression>
+#include <algorithm>
 
 #include "core/features/method.hpp"
 #include "ui/figures/draw/grid.hpp"
@@ -41,7 +42,7 @@ EditView::EditView(Workbench& bench)
   await(gains_, starting_);
   follow(readout_, &EditReadout::progressed);
   connect(&explorer(), &StructureExplorer::changed, refusal_, &QLabel::clear);
-  connect(&bench.workspace, &Workspace::corpusChanged, this, [this] { origin_.reset(); });
+  connect(&bench.workspace.corpus, &Part::changed, this, [this] { origin_.reset(); });
 }
 
 Pool EditView::editedPool() {
@@ -181,7 +182,7 @@ void EditView::choose(int edited) {
   bench().editor.choose(edited);
   Workspace& workspace = bench().workspace;
   if (!explorer().editedPool())
-    workspace.setSettings(withSpace(workspace.settings(), workspace.edited().at(edited).set.space));
+    workspace.settings.set(withSpace(workspace.settings(), workspace.edited().at(edited).set.space));
 }
 
 void EditView::evaluate() {

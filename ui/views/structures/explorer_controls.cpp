@@ -59,7 +59,7 @@ PatchPicker::PatchPicker(Workbench& bench) : bench_(bench), frame_(bench.workspa
   connect(panel_->view(), &figures::FigureWidget::partClicked, this,
           [this](const figures::Part& part) { bench_.explorer.setPatch(part.index); });
   follow(&bench.explorer, &StructureExplorer::changed);
-  follow(&bench.workspace, &Workspace::sampleChanged);
+  follow({&bench.workspace.cursor});
   follow(&frame_, &JobSlot::ended);
 }
 

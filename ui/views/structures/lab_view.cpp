@@ -4,7 +4,7 @@ namespace lbpw::ui {
 
 QString noRunsText(const Workbench& bench) {
   if (bench.launcher.comparing()) return QObject::tr("Comparing… Each method appears as it finishes.");
-  if (!bench.workspace.corpus()) return QObject::tr("Open a dataset on the Data page, then press Compare.");
+  if (!bench.workspace.corpus()) return QObject::tr("Open a dataset, then press Compare.");
   return QObject::tr("Nothing has been compared yet.");
 }
 

@@ -34,7 +34,7 @@ class LabView : public GatedView {
   template <class... Values>
   void await(Values&... values) {
     (follow(&values, &JobSlot::ended), ...);
-    (connect(&bench_.workspace, &Workspace::corpusChanged, &values, [&values] { values.forget(); }), ...);
+    (connect(&bench_.workspace.corpus, &Part::changed, &values, [&values] { values.forget(); }), ...);
   }
   Workbench& bench() const { return bench_; }
   StructureExplorer& explorer() const { return bench_.explorer; }

@@ -1,6 +1,5 @@
 #include "ui/views/structures/pages.hpp"
 
-#include "ui/views/structures/accuracy_view.hpp"
 #include "ui/views/structures/class_codes_view.hpp"
 #include "ui/views/structures/codes_view.hpp"
 #include "ui/views/structures/edit_view.hpp"
@@ -28,8 +27,8 @@ QWidget* makeStructuresPage(Workbench& bench) {
 
 QWidget* makeInformationPage(Workbench& bench) {
   auto* page = new TabbedPage("informationTabs");
-  page->addView(QObject::tr("Approximated and true"), new StudyView(bench));
-  page->addView(QObject::tr("Against accuracy"), new AccuracyView(bench),
+  page->addView(QObject::tr("Approximated and true"), makeInformationStudyView(bench));
+  page->addView(QObject::tr("Against accuracy"), makeAccuracyStudyView(bench),
                 QObject::tr("Does information predict accuracy?"));
   page->addView(QObject::tr("By number of neighbours"), makeCurvesView(bench));
   page->addView(QObject::tr("Against random"), makeRandomRankView(bench));

@@ -1,5 +1,7 @@
 #include "ui/views/structures/patch_views.hpp"
 
+#include <algorithm>
+
 #include "ui/figures/plots/trial_structure_figures.hpp"
 #include "ui/models/learned_structures.hpp"
 #include "ui/models/text.hpp"
@@ -64,7 +66,7 @@ StabilityView::StabilityView(Workbench& bench)
   content()->addWidget(trials_, 4);
   content()->addWidget(panel_, 5);
   for (const QComboBox* box : {method_, patch_}) connect(box, &QComboBox::activated, this, &LiveView::invalidate);
-  follow(&bench.workspace, &Workspace::runsChanged, &Workspace::corpusChanged);
+  follow({&bench.workspace.runs, &bench.workspace.corpus});
 }
 
 void StabilityView::fill() {
@@ -81,7 +83,7 @@ void StabilityView::fill() {
     methods.push_back(&method);
     titles << qt(method.title);
   }
-  setItems(method_, titles, int(std::max<qsizetype>(0, titles.indexOf(method_->currentText()))));
+  setItems(method_, titles);
   const MethodResult& method = *methods[method_->currentIndex()];
   run_->setText(tr("Run %1: %2").arg(run->id).arg(qt(describe(run->result->protocol))));
 

@@ -54,7 +54,7 @@ RbmExplorer::Rbm RbmPage::chooseRbm() {
 }
 
 void RbmPage::fill() {
-  const Corpus* corpus = workspace_.corpus();
+  const auto corpus = workspace_.corpus();
   if (!corpus) return explain(tr("Open a dataset of images to see RBM-LBP at work."));
   if (corpus->kind() == MediaKind::Clip)
     return explain(tr("RBM-LBP describes still images. Open a dataset of images to see it at work."));

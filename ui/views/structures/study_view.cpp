@@ -9,82 +9,189 @@
 #include "ui/views/widgets/wrapping_row.hpp"
 
 namespace lbpw::ui {
+namespace {
 
-StudyView::StudyView(Workbench& bench)
-    : bench_(bench), bits_(makeSpinBox("studyBits", 2, 24)), trials_(makeSpinBox("studyCount", 5, 10000)) {
-  bits_->setValue(StudySettings{}.bits);
-  trials_->setValue(StudySettings{}.trials);
-  again_->setFocusPolicy(Qt::StrongFocus);
-  outdated_->setObjectName("studyOutdated");
-  QLayout* bar = wrappingRow({trials_, makeLabel(tr("structures of")), bits_, makeLabel(tr("neighbours")), again_,
-                              nullptr, new PatchChooser(bench)});
-  QHBoxLayout* lower = row({scatter_, structure_});
-  lower->setStretch(0, 2);
-  lower->setStretch(1, 1);
-  content()->addWidget(widgetOf(bar));
-  content()->addWidget(summary_);
-  content()->addWidget(outdated_);
-  content()->addWidget(series_, 4);
-  content()->addLayout(lower, 5);
+/// Random structures that are measured on request. A study is shown only while it tells of the present settings and
+/// samples; the project keeps it, so it comes back with them.
+template <class Study>
+class StudyView : public LiveView {
+ protected:
+  StudyView(Workbench& bench, const Watched<Measured<Study>>& part, const QString& name, QString purpose)
+      : bench_(bench),
+        count_(makeSpinBox(name + "Count", 5, 10000)),
+        bits_(makeSpinBox(name + "Bits", 2, 24)),
+        run_(makeButton(tr("Run"), qPrintable(name))),
+        structure_(new FigurePanel(qPrintable(name + "Structure"), tr("Under the pointer"))),
+        part_(part),
+        purpose_(std::move(purpose)) {
+    run_->setFocusPolicy(Qt::StrongFocus);
+    bar_ = wrappingRow({count_, makeLabel(tr("structures of")), bits_, makeLabel(tr("neighbours")), run_, nullptr,
+                        new PatchChooser(bench)});
+    QVBoxLayout* all = column({widgetOf(bar_), gate_});
+    all->setStretch(1, 1);
+    setLayout(all);
+    connect(run_, &QPushButton::clicked, this, [this] { start(); });
+    connect(&part, &Part::changed, this, [this] {
+      structure_->showEmpty(tr("Point at a dot to see its structure."));
+      if (const std::optional<Study>& study = part_().found) {
+        bits_->setValue(study->settings.bits);
+        count_->setValue(study->settings.trials);
+      }
+    });
+    follow({&part, &bench.workspace.corpus});
+    follow(&bench.explorer, &StructureExplorer::changed);
+    follow(&bench.launcher, &ExperimentLauncher::activityChanged);
+  }
 
-  for (const FigurePanel* panel : {series_, scatter_})
-    connect(panel->view(), &figures::FigureWidget::partHovered, this,
-            [this](const figures::Part& part) { showTrial(part.index); });
-  connect(again_, &QPushButton::clicked, this, &StudyView::start);
-  connect(&bench.workspace, &Workspace::studyChanged, this, [this] {
-    structure_->showEmpty(tr("Point at a dot to see its structure."));
-    const std::optional<InformationStudy>& study = bench_.workspace.study();
-    if (!study) return;
-    bits_->setValue(study->settings.bits);
-    trials_->setValue(study->settings.trials);
-  });
-  follow(&bench.workspace, &Workspace::studyChanged, &Workspace::corpusChanged);
-  follow(&bench.explorer, &StructureExplorer::changed);
-  follow(&bench.launcher, &ExperimentLauncher::activityChanged);
-}
+  virtual bool busy() const = 0;
+  virtual void start() = 0;
+  /// What would be asked for now in place of `study`; absent if something beyond its `settings` differs.
+  virtual std::optional<StudySettings> present(const Study& study) const = 0;
+  virtual void showStudy(const Study& study) = 0;
+  virtual figures::StructurePanel structureOf(const Study& study, int index) const = 0;
 
-QString outdatedText(const StudySettings& studied, const StudySettings& present, bool otherwiseSame) {
-  if (otherwiseSame && isSameSpace(studied.space, present.space) && studied.patch == present.patch) return {};
-  return QObject::tr("This study was made under other settings. Run it again to measure %1, as the other views do.")
-      .arg(figures::patchText(present.space, present.patch.value_or(0)));
-}
+  FigurePanel* makePlot(const char* name, const QString& title = {}) {
+    auto* plot = new FigurePanel(name, title);
+    connect(plot->view(), &figures::FigureWidget::partHovered, this, [this](const figures::Part& part) {
+      if (const std::optional<Study>& study = part_().found)
+        structure_->showFigure(figures::structuresFigure({}, {structureOf(*study, part.index)}));
+    });
+    return plot;
+  }
 
-void StudyView::start() {
-  if (bench_.workspace.corpus()) bench_.launcher.study(bits_->value(), trials_->value(), bench_.explorer.patch());
-}
+  void refresh() override {
+    const bool open = bench_.workspace.corpus() != nullptr;
+    const auto& [study, pixels] = part_();
+    const Remedy run{tr("Run the study"), [this] { start(); }};
+    run_->setEnabled(open && !busy());
+    if (busy()) return gate_->say(tr("Measuring random structures…"));
+    if (!study) return open ? gate_->say(purpose_, run) : gate_->say(tr("Open a dataset on the Data page first."));
+    const std::optional<StudySettings> now = open ? present(*study) : study->settings;
+    if (!now || !measuresTheSame(study->settings, *now) || !bench_.workspace.hasPixels(pixels)) {
+      const StudySettings wanted = now.value_or(study->settings);
+      return gate_->say(
+          tr("The last study had other settings or samples. Run it again to measure %1, as the other views do.")
+              .arg(figures::patchText(wanted.space, wanted.patch.value_or(0))),
+          run);
+    }
+    showStudy(*study);
+    gate_->open();
+  }
 
-void StudyView::fill() {
-  const std::optional<InformationStudy>& study = bench_.workspace.study();
-  again_->setEnabled(bench_.workspace.corpus() && !bench_.launcher.studying());
-  if (!study && bench_.launcher.studying()) return explain(tr("Measuring random structures…"));
-  if (!study && !bench_.workspace.corpus()) return explain(tr("Open a dataset on the Data page first."));
-  if (!study)
-    return explain(tr("MCMI and MmCMI each approximate the information of a structure.\n"
-                      "The study sets both beside the true value, for %1 random structures.")
-                       .arg(trials_->value()),
-                   {tr("Run the study"), [this] { start(); }});
-  summary_->setText(
-      tr("%1 of neighbour pairs say more together than apart.").arg(percentText(study->positiveInteractionShare)));
-  const Workspace& workspace = bench_.workspace;
-  outdated_->setText(!workspace.corpus() || bench_.launcher.studying()
-                         ? QString()
-                         : outdatedText(study->settings,
-                                        bench_.explorer.studySettings(bits_->value(), trials_->value()),
-                                        workspace.studied() == workspace.settings().preprocessing));
-  outdated_->setHidden(outdated_->text().isEmpty());
-  series_->showFigure(figures::informationTrialsFigure(*study));
-  scatter_->showFigure(figures::informationScatterFigure(*study));
-}
+  Workbench& bench_;
+  QSpinBox* count_;
+  QSpinBox* bits_;
+  QPushButton* run_;
+  QHBoxLayout* bar_ = nullptr;
+  FigurePanel* structure_;
+  QVBoxLayout* content_ = column();
 
-void StudyView::showTrial(int trial) {
-  const std::optional<InformationStudy>& study = bench_.workspace.study();
-  if (!study || trial >= int(study->trials.size())) return;
-  const StudyTrial& subset = study->trials[trial];
-  structure_->showFigure(figures::structuresFigure(study->settings.space.neighbourhood,
-                                                   {{.title = tr("Structure %1").arg(trial + 1).toStdString(),
-                                                     .structure = subset.neighbours,
-                                                     .note = bitsText(subset.trueInformation).toStdString(),
-                                                     .space = study->settings.space}}));
-}
+ private:
+  const Watched<Measured<Study>>& part_;
+  QString purpose_;
+  Gate* gate_ = new Gate(widgetOf(content_));
+};
+
+class InformationStudyView : public StudyView<InformationStudy> {
+ public:
+  explicit InformationStudyView(Workbench& bench)
+      : StudyView(bench, bench.workspace.study, "study",
+                  tr("MCMI and MmCMI each approximate the information of a structure.\nThe study compares both with "
+                     "the true value, for random structures.")) {
+    bits_->setValue(StudySettings{}.bits);
+    count_->setValue(StudySettings{}.trials);
+    QHBoxLayout* lower = row({scatter_, structure_});
+    lower->setStretch(0, 2);
+    lower->setStretch(1, 1);
+    content_->addWidget(summary_);
+    content_->addWidget(series_, 4);
+    content_->addLayout(lower, 5);
+  }
+
+ private:
+  bool busy() const override { return bench_.launcher.studying(); }
+  void start() override { bench_.launcher.study(bits_->value(), count_->value(), bench_.explorer.patch()); }
+  std::optional<StudySettings> present(const InformationStudy& /*study*/) const override {
+    return bench_.explorer.studySettings(bits_->value(), count_->value());
+  }
+
+  void showStudy(const InformationStudy& study) override {
+    summary_->setText(
+        tr("%1 of neighbour pairs say more together than apart.").arg(percentText(study.positiveInteractionShare)));
+    series_->showFigure(figures::informationTrialsFigure(study));
+    scatter_->showFigure(figures::informationScatterFigure(study));
+  }
+
+  figures::StructurePanel structureOf(const InformationStudy& study, int index) const override {
+    const StudyTrial& subset = study.trials.at(index);
+    return {.title = tr("Structure %1").arg(index + 1).toStdString(),
+            .structure = subset.neighbours,
+            .note = bitsText(subset.trueInformation).toStdString(),
+            .space = study.settings.space};
+  }
+
+  QLabel* summary_ = makeParagraph({});
+  FigurePanel* series_ = makePlot("studyTrials");
+  FigurePanel* scatter_ = makePlot("studyScatter");
+};
+
+class AccuracyStudyView : public StudyView<AccuracyStudy> {
+ public:
+  explicit AccuracyStudyView(Workbench& bench)
+      : StudyView(bench, bench.workspace.accuracyStudy, "accuracy",
+                  tr("Random structures are judged by each criterion on half of the samples,\nand by a classifier's "
+                     "accuracy on the other half.")) {
+    count_->setRange(5, 1000);
+    count_->setValue(60);
+    bits_->setMaximum(kMostPredictedBits);
+    bits_->setValue(kMostPredictedBits);
+    pool_->setToolTip(tr("The pool of candidates"));
+    bar_->insertWidget(bar_->indexOf(run_), pool_);
+    QHBoxLayout* cards = row({plot_, structure_});
+    cards->setStretch(0, 5);
+    cards->setStretch(1, 2);
+    content_->addLayout(cards);
+  }
+
+ private:
+  bool busy() const override { return bench_.launcher.studyingAccuracy(); }
+  void start() override {
+    bench_.launcher.studyAccuracy(
+        bench_.explorer.studySettings(bits_->value(), count_->value(), Pool(pool_->currentIndex())));
+  }
+  std::optional<StudySettings> present(const AccuracyStudy& study) const override {
+    if (study.classifier != bench_.workspace.settings().classifier) return std::nullopt;
+    return bench_.explorer.studySettings(bits_->value(), count_->value(),
+                                         study.settings.space.neighbourhood.wide ? Pool::Wide : Pool::Settings);
+  }
+
+  void refresh() override {
+    QStringList pools;
+    for (const Pool pool : {Pool::Settings, Pool::Wide}) {
+      if (bench_.workspace.corpus()) pools << qt(bench_.explorer.space(pool).neighbourhood.name());
+    }
+    pools.removeDuplicates();
+    setItems(pool_, pools);
+    StudyView::refresh();
+  }
+
+  void showStudy(const AccuracyStudy& study) override { plot_->showFigure(figures::accuracyStudyFigure(study)); }
+
+  figures::StructurePanel structureOf(const AccuracyStudy& study, int index) const override {
+    const JudgedStructure& judged = study.structures.at(index);
+    return {.title = judged.title.empty() ? tr("Random structure %1").arg(index + 1).toStdString() : judged.title,
+            .structure = judged.structure,
+            .note = tr("Accuracy %1").arg(percentText(judged.accuracy)).toStdString(),
+            .space = study.settings.space};
+  }
+
+  QComboBox* pool_ = makeComboBox("accuracyPool", 6);
+  FigurePanel* plot_ = makePlot("accuracyStudy", tr("Does information predict accuracy?"));
+};
+
+}  // namespace
+
+QWidget* makeInformationStudyView(Workbench& bench) { return new InformationStudyView(bench); }
+QWidget* makeAccuracyStudyView(Workbench& bench) { return new AccuracyStudyView(bench); }
 
 }  // namespace lbpw::ui

@@ -3,7 +3,6 @@
 #include <QAction>
 #include <QDialog>
 
-#include "ui/models/workspace.hpp"
 #include "ui/views/export/export_dialog.hpp"
 
 namespace lbpw::ui {
@@ -14,7 +13,6 @@ FigurePanel::FigurePanel(const char* name, const QString& title, QWidget* parent
   export_->setToolTip(tr("Save as PDF, SVG or PNG, or its numbers as CSV or LaTeX"));
   enlarge_->setToolTip(tr("Show it large"));
   enlarge_->setAccessibleName(enlarge_->toolTip());
-  offerTools(false);
   connect(enlarge_, &QPushButton::clicked, this, &FigurePanel::enlarge);
   connect(export_, &QPushButton::clicked, this, [this] { exportAllFigures({figure()}, this); });
   shaped_->setToolTip(tr("Series are hidden or reordered, or the axes are set. Export… changes that."));
@@ -22,13 +20,10 @@ FigurePanel::FigurePanel(const char* name, const QString& title, QWidget* parent
   QHBoxLayout* tools = row({shaped_, export_, enlarge_});
   tools->setSpacing(0);
   header()->addWidget(widgetOf(tools));
-  shaped_->hide();
   // Panels share a page by their stretch factors, whatever they show.
-  for (QWidget* content : std::initializer_list<QWidget*>{empty_, view_}) {
-    content->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    stack_->addWidget(content);
-  }
-  body()->addLayout(stack_, 1);
+  gate_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+  body()->addWidget(gate_, 1);
+  restyle();
 
   auto* copy = new QAction(tr("Copy figure"), view_);
   copy->setShortcut(QKeySequence::Copy);
@@ -44,35 +39,28 @@ void FigurePanel::showFigure(const figures::Figure& figure) {
   figure_ = figure;
   restyle();
   if (!titled_) setTitle(view_->figure().title());
-  stack_->setCurrentWidget(view_);
-  offerTools(true);
+  gate_->open();
 }
 
 void FigurePanel::showEmpty(const QString& text, Remedy remedy) {
   figure_ = {};
   restyle();
-  empty_->say(text, std::move(remedy));
-  stack_->setCurrentWidget(empty_);
-  offerTools(false);
+  gate_->say(text, std::move(remedy));
 }
 
 void FigurePanel::showEvent(QShowEvent* /*event*/) {
-  if (!workspace_ && workspaceAround(this)) restyle();
+  if (!bench_ && benchAround(this)) restyle();
 }
 
 void FigurePanel::restyle() {
-  if (!workspace_) {
-    workspace_ = workspaceAround(this);
-    if (workspace_) connect(workspace_, &Workspace::stylingChanged, this, &FigurePanel::restyle);
+  if (!bench_) {
+    bench_ = benchAround(this);
+    if (bench_) connect(&bench_->workspace.styling, &Part::changed, this, &FigurePanel::restyle);
   }
-  const bool styled = workspace_ && !figure_.empty();
-  view_->setFigure(styled ? figure_.styled(workspace_->styling()) : figure_);
-  shaped_->setVisible(styled && workspace_->styling().shapes.contains(figure_.kind()));
-}
-
-void FigurePanel::offerTools(bool offered) {
-  export_->setEnabled(offered);
-  enlarge_->setEnabled(offered);
+  const bool styled = bench_ && !figure_.empty();
+  view_->setFigure(styled ? figure_.styled(bench_->workspace.styling()) : figure_);
+  shaped_->setVisible(styled && bench_->workspace.styling().shapes.contains(figure_.kind()));
+  for (QPushButton* tool : {export_, enlarge_}) tool->setEnabled(!figure_.empty());
 }
 
 void FigurePanel::enlarge() {

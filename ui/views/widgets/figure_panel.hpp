@@ -1,13 +1,11 @@
 #pragma once
 
-#include <QStackedLayout>
-
 #include "ui/figures/draw/figure_widget.hpp"
 #include "ui/views/widgets/widgets.hpp"
 
 namespace lbpw::ui {
 
-class Workspace;
+struct Workbench;
 
 /// A card with one figure and the means to export it; or, until there is one, with what to do next.
 /// It follows the styling of the workspace around it, and what it shows is among "All figures".
@@ -31,16 +29,14 @@ class FigurePanel : public Card {
 
  private:
   void restyle();
-  void offerTools(bool offered);
   void enlarge();
 
   bool titled_;
   figures::Figure figure_;
-  Workspace* workspace_ = nullptr;
+  Workbench* bench_ = nullptr;
   QPushButton* shaped_ = makeButton(tr("Shaped"), "shaped", ButtonRole::Quiet);
   figures::FigureWidget* view_ = new figures::FigureWidget;
-  EmptyState* empty_ = new EmptyState;
-  QStackedLayout* stack_ = new QStackedLayout;
+  Gate* gate_ = new Gate(view_);
   QPushButton* export_ = makeButton(tr("Export…"), "export", ButtonRole::Quiet);
   QPushButton* enlarge_ = makeButton("↗", "enlarge", ButtonRole::Quiet);
 };

@@ -2,21 +2,15 @@
 
 namespace lbpw::ui {
 
-GatedView::GatedView() {
-  stack_->addWidget(empty_);
-  stack_->addWidget(widgetOf(content_));
-  setLayout(stack_);
-}
-
 void GatedView::explain(const QString& text, Remedy remedy) {
-  empty_->say(text, std::move(remedy));
+  gate_->say(text, std::move(remedy));
   explained_ = true;
 }
 
 void GatedView::refresh() {
   explained_ = false;
   fill();
-  stack_->setCurrentIndex(explained_ ? 0 : 1);
+  if (!explained_) gate_->open();
 }
 
 }  // namespace lbpw::ui

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <QStackedLayout>
-
 #include "ui/views/widgets/live_view.hpp"
 #include "ui/views/widgets/widgets.hpp"
 
@@ -12,7 +10,7 @@ class GatedView : public LiveView {
   Q_OBJECT
 
  protected:
-  GatedView();
+  GatedView() { setLayout(column({gate_})); }
 
   /// Shows the content, unless `explain` is called.
   virtual void fill() = 0;
@@ -22,9 +20,8 @@ class GatedView : public LiveView {
  private:
   void refresh() final;
 
-  QStackedLayout* stack_ = new QStackedLayout;
   QVBoxLayout* content_ = column();
-  EmptyState* empty_ = new EmptyState;
+  Gate* gate_ = new Gate(widgetOf(content_));
   bool explained_ = false;
 };
 

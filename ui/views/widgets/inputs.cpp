@@ -2,6 +2,7 @@
 
 #include <QHeaderView>
 #include <QWheelEvent>
+#include <algorithm>
 
 namespace lbpw::ui {
 namespace {
@@ -84,6 +85,10 @@ void setItems(QComboBox* box, const QStringList& items, int current) {
   box->setCurrentIndex(current);
 }
 
+void setItems(QComboBox* box, const QStringList& items) {
+  setItems(box, items, int(std::max<qsizetype>(0, items.indexOf(box->currentText()))));
+}
+
 QSlider* makeSlider(const char* name) {
   auto* slider = new JumpingSlider;
   slider->setObjectName(name);
@@ -105,6 +110,15 @@ QTableView* makeTable(const char* name, QAbstractItemModel* model) {
   table->verticalHeader()->setDefaultSectionSize(table->fontMetrics().height() + 10);
   table->horizontalHeader()->setHighlightSections(false);
   table->horizontalHeader()->setResizeContentsPrecision(50);
+  return table;
+}
+
+QTableView* makeFilledTable(const char* name, QAbstractItemModel* model, std::initializer_list<int> fitted) {
+  QTableView* table = makeTable(name, model);
+  table->setTextElideMode(Qt::ElideMiddle);
+  table->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+  for (const int column : fitted)
+    table->horizontalHeader()->setSectionResizeMode(column, QHeaderView::ResizeToContents);
   return table;
 }
 

@@ -16,10 +16,14 @@ QDoubleSpinBox* makeRealSpinBox(const QString& name, double least, double most);
 QComboBox* makeComboBox(const QString& name, int letters, const QStringList& items = {});
 /// Replaces the items, if they differ, and sets the current one, without a signal.
 void setItems(QComboBox* box, const QStringList& items, int current);
+/// The same, with the item that was current, or else the first.
+void setItems(QComboBox* box, const QStringList& items);
 
 QSlider* makeSlider(const char* name);
 /// Rows are chosen whole, one at a time.
 QTableView* makeTable(const char* name, QAbstractItemModel* model);
+/// The same with columns that share the width, but for the `fitted` ones, which are as wide as their contents.
+QTableView* makeFilledTable(const char* name, QAbstractItemModel* model, std::initializer_list<int> fitted = {});
 
 /// Sets a spin box or slider without a signal.
 template <class Input, class Value>

@@ -2,6 +2,8 @@
 
 #include <QWidget>
 
+#include "ui/models/part.hpp"
+
 namespace lbpw::ui {
 
 /// A view that is a function of shared state. It is brought up to date once per turn of the event loop, and only while
@@ -23,6 +25,10 @@ class LiveView : public QWidget {
   template <class Sender, class... Signals>
   void follow(const Sender* sender, Signals... changes) {
     (connect(sender, changes, this, &LiveView::invalidate), ...);
+  }
+
+  void follow(std::initializer_list<const Part*> parts) {
+    for (const Part* part : parts) follow(part, &Part::changed);
   }
 
   void showEvent(QShowEvent* event) override;

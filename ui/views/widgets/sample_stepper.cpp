@@ -12,8 +12,8 @@ SampleStepper::SampleStepper(Workspace& workspace, QBoxLayout::Direction directi
     button->setToolTip(tip);
     button->setAutoRepeat(true);
     connect(button, &QPushButton::clicked, this, [this, step] {
-      if (const Corpus* corpus = workspace_.corpus())
-        workspace_.setSample((workspace_.sample() + step + corpus->size()) % corpus->size());
+      if (const auto corpus = workspace_.corpus())
+        workspace_.cursor.set({(workspace_.cursor().sample + step + corpus->size()) % corpus->size()});
     });
     return button;
   };
@@ -28,23 +28,23 @@ SampleStepper::SampleStepper(Workspace& workspace, QBoxLayout::Direction directi
   setLayout(both);
   frame_->setAccessibleName(tr("Frame"));
   connect(frame_, &QSlider::valueChanged, this,
-          [this](int frame) { workspace_.setSample(workspace_.sample(), frame); });
-  follow(&workspace_, &Workspace::sampleChanged);
+          [this](int frame) { workspace_.cursor.set({ workspace_.cursor().sample, frame); } });
+  follow({&workspace_.cursor});
 }
 
 void SampleStepper::refresh() {
-  const Corpus* corpus = workspace_.corpus();
+  const auto corpus = workspace_.corpus();
   if (!corpus) return;
-  const Sample& sample = corpus->dataset().samples[workspace_.sample()];
+  const Sample& sample = corpus->dataset().samples[workspace_.cursor().sample];
   name_->setText(shown(sample.path.filename()) + " · " + qt(corpus->dataset().classes[sample.label]));
   name_->setToolTip(plainTip(shown(sample.path)));
-  const int frames = corpus->shape(workspace_.sample()).frames;
+  const int frames = corpus->shape(workspace_.cursor().sample).frames;
   scrubber_->setVisible(frames > 1);
   const QSignalBlocker quiet(frame_);
   frame_->setRange(0, frames - 1);
-  frame_->setValue(workspace_.frame());
+  frame_->setValue(workspace_.cursor().frame);
   const QString counter = tr("Frame %1 of %2");
-  frameNumber_->setText(counter.arg(workspace_.frame() + 1).arg(frames));
+  frameNumber_->setText(counter.arg(workspace_.cursor().frame + 1).arg(frames));
   frameNumber_->setMinimumWidth(fontMetrics().horizontalAdvance(counter.arg(frames).arg(frames)) + 2);
 }
 

@@ -18,6 +18,14 @@ TabbedPage::TabbedPage(const char* name, Level level) {
   setLayout(body_);
 }
 
+void TabbedPage::reveal(QWidget* view) {
+  for (QWidget* above = view->parentWidget(); above; above = (view = above)->parentWidget()) {
+    if (above->objectName() != kViewsName) continue;
+    const auto* page = static_cast<TabbedPage*>(above->parentWidget());
+    page->tabs_->setCurrentIndex(page->views_->indexOf(view));
+  }
+}
+
 void TabbedPage::addView(const QString& title, QWidget* view, const QString& tip) {
   views_->addWidget(view);
   tabs_->setTabToolTip(tabs_->addTab(title), tip);

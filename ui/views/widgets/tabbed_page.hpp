@@ -17,7 +17,8 @@ class TabbedPage : public QWidget {
   explicit TabbedPage(const char* name, Level level = Level::Views);
 
   void addView(const QString& title, QWidget* view, const QString& tip = {});
-  void showView(QWidget* view) { tabs_->setCurrentIndex(views_->indexOf(view)); }
+  /// Chooses, on every level, the tab that holds `view`.
+  static void reveal(QWidget* view);
   QWidget* currentView() const { return views_->currentWidget(); }
   void setTitle(QWidget* view, const QString& title) { tabs_->setTabText(views_->indexOf(view), title); }
   QTabBar* tabs() const { return tabs_; }

@@ -4,7 +4,9 @@
 #include <QScrollArea>
 #include <QVariant>
 #include <array>
+#include <memory>
 
+#include "ui/models/text.hpp"
 #include "ui/views/widgets/wrapping_row.hpp"
 
 namespace lbpw::ui {
@@ -30,6 +32,28 @@ class ElidedLabel : public QLabel {
   }
 };
 
+class UndoButtons : public QWidget {
+ public:
+  explicit UndoButtons(QUndoStack& history) : history_(history) {
+    QPushButton* undo = makeButton(tr("Undo"), "undo", ButtonRole::Quiet);
+    QPushButton* redo = makeButton(tr("Redo"), "redo", ButtonRole::Quiet);
+    for (QPushButton* button : {undo, redo}) button->setEnabled(false);
+    connect(undo, &QPushButton::clicked, &history, &QUndoStack::undo);
+    connect(redo, &QPushButton::clicked, &history, &QUndoStack::redo);
+    connect(&history, &QUndoStack::canUndoChanged, undo, &QWidget::setEnabled);
+    connect(&history, &QUndoStack::canRedoChanged, redo, &QWidget::setEnabled);
+    setLayout(row({undo, redo}));
+    layout()->setSpacing(0);
+  }
+
+ protected:
+  void showEvent(QShowEvent* /*event*/) override { history_.setActive(true); }
+  void hideEvent(QHideEvent* /*event*/) override { history_.setActive(false); }
+
+ private:
+  QUndoStack& history_;
+};
+
 QLabel* dressed(QLabel* label, const QString& text, TextRole role) {
   constexpr std::array kNames{"body", "muted", "heading", "title", "problem"};
   label->setTextFormat(Qt::PlainText);
@@ -52,6 +76,11 @@ QLabel* makeParagraph(const QString& text, TextRole role) {
 
 QLabel* makeElidedLabel(TextRole role) { return dressed(new ElidedLabel, {}, role); }
 
+void showText(QLabel* label, const QString& text) {
+  label->setText(text);
+  label->setHidden(text.isEmpty());
+}
+
 QPushButton* makeButton(const QString& text, const char* name, ButtonRole role) {
   constexpr std::array kNames{"ordinary", "primary", "quiet", "chip", "fold"};
   auto* button = new QPushButton(text);
@@ -61,6 +90,29 @@ QPushButton* makeButton(const QString& text, const char* name, ButtonRole role) 
   button->setFocusPolicy(Qt::TabFocus);
   return button;
 }
+
+QAction* makeAction(QObject* parent, const QString& text, const char* name, const QString& keys, const QString& tip,
+                    const std::function<void()>& act) {
+  auto* action = new QAction(text, parent);
+  action->setObjectName(name);
+  action->setShortcut(keys);
+  action->setToolTip(plainTip(keys.isEmpty() ? tip : QString("%1 (%2)").arg(tip, keys)));
+  QObject::connect(action, &QAction::triggered, parent, act);
+  return action;
+}
+
+QPushButton* buttonFor(QAction* action, ButtonRole role) {
+  QPushButton* button = makeButton(action->text().remove('&'), qPrintable(action->objectName()), role);
+  // Taking the focus completes a value that is still being typed.
+  button->setFocusPolicy(Qt::StrongFocus);
+  button->setToolTip(action->toolTip());
+  button->setEnabled(action->isEnabled());
+  QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
+  QObject::connect(action, &QAction::enabledChanged, button, &QWidget::setEnabled);
+  return button;
+}
+
+QWidget* undoButtons(QUndoStack& history) { return new UndoButtons(history); }
 
 QString withoutMnemonics(QString text) { return text.replace('&', "&&"); }
 
@@ -98,23 +150,26 @@ QWidget* makeRule() {
   return rule;
 }
 
-EmptyState::EmptyState(QWidget* parent) : QWidget(parent) {
+Gate::Gate(QWidget* content) {
   text_->setWordWrap(true);
   text_->setMinimumWidth(1);
   text_->setAlignment(Qt::AlignCenter);
-  setLayout(column({nullptr, text_, button_, nullptr}));
-  layout()->setAlignment(button_, Qt::AlignHCenter);
-  layout()->setContentsMargins(2 * kGap, 0, 2 * kGap, 0);
+  QVBoxLayout* empty = column({nullptr, text_, button_, nullptr});
+  empty->setAlignment(button_, Qt::AlignHCenter);
+  empty->setContentsMargins(2 * kGap, 0, 2 * kGap, 0);
+  addWidget(widgetOf(empty));
+  addWidget(content);
   button_->hide();
   // A copy, since the remedy may well replace itself.
   connect(button_, &QPushButton::clicked, this, [this] { Remedy(remedy_).act(); });
 }
 
-void EmptyState::say(const QString& text, Remedy remedy) {
+void Gate::say(const QString& text, Remedy remedy) {
   text_->setText(text);
   remedy_ = std::move(remedy);
   button_->setText(remedy_.label);
   button_->setVisible(bool(remedy_.act));
+  setCurrentIndex(0);
 }
 
 Card::Card(const QString& title, QWidget* parent) : QFrame(parent), header_(wrappingRow()) {

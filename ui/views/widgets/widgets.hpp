@@ -1,9 +1,12 @@
 #pragma once
 
+#include <QAction>
 #include <QBoxLayout>
 #include <QFrame>
 #include <QLabel>
 #include <QPushButton>
+#include <QStackedWidget>
+#include <QUndoStack>
 #include <functional>
 #include <initializer_list>
 
@@ -21,10 +24,18 @@ QLabel* makeParagraph(const QString& text, TextRole role = TextRole::Body);
 /// One line that never widens its layout.
 QLabel* makeElidedLabel(TextRole role = TextRole::Body);
 
+/// A label with nothing to say is hidden.
+void showText(QLabel* label, const QString& text);
+
 enum class ButtonRole { Ordinary, Primary, Quiet, Chip, Fold };
 
 /// `name` is the object name, by which tests and tools find it.
 QPushButton* makeButton(const QString& text, const char* name, ButtonRole role = ButtonRole::Ordinary);
+/// A command for the Run menu. `keys` may be empty.
+QAction* makeAction(QObject* parent, const QString& text, const char* name, const QString& keys, const QString& tip,
+                    const std::function<void()>& act);
+/// It has the action's name, triggers it, and is enabled with it.
+QPushButton* buttonFor(QAction* action, ButtonRole role);
 /// For buttons, menus and tabs, where `&` would mark a shortcut.
 QString withoutMnemonics(QString text);
 
@@ -46,10 +57,12 @@ struct Remedy {
   std::function<void()> act;
 };
 
-/// What a view shows while it has nothing: the next thing to do, and perhaps a button that does it.
-class EmptyState : public QWidget {
+/// Its content; or, while there is nothing to show, the next thing to do and perhaps a button that does it.
+class Gate : public QStackedWidget {
  public:
-  explicit EmptyState(QWidget* parent = nullptr);
+  explicit Gate(QWidget* content);
+
+  void open() { setCurrentIndex(1); }
   void say(const QString& text, Remedy remedy = {});
 
  private:
@@ -57,6 +70,9 @@ class EmptyState : public QWidget {
   QPushButton* button_ = makeButton({}, "remedy");
   Remedy remedy_;
 };
+
+/// Undo and Redo for `history`. While they are in sight, the Edit menu acts on it too.
+QWidget* undoButtons(QUndoStack& history);
 
 /// A titled sheet.
 class Card : public QFrame {

@@ -1,4 +1,4 @@
-#include "ui/views/paint/inspect_results.hpp"
+#include "ui/views/paint/threshold_page.hpp"
 
 #include <QMouseEvent>
 
@@ -6,9 +6,9 @@
 
 namespace lbpw::ui {
 
-InspectResults::InspectResults(PaintSession& session, InspectKeeper& keeper, ThumbnailCache& thumbnails,
-                               const std::function<void(int)>& showImage)
-    : session_(session), keeper_(keeper) {
+ThresholdPage::ThresholdPage(PaintSession& session, LiveInspector& live, const std::function<void(int)>& showImage)
+    : session_(session), live_(live) {
+  ThumbnailCache& thumbnails = session.bench().thumbnails;
   errors_ = {
       {{new Card({}), new Gallery("misses", thumbnails)}, {new Card({}), new Gallery("falseAlarmImages", thumbnails)}}};
   for (const auto& [card, gallery] : errors_) {
@@ -22,16 +22,17 @@ InspectResults::InspectResults(PaintSession& session, InspectKeeper& keeper, Thu
       column({scores_, widgetOf(row({errors_[0].card, errors_[1].card})), widgetOf(row({curves_[0], curves_[1]}))}))}));
   scores_->view()->setClickable(true);
   scores_->view()->installEventFilter(this);
-  follow(&keeper, &InspectKeeper::modelChanged);
+  scores_->addControl(undoButtons(session.bench().workspace.paintHistory));
+  follow({&live});
 }
 
-void InspectResults::refresh() {
-  const Inspector* model = keeper_.model();
-  const InspectResult& result = keeper_.result();
-  model != nullptr ? scores_->showFigure(figures::inspectionScoresFigure(*model, result))
-                   : scores_->showEmpty(tr("Train, and the scores appear here."));
-  const std::vector<figures::Figure> curves =
-      figures::inspectionCurveFigures({{session_.painting().codes.title(), result}});
+void ThresholdPage::refresh() {
+  const Inspector* model = live_.model();
+  const LiveInspector::Scores* scores = live_.scores();
+  const ExperimentResult result = scores ? scores->tested : ExperimentResult();
+  scores&& model ? scores_->showFigure(figures::inspectionScoresFigure(result, 0, model->threshold()))
+                 : scores_->showEmpty(model ? tr("Inspecting the images…") : tr("Train, and the scores appear here."));
+  const std::vector<figures::Figure> curves = figures::inspectionCurveFigures(result);
   for (std::size_t index = 0; index < curves_.size(); ++index) {
     index < curves.size()
         ? curves_[index]->showFigure(curves[index])
@@ -39,26 +40,28 @@ void InspectResults::refresh() {
                                                : tr("That of pixels needs the defects' masks too."));
   }
 
-  const auto images =
-      std::make_shared<const Dataset>(session_.data() != nullptr ? session_.data()->dataset().images : Dataset());
+  const auto images = std::make_shared<const Dataset>(result.dataset);
   for (const bool good : {false, true}) {
     std::vector<int> wrong;
-    for (const InspectedImage& one : result.images) {
-      if (one.isGood() == good && model != nullptr && model->isDefective(one.score) == good) wrong.push_back(one.image);
+    for (const Outcome& one :
+         scores&& model ? result.methods.front().trials.front().outcomes : std::vector<Outcome>()) {
+      if (images->isGood(one.sample) == good && model->isDefective(one.scores.front()) == good)
+        wrong.push_back(one.sample);
     }
     errors_[int(good)].card->setTitle((good ? tr("False alarms: %1") : tr("Misses: %1")).arg(wrong.size()));
     errors_[int(good)].gallery->samples().show(images, wrong);
   }
 }
 
-bool InspectResults::eventFilter(QObject* /*watched*/, QEvent* event) {
+bool ThresholdPage::eventFilter(QObject* /*watched*/, QEvent* event) {
   if (event->type() != QEvent::MouseButtonPress && event->type() != QEvent::MouseMove) return false;
   const auto* mouse = static_cast<const QMouseEvent*>(event);
   const std::optional<figures::Part> part =
       mouse->buttons() == Qt::LeftButton ? scores_->view()->partAt(mouse->position()) : std::nullopt;
   if (!part) return false;
   session_.edit(
-      tr("Set the threshold"), [&](Painting& painting) { painting.threshold = part->index / 100.0; }, kThresholdEdit);
+      tr("Set the threshold"), [&](Painting& painting, Experiment&) { painting.threshold = part->index / 100.0; },
+      kThresholdEdit);
   return true;
 }
 
