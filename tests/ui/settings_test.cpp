@@ -137,4 +137,36 @@ TEST_F(Window, AValueStillBeingTypedCountsWhenTheShortcutCompares) {
   EXPECT_EQ(lastResult().experiment.shared.at("bits"), "5");
 }
 
+TEST_F(Window, TheSidebarShowsTheNeighbourhoodThatEachMethodRunsWith) {
+  open(writeDataset());
+  type("bits", "3");
+  click("addSampleMi");
+  const auto ranWide = [&] {
+    compare();
+    return lastResult().methods.at(2).trials.at(0).learned.grid.value_or(StructureSet{}).space.neighbourhood.wide;
+  };
+  EXPECT_EQ(find<QComboBox>("neighbourhood").currentIndex(), -1);
+  EXPECT_EQ(find<QLabel>("methodValues", 0).text(), "neighbourhood 5x5");
+  EXPECT_EQ(find<QLabel>("methodValues", 2).text(), "neighbourhood wide");
+  EXPECT_TRUE(ranWide());
+  choose("neighbourhood", "5x5");
+  EXPECT_EQ(find<QComboBox>("neighbourhood").currentText(), "5x5");
+  EXPECT_THAT(all("methodValues"), IsEmpty());
+  EXPECT_FALSE(ranWide());
+}
+
+TEST_P(OpenWindow, EveryDefaultOfAMethodThatDiffersFromTheSidebarIsShownInItsRow) {
+  for (const Method& method : allMethods()) {
+    if (!method.accepts(GetParam()) || method.handMade) continue;
+    bench.workspace.settings.change([&](Experiment& experiment) { experiment.methods = {{method.name}}; });
+    const std::string seen = words();
+    const Arguments runs = resolve({method.name}, settings().shared, GetParam()).arguments;
+    const Arguments sidebar = resolve({"mcmi"}, settings().shared, GetParam()).arguments;
+    for (const auto& [name, value] : runs.values()) {
+      if (!sidebar.values().contains(name) || sidebar.values().at(name) == value) continue;
+      EXPECT_THAT(seen, HasSubstr(name + ' ' + value)) << method.name;
+    }
+  }
+}
+
 }  // namespace lbpw::ui::testing

@@ -2,6 +2,7 @@
 
 #include <QObject>
 #include <QStringList>
+#include <algorithm>
 
 #include "core/base/error.hpp"
 #include "core/evaluation/check.hpp"
@@ -81,6 +82,33 @@ const std::vector<Parameter>& gridParameters() { return findMethod(kAnySelector)
 std::string inheritedValue(const Parameter& parameter, const ParameterValues& shared, MediaKind kind) {
   if (const auto found = shared.find(parameter.name); found != shared.end()) return found->second;
   return kind == MediaKind::Clip && !parameter.clipFallback.empty() ? parameter.clipFallback : parameter.fallback;
+}
+
+std::string shownValue(const Parameter& parameter, const Experiment& experiment, MediaKind kind) {
+  std::string value = inheritedValue(parameter, experiment.shared, kind);
+  if (parameter.choices.empty() || parameter.type == Parameter::Type::Switch ||
+      experiment.taskKind() != TaskKind::Classify)
+    return value;
+  for (const MethodSpec& method : experiment.methods) {
+    for (const Parameter& own : findMethod(method.name).parameters) {
+      if (own.name == parameter.name && !method.values.contains(own.name) &&
+          inheritedValue(own, experiment.shared, kind) != value)
+        return {};
+    }
+  }
+  return value;
+}
+
+ParameterValues unshownValues(const MethodSpec& method, const Experiment& experiment, MediaKind kind) {
+  ParameterValues unshown;
+  for (const Parameter& own : findMethod(method.name).parameters) {
+    const auto shared = std::ranges::find(gridParameters(), own.name, &Parameter::name);
+    const std::string value = inheritedValue(own, experiment.shared, kind);
+    const std::string seen =
+        shared == gridParameters().end() ? inheritedValue(own, {}, kind) : shownValue(*shared, experiment, kind);
+    if (value != seen && !method.values.contains(own.name)) unshown[own.name] = value;
+  }
+  return unshown;
 }
 
 GridSettings gridSettingsOf(const Experiment& experiment, MediaKind kind) {

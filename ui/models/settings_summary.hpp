@@ -24,6 +24,12 @@ const std::vector<Parameter>& gridParameters();
 /// The value that methods get for `parameter` unless they set their own.
 std::string inheritedValue(const Parameter& parameter, const ParameterValues& shared, MediaKind kind);
 
+/// What the sidebar shows for a shared parameter. A list shows nothing while the methods' own defaults disagree with
+/// it.
+std::string shownValue(const Parameter& parameter, const Experiment& experiment, MediaKind kind);
+/// The values that a method runs with, where neither its title nor the sidebar shows them.
+ParameterValues unshownValues(const MethodSpec& method, const Experiment& experiment, MediaKind kind);
+
 struct GridSettings {
   PatternSpace space;
   int bits = 0;

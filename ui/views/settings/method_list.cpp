@@ -23,7 +23,7 @@ MethodList::MethodList(Workspace& workspace) : workspace_(workspace) {
   setLayout(column({widgetOf(row({makeLabel(tr("Methods"), TextRole::Heading), nullptr, add})), widgetOf(rows_),
                     widgetOf(shortcuts)}));
   layout()->setSpacing(4);
-  follow({&workspace_.settings});
+  follow({&workspace_.settings, &workspace_.corpus});
 }
 
 QWidget* MethodList::makeShortcut(const QString& label, const char* name, const MethodSpec& spec, const QString& tip) {
@@ -36,7 +36,6 @@ QWidget* MethodList::makeShortcut(const QString& label, const char* name, const 
 }
 
 void MethodList::refresh() {
-  if (listed_ == workspace_.settings().methods) return;
   listed_ = workspace_.settings().methods;
   clearLayout(rows_);
   for (std::size_t place = 0; place < listed_.size(); ++place) rows_->addWidget(makeRow(place));
@@ -62,7 +61,16 @@ QWidget* MethodList::makeRow(std::size_t place) {
   line->setStretch(0, 1);
   line->setSpacing(0);
   line->setContentsMargins(kGap, 2, 2, 2);
-  frame->setLayout(line);
+  QStringList values;
+  const MediaKind kind = workspace_.corpus() ? workspace_.corpus()->kind() : MediaKind::Image;
+  for (const auto& [name, value] : unshownValues(listed_[place], workspace_.settings(), kind))
+    values << qt(name + ' ' + value);
+  QLabel* note = makeParagraph({}, TextRole::Muted);
+  note->setObjectName("methodValues");
+  note->setContentsMargins(kGap, 0, 2, 4);
+  frame->setLayout(column({widgetOf(line), note}));
+  frame->layout()->setSpacing(0);
+  showText(note, values.join(", "));
   return frame;
 }
 

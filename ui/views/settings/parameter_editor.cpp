@@ -54,10 +54,12 @@ QWidget* ParameterEditor::makeInput() {
 
 QWidget* ParameterEditor::makeChoice() {
   QComboBox* box = makeComboBox(qt(parameter_.name), 6, qt(parameter_.choices));
+  box->setPlaceholderText(tr("each its own"));
   const auto report = [this, box] { emit edited(box->currentText().trimmed().toStdString()); };
   connect(box, &QComboBox::activated, this, report);
   if (parameter_.type == Parameter::Type::Text) {
     box->setEditable(true);
+    box->lineEdit()->setPlaceholderText(box->placeholderText());
     box->setCompleter(nullptr);
     box->setInsertPolicy(QComboBox::NoInsert);
     connect(box->lineEdit(), &QLineEdit::editingFinished, this, report);

@@ -83,8 +83,7 @@ QLineEdit* SettingsSection::addText(const Field& field, const Binding<QString>& 
 
 void SettingsSection::addShared(const Parameter& parameter, const Condition& applies) {
   const auto get = [this, parameter](const Experiment& settings) {
-    return inheritedValue(parameter, settings.shared,
-                          workspace_.corpus() ? workspace_.corpus()->kind() : MediaKind::Image);
+    return shownValue(parameter, settings, workspace_.corpus() ? workspace_.corpus()->kind() : MediaKind::Image);
   };
   const auto set = [get, name = parameter.name](Experiment& settings, const std::string& value) {
     if (value != get(settings)) settings.shared[name] = value;
