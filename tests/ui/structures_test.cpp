@@ -188,7 +188,7 @@ TEST_P(WideWindow, SampleMiIsOneClickAwayInItsOwnPoolAndEveryViewShowsIt) {
   ASSERT_THAT(shown, SizeIs(3));
   EXPECT_FALSE(shown[0].panel.space.value_or(lab.space()).neighbourhood.wide);
   EXPECT_EQ(shown[2].panel.structure, structureOf(selection));
-  EXPECT_THAT(printedText(panel("structures").figure()), HasSubstr("bits a sample"));
+  EXPECT_THAT(printedText(panel("structures").figure()), HasSubstr("Sample score"));
 
   QTest::keyClick(&find("step"), Qt::Key_Home);
   QTest::keyClick(&find("step"), Qt::Key_Right);
@@ -330,6 +330,27 @@ TEST_F(Window, APairOfClassesShowsTheCodesOfEachAgainstTheOther) {
   choose("codeClass", qt(classes[2]));
   settle();
   EXPECT_THAT(numbersOf("figure"), HasSubstr(classes[2] + ",all other classes"));
+}
+
+TEST_F(Window, NothingThatIsCalledBitsExceedsTheEntropyOfTheClasses) {
+  writeSyntheticDataset({6, 8, {32, 32}}, scratch.path() / "six");
+  open(scratch.path() / "six");
+  type("bits", "4");
+  go("Structures");
+  click("sample-mi");
+  settle();
+  const ExploredStructure chosen = bench.explorer.structures().at(2);
+  const double score = bench.explorer.lab(Pool::Wide)->sampleInformation(chosen.panel.structure, 0);
+  ASSERT_GT(score, std::log2(6));
+  std::string seen = printedText(panel("structures").figure());
+  EXPECT_THAT(seen, HasSubstr("Sample score " + fixedText(score, 2)));
+  go("Structures", "Edit");
+  pickFromMenu("newStructure", "Sample-MI");
+  settle();
+  EXPECT_EQ(text("information"), "Score " + fixedText(score, 2));
+  seen += words();
+  for (const QRegularExpressionMatch& number : QRegularExpression("([0-9.]+) bits").globalMatch(qt(seen)))
+    EXPECT_LE(number.captured(1).toDouble(), std::log2(6));
 }
 
 }  // namespace lbpw::ui::testing

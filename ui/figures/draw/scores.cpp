@@ -62,7 +62,8 @@ void drawScores(Canvas& canvas, const Grid& grid, const std::vector<CandidateSco
     canvas.cellText(cell.translated(0, shift), QString("| %1").arg(given),
                     {.size = size - 2, .colour = withAlpha(inkOn(fill), 0.75)});
   }
-  if (!how.faded) drawColourBar(canvas, barStrip, scale, how.label + (factor == 1 ? " (bits)" : " (bits / 1000)"));
+  const char* unit = how.inBits ? (factor == 1 ? " (bits)" : " (bits / 1000)") : (factor == 1 ? "" : " (thousandths)");
+  if (!how.faded) drawColourBar(canvas, barStrip, scale, how.label + unit);
 }
 
 Structure membersAfter(const std::vector<SelectionRound>& rounds, int step) {
@@ -79,10 +80,10 @@ Structure membersAfter(const std::vector<SelectionRound>& rounds, int step) {
 }
 
 void drawRound(Canvas& canvas, const Grid& grid, const Neighbourhood& neighbourhood,
-               const std::vector<SelectionRound>& rounds, int step, const QRectF& barStrip) {
+               const std::vector<SelectionRound>& rounds, int step, const QRectF& barStrip, bool inBits) {
   const SelectionRound& round = rounds.at(step);
   const Structure members = membersAfter(rounds, step);
-  drawScores(canvas, grid, round.step.remaining, barStrip, {.numbered = members});
+  drawScores(canvas, grid, round.step.remaining, barStrip, {.numbered = members, .inBits = inBits});
   for (const Neighbour& candidate : neighbourhood.candidates()) {
     if (std::ranges::count(round.step.remaining, candidate, &CandidateScore::neighbour) == 0 &&
         std::ranges::count(members, candidate) == 0)

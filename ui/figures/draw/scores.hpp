@@ -10,6 +10,7 @@ struct ScoreLook {
   QString label = "Score";  ///< Of the colour bar, without the unit.
   Structure numbered;       ///< A score's condition is named by its place in here.
   bool faded = false;       ///< The scores are out of date: no numbers.
+  bool inBits = true;
 };
 
 /// The best score is in bold. Draws a colour bar in `barStrip`.
@@ -21,7 +22,7 @@ Structure membersAfter(const std::vector<SelectionRound>& rounds, int step);
 
 /// The members so far as numbered discs, the scores, a frame about the winner and an arrow to its condition.
 void drawRound(Canvas& canvas, const Grid& grid, const Neighbourhood& neighbourhood,
-               const std::vector<SelectionRound>& rounds, int step, const QRectF& barStrip);
+               const std::vector<SelectionRound>& rounds, int step, const QRectF& barStrip, bool inBits);
 /// `canvas` may be null for measuring.
 std::vector<LegendEntry> roundLegend(Canvas* canvas, bool conditions, bool swaps, bool unscored);
 

@@ -12,9 +12,15 @@ namespace {
 
 constexpr double kValueAxisRoom = 24;
 
+QString predictorTitle(int predictor) {
+  return Predictor(predictor) == Predictor::SampleInformation ? "Sample score"
+                                                              : textOf(infoOf(Predictor(predictor)).title);
+}
+
 Chart predictorChart(const AccuracyStudy& study, int predictor) {
-  const QString title = textOf(infoOf(Predictor(predictor)).title);
-  Chart chart{.keys = {"Bits"},
+  const QString title = predictorTitle(predictor);
+  const bool inBits = Predictor(predictor) != Predictor::SampleInformation;
+  Chart chart{.keys = {inBits ? "Bits" : "Score"},
               .values = {.label = "Accuracy (%)", .ceiling = 100},
               .series = {{.name = "Random structures", .mark = Series::Mark::Dots, .style = Series::kPlain}}};
   chart.withLegend = false;
@@ -27,10 +33,10 @@ Chart predictorChart(const AccuracyStudy& study, int predictor) {
     const QString name = judged.title.empty() ? QString("Random structure %1").arg(index + 1) : textOf(judged.title);
     const double bits = judged.bits.at(predictor);
     chart.series.back().panel = predictor;
-    chart.series.back().data.push_back(
-        {bits, 100 * judged.accuracy,
-         name + '\n' + title + ": " + significant(bits) + " bits\nHeld-out accuracy: " + percent(judged.accuracy),
-         index});
+    chart.series.back().data.push_back({bits, 100 * judged.accuracy,
+                                        name + '\n' + title + ": " + significant(bits) + (inBits ? " bits" : "") +
+                                            "\nHeld-out accuracy: " + percent(judged.accuracy),
+                                        index});
   }
   return chart;
 }
@@ -76,8 +82,7 @@ Figure accuracyStudyFigure(const AccuracyStudy& study) {
     for (int predictor = 0; predictor < kPredictorCount; ++predictor) {
       const auto [row, column] = std::div(predictor, columns);
       QRectF box(area.topLeft() + QPointF(column * size.width(), row * size.height()), size - QSizeF(0, 4));
-      canvas.fitText(takeTop(box, kLine).adjusted(kValueAxisRoom, 0, 0, 0), textOf(infoOf(Predictor(predictor)).title),
-                     {.bold = true});
+      canvas.fitText(takeTop(box, kLine).adjusted(kValueAxisRoom, 0, 0, 0), predictorTitle(predictor), {.bold = true});
       canvas.fitText(takeTop(box, kLine - 2).adjusted(kValueAxisRoom, 0, 0, 0), rankText(correlations.at(predictor)));
       drawChart(canvas, box, charts->at(predictor));
     }

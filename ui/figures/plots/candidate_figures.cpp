@@ -14,8 +14,6 @@ namespace {
 constexpr double kGridTitle = 22;
 constexpr double kBarRoom = kColourBarHeight + 4;
 
-QString criterionUnit(Criterion criterion) { return criterion == Criterion::Pixel ? "a pixel" : "a sample"; }
-
 QRectF barUnder(const PlacedPanel& last, const QRectF& area) {
   return {area.left(), last.footer.bottom() + 4, area.width(), kColourBarHeight};
 }
@@ -98,7 +96,9 @@ void drawEditor(Canvas& canvas, const PlacedPanel& place, const QRectF& bar, con
   grid.drawEmpty(canvas);
   grid.drawLabels(canvas);
   drawScores(canvas, grid, state.gains, bar,
-             {.label = "Would add, " + criterionUnit(state.criterion), .faded = state.gainsAreStale});
+             {.label = state.criterion == Criterion::Pixel ? "Would add, a pixel" : "Would add to the sample score",
+              .faded = state.gainsAreStale,
+              .inBits = state.criterion == Criterion::Pixel});
   for (std::size_t bit = 0; bit < state.structure.size(); ++bit)
     grid.drawCell(canvas, state.structure[bit], colours.orange, QString::number(bit + 1), true);
   if (state.cursor) {
@@ -146,7 +146,8 @@ QString EditorState::describe(const Neighbour& neighbour) const {
     return QString("Bit %1").arg(bit - structure.begin() + 1);
   const auto gain = std::ranges::find(gains, neighbour, &CandidateScore::neighbour);
   if (gainsAreStale || gain == gains.end()) return "Not in the structure";
-  return "Would add " + significant(gain->score) + " bits " + criterionUnit(criterion);
+  return "Would add " + significant(gain->score) +
+         (criterion == Criterion::Pixel ? " bits a pixel" : " to the sample score");
 }
 
 Figure editorFigure(EditorState state) {

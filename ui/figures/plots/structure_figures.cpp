@@ -30,8 +30,12 @@ struct ComparedPanel {
   const Neighbourhood& pool() const { return space.neighbourhood; }
   const SelectionRound* round() const { return step ? &given.rounds[*step] : nullptr; }
 
+  /// Sample-MI's score is no information about the class, and can exceed the entropy of the classes.
+  bool inBits() const { return !given.title.starts_with(infoOf(Selector::SampleMi).title); }
+  const char* unit() const { return inBits() ? " bits" : ""; }
+
   QString scoreText(double score, const std::optional<Neighbour>& condition) const {
-    return significant(score) + " bits" + (condition ? ", given " + neighbourText(*condition, pool()) : QString());
+    return significant(score) + unit() + (condition ? ", given " + neighbourText(*condition, pool()) : QString());
   }
 
   QStringList notes() const {
@@ -46,8 +50,8 @@ struct ComparedPanel {
       const bool forced = winner.remaining.size() == 1 && kept.size() + 1 < pool().candidates().size();
       const char* adds = forced ? "a given start, adds " : drawn ? "drawn, adds " : "adds ";
       lines << (loser != winner.remaining.end()
-                    ? significant(winner.gain) + " against " + significant(loser->score) + " bits"
-                    : adds + significant(winner.gain) + " bits");
+                    ? significant(winner.gain) + " against " + significant(loser->score) + unit()
+                    : adds + significant(winner.gain) + unit());
     }
     for (const QString& line : QString::fromStdString(given.note).split('\n', Qt::SkipEmptyParts))
       lines << textOf(line.toStdString());
@@ -169,7 +173,8 @@ struct StructureComparison {
       const Grid grid(panel.pool(), place.box);
       grid.drawEmpty(canvas);
       grid.drawLabels(canvas);
-      drawRound(canvas, grid, panel.pool(), panel.given.rounds, *panel.step, takeTop(place.footer, kColourBarHeight));
+      drawRound(canvas, grid, panel.pool(), panel.given.rounds, *panel.step, takeTop(place.footer, kColourBarHeight),
+                panel.inBits());
       grid.addParts(canvas, index, panel.space, describe);
     } else {
       const auto fill = [&, plain = showsRounds()](const Neighbour& neighbour) {

@@ -70,9 +70,9 @@ void EditReadout::showReference(const StructureLab& lab, int bits, int index) {
 }
 
 void EditReadout::showSampleInformation(const StructureLab& lab, const Structure& structure, int index) {
-  const double* bits = ofSamples_.get({lab.id(), index, structure}, tr("Measure sample information"),
-                                      [=](const Job& job) { return lab.sampleInformation(structure, index, job); });
-  value_->setText(bits ? tr("%1 bits").arg(*bits, 0, 'f', 2) : "…");
+  const double* score = ofSamples_.get({lab.id(), index, structure}, tr("Measure the sample score"),
+                                       [=](const Job& job) { return lab.sampleInformation(structure, index, job); });
+  value_->setText(score ? tr("Score %1").arg(*score, 0, 'f', 2) : "…");
   certainty_->setText(ofSamples_.problem().isEmpty() ? tr("As Sample-MI judges it, from a sample of the pixels.")
                                                      : ofSamples_.problem());
   if (structure.size() >= kMostPredictedBits)

@@ -62,7 +62,7 @@ class EditView : public LabView {
   QBoxLayout* cards_ = row();
   QBoxLayout* side_ = column();
   QComboBox* chooser_ = makeComboBox("edited", 10);
-  QComboBox* criterion_ = makeComboBox("criterion", 8, {tr("Pixel information"), tr("Sample information")});
+  QComboBox* criterion_ = makeComboBox("criterion", 8, {tr("Pixel information"), tr("Sample score")});
   QLineEdit* name_ = new QLineEdit;
   QLineEdit* note_ = new QLineEdit;
   QLabel* atCursor_ = makeElidedLabel(TextRole::Muted);

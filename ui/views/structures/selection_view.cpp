@@ -89,7 +89,7 @@ void SelectionView::noteInformation(std::vector<ExploredStructure>& structures) 
   const bool bySamples = std::ranges::count(explorer().selectors(), Selector::SampleMi) > 0;
   const auto* ofSamples = !bySamples || !measured
                               ? nullptr
-                              : bySamples_.get({keysOf(structures)}, tr("Measure sample information"),
+                              : bySamples_.get({keysOf(structures)}, tr("Measure sample scores"),
                                                measuringEach<double>(structures, &StructureLab::sampleInformation));
   const auto waiting = [](const QString& problem) { return problem.isEmpty() ? tr("Measuring…") : tr("Not measured"); };
   for (std::size_t one = 0; one < structures.size(); ++one) {
@@ -97,10 +97,10 @@ void SelectionView::noteInformation(std::vector<ExploredStructure>& structures) 
     QString note = measured ? informationNote((*measured)[one]) : waiting(measured_.problem());
     if (bySamples) {
       const bool whole = structures[one].panel.structure.size() <= kMostPredictedBits;
-      note += '\n' +
-              (ofSamples
-                   ? (whole ? tr("%1 bits a sample") : tr("Last 8: %1 bits a sample")).arg((*ofSamples)[one], 0, 'f', 2)
-                   : waiting(measured_.problem() + bySamples_.problem()));
+      note +=
+          '\n' +
+          (ofSamples ? (whole ? tr("Sample score %1") : tr("Last 8: sample score %1")).arg((*ofSamples)[one], 0, 'f', 2)
+                     : waiting(measured_.problem() + bySamples_.problem()));
     }
     structures[one].panel.note = note.toStdString();
   }
