@@ -87,7 +87,7 @@ TEST_F(Window, AFiguresShapeReachesTheScreenAndOutlastsTheWindow) {
              click("exportClose");
            });
   const FigureStyling expected{
-      .names = {{"MCMI", "Proposed"}},
+      .names = {{"MCMI, run 1", "Proposed"}},
       .shapes = {
           {"accuracy", {{"One trial"}, {"Mean and 95% interval", "One trial", "MmCMI", "MCMI"}, {}, {12.5, {}}}}}};
   EXPECT_EQ(bench.workspace.styling(), expected);
@@ -150,6 +150,48 @@ TEST_F(Window, ClosingAsksAboutAModelThatWasNotSaved) {
   inDialog([&] { window.close(); }, [&] { clickButtonLabelled("Cancel"); });
   settle();
   EXPECT_TRUE(window.isVisible());
+}
+
+TEST_F(Window, ARenameStaysWithItsRunAndReachesEveryTable) {
+  open(writeDataset());
+  for (const char* bits : {"2", "3", "4"}) {
+    type("bits", bits);
+    compare();
+  }
+  bench.workspace.runs.remove(1);
+  const auto rename = [&](const QString& name, const QString& called) {
+    inDialog([&] { click("export"); },
+             [&] {
+               go({}, "Series");
+               auto& entries = find<QTableWidget>("shapeEntries");
+               entries.item(entries.findItems(name, Qt::MatchCaseSensitive).at(0)->row(), 1)->setText(called);
+               click("exportClose");
+             });
+  };
+  go("Structures");
+  rename("MmCMI", "Baseline");
+  go("Results", "Accuracy");
+  clickRow("runs", 2);
+  rename("MCMI", "Three bits");
+  inDialog([&] { press("Ctrl+S"); }, [&] { giveFile(scratch.file("work.lbpw")); });
+  settle();
+  open(scratch.file("work.lbpw"));
+
+  const auto onScreen = [&] { return figures::toCsv(panel("figure").view()->figure().table()); };
+  go("Results", "Accuracy");
+  clickRow("runs", 0);
+  EXPECT_THAT(onScreen(),
+              ::testing::AllOf(HasSubstr("\nMCMI,"), HasSubstr("\nBaseline,"), Not(HasSubstr("Three bits"))));
+  clickRow("runs", 2);
+  EXPECT_THAT(onScreen(), HasSubstr("\nThree bits,"));
+  find<QTableView>("runs").selectAll();
+  settle();
+  inDialog([&] { pickFromMenu("runMenu", "Export a table for one column…"); },
+           [&] { giveFile(scratch.file("table.tex")); });
+  settle();
+  EXPECT_THAT(contentsOf(scratch.file("table.tex")),
+              ::testing::AllOf(HasSubstr("\nThree bits &"), HasSubstr("\nMCMI, run 3 &"),
+                               HasSubstr("\nBaseline, run 2 &"), Not(HasSubstr("MmCMI"))));
 }
 
 }  // namespace lbpw::ui::testing

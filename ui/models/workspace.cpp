@@ -8,6 +8,12 @@ namespace lbpw::ui {
 
 Workspace::Workspace() {
   pixelBudget.value_ = kDefaultPixelBudget;
+  // A later run may get its number.
+  connect(&runs, &RunList::removed, this, [this](int run) {
+    styling.change([ending = figures::nameKey({}, run)](FigureStyling& all) {
+      std::erase_if(all.names, [&](const auto& name) { return name.first.ends_with(ending); });
+    });
+  });
   for (const Part* part : storedParts()) {
     connect(part, &Part::changed, this, [this] {
       ++revision_;

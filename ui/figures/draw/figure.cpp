@@ -38,6 +38,17 @@ QString styledTitle(const QString& title, const FigureStyling& styling) {
 
 }  // namespace
 
+FigureStyling withNamesOf(FigureStyling styling, const NameKeys& keys) {
+  const std::map<std::string, std::string> names = styling.names;
+  for (const auto& [title, key] : keys) {
+    const std::string method = key.substr(0, key.rfind(", run "));
+    if (names.contains(method) && title.starts_with(method))
+      styling.names.emplace(title, names.at(method) + title.substr(method.size()));
+    if (names.contains(key)) styling.names[title] = names.at(key);
+  }
+  return styling;
+}
+
 Table renamedTable(Table table, const FigureStyling& styling) {
   const LookScope scope({.styling = &styling});
   const auto rename = [&](std::string& text) {
@@ -64,13 +75,22 @@ double Figure::heightFor(double width) const {
 }
 
 Figure Figure::named(const std::string& id, const QString& title) const {
-  return Figure({id, title, aspect(), content_->leastHeight, content_->mostHeight,
-                 [original = *this](Canvas& canvas, const QRectF& area) { original.draw(canvas, area); },
-                 [original = *this] { return original.table(); }, content_->height, kind()});
+  Content content = *content_;
+  content.id = id;
+  content.title = title;
+  return Figure(std::move(content));
+}
+
+Figure Figure::keyed(const NameKeys& keys) const {
+  if (empty() || keys.empty()) return *this;
+  Content content = *content_;
+  content.keys = keys;
+  return Figure(std::move(content));
 }
 
 Figure Figure::styled(FigureStyling styling) const {
   if (empty() || styling == FigureStyling()) return *this;
+  styling = withNamesOf(std::move(styling), keys());
   styling.shapes.try_emplace(kind());
   const auto kept = std::make_shared<const FigureStyling>(std::move(styling));
   const FigureShape* shape = &kept->shapes.at(kind());

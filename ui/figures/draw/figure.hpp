@@ -43,6 +43,12 @@ struct Part {
 /// Says what is at a place in a figure as it was last drawn.
 using PartFinder = std::function<std::optional<Part>(QPointF)>;
 
+/// For the titles of a run's methods, the keys in `FigureStyling::names` that name them in that run alone.
+using NameKeys = std::map<std::string, std::string>;
+
+/// "MCMI, run 2".
+inline std::string nameKey(const std::string& title, int run) { return title + ", run " + std::to_string(run); }
+
 /// A drawing and its numbers. It owns all that it shows, and copies are cheap. Any thread may make one or ask for its
 /// table; only the application's thread may draw it.
 ///
@@ -60,6 +66,7 @@ class Figure {
     /// Where it is measured, the height for a width; it then stands in for the three numbers above.
     std::function<double(double width)> height;
     std::string kind;  ///< Figures of a kind share the shape that the user gives them. If empty, the id.
+    NameKeys keys;
   };
 
   Figure() = default;
@@ -70,6 +77,7 @@ class Figure {
   const std::string& id() const { return content_->id; }
   const std::string& kind() const { return content_->kind; }
   const QString& title() const { return content_->title; }
+  const NameKeys& keys() const { return content_->keys; }
   double aspect() const { return content_->aspect; }
   double heightFor(double width) const;
   void draw(Canvas& canvas, const QRectF& area) const { content_->draw(canvas, area); }
@@ -77,6 +85,8 @@ class Figure {
 
   /// The same figure under another name; `id` is made safe.
   Figure named(const std::string& id, const QString& title) const;
+  /// The same figure, as one of the runs that `keys` tell of.
+  Figure keyed(const NameKeys& keys) const;
   /// The same figure, and its table, as the user wants them.
   Figure styled(FigureStyling styling) const;
 
@@ -84,6 +94,8 @@ class Figure {
   std::shared_ptr<const Content> content_;
 };
 
+/// With the names that hold for these titles: that of their own run, or else that of the method in all runs.
+FigureStyling withNamesOf(FigureStyling styling, const NameKeys& keys);
 /// With methods and classes under the user's names.
 Table renamedTable(Table table, const FigureStyling& styling);
 

@@ -113,7 +113,10 @@ int runNumberOf(const Report& report, std::size_t result) {
 std::vector<std::vector<Figure>> figureSections(const Report& report) {
   std::vector<std::vector<Figure>> sections;
   sections.reserve(report.results.size() + 2);
-  for (const ExperimentResult& result : report.results) sections.push_back(figuresOf(result));
+  for (const ExperimentResult& result : report.results) {
+    const NameKeys keys = nameKeysOf(result, runNumberOf(report, sections.size()));
+    for (Figure& figure : sections.emplace_back(figuresOf(result))) figure = figure.keyed(keys);
+  }
   sections.push_back(report.study ? figuresOf(*report.study) : std::vector<Figure>());
   sections.emplace_back();
   for (const Figure& shown : report.onScreen) {
@@ -124,7 +127,7 @@ std::vector<std::vector<Figure>> figureSections(const Report& report) {
     for (std::vector<Figure>& section : sections) {
       for (Figure& figure : section) {
         if (!isTwin(figure)) continue;
-        figure = shown.named(figure.id(), figure.title());
+        figure = shown.named(figure.id(), figure.title()).keyed(figure.keys());
         listed = true;
       }
     }
@@ -145,6 +148,12 @@ std::string ReportPiece::render() const {
                     dataUrl("image/svg+xml", renderBytes(figure, Format::Svg)));
 }
 
+NameKeys nameKeysOf(const ExperimentResult& result, int run) {
+  NameKeys keys;
+  for (const MethodResult& method : result.methods) keys[method.title] = nameKey(method.title, run);
+  return keys;
+}
+
 std::vector<Figure> allFigures(const Report& report) {
   std::vector<Figure> all;
   for (std::size_t index = 0; const std::vector<Figure>& section : figureSections(report)) {
@@ -160,8 +169,11 @@ std::vector<Figure> allFigures(const Report& report) {
 std::vector<ReportPiece> reportPieces(const Report& report) {
   std::vector<std::string> openings;
   openings.reserve(report.results.size() + 2);
-  for (const ExperimentResult& result : report.results)
-    openings.push_back(resultHtml(result, fmt::format("Run {}", runNumberOf(report, openings.size())), report.styling));
+  for (const ExperimentResult& result : report.results) {
+    const int run = runNumberOf(report, openings.size());
+    openings.push_back(
+        resultHtml(result, fmt::format("Run {}", run), withNamesOf(report.styling, nameKeysOf(result, run))));
+  }
   const std::vector<std::vector<Figure>> sections = figureSections(report);
   openings.push_back(report.study ? studyHtml(*report.study) : "");
   openings.emplace_back(sections.back().empty() ? "" : "<h2>From the window's pages</h2>\n");

@@ -16,6 +16,8 @@ struct Report {
   FigureStyling styling;
 };
 
+NameKeys nameKeysOf(const ExperimentResult& result, int run);
+
 /// The figures of the page, in its order. Those of a result have ids such as "run-1-accuracy".
 std::vector<Figure> allFigures(const Report& report);
 

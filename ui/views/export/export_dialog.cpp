@@ -240,7 +240,7 @@ QString ExportDialog::showPage() {
   QPixmap picture = QPixmap::fromImage(figures::renderImage(shownFigure(), preview, &inventory));
   picture.setDevicePixelRatio(devicePixelRatioF());
   page_->setPixmap(picture);
-  shape_->showFigure(shownFigure().kind(), inventory);
+  shape_->showFigure(shownFigure(), inventory);
   return troubleIn(inventory);
 }
 
@@ -314,9 +314,9 @@ void exportReport(std::vector<figures::ReportPiece> pieces, QWidget* parent) {
 void exportTable(figures::Table table, const std::string& id, QWidget* parent) {
   saveAs(parent, QObject::tr("Export table"), qt(id),
          {kFormatFilters[int(Format::Csv)], kFormatFilters[int(Format::Latex)]},
-         [table = figures::renamedTable(std::move(table), stylingAround(parent))](const auto& file, const Job&) {
-           writeAtomically(file, tableText(table, figures::formatOf(file)));
-         });
+         [table = figures::renamedTable(std::move(table),
+                                        figures::withNamesOf(stylingAround(parent), nameKeysAround(parent)))](
+             const auto& file, const Job&) { writeAtomically(file, tableText(table, figures::formatOf(file))); });
 }
 
 }  // namespace lbpw::ui

@@ -9,7 +9,10 @@
 namespace lbpw::ui {
 namespace {
 
-constexpr const char* kBenchProperty = "workbench";
+QVariant propertyAround(const QWidget* widget, const char* name) {
+  while (widget && !widget->property(name).isValid()) widget = widget->parentWidget();
+  return widget ? widget->property(name) : QVariant();
+}
 
 /// It deletes itself when it ends. Cancel stops it after the file being written.
 class ExportProgress : public QProgressDialog {
@@ -61,15 +64,16 @@ class ExportProgress : public QProgressDialog {
 
 }  // namespace
 
-void lendBench(QWidget* root, Workbench& bench) {
-  root->setProperty(kBenchProperty, QVariant::fromValue<void*>(&bench));
+void lendBench(QWidget* root, Workbench& bench) { root->setProperty("bench", QVariant::fromValue<void*>(&bench)); }
+Workbench* benchAround(const QWidget* widget) {
+  return static_cast<Workbench*>(propertyAround(widget, "bench").value<void*>());
 }
 
-Workbench* benchAround(const QWidget* widget) {
-  for (; widget; widget = widget->parentWidget()) {
-    if (void* bench = widget->property(kBenchProperty).value<void*>()) return static_cast<Workbench*>(bench);
-  }
-  return nullptr;
+void lendNameKeys(QWidget* root, const figures::NameKeys& keys) {
+  root->setProperty("keys", QVariant::fromValue(keys));
+}
+figures::NameKeys nameKeysAround(const QWidget* widget) {
+  return propertyAround(widget, "keys").value<figures::NameKeys>();
 }
 
 void saveAs(QWidget* parent, const QString& title, const QString& name, const QStringList& filters, FileWriter write,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/controllers/workbench.hpp"
+#include "ui/figures/draw/figure.hpp"
 #include "ui/views/widgets/dialogs.hpp"
 
 namespace lbpw::ui {
@@ -9,6 +10,10 @@ namespace lbpw::ui {
 void lendBench(QWidget* root, Workbench& bench);
 /// Null outside such a widget.
 Workbench* benchAround(const QWidget* widget);
+
+/// Figures and tables inside `root` are of the runs that `keys` tell of.
+void lendNameKeys(QWidget* root, const figures::NameKeys& keys);
+figures::NameKeys nameKeysAround(const QWidget* widget);
 
 using FileWriter = std::function<void(const std::filesystem::path&, const RunningJob&)>;
 

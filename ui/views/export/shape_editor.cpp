@@ -4,6 +4,7 @@
 #include <QHeaderView>
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "ui/models/text.hpp"
 #include "ui/views/widgets/inputs.hpp"
@@ -98,8 +99,10 @@ void ShapeEditor::setShape(const FigureShape& shape) {
   emit edited();
 }
 
-void ShapeEditor::showFigure(const std::string& kind, const figures::Inventory& inventory) {
-  const bool other = std::exchange(kind_, kind) != kind;
+void ShapeEditor::showFigure(const figures::Figure& figure, const figures::Inventory& inventory) {
+  const bool other = kind_ != figure.kind() || keys_ != figure.keys();
+  kind_ = figure.kind();
+  keys_ = figure.keys();
   const std::vector<std::string> order = shape().order;
   std::vector<Entry> entries;
   QSet<QString> listed{QString()};
@@ -122,6 +125,7 @@ void ShapeEditor::showFigure(const std::string& kind, const figures::Inventory& 
 void ShapeEditor::load() {
   const QSignalBlocker quiet(table_);
   const FigureShape now = shape();
+  std::map<std::string, std::string> names = figures::withNamesOf(styling_, keys_).names;
   table_->setRowCount(int(entries_.size()));
   for (int row = 0; const Entry& entry : entries_) {
     const std::string name = entry.name.toStdString();
@@ -130,8 +134,7 @@ void ShapeEditor::load() {
     original->setFlags(Qt::ItemIsEnabled | Qt::ItemIsSelectable | Qt::ItemIsUserCheckable);
     if (entry.group != Group::Names) original->setCheckState(now.hidden.contains(name) ? Qt::Unchecked : Qt::Checked);
     table_->setItem(row, 0, original);
-    table_->setItem(row++, 1,
-                    new QTableWidgetItem(styling_.names.contains(name) ? qt(styling_.names[name]) : QString()));
+    table_->setItem(row++, 1, new QTableWidgetItem(qt(names[name])));
   }
   for (const RangeInputs& inputs : ranges_) {
     inputs.low->setText(axisEndText((now.*inputs.range).low));
@@ -140,12 +143,18 @@ void ShapeEditor::load() {
   offerMoves();
 }
 
-void ShapeEditor::readEntry(int row) {
+void ShapeEditor::setName(const std::string& name, const std::string& called) {
+  const std::string key = keys_.contains(name) ? keys_[name] : name;
+  if (!called.empty() && called != name)
+    styling_.names[key] = called;
+  else if (styling_.names.erase(key) == 0)
+    styling_.names.erase(name);
+}
+
+void ShapeEditor::readEntry(int row, int column) {
   const Entry& entry = entries_.at(row);
   const std::string name = entry.name.toStdString();
-  const std::string called = table_->item(row, 1)->text().trimmed().toStdString();
-  styling_.names[name] = called;
-  if (called.empty() || called == name) styling_.names.erase(name);
+  if (column == 1) setName(name, table_->item(row, 1)->text().trimmed().toStdString());
   FigureShape changed = shape();
   changed.hidden.erase(name);
   if (entry.group != Group::Names && table_->item(row, 0)->checkState() == Qt::Unchecked) changed.hidden.insert(name);
@@ -188,7 +197,7 @@ void ShapeEditor::moveEntry(int step) {
 }
 
 void ShapeEditor::reset() {
-  for (const Entry& entry : entries_) styling_.names.erase(entry.name.toStdString());
+  for (const Entry& entry : entries_) setName(entry.name.toStdString(), {});
   setShape({});
   load();
 }

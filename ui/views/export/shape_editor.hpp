@@ -5,6 +5,7 @@
 #include <QTableWidget>
 #include <array>
 
+#include "ui/figures/draw/figure.hpp"
 #include "ui/figures/draw/look.hpp"
 #include "ui/views/widgets/widgets.hpp"
 
@@ -18,8 +19,8 @@ class ShapeEditor : public QWidget {
   explicit ShapeEditor(FigureStyling styling);
 
   const FigureStyling& styling() const { return styling_; }
-  /// Offers what a figure of this kind was found to have.
-  void showFigure(const std::string& kind, const figures::Inventory& inventory);
+  /// Offers what the figure was found to have.
+  void showFigure(const figures::Figure& figure, const figures::Inventory& inventory);
 
  signals:
   void edited();
@@ -44,7 +45,8 @@ class ShapeEditor : public QWidget {
   FigureShape shape() const;
   void setShape(const FigureShape& shape);
   void load();
-  void readEntry(int row);
+  void readEntry(int row, int column);
+  void setName(const std::string& name, const std::string& called);
   void readRange(const RangeInputs& inputs);
   bool canMove(int step) const;
   void offerMoves();
@@ -53,6 +55,7 @@ class ShapeEditor : public QWidget {
 
   FigureStyling styling_;
   std::string kind_;
+  figures::NameKeys keys_;
   std::vector<Entry> entries_;
   QTableWidget* table_ = new QTableWidget(0, 2);
   QPushButton* up_ = makeButton(tr("Move up"), "shapeUp", ButtonRole::Quiet);

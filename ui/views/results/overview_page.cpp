@@ -3,12 +3,14 @@
 #include <algorithm>
 
 #include "ui/figures/export/catalogue.hpp"
+#include "ui/figures/export/report.hpp"
 #include "ui/figures/plots/information_figures.hpp"
 #include "ui/figures/plots/result_figures.hpp"
 #include "ui/figures/plots/trial_structure_figures.hpp"
 #include "ui/models/learned_structures.hpp"
 #include "ui/models/run_table_model.hpp"
 #include "ui/models/text.hpp"
+#include "ui/views/export/export_run.hpp"
 #include "ui/views/structures/lab_view.hpp"
 
 namespace lbpw::ui {
@@ -81,6 +83,7 @@ void OverviewPage::fill() {
 }
 
 void OverviewPage::showRun(const ExperimentResult& result) {
+  for (QWidget* panel : {accuracy_, learned_, confusion_}) lendNameKeys(panel, figures::nameKeysOf(result, shown_.id));
   verdict_->setText(verdictOf(result));
   warnings_->showFor(result.dataset, result.experiment.data.path);
   accuracy_->showFigure(figures::accuracyFigure(result, publishedFigures(result)));

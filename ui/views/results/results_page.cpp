@@ -7,8 +7,10 @@
 
 #include "core/evaluation/combine.hpp"
 #include "ui/figures/export/catalogue.hpp"
+#include "ui/figures/export/report.hpp"
 #include "ui/figures/plots/result_figures.hpp"
 #include "ui/models/text.hpp"
+#include "ui/views/export/export_run.hpp"
 #include "ui/views/results/feature_map_view.hpp"
 #include "ui/views/structures/lab_view.hpp"
 #include "ui/views/widgets/inputs.hpp"
@@ -160,6 +162,7 @@ void ResultsPage::readSelection() {
   if (map_) map_->setChosen(current_);
   combining_.cancel();
   if (selected_.size() < 2) return setShown(current_);
+  menu_->setSubject(current_.run, current_.run.result);  // At once, lest a command reach the run before.
   const auto combine = [selected = selected_](const Job&) {
     std::vector<ResultRow> rows;
     rows.reserve(selected.size());
@@ -174,9 +177,16 @@ void ResultsPage::readSelection() {
 
 void ResultsPage::setShown(const RunRow& shown) {
   shown_ = shown;
-  for (ResultView* view : views_) view->setChosen(shown);
-  if (shown.run.result) menu_->setSubject(current_.run, shown.run.result);
   invalidate();
+  for (ResultView* view : views_) view->setChosen(shown);
+  if (!shown.run.result) return;
+  menu_->setSubject(current_.run, shown.run.result);
+  figures::NameKeys keys = figures::nameKeysOf(*shown.run.result, shown.run.id);
+  for (std::size_t row = 0; shown.run.id == 0 && row < selected_.size(); ++row) {
+    const auto& [run, method] = selected_[row];
+    keys[shown.run.result->methods[row].title] = figures::nameKey(run.result->methods[method].title, run.id);
+  }
+  lendNameKeys(this, keys);
 }
 
 void ResultsPage::showCell(int run, int method, int truth, int predicted) {

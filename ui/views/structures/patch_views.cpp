@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "ui/figures/export/report.hpp"
 #include "ui/figures/plots/trial_structure_figures.hpp"
 #include "ui/models/learned_structures.hpp"
 #include "ui/models/text.hpp"
+#include "ui/views/export/export_run.hpp"
 #include "ui/views/structures/explorer_controls.hpp"
 #include "ui/views/widgets/inputs.hpp"
 
@@ -76,6 +78,7 @@ void StabilityView::fill() {
   if (run == runs.rend())
     return explain(tr("Each trial of a comparison learns its own structures. Run one to see how much they agree."),
                    compareRemedy(bench_));
+  lendNameKeys(this, figures::nameKeysOf(*run->result, run->id));
   std::vector<const MethodResult*> methods;
   QStringList titles;
   for (const MethodResult& method : run->result->methods) {

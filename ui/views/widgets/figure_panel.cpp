@@ -36,7 +36,7 @@ FigurePanel::FigurePanel(const char* name, const QString& title, QWidget* parent
 }
 
 void FigurePanel::showFigure(const figures::Figure& figure) {
-  figure_ = figure;
+  figure_ = figure.keyed(nameKeysAround(this));
   restyle();
   if (!titled_) setTitle(view_->figure().title());
   gate_->open();
