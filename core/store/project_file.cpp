@@ -212,7 +212,7 @@ void saveProject(const Project& project, const fs::path& file, Overwrite overwri
 
 Project loadProject(const fs::path& file) {
   Project project;
-  readContainer(kProjectContainer, file, [&](const nlohmann::json& document, std::uint32_t /*version*/) {
+  readContainer(kProjectContainer, file, [&](const nlohmann::json& document, std::uint32_t version) {
     project = {.settings = document.at("settings").get<Experiment>(),
                .fingerprint = document.at("fingerprint"),
                .results = document.at("results"),
@@ -226,6 +226,9 @@ Project loadProject(const fs::path& file) {
                .audit = getOptional<LabelAudit>(document, "audit"),
                .runNumbers = document.value("run_numbers", std::vector<int>()),
                .sample = document.value("sample", 0)};
+    // Before format 3 it is that of the first run's samples, which the user may have corrected since.
+    if (version < 3 && !project.results.empty() && project.results.front().experiment.data != project.settings.data)
+      project.fingerprint = 0;
     std::map<std::string, std::string> places = document.at("places");
     if (document.contains("styling")) project.styling = loadedStyling(document.at("styling"));
     if (document.contains("painting"))

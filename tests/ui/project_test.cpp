@@ -1,3 +1,5 @@
+#include <QTableView>
+
 #include "tests/ui/window_fixture.hpp"
 
 namespace lbpw::ui::testing {
@@ -16,12 +18,12 @@ class WindowWithWork : public Window {
     settle();
   }
 
-  void saveAs(const fs::path& file) {
-    inDialog([&] { press("Ctrl+S"); }, [&] { giveFile(file); });
+  void saveAs(const fs::path& file, const char* keys = "Ctrl+S") {
+    inDialog([&] { press(keys); }, [&] { giveFile(file); });
     settle();
   }
 
-  const fs::path project = scratch.path() / "study/work.lbpw";
+  fs::path project = scratch.path() / "study/work.lbpw";
 };
 
 TEST_F(WindowWithWork, AProjectMovedWithItsDatasetReopensWithoutRecomputing) {
@@ -126,6 +128,102 @@ TEST_F(WindowWithWork, ADamagedProjectIsRefusedAndLeavesTheWork) {
   EXPECT_THAT(find<MessageBar>("problems").text().toStdString(), HasSubstr("damaged.lbpw"));
   EXPECT_THAT(bench.workspace.runs(), SizeIs(1));
   EXPECT_EQ(bench.projects.file(), project);
+}
+
+TEST_F(WindowWithWork, TheUsersOwnCorrectionsAreNoChangeOfTheDataset) {
+  go("Data");
+  clickRow("gallery", 1);
+  click("exclude");
+  saveAs(project);  // While the dataset is still being read again.
+  open(project);
+  EXPECT_THAT(all("problems"), IsEmpty());
+  saveAs(project = scratch.file("again.lbpw"), "Ctrl+Shift+S");
+  open(project);
+  EXPECT_THAT(all("problems"), IsEmpty());
+  fs::remove(bench.workspace.corpus()->dataset().samples[0].path);
+  open(project);
+  EXPECT_THAT(find<MessageBar>("problems").text().toStdString(), HasSubstr("has changed"));
+}
+
+TEST_F(WindowWithWork, AStudyIsShownOnlyWithItsOwnSamplesAndSettings) {
+  const auto shownAfter = [&](const std::function<void()>& change) {
+    change();
+    go("Information");
+    return !all("studyScatter").empty();
+  };
+  click("protocolSection");
+  EXPECT_FALSE(shownAfter([&] { type("seed", "2"); }));
+  EXPECT_TRUE(shownAfter([&] { type("seed", "1"); }));
+  EXPECT_FALSE(shownAfter([&] {
+    go("Data");
+    click("exclude");
+  }));
+  EXPECT_TRUE(shownAfter([&] {
+    go("Data");
+    click("undo");
+  }));
+  go("Data");
+  click("exclude");
+  settle();
+  bench.launcher.compareWith({"lbp"});
+  go("Overview");
+  EXPECT_TRUE(panel("overviewInformation").figure().empty());
+}
+
+TEST_F(WindowWithWork, UndoChangesOnlyWhatIsInSight) {
+  const Structure drawn = bench.workspace.edited().at(0).set.structures.at(0);
+  go("Model", "Check labels");
+  EXPECT_FALSE(find("undo").isEnabled());
+  press("Ctrl+Z");
+  go("Data");
+  click("exclude");
+  go("Structures", "Edit");
+  click("undo");
+  click("redo");
+  EXPECT_THAT(settings().data.corrections, SizeIs(1));
+  go("Model", "Check labels");
+  for (int times = 0; times < 2; ++times) press("Ctrl+Z");
+  EXPECT_THAT(settings().data.corrections, IsEmpty());
+  go("Overview");
+  press("Ctrl+Z");
+  EXPECT_EQ(bench.workspace.edited().at(0).set.structures.at(0), drawn);
+}
+
+TEST_F(WindowWithWork, ReopeningBringsBackTheStudiesTheAuditAndTheSelection) {
+  go("Information", "Against accuracy");
+  type("accuracyCount", "5");
+  type("accuracyBits", "2");
+  click("accuracy");
+  settle();
+  const std::string study = numbersOf("accuracyStudy");
+  go("Model", "Check labels");
+  clickButtonLabelled("Check the labels");
+  settle();
+  const auto suspects = [](WindowDriver& driver) {
+    const QAbstractItemModel& rows = *driver.find<QTableView>("suspects").model();
+    QStringList cells;
+    for (int cell = 0; cell < rows.rowCount() * 4; ++cell) cells << rows.index(cell / 4, cell % 4).data().toString();
+    return cells;
+  };
+  const QStringList listed = suspects(*this);
+  go("Data");
+  clickRow("gallery", 7);
+  compare();
+  go("Results");
+  clickRow("runs", 3);
+  saveAs(project);
+
+  WindowDriver next;
+  next.open(project);
+  EXPECT_EQ(next.bench.workspace.cursor().sample, 7);
+  next.go("Results");
+  EXPECT_EQ(next.find<QTableView>("runs").selectionModel()->selectedRows().value(0).row(), 3);
+  next.go("Information", "Against accuracy");
+  EXPECT_EQ(figures::toCsv(next.panel("accuracyStudy").figure().table()), study);
+  next.go("Model", "Check labels");
+  EXPECT_THAT(listed, SizeIs(20 * 4));
+  EXPECT_EQ(suspects(next), listed);
+  EXPECT_FALSE(next.bench.projects.hasUnsavedWork());
 }
 
 }  // namespace lbpw::ui::testing

@@ -39,7 +39,6 @@ StructureExplorer::StructureExplorer(Workspace& workspace, JobQueue& jobs, Struc
   for (const AwaitedLab* lab : {&lab_, &wideLab_}) connect(lab, &JobSlot::ended, this, &StructureExplorer::changed);
   connect(&editor_, &StructureEditor::changed, this, &StructureExplorer::changed);
   connect(&workspace_.settings, &Part::changed, this, &StructureExplorer::changed);
-  connect(&workspace_, &Workspace::replaced, this, [this] { patch_ = 0; });
   connect(&workspace_.corpus, &Part::changed, this, &StructureExplorer::retry);
 }
 
@@ -96,10 +95,13 @@ std::optional<Pool> StructureExplorer::editedPool() const {
   return std::nullopt;
 }
 
-int StructureExplorer::patch() const { return patch_ < int(grid().space.layout.patches().size()) ? patch_ : 0; }
+int StructureExplorer::patch() const {
+  const int chosen = numberIn<int>(workspace_.viewState("patch")).value_or(0);
+  return chosen >= 0 && chosen < int(grid().space.layout.patches().size()) ? chosen : 0;
+}
 
 void StructureExplorer::setPatch(int patch) {
-  patch_ = patch;
+  workspace_.view["patch"] = std::to_string(patch);
   emit changed();
 }
 

@@ -84,7 +84,6 @@ class StructureExplorer : public QObject {
   AwaitedLab lab_;
   AwaitedLab wideLab_;
   std::map<Selector, AwaitedSearch> searches_;  ///< Of those that need pixels.
-  int patch_ = 0;
 };
 
 /// MCMI, MmCMI and Sample-MI, then the rest.

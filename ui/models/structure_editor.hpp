@@ -13,7 +13,7 @@ class StructureEditor : public QObject {
 
   /// Null unless the current one was made for `space`, apart from its thresholds.
   const EditedStructure* currentIn(const PatternSpace& space) const;
-  int currentIndex() const { return current_; }
+  int currentIndex() const;  ///< Below 0 if there is none.
   void choose(int index);
 
   /// Adds `set` under a new name, as the current one. Of several structures of a patch it keeps the first.
@@ -35,7 +35,6 @@ class StructureEditor : public QObject {
   void commit(const QString& what, std::vector<EditedStructure> edited, int current);
 
   Workspace& workspace_;
-  int current_ = -1;
 };
 
 }  // namespace lbpw::ui

@@ -4,6 +4,7 @@
 #include <QScopedValueRollback>
 #include <QScrollBar>
 #include <algorithm>
+#include <sstream>
 
 #include "core/evaluation/combine.hpp"
 #include "ui/figures/export/catalogue.hpp"
@@ -41,6 +42,14 @@ Figures sweepCurves(const ExperimentResult& result, int /*method*/) {
 
 Figures learnedInFirstTrial(const ExperimentResult& result, int method) {
   return figures::figuresOf(result.methods[method].trials.front().learned, result.methods[method].title);
+}
+
+/// From pairs of a run's number and a method's place.
+std::vector<RunRow> rowsNamedIn(const std::string& names) {
+  std::vector<RunRow> rows;
+  std::istringstream numbers(names);
+  for (RunRow row; numbers >> row.run.id >> row.method;) rows.push_back(row);
+  return rows;
 }
 
 }  // namespace
@@ -132,8 +141,12 @@ void ResultsPage::listRuns() {
 
     // A new run takes the choice; a run that only grows leaves it where the user put it.
     const int newest = runs.empty() ? 0 : runs.back().id;
-    const bool keep =
-        newest <= std::exchange(newestRun_, newest) && indexOf(current_.run.id, current_.method).isValid();
+    if (newestRun_ == 0) {
+      selected_ = rowsNamedIn(bench_.workspace.viewState("selection"));
+      current_ = selected_.empty() ? RunRow() : selected_.front();
+    }
+    const int before = std::exchange(newestRun_, newest);
+    const bool keep = (before == 0 || newest <= before) && indexOf(current_.run.id, current_.method).isValid();
     QItemSelectionModel& selection = *table_->selectionModel();
     if (!keep) selected_ = {current_ = {{newest}, 0}};
     selection.setCurrentIndex(indexOf(current_.run.id, current_.method), QItemSelectionModel::NoUpdate);
@@ -159,6 +172,9 @@ void ResultsPage::readSelection() {
   std::ranges::transform(indices, selected_.begin(), rowAt);
   const qsizetype place = std::max<qsizetype>(0, indices.indexOf(table_->currentIndex().siblingAtColumn(0)));
   current_ = selected_.empty() ? rowAt(table_->currentIndex()) : selected_[place];
+  std::string names;
+  for (const RunRow& row : selected_) names += std::to_string(row.run.id) + ' ' + std::to_string(row.method) + ' ';
+  if (bench_.workspace.task() == task_) bench_.workspace.view["selection"] = names;
   if (map_) map_->setChosen(current_);
   combining_.cancel();
   if (selected_.size() < 2) return setShown(current_);
