@@ -208,4 +208,29 @@ TEST_F(Window, TheDarkAppearanceReachesTheFigures) {
   chooseAppearance(Appearance::System);
 }
 
+TEST_F(Window, TheSuggestedGroupPatternKeepsEveryClassInTheTest) {
+  for (int number = 0; const Sample& sample : listDataset({writeDataset()}).samples) {
+    const std::string label = "p" + std::to_string(sample.label);
+    std::filesystem::copy(sample.path, scratch.file("named/" + label + "/" + label + "_s" + std::to_string(number % 5) +
+                                                    "_" + std::to_string(number) + ".png"));
+    ++number;
+  }
+  inDialog([&] { click("openWithOptions"); },
+           [&] {
+             type("path", (scratch.path() / "named").c_str());
+             type("groupPattern", "^(p1)_");
+             settle();
+             EXPECT_THAT(text("found"), HasSubstr("all of 'p1', which could then not be tested"));
+             EXPECT_FALSE(find<QPushButton>("open").isDefault());
+             type("groupPattern", find<QLineEdit>("groupPattern").placeholderText().section(' ', 1, 1));
+             settle();
+             EXPECT_THAT(text("found"), HasSubstr("15 groups"));
+             click("open");
+           });
+  settle();
+  compare();
+  EXPECT_THAT(lastResult().methods.at(0).recall,
+              ::testing::AllOf(SizeIs(kClasses), ::testing::Each(::testing::Ne(std::nullopt))));
+}
+
 }  // namespace lbpw::ui::testing

@@ -6,10 +6,22 @@
 #include <set>
 
 #include "core/base/error.hpp"
+#include "core/codecs/names.hpp"
 #include "ui/models/text.hpp"
 
 namespace lbpw::ui {
 namespace {
+
+/// The classes whose samples are all one group, so that no split can both train and test them.
+std::vector<std::string> classesOfOneGroup(const Dataset& dataset) {
+  std::vector<std::set<std::string>> groups(dataset.classes.size());
+  for (const Sample& sample : dataset.samples) groups[sample.label].insert(sample.group);
+  std::vector<std::string> names;
+  for (std::size_t label = 0; label < groups.size(); ++label) {
+    if (groups[label].size() == 1 && !groups[label].contains("")) names.push_back(dataset.classes[label]);
+  }
+  return names;
+}
 
 QString accountOf(const Dataset& dataset) {
   constexpr std::size_t kNamed = 6;
@@ -45,9 +57,9 @@ SourceDialog::SourceDialog(const DataSource& start, JobQueue& jobs, QWidget* par
   };
   prepare(path_, "path", shown(start.path),
           tr("Class folders, train and test folders, a CSV list or an Outex problem"));
-  prepare(pattern_, "pattern", qt(start.labelPattern), tr("Optional: ^([a-z]+)_ reads “oak” from oak_017.png"));
+  prepare(pattern_, "pattern", qt(start.labelPattern), tr("Optional: ^(.+)_ reads “red_oak” from red_oak_017.png"));
   prepare(groups_, "groupPattern", qt(start.groupPattern),
-          tr("Optional: ^(p[0-9]+)_ keeps p7_1.png and p7_2.png together"));
+          tr("Optional: ^(.+)_ keeps oak_p7_1.png and oak_p7_2.png together"));
   prepare(exclude_, "excludePattern", qt(start.exclude),
           tr("Optional: thumb|/old/ leaves out the files whose path has either"));
   groups_->setToolTip(tr("A regular expression. Samples with the same match stay on one side of every split."));
@@ -129,12 +141,23 @@ void SourceDialog::preview() {
   if (!open_->isEnabled()) return;
   const auto list = [source = source()](const Job& job) {
     try {
-      return accountOf(listDataset(source, TaskKind::Classify, job));
+      const Dataset dataset = listDataset(source, TaskKind::Classify, job);
+      const bool splitsByPattern = !source.groupPattern.empty() && !dataset.bringsSplit();
+      return std::pair(accountOf(dataset), splitsByPattern ? classesOfOneGroup(dataset) : std::vector<std::string>());
     } catch (const Error& error) {
-      return QString(error.what());  // Half-typed paths and patterns are not failed jobs.
+      return std::pair(QString(error.what()),
+                       std::vector<std::string>());  // Half-typed paths and patterns are not failed jobs.
     }
   };
-  listing_.run(tr("List samples"), list, [this](const QString& account) { found_->setText(account); });
+  listing_.run(tr("List samples"), list, [this](const auto& found) {
+    const auto& [account, untested] = found;
+    found_->setText(untested.empty() ? account
+                                     : tr("The group pattern makes one group of all of %1, which could then not be "
+                                          "tested. It should match the specimen, not the class.\n%2")
+                                           .arg(qt(someNames(untested)), account));
+    open_->setText(untested.empty() ? tr("Open") : tr("Open all the same"));
+    open_->setDefault(untested.empty());
+  });
 }
 
 }  // namespace lbpw::ui
