@@ -1,6 +1,7 @@
 #include "core/store/project_file.hpp"
 
 #include <algorithm>
+#include <fstream>
 
 #include "core/base/json_arrays.hpp"
 #include "core/base/json_fields.hpp"
@@ -59,6 +60,32 @@ fs::path tidied(const fs::path& path) {
   return normal.has_filename() ? normal : normal.parent_path();
 }
 
+/// A file's size and a stretch from its middle: enough to tell a copy from another file of the same name.
+std::string glimpseOf(const fs::path& file) {
+  std::error_code unreadable;
+  const std::uintmax_t size = fs::file_size(file, unreadable);
+  std::string bytes(4096, '\0');
+  std::ifstream(file, std::ios::binary).seekg(std::streamoff(size / 2)).read(bytes.data(), std::ssize(bytes));
+  return std::to_string(size) + bytes;
+}
+
+/// Whether `found` is there, and is `original` or a copy of it as far as that is still there to tell.
+bool mayStandIn(const fs::path& found, const fs::path& original) {
+  std::error_code unreadable;
+  if (!isPresent(found) || !isPresent(original)) return isPresent(found);
+  if (!fs::is_directory(original, unreadable)) return glimpseOf(found) == glimpseOf(original);
+  constexpr int kMostCompared = 9;
+  int compared = 0;
+  int same = 0;
+  for (fs::recursive_directory_iterator at(original, fs::directory_options::follow_directory_symlink, unreadable), end;
+       at != end && compared < kMostCompared; at.increment(unreadable)) {
+    if (!hasMediaName(at->path())) continue;
+    ++compared;
+    same += int(glimpseOf(found / at->path().lexically_relative(original)) == glimpseOf(at->path()));
+  }
+  return 2 * same >= compared;
+}
+
 /// What lay inside `from` now lies inside `to`. What lay beside it, as a manifest's images do, follows if it is found.
 void followMove(Project& project, const fs::path& from, const fs::path& to) {
   const fs::path oldPlace = tidied(from);
@@ -68,7 +95,7 @@ void followMove(Project& project, const fs::path& from, const fs::path& to) {
     const fs::path relative = tidied(path).lexically_relative(oldPlace);
     if (relative.empty()) return;
     const fs::path moved = tidied(newPlace / relative);
-    if (*relative.begin() != ".." || isPresent(moved)) path = moved;
+    if (*relative.begin() != ".." || mayStandIn(moved, path)) path = moved;
   });
 }
 
@@ -77,12 +104,8 @@ void followProject(Project& project, const std::map<std::string, std::string>& p
   for (const auto& [absolute, relative] : places) {
     bool stillThere = false;  // An earlier move may have taken it along.
     forEachSourcePath(project, [&, place = absolute](fs::path& path) { stillThere = stillThere || path == place; });
-    // A folder around the project is found wherever the project goes, so finding it proves nothing.
-    const bool surroundsProject = relative.find_first_not_of("./") == std::string::npos;
     const fs::path nearby = tidied(folder / relative);
-    if (stillThere && isPresent(nearby) && !(surroundsProject && isPresent(absolute))) {
-      followMove(project, absolute, nearby);
-    }
+    if (stillThere && mayStandIn(nearby, absolute)) followMove(project, absolute, nearby);
   }
 }
 
@@ -248,6 +271,13 @@ Project loadProject(const fs::path& file) {
   return project;
 }
 
-void relocate(Project& project, const fs::path& from, const fs::path& to) { followMove(project, from, to); }
+void relocate(Project& project, const fs::path& from, const fs::path& to) {
+  followMove(project, from, to);
+  // A painted image that has left its dataset is still wanted.
+  Painting& painting = project.painting;
+  if (painting.strokes.contains(tidied(to)) && std::ranges::count(painting.opened, tidied(to)) == 0)
+    painting.added.push_back(tidied(to));
+  painting.hashes.erase(tidied(to));
+}
 
 }  // namespace lbpw

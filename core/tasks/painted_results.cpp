@@ -1,5 +1,6 @@
 #include "core/tasks/painted_results.hpp"
 
+#include "core/codecs/image_writer.hpp"
 #include "core/dataset/labels/label_export.hpp"
 
 namespace lbpw {
@@ -8,9 +9,18 @@ std::vector<std::filesystem::path> scribbleFiles(const Corpus& data, const Paint
                                                  const std::filesystem::path& root,
                                                  const std::filesystem::path& folder) {
   std::vector<std::filesystem::path> files;
-  for (const int image : paintedCorpus(data, painting).learnableSamples())
-    files.push_back(data.dataset().samples[image].path);
-  files = mapFiles(files, folder / "scribbles", false);
+  for (const int image : paintedCorpus(data, painting).learnableSamples()) {
+    const std::filesystem::path& path = data.dataset().samples[image].path;
+    std::filesystem::path name = path.lexically_relative(root / "images");
+    if (name.empty() || *name.begin() == "..") name = path.lexically_relative(root);
+    if (name.empty() || *name.begin() == "..") name = path.filename();
+    const char* extension = isGeoreferenced(path) ? ".tif" : ".png";
+    std::filesystem::path file = (folder / "scribbles" / name).replace_extension(extension);
+    // Loose images may share a name.
+    if (std::ranges::count(files, file) > 0)
+      file = (folder / "scribbles" / path.parent_path().filename() / path.filename()).replace_extension(extension);
+    files.push_back(file);
+  }
   files.push_back(folder / kClassNamesFile);
   return files;
 }

@@ -4,7 +4,8 @@
 
 namespace lbpw {
 
-/// The files that `writeScribbles` writes. `root` is the dataset's place, or empty.
+/// The files that `writeScribbles` writes. Each has the path that its image has below `root`, the dataset's folder, or
+/// below the folder `images` there.
 std::vector<std::filesystem::path> scribbleFiles(const Corpus& data, const Painting& painting,
                                                  const std::filesystem::path& root,
                                                  const std::filesystem::path& folder);

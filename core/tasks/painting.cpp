@@ -78,11 +78,23 @@ std::vector<std::filesystem::path> fitPainting(const Corpus& data, Painting& pai
   while (painting.legend.size() < 2) painting.addClass();
   std::map<std::filesystem::path, std::uint64_t> present;
   for (int image = 0; image < data.size(); ++image) present[data.dataset().samples[image].path] = data.hash(image);
+  const auto known = painting.hashes;
+  const auto isInPlace = [&](const std::filesystem::path& image) {
+    return present.contains(image) && (!known.contains(image) || known.at(image) == present[image]);
+  };
   std::vector<std::filesystem::path> astray;
+  std::set<std::filesystem::path> taken;
   for (const auto& [image, own] : painting.strokes) {
-    if (!present.contains(image) || (painting.hashes.contains(image) && painting.hashes[image] != present[image]))
-      astray.push_back(image);
+    if (isInPlace(image)) painting.hashes[image] = present[*taken.insert(image).first];
   }
+  painting.moveImages([&](std::filesystem::path& image) {
+    if (isInPlace(image)) return;
+    const auto renamed = std::ranges::find_if(present, [&](const auto& one) {
+      return known.contains(image) && one.second == known.at(image) && taken.insert(one.first).second;
+    });
+    if (renamed == present.end()) return astray.push_back(image);
+    image = renamed->first;
+  });
   return astray;
 }
 

@@ -38,8 +38,8 @@ Dataset listPainting(const DataSource& data, TaskKind task, const Painting& pain
 /// The dataset, or else the first of the images.
 std::filesystem::path firstInput(const DataSource& data, const Painting& painting);
 
-/// Gives the painting the classes of `data`'s label files, and at least two. Returns the painted images that `data`
-/// lacks or that show something else now.
+/// Gives the painting the classes of `data`'s label files, and at least two. Strokes follow an image that was
+/// renamed. Returns the painted images that `data` lacks or that show something else now.
 std::vector<std::filesystem::path> fitPainting(const Corpus& data, Painting& painting);
 /// Adds the classes of a dataset's label files that `legend` lacks, and returns the place of each in it.
 std::vector<int> adoptClasses(const ClassLegend& ofFiles, ClassLegend& legend);

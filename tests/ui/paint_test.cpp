@@ -279,4 +279,115 @@ TEST_F(Painter, ThePaintingsOfFormat2OpenWhole) {
   EXPECT_THAT(stored.text("paintStatus"), HasSubstr("threshold 2.50"));
 }
 
+TEST_F(Painter, AProjectThatWasCopiedBesideOtherImagesOpensItsOwn) {
+  const std::filesystem::path image = writeHalves("here/tiles/a.png", 1);
+  writeHalves("there/tiles/a.png", 2);
+  openFor("segmentFolder", image.parent_path());
+  paintHalves();
+  saveAs(scratch.file("here/work.lbpw"));
+  std::filesystem::copy(scratch.file("here/work.lbpw"), scratch.file("there/work.lbpw"));
+  open(scratch.file("there/work.lbpw"));
+  EXPECT_EQ(settings().data.path, image.parent_path());
+  EXPECT_THAT(painting().strokesOn(image), SizeIs(2));
+
+  std::filesystem::copy(scratch.path() / "here", scratch.path() / "copy", std::filesystem::copy_options::recursive);
+  open(scratch.file("copy/work.lbpw"));
+  EXPECT_THAT(painting().strokesOn(scratch.file("copy/tiles/a.png")), SizeIs(2));
+  EXPECT_EQ(problem(), "");
+
+  std::filesystem::remove_all(scratch.path() / "here");
+  open(scratch.file("there/work.lbpw"));
+  EXPECT_THAT(problem(), HasSubstr("no longer the image that was painted"));
+}
+
+TEST_F(Painter, StrokesFollowARenamedImageAndALocatedDatasetOrImage) {
+  writeHalves("tiles/b.png", 2);
+  openFor("segmentFolder", writeHalves("tiles/a.png", 1).parent_path());
+  paintHalves();
+  saveAs(scratch.file("work.lbpw"));
+  const auto reopenAfterMoving = [&](const char* from, const char* to) {
+    press("Ctrl+S");
+    settle();
+    std::filesystem::rename(scratch.path() / from, scratch.file(to));
+    open(scratch.file("work.lbpw"));
+  };
+  const auto locate = [&](const char* place) {
+    inDialog([&] { clickButtonLabelled("Locate it…"); }, [&] { giveFile(scratch.path() / place); });
+    settle();
+  };
+  reopenAfterMoving("tiles/a.png", "tiles/z.png");
+  EXPECT_THAT(painting().strokesOn(scratch.file("tiles/z.png")), SizeIs(2));
+  reopenAfterMoving("tiles", "renamed");
+  locate("renamed");
+  EXPECT_THAT(painting().strokesOn(scratch.file("renamed/z.png")), SizeIs(2));
+  reopenAfterMoving("renamed/z.png", "elsewhere/y.png");
+  EXPECT_THAT(problem(), HasSubstr("z.png is gone"));
+  locate("elsewhere/y.png");
+  EXPECT_EQ(problem(), "");
+  EXPECT_THAT(find<QListWidget>("paintImages").item(1)->text().toStdString(), HasSubstr("y.png  ·  2 strokes"));
+  EXPECT_THAT(text("paintStatus"), HasSubstr("Held-out labels chose"));
+}
+
+TEST_F(Painter, TheStrokesOfImagesWithOneNameAreReadBack) {
+  writeHalves("set/images/a/1.png", 1);
+  writeHalves("set/images/b/1.png", 2);
+  openFor("segmentFolder", scratch.path() / "set");
+  dragOver(*this, {{20, 10}, {24, 85}});
+  clickRow("paintImages", 1);
+  settle();
+  press("2");
+  dragOver(*this, {{105, 10}, {100, 85}});
+  settle();
+  openFor("exportStrokes", scratch.path() / "set");
+  EXPECT_TRUE(std::filesystem::exists(scratch.path() / "set/scribbles/b/1.png"));
+  const Dataset read = listDataset({scratch.path() / "set"}, TaskKind::Segment);
+  ASSERT_THAT(read.samples, SizeIs(2));
+  for (const int image : {0, 1}) {
+    ASSERT_NE(read.samples[image].pixelLabels, nullptr);
+    const cv::Mat painted = labelsOfStrokes(painting().strokesOn(read.samples[image].path), {0, 0, 128, 96});
+    EXPECT_EQ(cv::countNonZero(read.samples[image].pixelLabels->read({128, 96}) != painted), 0);
+    EXPECT_THAT(read.samples[image].pixelLabels->classes, ElementsAre(image));
+  }
+}
+
+TEST_F(Painter, OpeningAFolderAsksBeforeItEndsATrainingOrLosesItsModel) {
+  const std::filesystem::path parts = writeParts();
+  open(parts);
+  click("trainInspector");
+  inDialog([&] { window.open(parts); }, [&] { clickButtonLabelled("Let it run"); });
+  settle();
+  inDialog([&] { window.open(parts); }, [&] { clickButtonLabelled("Cancel"); });
+  settle();
+  EXPECT_NE(bench.models.model<Inspector>(), nullptr);
+}
+
+TEST_F(Painter, PaintingGoodOnAGoodImageKeepsItInTraining) {
+  open(writeParts());
+  press("1");
+  dragOver(*this, {{10, 10}, {40, 40}});
+  ASSERT_EQ(painting().strokes.begin()->second.at(0).label, kGoodPixel);
+  click("trainInspector");
+  settle();
+  EXPECT_THAT(bench.models.model<Inspector>()->goodScores(), SizeIs(6));
+}
+
+TEST_F(Painter, ADoubleClickOnAMissShowsItAndPaintsNothing) {
+  open(writeParts());
+  bench.workspace.painting.change([](Painting& now) { now.threshold = 1000; });
+  click("trainInspector");
+  go("Threshold");
+  auto& misses = find<QAbstractItemView>("misses");
+  const QPoint place = misses.viewport()->mapTo(&window, misses.visualRect(misses.model()->index(1, 0)).center());
+  QTest::mouseDClick(window.windowHandle(), Qt::LeftButton, {}, place);
+  settle();
+  EXPECT_THAT(painting().strokes, IsEmpty());
+  EXPECT_EQ(find<QListWidget>("paintImages").currentRow(), 9);
+  auto& canvas = find<PaintCanvas>("canvas");
+  for (const QEvent::Type type : {QEvent::MouseButtonDblClick, QEvent::MouseButtonRelease})
+    sendLeftButton(canvas, type, canvas.placeOf({30, 30}));
+  EXPECT_THAT(painting().strokes, IsEmpty());
+  dragOver(*this, {{30, 30}});
+  EXPECT_THAT(painting().strokes, SizeIs(1));
+}
+
 }  // namespace lbpw::ui::testing

@@ -4,6 +4,7 @@
 #include <QPainter>
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace lbpw::ui {
 
@@ -163,6 +164,7 @@ void PaintCanvas::paintEvent(QPaintEvent* /*event*/) {
 void PaintCanvas::resizeEvent(QResizeEvent* /*event*/) { fitted_ ? fit() : setView(zoom_, origin_); }
 
 void PaintCanvas::mousePressEvent(QMouseEvent* event) {
+  pressedHere_ = true;
   pointer_ = event->position();
   panning_ = event->button() != Qt::LeftButton || tool_ == Tool::Pan;
   if (!panning_ && !picture_.empty()) draft_.push_back(inPicture(event->position()));
@@ -187,6 +189,8 @@ void PaintCanvas::mouseReleaseEvent(QMouseEvent* event) {
 }
 
 void PaintCanvas::mouseDoubleClickEvent(QMouseEvent* event) {
+  // Its first click may have been on what brought this page up.
+  if (!pressedHere_) return;
   tool_ == Tool::Polygon && event->button() == Qt::LeftButton ? finishDraft() : mousePressEvent(event);
 }
 

@@ -52,6 +52,7 @@ class PaintCanvas : public QWidget {
   void mouseMoveEvent(QMouseEvent* event) override;
   void mouseReleaseEvent(QMouseEvent* event) override;
   void mouseDoubleClickEvent(QMouseEvent* event) override;
+  void showEvent(QShowEvent* /*event*/) override { pressedHere_ = false; }
   void leaveEvent(QEvent* event) override;
   void wheelEvent(QWheelEvent* event) override;
   void keyPressEvent(QKeyEvent* event) override;
@@ -80,6 +81,7 @@ class PaintCanvas : public QWidget {
   std::vector<cv::Point2d> draft_;
   std::optional<QPointF> pointer_;
   bool panning_ = false;
+  bool pressedHere_ = false;  ///< Since it came into sight.
 };
 
 }  // namespace lbpw::ui
