@@ -18,8 +18,6 @@ QString verdictOf(const ExperimentResult& result);
 
 /// A row for each method of each run, the newest run first.
 class RunTableModel : public TextTableModel {
-  Q_OBJECT
-
  public:
   /// They are of one task, whose metrics are among the columns.
   void setRuns(const std::vector<Run>& runs);

@@ -11,8 +11,6 @@ namespace lbpw::ui {
 
 /// Some samples of a dataset, as pictures with names. It touches only the rows that a view asks for.
 class SampleListModel : public QAbstractListModel {
-  Q_OBJECT
-
  public:
   using Thumbnails = std::function<QPixmap(const SampleSource&)>;
 

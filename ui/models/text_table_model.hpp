@@ -16,8 +16,6 @@ struct TableCell {
 
 /// A read-only table whose cells are made when they are looked at.
 class TextTableModel : public QAbstractTableModel {
-  Q_OBJECT
-
  public:
   static constexpr int kOrderRole = Qt::UserRole;
   using Cells = std::function<TableCell(int row, int column)>;

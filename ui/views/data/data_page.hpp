@@ -15,8 +15,6 @@ class SkippedView;
 
 /// The open dataset: its classes, its samples and their duplicates, and what was left out.
 class DataPage : public GatedView {
-  Q_OBJECT
-
  public:
   DataPage(Workbench& bench, FileCommands& files);
 

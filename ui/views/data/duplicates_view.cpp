@@ -9,10 +9,7 @@ DuplicatesView::DuplicatesView(ThumbnailCache& thumbnails)
     : Card({}),
       table_(makeFilledTable("duplicates", &sets_, {2})),
       gallery_(new Gallery("duplicatesGallery", thumbnails)) {
-  QHBoxLayout* both = row();
-  both->addWidget(table_, 1);
-  both->addWidget(gallery_, 1);
-  body()->addLayout(both);
+  body()->addLayout(row({{table_, 1}, {gallery_, 1}}));
   connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this](const QModelIndex& current) {
     if (current.isValid()) gallery_->samples().show(dataset_, clusters_[current.row()]);
   });

@@ -11,8 +11,6 @@ namespace lbpw::ui {
 
 /// The samples that are duplicates of each other, one set at a time.
 class DuplicatesView : public Card {
-  Q_OBJECT
-
  public:
   explicit DuplicatesView(ThumbnailCache& thumbnails);
   void list(std::shared_ptr<const Dataset> dataset, std::vector<std::vector<int>> clusters);

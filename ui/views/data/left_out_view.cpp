@@ -11,8 +11,7 @@ SkippedView::SkippedView() : Card({}), table_(makeTable("skipped", &files_)) {
   table_->horizontalHeader()->setDefaultSectionSize(240);
   table_->horizontalHeader()->setStretchLastSection(true);
   detail_->setObjectName("skipReason");
-  body()->addWidget(table_, 1);
-  body()->addWidget(detail_);
+  appendTo(body(), {{table_, 1}, detail_});
   connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this](const QModelIndex& current) {
     detail_->setText(current.siblingAtColumn(0).data().toString() + '\n' +
                      current.siblingAtColumn(1).data().toString());

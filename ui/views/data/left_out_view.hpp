@@ -10,8 +10,6 @@ namespace lbpw::ui {
 
 /// The files that could not be used, each with its reason in full.
 class SkippedView : public Card {
-  Q_OBJECT
-
  public:
   SkippedView();
   void list(const std::shared_ptr<const Dataset>& dataset, const std::filesystem::path& root);
@@ -24,8 +22,6 @@ class SkippedView : public Card {
 
 /// The samples that the user has excluded or relabelled, to be restored one by one or all at once.
 class CorrectionsView : public Card {
-  Q_OBJECT
-
  public:
   explicit CorrectionsView(Workspace& workspace);
   void list();

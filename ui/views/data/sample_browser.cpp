@@ -15,11 +15,7 @@ SampleBrowser::SampleBrowser(Workbench& bench)
       gallery_(new Gallery("gallery", bench.thumbnails)) {
   auto* preview = new SamplePreview(bench_.workspace, bench_.jobs);
   preview->setMaximumWidth(320);
-  QHBoxLayout* columns = row();
-  columns->addWidget(makeClassCard(), 3);
-  columns->addWidget(makeGalleryCard(), 4);
-  columns->addWidget(preview, 3);
-  setLayout(columns);
+  setLayout(row({{makeClassCard(), 3}, {makeGalleryCard(), 4}, {preview, 3}}));
 }
 
 QWidget* SampleBrowser::makeClassCard() {
@@ -65,8 +61,7 @@ QWidget* SampleBrowser::makeGalleryCard() {
   connect(&gallery_->samples(), &QAbstractItemModel::modelReset, this, offerExclusion);
 
   galleryCard_->addControl(exclude_);
-  galleryCard_->body()->addWidget(search_);
-  galleryCard_->body()->addWidget(gallery_);
+  appendTo(galleryCard_->body(), {search_, gallery_});
   return galleryCard_;
 }
 

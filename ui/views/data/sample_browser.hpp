@@ -14,8 +14,6 @@ namespace lbpw::ui {
 
 /// The samples of the open dataset by class and by name, with the current one in detail. Samples are excluded here.
 class SampleBrowser : public QWidget {
-  Q_OBJECT
-
  public:
   explicit SampleBrowser(Workbench& bench);
 

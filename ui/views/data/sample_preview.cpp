@@ -36,15 +36,9 @@ QString sampleFacts(const Corpus& corpus, int index) {
 
 SamplePreview::SamplePreview(Workspace& workspace, JobQueue& jobs)
     : workspace_(workspace), original_(workspace, jobs), processed_(workspace, jobs), player_(workspace, jobs) {
-  originalPanel_->body()->addWidget(new SampleStepper(workspace, QBoxLayout::TopToBottom));
-  QHBoxLayout* below = row({facts_, play_});
-  below->setStretch(0, 1);
-  originalPanel_->body()->addLayout(below);
+  appendTo(originalPanel_->body(), {new SampleStepper(workspace, QBoxLayout::TopToBottom), row({{facts_, 1}, play_})});
   connect(play_, &QPushButton::clicked, this, [this] { player_.playing() ? player_.stop() : player_.play(); });
-  QVBoxLayout* panels = column();
-  panels->addWidget(originalPanel_, 5);
-  panels->addWidget(processedPanel_, 4);
-  setLayout(panels);
+  setLayout(column({{originalPanel_, 5}, {processedPanel_, 4}}));
   follow({&workspace_.cursor, &workspace_.settings});
   follow(&player_, &ClipPlayer::playingChanged);
   follow(&original_, &JobSlot::ended);

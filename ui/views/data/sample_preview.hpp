@@ -9,8 +9,6 @@ namespace lbpw::ui {
 
 /// The current sample as it is on disk and, where the settings change it, as the methods see it.
 class SamplePreview : public LiveView {
-  Q_OBJECT
-
  public:
   SamplePreview(Workspace& workspace, JobQueue& jobs);
 

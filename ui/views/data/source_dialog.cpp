@@ -118,8 +118,7 @@ DataSource SourceDialog::source() const {
 }
 
 QWidget* SourceDialog::withBrowsing(QLineEdit* line, Browse browse) {
-  QHBoxLayout* both = row({line});
-  both->setSpacing(4);
+  QHBoxLayout* both = row({line}, 4);
   const auto offer = [&](const QString& label, const std::function<QString()>& ask) {
     QPushButton* button = makeButton(label, "browse");
     connect(button, &QPushButton::clicked, this, [line, ask] {

@@ -12,8 +12,6 @@ namespace lbpw::ui {
 
 /// Every way of giving labels, with a running account of what would be found.
 class SourceDialog : public QDialog {
-  Q_OBJECT
-
  public:
   SourceDialog(const DataSource& start, JobQueue& jobs, QWidget* parent);
 

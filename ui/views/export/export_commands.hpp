@@ -1,17 +1,18 @@
 #pragma once
 
+#include <QPointer>
+#include <QTimer>
 #include <QWidget>
 
 #include "ui/controllers/workbench.hpp"
 #include "ui/figures/export/report.hpp"
-#include "ui/views/export/screen_figures.hpp"
 
 namespace lbpw::ui {
 
-/// The exports that take in the whole workspace, and all that `pages` show.
+/// The exports that take in the whole workspace, and all that `pages` show under any of their tabs. Those figures are
+/// taken from the FigurePanels themselves, so an export cannot differ from the screen, and a new view is in it by
+/// itself.
 class ExportCommands : public QObject {
-  Q_OBJECT
-
  public:
   ExportCommands(Workbench& bench, QWidget* window);
 
@@ -22,10 +23,14 @@ class ExportCommands : public QObject {
   /// Hands `done` what `make` returns for the report, on a worker thread, once every page is up to date.
   template <class Make, class Done>
   void withReport(QWidget* pages, Make make, Done done);
+  void takeTurn();
 
   Workbench& bench_;
   QWidget* window_;
-  ScreenFigures screen_;
+  QTimer turn_;
+  QPointer<QWidget> pages_;
+  std::function<void(const std::vector<figures::Figure>&)> gathered_;
+  bool queueWasBusy_ = false;
   JobSlot listing_;
 };
 

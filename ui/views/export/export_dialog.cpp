@@ -112,18 +112,11 @@ ExportDialog::ExportDialog(std::vector<figures::Figure> figures, QWidget* parent
   choices->setFixedWidth(std::max(330, 46 * fontMetrics().averageCharWidth()));
   trouble_->setObjectName("exportTrouble");
   trouble_->setMinimumHeight(fontMetrics().height());
-  QVBoxLayout* left = column({which_, previews_, trouble_});
-  left->setStretch(1, 1);
   which_->setVisible(several);
-  QHBoxLayout* top = row();
-  top->addLayout(left, 1);
-  top->addWidget(choices);
-  QHBoxLayout* buttons = row({status_, copyButton, close, saveButton});
-  buttons->setStretch(0, 1);
   QVBoxLayout* all = column();
   all->setContentsMargins(kGap, kGap, kGap, kGap);
-  all->addLayout(top, 1);
-  all->addLayout(buttons);
+  appendTo(all, {{row({{column({which_, {previews_, 1}, trouble_}), 1}, choices}), 1},
+                 row({{status_, 1}, copyButton, close, saveButton})});
   setLayout(all);
   resize(QSize(1040, 640).boundedTo(parent->window()->size().expandedTo({760, 520}) - QSize(20, 20)));
 }

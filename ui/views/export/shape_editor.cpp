@@ -66,12 +66,12 @@ ShapeEditor::ShapeEditor(FigureStyling styling)
     emit edited();
   });
 
-  QHBoxLayout* fontLine = row({makeLabel(tr("Font"), TextRole::Muted), font_});
-  fontLine->setStretch(1, 1);
-  QVBoxLayout* all = column(
-      {table_, widgetOf(row({up_, down_, nullptr, reset})), ranges_[0].line, ranges_[1].line, widgetOf(fontLine)});
-  all->setStretch(0, 1);
-  all->setSpacing(6);
+  QVBoxLayout* all = column({{table_, 1},
+                             widgetOf(row({up_, down_, nullptr, reset})),
+                             ranges_[0].line,
+                             ranges_[1].line,
+                             widgetOf(row({makeLabel(tr("Font"), TextRole::Muted), {font_, 1}}))},
+                            6);
   setLayout(all);
 }
 
@@ -82,9 +82,7 @@ void ShapeEditor::makeRange(RangeInputs& inputs, const QString& name) {
     input->setFixedWidth(60);
     connect(input, &QLineEdit::editingFinished, this, [this, &inputs] { readRange(inputs); });
   }
-  QHBoxLayout* line = row({inputs.label, inputs.low, makeLabel(tr("to"), TextRole::Muted), inputs.high});
-  line->setStretch(0, 1);
-  line->setSpacing(6);
+  QHBoxLayout* line = row({{inputs.label, 1}, inputs.low, makeLabel(tr("to"), TextRole::Muted), inputs.high}, 6);
   inputs.line = widgetOf(line);
 }
 

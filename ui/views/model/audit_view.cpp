@@ -29,11 +29,8 @@ AuditView::AuditView(Workbench& bench)
   suspects_->addControl(again_);
   suspects_->body()->addWidget(gate_, 1);
   manifest_->setToolTip(tr("A CSV list of the dataset with your decisions applied, which opens as a dataset"));
-  QHBoxLayout* footer = row({decisions_, undoButtons(workspace_.labelHistory), forget_, manifest_});
-  footer->setStretch(0, 1);
-  QVBoxLayout* all = column({suspects_, chosen_});
-  all->setStretch(0, 1);
-  all->addLayout(footer);
+  QVBoxLayout* all = column(
+      {{suspects_, 1}, chosen_, row({{decisions_, 1}, undoButtons(workspace_.labelHistory), forget_, manifest_})});
   setLayout(all);
 
   connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &AuditView::showChosen);
@@ -59,8 +56,7 @@ Card* AuditView::makeChosenCard() {
   });
   connect(exclude_, &QPushButton::clicked, this, [this] { decide({}); });
   auto* card = new Card(tr("Beside the samples most like it"));
-  card->body()->addWidget(nearest_);
-  card->body()->addLayout(row({keep_, nullptr, relabel_, newLabel_, nullptr, exclude_}));
+  appendTo(card->body(), {nearest_, row({keep_, nullptr, relabel_, newLabel_, nullptr, exclude_})});
   return card;
 }
 

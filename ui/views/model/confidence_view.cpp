@@ -13,11 +13,8 @@ ConfidenceView::ConfidenceView(ModelKeeper& keeper) : keeper_(keeper) {
   tolerated_->setSpecialValueText(tr("Not set"));
   tolerated_->setMinimumWidth(fontMetrics().horizontalAdvance(tolerated_->specialValueText()) + 44);
   review_->setObjectName("reviewRule");
-  QHBoxLayout* rule = row({makeLabel(tr("Tolerated error")), tolerated_, review_});
-  rule->setStretch(2, 1);
-  QVBoxLayout* all = column({validation_, board_});
-  all->insertLayout(1, rule);
-  all->setStretch(2, 1);
+  QVBoxLayout* all =
+      column({validation_, row({makeLabel(tr("Tolerated error")), tolerated_, {review_, 1}}), {board_, 1}});
   setLayout(all);
 
   connect(tolerated_, &QDoubleSpinBox::valueChanged, this, [this](double percent) {

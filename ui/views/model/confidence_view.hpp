@@ -9,8 +9,6 @@ namespace lbpw::ui {
 
 /// How far the model's answers can be trusted, and which of them a person should review.
 class ConfidenceView : public LiveView {
-  Q_OBJECT
-
  public:
   explicit ConfidenceView(ModelKeeper& keeper);
 

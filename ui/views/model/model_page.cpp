@@ -17,7 +17,6 @@
 #include "ui/views/model/suggestion_view.hpp"
 #include "ui/views/widgets/figure_board.hpp"
 #include "ui/views/widgets/tabbed_page.hpp"
-#include "ui/views/widgets/wrapping_row.hpp"
 
 namespace lbpw::ui {
 namespace {
@@ -56,9 +55,7 @@ ModelPage::ModelPage(Workbench& bench, FileCommands& files)
   addModelView(tr("Learned"), learned_, tr("What the model learned"));
   tabs_->addView(tr("Check labels"), new AuditView(bench), tr("Find and correct wrong labels in the open dataset"));
   addModelView(tr("Label next"), suggestions_, tr("Find the unlabelled files that are most worth labelling"));
-  QVBoxLayout* page = column({makeHeader(), tabs_});
-  page->setStretch(1, 1);
-  setLayout(page);
+  setLayout(column({makeHeader(), {tabs_, 1}}));
 
   follow({&bench.models, &bench.workspace.corpus});
 }
@@ -83,8 +80,8 @@ QWidget* ModelPage::makeHeader() {
   connect(save_, &QPushButton::clicked, this, [this] { files_.saveModel(); });
   connect(features_, &QPushButton::clicked, this, &ModelPage::exportFeatures);
 
-  QVBoxLayout* header = column({summary_});
-  header->insertLayout(0, wrappingRow({trainBest_, trainOther_, addSamples_, nullptr, open, save_, features_}));
+  QVBoxLayout* header =
+      column({wrappingRow({trainBest_, trainOther_, addSamples_, nullptr, open, save_, features_}), summary_});
   return widgetOf(header);
 }
 

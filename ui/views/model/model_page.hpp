@@ -13,8 +13,6 @@ class TabbedPage;
 
 /// Trains, saves and opens a classifier, classifies the files that are dropped on it, and helps to correct labels.
 class ModelPage : public LiveView {
-  Q_OBJECT
-
  public:
   ModelPage(Workbench& bench, FileCommands& files);
 

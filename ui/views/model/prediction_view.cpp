@@ -11,7 +11,6 @@
 #include "ui/figures/plots/sample_figures.hpp"
 #include "ui/models/text.hpp"
 #include "ui/views/widgets/dialogs.hpp"
-#include "ui/views/widgets/wrapping_row.hpp"
 
 namespace lbpw::ui {
 
@@ -23,14 +22,8 @@ PredictionView::PredictionView(Workbench& bench)
   addButtons();
   evidenceClass_->setToolTip(tr("The class to show the evidence for, the likeliest first"));
   evidence_->addControl(evidenceClass_);
-  QVBoxLayout* details = column({files_->nearestCard(), evidence_});
-  details->setStretch(1, 1);
-  QHBoxLayout* both = row();
-  both->addWidget(files_, 5);
-  both->addLayout(details, 6);
   notes_->setObjectName("batchNotes");
-  QVBoxLayout* all = column({notes_});
-  all->addLayout(both, 1);
+  QVBoxLayout* all = column({notes_, {row({{files_, 5}, {column({files_->nearestCard(), {evidence_, 1}}), 6}}), 1}});
   setLayout(all);
 
   connect(evidenceClass_, &QComboBox::activated, this, &PredictionView::showEvidence);

@@ -7,7 +7,6 @@
 #include "ui/figures/plots/sample_figures.hpp"
 #include "ui/models/text.hpp"
 #include "ui/views/export/export_run.hpp"
-#include "ui/views/widgets/wrapping_row.hpp"
 
 namespace lbpw::ui {
 namespace {
@@ -42,10 +41,10 @@ ScanView::ScanView(Workbench& bench) : bench_(bench), slot_(bench.jobs, Lane::Qu
       tr("An image of the same size whose values are the classes' numbers. A TIFF keeps the place on Earth."));
   connect(choose, &QPushButton::clicked, this, &ScanView::askForFile);
   connect(save_, &QPushButton::clicked, this, &ScanView::saveLabels);
-  QVBoxLayout* all = column({note_, panel_});
-  all->setStretch(1, 1);
-  all->insertLayout(
-      0, wrappingRow({choose, makeLabel(tr("Window")), window_, makeLabel(tr("Step")), stride_, nullptr, save_}));
+  QVBoxLayout* all =
+      column({wrappingRow({choose, makeLabel(tr("Window")), window_, makeLabel(tr("Step")), stride_, nullptr, save_}),
+              note_,
+              {panel_, 1}});
   setLayout(all);
 
   connect(&slot_, &JobSlot::failed, this, [this](const QString& reason) {

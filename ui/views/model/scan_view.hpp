@@ -10,8 +10,6 @@ namespace lbpw::ui {
 
 /// One file classified window by window: a large image as a class map, or a video as a timeline.
 class ScanView : public LiveView {
-  Q_OBJECT
-
  public:
   explicit ScanView(Workbench& bench);
 

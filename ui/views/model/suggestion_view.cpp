@@ -11,9 +11,7 @@ SuggestionView::SuggestionView(Workbench& bench)
   count_->setSuffix(tr(" files"));
   list_->setTitle(tr("Most worth labelling"));
   list_->addControl(widgetOf(row({count_, choose_})));
-  QVBoxLayout* all = column({list_, list_->nearestCard()});
-  all->setStretch(0, 1);
-  setLayout(all);
+  setLayout(column({{list_, 1}, list_->nearestCard()}));
 
   connect(choose_, &QPushButton::clicked, this, [this] {
     const QString folder = QFileDialog::getExistingDirectory(this, tr("Folder of unlabelled files"));

@@ -15,8 +15,7 @@ ClassList::ClassList(PaintSession& session, PaintPage& page) : session_(session)
   list_->setIconSize({16, 16});
   list_->setSpacing(1);
   list_->setMinimumHeight(70);
-  setLayout(column({widgetOf(row({makeLabel(tr("Classes"), TextRole::Heading), nullptr, add_, remove_})), list_}));
-  layout()->setSpacing(6);
+  setLayout(column({widgetOf(row({makeLabel(tr("Classes"), TextRole::Heading), nullptr, add_, remove_})), list_}, 6));
 
   follow({&session.bench().workspace.painting});
   follow(&page, &PaintPage::labelChanged);

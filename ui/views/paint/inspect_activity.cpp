@@ -76,8 +76,8 @@ class InspectSettings : public LiveView {
     rate_->setToolTip(tr("The share of good images that may be called defective"));
     region_->setToolTip(tr("A mask that is bright where the images are inspected"));
     setLayout(column({widgetOf(row({makeLabel(tr("False alarms")), nullptr, rate_})), note_,
-                      widgetOf(row({makeLabel(tr("Region")), nullptr, region_}))}));
-    layout()->setSpacing(6);
+                      widgetOf(row({makeLabel(tr("Region")), nullptr, region_}))},
+                     6));
     connect(rate_, &QDoubleSpinBox::valueChanged, this, [this](double percent) {
       const auto change = [&](Painting& painting, Experiment& settings) {
         std::get<InspectTask>(settings.task).falseAlarmRate = percent / 100;

@@ -6,7 +6,6 @@
 #include "ui/figures/plots/segment_figures.hpp"
 #include "ui/models/text.hpp"
 #include "ui/views/widgets/tabbed_page.hpp"
-#include "ui/views/widgets/wrapping_row.hpp"
 
 namespace lbpw::ui {
 
@@ -17,12 +16,7 @@ PaintPage::PaintPage(PaintSession& session, const QStringList& overlays, int lab
   structures_->showEmpty(tr("The structures appear as they are learned."));
   footer_ = row();
   footer_->addWidget(status_, 1);
-  QHBoxLayout* middle = row({canvas_, structures_});
-  QVBoxLayout* whole = column();
-  whole->addLayout(makeToolbar());
-  whole->addLayout(middle, 1);
-  whole->addLayout(footer_);
-  setLayout(whole);
+  setLayout(column({makeToolbar(), {row({canvas_, structures_}), 1}, footer_}));
 
   connect(canvas_, &PaintCanvas::stroked, &session, &PaintSession::addStroke);
   connect(&session, &PaintSession::shownChanged, this, [this] { canvas_->setPicture(session_.shown().picture); });

@@ -37,8 +37,8 @@ PaintSidebar::PaintSidebar(PaintSession& session, FileCommands& files, Own own)
     return widgetOf(
         row({buttonFor(actions_[first], ButtonRole::Ordinary), buttonFor(actions_[first + 1], ButtonRole::Ordinary)}));
   };
-  setLayout(column({name_, makeRule(), scrolling(form), buttonFor(own_.main, ButtonRole::Primary), pair(1), pair(3)}));
-  layout()->setSpacing(6);
+  setLayout(
+      column({name_, makeRule(), scrolling(form), buttonFor(own_.main, ButtonRole::Primary), pair(1), pair(3)}, 6));
   layout()->setContentsMargins(14, 12, 14, 10);
 
   follow({&workspace.cursor, &workspace.painting, &workspace.settings, own_.state});

@@ -76,10 +76,7 @@ class AreasPage : public LiveView {
     auto* card = new Card(tr("Shares of the area"));
     card->addControl(export_);
     card->body()->addWidget(gate_, 1);
-    QVBoxLayout* both = column();
-    both->addWidget(card, 2);
-    both->addWidget(map_, 3);
-    setLayout(both);
+    setLayout(column({{card, 2}, {map_, 3}}));
     connect(export_, &QPushButton::clicked, this, [this] {
       saveAs(this, tr("Export area shares"), "area-shares", {"CSV (*.csv)"},
              [text = predictionsCsv(*session_.bench().models.any(), *shares_.latest())](const auto& file, const Job&) {

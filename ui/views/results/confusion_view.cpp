@@ -29,8 +29,7 @@ ConfusionView::ConfusionView(ThumbnailCache& thumbnails)
   connect(panel_->view(), &figures::FigureWidget::partClicked, this, &ConfusionView::clickCell);
 
   cell_->setObjectName("cell");
-  samplesCard_->body()->addWidget(cell_);
-  samplesCard_->body()->addWidget(gallery_, 1);
+  appendTo(samplesCard_->body(), {cell_, {gallery_, 1}});
   samplesCard_->setFixedWidth(2 * ThumbnailCache::kSide + 56);
   setLayout(row({panel_, samplesCard_}));
 }

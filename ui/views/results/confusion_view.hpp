@@ -11,8 +11,6 @@ namespace lbpw::ui {
 
 /// Confusion matrices alone, side by side or as a difference, and the samples of the cell that was clicked.
 class ConfusionView : public ResultView {
-  Q_OBJECT
-
  public:
   explicit ConfusionView(ThumbnailCache& thumbnails);
 

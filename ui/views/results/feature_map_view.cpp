@@ -11,8 +11,7 @@ FeatureMapView::FeatureMapView(Workbench& bench) : bench_(bench), mapping_(bench
   picture_->setScaledContents(true);
   caption_->setObjectName("mapSample");
   auto* card = new Card(tr("Sample"));
-  card->body()->addWidget(picture_);
-  card->body()->addWidget(caption_);
+  appendTo(card->body(), {picture_, caption_});
   card->body()->addStretch();
   card->setFixedWidth(picture_->width() + 3 * kGap);
   setLayout(row({panel_, card}));

@@ -28,19 +28,11 @@ bool isStudyOf(const Experiment& run, const StudySettings& study) {
 
 OverviewPage::OverviewPage(Workbench& bench) : bench_(bench) {
   verdict_->setObjectName("verdict");
-  QHBoxLayout* small = row({context_, warnings_});
-  small->setStretch(0, 1);
-  small->setStretch(1, 1);
-  QVBoxLayout* words = column({verdict_, widgetOf(small)});
-  words->setSpacing(2);
-  left_->addWidget(learned_, 4);
-  left_->addWidget(information_, 5);
-  panels_->addLayout(left_);
-  panels_->addLayout(right_);
-  right_->addWidget(accuracy_);
-  right_->addWidget(confusion_, 10);
-  content()->addLayout(words);
-  content()->addLayout(panels_, 1);
+  QVBoxLayout* words = column({verdict_, widgetOf(row({{context_, 1}, {warnings_, 1}}))}, 2);
+  appendTo(left_, {{learned_, 4}, {information_, 5}});
+  appendTo(panels_, {left_, right_});
+  appendTo(right_, {accuracy_, {confusion_, 10}});
+  appendTo(content(), {words, {panels_, 1}});
 
   confusion_->view()->setClickable(true);
   connect(confusion_->view(), &figures::FigureWidget::partClicked, this, [this](const figures::Part& part) {

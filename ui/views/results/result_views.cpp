@@ -54,8 +54,7 @@ TestsView::TestsView()
       table_(makeTable("tests", &pairs_)) {
   table_->horizontalHeader()->setStretchLastSection(true);
   auto* card = new Card(tr("Every pair of methods"));
-  card->body()->addWidget(table_, 1);
-  card->body()->addWidget(basis_);
+  appendTo(card->body(), {{table_, 1}, basis_});
   setLayout(column({card}));
 }
 

@@ -123,9 +123,7 @@ QWidget* ResultsPage::makeTableCard() {
   more->setMenu(menu_);
 
   tableCard_->addControl(more);
-  tableCard_->body()->addWidget(table_, 1);
-  tableCard_->body()->addWidget(note_);
-  tableCard_->body()->addWidget(warnings_);
+  appendTo(tableCard_->body(), {{table_, 1}, note_, warnings_});
   return tableCard_;
 }
 

@@ -14,8 +14,6 @@ namespace lbpw::ui {
 
 /// Every run of a task in a table. Below it are the figures of the current row's run, or of all selected rows together.
 class ResultsPage : public GatedView {
-  Q_OBJECT
-
  public:
   ResultsPage(Workbench& bench, TaskKind task);
 

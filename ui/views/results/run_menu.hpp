@@ -8,8 +8,6 @@ namespace lbpw::ui {
 
 /// What can be done with the results on show, and with the run of the current row.
 class RunMenu : public QMenu {
-  Q_OBJECT
-
  public:
   RunMenu(Workbench& bench, TaskKind task, QWidget* page);
 

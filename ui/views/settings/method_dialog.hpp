@@ -10,8 +10,6 @@ namespace lbpw::ui {
 
 /// The form of one method, made from its declaration. It accepts only values that can run.
 class MethodDialog : public QDialog {
-  Q_OBJECT
-
  public:
   MethodDialog(MethodSpec spec, const ParameterValues& shared, MediaKind kind, QWidget* parent);
 

@@ -18,11 +18,11 @@ MethodList::MethodList(Workspace& workspace) : workspace_(workspace) {
       row({makeShortcut(tr("+ Sample-MI"), "addSampleMi", {"sample-mi"}, qt(findMethod("sample-mi").summary)),
            makeShortcut(tr("+ Wide MCMI"), "addWide", {"mcmi", {{"neighbourhood", "wide"}}},
                         tr("MCMI choosing from the wide pool: bit tests at three scales and of several kinds")),
-           nullptr});
-  shortcuts->setSpacing(4);
+           nullptr},
+          4);
   setLayout(column({widgetOf(row({makeLabel(tr("Methods"), TextRole::Heading), nullptr, add})), widgetOf(rows_),
-                    widgetOf(shortcuts)}));
-  layout()->setSpacing(4);
+                    widgetOf(shortcuts)},
+                   4));
   follow({&workspace_.settings, &workspace_.corpus});
 }
 
@@ -57,9 +57,7 @@ QWidget* MethodList::makeRow(std::size_t place) {
 
   auto* frame = new QFrame;
   frame->setProperty("role", "method");
-  QHBoxLayout* line = row({title, options, remove});
-  line->setStretch(0, 1);
-  line->setSpacing(0);
+  QHBoxLayout* line = row({{title, 1}, options, remove}, 0);
   line->setContentsMargins(kGap, 2, 2, 2);
   QStringList values;
   const MediaKind kind = workspace_.corpus() ? workspace_.corpus()->kind() : MediaKind::Image;

@@ -10,8 +10,6 @@ namespace lbpw::ui {
 
 /// The methods to compare, with the means to add, adjust and remove them.
 class MethodList : public LiveView {
-  Q_OBJECT
-
  public:
   explicit MethodList(Workspace& workspace);
 

@@ -10,9 +10,7 @@ namespace lbpw::ui {
 
 SettingsSection::SettingsSection(Workspace& workspace, const char* name, const QString& title, Summary summary)
     : workspace_(workspace), summary_(std::move(summary)), header_(makeButton({}, name, ButtonRole::Fold)) {
-  QHBoxLayout* line = row({arrow_, makeLabel(title, TextRole::Heading)});
-  line->setSpacing(6);
-  line->addWidget(summaryLabel_, 1);
+  QHBoxLayout* line = row({arrow_, makeLabel(title, TextRole::Heading), {summaryLabel_, 1}}, 6);
   line->addStretch();
   summaryLabel_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
   header_->setLayout(line);
@@ -20,8 +18,7 @@ SettingsSection::SettingsSection(Workspace& workspace, const char* name, const Q
   header_->setMinimumHeight(fontMetrics().height() + 16);
   form_->setContentsMargins(0, 2, 0, kGap);
   form_->setVerticalSpacing(6);
-  setLayout(column({makeRule(), header_, body_}));
-  layout()->setSpacing(0);
+  setLayout(column({makeRule(), header_, body_}, 0));
   setOpen(false);
   connect(header_, &QPushButton::clicked, this, [this] { setOpen(body_->isHidden()); });
   for (const Part* part : std::initializer_list<Part*>{&workspace.settings, &workspace.corpus, &workspace.pixelBudget})

@@ -35,8 +35,6 @@ Binding<Value> bindOptional(Part Experiment::*part, std::optional<Value> Part::*
 
 /// A group of the experiment's settings that folds away to one line. Its inputs edit the workspace directly.
 class SettingsSection : public QWidget {
-  Q_OBJECT
-
  public:
   using Summary = std::function<QString(const Experiment&)>;
   using Condition = std::function<bool(const Experiment&)>;

@@ -45,12 +45,10 @@ Sidebar::Sidebar(Workbench& bench, QAction* compare, QAction* findBest)
   problem_->setObjectName("settingsProblem");
   notes_->setObjectName("settingsNotes");
   preset_->setPlaceholderText(tr("Your own settings"));
-  QVBoxLayout* head = column({name_, facts_});
-  head->setSpacing(2);
+  QVBoxLayout* head = column({name_, facts_}, 2);
   head->setContentsMargins(14, 12, 14, 10);
 
-  QVBoxLayout* form = column({makeLabel(tr("Start from"), TextRole::Heading)});
-  form->setSpacing(0);
+  QVBoxLayout* form = column({makeLabel(tr("Start from"), TextRole::Heading)}, 0);
   form->setContentsMargins(14, 10, 14, 0);
   form->addSpacing(6);
   form->addWidget(preset_);
@@ -65,8 +63,7 @@ Sidebar::Sidebar(Workbench& bench, QAction* compare, QAction* findBest)
   foot->itemAt(2)->widget()->setMinimumHeight(38);
   foot->setSpacing(6);
   foot->setContentsMargins(14, 10, 14, 10);
-  setLayout(column({widgetOf(head), makeRule(), scrolling(form), makeRule(), widgetOf(foot)}));
-  layout()->setSpacing(0);
+  setLayout(column({widgetOf(head), makeRule(), scrolling(form), makeRule(), widgetOf(foot)}, 0));
 
   connect(preset_, &QComboBox::activated, this, &Sidebar::applyPreset);
   follow({&bench.workspace.settings, &bench.workspace.corpus});

@@ -10,8 +10,6 @@ namespace lbpw::ui {
 
 /// What is to be run, and the buttons that run it.
 class Sidebar : public LiveView {
-  Q_OBJECT
-
  public:
   /// The buttons trigger the actions, and are enabled with them.
   Sidebar(Workbench& bench, QAction* compare, QAction* findBest);

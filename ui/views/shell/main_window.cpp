@@ -74,13 +74,9 @@ void MainWindow::layOut() {
   sidebar_->setFixedWidth(std::max(284, 40 * fontMetrics().averageCharWidth()));
 
   auto* jobs = new JobList(bench_.jobs);
-  QVBoxLayout* work = column({recovery, problems_, fronts_, jobs});
-  work->setStretch(2, 1);
+  QVBoxLayout* work = column({recovery, problems_, {fronts_, 1}, jobs});
   work->setContentsMargins(14, 4, 14, kGap);
-  QHBoxLayout* whole = row({sidebar_});
-  whole->setSpacing(0);
-  whole->addLayout(work, 1);
-  setCentralWidget(widgetOf(whole));
+  setCentralWidget(widgetOf(row({sidebar_, {work, 1}}, 0)));
   jobs->hide();
   connect(showJobs_, &QAction::toggled, jobs, &QWidget::setVisible);
 

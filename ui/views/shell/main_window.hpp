@@ -10,8 +10,6 @@ namespace lbpw::ui {
 
 /// The frame around the start page or the pages of the job in hand: menus, the sidebar, messages and running work.
 class MainWindow : public QMainWindow {
-  Q_OBJECT
-
  public:
   explicit MainWindow(Workbench& bench);
   ~MainWindow() override;

@@ -13,8 +13,8 @@ StartPage::StartPage(FileCommands& files) : files_(files) {
   QVBoxLayout* name =
       column({nullptr, makeLabel(QApplication::applicationDisplayName(), TextRole::Title),
               makeLabel(tr("Learn Local Binary Pattern structures from labelled images and videos."), TextRole::Muted),
-              nullptr});
-  name->setSpacing(2);
+              nullptr},
+             2);
 
   QHBoxLayout* offers = row();
   for (const Activity& activity : allActivities()) offers->addWidget(makeOffer(activity), 1);
@@ -22,13 +22,7 @@ StartPage::StartPage(FileCommands& files) : files_(files) {
       widgetOf(column({widgetOf(row({icon, widgetOf(name), nullptr})), widgetOf(offers), makeEarlierWork()}));
   sheet->layout()->setSpacing(16);
   sheet->setMaximumWidth(940);
-  QHBoxLayout* centred = row({nullptr, sheet, nullptr});
-  centred->setStretch(1, 1000);
-  QVBoxLayout* page = column();
-  page->addStretch(2);
-  page->addLayout(centred);
-  page->addStretch(3);
-  setLayout(column({scrolling(page)}));
+  setLayout(column({scrolling(column({{nullptr, 2}, row({nullptr, {sheet, 1000}, nullptr}), {nullptr, 3}}))}));
   connect(&files_, &FileCommands::recentChanged, this, &StartPage::listRecent);
   listRecent();
 }
@@ -86,9 +80,7 @@ void StartPage::listRecent() {
     connect(button, &QPushButton::clicked, this, [this, source] { files_.open(source, source.task); });
     QLabel* place = makeElidedLabel(TextRole::Muted);
     place->setText(shown(source.path.parent_path()));
-    QHBoxLayout* line = row({button, place});
-    line->setStretch(1, 1);
-    recent_->addWidget(widgetOf(line));
+    recent_->addWidget(widgetOf(row({button, {place, 1}})));
   }
 }
 

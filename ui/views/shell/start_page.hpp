@@ -6,8 +6,6 @@ namespace lbpw::ui {
 
 /// What the window shows until something is open: the product's jobs, and earlier work.
 class StartPage : public QWidget {
-  Q_OBJECT
-
  public:
   explicit StartPage(FileCommands& files);
 

@@ -3,7 +3,6 @@
 #include "ui/figures/plots/class_codes_figure.hpp"
 #include "ui/models/text.hpp"
 #include "ui/views/structures/explorer_controls.hpp"
-#include "ui/views/widgets/wrapping_row.hpp"
 
 namespace lbpw::ui {
 
@@ -11,9 +10,9 @@ ClassCodesView::ClassCodesView(Workbench& bench)
     : LabView(bench), figures_(bench.jobs, Lane::Background), chooser_(makeStructureChooser(this)) {
   class_->setAccessibleName(tr("Class"));
   against_->setAccessibleName(tr("Against"));
-  content()->addWidget(widgetOf(wrappingRow({chooser_, makeLabel(tr("codes for")), class_, makeLabel(tr("against")),
-                                             against_, nullptr, new PatchChooser(bench)})));
-  content()->addWidget(board_, 1);
+  appendTo(content(), {widgetOf(wrappingRow({chooser_, makeLabel(tr("codes for")), class_, makeLabel(tr("against")),
+                                             against_, nullptr, new PatchChooser(bench)})),
+                       {board_, 1}});
   for (const QComboBox* box : {class_, against_}) connect(box, &QComboBox::activated, this, &LiveView::invalidate);
   await(figures_);
 }

@@ -9,8 +9,6 @@ namespace lbpw::ui {
 
 /// The codes that speak for a class against the rest, or for each of two classes against the other.
 class ClassCodesView : public LabView {
-  Q_OBJECT
-
  public:
   explicit ClassCodesView(Workbench& bench);
 

@@ -11,11 +11,8 @@ namespace lbpw::ui {
 CodesView::CodesView(Workbench& bench)
     : LabView(bench), codes_(bench.jobs, Lane::Instant), chooser_(makeStructureChooser(this)) {
   QHBoxLayout* bar =
-      row({chooser_, new SampleStepper(bench.workspace, QBoxLayout::LeftToRight), new PatchChooser(bench)});
-  bar->setStretch(1, 1);
-  content()->addLayout(bar);
-  content()->addWidget(image_, 3);
-  content()->addWidget(histogram_, 2);
+      row({chooser_, {new SampleStepper(bench.workspace, QBoxLayout::LeftToRight), 1}, new PatchChooser(bench)});
+  appendTo(content(), {bar, {image_, 3}, {histogram_, 2}});
   for (const FigurePanel* panel : {image_, histogram_}) {
     panel->view()->setClickable(true);
     connect(panel->view(), &figures::FigureWidget::partClicked, this, &CodesView::light);

@@ -10,8 +10,6 @@ namespace lbpw::ui {
 
 /// The code image and histogram of the current sample. Choosing a bin, or a pixel, lights up all pixels of its code.
 class CodesView : public LabView {
-  Q_OBJECT
-
  public:
   explicit CodesView(Workbench& bench);
 

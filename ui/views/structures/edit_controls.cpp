@@ -5,7 +5,6 @@
 #include "ui/models/text.hpp"
 #include "ui/views/structures/edit_view.hpp"
 #include "ui/views/structures/explorer_controls.hpp"
-#include "ui/views/widgets/wrapping_row.hpp"
 
 namespace lbpw::ui {
 
@@ -54,11 +53,9 @@ QWidget* EditView::makeSide() {
   connect(evaluate_, &QPushButton::clicked, this, &EditView::evaluate);
 
   auto* card = new Card(tr("About the class"));
-  QVBoxLayout* lines = column({criterion_, readout_, refusal_, nullptr, name_, note_, spread_, evaluate_});
-  lines->setSpacing(5);
+  QVBoxLayout* lines = column({criterion_, readout_, refusal_, nullptr, name_, note_, spread_, evaluate_}, 5);
   card->body()->addLayout(lines, 1);
-  side_->addWidget(card);
-  side_->addWidget(picture_, 1);
+  appendTo(side_, {card, {picture_, 1}});
   return widgetOf(side_);
 }
 

@@ -13,9 +13,7 @@ EditReadout::EditReadout(Workbench& bench)
       ofSamples_(bench.jobs, Lane::Background) {
   value_->setObjectName("information");
   certainty_->setObjectName("certainty");
-  QVBoxLayout* lines = column({value_, certainty_, referenceText_});
-  lines->setSpacing(2);
-  setLayout(lines);
+  setLayout(column({value_, certainty_, referenceText_}, 2));
   const auto watch = [&](auto&... values) {
     (connect(&values, &JobSlot::ended, this, &EditReadout::progressed), ...);
     (connect(&bench.workspace.corpus, &Part::changed, &values, [value = &values] { value->forget(); }), ...);

@@ -25,8 +25,7 @@ EditView::EditView(Workbench& bench)
       starting_(bench.jobs, Lane::Background),
       readout_(new EditReadout(bench)) {
   content()->addWidget(makeBar());
-  cards_->addWidget(panel_, 1);
-  cards_->addWidget(makeSide());
+  appendTo(cards_, {{panel_, 1}, makeSide()});
   content()->addLayout(cards_, 1);
   atCursor_->setObjectName("atCursor");
   panel_->body()->addWidget(atCursor_);

@@ -11,8 +11,6 @@ namespace lbpw::ui {
 
 /// A structure to change with the mouse or the keys, with its information and what each free cell would add.
 class EditView : public LabView {
-  Q_OBJECT
-
  public:
   explicit EditView(Workbench& bench);
 

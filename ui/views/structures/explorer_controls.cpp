@@ -7,7 +7,6 @@
 #include "ui/figures/plots/sample_figures.hpp"
 #include "ui/models/text.hpp"
 #include "ui/views/widgets/inputs.hpp"
-#include "ui/views/widgets/wrapping_row.hpp"
 
 namespace lbpw::ui {
 
@@ -114,9 +113,7 @@ QString measuredText(const std::vector<ExploredStructure>& structures) {
 }
 
 QWidget* explorerBar(Workbench& bench) {
-  QHBoxLayout* bar = row({new SelectorChips(bench.explorer), new PatchChooser(bench)});
-  bar->setStretch(0, 1);
-  return widgetOf(bar);
+  return widgetOf(row({{new SelectorChips(bench.explorer), 1}, new PatchChooser(bench)}));
 }
 
 }  // namespace lbpw::ui

@@ -12,8 +12,6 @@ namespace lbpw::ui {
 
 /// A switch for each selector.
 class SelectorChips : public LiveView {
-  Q_OBJECT
-
  public:
   explicit SelectorChips(StructureExplorer& explorer);
 
@@ -26,8 +24,6 @@ class SelectorChips : public LiveView {
 
 /// The patch, by name. It is empty where there is only one structure.
 class PatchChooser : public LiveView {
-  Q_OBJECT
-
  public:
   explicit PatchChooser(Workbench& bench);
 
@@ -41,8 +37,6 @@ class PatchChooser : public LiveView {
 
 /// The patches drawn over the current sample, to click on.
 class PatchPicker : public LiveView {
-  Q_OBJECT
-
  public:
   explicit PatchPicker(Workbench& bench);
 

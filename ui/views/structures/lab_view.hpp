@@ -24,8 +24,6 @@ Remedy compareRemedy(Workbench& bench);
 
 /// A view of the explorer's statistics. Until they are there, it says why not.
 class LabView : public GatedView {
-  Q_OBJECT
-
  protected:
   explicit LabView(Workbench& bench);
 

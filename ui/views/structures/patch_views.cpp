@@ -13,8 +13,7 @@
 namespace lbpw::ui {
 
 AllPatchesView::AllPatchesView(Workbench& bench) : LabView(bench), sets_(bench.jobs, Lane::Background) {
-  content()->addWidget(explorerBar(bench));
-  content()->addWidget(board_, 1);
+  appendTo(content(), {explorerBar(bench), {board_, 1}});
   board_->setClickable(true);
   connect(board_, &FigureBoard::partClicked, this,
           [this](const figures::Part& part) { explorer().setPatch(part.index); });
@@ -62,11 +61,7 @@ void AllPatchesView::fillFrom(const StructureLab& lab) {
 StabilityView::StabilityView(Workbench& bench)
     : bench_(bench), method_(makeComboBox("trialMethod", 10)), patch_(makeComboBox("patch", 18)) {
   method_->setToolTip(tr("The method whose trials are shown"));
-  QHBoxLayout* bar = row({run_, method_, patch_});
-  bar->setStretch(0, 1);
-  content()->addLayout(bar);
-  content()->addWidget(trials_, 4);
-  content()->addWidget(panel_, 5);
+  appendTo(content(), {row({{run_, 1}, method_, patch_}), {trials_, 4}, {panel_, 5}});
   for (const QComboBox* box : {method_, patch_}) connect(box, &QComboBox::activated, this, &LiveView::invalidate);
   follow({&bench.workspace.runs, &bench.workspace.corpus});
 }

@@ -9,8 +9,6 @@ namespace lbpw::ui {
 
 /// Every patch's structure, for each selector on show.
 class AllPatchesView : public LabView {
-  Q_OBJECT
-
  public:
   explicit AllPatchesView(Workbench& bench);
 
@@ -23,8 +21,6 @@ class AllPatchesView : public LabView {
 
 /// The latest run that has structures: each trial's, and how often each neighbour was picked.
 class StabilityView : public GatedView {
-  Q_OBJECT
-
  public:
   explicit StabilityView(Workbench& bench);
 

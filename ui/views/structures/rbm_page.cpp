@@ -2,17 +2,21 @@
 
 #include <QGridLayout>
 #include <QKeyEvent>
+#include <algorithm>
 #include <utility>
 
+#include "core/base/error.hpp"
+#include "core/features/method.hpp"
 #include "ui/figures/plots/rbm_figures.hpp"
+#include "ui/models/text.hpp"
 #include "ui/views/widgets/sample_stepper.hpp"
 
 namespace lbpw::ui {
 
-RbmPage::RbmPage(Workspace& workspace, JobQueue& jobs) : workspace_(workspace), explorer_(workspace, jobs) {
+RbmPage::RbmPage(Workspace& workspace, JobQueue& jobs)
+    : workspace_(workspace), training_(jobs, Lane::Queued), picture_(jobs, Lane::Instant), trace_(jobs, Lane::Instant) {
   setObjectName("rbmPage");
-  QHBoxLayout* controls = row({new SampleStepper(workspace, QBoxLayout::LeftToRight), sources_, train_});
-  controls->setStretch(0, 1);
+  QHBoxLayout* controls = row({{new SampleStepper(workspace, QBoxLayout::LeftToRight), 1}, sources_, train_});
   auto* panels = new QGridLayout;
   panels->setSpacing(kGap);
   panels->addWidget(ellipses_, 0, 0);
@@ -23,34 +27,87 @@ RbmPage::RbmPage(Workspace& workspace, JobQueue& jobs) : workspace_(workspace), 
   panels->setRowStretch(1, 5);
   panels->setColumnStretch(0, 3);
   panels->setColumnStretch(1, 5);
-  content()->addLayout(controls);
-  content()->addLayout(panels, 1);
+  appendTo(content(), {controls, {panels, 1}});
   ellipses_->view()->setClickable(true);
   sources_->setAccessibleName(tr("RBM to show"));
 
   connect(ellipses_->view(), &figures::FigureWidget::partClicked, this, [this](const figures::Part& part) {
-    explorer_.setPixel({part.pixel.x(), part.pixel.y()});
+    pixel_ = {part.pixel.x(), part.pixel.y()};
+    invalidate();
   });
-  connect(train_, &QPushButton::clicked, &explorer_, &RbmExplorer::train);
+  connect(train_, &QPushButton::clicked, this, &RbmPage::train);
   connect(sources_, &QComboBox::textActivated, this, [this](const QString& source) {
     chosenSource_ = source;
     invalidate();
   });
-  connect(&explorer_, &RbmExplorer::trained, this, [this] { chosenSource_.clear(); });
-  connect(&explorer_, &RbmExplorer::traced, this, [this](const RbmExplorer::Trace& trace) {
-    trace.problem.isEmpty() ? ellipses_->showFigure(trace.ellipses) : ellipses_->showEmpty(trace.problem);
-    trace.problem.isEmpty() ? steps_->showFigure(trace.steps) : steps_->showEmpty(trace.problem);
+  connect(&workspace, &Workspace::replaced, this, [this] {
+    training_.cancel();
+    trained_.reset();
+    pixel_.reset();
   });
-  follow(&explorer_, &RbmExplorer::changed);
+  for (const JobSlot* slot : std::initializer_list<JobSlot*>{&training_, &picture_, &trace_})
+    follow(slot, &JobSlot::ended);
+  follow({&workspace.runs, &workspace.cursor});
 }
 
-RbmExplorer::Rbm RbmPage::chooseRbm() {
-  const std::vector<RbmExplorer::Source> sources = explorer_.sources();
+RbmPage::Rbm RbmPage::chooseRbm() {
   QStringList names;
-  for (const RbmExplorer::Source& source : sources) names << source.name;
+  std::vector<Rbm> rbms;
+  for (const Run& run : workspace_.runs()) {
+    for (const MethodResult& method : run.result->methods) {
+      const std::optional<RbmSummary>& rbm = method.trials.front().learned.rbm;
+      if (!rbm) continue;
+      names << tr("Run %1: %2").arg(run.id).arg(qt(method.title));
+      rbms.emplace_back(run.result, &*rbm);
+    }
+  }
+  if (trained_) names << tr("Trained here");
+  rbms.push_back(trained_);
   const int chosen = int(names.contains(chosenSource_) ? names.indexOf(chosenSource_) : names.size() - 1);
   setItems(sources_, names, chosen);
-  return sources.empty() ? nullptr : sources[chosen].rbm;
+  return rbms[std::max(chosen, 0)];
+}
+
+void RbmPage::train() {
+  const auto fit = [settings = workspace_.settings(), corpus = *workspace_.corpus()](const Job& job) {
+    const auto compared = std::ranges::find(settings.methods, "rbm-lbp", &MethodSpec::name);
+    const ResolvedMethod rbm =
+        resolve(compared == settings.methods.end() ? MethodSpec{"rbm-lbp"} : *compared, settings.shared, corpus.kind());
+    const Corpus usable = corpus.atLeast(rbm.needs.leastShape);
+    return rbm.method->fit(rbm.arguments, {usable, usable.learnableSamples(), settings.seed}, job)
+        .descriptor->learned();
+  };
+  training_.run(tr("Training the RBM"), fit, [this](const LearnedSummary& learned) {
+    if (learned.rbm) trained_ = std::make_shared<const RbmSummary>(*learned.rbm);
+    chosenSource_.clear();
+  });
+  invalidate();
+}
+
+void RbmPage::showTrace(const Rbm& rbm) {
+  const std::shared_ptr<const Corpus> corpus = workspace_.corpus();
+  const int sample = workspace_.cursor().sample;
+  const Picture* picture = picture_.get({corpus, sample}, tr("Reading"), [=](const Job& job) {
+    return corpus->media(sample, corpus->whiteLevel(corpus->learnableSamples()), job).still();
+  });
+  const auto followPixel = [rbm, pixel = pixel_, image = picture ? *picture : Picture()](const Job&) {
+    const Shape shape = image.shape();
+    if (std::min(shape.width, shape.height) <= 2 * samplingMargin(rbm->sampling))
+      throw Error("This sample is too small for the ellipses. Step to another.");
+    const PixelTrace trace = tracePixel(image, pixel.value_or(cv::Point(shape.width / 2, shape.height / 2)), *rbm);
+    cv::Mat grey;
+    image.frames.front().convertTo(grey, CV_8U, 1 / image.step, -image.black / image.step);
+    return Trace{trace.pixel, figures::ellipsesFigure(grey, trace.pixel, rbm->sampling),
+                 figures::pixelTraceFigure(trace, rbm->sampling)};
+  };
+  if (const Trace* trace =
+          picture ? trace_.get({rbm, corpus, sample, pixel_}, tr("Following a pixel"), followPixel) : nullptr) {
+    pixel_ = trace->pixel;
+    ellipses_->showFigure(trace->ellipses);
+    steps_->showFigure(trace->steps);
+  } else if (const QString problem = picture ? trace_.problem() : picture_.problem(); !problem.isEmpty()) {
+    for (FigurePanel* panel : {ellipses_, steps_}) panel->showEmpty(problem);
+  }
 }
 
 void RbmPage::fill() {
@@ -58,28 +115,28 @@ void RbmPage::fill() {
   if (!corpus) return explain(tr("Open a dataset of images to see RBM-LBP at work."));
   if (corpus->kind() == MediaKind::Clip)
     return explain(tr("RBM-LBP describes still images. Open a dataset of images to see it at work."));
-  const RbmExplorer::Rbm rbm = chooseRbm();
-  if (!rbm && explorer_.training()) return explain(tr("Training the RBM…"));
+  const Rbm rbm = chooseRbm();
+  if (!rbm && training_.busy()) return explain(tr("Training the RBM…"));
   if (!rbm) {
     return explain(tr("RBM-LBP samples ellipses around each pixel and lets a restricted Boltzmann machine encode their "
                       "patterns, so that turning the image changes little."),
-                   {tr("Train on this dataset"), [this] { explorer_.train(); }});
+                   {tr("Train on this dataset"), [this] { train(); }});
   }
-  train_->setEnabled(!explorer_.training());
+  train_->setEnabled(!training_.busy());
   if (std::exchange(shown_, rbm) != rbm) {
     curve_->showFigure(figures::rbmTrainingFigure(*rbm));
     weights_->showFigure(figures::rbmWeightsFigure(*rbm));
   }
-  explorer_.trace(rbm);
+  showTrace(rbm);
 }
 
 void RbmPage::keyPressEvent(QKeyEvent* event) {
   const int key = event->key();
   const cv::Point step(int(key == Qt::Key_Right) - int(key == Qt::Key_Left),
                        int(key == Qt::Key_Down) - int(key == Qt::Key_Up));
-  const std::optional<cv::Point>& pixel = explorer_.pixel();
-  if (!pixel || step == cv::Point()) return GatedView::keyPressEvent(event);
-  explorer_.setPixel(*pixel + step);
+  if (!pixel_ || step == cv::Point()) return GatedView::keyPressEvent(event);
+  *pixel_ += step;
+  invalidate();
 }
 
 }  // namespace lbpw::ui

@@ -49,11 +49,7 @@ SelectionView::SelectionView(Workbench& bench)
     invalidate();
   });
   panel_->body()->addLayout(row({makeLabel(tr("Step through"), TextRole::Muted), slider_, stepName_}));
-  content()->addWidget(explorerBar(bench));
-  QHBoxLayout* cards = row({panel_, picker_});
-  cards->setStretch(0, 5);
-  cards->setStretch(1, 2);
-  content()->addLayout(cards, 1);
+  appendTo(content(), {explorerBar(bench), {row({{panel_, 5}, {picker_, 2}}), 1}});
   await(measured_, bySamples_);
 }
 

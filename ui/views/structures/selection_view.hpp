@@ -9,8 +9,6 @@ namespace lbpw::ui {
 
 /// The selectors' structures side by side, and how they came about, step by step.
 class SelectionView : public LabView {
-  Q_OBJECT
-
  public:
   explicit SelectionView(Workbench& bench);
 

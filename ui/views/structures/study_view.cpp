@@ -6,7 +6,6 @@
 #include "ui/models/text.hpp"
 #include "ui/views/structures/explorer_controls.hpp"
 #include "ui/views/widgets/inputs.hpp"
-#include "ui/views/widgets/wrapping_row.hpp"
 
 namespace lbpw::ui {
 namespace {
@@ -27,9 +26,7 @@ class StudyView : public LiveView {
     run_->setFocusPolicy(Qt::StrongFocus);
     bar_ = wrappingRow({count_, makeLabel(tr("structures of")), bits_, makeLabel(tr("neighbours")), run_, nullptr,
                         new PatchChooser(bench)});
-    QVBoxLayout* all = column({widgetOf(bar_), gate_});
-    all->setStretch(1, 1);
-    setLayout(all);
+    setLayout(column({widgetOf(bar_), {gate_, 1}}));
     connect(run_, &QPushButton::clicked, this, [this] { start(); });
     connect(&part, &Part::changed, this, [this] {
       structure_->showEmpty(tr("Point at a dot to see its structure."));
@@ -100,12 +97,7 @@ class InformationStudyView : public StudyView<InformationStudy> {
                      "the true value, for random structures.")) {
     bits_->setValue(StudySettings{}.bits);
     count_->setValue(StudySettings{}.trials);
-    QHBoxLayout* lower = row({scatter_, structure_});
-    lower->setStretch(0, 2);
-    lower->setStretch(1, 1);
-    content_->addWidget(summary_);
-    content_->addWidget(series_, 4);
-    content_->addLayout(lower, 5);
+    appendTo(content_, {summary_, {series_, 4}, {row({{scatter_, 2}, {structure_, 1}}), 5}});
   }
 
  private:
@@ -147,10 +139,7 @@ class AccuracyStudyView : public StudyView<AccuracyStudy> {
     bits_->setValue(kMostPredictedBits);
     pool_->setToolTip(tr("The pool of candidates"));
     bar_->insertWidget(bar_->indexOf(run_), pool_);
-    QHBoxLayout* cards = row({plot_, structure_});
-    cards->setStretch(0, 5);
-    cards->setStretch(1, 2);
-    content_->addLayout(cards);
+    content_->addLayout(row({{plot_, 5}, {structure_, 2}}));
   }
 
  private:

@@ -8,10 +8,7 @@ namespace lbpw::ui {
 
 CautionLine::CautionLine() {
   first_->setObjectName("caution");
-  QHBoxLayout* line = row({makeLabel("⚠", TextRole::Problem), first_, more_});
-  line->setStretch(1, 1);
-  line->setSpacing(6);
-  setLayout(line);
+  setLayout(row({makeLabel("⚠", TextRole::Problem), {first_, 1}, more_}, 6));
   hide();
   connect(more_, &QPushButton::clicked, this, [this] {
     constexpr int kMostShown = 12;

@@ -7,8 +7,6 @@ namespace lbpw::ui {
 
 /// One line for what the user should know about a dataset, with all of it a click away. Hidden while there is nothing.
 class CautionLine : public QWidget {
-  Q_OBJECT
-
  public:
   CautionLine();
 

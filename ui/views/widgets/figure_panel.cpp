@@ -17,9 +17,7 @@ FigurePanel::FigurePanel(const char* name, const QString& title, QWidget* parent
   connect(export_, &QPushButton::clicked, this, [this] { exportAllFigures({figure()}, this); });
   shaped_->setToolTip(tr("Series are hidden or reordered, or the axes are set. Export… changes that."));
   connect(shaped_, &QPushButton::clicked, export_, &QPushButton::click);
-  QHBoxLayout* tools = row({shaped_, export_, enlarge_});
-  tools->setSpacing(0);
-  header()->addWidget(widgetOf(tools));
+  header()->addWidget(widgetOf(row({shaped_, export_, enlarge_}, 0)));
   // Panels share a page by their stretch factors, whatever they show.
   gate_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
   body()->addWidget(gate_, 1);

@@ -7,8 +7,6 @@ namespace lbpw::ui {
 
 /// A view with content that needs something, and an empty state in its place until that is there.
 class GatedView : public LiveView {
-  Q_OBJECT
-
  protected:
   GatedView() { setLayout(column({gate_})); }
 

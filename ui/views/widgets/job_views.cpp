@@ -1,6 +1,7 @@
 #include "ui/views/widgets/job_views.hpp"
 
 #include <QAction>
+#include <algorithm>
 #include <cmath>
 
 #include "ui/models/text.hpp"
@@ -43,9 +44,7 @@ JobRow::JobRow(JobQueue& jobs) {
     policy.setRetainSizeWhenHidden(true);
     part->setSizePolicy(policy);
   }
-  QHBoxLayout* line = row({what_, bar_, time_, cancel_});
-  line->setStretch(0, 1);
-  setLayout(line);
+  setLayout(row({{what_, 1}, bar_, time_, cancel_}));
   connect(cancel_, &QPushButton::clicked, this, [this, &jobs] { jobs.cancel(job_); });
 }
 
@@ -63,8 +62,7 @@ void JobRow::showStatus(const JobStatus& status) {
 
 JobStrip::JobStrip(JobQueue& jobs, QAction* showList) : jobs_(jobs), row_(new JobRow(jobs)) {
   setObjectName("jobStrip");
-  QHBoxLayout* line = row({row_, list_});
-  line->setStretch(0, 1);
+  QHBoxLayout* line = row({{row_, 1}, list_});
   line->setContentsMargins(12, 0, 6, 0);
   setLayout(line);
   connect(list_, &QPushButton::clicked, showList, &QAction::trigger);

@@ -10,8 +10,6 @@ namespace lbpw::ui {
 
 /// One job: its stage, progress and time left, with a button to cancel it; or how it ended.
 class JobRow : public QWidget {
-  Q_OBJECT
-
  public:
   explicit JobRow(JobQueue& jobs);
 
@@ -27,8 +25,6 @@ class JobRow : public QWidget {
 
 /// For the status bar: the job that has been under way longest, and how many more there are.
 class JobStrip : public QWidget {
-  Q_OBJECT
-
  public:
   /// Its button triggers `showList`.
   JobStrip(JobQueue& jobs, QAction* showList);
@@ -43,8 +39,6 @@ class JobStrip : public QWidget {
 
 /// The jobs under way, the experiments that have ended, and every failure with its reason.
 class JobList : public Card {
-  Q_OBJECT
-
  public:
   explicit JobList(JobQueue& jobs);
 

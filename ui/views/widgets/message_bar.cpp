@@ -12,9 +12,7 @@ MessageBar::MessageBar(const char* name, Tone tone) {
   connect(close, &QPushButton::clicked, this, &MessageBar::dismiss);
   QHBoxLayout* line = row();
   line->setContentsMargins(kGap + 2, 6, 6, 6);
-  line->addWidget(text_, 1);
-  line->addLayout(remedies_);
-  line->addWidget(close);
+  appendTo(line, {{text_, 1}, remedies_, close});
   setLayout(line);
   hide();
 }

@@ -18,13 +18,12 @@ SampleStepper::SampleStepper(Workspace& workspace, QBoxLayout::Direction directi
     return button;
   };
   QHBoxLayout* steps = row({stepButton("‹", "previousSample", tr("Previous sample"), -1),
-                            stepButton("›", "nextSample", tr("Next sample"), 1), name_});
-  steps->setStretch(2, 1);
-  steps->setSpacing(6);
+                            stepButton("›", "nextSample", tr("Next sample"), 1),
+                            {name_, 1}},
+                           6);
   QBoxLayout* both = column();
   both->setDirection(direction);
-  both->addLayout(steps, 1);
-  both->addWidget(scrubber_, 1);
+  appendTo(both, {{steps, 1}, {scrubber_, 1}});
   setLayout(both);
   frame_->setAccessibleName(tr("Frame"));
   connect(frame_, &QSlider::valueChanged, this,

@@ -10,8 +10,6 @@ namespace lbpw::ui {
 
 /// Names the current sample, steps to the next or last one, and scrubs through the frames of a clip.
 class SampleStepper : public LiveView {
-  Q_OBJECT
-
  public:
   SampleStepper(Workspace& workspace, QBoxLayout::Direction direction);
 

@@ -13,8 +13,7 @@ TabbedPage::TabbedPage(const char* name, Level level) {
   tabs_->setExpanding(false);
   connect(tabs_, &QTabBar::currentChanged, views_, &QStackedWidget::setCurrentIndex);
   body_->setSpacing(8);
-  body_->addLayout(header_);
-  body_->addWidget(views_, 1);
+  appendTo(body_, {header_, {views_, 1}});
   setLayout(body_);
 }
 

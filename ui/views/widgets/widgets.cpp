@@ -7,19 +7,9 @@
 #include <memory>
 
 #include "ui/models/text.hpp"
-#include "ui/views/widgets/wrapping_row.hpp"
 
 namespace lbpw::ui {
 namespace {
-
-template <class Layout>
-Layout* boxOf(std::initializer_list<QWidget*> widgets) {
-  auto* box = new Layout;
-  box->setContentsMargins({});
-  box->setSpacing(kGap);
-  for (QWidget* widget : widgets) widget ? box->addWidget(widget) : box->addStretch(1);
-  return box;
-}
 
 /// Gives way to its neighbours, and ends in an ellipsis where it must.
 class ElidedLabel : public QLabel {
@@ -42,8 +32,7 @@ class UndoButtons : public QWidget {
     connect(redo, &QPushButton::clicked, &history, &QUndoStack::redo);
     connect(&history, &QUndoStack::canUndoChanged, undo, &QWidget::setEnabled);
     connect(&history, &QUndoStack::canRedoChanged, redo, &QWidget::setEnabled);
-    setLayout(row({undo, redo}));
-    layout()->setSpacing(0);
+    setLayout(row({undo, redo}, 0));
   }
 
  protected:
@@ -116,9 +105,6 @@ QWidget* undoButtons(QUndoStack& history) { return new UndoButtons(history); }
 
 QString withoutMnemonics(QString text) { return text.replace('&', "&&"); }
 
-QHBoxLayout* row(std::initializer_list<QWidget*> widgets) { return boxOf<QHBoxLayout>(widgets); }
-QVBoxLayout* column(std::initializer_list<QWidget*> widgets) { return boxOf<QVBoxLayout>(widgets); }
-
 void clearLayout(QLayout* layout) {
   while (const std::unique_ptr<QLayoutItem> item{layout->takeAt(0)}) {
     item->widget()->hide();
@@ -172,12 +158,10 @@ void Gate::say(const QString& text, Remedy remedy) {
   setCurrentIndex(0);
 }
 
-Card::Card(const QString& title, QWidget* parent) : QFrame(parent), header_(wrappingRow()) {
+Card::Card(const QString& title, QWidget* parent) : QFrame(parent), header_(wrappingRow({{title_, 1}}, 4)) {
   setProperty("role", "card");
   setTitle(title);
   title_->setMinimumHeight(24);
-  header_->setSpacing(4);
-  header_->addWidget(title_, 1);
   body_->setContentsMargins(kGap + 2, 6, kGap, kGap);
   body_->setSpacing(4);
   body_->addLayout(header_);

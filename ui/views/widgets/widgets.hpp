@@ -39,9 +39,20 @@ QPushButton* buttonFor(QAction* action, ButtonRole role);
 /// For buttons, menus and tabs, where `&` would mark a shortcut.
 QString withoutMnemonics(QString text);
 
-/// Layouts without margins. A null widget is a stretch.
-QHBoxLayout* row(std::initializer_list<QWidget*> widgets = {});
-QVBoxLayout* column(std::initializer_list<QWidget*> widgets = {});
+/// A widget or a layout in a row or a column, with its share of the spare room. Null is a stretch.
+struct Placed {
+  QObject* item;
+  int stretch;
+
+  Placed(QObject* widgetOrLayout, int share = 0) : item(widgetOrLayout), stretch(share) {}
+};
+
+void appendTo(QBoxLayout* box, std::initializer_list<Placed> items);
+/// Layouts without margins.
+QHBoxLayout* row(std::initializer_list<Placed> items = {}, int spacing = kGap);
+QVBoxLayout* column(std::initializer_list<Placed> items = {}, int spacing = kGap);
+/// A `row` of controls that goes on in further lines where it is too narrow for them.
+QHBoxLayout* wrappingRow(std::initializer_list<Placed> items = {}, int spacing = kGap);
 
 /// Removes and deletes its widgets, even from within one of their signals.
 void clearLayout(QLayout* layout);

@@ -1,5 +1,8 @@
-#include "ui/views/widgets/wrapping_row.hpp"
 
+#include <QLayout>
+#include <QLayoutItem>
+#include <QRect>
+#include <QSize>
 #include <algorithm>
 #include <utility>
 #include <vector>
@@ -75,14 +78,29 @@ class WrappingRow : public QHBoxLayout {
   }
 };
 
+template <class Layout>
+Layout* boxOf(std::initializer_list<Placed> items, int spacing) {
+  auto* box = new Layout;
+  box->setContentsMargins({});
+  box->setSpacing(spacing);
+  appendTo(box, items);
+  return box;
+}
+
 }  // namespace
 
-QHBoxLayout* wrappingRow(std::initializer_list<QWidget*> widgets) {
-  auto* box = new WrappingRow;
-  box->setContentsMargins({});
-  box->setSpacing(kGap);
-  for (QWidget* widget : widgets) widget ? box->addWidget(widget) : box->addStretch(1);
-  return box;
+void appendTo(QBoxLayout* box, std::initializer_list<Placed> items) {
+  for (const auto& [item, stretch] : items) {
+    if (!item) box->addStretch(std::max(stretch, 1));
+    if (auto* widget = qobject_cast<QWidget*>(item)) box->addWidget(widget, stretch);
+    if (auto* layout = qobject_cast<QLayout*>(item)) box->addLayout(layout, stretch);
+  }
+}
+
+QHBoxLayout* row(std::initializer_list<Placed> items, int spacing) { return boxOf<QHBoxLayout>(items, spacing); }
+QVBoxLayout* column(std::initializer_list<Placed> items, int spacing) { return boxOf<QVBoxLayout>(items, spacing); }
+QHBoxLayout* wrappingRow(std::initializer_list<Placed> items, int spacing) {
+  return boxOf<WrappingRow>(items, spacing);
 }
 
 }  // namespace lbpw::ui
