@@ -49,6 +49,8 @@ Reader* readerOf(const std::filesystem::path& file);
 /// What to call a kind of image that has this extension (".heic") and is not decoded; empty for any other extension.
 std::string_view unsupportedKindOf(std::string_view extension);
 
+/// A PNG that lies within another file.
+StoredFrame decodePng(std::string_view bytes);
 /// The components of a JPEG 2000 codestream or file, as DICOM holds them too.
 StoredFrame decodeJpeg2000(std::string bytes);
 

@@ -52,6 +52,8 @@ int pngOrientation(const PngDecoder& decoder) {
   return exifOrientation({reinterpret_cast<const char*>(exif), size});
 }
 
+}  // namespace
+
 StoredFrame decodePng(std::string_view bytes) {
   checkFrameSize(wordAt(bytes, 16, ByteOrder::Big), wordAt(bytes, 20, ByteOrder::Big));
   const PngDecoder decoder;
@@ -86,8 +88,6 @@ StoredFrame decodePng(std::string_view bytes) {
   }
   return turnUpright(frame, pngOrientation(decoder));
 }
-
-}  // namespace
 
 void readPng(const Reading& reading) {
   constexpr std::string_view kAnimationControl("\0\0\0\10acTL", 8);

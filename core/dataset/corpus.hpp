@@ -49,7 +49,7 @@ class Corpus {
   bool hasColour(int sample) const { return bandCount(sample) > 1; }
   bool hasMask(int sample) const;                ///< Some of its pixels do not count.
   std::uint64_t hash(int sample) const;          ///< Of the decoded pixels: equal for exact duplicates.
-  std::uint64_t duplicateKey(int sample) const;  ///< Equal for exact and near copies; see `duplicateClusters`.
+  std::uint64_t duplicateKey(int sample) const;  ///< Equal for exact and near duplicates; see `duplicateClusters`.
   /// Changes with any sample's pixels, label, group or role; not with the dataset's place or the load options.
   std::uint64_t fingerprint() const;
 

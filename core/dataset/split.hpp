@@ -42,10 +42,10 @@ struct SplitPlan {
   std::vector<std::string> warnings;  ///< For instance, duplicates on both sides of the user's own split.
 };
 
-/// Which copies stay on one side. A paper's protocol looks for no near copies, so its preset only reports them.
+/// Which duplicates stay on one side. A paper's protocol looks for no near ones, so its preset only reports them.
 enum class KeepTogether { AllDuplicates, ExactDuplicates };
 
-/// Samples of one group, and copies, stay on one side of every split that is drawn here.
+/// Samples of one group, and duplicates, stay on one side of every split that is drawn here.
 /// Throws, saying what is missing, if the corpus cannot satisfy the protocol.
 SplitPlan planSplits(const Corpus& corpus, const Protocol& protocol, std::uint64_t seed,
                      KeepTogether together = KeepTogether::AllDuplicates);
@@ -53,11 +53,11 @@ SplitPlan planSplits(const Corpus& corpus, const Protocol& protocol, std::uint64
 /// Throws for a number that no dataset could satisfy.
 void validate(const Protocol& protocol);
 
-/// Per sample, the number of its independent unit: its group, its cluster of copies, or itself.
+/// Per sample, the number of its independent unit: its group, its cluster of duplicates, or itself.
 std::vector<int> independentUnits(const Corpus& corpus);
 
 /// For validation inside a training set: the fold, below `folds`, of each of `samples`. Stratified, and keeps
-/// copies together, and groups where a class has several. Never throws: a fold may lack a small class.
+/// duplicates together, and groups where a class has several. Never throws: a fold may lack a small class.
 std::vector<int> validationFolds(const Corpus& corpus, std::span<const int> samples, int folds, std::uint64_t seed);
 
 /// For instance "5 folds" or "5 repeats of 40 training samples a class".

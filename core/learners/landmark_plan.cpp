@@ -10,6 +10,7 @@
 #include "core/base/error.hpp"
 #include "core/base/lists.hpp"
 #include "core/base/random.hpp"
+#include "core/learners/classifier_settings.hpp"
 
 namespace lbpw {
 namespace {

@@ -51,7 +51,7 @@ std::string fromBase64(const std::string& text) {
 
 /// A stroke for each run of marked pixels in a PNG, whose first pixel lies at `corner`.
 std::vector<Stroke> strokesOfPng(const std::string& png, cv::Point2d corner) {
-  const cv::Mat1b marked = maskOfNonZero(readPng(png).pixels);
+  const cv::Mat1b marked = maskOfNonZero(decodePng(png).pixels);
   std::vector<Stroke> strokes;
   for (int y = 0; y < marked.rows; ++y) {
     for (int x = 0; x < marked.cols; ++x) {
