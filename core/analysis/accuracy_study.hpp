@@ -39,7 +39,7 @@ struct AccuracyStudy {
   std::array<Correlation, kPredictorCount> correlations;
 };
 
-/// Does information predict accuracy? Halves up to about a thousand learnable samples, keeping copies and groups
+/// Does information predict accuracy? Halves up to about a thousand learnable samples, keeping duplicates and groups
 /// together. One half gives the thresholds, the selections, every predictor and the classifiers; the other only the
 /// accuracies. Predictors and classifiers see the same patch.
 AccuracyStudy studyAccuracy(const Corpus& corpus, const StudySettings& settings, const ClassifierSettings& classifier,

@@ -4,7 +4,7 @@
 
 namespace lbpw {
 
-/// A sample as a classifier saw it that had been trained without it, its copies and its group.
+/// A sample as a classifier saw it that had been trained without it, its duplicates and its group.
 struct Suspect {
   Sample sample;
   int suggested = 0;                ///< The class that it was taken for, which may be its own.

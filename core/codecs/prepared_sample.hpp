@@ -26,7 +26,7 @@ struct ReadOptions {
   Preprocessing preprocessing;
   bool keepBands = false;
   std::size_t clipBytes = std::size_t{64} << 20;  ///< A longer clip is not held, but streamed.
-  bool sketch = false;  ///< Make a sketch, before any preprocessing, for the search for copies.
+  bool sketch = false;  ///< Make a sketch, before any preprocessing, for the search for duplicates.
 };
 
 struct SeededPerturbation {

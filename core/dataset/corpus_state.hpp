@@ -12,7 +12,7 @@ struct Corpus::State {
   struct Entry {
     std::shared_ptr<const PreparedSample> prepared;
     Half half = Half::Both;
-    std::optional<std::uint64_t> duplicateKey;  ///< Absent unless copies were looked for among samples like this.
+    std::optional<std::uint64_t> duplicateKey;  ///< Absent unless duplicates were looked for among samples like this.
   };
 
   DataSource source;

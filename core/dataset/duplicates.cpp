@@ -37,7 +37,7 @@ std::vector<std::pair<int, int>> numberedNeighbours(const Dataset& dataset) {
 
 std::vector<std::uint64_t> keysOfClusters(const Dataset& dataset, const std::vector<SketchedSample>& samples,
                                           const Job& job) {
-  // Exact copies are searched once, and in the order of their hashes, which no renaming changes.
+  // Exact duplicates are searched once, and in the order of their hashes, which no renaming changes.
   std::map<std::uint64_t, int> places;
   for (int sample = 0; sample < int(samples.size()); ++sample) {
     if (!samples[sample].sketch.levels.empty()) places.emplace(samples[sample].hash, sample);
@@ -80,8 +80,8 @@ std::set<std::uint64_t> engulfingClusters(const Dataset& dataset, const std::vec
 }
 
 /// Each distinct picture that is not the first of its cluster, with that first.
-std::vector<std::pair<int, int>> nearCopiesAmong(const std::vector<SketchedSample>& samples,
-                                                 const std::vector<std::uint64_t>& keys) {
+std::vector<std::pair<int, int>> nearDuplicatesAmong(const std::vector<SketchedSample>& samples,
+                                                     const std::vector<std::uint64_t>& keys) {
   std::unordered_map<std::uint64_t, int> firstWithKey, firstWithHash;
   std::vector<std::pair<int, int>> pairs;
   for (int sample = 0; sample < int(samples.size()); ++sample) {
@@ -98,19 +98,19 @@ std::vector<std::uint64_t> findDuplicates(Dataset& dataset, const std::vector<Sk
                                           const Job& job) {
   std::vector<std::uint64_t> keys = keysOfClusters(dataset, samples, job);
   const std::set<std::uint64_t> engulfing = engulfingClusters(dataset, keys);
-  std::vector<std::pair<int, int>> copies = nearCopiesAmong(samples, keys);
-  const auto alike = std::stable_partition(copies.begin(), copies.end(),
+  std::vector<std::pair<int, int>> duplicates = nearDuplicatesAmong(samples, keys);
+  const auto alike = std::stable_partition(duplicates.begin(), duplicates.end(),
                                            [&](const auto& pair) { return !engulfing.contains(keys[pair.first]); });
   const auto pathOf = [&](int sample) { return dataset.samples[sample].path.string(); };
-  if (const auto count = alike - copies.begin(); count > 0) {
+  if (const auto count = alike - duplicates.begin(); count > 0) {
     dataset.warnings.push_back(fmt::format("Found {} near {}: {} shows the same picture as {}.", count,
-                                           count == 1 ? "copy" : "copies", pathOf(copies.front().first),
-                                           pathOf(copies.front().second)));
+                                           count == 1 ? "duplicate" : "duplicates", pathOf(duplicates.front().first),
+                                           pathOf(duplicates.front().second)));
   }
-  if (alike != copies.end()) {
+  if (alike != duplicates.end()) {
     dataset.warnings.push_back(fmt::format(
         "A whole class, or most of the dataset, looks like one picture, as {} and {} do. These samples count as "
-        "distinct. If they are copies or frames of one scene, no accuracy measured on them holds for other scenes.",
+        "distinct. If they are duplicates or frames of one scene, no accuracy measured on them holds for other scenes.",
         pathOf(alike->second), pathOf(alike->first)));
   }
   for (std::size_t sample = 0; sample < keys.size(); ++sample) {

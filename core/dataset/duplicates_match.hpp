@@ -19,7 +19,7 @@ struct RingSpectrum {
   RingSpectrum() = default;
 
   Eigen::Matrix<std::complex<float>, kRings, kHarmonics> harmonics;  ///< From the first on; of norm 1.
-  Invariants invariants;                                             ///< Near each other for copies.
+  Invariants invariants;                                             ///< Near each other for duplicates.
 };
 
 /// Whether `b` is `a` saved again, resized, brightened, mirrored, turned or slightly shifted, or a moment later.

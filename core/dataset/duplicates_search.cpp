@@ -38,7 +38,7 @@ void splitIntoLeaves(std::span<int> members, const std::vector<RingSpectrum>& sp
   splitIntoLeaves(members.subspan(members.size() / 2), spectra, random, leaves);
 }
 
-/// The two nearest sketches found so far that may be copies, by squared distance.
+/// The two nearest sketches found so far that may be duplicates, by squared distance.
 struct NearestTwo {
   std::pair<float, int> first{kFarthestCopy, -1};
   std::pair<float, int> second = first;
@@ -140,7 +140,7 @@ std::vector<int> clusterSketches(const std::vector<Sketch>& sketches, const std:
   std::set<SketchPair> tried;
   Random random(1);
   std::vector<int> clusters = firstMembers(sets, sketches.size());
-  // Where a picture has many copies, the nearest are of one kind. So clusters that grew look again, past their own.
+  // Where a picture has many duplicates, the nearest are of one kind. So clusters that grew look again, past their own.
   for (int pass = 0; pass < kMostPasses && !members.empty(); ++pass) {
     const Job part = job.part(1 - 0.6 / (1 << pass), 1 - 0.3 / (1 << pass));
     std::vector<SketchPair> pairs = nearPairs(members, spectra, clusters, random, part);

@@ -8,7 +8,7 @@
 
 namespace lbpw {
 
-/// Per sketch, the first one of its cluster of copies, in time n log n. The pairs in `neighbours` are named like
+/// Per sketch, the first one of its cluster of duplicates, in time n log n. The pairs in `neighbours` are named like
 /// consecutive frames. No sketch may be empty.
 std::vector<int> clusterSketches(const std::vector<Sketch>& sketches,
                                  const std::vector<std::pair<int, int>>& neighbours, const Job& job);

@@ -37,7 +37,7 @@ struct Split {
 };
 
 struct SplitPlan {
-  Protocol protocol;  ///< As carried out: never Automatic.
+  Protocol protocol;  ///< As carried out. It is Automatic only for an inspector's share of good parts.
   std::vector<Split> splits;
   std::vector<std::string> warnings;  ///< For instance, duplicates on both sides of the user's own split.
 };

@@ -19,16 +19,16 @@ void warnOfLeaks(const Corpus& corpus, const Split& split, std::vector<std::stri
     trainedHashes.emplace(corpus.hash(sample), sample);
     if (!samples[sample].group.empty()) trainedGroups.insert(samples[sample].group);
   }
-  std::vector<int> copies;
+  std::vector<int> duplicates;
   for (const int sample : split.test) {
-    if (trainedHashes.contains(corpus.hash(sample))) copies.push_back(sample);
+    if (trainedHashes.contains(corpus.hash(sample))) duplicates.push_back(sample);
     if (trainedGroups.contains(samples[sample].group)) sharedGroups.insert(samples[sample].group);
   }
-  if (!copies.empty()) {
+  if (!duplicates.empty()) {
     warnings.push_back(
         fmt::format("The test set holds {} of training samples, which flatters the accuracy: {} is the same as {}.",
-                    countOf(copies.size(), "exact duplicate"), samples[copies.front()].path.string(),
-                    samples[trainedHashes[corpus.hash(copies.front())]].path.string()));
+                    countOf(duplicates.size(), "exact duplicate"), samples[duplicates.front()].path.string(),
+                    samples[trainedHashes[corpus.hash(duplicates.front())]].path.string()));
   }
   if (!sharedGroups.empty()) {
     warnings.push_back(fmt::format("The training and test sets share {}, which may flatter the accuracy: {}.",
@@ -55,7 +55,7 @@ void warnOfNearDuplicates(const Corpus& corpus, std::string_view cause, SplitPla
   if (trainedDuplicates.empty()) return;
   const std::vector<Sample>& samples = corpus.dataset().samples;
   plan.warnings.push_back(fmt::format(
-      "{} trains on near copies of {}, which flatters the accuracy: {} shows the same picture as {}.", cause,
+      "{} trains on near duplicates of {}, which flatters the accuracy: {} shows the same picture as {}.", cause,
       countOf(trainedDuplicates.size(), "test sample"), samples[trainedDuplicates.begin()->first].path.string(),
       samples[trainedDuplicates.begin()->second].path.string()));
 }

@@ -9,7 +9,7 @@
 
 namespace lbpw {
 
-/// Samples that go to one side of a split together: a group, a cluster of copies, or a sample on its own.
+/// Samples that go to one side of a split together: a group, a cluster of duplicates, or a sample on its own.
 struct SplitUnit {
   std::vector<int> samples;
   std::map<int, int> classSizes;  ///< By label.
@@ -23,12 +23,12 @@ inline std::uint64_t keyOf(const Corpus& corpus, int sample, KeepTogether togeth
   return together == KeepTogether::AllDuplicates ? corpus.duplicateKey(sample) : corpus.hash(sample);
 }
 
-/// In an order that depends on labels and paths, not on the order of the samples. Groups that share a copy stay
+/// In an order that depends on labels and paths, not on the order of the samples. Groups that share a duplicate stay
 /// separate units, since one blank frame could otherwise chain them all together.
 std::vector<SplitUnit> splitUnits(const Corpus& corpus, std::span<const int> samples,
                                   KeepTogether together = KeepTogether::AllDuplicates);
 
-/// For validation, where every sample must be in a fold: copies do join groups, and a class that would be a single
+/// For validation, where every sample must be in a fold: duplicates do join groups, and a class that would be a single
 /// unit ignores its groups.
 std::vector<SplitUnit> validationUnits(const Corpus& corpus, std::span<const int> samples);
 

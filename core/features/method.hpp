@@ -20,10 +20,10 @@ struct Needs {
 
 struct Fitted {
   DescriptorPtr descriptor;
-  /// Where fitting has computed them anyway: those of the training samples, then of any altered copies of them.
+  /// Where fitting has computed them anyway: those of the training samples, then of any augmentations of them.
   /// A sample whose features are left empty is described later.
   std::vector<FeatureVector> trainingFeatures;
-  std::vector<int> augmentedSamples;  ///< The sample behind each copy.
+  std::vector<int> augmentedSamples;  ///< The sample behind each augmentation.
 };
 
 /// A method's one declaration.

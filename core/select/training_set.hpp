@@ -68,7 +68,7 @@ class TrainingSet {
   std::uint64_t hash(int index) const { return corpus_.hash(samples_[index]); }
   /// The fold of each sample, for validation inside this set.
   std::vector<int> validationFolds(int folds) const;
-  /// The number of each sample's unit: the group or cluster of copies that validation keeps together.
+  /// The number of each sample's unit: the group or cluster of duplicates that validation keeps together.
   std::vector<int> validationUnits() const;
 
   /// At most about `most` samples, ascending: as many of each class as of the others, as far as it has them.

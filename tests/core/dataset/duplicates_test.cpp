@@ -64,7 +64,7 @@ TEST(Copies, AlteredCopiesFormOneClusterAndOtherScenesStayApart) {
       EXPECT_EQ(cluster.size(), 9);
       EXPECT_EQ(cluster.back() - cluster.front(), 8);
     }
-    EXPECT_THAT(corpus.dataset().warnings, Contains(HasSubstr("Found 80 near copies")));
+    EXPECT_THAT(corpus.dataset().warnings, Contains(HasSubstr("Found 80 near duplicates")));
   }
 }
 
@@ -90,7 +90,7 @@ TEST(Copies, APapersProtocolKeepsItsSplitsAndSaysWhatTheyLetThrough) {
   const Protocol folds{Protocol::Kind::Folds};
   const SplitPlan plan = planSplits(corpusOfImages(alteredScenes(), 9), folds, 1, KeepTogether::ExactDuplicates);
   EXPECT_EQ(plan.splits, planSplits(corpusOfImages(alteredScenes(), 9, {.findDuplicates = false}), folds, 1).splits);
-  EXPECT_THAT(plan.warnings, Contains(HasSubstr("trains on near copies of 90 test samples")));
+  EXPECT_THAT(plan.warnings, Contains(HasSubstr("trains on near duplicates of 90 test samples")));
 }
 
 TEST(Copies, ConsecutiveFramesAreJoinedThoughThingsMoveInThem) {
