@@ -9,6 +9,7 @@
 #include <opencv2/core/utility.hpp>
 #include <optional>
 
+#include "core/base/handover.hpp"
 #include "core/base/memory_limit.hpp"
 
 namespace lbpw {
@@ -30,14 +31,19 @@ void parallelFor(std::size_t count, const Job& job, const std::function<void(std
   // Isolated, so that a failure elsewhere cannot end this loop early without an exception, and so that a waiting
   // thread never picks up outer work while it holds a lock or a per-thread buffer.
   tbb::task_group_context context(tbb::task_group_context::isolated);
+  // The iterations come after the caller's work and before its return, and in no order among themselves.
+  handOver(&context);
+  const std::unique_ptr<const void, void (*)(const void*)> joined(&done, takeOver);
   tbb::this_task_arena::isolate([&] {
     tbb::parallel_for(
         std::size_t{0}, count,
         [&](std::size_t index) {
+          takeOver(&context);
+          const std::unique_ptr<const void, void (*)(const void*)> ended(&done, handOver);
           if (context.is_group_execution_cancelled()) return;
           job.throwIfCancelled();
           body(index);
-          job.report(double(++done) / double(count));
+          job.report(double(done.fetch_add(1, std::memory_order_relaxed) + 1) / double(count));
         },
         context);
   });

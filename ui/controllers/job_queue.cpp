@@ -1,11 +1,11 @@
 #include "ui/controllers/job_queue.hpp"
 
 #include <atomic>
-#include <new>
 #include <utility>
 
 #include "core/base/error.hpp"
 #include "core/base/failure.hpp"
+#include "core/base/handover.hpp"
 
 namespace lbpw::ui {
 
@@ -24,6 +24,7 @@ std::optional<double> JobStatus::secondsLeft() const {
 JobQueue::JobQueue(QObject* parent) : QObject(parent) {
   for (const auto& [lane, threads] : {std::pair{Lane::Queued, 1}, {Lane::Background, 8}, {Lane::Instant, 6}})
     lanes_.at(std::size_t(lane)).setMaxThreadCount(threads);
+  connect(this, &JobQueue::called, this, &JobQueue::runOldestCall, Qt::QueuedConnection);
 }
 
 JobQueue::~JobQueue() {
@@ -37,9 +38,13 @@ JobId JobQueue::start(const QString& title, Lane lane, QObject* owner, JobWork w
   const auto ticket = std::make_shared<Ticket>();
   ticket->work = std::move(work);
   entries_[status.id] = {.status = status, .owner = owner, .ended = std::move(ended), .ticket = ticket};
-  lanes_.at(std::size_t(lane)).start([this, job = status.id, ticket] {
+  static const char channel = 0;
+  std::function<void()> run = [this, job = status.id, ticket] {
+    takeOver(&channel);
     if (!ticket->claimed.test_and_set()) perform(job, *ticket);
-  });
+  };
+  handOver(&channel);
+  lanes_.at(std::size_t(lane)).start(std::move(run));
   emit jobChanged(status);
   return status.id;
 }
@@ -92,7 +97,17 @@ void JobQueue::perform(JobId job, Ticket& ticket) {
 }
 
 void JobQueue::post(std::function<void()> call) {
-  QMetaObject::invokeMethod(this, std::move(call), Qt::QueuedConnection);
+  const std::scoped_lock lock(postedMutex_);
+  posted_.push_back(std::move(call));
+  emit called(QPrivateSignal());
+}
+
+void JobQueue::runOldestCall() {
+  std::unique_lock lock(postedMutex_);
+  const std::function<void()> call = std::move(posted_.front());
+  posted_.pop_front();
+  lock.unlock();
+  call();
 }
 
 bool JobQueue::isWanted(JobId job) {

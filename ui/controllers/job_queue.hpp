@@ -7,9 +7,11 @@
 #include <QThreadPool>
 #include <array>
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <type_traits>
 #include <vector>
@@ -97,6 +99,7 @@ class JobQueue : public QObject {
 
  signals:
   void jobChanged(const lbpw::ui::JobStatus& status);
+  void called(QPrivateSignal);
 
  private:
   struct Ticket;
@@ -112,6 +115,7 @@ class JobQueue : public QObject {
   void perform(JobId job, Ticket& ticket);
   /// From any thread. Calls arrive on the GUI thread in order.
   void post(std::function<void()> call);
+  void runOldestCall();
   /// Cancels a job whose owner is gone.
   bool isWanted(JobId job);
   void advance(Entry& entry, const Progress& progress);
@@ -119,6 +123,8 @@ class JobQueue : public QObject {
 
   std::map<JobId, Entry> entries_;
   JobId lastId_ = 0;
+  std::mutex postedMutex_;  ///< Ours and not Qt's, so that ThreadSanitizer sees it.
+  std::deque<std::function<void()>> posted_;
   std::array<QThreadPool, 3> lanes_;
 };
 
