@@ -124,7 +124,8 @@ void reportProblems(const std::vector<SkippedFile>& skipped, const std::vector<s
     warn(fmt::format("skipped {} more; --json lists them all.", skipped.size() - kMostListed));
   }
   for (const std::string& warning : warnings) warn(warning);
-  answer.json["skipped"] = skipped;
+  Json& listed = answer.json["skipped"] = Json::array();
+  for (const auto& [path, reason] : skipped) listed.push_back({{"path", path.native()}, {"reason", reason}});
   answer.json["warnings"] = warnings;
 }
 
