@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ui/models/settings_summary.hpp"
 #include "ui/models/text.hpp"
 #include "ui/views/settings/method_dialog.hpp"
 

@@ -27,7 +27,7 @@ SampleStepper::SampleStepper(Workspace& workspace, QBoxLayout::Direction directi
   setLayout(both);
   frame_->setAccessibleName(tr("Frame"));
   connect(frame_, &QSlider::valueChanged, this,
-          [this](int frame) { workspace_.cursor.set({ workspace_.cursor().sample, frame); } });
+          [this](int frame) { workspace_.cursor.set({workspace_.cursor().sample, frame}); });
   follow({&workspace_.cursor});
 }
 
