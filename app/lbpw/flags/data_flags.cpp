@@ -6,6 +6,7 @@
 #include "app/lbpw/output/console.hpp"
 #include "core/codecs/decode.hpp"
 #include "core/codecs/names.hpp"
+#include "core/dataset/dataset_json.hpp"
 #include "core/image/bands.hpp"
 
 namespace lbpw::cli {
@@ -124,8 +125,7 @@ void reportProblems(const std::vector<SkippedFile>& skipped, const std::vector<s
     warn(fmt::format("skipped {} more; --json lists them all.", skipped.size() - kMostListed));
   }
   for (const std::string& warning : warnings) warn(warning);
-  Json& listed = answer.json["skipped"] = Json::array();
-  for (const auto& [path, reason] : skipped) listed.push_back({{"path", path.native()}, {"reason", reason}});
+  answer.json["skipped"] = skipped;
   answer.json["warnings"] = warnings;
 }
 

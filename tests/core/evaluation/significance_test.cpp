@@ -115,7 +115,7 @@ TEST(Summary, LeavesOutClassesThatWereNeverTestedOrPredicted) {
   result.methods.push_back({.trials = {{{{0, 0, 1}, {1, 0, 1}, {2, 0, 1}, {3, 0, 2}}, 4, 0.75}}});
   summarise(result);
   const MethodResult& method = result.methods[0];
-  EXPECT_EQ(method.confusion, (std::vector<std::vector<int>>{{3, 0, 0}, {1, 0, 0}, {0, 0, 0}}));
+  EXPECT_EQ(method.confusion, (std::vector<std::vector<std::int64_t>>{{3, 0, 0}, {1, 0, 0}, {0, 0, 0}}));
   EXPECT_EQ(method.balancedAccuracy, 0.5);
   EXPECT_THAT(method.recall, ::testing::ElementsAre(1, 0, std::nullopt));
   EXPECT_THAT(method.precision, ::testing::ElementsAre(0.75, std::nullopt, std::nullopt));

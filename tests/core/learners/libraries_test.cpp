@@ -14,7 +14,7 @@ namespace {
 TEST(Libsvm, KeepsTheHostsPrintFunction) {
   static int heard = 0;
   svm_set_print_string_function([](const char*) { ++heard; });
-  trainPair(Matrix::Identity(4, 4), 2, 1, {});
+  trainPair(Matrix::Identity(4, 4), 2, std::vector(4, 1.0), {});
   EXPECT_EQ(heard, 0);
 
   std::array<svm_node, 2> point{{{1, 1}, {-1, 0}}};

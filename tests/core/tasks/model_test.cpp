@@ -17,6 +17,7 @@
 #include "core/tasks/classify/model_state.hpp"
 #include "tests/core/store/stored.hpp"
 #include "tests/support/plain_patterns.hpp"
+#include "tests/support/sample_files.hpp"
 
 namespace lbpw::testing {
 namespace {
