@@ -21,7 +21,8 @@ double TrainingRows::meanWeight() const { return totalOf(weights) / samples; }
 
 std::vector<double> TrainingRows::rowWeights() const {
   std::vector<double> relative = valuesAt(weights, sampleOfRows());
-  for (const double mean = meanWeight(); double& weight : relative) weight /= mean;
+  const auto [least, most] = std::ranges::minmax(weights);
+  for (const double mean = least == most ? most : meanWeight(); double& weight : relative) weight /= mean;
   relative.resize(labels.size(), 1);
   return relative;
 }

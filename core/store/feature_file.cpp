@@ -80,12 +80,12 @@ void refuseHugeDenseExport(const std::filesystem::path& file, std::size_t sample
                   file.native(), samples, dimension, kMostDenseValues));
 }
 
+}  // namespace
+
 std::vector<std::filesystem::path> featureFiles(const std::filesystem::path& file) {
   if (featureFormatOf(file) == FeatureFormat::Csv) return {file};
   return {file, file.native() + ".rows.csv"};
 }
-
-}  // namespace
 
 FeatureExport exportFeatures(const Model& model, const DataSource& data, const std::filesystem::path& file,
                              RunFiles run, const Job& job) {

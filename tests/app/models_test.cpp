@@ -32,12 +32,13 @@ TEST_F(Lbpw, TrainReportsRecallsBesideTheBaselineAndRefusesAClassifierForAuto) {
   EXPECT_EQ(validation["majority_baseline"], 0.4);
   EXPECT_THAT(validation["recall"], SizeIs(3));
   EXPECT_THAT(refusal("lbpw train data --classifier knn -o model.lbpm"),
-              HasSubstr("so --classifier would change nothing"));
+              HasSubstr("--classifier would change nothing"));
 }
 
 TEST_F(Lbpw, TrainAddsToAModelWhoseFilesAreGone) {
   succeed("mkdir more && mv data/c more && lbpw train data --method mcmi:bits=5 -o model.lbpm && rm -r data");
-  EXPECT_THAT(refusal("lbpw train more --add-to model.lbpm --bits 6 -o model.lbpm"), HasSubstr("leave out --bits"));
+  EXPECT_THAT(refusal("lbpw train more --add-to model.lbpm --bits 6 -o model.lbpm"),
+              HasSubstr("--bits cannot go with --add-to"));
   const Json grown = json("lbpw train more --add-to model.lbpm -o model.lbpm");
   EXPECT_EQ(grown["classes"], Json({"a", "b", "c"}));
   EXPECT_EQ(grown["samples"], 24);
@@ -78,7 +79,7 @@ TEST_F(Lbpw, AToleratedErrorThatValidationCannotPromiseSendsAllToReview) {
   train();
   EXPECT_EQ(json("lbpw predict model.lbpm data/a/0.png --tolerated-error 1%")["predictions"][0]["review"], true);
   EXPECT_EQ(json("lbpw predict model.lbpm data/a/0.png --tolerated-error 0.3")["predictions"][0]["review"], false);
-  EXPECT_THAT(refusal("lbpw predict model.lbpm data --tolerated-error 2"), HasSubstr("0.02 or 2%"));
+  EXPECT_THAT(refusal("lbpw predict model.lbpm data --tolerated-error 2"), HasSubstr("0.05 or 5%"));
 }
 
 TEST_F(Lbpw, AnImageModelLabelsAVideoFrameByFrame) {

@@ -16,6 +16,7 @@ struct Features : Command {
   DataFlags data{app};
 
   Answer execute(Run& run) const override {
+    featureFiles(output.get());  // An unknown extension is refused before anything is read.
     const Model model = kept.classifier(run);
     DataSource source = data.source();
     source.frames = source.frames || model.experiment().data.frames;

@@ -65,6 +65,8 @@ struct Train : Command {
   FigureFlags drawings{app};
 
   Answer execute(Run& run) const override {
+    drawings.plan(run);
+    run.files.writes(output.get(), OutputKind::Model);
     const Survey surveyed = survey(data.source(), data.taskKind(), run);
     if (surveyed.dataset.task != TaskKind::Classify)
       refuseForTask(surveyed.dataset.task, {{&addTo}, drawings.flagsBut()});
@@ -72,8 +74,6 @@ struct Train : Command {
     const std::optional<Model> earlier = addTo ? std::optional(loadModel(*addTo)) : std::nullopt;
     const Experiment experiment = earlier ? earlier->experiment() : settings.oneMethodOn(surveyed, run);
     if (earlier) protectTrainingFiles(*earlier, run.files);
-    drawings.plan(run);
-    run.files.writes(output.get(), OutputKind::Model);
 
     const Job reading = run.job.part(0, 0.2, "Reading");
     const Job training = run.job.part(0.2, 0.98, "Training");

@@ -86,6 +86,7 @@ StoredFrame withoutInvertingTable(StoredFrame mask) {
   for (int entry = 0; inverting && entry < 256; ++entry)
     inverting = palette(entry) == cv::Vec3b::all(uchar(255 - entry));
   if (inverting) mask.palette.release();
+  mask.negative.reset();
   return mask;
 }
 

@@ -153,6 +153,9 @@ Model Model::withSamples(const Corpus& corpus, const Job& job) const {
   const Classifier& classifier = before.pipeline.classifier;
   if (before.hashes.empty())
     throw Error("This model is from an earlier version, which kept too little to add samples to it. Train it again.");
+  if (LoadOptions asTrained = corpus.options();
+      before.input.preprocessing.earlierReading && !std::exchange(asTrained.preprocessing.earlierReading, true))
+    return withSamples(Corpus::fromSamples(corpus.dataset(), asTrained, job.quiet()), job);
   if (corpus.options().preprocessing != before.input.preprocessing)
     throw Error("The corpus was not prepared with the model's preprocessing.");
   Dataset dataset = withClassesFirst(before.trainingData.classes, corpus.dataset());

@@ -1,5 +1,7 @@
 #include "core/tasks/task.hpp"
 
+#include <set>
+
 #include "core/tasks/classify/model_state.hpp"
 #include "core/tasks/classify/trials.hpp"
 
@@ -26,10 +28,17 @@ std::vector<TaskMethod> classifyingMethods(const Experiment& experiment, MediaKi
   return methods;
 }
 
-/// A model keeps its training samples' features, so it knows one of them wherever its file now lies.
-bool wasTrainedOn(const Decision& decision) {
+/// A model keeps its training samples' features, so it knows one of them however it was saved again: it is far nearer
+/// than the others of its class. Those of another class would not tell, as a distant one makes any neighbour look near.
+bool wasTrainedOn(const Decision& decision, const Dataset& kept) {
   constexpr double kRounding = 0.02;
-  return !decision.nearest.empty() && decision.nearest.front().second < kRounding * decision.nearest.back().second;
+  if (decision.nearest.empty()) return false;
+  const auto [nearest, distance] = decision.nearest.front();
+  float usual = decision.nearest.back().second;
+  for (const auto& [other, farther] : std::span(decision.nearest).subspan(1)) {
+    if (kept.samples[other].label == kept.samples[nearest].label) usual = farther;
+  }
+  return distance < kRounding * usual;
 }
 
 TrialResult testClassifier(const AnyModel& any, const Corpus& corpus, const std::vector<int>& samples, const Job& job) {
@@ -38,11 +47,12 @@ TrialResult testClassifier(const AnyModel& any, const Corpus& corpus, const std:
   const auto project = [&](std::size_t index) {
     return pipeline.project(corpus.media(samples[index], pipeline.white, job), job);
   };
+  const std::set<std::uint64_t> hashes(model.state().hashes.begin(), model.state().hashes.end());
   TrialResult trial{.trainingSamples = int(model.sampleCount()), .learned = model.learned()};
   for (const Decision& decision : decideAll(pipeline.classifier, samples.size(), project, job)) {
     const int sample = samples[trial.outcomes.size()];
     trial.outcomes.emplace_back(outcomeOf(sample, decision, corpus.label(sample), corpus.classCount())).trainedOn =
-        wasTrainedOn(decision);
+        hashes.contains(corpus.hash(sample)) || wasTrainedOn(decision, model.trainingData());
   }
   return trial;
 }

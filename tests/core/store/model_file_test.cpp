@@ -1,5 +1,6 @@
 #include "core/store/model_file.hpp"
 
+#include "core/base/atomic_file.hpp"
 #include "core/dataset/synthetic.hpp"
 #include "core/evaluation/runner.hpp"
 #include "core/features/method.hpp"
@@ -72,7 +73,8 @@ TEST(FeatureFile, AnExportWithoutRowsLeavesTheEarlierFile) {
   const ScratchFolder folder;
   folder.write("data/a/1.png", "broken");
   folder.write("data/b/1.png", "broken");
-  const std::filesystem::path file = folder.write("f.csv", "earlier");
+  const std::filesystem::path file = folder.file("f.csv");
+  writeAtomically(file, "earlier");
   EXPECT_THAT([&] { exportFeatures(loadModel(fixture("lqp.lbpm")), {folder.file("data")}, file); },
               refusesWith("1.png"));
   EXPECT_EQ(contentsOf(file), "earlier");

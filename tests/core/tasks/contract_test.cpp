@@ -139,7 +139,8 @@ TEST_P(EveryTask, AKeptModelIsScoredOnNewSamplesOnlyAndRunsAreStoredAndCompared)
   EXPECT_THAT([&] { scoreModel(trained().model, "kept", trained().experiment.data); },
               refusesWith("trained on every sample"));
   const ScratchFolder folder;
-  saveProject({.results = {scoreModel(trained().model, "kept", trained().fresh)}}, folder.file("p.lbpw"));
+  saveProject({.settings = trained().experiment, .results = {scoreModel(trained().model, "kept", trained().fresh)}},
+              folder.file("p.lbpw"));
   const ExperimentResult stored = loadProject(folder.file("p.lbpw")).results.at(0);
   const ExperimentResult again = scoreModel(trained().model, "again", trained().fresh);
   const ExperimentResult both = combineResults({{&stored, 0, 1}, {&again, 0, 2}});

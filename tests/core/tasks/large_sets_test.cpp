@@ -153,18 +153,26 @@ Validation answersOnSmears(const Model& model, int each) {
 }
 
 TEST(AddedSamples, PastTheLandmarksAreValidatedAndCalibratedAnew) {
-  // The first two classes are easy, and the added one is much like the second.
-  const Model easy = Model::restore(Model::train(ridgeKeeping(600), smears({"1", "5"}, 500, 1)).save());
-  ASSERT_GT(easy.validation().accuracy(), 0.98);
-  const Model grown = Model::restore(easy.withSamples(smears({"6"}, 500, 2)).save());
-  Validation found = answersOnSmears(grown, 500);
-  ASSERT_LT(found.accuracy(), 0.8);
-  EXPECT_NEAR(grown.validation().accuracy().value_or(0), found.accuracy().value_or(1), 0.06);
-  EXPECT_LT(found.calibrationError(), 0.05);
-  const ReviewRule rule = grown.validation().reviewRule(0.05);
-  std::erase_if(found.answers, [&](const HeldOutAnswer& one) { return one.confidence < rule.leastConfidence; });
-  EXPECT_GT(found.answers.size(), 400);
-  EXPECT_GT(found.accuracy(), 0.93);
+  // The first two classes are easy, and the added one is much like the second. One validation has 180 answers, too few
+  // to tell a fault from chance.
+  constexpr int kSeeds = 5;
+  double optimism = 0, calibrationError = 0, acceptedAccuracy = 0;
+  for (int seed = 1; seed < 2 * kSeeds; seed += 2) {
+    const Model easy = Model::restore(Model::train(ridgeKeeping(600), smears({"1", "5"}, 500, seed)).save());
+    ASSERT_GT(easy.validation().accuracy(), 0.98);
+    const Model grown = Model::restore(easy.withSamples(smears({"6"}, 500, seed + 1)).save());
+    Validation found = answersOnSmears(grown, 500);
+    ASSERT_LT(found.accuracy(), 0.98 - 0.06);  // So the earlier figure would not pass.
+    optimism += (grown.validation().accuracy().value_or(0) - found.accuracy().value_or(1)) / kSeeds;
+    calibrationError += found.calibrationError().value_or(1) / kSeeds;
+    const ReviewRule rule = grown.validation().reviewRule(0.05);
+    std::erase_if(found.answers, [&](const HeldOutAnswer& one) { return one.confidence < rule.leastConfidence; });
+    EXPECT_GT(found.answers.size(), 400);
+    acceptedAccuracy += found.accuracy().value_or(0) / kSeeds;
+  }
+  EXPECT_NEAR(optimism, 0, 0.03);
+  EXPECT_LT(calibrationError, 0.05);
+  EXPECT_GT(acceptedAccuracy, 0.93);
 }
 
 TEST(AddedSamples, CountInTheValidationThoughNoneBecomesALandmark) {
