@@ -3,6 +3,8 @@
 set -euo pipefail
 
 root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
+# So that the presets share what they compile alike.
+export CCACHE_BASEDIR=$root
 
 build_packages=(
   g++ cmake ninja-build ccache pkgconf
@@ -19,6 +21,7 @@ test_packages=(
 )
 benchmark_packages=(libopencv-imgcodecs-dev libbenchmark-dev libvlfeat-dev)
 lint_packages=(clang-format clang-tidy flake8 mypy shellcheck)
+sanitizer_packages=(mold)
 packaging_packages=(dpkg-dev file)
 
 # Installs those of the named packages that are missing.

@@ -1,11 +1,18 @@
+#include <gmock/gmock.h>
+
+#include <QCoreApplication>
 #include <QThread>
 #include <atomic>
 #include <latch>
 
+#include "core/base/error.hpp"
 #include "core/base/random.hpp"
-#include "tests/ui/window_fixture.hpp"
+#include "tests/ui/driver/waiting.hpp"
+#include "ui/controllers/job_slot.hpp"
 
 namespace lbpw::ui::testing {
+
+using ::testing::ElementsAre;
 
 TEST(JobQueue, ResultsArriveOnTheGuiThreadAndQueuedJobsKeepTheirOrder) {
   JobQueue jobs;

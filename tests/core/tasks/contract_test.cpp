@@ -88,6 +88,16 @@ TEST_P(EveryTask, TheModelIsTheSameAtAnyNumberOfThreads) {
   limitThreads(0);
 }
 
+TEST_P(EveryTask, RunsAreTheSameAtAnyNumberOfThreadsAndAnyPixelBudget) {
+  const auto outcomesWith = [](int threads, std::size_t budget) {
+    limitThreads(threads);
+    const ExperimentResult run = scoreModel(trained().model, "kept", trained().fresh, {}, budget);
+    limitThreads(0);
+    return run.methods.at(0).trials.at(0).outcomes;
+  };
+  EXPECT_EQ(outcomesWith(1, kDefaultPixelBudget), outcomesWith(3, 5000));
+}
+
 TEST_P(EveryTask, AFileEqualsItsArrayInTrainingAndInPrediction) {
   const auto inMemory = [](Dataset dataset) {
     for (Sample& sample : dataset.samples)

@@ -72,18 +72,6 @@ SandboxedApplication::SandboxedApplication(int& argc, char** argv) {
   limitThreads(0);
 }
 
-void waitUntil(const std::function<bool()>& condition, int seconds) {
-  const QDeadlineTimer deadline(1000LL * seconds);
-  QTimer tick;
-  tick.start(2);
-  QCoreApplication::processEvents();
-  while (!condition()) {
-    require(!deadline.hasExpired(), "Waited in vain");
-    QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
-    QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
-  }
-}
-
 WindowDriver::WindowDriver() : window(bench) {
   window.resize(1366, 740);
   window.show();

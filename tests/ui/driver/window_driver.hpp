@@ -4,6 +4,7 @@
 #include <QTemporaryDir>
 #include <stdexcept>
 
+#include "tests/ui/driver/waiting.hpp"
 #include "ui/views/shell/main_window.hpp"
 #include "ui/views/widgets/figure_panel.hpp"
 
@@ -20,9 +21,6 @@ class SandboxedApplication {
   QTemporaryDir home_;
   std::optional<QApplication> application_;
 };
-
-/// Runs the event loop until `condition` holds.
-void waitUntil(const std::function<bool()>& condition, int seconds = 60);
 
 using PartTest = std::function<bool(const figures::Part&)>;
 
