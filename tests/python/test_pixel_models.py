@@ -112,17 +112,17 @@ def test_a_threshold_set_by_hand_and_the_parameters_are_kept(tmp_path: Path) -> 
 
 
 def test_evaluate_serves_segmenting_as_the_command_line_does_and_score_agrees(tmp_path: Path) -> None:
-    images, labels = np.stack([patchwork(seed, 40) for seed in range(0, 8, 2)], axis=1).clip(0, 255).astype(np.uint8)
+    images, labels = np.stack([patchwork(seed) for seed in range(0, 8, 2)], axis=1).clip(0, 255).astype(np.uint8)
     for folder, stack in ("images", images), ("masks", labels):
         (tmp_path / folder).mkdir()
         for index, pixels in enumerate(stack):
             Image.fromarray(pixels).save(tmp_path / folder / f"slab{index // 2}_{index}.png")
-    expected = lbpw("evaluate", tmp_path, "--method", "filters", "--folds", 2, "--group-pattern", r"(slab\d)")
-    for found in (evaluate(images, labels, methods="filters", folds=2, groups=["slab0", "slab0", "slab1", "slab1"]),
-                  evaluate(tmp_path, methods="filters", folds=2, group_pattern=r"(slab\d)")):
+    expected = lbpw("evaluate", tmp_path, "--method", "fixed", "--folds", 2, "--group-pattern", r"(slab\d)")
+    for found in (evaluate(images, labels, methods="fixed", folds=2, groups=["slab0", "slab0", "slab1", "slab1"]),
+                  evaluate(tmp_path, methods="fixed", folds=2, group_pattern=r"(slab\d)")):
         assert found.methods[0]["mean_iou"] == expected["methods"][0]["mean_iou"] > 0.5
         rows = pd.DataFrame(found.predictions)
-        assert rows.groupby(rows["sample"] // 2).trial.nunique().tolist() == [1, 1] and "filters: " in repr(found)
+        assert rows.groupby(rows["sample"] // 2).trial.nunique().tolist() == [1, 1] and "fixed: " in repr(found)
     # A class that is answered but is not in the truth has no IoU of its own.
     found = segmenter().predict(images[:1])
     assert segmenter().score(images[:1], np.zeros_like(found)) == (found == 0).mean() < 1
@@ -169,7 +169,7 @@ def test_an_inspector_finds_a_stain_as_the_command_line_does(tmp_path: Path) -> 
     images = np.stack([weave(20, seed, 64, noise=6) for seed in range(10)])
     images[8:, 20:32, 40:52] = 30
     labels = np.arange(10) >= 8
-    with warns(LBPWarning, match="1 were left out"):
+    with warns(LBPWarning, match="left out of training: .image 5"):
         model = LBPInspector().fit(images[[0, 1, 2, 3, 4, 8]], labels[[0, 1, 2, 3, 4, 8]])
     assert model.score(images[5:], labels[5:]) == 1
     assert model.predict(images[9:]).tolist() == [True]
