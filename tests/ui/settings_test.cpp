@@ -6,7 +6,7 @@
 #include "core/features/method.hpp"
 #include "tests/ui/window_fixture.hpp"
 #include "ui/figures/export/command.hpp"
-#include "ui/views/settings/method_dialog.hpp"
+#include "ui/views/settings/parameter_editor.hpp"
 
 namespace lbpw::ui::testing {
 
@@ -71,9 +71,12 @@ TEST_P(OpenWindow, EveryMethodOfItsKindCanBeAdded) {
 
 TEST_F(Window, AMethodsFormHasAnInputForEachParameter) {
   for (const Method& method : allMethods()) {
-    const MethodDialog form({method.name}, {}, method.forImages ? MediaKind::Image : MediaKind::Clip, nullptr);
-    for (const Parameter& parameter : method.parameters)
-      EXPECT_NE(form.findChild<QWidget*>(parameter.name.c_str()), nullptr) << method.name << ':' << parameter.name;
+    const auto look = [&] {
+      for (const Parameter& parameter : method.parameters) EXPECT_NO_THROW(find(parameter.name.c_str())) << method.name;
+      clickButtonLabelled("Cancel");
+    };
+    inDialog([&] { askForMethod({method.name}, {}, method.forImages ? MediaKind::Image : MediaKind::Clip, &window); },
+             look);
   }
 }
 

@@ -20,7 +20,7 @@ void ClipPlayer::play() {
   if (!workspace_.corpus()) return;
   next_ = (workspace_.cursor().frame + 1) % workspace_.corpus()->shape(workspace_.cursor().sample).frames;
   clock_.start();
-  emit playingChanged();
+  emit changed();
 }
 
 void ClipPlayer::stop() {
@@ -29,7 +29,7 @@ void ClipPlayer::stop() {
   decoding_.cancel();
   ahead_.clear();
   shown_.release();
-  emit playingChanged();
+  emit changed();
 }
 
 void ClipPlayer::advance() {

@@ -10,9 +10,7 @@ namespace lbpw::ui {
 
 /// Steps the workspace through the frames of its current clip, which it decodes ahead in stretches. It stops at the
 /// end, and when anything else changes the sample or the frame.
-class ClipPlayer : public QObject {
-  Q_OBJECT
-
+class ClipPlayer : public Part {
  public:
   ClipPlayer(Workspace& workspace, JobQueue& jobs);
 
@@ -22,9 +20,6 @@ class ClipPlayer : public QObject {
   bool playing() const { return clock_.isActive(); }
   /// The current frame; empty unless it is being played.
   const cv::Mat& picture() const { return shown_; }
-
- signals:
-  void playingChanged();
 
  private:
   void advance();

@@ -41,7 +41,7 @@ const BuiltInSample* builtInSampleAt(const std::filesystem::path& path) {
 
 QString datasetName(const DataSource& source) {
   const BuiltInSample* sample = builtInSampleAt(source.path);
-  return sample ? DatasetOpener::tr(sample->title) : shown(source.path.filename());
+  return sample ? tr(sample->title) : shown(source.path.filename());
 }
 
 Corpus DatasetOpener::Request::read(bool generate, const Job& job) const {

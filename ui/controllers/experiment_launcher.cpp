@@ -43,8 +43,7 @@ void ExperimentLauncher::compareWith(const MethodSpec& method) {
 void ExperimentLauncher::launch(const Experiment& experiment) {
   if (!workspace_.corpus()) return;
   const int id = workspace_.runs.reserveId();
-  EarlierResults earlier(workspace_.runs().size());
-  std::ranges::transform(workspace_.runs(), earlier.begin(), &Run::result);
+  const EarlierResults earlier = mapped(workspace_.runs(), &Run::result);
   if (!finished_) finished_ = std::make_shared<EarlierResults>();
   start(id, tr("Run %1: %2").arg(id).arg(methodsSummary(experiment)),
         [experiment, earlier, finished = finished_, loaded = workspace_.corpus(), painting = workspace_.painting(),

@@ -16,12 +16,6 @@ QStringList shownSelectorNames(const Workspace& workspace) {
 
 }  // namespace
 
-std::vector<ExploredStructure::Key> keysOf(const std::vector<ExploredStructure>& structures) {
-  std::vector<ExploredStructure::Key> keys(structures.size());
-  std::ranges::transform(structures, keys.begin(), &ExploredStructure::key);
-  return keys;
-}
-
 std::vector<Selector> selectorsInOrder() {
   std::vector<Selector> order{Selector::Mcmi, Selector::Mmcmi, Selector::SampleMi};
   for (const SelectorInfo& info : allSelectors())

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "core/base/lists.hpp"
 #include "ui/controllers/awaited.hpp"
 #include "ui/figures/plots/structure_figures.hpp"
 #include "ui/models/settings_summary.hpp"
@@ -24,13 +25,11 @@ struct ExploredStructure {
   bool known() const { return !panel.structure.empty(); }
 };
 
-std::vector<ExploredStructure::Key> keysOf(const std::vector<ExploredStructure>& structures);
+inline auto keysOf(const std::vector<ExploredStructure>& all) { return mapped(all, &ExploredStructure::key); }
 
 /// What the structure and information views look at together: the statistics of the open dataset under the present
 /// settings, the selectors on show and the chosen patch.
-class StructureExplorer : public QObject {
-  Q_OBJECT
-
+class StructureExplorer : public Part {
  public:
   StructureExplorer(Workspace& workspace, JobQueue& jobs, StructureEditor& editor);
 
@@ -65,9 +64,6 @@ class StructureExplorer : public QObject {
 
   /// The structures of the chosen patch: each selector's, then the one being edited.
   std::vector<ExploredStructure> structures();
-
- signals:
-  void changed();
 
  private:
   using AwaitedLab = Awaited<StructureLab, PatternSpace, std::uint64_t>;

@@ -5,6 +5,7 @@
 
 #include "core/base/error.hpp"
 #include "core/codecs/decode.hpp"
+#include "ui/figures/draw/pictures.hpp"
 
 namespace lbpw::ui {
 namespace {
@@ -32,7 +33,7 @@ QImage thumbnailTile(const SampleSource& sample, int side) {
   QImage tile = emptyTile(side);
   QPainter painter(&tile);
   try {
-    const QImage image = toImage(previewFrame(sample, 0, side));
+    const QImage image = figures::imageOf(previewFrame(sample, 0, side));
     QRect place({}, image.size().scaled(tile.size(), Qt::KeepAspectRatio));
     place.moveCenter(tile.rect().center());
     painter.setRenderHint(QPainter::SmoothPixmapTransform);
@@ -46,12 +47,6 @@ QImage thumbnailTile(const SampleSource& sample, int side) {
 }
 
 }  // namespace
-
-QImage toImage(const cv::Mat& pixels) {
-  const auto format = pixels.channels() == 1 ? QImage::Format_Grayscale8 : QImage::Format_BGR888;
-  return QImage(pixels.data, pixels.cols, pixels.rows, qsizetype(pixels.step), format)
-      .convertToFormat(QImage::Format_RGB32);
-}
 
 ThumbnailCache::ThumbnailCache(JobQueue& jobs, QObject* parent)
     : QObject(parent), jobs_(jobs), cache_(kThumbnailBytes) {

@@ -11,9 +11,6 @@
 
 namespace lbpw::ui {
 
-/// A copy of a CV_8UC1 or CV_8UC3 (BGR) picture. Any thread may call it.
-QImage toImage(const cv::Mat& pixels);
-
 /// Thumbnails of images and clips, decoded in the background, the latest request first, within a memory budget.
 class ThumbnailCache : public QObject {
   Q_OBJECT

@@ -6,6 +6,7 @@
 #include "core/base/number_text.hpp"
 #include "core/evaluation/preset.hpp"
 #include "core/tasks/task.hpp"
+#include "ui/figures/plots/result_tables.hpp"
 #include "ui/models/learned_structures.hpp"
 #include "ui/models/settings_summary.hpp"
 #include "ui/models/text.hpp"
@@ -13,26 +14,17 @@
 namespace lbpw::ui {
 namespace {
 
+using figures::bestMethod;
+using figures::comparisonOf;
+
 double meritOf(const MethodResult& method) { return method.measurements.front().value.value_or(0); }
-
-/// Of equals, the first.
-int bestMethod(const ExperimentResult& result) {
-  return int(std::ranges::max_element(result.methods, {}, meritOf) - result.methods.begin());
-}
-
-const Comparison* comparisonOf(const ExperimentResult& result, int one, int other) {
-  const auto found = std::ranges::find_if(result.comparisons, [&](const Comparison& comparison) {
-    return comparison.first == std::min(one, other) && comparison.second == std::max(one, other);
-  });
-  return found == result.comparisons.end() ? nullptr : &*found;
-}
 
 TableCell againstBestCell(const ExperimentResult& result, int method) {
   const int best = bestMethod(result);
   const Comparison* test = comparisonOf(result, method, best);
-  if (!test) return {.text = result.methods.size() > 1 && method == best ? RunTableModel::tr("best") : QString()};
+  if (!test) return {.text = result.methods.size() > 1 && method == best ? tr("best") : QString()};
   const QString chance = qt(pValueText(test->adjustedPValue)) + (result.comparisons.size() > 1 ? " (Holm)" : "");
-  const QString words = test->withinNoise ? RunTableModel::tr("within noise") : RunTableModel::tr("worse");
+  const QString words = test->withinNoise ? tr("within noise") : tr("worse");
   return {.text = words + ", " + chance, .tip = qt(test->verdict + "\n" + test->test)};
 }
 
@@ -44,7 +36,7 @@ TableCell topRanksCell(const ExperimentResult& result, const MethodResult& metho
   const int rank = result.protocol.rank;
   if (rank <= 1 || method.rankAccuracies.empty()) return shareCell({});
   const double share = method.rankAccuracies[std::min<std::size_t>(rank, method.rankAccuracies.size()) - 1];
-  return {RunTableModel::tr("%1 in top %2").arg(percentText(share)).arg(rank), share};
+  return {tr("%1 in top %2").arg(percentText(share)).arg(rank), share};
 }
 
 TableCell publishedCell(const ExperimentResult& result, const MethodResult& method) {
@@ -54,22 +46,21 @@ TableCell publishedCell(const ExperimentResult& result, const MethodResult& meth
 }
 
 TableCell timeCell(const MethodResult& method, double seconds) {
-  return method.outside ? shareCell({})
-                        : TableCell{durationText(seconds), seconds, RunTableModel::tr("Mean of one trial")};
+  return method.outside ? shareCell({}) : TableCell{durationText(seconds), seconds, tr("Mean of one trial")};
 }
 
 TableCell settingsCell(const ExperimentResult& result, const MethodResult& method) {
-  if (method.outside) return {.text = RunTableModel::tr("trained elsewhere")};
+  if (method.outside) return {.text = tr("trained elsewhere")};
   const Experiment& experiment = result.experiment;
   QStringList parts;
   if (choosesForItself(method))
-    parts << RunTableModel::tr("its own choices");
+    parts << tr("its own choices");
   else if (experiment.taskKind() == TaskKind::Classify)
     parts << sharedSummary(experiment.shared) << classifierSummary(experiment.classifier);
   parts << qt(describeProtocol(result));
   parts.removeAll(QString());
   if (experiment.preprocessing != Preprocessing{}) parts << preprocessingSummary(experiment.preprocessing);
-  parts << RunTableModel::tr("seed %1").arg(experiment.seed);
+  parts << tr("seed %1").arg(experiment.seed);
   return {.text = parts.join(" · ")};
 }
 
@@ -82,7 +73,7 @@ std::vector<std::pair<QString, TableCell>> cellsOf(const RunRow& row) {
   const bool classifies = result.experiment.taskKind() == TaskKind::Classify;
   std::vector<std::pair<QString, TableCell>> cells;
   const auto add = [&](const char* header, const TableCell& cell) -> TableCell& {
-    return cells.emplace_back(RunTableModel::tr(header), cell).second;
+    return cells.emplace_back(tr(header), cell).second;
   };
   add("Run", {QString::number(row.run.id), row.run.id});
   add("Name", {.text = qt(result.name), .tip = qt(result.note)});
@@ -90,10 +81,9 @@ std::vector<std::pair<QString, TableCell>> cellsOf(const RunRow& row) {
   TableCell& merit = add(first.metric->title.c_str(), shareCell(first.value));
   merit.strong = row.method == bestMethod(result);
   if (classifies)
-    merit.tip =
-        RunTableModel::tr("Always answering the largest class gives %1.").arg(percentText(result.majorityBaseline));
+    merit.tip = tr("Always answering the largest class gives %1.").arg(percentText(result.majorityBaseline));
   add("SD", {method.deviation ? qt("± " + fixedText(100 * *method.deviation, 1)) : QString(),
-             method.deviation.value_or(0), RunTableModel::tr("Between the trials")});
+             method.deviation.value_or(0), tr("Between the trials")});
   add("95% interval",
       {first.interval ? percentText(range.low).chopped(1) + "–" + percentText(range.high) : QString(), range.low});
   add("Against the best", againstBestCell(result, row.method));
@@ -115,8 +105,7 @@ std::vector<std::pair<QString, TableCell>> cellsOf(const RunRow& row) {
 }  // namespace
 
 std::vector<int> leadingMethods(const ExperimentResult& result) {
-  std::vector<int> methods(result.methods.size());
-  std::iota(methods.begin(), methods.end(), 0);
+  std::vector<int> methods = indicesBelow(result.methods.size());
   std::ranges::stable_sort(methods, std::greater(), [&](int method) { return meritOf(result.methods[method]); });
   methods.resize(std::min<std::size_t>(methods.size(), 2));
   std::ranges::sort(methods);
@@ -128,9 +117,9 @@ QString verdictOf(const ExperimentResult& result) {
   if (const Comparison* test = comparisonOf(result, leading.front(), leading.back())) return qt(test->verdict);
   const MethodResult& best = result.methods.at(bestMethod(result));
   const Measurement& first = best.measurements.front();
-  return RunTableModel::tr("%1 of %2: %3.")
+  return tr("%1 of %2: %3.")
       .arg(qt(first.metric->title), qt(best.title),
-           first.value ? percentText(*first.value) : RunTableModel::tr("these test samples cannot tell"));
+           first.value ? percentText(*first.value) : tr("these test samples cannot tell"));
 }
 
 void RunTableModel::setRuns(const std::vector<Run>& runs) {

@@ -15,7 +15,7 @@ namespace {
 
 constexpr const char* kAnySelector = "mcmi";
 
-QString listOrNone(const QStringList& parts) { return parts.isEmpty() ? QObject::tr("none") : parts.join(", "); }
+QString listOrNone(const QStringList& parts) { return parts.isEmpty() ? tr("none") : parts.join(", "); }
 
 }  // namespace
 
@@ -33,7 +33,7 @@ QString sharedSummary(const ParameterValues& shared) {
   QStringList parts;
   for (const auto& [name, value] : shared) {
     if (name == "bits")
-      parts << QObject::tr("%1 bits").arg(qt(value));
+      parts << tr("%1 bits").arg(qt(value));
     else if (name == "coding" || name == "layout" || name == "neighbourhood")
       parts << qt(value);
     else if (value != "no")
@@ -44,13 +44,11 @@ QString sharedSummary(const ParameterValues& shared) {
 
 QString preprocessingSummary(const Preprocessing& preprocessing) {
   QStringList steps;
-  if (preprocessing.shortestSide) steps << QObject::tr("shortest side %1").arg(*preprocessing.shortestSide);
+  if (preprocessing.shortestSide) steps << tr("shortest side %1").arg(*preprocessing.shortestSide);
   if (preprocessing.size) steps << QString("%1×%2").arg(preprocessing.size->width).arg(preprocessing.size->height);
   if (preprocessing.tanTriggs) steps << "Tan–Triggs";
-  if (!preprocessing.bands.empty())
-    steps << countText(preprocessing.bands.size(), QObject::tr("band"), QObject::tr("bands"));
-  if (preprocessing.range)
-    steps << QObject::tr("%1 to %2").arg(preprocessing.range->black).arg(preprocessing.range->white);
+  if (!preprocessing.bands.empty()) steps << countText(preprocessing.bands.size(), tr("band"), tr("bands"));
+  if (preprocessing.range) steps << tr("%1 to %2").arg(preprocessing.range->black).arg(preprocessing.range->white);
   return listOrNone(steps);
 }
 
@@ -68,7 +66,7 @@ QString sweepsSummary(const std::vector<Sweep>& sweeps) {
 }
 
 QString problemWith(const Experiment& experiment, MediaKind kind) {
-  if (experiment.methods.empty()) return QObject::tr("Add a method to compare.");
+  if (experiment.methods.empty()) return tr("Add a method to compare.");
   try {
     checkExperiment(experiment, kind);
   } catch (const Error& error) {

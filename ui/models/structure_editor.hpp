@@ -5,9 +5,7 @@
 namespace lbpw::ui {
 
 /// Changes the workspace's edited structures, with undo. One of them is the current one.
-class StructureEditor : public QObject {
-  Q_OBJECT
-
+class StructureEditor : public Part {
  public:
   explicit StructureEditor(Workspace& workspace);
 
@@ -27,9 +25,6 @@ class StructureEditor : public QObject {
   void rename(const std::string& name);
   void setNote(const std::string& note);
   void remove();
-
- signals:
-  void changed();
 
  private:
   void commit(const QString& what, std::vector<EditedStructure> edited, int current);

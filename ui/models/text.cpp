@@ -25,11 +25,11 @@ QString sentencesText(const std::vector<std::string>& sentences) {
   constexpr std::size_t kMost = 3;
   QStringList lines;
   for (std::size_t line = 0; line < std::min(kMost, sentences.size()); ++line) lines << qt(sentences[line]);
-  if (sentences.size() > kMost) lines << QObject::tr("… and %1 more.").arg(sentences.size() - kMost);
+  if (sentences.size() > kMost) lines << tr("… and %1 more.").arg(sentences.size() - kMost);
   return lines.join('\n');
 }
 
-QString bitsText(double bits) { return QObject::tr("%1 bits").arg(qt(fixedText(bits, 4))); }
+QString bitsText(double bits) { return tr("%1 bits").arg(qt(fixedText(bits, 4))); }
 
 QString plainTip(const QString& text) { return Qt::convertFromPlainText(text, Qt::WhiteSpaceNormal); }
 

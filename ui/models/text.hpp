@@ -1,12 +1,17 @@
 #pragma once
 
+#include <QObject>
 #include <QString>
 #include <filesystem>
 #include <string>
 #include <vector>
 
+#include "core/base/lists.hpp"
+
 namespace lbpw::ui {
 
+/// For text outside a QObject.
+inline QString tr(const char* text) { return QObject::tr(text); }
 inline QString qt(const std::string& text) { return QString::fromStdString(text); }
 QStringList qt(const std::vector<std::string>& texts);
 /// For showing only: a name that is not valid UTF-8 does not survive the way back.

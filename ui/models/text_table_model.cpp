@@ -6,6 +6,8 @@
 
 namespace lbpw::ui {
 
+TableCell fileCell(const std::filesystem::path& file) { return {.text = shown(file.filename()), .tip = shown(file)}; }
+
 void TextTableModel::show(const QStringList& headers, std::size_t rows, Cells cells) {
   beginResetModel();
   headers_ = headers;

@@ -3,6 +3,7 @@
 #include <QAbstractTableModel>
 #include <QSortFilterProxyModel>
 #include <QStringList>
+#include <filesystem>
 #include <functional>
 
 namespace lbpw::ui {
@@ -14,13 +15,17 @@ struct TableCell {
   bool strong = false;
 };
 
+/// A file by its name, with its path as the tip.
+TableCell fileCell(const std::filesystem::path& file);
+
 /// A read-only table whose cells are made when they are looked at.
 class TextTableModel : public QAbstractTableModel {
  public:
   static constexpr int kOrderRole = Qt::UserRole;
   using Cells = std::function<TableCell(int row, int column)>;
 
-  explicit TextTableModel(QStringList headers = {}) : headers_(std::move(headers)) {}
+  explicit TextTableModel(QStringList headers = {}, QObject* parent = nullptr)
+      : QAbstractTableModel(parent), headers_(std::move(headers)) {}
 
   /// `cells` must own what it reads.
   void show(std::size_t rows, Cells cells) { show(headers_, rows, std::move(cells)); }

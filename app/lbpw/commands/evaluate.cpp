@@ -14,7 +14,7 @@
 #include "core/tasks/settings_json.hpp"
 #include "ui/figures/export/catalogue.hpp"
 #include "ui/figures/export/command.hpp"
-#include "ui/figures/plots/feature_map_figure.hpp"
+#include "ui/figures/plots/result_figures.hpp"
 #include "ui/figures/plots/result_tables.hpp"
 
 namespace lbpw::cli {

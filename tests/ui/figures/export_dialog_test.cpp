@@ -1,12 +1,17 @@
-#include "ui/views/export/export_dialog.hpp"
-
 #include <QApplication>
 #include <QClipboard>
+#include <QComboBox>
+#include <QDialog>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QSpinBox>
+#include <QTableWidget>
 
 #include "tests/support/scratch.hpp"
 #include "tests/ui/figures/driving.hpp"
 #include "tests/ui/figures/examples.hpp"
 #include "ui/figures/plots/result_figures.hpp"
+#include "ui/views/export/export_run.hpp"
 #include "ui/views/widgets/figure_panel.hpp"
 
 namespace lbpw::ui {
@@ -23,8 +28,8 @@ class Exporting : public ::testing::Test {
     panel.show();
   }
 
-  ExportDialog& shownDialog() {
-    auto& dialog = childOf<ExportDialog>(panel, "exportDialog");
+  QDialog& shownDialog() {
+    auto& dialog = childOf<QDialog>(panel, "exportDialog");
     EXPECT_TRUE(eventually([&] { return !childOf<QLabel>(dialog, "exportStatus").text().isEmpty(); }));
     return dialog;
   }
@@ -51,7 +56,7 @@ class Exporting : public ::testing::Test {
 
 TEST_F(Exporting, SavesThePageThatItPreviews) {
   press(panel, "export");
-  const ExportDialog& dialog = shownDialog();
+  const QDialog& dialog = shownDialog();
   choose("exportFormat", 2);
   choose("exportSize", 1);
   type("exportDpi", "127");
@@ -93,7 +98,7 @@ TEST_F(Exporting, NeverReplacesAnInputAndSaysWhy) {
   const std::filesystem::path sample = folder.write("sample.png", "pixels");
   bench.viewed = {sample};
   press(panel, "export");
-  const ExportDialog& dialog = shownDialog();
+  const QDialog& dialog = shownDialog();
   const DialogAnswers answers{sample, QMessageBox::Yes, QMessageBox::Ok};
   press(dialog, "exportSave");
   ASSERT_TRUE(eventually([&] { return answers.finished(); }));

@@ -8,11 +8,10 @@
 #include "tests/ui/figures/driving.hpp"
 #include "tests/ui/figures/examples.hpp"
 #include "ui/views/export/export_run.hpp"
-#include "ui/views/model/audit_view.hpp"
-#include "ui/views/model/model_page.hpp"
+#include "ui/views/model/model_views.hpp"
 #include "ui/views/model/nearest_strip.hpp"
-#include "ui/views/model/prediction_view.hpp"
-#include "ui/views/structures/rbm_page.hpp"
+#include "ui/views/structures/structure_views.hpp"
+#include "ui/views/widgets/figure_panel.hpp"
 
 namespace lbpw::ui {
 namespace {
@@ -77,7 +76,8 @@ class OnTheModelPage : public OnAPage {
 
   MessageBar problems{"problems", MessageBar::Tone::Warning};
   FileCommands files{bench, &problems, problems};
-  ModelPage page{bench, files};
+  const std::unique_ptr<QWidget> owned{makeModelPage(bench, files)};
+  QWidget& page = *owned;
 };
 
 TEST_F(OnTheModelPage, OneButtonTrainsTheBestModelAndShowsWhatItChose) {
@@ -117,7 +117,8 @@ TEST_F(OnTheModelPage, DroppedFilesGetLabelsNeighboursAndEvidence) {
   settle();
   const std::string& truth = corpus().dataset().classes[corpus().label(7)];
   EXPECT_EQ(cell(row.row(), 1), truth);
-  EXPECT_EQ(childOf<NearestStrip>(*page.findChild<PredictionView*>(), "nearest").tiles().at(1).file, samplePath(7));
+  EXPECT_EQ(dynamic_cast<NearestStrip&>(childOf(childOf(page, "predictionView"), "nearest")).tiles().at(1).file,
+            samplePath(7));
   ASSERT_FALSE(figureIn("evidence").empty());
   EXPECT_EQ(figureIn("evidence").title().toStdString(), "Evidence for " + truth);
   QTest::keyClick(&childOf(page, "evidenceClass"), Qt::Key_Down);
@@ -210,7 +211,7 @@ TEST_F(OnTheModelPage, AWrongLabelIsFoundCorrectedUndoneAndExported) {
   std::filesystem::rename(samplePath(17), stray);
   workspace.setCorpus(Corpus::load(source));
   showTab(4);
-  press(*page.findChild<AuditView*>(), "remedy");
+  press(childOf(page, "auditView"), "remedy");
   settle();
   EXPECT_EQ(childOf<QTableView>(page, "suspects").model()->index(0, 0).data(), "stray.png");
   press(page, "relabel");
@@ -258,7 +259,8 @@ class OnTheRbmPage : public OnAPage {
     return figure.empty() ? "" : figure.title().toStdString();
   }
 
-  RbmPage page{workspace, jobs};
+  const std::unique_ptr<QWidget> owned{makeRbmPage(workspace, jobs)};
+  QWidget& page = *owned;
 };
 
 TEST_F(OnTheRbmPage, OneClickTrainsAndTheMouseAndKeysChooseThePixel) {

@@ -6,7 +6,6 @@
 
 #include "ui/figures/draw/grid.hpp"
 #include "ui/figures/export/export.hpp"
-#include "ui/figures/plots/trial_structure_figures.hpp"
 
 namespace lbpw::figures {
 namespace {

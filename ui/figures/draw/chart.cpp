@@ -86,12 +86,6 @@ struct RowNames {
   }
 };
 
-std::vector<QString> shownRows(const Chart& chart) {
-  std::vector<QString> names(chart.rows.size());
-  std::ranges::transform(chart.rows, names.begin(), shownName);
-  return names;
-}
-
 /// Centred on the axes' `frame`, as far as `area` allows.
 void drawAxisLabels(Canvas& canvas, const QRectF& area, const QRectF& frame, const QStringList& foot,
                     const QStringList& side) {
@@ -122,7 +116,7 @@ double rowChartHeight(const Chart& chart, double width) {
   const double bars = double(std::ranges::count_if(chart.series, &Series::hasBars));
   double pitch = std::max(chart.rows.size() > 12 ? 15.0 : 24.0, 6 * bars + 5);
   if (const int ties = mostTiedDots(chart); ties > 0) pitch = std::max(pitch, kDotClearance + kDotPitch * (ties - 0.5));
-  for (const QString& row : shownRows(chart)) {
+  for (const QString& row : mapped(chart.rows, shownName)) {
     const double lines = double(wrapText(row, kRowNameShare * (width - 8), 4, kSmallTextSize).size());
     pitch = std::max(pitch, 1.15 * legibleSize(kSmallTextSize) * lines + 1);
   }
@@ -143,8 +137,7 @@ Chart fittedToHeight(const Chart& chart, double height) {
   Chart shaped = shapedChart(chart);
   const double room = height / (1.15 * legibleSize(kSmallTextSize));
   const std::span spare = std::span(chart.rows).last(chart.spareRows);
-  std::vector<int> rows(shaped.rows.size());
-  std::iota(rows.begin(), rows.end(), 0);
+  std::vector<int> rows = indicesBelow(shaped.rows.size());
   for (int row = int(rows.size()) - 1; row > 0 && double(rows.size()) > room; --row) {
     if (std::ranges::count(spare, shaped.rows[row]) > 0) rows.erase(rows.begin() + row);
   }
@@ -190,7 +183,7 @@ void drawChart(Canvas& canvas, const QRectF& area, const Chart& whole) {
   const double height = rest.height() - kAxisRoom;
   keyAxis->grid()->setVisible(false);
   const double pitch = height / double(std::max<std::size_t>(chart.rows.size(), 1));
-  const RowNames names(shownRows(chart), kRowNameShare * rest.width(), pitch);
+  const RowNames names(mapped(chart.rows, shownName), kRowNameShare * rest.width(), pitch);
   const RowNames notes(chart.rowNotes, 0.3 * rest.width(), pitch);
   QStringList side;
   QStringList foot;
@@ -234,7 +227,6 @@ Figure chartFigure(const std::string& id, const QString& title, Chart chart, Tab
   return Figure(
       {.id = id,
        .title = title,
-       .aspect = aspect,
        .draw = [shared](Canvas& canvas, const QRectF& area) { drawChart(canvas, area, *shared); },
        .table = [table = std::move(table)] { return table; },
        .height = [shared, aspect](double width) { return chartHeight(shapedChart(*shared), width, aspect); }});

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <tuple>
 
+#include "core/base/lists.hpp"
 #include "ui/figures/draw/look.hpp"
 
 namespace lbpw::figures {
@@ -13,22 +14,12 @@ namespace {
 std::vector<int> keptPlaces(const std::vector<QString>& names) {
   static const FigureShape kUnshaped;
   const FigureShape& shape = look().shape ? *look().shape : kUnshaped;
-  std::vector<int> kept;
-  for (int place = 0; place < int(names.size()); ++place) {
-    if (!shape.hidden.contains(names[place].toStdString())) kept.push_back(place);
-  }
+  const auto isShown = [&](int place) { return !shape.hidden.contains(names[place].toStdString()); };
+  std::vector<int> kept = indicesWhere(names.size(), isShown);
   std::ranges::stable_sort(kept, {}, [&](int place) {
     return std::ranges::find(shape.order, names[place].toStdString()) - shape.order.begin();
   });
   return kept;
-}
-
-template <class Item>
-std::vector<Item> itemsAt(const std::vector<Item>& items, const std::vector<int>& places) {
-  std::vector<Item> chosen;
-  chosen.reserve(places.size());
-  for (const int place : places) chosen.push_back(items.at(place));
-  return chosen;
 }
 
 std::vector<bool> rowsWithData(const Chart& chart) {
@@ -61,14 +52,13 @@ Chart withRows(Chart chart, const std::vector<int>& rows) {
     kept.push_back(std::move(series));
   }
   chart.series = std::move(kept);
-  chart.rows = itemsAt(chart.rows, rows);
-  if (!chart.rowNotes.empty()) chart.rowNotes = itemsAt(chart.rowNotes, rows);
+  chart.rows = valuesAt(chart.rows, rows);
+  if (!chart.rowNotes.empty()) chart.rowNotes = valuesAt(chart.rowNotes, rows);
   return chart;
 }
 
 Chart shapedChart(const Chart& chart) {
-  std::vector<QString> names(chart.series.size());
-  std::ranges::transform(chart.series, names.begin(), &Series::name);
+  const std::vector<QString> names = mapped(chart.series, &Series::name);
   if (Inventory* inventory = look().inventory) {
     inventory->series += QStringList(names.begin(), names.end());
     inventory->rows += QStringList(chart.rows.begin(), chart.rows.end());
@@ -76,7 +66,7 @@ Chart shapedChart(const Chart& chart) {
     inventory->valueAxis = chart.values.label;
   }
   Chart shaped = chart;
-  shaped.series = itemsAt(chart.series, keptPlaces(names));
+  shaped.series = valuesAt(chart.series, keptPlaces(names));
   if (!chart.rows.empty()) {
     // A row goes with the last series that had something in it.
     const std::vector<bool> before = rowsWithData(chart);

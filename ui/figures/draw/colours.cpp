@@ -30,10 +30,7 @@ struct MethodRoll {
   }
 };
 
-MethodRoll& methodRoll() {
-  static MethodRoll roll;
-  return roll;
-}
+MethodRoll methodRoll;
 
 }  // namespace
 
@@ -64,19 +61,19 @@ QColor Colours::signedHeat(double share) const {
 }
 
 int methodStyle(const std::string& title) {
-  const std::scoped_lock lock(methodRoll().mutex);
-  return methodRoll().placeOf(title);
+  const std::scoped_lock lock(methodRoll.mutex);
+  return methodRoll.placeOf(title);
 }
 
 std::vector<std::string> methodOrder() {
-  const std::scoped_lock lock(methodRoll().mutex);
-  return methodRoll().titles;
+  const std::scoped_lock lock(methodRoll.mutex);
+  return methodRoll.titles;
 }
 
 void setMethodOrder(const std::vector<std::string>& titles) {
-  const std::scoped_lock lock(methodRoll().mutex);
-  methodRoll().titles.resize(2);
-  for (const std::string& title : titles) methodRoll().placeOf(title);
+  const std::scoped_lock lock(methodRoll.mutex);
+  methodRoll.titles.resize(2);
+  for (const std::string& title : titles) methodRoll.placeOf(title);
 }
 
 QColor classColour(int label) {

@@ -1,7 +1,9 @@
 #include "ui/figures/draw/figure.hpp"
 
+#include <QRegularExpression>
 #include <algorithm>
 
+#include "core/base/lists.hpp"
 #include "ui/figures/draw/look.hpp"
 
 namespace lbpw::figures {
@@ -71,7 +73,7 @@ Figure::Figure(Content content) {
 
 double Figure::heightFor(double width) const {
   if (content_->height) return content_->height(width);
-  return std::max(std::min(width / aspect(), content_->mostHeight), content_->leastHeight);
+  return std::max(std::min(width / content_->aspect, content_->mostHeight), content_->leastHeight);
 }
 
 Figure Figure::named(const std::string& id, const QString& title) const {
@@ -95,36 +97,29 @@ Figure Figure::styled(FigureStyling styling) const {
   const auto kept = std::make_shared<const FigureStyling>(std::move(styling));
   const FigureShape* shape = &kept->shapes.at(kind());
   const auto enter = [kept, shape] { return LookScope({kept.get(), shape, look().leastTextSize, look().inventory}); };
-  return Figure({.id = id(),
-                 .title = styledTitle(title(), *kept),
-                 .aspect = aspect(),
-                 .draw =
-                     [original = *this, enter](Canvas& canvas, const QRectF& area) {
-                       const LookScope scope = enter();
-                       original.draw(canvas, area);
-                     },
-                 .table = [original = *this, kept, shape] { return styledTable(original.table(), *kept, *shape); },
-                 .height =
-                     [original = *this, enter](double width) {
-                       const LookScope scope = enter();
-                       return original.heightFor(width);
-                     },
-                 .kind = kind()});
+  Content content{.id = id(), .title = styledTitle(title(), *kept), .kind = kind()};
+  content.draw = [original = *this, enter](Canvas& canvas, const QRectF& area) {
+    const LookScope scope = enter();
+    original.draw(canvas, area);
+  };
+  content.table = [original = *this, kept, shape] { return styledTable(original.table(), *kept, *shape); };
+  content.height = [original = *this, enter](double width) {
+    const LookScope scope = enter();
+    return original.heightFor(width);
+  };
+  return Figure(std::move(content));
+}
+
+std::vector<Figure> withoutEmpty(std::vector<Figure> figures) {
+  std::erase_if(figures, [](const Figure& figure) { return figure.empty(); });
+  return figures;
 }
 
 std::string safeId(std::string_view text) {
   constexpr std::size_t kLongestId = 80;
-  std::string id;
-  for (const char letter : text.substr(0, kLongestId)) {
-    if ((letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9')) {
-      id += letter;
-    } else if (letter >= 'A' && letter <= 'Z') {
-      id += char(letter - 'A' + 'a');
-    } else if (!id.empty() && id.back() != '-') {
-      id += '-';
-    }
-  }
-  if (id.ends_with('-')) id.pop_back();
+  static const QRegularExpression kGaps("[^A-Za-z0-9]+");
+  const QString words = QString::fromLatin1(QByteArrayView(text.substr(0, kLongestId))).replace(kGaps, " ");
+  const std::string id = words.trimmed().toLower().replace(' ', '-').toStdString();
   return id.empty() ? "figure" : id;
 }
 

@@ -78,7 +78,6 @@ class Figure {
   const std::string& kind() const { return content_->kind; }
   const QString& title() const { return content_->title; }
   const NameKeys& keys() const { return content_->keys; }
-  double aspect() const { return content_->aspect; }
   double heightFor(double width) const;
   void draw(Canvas& canvas, const QRectF& area) const { content_->draw(canvas, area); }
   Table table() const { return content_->table(); }
@@ -93,6 +92,8 @@ class Figure {
  private:
   std::shared_ptr<const Content> content_;
 };
+
+std::vector<Figure> withoutEmpty(std::vector<Figure> figures);
 
 /// With the names that hold for these titles: that of their own run, or else that of the method in all runs.
 FigureStyling withNamesOf(FigureStyling styling, const NameKeys& keys);

@@ -18,7 +18,11 @@ constexpr double kPanStep = 60;
 
 }  // namespace
 
-FigureWidget::FigureWidget(QWidget* parent) : QWidget(parent) {
+QPoint arrowStep(int key) {
+  return {int(key == Qt::Key_Right) - int(key == Qt::Key_Left), int(key == Qt::Key_Down) - int(key == Qt::Key_Up)};
+}
+
+FigureWidget::FigureWidget() {
   setMouseTracking(true);
   setFocusPolicy(Qt::ClickFocus);
   setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
@@ -51,9 +55,6 @@ std::optional<QPoint> FigureWidget::findPart(const std::function<bool(const Part
   }
   return std::nullopt;
 }
-
-QSize FigureWidget::sizeHint() const { return {420, 280}; }
-QSize FigureWidget::minimumSizeHint() const { return {140, 100}; }
 
 void FigureWidget::invalidate() {
   drawn_ = {};
@@ -144,26 +145,12 @@ void FigureWidget::wheelEvent(QWheelEvent* event) {
 }
 
 void FigureWidget::keyPressEvent(QKeyEvent* event) {
-  if (zoom_ == 1 && event->key() >= Qt::Key_Left && event->key() <= Qt::Key_Down) return event->ignore();
-  switch (event->key()) {
-    case Qt::Key_Plus:
-    case Qt::Key_Equal:
-      return zoomAbout(rect().center(), zoom_ * kZoomStep);
-    case Qt::Key_Minus:
-      return zoomAbout(rect().center(), zoom_ / kZoomStep);
-    case Qt::Key_0:
-      return zoomAbout({}, 1);
-    case Qt::Key_Left:
-      return panBy({kPanStep, 0});
-    case Qt::Key_Right:
-      return panBy({-kPanStep, 0});
-    case Qt::Key_Up:
-      return panBy({0, kPanStep});
-    case Qt::Key_Down:
-      return panBy({0, -kPanStep});
-    default:
-      QWidget::keyPressEvent(event);
-  }
+  const int key = event->key();
+  if (key == Qt::Key_Plus || key == Qt::Key_Equal) return zoomAbout(rect().center(), zoom_ * kZoomStep);
+  if (key == Qt::Key_Minus) return zoomAbout(rect().center(), zoom_ / kZoomStep);
+  if (key == Qt::Key_0) return zoomAbout({}, 1);
+  if (zoom_ > 1 && !arrowStep(key).isNull()) return panBy(-kPanStep * QPointF(arrowStep(key)));
+  QWidget::keyPressEvent(event);
 }
 
 void FigureWidget::zoomAbout(QPointF fixed, double zoom) {

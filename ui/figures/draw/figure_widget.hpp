@@ -7,13 +7,16 @@
 
 namespace lbpw::figures {
 
+/// The step of an arrow key, with y downwards; null for any other key.
+QPoint arrowStep(int key);
+
 /// Shows one figure in the theme of its palette, and outlines and explains the part under the pointer.
 /// Ctrl and the wheel, or + and −, zoom; dragging or the arrow keys then pan; 0 shows all again.
 class FigureWidget : public QWidget {
   Q_OBJECT
 
  public:
-  explicit FigureWidget(QWidget* parent = nullptr);
+  FigureWidget();
 
   const Figure& figure() const { return figure_; }
   /// The zoom is kept if the new figure has the same id.
@@ -25,8 +28,8 @@ class FigureWidget : public QWidget {
   /// A place inside the first part that `wanted` accepts, searching row by row.
   std::optional<QPoint> findPart(const std::function<bool(const Part&)>& wanted);
 
-  QSize sizeHint() const override;
-  QSize minimumSizeHint() const override;
+  QSize sizeHint() const override { return {420, 280}; }
+  QSize minimumSizeHint() const override { return {140, 100}; }
 
  signals:
   void partHovered(const lbpw::figures::Part& part);

@@ -8,17 +8,13 @@
 namespace lbpw::figures {
 namespace {
 
-Look& lookInForce() {
-  thread_local Look current;
-  return current;
-}
+thread_local Look lookInForce;
 
 }  // namespace
 
-const Look& look() { return lookInForce(); }
+const Look& look() { return lookInForce; }
 
-LookScope::LookScope(const Look& look) : before_(std::exchange(lookInForce(), look)) {}
-LookScope::~LookScope() { lookInForce() = before_; }
+LookScope::LookScope(const Look& look) : QScopedValueRollback(lookInForce, look) {}
 
 QString shownName(const QString& name) {
   if (const FigureStyling* styling = look().styling; styling && styling->names.contains(name.toStdString())) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QScopedValueRollback>
 #include <QStringList>
 
 #include "core/store/figure_styling.hpp"
@@ -32,15 +33,8 @@ struct Look {
 const Look& look();
 
 /// Puts a look in force on this thread while it lives.
-class LookScope {
- public:
+struct LookScope : QScopedValueRollback<Look> {
   explicit LookScope(const Look& look);
-  LookScope(const LookScope&) = delete;
-  LookScope& operator=(const LookScope&) = delete;
-  ~LookScope();
-
- private:
-  Look before_;
 };
 
 /// What the user calls this method or class, or those in "A → B" and "A minus B". Call it while drawing or measuring.

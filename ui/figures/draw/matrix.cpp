@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "core/base/lists.hpp"
 #include "ui/figures/draw/matrix_layout.hpp"
 
 namespace lbpw::figures {
@@ -135,8 +136,7 @@ void drawMatrices(Canvas& canvas, const QRectF& area, const std::shared_ptr<cons
 }
 
 Table matrixTable(const MatrixPlot& plot) {
-  std::vector<std::string> names(plot.names.size());
-  std::ranges::transform(plot.names, names.begin(), &QString::toStdString);
+  const std::vector<std::string> names = mapped(plot.names, &QString::toStdString);
   const bool several = plot.panels.size() > 1;
   Table table{{plot.rowAxis.toStdString()}};
   if (several) table.columns.insert(table.columns.begin(), "Method");
@@ -148,11 +148,7 @@ Table matrixTable(const MatrixPlot& plot) {
       cells.emplace_back(names[row]);
       for (std::size_t column = 0; column < names.size(); ++column) {
         const double value = matrix.values[row * names.size() + column];
-        if (plot.wholeNumbers) {
-          cells.emplace_back(std::int64_t(value));
-        } else {
-          cells.emplace_back(value);
-        }
+        cells.push_back(plot.wholeNumbers ? Cell(std::int64_t(value)) : Cell(value));
       }
     }
   }
@@ -170,7 +166,6 @@ Figure matrixFigure(const std::string& id, const QString& title, MatrixPlot plot
   const auto shared = std::make_shared<const MatrixPlot>(std::move(plot));
   return Figure({.id = id,
                  .title = title,
-                 .aspect = aspect,
                  .draw = [shared](Canvas& canvas, const QRectF& area) { drawMatrices(canvas, area, shared); },
                  .table = [shared] { return matrixTable(*shared); },
                  .height =

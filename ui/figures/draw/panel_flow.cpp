@@ -119,7 +119,6 @@ Figure captioned(const Figure& figure, const QString& caption) {
   return Figure(
       {.id = figure.id(),
        .title = figure.title(),
-       .aspect = figure.aspect(),
        .draw =
            [=](Canvas& canvas, QRectF area) {
              const QStringList lines = captionLines(caption, area.width());

@@ -3,6 +3,7 @@
 #include <QString>
 #include <string>
 
+#include "core/base/lists.hpp"
 #include "core/base/number_text.hpp"
 
 // How figures spell text and numbers. None of it depends on the locale.

@@ -5,21 +5,14 @@
 
 #include "ui/figures/draw/panel_flow.hpp"
 #include "ui/figures/draw/wording.hpp"
-#include "ui/figures/plots/curve_figures.hpp"
 #include "ui/figures/plots/information_figures.hpp"
 #include "ui/figures/plots/inspect_figures.hpp"
 #include "ui/figures/plots/rbm_figures.hpp"
 #include "ui/figures/plots/result_figures.hpp"
 #include "ui/figures/plots/structure_figures.hpp"
-#include "ui/figures/plots/trial_structure_figures.hpp"
 
 namespace lbpw::figures {
 namespace {
-
-std::vector<Figure> withoutEmpty(std::vector<Figure> figures) {
-  std::erase_if(figures, [](const Figure& figure) { return figure.empty(); });
-  return figures;
-}
 
 /// All that was learned but the structures of a lone patch, which are better seen beside those of other methods.
 void addLearnedFigures(std::vector<Figure>& figures, const LearnedSummary& learned, const std::string& title) {

@@ -8,7 +8,6 @@
 #include "ui/figures/export/catalogue.hpp"
 #include "ui/figures/export/command.hpp"
 #include "ui/figures/export/export.hpp"
-#include "ui/figures/export/settings_table.hpp"
 #include "ui/figures/plots/result_figures.hpp"
 
 namespace lbpw::figures {
@@ -69,9 +68,7 @@ std::string resultHtml(const ExperimentResult& result, const std::string& headin
                                  result.dataset.classes.size(), htmlText(describeProtocol(result)), experiment.seed);
   if (!result.note.empty()) html += "<p class=\"note\">" + htmlText(result.note) + "</p>\n";
   html += tableHtml(summaryTable(result, publishedFigures(result)));
-  std::vector<std::string> verdicts;
-  verdicts.reserve(result.comparisons.size());
-  for (const Comparison& pair : result.comparisons) verdicts.push_back(pair.verdict);
+  const std::vector<std::string> verdicts = mapped(result.comparisons, &Comparison::verdict);
   html += htmlList("Are the differences real?", verdicts);
   if (!verdicts.empty()) html += tableHtml(comparisonTable(result));
   html += htmlList("Warnings", result.dataset.warnings) + skippedHtml(result.dataset.skipped);

@@ -3,6 +3,7 @@
 #include "core/analysis/information_study.hpp"
 #include "core/evaluation/result.hpp"
 #include "ui/figures/draw/figure.hpp"
+#include "ui/figures/export/table.hpp"
 
 namespace lbpw::figures {
 
@@ -36,5 +37,9 @@ std::vector<ReportPiece> reportPieces(const Report& report);
 /// One HTML page that needs no other file: the program's version, every setting, the command that repeats each result,
 /// tables, verdicts, warnings and all figures. `job` hears of each figure drawn.
 std::string reportHtml(const Report& report, const Job& job = {});
+
+/// Every setting behind the result, with the defaults that were in force.
+Table settingsTable(const ExperimentResult& result);
+Table settingsTable(const InformationStudy& study);
 
 }  // namespace lbpw::figures

@@ -1,5 +1,3 @@
-#include "ui/figures/export/settings_table.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 #include "core/features/grid_descriptor.hpp"
 #include "core/features/method.hpp"
 #include "core/tasks/settings_json.hpp"
+#include "ui/figures/export/report.hpp"
 
 namespace lbpw::figures {
 namespace {

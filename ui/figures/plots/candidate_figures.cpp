@@ -19,15 +19,15 @@ QRectF barUnder(const PlacedPanel& last, const QRectF& area) {
 }
 
 /// A row for each candidate of any of the pools.
-Table frequencyTable(const std::vector<PickFrequencies>& panels, const std::vector<Neighbourhood>& pools) {
-  const bool wide = std::ranges::any_of(pools, &Neighbourhood::wide);
+Table frequencyTable(const std::vector<PickFrequencies>& panels) {
+  const bool wide = std::ranges::any_of(panels, &Neighbourhood::wide, &PickFrequencies::pool);
   Table table;
   addNeighbourColumns(table, wide);
   const std::size_t first = table.columns.size();
   Structure listed;
   for (std::size_t panel = 0; panel < panels.size(); ++panel) {
     table.columns.push_back(panels[panel].title);
-    const Structure candidates = pools[panel].candidates();
+    const Structure candidates = panels[panel].pool.candidates();
     for (std::size_t candidate = 0; candidate < candidates.size(); ++candidate) {
       const auto row = std::ranges::find(listed, candidates[candidate]) - listed.begin();
       if (row == std::ssize(listed)) {
@@ -42,12 +42,10 @@ Table frequencyTable(const std::vector<PickFrequencies>& panels, const std::vect
 }
 
 /// One method's shares: as heat on a square pool. Of the wide pool's hundreds of tests, only the most picked are drawn.
-struct FrequencyPanel {
-  PickFrequencies given;
-  Neighbourhood pool;
+struct FrequencyPanel : PickFrequencies {
   Structure leading;
 
-  FrequencyPanel(PickFrequencies frequencies, const Neighbourhood& own) : given(std::move(frequencies)), pool(own) {
+  explicit FrequencyPanel(const PickFrequencies& given) : PickFrequencies(given) {
     constexpr std::size_t kMostTests = 8;
     if (!pool.wide) return;
     leading = pool.candidates();
@@ -56,7 +54,7 @@ struct FrequencyPanel {
     leading.resize(std::min(leading.size(), kMostTests));
   }
 
-  double shareOf(const Neighbour& neighbour) const { return given.shares[pool.indexOf(neighbour)]; }
+  double shareOf(const Neighbour& neighbour) const { return shares[pool.indexOf(neighbour)]; }
   QString shareText(const Neighbour& neighbour) const {
     return shareOf(neighbour) < 0.005 ? "<1" : fixed(100 * shareOf(neighbour), 0);
   }
@@ -69,15 +67,15 @@ struct FrequencyPanel {
   }
 
   void draw(Canvas& canvas, const PlacedPanel& place, int index) const {
-    canvas.fitText(place.header, shownName(textOf(given.title)) + (pool.wide ? ": its most picked tests" : ""),
+    canvas.fitText(place.header, shownName(textOf(title)) + (pool.wide ? ": its most picked tests" : ""),
                    {.bold = true});
     addStructureParts(canvas, place.box, index, {pool}, leading, [&](const Neighbour& neighbour) {
       return "In " + percent(shareOf(neighbour)) + " of structures";
     });
     if (pool.wide) {
-      QStringList shares;
-      for (const Neighbour& test : leading) shares << shareText(test) + '%';
-      return TestTiles(place.box, int(leading.size()), true).draw(canvas, leading, std::nullopt, shares);
+      QStringList tags;
+      for (const Neighbour& test : leading) tags << shareText(test) + '%';
+      return TestTiles(place.box, int(leading.size()), true).draw(canvas, leading, std::nullopt, tags);
     }
     const Grid grid(pool, place.box);
     grid.drawEmpty(canvas);
@@ -110,20 +108,16 @@ void drawEditor(Canvas& canvas, const PlacedPanel& place, const QRectF& bar, con
 
 }  // namespace
 
-Figure pickFrequencyFigure(const Neighbourhood& neighbourhood, std::vector<PickFrequencies> panels) {
-  std::erase_if(panels, [&](const PickFrequencies& panel) {
-    return panel.shares.size() != panel.pool.value_or(neighbourhood).candidates().size();
-  });
+Figure pickFrequencyFigure(const std::vector<PickFrequencies>& panels) {
   if (panels.empty()) return {};
-  std::vector<Neighbourhood> pools;
   std::vector<FrequencyPanel> shown;
   PanelFlow flow{.header = kGridTitle};
   Structure tests;
   for (const PickFrequencies& panel : panels) {
-    flow.panels.push_back(shown.emplace_back(panel, pools.emplace_back(panel.pool.value_or(neighbourhood))).slot());
+    flow.panels.push_back(shown.emplace_back(panel).slot());
     tests.insert(tests.end(), shown.back().leading.begin(), shown.back().leading.end());
   }
-  const double bar = std::ranges::all_of(pools, &Neighbourhood::wide) ? 0 : kBarRoom;
+  const double bar = std::ranges::all_of(panels, &Neighbourhood::wide, &PickFrequencies::pool) ? 0 : kBarRoom;
   const auto margins = [=](double width) { return bar + legendHeight(testLegend(nullptr, tests), width); };
   const auto draw = [=](Canvas& canvas, QRectF area) {
     takeBottom(area, margins(area.width()));
@@ -135,9 +129,8 @@ Figure pickFrequencyFigure(const Neighbourhood& neighbourhood, std::vector<PickF
   };
   return Figure({.id = "pick-frequency",
                  .title = "How often each neighbour is picked",
-                 .aspect = 2,
                  .draw = draw,
-                 .table = [=] { return frequencyTable(panels, pools); },
+                 .table = [=] { return frequencyTable(panels); },
                  .height = [=](double width) { return flow.heightFor(width) + margins(width); }});
 }
 
@@ -174,7 +167,6 @@ Figure editorFigure(EditorState state) {
   };
   return Figure({.id = "editor",
                  .title = "What each candidate would add",
-                 .aspect = 1.2,
                  .draw = draw,
                  .table = table,
                  .height = [flow](double width) { return flow.heightFor(width) + kBarRoom; }});

@@ -1,5 +1,3 @@
-#include "ui/figures/plots/class_codes_figure.hpp"
-
 #include <algorithm>
 #include <cmath>
 
@@ -8,6 +6,7 @@
 #include "ui/figures/draw/structure_drawing.hpp"
 #include "ui/figures/draw/test_tiles.hpp"
 #include "ui/figures/draw/wording.hpp"
+#include "ui/figures/plots/sample_figures.hpp"
 
 namespace lbpw::figures {
 namespace {
@@ -136,10 +135,8 @@ struct ClassCodesDrawing {
 Figure classCodesFigure(const ClassCodes& found) {
   if (found.codes.empty()) return {};
   const auto drawing = std::make_shared<ClassCodesDrawing>(ClassCodesDrawing{found});
-  for (const TellingCode& code : found.codes) {
-    std::vector<QImage>& row = drawing->examples.emplace_back();
-    for (const CodeExample& example : code.examples) row.push_back(imageOf(example.surroundings));
-  }
+  const auto pictureOf = [](const CodeExample& example) { return imageOf(example.surroundings); };
+  for (const TellingCode& code : found.codes) drawing->examples.push_back(mapped(code.examples, pictureOf));
   const Figure figure({.id = "codes-" + found.className,
                        .title = "Codes that speak for a class: " + textOf(found.className),
                        .draw = [drawing](Canvas& canvas, const QRectF& area) { drawing->draw(canvas, area); },

@@ -23,7 +23,7 @@ Matrix confusionOf(const MethodResult& method, bool shares) {
 MatrixPlot confusionPlot(const ExperimentResult& result, std::vector<Matrix> panels, const ConfusionOptions& options,
                          bool difference) {
   MatrixPlot plot{.panels = std::move(panels), .rowAxis = "True class", .columnAxis = "Predicted class"};
-  for (const std::string& name : result.dataset.classes) plot.names.push_back(textOf(name));
+  plot.names = mapped(result.dataset.classes, textOf);
   double most = options.shares && !difference ? 100 : 1;
   for (const Matrix& matrix : plot.panels) {
     for (const double value : matrix.values) most = std::max(most, std::abs(value));

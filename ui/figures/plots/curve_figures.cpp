@@ -1,11 +1,10 @@
-#include "ui/figures/plots/curve_figures.hpp"
-
 #include <cmath>
 
 #include "core/evaluation/class_curves.hpp"
 #include "ui/figures/draw/chart.hpp"
 #include "ui/figures/draw/colours.hpp"
 #include "ui/figures/draw/wording.hpp"
+#include "ui/figures/plots/result_figures.hpp"
 
 namespace lbpw::figures {
 namespace {
@@ -66,10 +65,9 @@ Figure precisionRecallFigure(const std::vector<NamedCurve>& curves, const std::s
 
 std::vector<Figure> curveFigures(const ExperimentResult& result, std::optional<int> label) {
   if (!label) label = positiveClass(result.dataset);
-  std::vector<NamedCurve> curves;
-  curves.reserve(result.methods.size());
-  for (const MethodResult& method : result.methods)
-    curves.push_back({method.title, classCurve(result.dataset, method, label)});
+  const auto curves = mapped(result.methods, [&](const MethodResult& method) {
+    return NamedCurve{method.title, classCurve(result.dataset, method, label)};
+  });
   const QString of = label ? textOf(result.dataset.classes[*label]) : "all classes pooled";
   const Figure roc = rocFigure(curves, "roc", "ROC: " + of);
   if (roc.empty()) return {};

@@ -52,8 +52,7 @@ QString bitName(const char* index) { return 'x' + subscript(index); }
 constexpr int kMostPairedTests = 20;
 
 std::vector<int> pairedCandidates(const InformationTable& table) {
-  std::vector<int> shown(table.size());
-  std::iota(shown.begin(), shown.end(), 0);
+  std::vector<int> shown = indicesBelow(table.size());
   if (!table.neighbourhood().wide) return shown;
   std::ranges::stable_sort(shown, std::greater{}, [&](int candidate) { return table.relevance(candidate); });
   shown.resize(kMostPairedTests);

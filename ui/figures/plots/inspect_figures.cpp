@@ -7,7 +7,7 @@
 #include "ui/figures/draw/canvas.hpp"
 #include "ui/figures/draw/decorations.hpp"
 #include "ui/figures/draw/wording.hpp"
-#include "ui/figures/plots/curve_figures.hpp"
+#include "ui/figures/plots/result_figures.hpp"
 
 namespace lbpw::figures {
 namespace {

@@ -62,8 +62,7 @@ Figure validationRecallFigure(const Validation& validation, const std::vector<st
   constexpr int kAlwaysShown = 6;
   constexpr int kMostShown = 25;
   const std::vector<std::optional<double>> recalls = validation.recalls(int(classes.size()));
-  std::vector<int> order(classes.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::vector<int> order = indicesBelow(classes.size());
   std::ranges::stable_sort(order, {}, [&](int label) { return recalls[label]; });
   Chart chart{.values = {.label = "Recall on validation (%)", .fromZero = true, .ceiling = 100},
               .series = {{.mark = Series::Mark::Bars, .kind = Part::Kind::Bar}}};

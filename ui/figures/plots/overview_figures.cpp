@@ -131,7 +131,6 @@ Figure structureOverviewFigure(const StructureSet& set, const std::string& title
 
   return Figure({.id = "patches-" + title,
                  .title = textOf(title) + ": the structure of each patch",
-                 .aspect = 2,
                  .draw = [=](Canvas& canvas, const QRectF& area) { drawOverview(canvas, area, set, selectedPatch); },
                  .table =
                      [set] {
@@ -159,7 +158,6 @@ Figure bankStructuresFigure(const BankSummary& bank) {
   const double rows = std::ceil(tiling.count / (tiling.aspect > 1 ? 3.0 : 6.0));
   return Figure({.id = "auto-structures",
                  .title = "Structures of the parts kept",
-                 .aspect = 5 / rows,
 
                  .draw =
                      [=](Canvas& canvas, const QRectF& area) {

@@ -33,8 +33,7 @@ Series methodCurve(const std::string& title, const Chart& chart) {
 
 /// All classes in order; of too many, those with the least `score`.
 std::vector<int> classesToShow(const std::vector<double>& scores) {
-  std::vector<int> classes(scores.size());
-  std::iota(classes.begin(), classes.end(), 0);
+  std::vector<int> classes = indicesBelow(scores.size());
   if (classes.size() > kMostClassRows) {
     std::ranges::stable_sort(classes, {}, [&](int label) { return scores[label]; });
     classes.resize(kMostClassRows);
@@ -197,6 +196,29 @@ Figure classSizesFigure(const Dataset& dataset) {
   for (std::size_t label = 0; label < sizes.size(); ++label)
     table.rows.push_back({dataset.classes[label], sizes[label]});
   return chartFigure("class-sizes", "Samples in each class", std::move(chart), std::move(table));
+}
+
+Figure featureMapFigure(const FeatureMap& map) {
+  constexpr std::size_t kMostInLegend = 24;
+  const std::vector<std::string>& classes = map.dataset.classes;
+  Chart chart{.keys = {"t-SNE 1"}, .values = {"t-SNE 2"}, .withLegend = classes.size() <= kMostInLegend};
+  for (int label = 0; label < int(classes.size()); ++label) {
+    chart.series.push_back({.name = textOf(classes[label]),
+                            .mark = Series::Mark::Markers,
+                            .style = label,
+                            .panel = label,
+                            .ofClass = true});
+  }
+  Table table{{"Path", "Class", "x", "y"}};
+  for (int index = 0; index < int(map.points.size()); ++index) {
+    const Sample& sample = map.dataset.samples[index];
+    const cv::Point2d point = map.points[index];
+    Series& series = chart.series[sample.label];
+    series.data.push_back({point.x, point.y, series.name + '\n' + textOf(sample.path.filename()), index});
+    table.rows.push_back({sample.path.string(), classes[sample.label], point.x, point.y});
+  }
+  return chartFigure(safeId("feature-map-" + map.title), "Map of the features: " + textOf(map.title), std::move(chart),
+                     std::move(table), 1.1);
 }
 
 }  // namespace lbpw::figures

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "core/evaluation/feature_map.hpp"
 #include "core/evaluation/preset.hpp"
 #include "core/evaluation/result.hpp"
+#include "core/tasks/curves.hpp"
 #include "ui/figures/draw/figure.hpp"
 #include "ui/figures/plots/result_tables.hpp"
 
@@ -39,5 +41,21 @@ Figure perClassFigure(const ExperimentResult& result, ClassMeasure measure = Cla
 Figure timeFigure(const ExperimentResult& result);
 /// Samples per class. Parts: Bar, whose `index` is the class.
 Figure classSizesFigure(const Dataset& dataset);
+
+/// `name` is a method's title, and chooses its style.
+struct NamedCurve {
+  std::string name;
+  DetectionCurve curve;
+};
+
+/// Both are empty if no curve has points. Parts: Point.
+Figure rocFigure(const std::vector<NamedCurve>& curves, const std::string& id, const QString& title);
+Figure precisionRecallFigure(const std::vector<NamedCurve>& curves, const std::string& id, const QString& title);
+
+/// Both figures for every method that has scores: of one class against the rest, or else of the result as a whole.
+std::vector<Figure> curveFigures(const ExperimentResult& result, std::optional<int> label = std::nullopt);
+
+/// Parts: Point, whose `index` is the sample in the map's dataset.
+Figure featureMapFigure(const FeatureMap& map);
 
 }  // namespace lbpw::figures

@@ -16,16 +16,26 @@ Table withPublishedRows(Table table, const std::vector<PublishedFigure>& publish
 }
 
 Cell pValueAgainst(const ExperimentResult& result, int method, int best) {
-  for (const Comparison& pair : result.comparisons) {
-    if (pair.first != std::min(method, best) || pair.second != std::max(method, best)) continue;
-    return pair.adjustedPValue < 0.001 ? Cell("<0.001") : Cell(Rounded{pair.adjustedPValue, 3});
-  }
-  return {};
+  const Comparison* pair = comparisonOf(result, method, best);
+  if (!pair) return {};
+  return pair->adjustedPValue < 0.001 ? Cell("<0.001") : Cell(Rounded{pair->adjustedPValue, 3});
 }
 
 Cell percentCell(const std::optional<double>& share) { return share ? Cell(Rounded{100 * *share}) : Cell(); }
 
 }  // namespace
+
+int bestMethod(const ExperimentResult& result) {
+  const auto merit = [](const MethodResult& method) { return method.measurements.front().value; };
+  return int(std::ranges::max_element(result.methods, {}, merit) - result.methods.begin());
+}
+
+const Comparison* comparisonOf(const ExperimentResult& result, int one, int other) {
+  const auto found = std::ranges::find_if(result.comparisons, [&](const Comparison& comparison) {
+    return comparison.first == std::min(one, other) && comparison.second == std::max(one, other);
+  });
+  return found == result.comparisons.end() ? nullptr : &*found;
+}
 
 Table summaryTable(const ExperimentResult& result, const std::vector<PublishedFigure>& published) {
   const bool classifies = result.dataset.task == TaskKind::Classify;
@@ -59,14 +69,12 @@ Table narrowTable(const ExperimentResult& result, const std::vector<PublishedFig
   const bool alone = metrics.size() == 1;
   Table table{{"Method", alone ? "Acc. (%)" : metrics[0].title + " (%)", alone ? "F1 (%)" : metrics[1].title + " (%)"}};
   if (!result.comparisons.empty()) table.columns.emplace_back(result.comparisons.size() > 1 ? "p (Holm)" : "p");
-  const auto scoreOf = [](const MethodResult& method) { return method.measurements.front().value; };
-  const int best = int(std::ranges::max_element(result.methods, {}, scoreOf) - result.methods.begin());
   for (int index = 0; const MethodResult& method : result.methods) {
-    const std::optional<double> score = scoreOf(method);
+    const std::optional<double> score = method.measurements.front().value;
     const std::string spread = method.deviation ? " ± " + fixedText(100 * *method.deviation, 1) : "";
     table.rows.push_back({method.title, score ? Cell(fixedText(100 * *score, 1) + spread) : Cell(),
                           percentCell(alone ? method.macroF1 : method.measurements[1].value),
-                          pValueAgainst(result, index++, best)});
+                          pValueAgainst(result, index++, bestMethod(result))});
   }
   return withPublishedRows(std::move(table), published);
 }

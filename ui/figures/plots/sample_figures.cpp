@@ -88,7 +88,6 @@ Figure layoutFigure(const cv::Mat& image, const Layout& layout, std::optional<in
       .count = int(groups.size()), .aspect = aspectOf(picture), .header = groups.size() > 1 ? kLine : 0, .gap = 8};
   return Figure({.id = "layout",
                  .title = "Patches",
-                 .aspect = tiling.aspect * std::min(tiling.count, 5) * (tiling.count > 1 ? 0.9 : 1),
 
                  .draw =
                      [=](Canvas& canvas, const QRectF& area) {
@@ -153,8 +152,7 @@ Figure codeImageFigure(const CodeView& view, std::optional<std::uint32_t> litCod
 Figure codeHistogramFigure(const CodeView& view, std::optional<std::uint32_t> litCode) {
   const CodeCounts& histogram = view.histogram;
   const bool ranked = view.bits > 8;
-  std::vector<std::size_t> entries(histogram.counts.size());
-  std::iota(entries.begin(), entries.end(), 0);
+  std::vector<int> entries = indicesBelow(histogram.counts.size());
   if (ranked) {
     std::ranges::stable_sort(entries, std::greater<>(), [&](std::size_t entry) { return histogram.counts[entry]; });
     entries.resize(std::min<std::size_t>(entries.size(), kMostBins));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/class_codes.hpp"
 #include "core/analysis/code_view.hpp"
 #include "core/analysis/maps.hpp"
 #include "ui/figures/draw/figure.hpp"
@@ -22,5 +23,9 @@ Figure codeHistogramFigure(const CodeView& view, std::optional<std::uint32_t> li
 Figure evidenceFigure(const EvidenceMap& map);
 /// Parts: Cell.
 Figure classMapFigure(const ClassMap& map);
+
+/// A row for each code: its pattern, its shares, and as many of its examples as fit. Empty if there is no code.
+/// Parts: Cell, whose `row` is the code and `index` the sample.
+Figure classCodesFigure(const ClassCodes& found);
 
 }  // namespace lbpw::figures

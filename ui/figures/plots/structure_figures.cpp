@@ -242,7 +242,6 @@ Figure structuresFigure(const Neighbourhood& neighbourhood, std::vector<Structur
       {.id = "structures",
        .title = comparison->showsRounds() ? QString("Round %1 of the selection").arg(step.value_or(0) + 1)
                                           : "Structures, numbered in order of selection",
-       .aspect = 2,
        .draw = [comparison](Canvas& canvas, const QRectF& area) { comparison->draw(canvas, area); },
        .table = [comparison] { return comparison->table(); },
        .height =

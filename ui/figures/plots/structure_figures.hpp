@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/analysis/structure_lab.hpp"
+#include "core/evaluation/result.hpp"
 #include "core/features/learned_summary.hpp"
 #include "ui/figures/draw/figure.hpp"
 
@@ -36,12 +37,12 @@ Figure structureOverviewFigure(const StructureSet& set, const std::string& title
 
 struct PickFrequencies {
   std::string title;
-  std::vector<double> shares;         ///< Per candidate, as from `pickFrequencies`.
-  std::optional<Neighbourhood> pool;  ///< In place of the figure's.
+  std::vector<double> shares;  ///< Per candidate, as from `pickFrequencies`.
+  Neighbourhood pool;
 };
 
 /// Parts: GridCell.
-Figure pickFrequencyFigure(const Neighbourhood& neighbourhood, std::vector<PickFrequencies> panels);
+Figure pickFrequencyFigure(const std::vector<PickFrequencies>& panels);
 
 /// A structure among all candidates, each with what it would add.
 struct EditorState {
@@ -64,5 +65,15 @@ Figure editorFigure(EditorState state);
 Figure bankStructuresFigure(const BankSummary& bank);
 /// Each part's share of the model, and its accuracy alone. Parts: Bar, whose `index` is the part.
 Figure bankFigure(const BankSummary& bank);
+
+/// The first trial's structures of the first patch, of at most `most` methods, side by side.
+Figure firstTrialFigure(const ExperimentResult& result, std::size_t most = SIZE_MAX);
+/// Over all trials, and without `patch` over all patches too.
+Figure pickFrequencyFigure(const ExperimentResult& result, std::optional<int> patch = std::nullopt);
+/// Every trial's structure, those that agree in one panel (Ren, Jiang and Yuan, Fig. 8).
+Figure trialStructuresFigure(const MethodResult& method, int patch = 0);
+
+/// All of the above.
+std::vector<Figure> trialStructureFigures(const ExperimentResult& result);
 
 }  // namespace lbpw::figures

@@ -28,9 +28,7 @@ class TimelineDrawing {
   int laneCount() const { return int(lanes_.size()) + int(others_) + int(unfamiliar_); }
 
   void draw(Canvas& canvas, QRectF area) const {
-    std::vector<QString> names(lanes_.size());
-    std::ranges::transform(lanes_, names.begin(),
-                           [&](int label) { return shownName(textOf(timeline_.classes[label])); });
+    auto names = mapped(lanes_, [&](int label) { return shownName(textOf(timeline_.classes[label])); });
     if (others_) names.emplace_back("Other classes");
     if (unfamiliar_) names.emplace_back("Unfamiliar");
     takeBottom(area, kTimelineAxis);

@@ -1,5 +1,3 @@
-#include "ui/figures/plots/trial_structure_figures.hpp"
-
 #include <algorithm>
 
 #include "ui/figures/draw/neighbour_text.hpp"
@@ -76,7 +74,7 @@ Figure pickFrequencyFigure(const ExperimentResult& result, std::optional<int> pa
     if (hasPatches(space) && caption.isEmpty())
       caption = patch ? "For " + patchText(space, first) + '.' : QString("Over all patches.");
   }
-  return captioned(pickFrequencyFigure({}, std::move(panels)), caption);
+  return captioned(pickFrequencyFigure(panels), caption);
 }
 
 Figure trialStructuresFigure(const MethodResult& method, int patch) {
@@ -121,8 +119,7 @@ std::vector<Figure> trialStructureFigures(const ExperimentResult& result) {
   for (const MethodResult& method : result.methods) {
     if (method.trials.size() > 1) figures.push_back(trialStructuresFigure(method));
   }
-  std::erase_if(figures, [](const Figure& figure) { return figure.empty(); });
-  return figures;
+  return withoutEmpty(std::move(figures));
 }
 
 }  // namespace lbpw::figures

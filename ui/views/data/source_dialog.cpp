@@ -1,13 +1,19 @@
-#include "ui/views/data/source_dialog.hpp"
-
+#include <QCheckBox>
+#include <QDialog>
 #include <QDialogButtonBox>
 #include <QFileDialog>
 #include <QFormLayout>
+#include <QLineEdit>
 #include <set>
 
 #include "core/base/error.hpp"
 #include "core/codecs/names.hpp"
+#include "core/dataset/dataset.hpp"
+#include "ui/controllers/job_slot.hpp"
 #include "ui/models/text.hpp"
+#include "ui/views/data/data_page.hpp"
+#include "ui/views/widgets/inputs.hpp"
+#include "ui/views/widgets/widgets.hpp"
 
 namespace lbpw::ui {
 namespace {
@@ -27,136 +33,122 @@ QString accountOf(const Dataset& dataset) {
   constexpr std::size_t kNamed = 6;
   QStringList names = qt(dataset.classes).mid(0, kNamed);
   if (dataset.classes.size() > kNamed) names << "…";
-  QString text = SourceDialog::tr("Found %1 in %2: %3")
-                     .arg(countText(dataset.samples.size(), SourceDialog::tr("sample"), SourceDialog::tr("samples")),
-                          countText(dataset.classes.size(), SourceDialog::tr("class"), SourceDialog::tr("classes")),
-                          names.join(", "));
+  QString text = tr("Found %1 in %2: %3")
+                     .arg(countText(dataset.samples.size(), tr("sample"), tr("samples")),
+                          countText(dataset.classes.size(), tr("class"), tr("classes")), names.join(", "));
   std::set<std::string> groups;
   for (const Sample& sample : dataset.samples) groups.insert(sample.group);
   groups.erase("");
   if (!groups.empty()) {
-    text +=
-        SourceDialog::tr("\nThey come in %1, such as “%2”. A group stays on one side of a split.")
-            .arg(countText(groups.size(), SourceDialog::tr("group"), SourceDialog::tr("groups")), qt(*groups.begin()));
+    text += tr("\nThey come in %1, such as “%2”. A group stays on one side of a split.")
+                .arg(countText(groups.size(), tr("group"), tr("groups")), qt(*groups.begin()));
   }
-  if (dataset.bringsSplit()) text += SourceDialog::tr("\nThey bring their own split into training and test sets.");
-  if (!dataset.skipped.empty()) text += SourceDialog::tr("\nFiles left out: %1").arg(dataset.skipped.size());
+  if (dataset.bringsSplit()) text += tr("\nThey bring their own split into training and test sets.");
+  if (!dataset.skipped.empty()) text += tr("\nFiles left out: %1").arg(dataset.skipped.size());
   return text;
+}
+
+/// What would be found, and the classes that its groups would keep out of every test.
+std::pair<QString, std::vector<std::string>> findingsOf(const DataSource& source, const Job& job) try {
+  const Dataset dataset = listDataset(source, TaskKind::Classify, job);
+  const bool splitsByPattern = !source.groupPattern.empty() && !dataset.bringsSplit();
+  return {accountOf(dataset), splitsByPattern ? classesOfOneGroup(dataset) : std::vector<std::string>()};
+} catch (const Error& error) {
+  return {error.what(), {}};  // Half-typed paths and patterns are not failed jobs.
+}
+
+/// `line` with buttons that fill it, whose dialogs start at the path in `start`.
+QWidget* withBrowsing(QLineEdit* line, const QLineEdit* start, bool folders) {
+  QHBoxLayout* both = row({line}, 4);
+  const auto offer = [&](const QString& label, const std::function<QString()>& ask) {
+    both->addWidget(makeButton(label, "browse", [line, ask] {
+      if (const QString chosen = ask(); !chosen.isEmpty()) line->setText(chosen);
+    }));
+  };
+  if (folders) offer(tr("Folder…"), [=] { return QFileDialog::getExistingDirectory(line, {}, start->text()); });
+  offer(tr("CSV…"), [=] { return QFileDialog::getOpenFileName(line, {}, start->text(), tr("CSV (*.csv);;All (*)")); });
+  return widgetOf(both);
 }
 
 }  // namespace
 
-SourceDialog::SourceDialog(const DataSource& start, JobQueue& jobs, QWidget* parent)
-    : QDialog(parent), start_(start), listing_(jobs, Lane::Instant) {
-  setWindowTitle(tr("Open with label options"));
-  const auto prepare = [this](QLineEdit* line, const char* name, const QString& text, const QString& hint) {
-    line->setObjectName(name);
-    line->setText(text);
-    line->setPlaceholderText(hint);
-    connect(line, &QLineEdit::textChanged, this, &SourceDialog::preview);
+std::optional<DataSource> askForSource(const DataSource& start, JobQueue& jobs, QWidget* parent) {
+  QLineEdit* path = makeLineEdit("path", tr("Class folders, train and test folders, a CSV list or an Outex problem"),
+                                 shown(start.path));
+  QLineEdit* pattern =
+      makeLineEdit("pattern", tr("Optional: ^(.+)_ reads “red_oak” from red_oak_017.png"), qt(start.labelPattern));
+  QLineEdit* groups = makeLineEdit("groupPattern", tr("Optional: ^(.+)_ keeps oak_p7_1.png and oak_p7_2.png together"),
+                                   qt(start.groupPattern));
+  QLineEdit* exclude = makeLineEdit(
+      "excludePattern", tr("Optional: thumb|/old/ leaves out the files whose path has either"), qt(start.exclude));
+  QLineEdit* test =
+      makeLineEdit("test", tr("Optional: a second dataset, used only for testing"), shown(start.testPath));
+  QLineEdit* map = makeLineEdit("map", tr("Optional: a CSV of old and new class names"), shown(start.labelMap));
+  QCheckBox* frames =
+      makeCheckBox("frames", tr("Each folder inside a class folder holds the frames of one clip"), start.frames);
+  QCheckBox* masks = makeCheckBox("masks", tr("Limit each sample to the mask that lies beside it"), start.masks);
+  pattern->setToolTip(tr("A regular expression. Its first group in each file name is the label."));
+  groups->setToolTip(tr("A regular expression. Samples with the same match stay on one side of every split."));
+  exclude->setToolTip(tr("A regular expression, searched for in each file's name and its path within the dataset."));
+  const auto source = [&] {
+    // A name that is not UTF-8 keeps its bytes unless it was edited.
+    const auto read = [](const QLineEdit* line, const std::filesystem::path& was) {
+      return line->text() == shown(was) ? was : pathOf(line->text());
+    };
+    DataSource typed{.path = read(path, start.path),
+                     .testPath = read(test, start.testPath),
+                     .labelPattern = pattern->text().toStdString(),
+                     .labelMap = read(map, start.labelMap),
+                     .frames = frames->isChecked(),
+                     .groupPattern = groups->text().toStdString(),
+                     .exclude = exclude->text().toStdString(),
+                     .masks = masks->isChecked()};
+    if (typed.path == start.path) typed.corrections = start.corrections;
+    return typed;
   };
-  prepare(path_, "path", shown(start.path),
-          tr("Class folders, train and test folders, a CSV list or an Outex problem"));
-  prepare(pattern_, "pattern", qt(start.labelPattern), tr("Optional: ^(.+)_ reads “red_oak” from red_oak_017.png"));
-  prepare(groups_, "groupPattern", qt(start.groupPattern),
-          tr("Optional: ^(.+)_ keeps oak_p7_1.png and oak_p7_2.png together"));
-  prepare(exclude_, "excludePattern", qt(start.exclude),
-          tr("Optional: thumb|/old/ leaves out the files whose path has either"));
-  groups_->setToolTip(tr("A regular expression. Samples with the same match stay on one side of every split."));
-  exclude_->setToolTip(tr("A regular expression, searched for in each file's name and its path within the dataset."));
-  prepare(test_, "test", shown(start.testPath), tr("Optional: a second dataset, used only for testing"));
-  prepare(map_, "map", shown(start.labelMap), tr("Optional: a CSV of old and new class names"));
-  pattern_->setToolTip(tr("A regular expression. Its first group in each file name is the label."));
-  frames_->setObjectName("frames");
-  frames_->setChecked(start.frames);
-  connect(frames_, &QCheckBox::toggled, this, &SourceDialog::preview);
-  masks_->setObjectName("masks");
-  masks_->setChecked(start.masks);
-  connect(masks_, &QCheckBox::toggled, this, &SourceDialog::preview);
 
-  auto* form = new QFormLayout;
-  form->setContentsMargins({});
-  form->addRow(tr("Dataset"), withBrowsing(path_, Browse::FolderOrFile));
-  form->addRow(tr("Label in file name"), pattern_);
-  form->addRow(tr("Group in file name"), groups_);
-  form->addRow(tr("Leave out"), exclude_);
-  form->addRow(tr("Test set"), withBrowsing(test_, Browse::FolderOrFile));
-  form->addRow(tr("Merge classes"), withBrowsing(map_, Browse::File));
-  form->addRow(QString(), frames_);
-  form->addRow(QString(), masks_);
-
-  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-  buttons->addButton(open_, QDialogButtonBox::AcceptRole);
+  QDialog dialog(parent);
+  dialog.setWindowTitle(tr("Open with label options"));
+  dialog.setMinimumWidth(760);
+  QFormLayout* form = formOf({{tr("Dataset"), withBrowsing(path, path, true)},
+                              {tr("Label in file name"), pattern},
+                              {tr("Group in file name"), groups},
+                              {tr("Leave out"), exclude},
+                              {tr("Test set"), withBrowsing(test, path, true)},
+                              {tr("Merge classes"), withBrowsing(map, path, false)},
+                              {{}, frames},
+                              {{}, masks}});
+  QLabel* found = makeParagraph({}, TextRole::Body, "found");
+  found->setAlignment(Qt::AlignTop);
+  found->setMinimumHeight(5 * dialog.fontMetrics().height());
+  QPushButton* open = makeButton(tr("Open"), "open", ButtonRole::Primary);
+  QDialogButtonBox* buttons = buttonsOf(dialog, QDialogButtonBox::Cancel);
+  buttons->addButton(open, QDialogButtonBox::AcceptRole);
   buttons->button(QDialogButtonBox::Cancel)->setAutoDefault(false);
-  connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
-  connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-  found_->setObjectName("found");
-  found_->setAlignment(Qt::AlignTop);
-  found_->setMinimumHeight(5 * fontMetrics().height());
-  setLayout(column({widgetOf(form), makeRule(), found_, buttons}));
-  layout()->setContentsMargins(16, 16, 16, 16);
-  setMinimumWidth(760);
-  open_->setDefault(true);
-  preview();
-}
+  dialog.setLayout(column({widgetOf(form), makeRule(), found, buttons}, kGap, {16, 16, 16, 16}));
+  open->setDefault(true);
 
-DataSource SourceDialog::source() const {
-  // A name that is not UTF-8 keeps its bytes unless it was edited.
-  const auto read = [](const QLineEdit* line, const std::filesystem::path& was) {
-    return line->text() == shown(was) ? was : pathOf(line->text());
-  };
-  DataSource source{.path = read(path_, start_.path),
-                    .testPath = read(test_, start_.testPath),
-                    .labelPattern = pattern_->text().toStdString(),
-                    .labelMap = read(map_, start_.labelMap),
-                    .frames = frames_->isChecked(),
-                    .groupPattern = groups_->text().toStdString(),
-                    .exclude = exclude_->text().toStdString(),
-                    .masks = masks_->isChecked()};
-  if (source.path == start_.path) source.corrections = start_.corrections;
-  return source;
-}
-
-QWidget* SourceDialog::withBrowsing(QLineEdit* line, Browse browse) {
-  QHBoxLayout* both = row({line}, 4);
-  const auto offer = [&](const QString& label, const std::function<QString()>& ask) {
-    QPushButton* button = makeButton(label, "browse");
-    connect(button, &QPushButton::clicked, this, [line, ask] {
-      if (const QString chosen = ask(); !chosen.isEmpty()) line->setText(chosen);
+  JobSlot listing(jobs, Lane::Instant);
+  const auto preview = [&] {
+    open->setEnabled(!path->text().isEmpty());
+    listing.cancel();
+    found->setText(open->isEnabled() ? tr("Looking…") : tr("Choose where the samples are."));
+    if (!open->isEnabled()) return;
+    listing.run(tr("List samples"), std::bind_front(findingsOf, source()), [=](const auto& findings) {
+      const auto& [account, untested] = findings;
+      found->setText(untested.empty() ? account
+                                      : tr("The group pattern makes one group of all of %1, which could then not be "
+                                           "tested. It should match the specimen, not the class.\n%2")
+                                            .arg(qt(someNames(untested)), account));
+      open->setText(untested.empty() ? tr("Open") : tr("Open all the same"));
+      open->setDefault(untested.empty());
     });
-    both->addWidget(button);
   };
-  if (browse == Browse::FolderOrFile)
-    offer(tr("Folder…"), [this] { return QFileDialog::getExistingDirectory(this, {}, path_->text()); });
-  offer(tr("CSV…"),
-        [this] { return QFileDialog::getOpenFileName(this, {}, path_->text(), tr("CSV (*.csv);;All (*)")); });
-  return widgetOf(both);
-}
-
-void SourceDialog::preview() {
-  open_->setEnabled(!path_->text().isEmpty());
-  listing_.cancel();
-  found_->setText(open_->isEnabled() ? tr("Looking…") : tr("Choose where the samples are."));
-  if (!open_->isEnabled()) return;
-  const auto list = [source = source()](const Job& job) {
-    try {
-      const Dataset dataset = listDataset(source, TaskKind::Classify, job);
-      const bool splitsByPattern = !source.groupPattern.empty() && !dataset.bringsSplit();
-      return std::pair(accountOf(dataset), splitsByPattern ? classesOfOneGroup(dataset) : std::vector<std::string>());
-    } catch (const Error& error) {
-      return std::pair(QString(error.what()),
-                       std::vector<std::string>());  // Half-typed paths and patterns are not failed jobs.
-    }
-  };
-  listing_.run(tr("List samples"), list, [this](const auto& found) {
-    const auto& [account, untested] = found;
-    found_->setText(untested.empty() ? account
-                                     : tr("The group pattern makes one group of all of %1, which could then not be "
-                                          "tested. It should match the specimen, not the class.\n%2")
-                                           .arg(qt(someNames(untested)), account));
-    open_->setText(untested.empty() ? tr("Open") : tr("Open all the same"));
-    open_->setDefault(untested.empty());
-  });
+  for (auto* line : {path, pattern, groups, exclude, test, map})
+    QObject::connect(line, &QLineEdit::textChanged, &listing, preview);
+  for (auto* box : {frames, masks}) QObject::connect(box, &QCheckBox::toggled, &listing, preview);
+  preview();
+  return dialog.exec() == QDialog::Accepted ? std::optional(source()) : std::nullopt;
 }
 
 }  // namespace lbpw::ui

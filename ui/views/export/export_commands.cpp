@@ -4,7 +4,7 @@
 #include <QList>
 #include <algorithm>
 
-#include "ui/views/export/export_dialog.hpp"
+#include "ui/views/export/export_run.hpp"
 #include "ui/views/widgets/figure_panel.hpp"
 #include "ui/views/widgets/live_view.hpp"
 #include "ui/views/widgets/tabbed_page.hpp"

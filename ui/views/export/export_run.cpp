@@ -26,8 +26,7 @@ class ExportProgress : public QProgressDialog {
     setMinimumDuration(400);
     connect(this, &QProgressDialog::canceled, this, &QObject::deleteLater);
     connect(&writing_, &JobSlot::failed, this, &ExportProgress::fail);
-    Paths files(steps_.size());
-    std::ranges::transform(steps_, files.begin(), &ExportStep::file);
+    Paths files = mapped(steps_, &ExportStep::file);
     std::erase(files, "");
     writeThenGoOn(benchAround(parent)->outputCheck(files, OutputKind::Result));
   }

@@ -2,6 +2,7 @@
 
 #include "ui/controllers/workbench.hpp"
 #include "ui/figures/draw/figure.hpp"
+#include "ui/figures/export/report.hpp"
 #include "ui/views/widgets/dialogs.hpp"
 
 namespace lbpw::ui {
@@ -35,5 +36,13 @@ struct ExportStep {
 /// Takes the steps in order while the event loop runs, with progress and Cancel, and reports a failure to the user.
 /// The user has agreed to replace their files. `done` is called once all are written.
 void runExport(std::vector<ExportStep> steps, QWidget* parent, std::function<void()> done = {});
+
+// These return at once or after a file dialog. The writing goes on while the event loop runs.
+
+/// Opens the dialog for their format, size and shape; does nothing without figures.
+void exportAllFigures(std::vector<figures::Figure> figures, QWidget* parent);
+void exportReport(std::vector<figures::ReportPiece> pieces, QWidget* parent);
+/// As CSV or LaTeX; `id` is the name offered.
+void exportTable(figures::Table table, const std::string& id, QWidget* parent);
 
 }  // namespace lbpw::ui

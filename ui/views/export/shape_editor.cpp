@@ -66,13 +66,9 @@ ShapeEditor::ShapeEditor(FigureStyling styling)
     emit edited();
   });
 
-  QVBoxLayout* all = column({{table_, 1},
-                             widgetOf(row({up_, down_, nullptr, reset})),
-                             ranges_[0].line,
-                             ranges_[1].line,
-                             widgetOf(row({makeLabel(tr("Font"), TextRole::Muted), {font_, 1}}))},
-                            6);
-  setLayout(all);
+  QWidget* moves = widgetOf(row({up_, down_, nullptr, reset}));
+  QWidget* font = widgetOf(row({makeLabel(tr("Font"), TextRole::Muted), {font_, 1}}));
+  setLayout(column({{table_, 1}, moves, ranges_[0].line, ranges_[1].line, font}, 6));
 }
 
 void ShapeEditor::makeRange(RangeInputs& inputs, const QString& name) {

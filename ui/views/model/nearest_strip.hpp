@@ -9,8 +9,6 @@ namespace lbpw::ui {
 
 /// A file's thumbnail, and in a row beside it those of the training samples nearest to it.
 class NearestStrip : public QWidget {
-  Q_OBJECT
-
  public:
   struct Tile {
     std::filesystem::path file;

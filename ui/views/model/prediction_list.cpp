@@ -13,21 +13,20 @@ namespace lbpw::ui {
 namespace {
 
 TableCell skippedCell(const SkippedFile& file, int column) {
-  if (column == 0) return {.text = shown(file.path.filename()), .tip = shown(file.path)};
-  if (column == 1) return {QObject::tr("Skipped: %1").arg(qt(file.reason))};
+  if (column == 0) return fileCell(file.path);
+  if (column == 1) return {tr("Skipped: %1").arg(qt(file.reason))};
   return column == 2 ? TableCell{.text = "–", .order = -1.0} : TableCell{};
 }
 
 TableCell predictionCell(const Model& model, const Prediction& prediction, const std::optional<ReviewRule>& review,
                          int column) {
   const bool unfamiliar = prediction.familiar == false;
-  if (column == 0) return {.text = shown(prediction.path.filename()), .tip = shown(prediction.path)};
+  if (column == 0) return fileCell(prediction.path);
   if (column == 1) return {.text = qt(model.trainingData().classes[prediction.label]), .strong = !unfamiliar};
   if (column == 2) return {percentText(prediction.confidence), prediction.confidence};
-  return {
-      .text = qt(noteOn(prediction, unfamiliar ? std::nullopt : review)),
-      .tip = unfamiliar ? QObject::tr("The model has seen nothing like this, so its class means little.") : QString(),
-      .strong = true};
+  return {.text = qt(noteOn(prediction, unfamiliar ? std::nullopt : review)),
+          .tip = unfamiliar ? tr("The model has seen nothing like this, so its class means little.") : QString(),
+          .strong = true};
 }
 
 }  // namespace
@@ -42,7 +41,6 @@ PredictionList::PredictionList(const char* name, Workbench& bench)
   table_->horizontalHeader()->setSortIndicatorShown(false);
   addControl(save_);
   body()->addWidget(gate_, 1);
-  nearestCard_->body()->addWidget(nearest_);
   connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &PredictionList::showChosen);
   connect(save_, &QPushButton::clicked, this, [this, name] {
     saveAs(this, tr("Save the list"), name, {"CSV (*.csv)"},

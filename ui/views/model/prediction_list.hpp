@@ -40,8 +40,8 @@ class PredictionList : public Card {
   QTableView* table_;
   Gate* gate_ = new Gate(table_);
   QPushButton* save_ = makeButton(tr("Save as CSV…"), "savePredictions", ButtonRole::Quiet);
-  Card* nearestCard_ = new Card(tr("Nearest training samples"));
   NearestStrip* nearest_;
+  Card* nearestCard_ = new Card(tr("Nearest training samples"), {nearest_});
 };
 
 }  // namespace lbpw::ui

@@ -1,22 +1,16 @@
-#include "ui/views/results/confusion_view.hpp"
-
 #include <algorithm>
 #include <numeric>
 
 #include "ui/figures/plots/result_figures.hpp"
 #include "ui/models/text.hpp"
+#include "ui/views/results/result_views.hpp"
 #include "ui/views/widgets/inputs.hpp"
 
 namespace lbpw::ui {
 
 ConfusionView::ConfusionView(ThumbnailCache& thumbnails)
-    : mode_(makeComboBox("confusionMode", 9,
-                         {tr("Side by side"), tr("Difference"), tr("One method"), tr("All methods")})),
-      other_(makeComboBox("confusionOther", 8)),
-      unit_(makeComboBox("confusionUnit", 5, {tr("Counts"), tr("Shares")})),
-      threshold_(makeSpinBox("confusionThreshold", 1, 9999)),
+    : ResultView([this](const RunRow& row) { showResult(*row.run.result); }),
       gallery_(new Gallery("cellSamples", thumbnails)) {
-  other_->setToolTip(tr("The method to set against the one chosen in the table"));
   threshold_->setPrefix(tr("Print from "));
   threshold_->setToolTip(tr("Smaller numbers are left out of the matrix"));
   for (QComboBox* box : {mode_, other_, unit_}) {
@@ -28,10 +22,9 @@ ConfusionView::ConfusionView(ThumbnailCache& thumbnails)
   panel_->view()->setClickable(true);
   connect(panel_->view(), &figures::FigureWidget::partClicked, this, &ConfusionView::clickCell);
 
-  cell_->setObjectName("cell");
-  appendTo(samplesCard_->body(), {cell_, {gallery_, 1}});
-  samplesCard_->setFixedWidth(2 * ThumbnailCache::kSide + 56);
-  setLayout(row({panel_, samplesCard_}));
+  auto* samples = new Card(tr("Samples"), {cell_, {gallery_, 1}});
+  samples->setFixedWidth(2 * ThumbnailCache::kSide + 56);
+  setLayout(row({panel_, samples}));
 }
 
 void ConfusionView::setChosen(const RunRow& row) {
@@ -59,8 +52,7 @@ void ConfusionView::showResult(const ExperimentResult& result) {
 }
 
 std::vector<int> ConfusionView::methodsOnShow() const {
-  std::vector<int> all(chosen().run.result->methods.size());
-  std::iota(all.begin(), all.end(), 0);
+  std::vector<int> all = indicesBelow(chosen().run.result->methods.size());
   if (mode_->currentIndex() == All || all.size() == 1) return all;
   if (mode_->currentIndex() == Alone) return {chosen().method};
   std::erase(all, chosen().method);

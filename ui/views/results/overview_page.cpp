@@ -1,17 +1,20 @@
-#include "ui/views/results/overview_page.hpp"
-
 #include <algorithm>
 
+#include "ui/controllers/workbench.hpp"
 #include "ui/figures/export/catalogue.hpp"
 #include "ui/figures/export/report.hpp"
 #include "ui/figures/plots/information_figures.hpp"
 #include "ui/figures/plots/result_figures.hpp"
-#include "ui/figures/plots/trial_structure_figures.hpp"
+#include "ui/figures/plots/structure_figures.hpp"
 #include "ui/models/learned_structures.hpp"
 #include "ui/models/run_table_model.hpp"
 #include "ui/models/text.hpp"
 #include "ui/views/export/export_run.hpp"
+#include "ui/views/results/result_views.hpp"
 #include "ui/views/structures/lab_view.hpp"
+#include "ui/views/widgets/caution_line.hpp"
+#include "ui/views/widgets/figure_panel.hpp"
+#include "ui/views/widgets/live_view.hpp"
 
 namespace lbpw::ui {
 namespace {
@@ -24,107 +27,122 @@ bool isStudyOf(const Experiment& run, const StudySettings& study) {
          study.space.layout == grid.space.layout && study.patch.value_or(0) == 0 && study.seed == run.seed;
 }
 
+class OverviewPage : public GatedView {
+ public:
+  OverviewPage(Workbench& bench, const CellShower& showCell) : bench_(bench) {
+    QVBoxLayout* words = column({verdict_, widgetOf(row({{context_, 1}, {warnings_, 1}}))}, 2);
+    appendTo(content(), {words, {panels_, 1}});
+
+    confusion_->view()->setClickable(true);
+    connect(confusion_->view(), &figures::FigureWidget::partClicked, this, [=, this](const figures::Part& part) {
+      showCell(shown_.id, leadingMethods(*shown_.result).at(part.panel), part.row, part.column);
+    });
+    follow({&bench.workspace.runs, &bench.workspace.study, &bench.workspace.corpus, &bench.workspace.settings});
+    follow(&bench.launcher, &ExperimentLauncher::activityChanged);
+  }
+
+ protected:
+  void resizeEvent(QResizeEvent* /*event*/) override { arrange(); }
+
+ private:
+  // On an upright page the small figures share the first line, and the wide ones have a line each.
+  void arrange() {
+    const bool upright = height() > width();
+    panels_->setDirection(upright ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
+    left_->setDirection(upright ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
+    panels_->setStretch(0, information_->isHidden() ? 3 : 2);
+    panels_->setStretch(1, 4);
+  }
+
+  void fill() override {
+    const bool comparing = bench_.launcher.comparing();
+    if (bench_.workspace.runs().empty()) return explain(noRunsText(bench_), compareRemedy(bench_));
+    const Run& run = bench_.workspace.runs().back();
+    const ExperimentResult& result = *run.result;
+    if (std::exchange(shown_, run).result != run.result) showRun(result);
+    showStudy();
+
+    QStringList context{result.name.empty() ? tr("Run %1").arg(run.id) : qt(result.name),
+                        qt(describe(result.protocol))};
+    if (std::ranges::none_of(result.methods, choosesForItself))
+      context << classifierSummary(result.experiment.classifier);
+    if (comparing)
+      context << tr("more is on its way…");
+    else if (result.methods.size() < result.experiment.methods.size())
+      context << tr("stopped after %1 of %2 methods").arg(result.methods.size()).arg(result.experiment.methods.size());
+    context_->setText(context.join(" · "));
+  }
+
+  void showRun(const ExperimentResult& result) {
+    for (QWidget* panel : {accuracy_, learned_, confusion_})
+      lendNameKeys(panel, figures::nameKeysOf(result, shown_.id));
+    verdict_->setText(verdictOf(result));
+    warnings_->showFor(result.dataset, result.experiment.data.path);
+    accuracy_->showFigure(figures::accuracyFigure(result, publishedFigures(result)));
+    confusion_->showFigure(figures::confusionFigure(result, leadingMethods(result)));
+    showLearned(result);
+
+    // The parts of a bank have long names, and each method needs a row of the accuracy plot.
+    const bool bank = choosesForItself(result.methods.front());
+    information_->setHidden(bank);
+    arrange();
+    right_->setStretch(0, std::clamp(3 + int(result.methods.size() + publishedFigures(result).size() / 2), 6, 10));
+  }
+
+  void showLearned(const ExperimentResult& result) {
+    const MethodResult& lead = result.methods.front();
+    if (!firstGrid(lead)) {
+      const std::vector<figures::Figure> learned = figures::figuresOf(lead.trials.front().learned, lead.title);
+      if (!learned.empty()) {
+        learned_->setTitle(learned.front().title());
+        return learned_->showFigure(learned.front());
+      }
+    }
+    constexpr std::size_t kMostMethods = 4;
+    const figures::Figure structures = figures::firstTrialFigure(result, kMostMethods);
+    learned_->setTitle(structures.empty() ? tr("Structures") : structures.title());
+    if (structures.empty()) return learned_->showEmpty(tr("These methods learn no structure. Add MCMI to see one."));
+    learned_->showFigure(structures);
+  }
+
+  void showStudy() {
+    const Workspace& workspace = bench_.workspace;
+    const Experiment& run = shown_.result->experiment;
+    const auto& [study, pixels] = workspace.study();
+    const bool sameSamples = pixels.fingerprint == shown_.result->fingerprint ||
+                             (workspace.hasPixels(pixels) && run.data == workspace.settings().data);
+    if (study && sameSamples && pixels.preprocessing == run.preprocessing && isStudyOf(run, study->settings))
+      return information_->showFigure(figures::informationScatterFigure(*study));
+    if (bench_.launcher.studying()) return information_->showEmpty(tr("Measuring random structures…"));
+    if (!workspace.corpus()) return information_->showEmpty(tr("The information study needs the dataset."));
+    const QString news = study ? tr("The study on the Information page has other settings than this run.")
+                               : tr("The study compares approximated with true information.");
+    // A study takes the settings on the left.
+    const Experiment& now = workspace.settings();
+    if (std::tie(now.data, now.shared, now.preprocessing, now.seed) !=
+        std::tie(run.data, run.shared, run.preprocessing, run.seed))
+      return information_->showEmpty(news);
+    const int bits = gridSettingsOf(run, workspace.corpus()->kind()).bits;
+    information_->showEmpty(
+        news, {tr("Run the study"), [this, bits] { bench_.launcher.study(bits, StudySettings{}.trials); }});
+  }
+
+  Workbench& bench_;
+  Run shown_;
+  QLabel* verdict_ = makeParagraph({}, TextRole::Heading, "verdict");
+  QLabel* context_ = makeElidedLabel(TextRole::Muted);
+  CautionLine* warnings_ = new CautionLine;
+  FigurePanel* accuracy_ = new FigurePanel("overviewAccuracy", tr("Accuracy"));
+  FigurePanel* learned_ = new FigurePanel("overviewStructures", tr("Structures"));
+  FigurePanel* information_ = new FigurePanel("overviewInformation", tr("Information"));
+  FigurePanel* confusion_ = new FigurePanel("overviewConfusion", tr("Confusion matrices"));
+  QVBoxLayout* left_ = column({{learned_, 4}, {information_, 5}});
+  QVBoxLayout* right_ = column({accuracy_, {confusion_, 10}});
+  QHBoxLayout* panels_ = row({left_, right_});
+};
+
 }  // namespace
 
-OverviewPage::OverviewPage(Workbench& bench) : bench_(bench) {
-  verdict_->setObjectName("verdict");
-  QVBoxLayout* words = column({verdict_, widgetOf(row({{context_, 1}, {warnings_, 1}}))}, 2);
-  appendTo(left_, {{learned_, 4}, {information_, 5}});
-  appendTo(panels_, {left_, right_});
-  appendTo(right_, {accuracy_, {confusion_, 10}});
-  appendTo(content(), {words, {panels_, 1}});
-
-  confusion_->view()->setClickable(true);
-  connect(confusion_->view(), &figures::FigureWidget::partClicked, this, [this](const figures::Part& part) {
-    emit cellClicked(shown_.id, leadingMethods(*shown_.result).at(part.panel), part.row, part.column);
-  });
-  follow({&bench.workspace.runs, &bench.workspace.study, &bench.workspace.corpus, &bench.workspace.settings});
-  follow(&bench.launcher, &ExperimentLauncher::activityChanged);
-}
-
-void OverviewPage::resizeEvent(QResizeEvent* event) {
-  GatedView::resizeEvent(event);
-  arrange();
-}
-
-// On an upright page the small figures share the first line, and the wide ones have a line each.
-void OverviewPage::arrange() {
-  const bool upright = height() > width();
-  panels_->setDirection(upright ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
-  left_->setDirection(upright ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
-  panels_->setStretch(0, information_->isHidden() ? 3 : 2);
-  panels_->setStretch(1, 4);
-}
-
-void OverviewPage::fill() {
-  const bool comparing = bench_.launcher.comparing();
-  if (bench_.workspace.runs().empty()) return explain(noRunsText(bench_), compareRemedy(bench_));
-  const Run& run = bench_.workspace.runs().back();
-  const ExperimentResult& result = *run.result;
-  if (std::exchange(shown_, run).result != run.result) showRun(result);
-  showStudy();
-
-  QStringList context{result.name.empty() ? tr("Run %1").arg(run.id) : qt(result.name), qt(describe(result.protocol))};
-  if (std::ranges::none_of(result.methods, choosesForItself))
-    context << classifierSummary(result.experiment.classifier);
-  if (comparing)
-    context << tr("more is on its way…");
-  else if (result.methods.size() < result.experiment.methods.size())
-    context << tr("stopped after %1 of %2 methods").arg(result.methods.size()).arg(result.experiment.methods.size());
-  context_->setText(context.join(" · "));
-}
-
-void OverviewPage::showRun(const ExperimentResult& result) {
-  for (QWidget* panel : {accuracy_, learned_, confusion_}) lendNameKeys(panel, figures::nameKeysOf(result, shown_.id));
-  verdict_->setText(verdictOf(result));
-  warnings_->showFor(result.dataset, result.experiment.data.path);
-  accuracy_->showFigure(figures::accuracyFigure(result, publishedFigures(result)));
-  confusion_->showFigure(figures::confusionFigure(result, leadingMethods(result)));
-  showLearned(result);
-
-  // The parts of a bank have long names, and each method needs a row of the accuracy plot.
-  const bool bank = choosesForItself(result.methods.front());
-  information_->setHidden(bank);
-  arrange();
-  right_->setStretch(0, std::clamp(3 + int(result.methods.size() + publishedFigures(result).size() / 2), 6, 10));
-}
-
-void OverviewPage::showLearned(const ExperimentResult& result) {
-  const MethodResult& lead = result.methods.front();
-  if (!firstGrid(lead)) {
-    const std::vector<figures::Figure> learned = figures::figuresOf(lead.trials.front().learned, lead.title);
-    if (!learned.empty()) {
-      learned_->setTitle(learned.front().title());
-      return learned_->showFigure(learned.front());
-    }
-  }
-  constexpr std::size_t kMostMethods = 4;
-  const figures::Figure structures = figures::firstTrialFigure(result, kMostMethods);
-  learned_->setTitle(structures.empty() ? tr("Structures") : structures.title());
-  if (structures.empty()) return learned_->showEmpty(tr("These methods learn no structure. Add MCMI to see one."));
-  learned_->showFigure(structures);
-}
-
-void OverviewPage::showStudy() {
-  const Workspace& workspace = bench_.workspace;
-  const Experiment& run = shown_.result->experiment;
-  const auto& [study, pixels] = workspace.study();
-  const bool sameSamples = pixels.fingerprint == shown_.result->fingerprint ||
-                           (workspace.hasPixels(pixels) && run.data == workspace.settings().data);
-  if (study && sameSamples && pixels.preprocessing == run.preprocessing && isStudyOf(run, study->settings))
-    return information_->showFigure(figures::informationScatterFigure(*study));
-  if (bench_.launcher.studying()) return information_->showEmpty(tr("Measuring random structures…"));
-  if (!workspace.corpus()) return information_->showEmpty(tr("The information study needs the dataset."));
-  const QString news = study ? tr("The study on the Information page has other settings than this run.")
-                             : tr("The study compares approximated with true information.");
-  // A study takes the settings on the left.
-  const Experiment& now = workspace.settings();
-  if (std::tie(now.data, now.shared, now.preprocessing, now.seed) !=
-      std::tie(run.data, run.shared, run.preprocessing, run.seed))
-    return information_->showEmpty(news);
-  const int bits = gridSettingsOf(run, workspace.corpus()->kind()).bits;
-  information_->showEmpty(news,
-                          {tr("Run the study"), [this, bits] { bench_.launcher.study(bits, StudySettings{}.trials); }});
-}
+QWidget* makeOverviewPage(Workbench& bench, const CellShower& showCell) { return new OverviewPage(bench, showCell); }
 
 }  // namespace lbpw::ui

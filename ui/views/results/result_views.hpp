@@ -1,10 +1,14 @@
 #pragma once
 
 #include <QComboBox>
+#include <QSpinBox>
 
 #include "ui/controllers/workbench.hpp"
 #include "ui/models/run_table_model.hpp"
 #include "ui/views/widgets/figure_board.hpp"
+#include "ui/views/widgets/figure_panel.hpp"
+#include "ui/views/widgets/gallery.hpp"
+#include "ui/views/widgets/inputs.hpp"
 #include "ui/views/widgets/live_view.hpp"
 
 namespace lbpw::ui {
@@ -12,57 +16,56 @@ namespace lbpw::ui {
 /// A tab of the Results page. It shows one method of a run, or of the rows that are selected together.
 class ResultView : public LiveView {
  public:
+  explicit ResultView(const std::function<void(const RunRow&)>& show);
+
   virtual void setChosen(const RunRow& chosen);
 
  protected:
   const RunRow& chosen() const { return chosen_; }
-  virtual void showResult(const ExperimentResult& result) = 0;
 
  private:
-  void refresh() final;
-
   RunRow chosen_;
 };
 
-class ResultBoard : public ResultView {
- public:
-  using FigureSource = std::vector<figures::Figure> (*)(const ExperimentResult& result, int method);
-
-  /// Without figures it says `otherwise`, and offers what `remedy` returns then.
-  ResultBoard(const char* name, FigureSource source, QString otherwise = {}, std::function<Remedy()> remedy = {});
-
- private:
-  void showResult(const ExperimentResult& result) override;
-
-  FigureBoard* board_;
-  FigureSource source_;
-  QString otherwise_;
-  std::function<Remedy()> remedy_;
-};
-
+using FigureSource = std::vector<figures::Figure> (*)(const ExperimentResult& result, int method);
+/// Without figures it says `otherwise`, and offers what `remedy` returns then.
+ResultView* makeResultBoard(const char* name, FigureSource source, const QString& otherwise = {},
+                            const std::function<Remedy()>& remedy = {});
 /// ROC and precision–recall curves, of the whole or of one class.
-class CurvesView : public ResultView {
- public:
-  CurvesView();
-
- private:
-  void showResult(const ExperimentResult& result) override;
-
-  QComboBox* class_;
-  FigureBoard* board_ = new FigureBoard("curves");
-};
-
+ResultView* makeRocView();
 /// The test of every pair of methods.
-class TestsView : public ResultView {
+ResultView* makeTestsView();
+/// A method's features laid out in a plane, with the picture of the sample that is pointed at.
+ResultView* makeFeatureMapView(Workbench& bench);
+
+using CellShower = std::function<void(int run, int method, int truth, int predicted)>;
+/// The latest comparison at a glance: the verdict, what was learned, the information plot and the confusion matrices.
+QWidget* makeOverviewPage(Workbench& bench, const CellShower& showCell);
+
+/// Confusion matrices alone, side by side or as a difference, and the samples of the cell that was clicked.
+class ConfusionView : public ResultView {
  public:
-  TestsView();
+  explicit ConfusionView(ThumbnailCache& thumbnails);
+
+  void setChosen(const RunRow& row) override;
+  void showSamples(int method, int truth, int predicted);
 
  private:
-  void showResult(const ExperimentResult& result) override;
+  enum Mode { SideBySide, Difference, Alone, All };
 
-  TextTableModel pairs_;
-  QTableView* table_;
-  QLabel* basis_ = makeParagraph({}, TextRole::Muted);
+  void showResult(const ExperimentResult& result);
+  std::vector<int> methodsOnShow() const;
+  void clickCell(const figures::Part& part);
+
+  QComboBox* mode_ =
+      makeComboBox("confusionMode", 9, {tr("Side by side"), tr("Difference"), tr("One method"), tr("All methods")});
+  QComboBox* other_ =
+      makeComboBox("confusionOther", 8, {}, tr("The method to set against the one chosen in the table"));
+  QComboBox* unit_ = makeComboBox("confusionUnit", 5, {tr("Counts"), tr("Shares")});
+  QSpinBox* threshold_ = makeSpinBox("confusionThreshold", 1, 9999);
+  FigurePanel* panel_ = new FigurePanel("confusion");
+  QLabel* cell_ = makeParagraph({}, TextRole::Muted, "cell");
+  Gallery* gallery_;
 };
 
 }  // namespace lbpw::ui

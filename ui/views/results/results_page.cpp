@@ -12,7 +12,7 @@
 #include "ui/figures/plots/result_figures.hpp"
 #include "ui/models/text.hpp"
 #include "ui/views/export/export_run.hpp"
-#include "ui/views/results/feature_map_view.hpp"
+#include "ui/views/results/result_views.hpp"
 #include "ui/views/structures/lab_view.hpp"
 #include "ui/views/widgets/inputs.hpp"
 
@@ -35,9 +35,7 @@ Figures mistakesAndRanks(const ExperimentResult& result, int method) {
 }
 
 Figures sweepCurves(const ExperimentResult& result, int /*method*/) {
-  Figures curves(result.sweeps.size());
-  std::ranges::transform(result.sweeps, curves.begin(), figures::sweepFigure);
-  return curves;
+  return mapped(result.sweeps, figures::sweepFigure);
 }
 
 Figures learnedInFirstTrial(const ExperimentResult& result, int method) {
@@ -81,14 +79,14 @@ void ResultsPage::addViews() {
     tabs_->addView(title, view, tip);
   };
   if (task_ != TaskKind::Classify) {
-    add(tr("Figures"), new ResultBoard("runFigures", [](const ExperimentResult& result, int /*method*/) {
+    add(tr("Figures"), makeResultBoard("runFigures", [](const ExperimentResult& result, int /*method*/) {
           return figures::figuresOf(result);
         }));
-    return add(tr("Tests"), new TestsView, tr("The significance of every difference"));
+    return add(tr("Tests"), makeTestsView(), tr("The significance of every difference"));
   }
   confusion_ = new ConfusionView(bench_.thumbnails);
-  map_ = new FeatureMapView(bench_);
-  auto* sweeps = new ResultBoard(
+  map_ = makeFeatureMapView(bench_);
+  auto* sweeps = makeResultBoard(
       "sweeps", sweepCurves,
       tr("This run varied nothing. “Accuracy against…” on the left offers the number of neighbours, the size of "
          "the training set, rotation, noise, blur and gamma."),
@@ -96,14 +94,14 @@ void ResultsPage::addViews() {
   connect(&bench_.launcher, &ExperimentLauncher::activityChanged, sweeps, &LiveView::invalidate);
   connect(&bench_.workspace.corpus, &Part::changed, sweeps, &LiveView::invalidate);
   add(tr("Confusion"), confusion_);
-  add(tr("Accuracy"), new ResultBoard("accuracy", accuracyAndTime), tr("Accuracy and time"));
-  add(tr("Tests"), new TestsView, tr("The significance of every difference"));
-  add(tr("Per class"), new ResultBoard("perClass", perClass));
-  add(tr("Mistakes"), new ResultBoard("mistakes", mistakesAndRanks), tr("Mistakes and ranks"));
-  add(tr("ROC"), new CurvesView, tr("ROC and precision–recall curves"));
+  add(tr("Accuracy"), makeResultBoard("accuracy", accuracyAndTime), tr("Accuracy and time"));
+  add(tr("Tests"), makeTestsView(), tr("The significance of every difference"));
+  add(tr("Per class"), makeResultBoard("perClass", perClass));
+  add(tr("Mistakes"), makeResultBoard("mistakes", mistakesAndRanks), tr("Mistakes and ranks"));
+  add(tr("ROC"), makeRocView(), tr("ROC and precision–recall curves"));
   add(tr("Sweeps"), sweeps, tr("Accuracy against what the run varied"));
   add(tr("Learned"),
-      new ResultBoard("learned", learnedInFirstTrial,
+      makeResultBoard("learned", learnedInFirstTrial,
                       tr("This method has nothing learned to show. Choose another row of the table.")),
       tr("What was learned"));
   tabs_->addView(tr("Map"), map_, tr("The samples, laid out by their features"));
@@ -166,8 +164,7 @@ void ResultsPage::readSelection() {
     return index.isValid() ? runs_.rows().at(sorted_.mapToSource(index).row()) : RunRow{};
   };
   const QModelIndexList indices = table_->selectionModel()->selectedRows();
-  selected_.resize(indices.size());
-  std::ranges::transform(indices, selected_.begin(), rowAt);
+  selected_ = mapped(indices, rowAt);
   const qsizetype place = std::max<qsizetype>(0, indices.indexOf(table_->currentIndex().siblingAtColumn(0)));
   current_ = selected_.empty() ? rowAt(table_->currentIndex()) : selected_[place];
   std::string names;
@@ -178,10 +175,8 @@ void ResultsPage::readSelection() {
   if (selected_.size() < 2) return setShown(current_);
   menu_->setSubject(current_.run, current_.run.result);  // At once, lest a command reach the run before.
   const auto combine = [selected = selected_](const Job&) {
-    std::vector<ResultRow> rows;
-    rows.reserve(selected.size());
-    for (const RunRow& row : selected) rows.push_back({row.run.result.get(), row.method, row.run.id});
-    return std::make_shared<const ExperimentResult>(combineResults(rows));
+    const auto rowOf = [](const RunRow& row) { return ResultRow{row.run.result.get(), row.method, row.run.id}; };
+    return std::make_shared<const ExperimentResult>(combineResults(mapped(selected, rowOf)));
   };
   combining_.run(tr("Comparing the selected rows"), combine,
                  [this, place](std::shared_ptr<const ExperimentResult> result) {

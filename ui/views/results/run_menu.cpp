@@ -14,8 +14,8 @@
 #include "ui/figures/export/command.hpp"
 #include "ui/figures/plots/result_tables.hpp"
 #include "ui/models/text.hpp"
-#include "ui/views/export/export_dialog.hpp"
 #include "ui/views/export/export_run.hpp"
+#include "ui/views/widgets/inputs.hpp"
 
 namespace lbpw::ui {
 
@@ -62,19 +62,12 @@ void RunMenu::rename() {
   const int run = current_.id;
   QDialog dialog(parentWidget());
   dialog.setWindowTitle(tr("Run %1").arg(run));
-  auto* name = new QLineEdit(qt(current_.result->name));
-  name->setObjectName("runName");
-  name->setPlaceholderText(tr("Shown in figures and tables across runs"));
+  QLineEdit* name = makeLineEdit("runName", tr("Shown in figures and tables across runs"), qt(current_.result->name));
   auto* note = new QPlainTextEdit(qt(current_.result->note));
   note->setObjectName("runNote");
   note->setTabChangesFocus(true);
-  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
-  connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
-  connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
-  auto* form = new QFormLayout(&dialog);
-  form->addRow(tr("Name"), name);
-  form->addRow(tr("Note"), note);
-  form->addRow(buttons);
+  QDialogButtonBox* buttons = buttonsOf(dialog, QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+  dialog.setLayout(column({formOf({{tr("Name"), name}, {tr("Note"), note}}), buttons}, kGap, {16, 16, 16, 16}));
   dialog.resize(420, 220);
   if (dialog.exec() == QDialog::Accepted)
     bench_.launcher.rename(run, name->text().simplified().toStdString(), note->toPlainText().trimmed().toStdString());

@@ -12,8 +12,6 @@
 namespace lbpw::ui {
 namespace {
 
-QString setting(const char* text) { return SettingsSection::tr(text); }
-
 /// Absent if anything but numbers stands between the spaces, commas and semicolons.
 std::optional<std::vector<double>> numbersIn(const QString& text) {
   std::vector<double> numbers;
@@ -39,10 +37,8 @@ void addBandsAndRange(SettingsSection& section) {
     if (numbers && std::ranges::all_of(*numbers, isBand))
       e.preprocessing.bands.assign(numbers->begin(), numbers->end());
   };
-  section
-      .addText({"bands", setting("Bands"), setting("Those to use, counted from 1, with spaces between.")},
-               {[](const Experiment& e) { return numbersText(e.preprocessing.bands); }, setBands})
-      ->setPlaceholderText(setting("all"));
+  section.addText({"bands", tr("Bands"), tr("Those to use, counted from 1, with spaces between."), {}, tr("all")},
+                  {[](const Experiment& e) { return numbersText(e.preprocessing.bands); }, setBands});
   const auto range = [](const Experiment& e) {
     const std::optional<PixelRange>& given = e.preprocessing.range;
     return given ? numbersText(std::vector{given->black, given->white}) : QString();
@@ -53,15 +49,16 @@ void addBandsAndRange(SettingsSection& section) {
     if (numbers && numbers->size() == 2 && numbers->front() < numbers->back())
       e.preprocessing.range = PixelRange{numbers->front(), numbers->back()};
   };
-  section
-      .addText({"pixelRange", setting("Black and white"),
-                setting("Where they lie in samples deeper than 8 bits, such as 0 4095.")},
-               {range, setRange})
-      ->setPlaceholderText(setting("from the data"));
+  section.addText({"pixelRange",
+                   tr("Black and white"),
+                   tr("Where they lie in samples deeper than 8 bits, such as 0 4095."),
+                   {},
+                   tr("from the data")},
+                  {range, setRange});
 }
 
 QWidget* structureSection(Workspace& workspace) {
-  auto* section = new SettingsSection(workspace, "structureSection", setting("Structures"),
+  auto* section = new SettingsSection(workspace, "structureSection", tr("Structures"),
                                       [](const Experiment& e) { return sharedSummary(e.shared); });
   const auto differsFrom = [](const char* name, const char* plain) {
     return [=](const Experiment& e) { return e.shared.contains(name) && e.shared.at(name) != plain; };
@@ -84,7 +81,7 @@ QWidget* structureSection(Workspace& workspace) {
 
 QWidget* preprocessingSection(Workspace& workspace) {
   constexpr int kLargestSide = 16384;
-  auto* section = new SettingsSection(workspace, "preprocessingSection", setting("Preprocessing"),
+  auto* section = new SettingsSection(workspace, "preprocessingSection", tr("Preprocessing"),
                                       [](const Experiment& e) { return preprocessingSummary(e.preprocessing); });
   const auto resizing = [](const Experiment& e) {
     return e.preprocessing.size ? 2 : e.preprocessing.shortestSide ? 1 : 0;
@@ -101,26 +98,23 @@ QWidget* preprocessingSection(Workspace& workspace) {
                           if (e.preprocessing.size) *e.preprocessing.size.*which = pixels;
                         }};
   };
-  section->addChoice({"resize", setting("Resize")},
-                     {setting("Keep the size"), setting("To a shortest side"), setting("To a fixed size")},
+  section->addChoice({"resize", tr("Resize")}, {tr("Keep the size"), tr("To a shortest side"), tr("To a fixed size")},
                      {resizing, setResizing});
-  section->addInteger({"shortestSide", setting("Shortest side"), {}, when(1)}, 3, kLargestSide,
+  section->addInteger({"shortestSide", tr("Shortest side"), {}, when(1)}, 3, kLargestSide,
                       bindOptional(&Experiment::preprocessing, &Preprocessing::shortestSide));
-  section->addInteger({"width", setting("Width"), {}, when(2)}, 3, kLargestSide, side(&cv::Size::width));
-  section->addInteger({"height", setting("Height"), {}, when(2)}, 3, kLargestSide, side(&cv::Size::height));
-  section->addSwitch({"tanTriggs", setting("Even out lighting (Tan–Triggs)"),
-                      setting("Gamma, a difference of Gaussians and contrast equalisation. It suits faces.")},
+  section->addInteger({"width", tr("Width"), {}, when(2)}, 3, kLargestSide, side(&cv::Size::width));
+  section->addInteger({"height", tr("Height"), {}, when(2)}, 3, kLargestSide, side(&cv::Size::height));
+  section->addSwitch({"tanTriggs", tr("Even out lighting (Tan–Triggs)"),
+                      tr("Gamma, a difference of Gaussians and contrast equalisation. It suits faces.")},
                      bindField(&Experiment::preprocessing, &Preprocessing::tanTriggs));
   addBandsAndRange(*section);
   return section;
 }
 
 QWidget* classifierSection(Workspace& workspace) {
-  auto* section = new SettingsSection(workspace, "classifierSection", setting("Classifier"),
+  auto* section = new SettingsSection(workspace, "classifierSection", tr("Classifier"),
                                       [](const Experiment& e) { return classifierSummary(e.classifier); });
-  QStringList titles;
-  for (const ClassifierInfo& info : allClassifiers()) titles << qt(info.title);
-  section->addChoice({"classifier"}, titles,
+  section->addChoice({"classifier"}, qt(mapped(allClassifiers(), &ClassifierInfo::title)),
                      {[](const Experiment& e) {
                         const auto& all = allClassifiers();
                         return int(std::ranges::find(all, e.classifier.kind, &ClassifierInfo::kind) - all.begin());
@@ -134,43 +128,24 @@ QWidget* classifierSection(Workspace& workspace) {
   };
   const auto projects = [](const Experiment& e) { return !e.classifier.usesChiSquare(); };
   constexpr auto kPart = &Experiment::classifier;
-  section->addInteger({"k", setting("Samples that vote"), {}, nearest}, 1, 999,
+  section->addInteger({"k", tr("Samples that vote"), {}, nearest}, 1, 999,
                       bindField(kPart, &ClassifierSettings::neighbours));
-  section
-      ->addInteger({"pca", setting("PCA components"), setting("How many are kept of each histogram."), projects}, 0,
-                   9999, bindOptional(kPart, &ClassifierSettings::pca))
-      ->setSpecialValueText(setting("no PCA"));
-  section->addSwitch({"search", setting("Search for the best C and γ"),
-                      setting("By validation inside each training set. It takes longer."), std::not_fn(nearest)},
+  section->addInteger({"pca", tr("PCA components"), tr("How many are kept of each histogram."), projects, tr("no PCA")},
+                      0, 9999, bindOptional(kPart, &ClassifierSettings::pca));
+  section->addSwitch({"search", tr("Search for the best C and γ"),
+                      tr("By validation inside each training set. It takes longer."), std::not_fn(nearest)},
                      bindField(kPart, &ClassifierSettings::search));
-  section->addReal({"cost", setting("Cost C"), setting("A higher cost fits the training set more closely."), fixedCost},
-                   1e-6, 1e9, bindField(kPart, &ClassifierSettings::cost));
-  section
-      ->addReal({"gamma", setting("Kernel γ"), setting("Automatic is 2 over the mean distance."), fixedGamma}, 0, 1e9,
-                bindOptional(kPart, &ClassifierSettings::gamma))
-      ->setSpecialValueText(setting("automatic"));
+  section->addReal({"cost", tr("Cost C"), tr("A higher cost fits the training set more closely."), fixedCost}, 1e-6,
+                   1e9, bindField(kPart, &ClassifierSettings::cost));
+  section->addReal({"gamma", tr("Kernel γ"), tr("Automatic is 2 over the mean distance."), fixedGamma, tr("automatic")},
+                   0, 1e9, bindOptional(kPart, &ClassifierSettings::gamma));
   return section;
 }
 
-QString sweepTitle(Sweep::Kind kind) {
-  switch (kind) {
-    case Sweep::Kind::Bits:
-      return setting("Number of neighbours");
-    case Sweep::Kind::TrainPerClass:
-      return setting("Training samples per class");
-    case Sweep::Kind::Rotation:
-      return setting("Rotation of test samples");
-    case Sweep::Kind::Noise:
-      return setting("Noise on test samples");
-    case Sweep::Kind::Blur:
-      return setting("Blur on test samples");
-    case Sweep::Kind::Gamma:
-      return setting("Gamma on test samples");
-  }
-  return {};
-}
-
 void addSweep(SettingsSection& section, const SweepInfo& info) {
+  // In the order of Sweep::Kind.
+  const std::array titles{tr("Number of neighbours"),  tr("Training samples per class"), tr("Rotation of test samples"),
+                          tr("Noise on test samples"), tr("Blur on test samples"),       tr("Gamma on test samples")};
   const auto find = [kind = info.kind](auto& e) { return std::ranges::find(e.sweeps, kind, &Sweep::kind); };
   const auto isOn = [find](const Experiment& e) { return find(e) != e.sweeps.end(); };
   const auto setOn = [=](Experiment& e, bool on) {
@@ -182,13 +157,13 @@ void addSweep(SettingsSection& section, const SweepInfo& info) {
     if (const auto numbers = numbersIn(text); isOn(e) && numbers && !numbers->empty()) find(e)->values = *numbers;
   };
   const std::string name = info.name + "Sweep";
-  section.addSwitch({name.c_str(), sweepTitle(info.kind), qt(info.axis)}, {isOn, setOn});
-  section.addText({(name + "Values").c_str(), {}, setting("The values to try, with spaces between."), isOn},
+  section.addSwitch({name.c_str(), titles.at(int(info.kind)), qt(info.axis)}, {isOn, setOn});
+  section.addText({(name + "Values").c_str(), {}, tr("The values to try, with spaces between."), isOn},
                   {values, setValues});
 }
 
 QWidget* sweepSection(Workspace& workspace) {
-  auto* section = new SettingsSection(workspace, "sweepSection", setting("Accuracy against…"),
+  auto* section = new SettingsSection(workspace, "sweepSection", tr("Accuracy against…"),
                                       [](const Experiment& e) { return sweepsSummary(e.sweeps); });
   for (const SweepInfo& info : allSweeps()) addSweep(*section, info);
   return section;
@@ -198,12 +173,11 @@ QWidget* sweepSection(Workspace& workspace) {
 QWidget* memorySection(Workspace& workspace) {
   constexpr int kShift = 20;
   const auto megabytes = [&workspace](const Experiment& /*e*/) { return int(workspace.pixelBudget() >> kShift); };
-  auto* section = new SettingsSection(workspace, "memorySection", setting("Memory"), [=](const Experiment& e) {
-    return setting("%1 MB of pixels").arg(megabytes(e));
-  });
-  QSpinBox* budget = section->addInteger({"pixelBudget", setting("Pixel budget"),
-                                          setting("Decoded pixels are kept up to this much. The rest is read again "
-                                                  "when needed: slower, with the same results.")},
+  auto* section = new SettingsSection(workspace, "memorySection", tr("Memory"),
+                                      [=](const Experiment& e) { return tr("%1 MB of pixels").arg(megabytes(e)); });
+  QSpinBox* budget = section->addInteger({"pixelBudget", tr("Pixel budget"),
+                                          tr("Decoded pixels are kept up to this much. The rest is read again "
+                                             "when needed: slower, with the same results.")},
                                          0, 1 << kShift, {megabytes, [&workspace](Experiment& /*e*/, int size) {
                                                             workspace.pixelBudget.set(std::size_t(size) << kShift);
                                                           }});
@@ -224,27 +198,24 @@ QWidget* protocolSection(Workspace& workspace, TaskKind task) {
     if (protocol.kind == Kind::Automatic && classifies) protocol.kind = ownSplit ? Kind::Given : Kind::Folds;
     return protocol;
   };
-  auto* section =
-      new SettingsSection(workspace, "protocolSection", setting("Testing"), [effective](const Experiment& e) {
-        return effective(e).kind == Kind::Automatic ? setting("to suit the labels") : qt(describe(effective(e)));
-      });
+  auto* section = new SettingsSection(workspace, "protocolSection", tr("Testing"), [effective](const Experiment& e) {
+    return effective(e).kind == Kind::Automatic ? tr("to suit the labels") : qt(describe(effective(e)));
+  });
   // In the order of Protocol::Kind.
-  const QStringList kinds{setting("To suit the labels"),      setting("Cross-validation"),
-                          setting("Repeated random draws"),   setting("Leave one group out"),
-                          setting("The dataset's own split"), setting("Left halves against right halves")};
+  const QStringList kinds{tr("To suit the labels"),      tr("Cross-validation"),
+                          tr("Repeated random draws"),   tr("Leave one group out"),
+                          tr("The dataset's own split"), tr("Left halves against right halves")};
   const int first = int(classifies);
-  section->addChoice({"protocol", {}, setting("Every method is trained and tested on the same splits.")},
+  section->addChoice({"protocol", {}, tr("Every method is trained and tested on the same splits.")},
                      kinds.mid(first, kinds.size() - 1),
                      {[=](const Experiment& e) { return int(effective(e).kind) - first; },
                       [=](Experiment& e, int choice) { e.protocol.kind = Kind(choice + first); }});
   if (!classifies) {
-    section
-        ->addText({"groupPattern", setting("Group in file name"),
-                   setting("A regular expression. Images with the same match stay on one side of every split."),
-                   [](const Experiment& e) { return !e.data.path.empty(); }},
-                  {[](const Experiment& e) { return qt(e.data.groupPattern); },
-                   [](Experiment& e, const QString& text) { e.data.groupPattern = text.toStdString(); }})
-        ->setPlaceholderText(setting("none"));
+    section->addText({"groupPattern", tr("Group in file name"),
+                      tr("A regular expression. Images with the same match stay on one side of every split."),
+                      [](const Experiment& e) { return !e.data.path.empty(); }, tr("none")},
+                     {[](const Experiment& e) { return qt(e.data.groupPattern); },
+                      [](Experiment& e, const QString& text) { e.data.groupPattern = text.toStdString(); }});
   }
 
   const auto when = [effective](Kind kind) { return [=](const Experiment& e) { return effective(e).kind == kind; }; };
@@ -254,25 +225,19 @@ QWidget* protocolSection(Workspace& workspace, TaskKind task) {
   };
   constexpr auto kPart = &Experiment::protocol;
   constexpr int kMany = 1000000;
-  section->addInteger({"folds", setting("Folds"), {}, when(Kind::Folds)}, 2, 1000, bindField(kPart, &Protocol::folds));
-  section->addInteger({"repeats", setting("Draws"), {}, when(Kind::Repeats)}, 1, 1000,
-                      bindField(kPart, &Protocol::repeats));
-  section
-      ->addInteger({"trainPerClass", setting("Train per class"), {}, byClass}, 0, kMany,
-                   bindOptional(kPart, &Protocol::trainPerClass))
-      ->setSpecialValueText(setting("a share"));
-  section->addReal({"trainShare", setting("Share to train on"), {}, byShare}, 0.01, 0.99,
+  section->addInteger({"folds", tr("Folds"), {}, when(Kind::Folds)}, 2, 1000, bindField(kPart, &Protocol::folds));
+  section->addInteger({"repeats", tr("Draws"), {}, when(Kind::Repeats)}, 1, 1000, bindField(kPart, &Protocol::repeats));
+  section->addInteger({"trainPerClass", tr("Train per class"), {}, byClass, tr("a share")}, 0, kMany,
+                      bindOptional(kPart, &Protocol::trainPerClass));
+  section->addReal({"trainShare", tr("Share to train on"), {}, byShare}, 0.01, 0.99,
                    bindField(kPart, &Protocol::trainShare));
-  section
-      ->addInteger({"testPerClass", setting("Test per class"), {}, byClass}, 0, kMany,
-                   bindOptional(kPart, &Protocol::testPerClass))
-      ->setSpecialValueText(setting("all the rest"));
+  section->addInteger({"testPerClass", tr("Test per class"), {}, byClass, tr("all the rest")}, 0, kMany,
+                      bindOptional(kPart, &Protocol::testPerClass));
+  section->addInteger({"rank", tr("Also report top"), tr("How often the true class is among the best so many."),
+                       [=](const Experiment&) { return classifies; }},
+                      1, 1000, bindField(kPart, &Protocol::rank));
   section->addInteger(
-      {"rank", setting("Also report top"), setting("How often the true class is among the best so many."),
-       [=](const Experiment&) { return classifies; }},
-      1, 1000, bindField(kPart, &Protocol::rank));
-  section->addInteger(
-      {"seed", setting("Random seed"), setting("The same seed gives the same splits and results.")}, 0,
+      {"seed", tr("Random seed"), tr("The same seed gives the same splits and results.")}, 0,
       std::numeric_limits<int>::max(),
       {[](const Experiment& e) { return int(e.seed); }, [](Experiment& e, int seed) { e.seed = seed; }});
   return section;

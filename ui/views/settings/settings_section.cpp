@@ -40,22 +40,21 @@ auto SettingsSection::writer(const Binding<Value>& binding) {
 
 QSpinBox* SettingsSection::addInteger(const Field& field, int least, int most, const Binding<int>& binding) {
   QSpinBox* box = makeSpinBox(field.name, least, most);
+  box->setSpecialValueText(field.blank);
   connect(box, &QSpinBox::valueChanged, this, writer(binding));
   addRow(field, box, [box, get = binding.get](const Experiment& settings) { setQuietly(box, get(settings)); });
   return box;
 }
 
-QDoubleSpinBox* SettingsSection::addReal(const Field& field, double least, double most,
-                                         const Binding<double>& binding) {
+void SettingsSection::addReal(const Field& field, double least, double most, const Binding<double>& binding) {
   QDoubleSpinBox* box = makeRealSpinBox(field.name, least, most);
+  box->setSpecialValueText(field.blank);
   connect(box, &QDoubleSpinBox::valueChanged, this, writer(binding));
   addRow(field, box, [box, get = binding.get](const Experiment& settings) { setQuietly(box, get(settings)); });
-  return box;
 }
 
 void SettingsSection::addSwitch(const Field& field, const Binding<bool>& binding) {
-  auto* box = new QCheckBox(field.label);
-  box->setObjectName(field.name);
+  QCheckBox* box = makeCheckBox(field.name, field.label);
   connect(box, &QCheckBox::clicked, this, writer(binding));
   addRow({field.name, {}, field.help, field.applies}, box,
          [box, get = binding.get](const Experiment& settings) { box->setChecked(get(settings)); });
@@ -67,15 +66,13 @@ void SettingsSection::addChoice(const Field& field, const QStringList& choices, 
   addRow(field, box, [box, get = binding.get](const Experiment& settings) { box->setCurrentIndex(get(settings)); });
 }
 
-QLineEdit* SettingsSection::addText(const Field& field, const Binding<QString>& binding) {
-  auto* line = new QLineEdit;
-  line->setObjectName(field.name);
+void SettingsSection::addText(const Field& field, const Binding<QString>& binding) {
+  QLineEdit* line = makeLineEdit(field.name, field.blank);
   connect(line, &QLineEdit::editingFinished, this, [this, line, write = writer(binding)] {
     write(line->text());
     load();  // Shows what was understood, even if that changed nothing.
   });
   addRow(field, line, [line, get = binding.get](const Experiment& settings) { line->setText(get(settings)); });
-  return line;
 }
 
 void SettingsSection::addShared(const Parameter& parameter, const Condition& applies) {
@@ -85,16 +82,12 @@ void SettingsSection::addShared(const Parameter& parameter, const Condition& app
   const auto set = [get, name = parameter.name](Experiment& settings, const std::string& value) {
     if (value != get(settings)) settings.shared[name] = value;
   };
-  auto* editor = new ParameterEditor(parameter);
-  connect(editor, &ParameterEditor::edited, this, writer<std::string>({get, set}));
-  editor->addTo(*form_);
-  rows_.push_back({editor, applies, [editor, get](const Experiment& settings) { editor->setValue(get(settings)); }});
+  const ParameterInput input = addParameter(*form_, parameter, writer<std::string>({get, set}));
+  rows_.push_back({input.widget, applies, [=](const Experiment& settings) { input.show(qt(get(settings))); }});
 }
 
 void SettingsSection::addRow(const Field& field, QWidget* input, std::function<void(const Experiment&)> load) {
-  field.label.isEmpty() ? form_->addRow(input) : form_->addRow(field.label, input);
-  if (!field.help.isEmpty()) input->setToolTip(plainTip(field.help));
-  if (QWidget* label = form_->labelForField(input)) label->setToolTip(input->toolTip());
+  addInput(*form_, field.label, input, field.help);
   rows_.push_back({input, field.applies, std::move(load)});
 }
 

@@ -44,6 +44,7 @@ class SettingsSection : public QWidget {
     QString label;
     QString help;
     Condition applies;  ///< Where it does not, the row is hidden. If absent, always.
+    QString blank;      ///< Stands for its least number, or for no text.
   };
 
   SettingsSection(Workspace& workspace, const char* name, const QString& title, Summary summary);
@@ -51,10 +52,10 @@ class SettingsSection : public QWidget {
   void setOpen(bool open);
 
   QSpinBox* addInteger(const Field& field, int least, int most, const Binding<int>& binding);
-  QDoubleSpinBox* addReal(const Field& field, double least, double most, const Binding<double>& binding);
+  void addReal(const Field& field, double least, double most, const Binding<double>& binding);
   void addSwitch(const Field& field, const Binding<bool>& binding);
   void addChoice(const Field& field, const QStringList& choices, const Binding<int>& binding);
-  QLineEdit* addText(const Field& field, const Binding<QString>& binding);
+  void addText(const Field& field, const Binding<QString>& binding);
   /// One of the values that all methods share.
   void addShared(const Parameter& parameter, const Condition& applies = {});
 

@@ -34,4 +34,7 @@ Activity inspectActivity();
 /// In the order of `TaskKind`.
 inline std::vector<Activity> allActivities() { return {classifyActivity(), segmentActivity(), inspectActivity()}; }
 
+/// What the window shows until something is open: every task's offer, and earlier work.
+QWidget* makeStartPage(FileCommands& files);
+
 }  // namespace lbpw::ui

@@ -4,7 +4,7 @@
 #include "core/evaluation/preset.hpp"
 #include "core/store/model_file.hpp"
 #include "ui/models/text.hpp"
-#include "ui/views/data/source_dialog.hpp"
+#include "ui/views/data/data_page.hpp"
 #include "ui/views/export/export_run.hpp"
 
 namespace lbpw::ui {
@@ -125,8 +125,8 @@ void FileCommands::chooseModel() {
 }
 
 void FileCommands::chooseLabelOptions(const DataSource& start) {
-  SourceDialog dialog(start, bench_.jobs, window_);
-  if (dialog.exec() == QDialog::Accepted) open(dialog.source(), TaskKind::Classify);
+  if (const std::optional<DataSource> source = askForSource(start, bench_.jobs, window_))
+    open(*source, TaskKind::Classify);
 }
 
 Remedy FileCommands::locating(const QString& label, const std::filesystem::path& lost) {

@@ -11,7 +11,7 @@
 
 #include "ui/models/text.hpp"
 #include "ui/views/export/export_run.hpp"
-#include "ui/views/shell/start_page.hpp"
+#include "ui/views/shell/activity.hpp"
 #include "ui/views/widgets/job_views.hpp"
 #include "ui/views/widgets/theme.hpp"
 
@@ -69,19 +69,18 @@ MainWindow::~MainWindow() {
 void MainWindow::layOut() {
   auto* recovery = new MessageBar("recovery", MessageBar::Tone::Note);
   files_.offerRecovery(*recovery);
-  fronts_->addWidget(new StartPage(files_));
+  fronts_->addWidget(makeStartPage(files_));
   sidebar_->setProperty("role", "sidebar");
   sidebar_->setFixedWidth(std::max(284, 40 * fontMetrics().averageCharWidth()));
 
-  auto* jobs = new JobList(bench_.jobs);
-  QVBoxLayout* work = column({recovery, problems_, {fronts_, 1}, jobs});
-  work->setContentsMargins(14, 4, 14, kGap);
+  auto* jobs = makeJobList(bench_.jobs);
+  QVBoxLayout* work = column({recovery, problems_, {fronts_, 1}, jobs}, kGap, {14, 4, 14, kGap});
   setCentralWidget(widgetOf(row({sidebar_, {work, 1}}, 0)));
   jobs->hide();
   connect(showJobs_, &QAction::toggled, jobs, &QWidget::setVisible);
 
   statusBar()->setSizeGripEnabled(false);
-  statusBar()->addWidget(new JobStrip(bench_.jobs, showJobs_), 1);
+  statusBar()->addWidget(makeJobStrip(bench_.jobs, showJobs_), 1);
 }
 
 void MainWindow::fitScreen() {

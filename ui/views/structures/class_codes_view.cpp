@@ -1,47 +1,52 @@
-#include "ui/views/structures/class_codes_view.hpp"
-
-#include "ui/figures/plots/class_codes_figure.hpp"
+#include "core/analysis/class_codes.hpp"
+#include "ui/figures/plots/sample_figures.hpp"
 #include "ui/models/text.hpp"
-#include "ui/views/structures/explorer_controls.hpp"
+#include "ui/views/structures/lab_view.hpp"
+#include "ui/views/structures/structure_views.hpp"
+#include "ui/views/widgets/figure_board.hpp"
+#include "ui/views/widgets/inputs.hpp"
 
 namespace lbpw::ui {
 
-ClassCodesView::ClassCodesView(Workbench& bench)
-    : LabView(bench), figures_(bench.jobs, Lane::Background), chooser_(makeStructureChooser(this)) {
-  class_->setAccessibleName(tr("Class"));
-  against_->setAccessibleName(tr("Against"));
-  appendTo(content(), {widgetOf(wrappingRow({chooser_, makeLabel(tr("codes for")), class_, makeLabel(tr("against")),
-                                             against_, nullptr, new PatchChooser(bench)})),
-                       {board_, 1}});
-  for (const QComboBox* box : {class_, against_}) connect(box, &QComboBox::activated, this, &LiveView::invalidate);
-  await(figures_);
-}
+QWidget* makeClassCodesView(Workbench& bench) {
+  auto* view = new LabView(bench);
+  auto* found = view->await<std::vector<figures::Figure>, ExploredStructure::Key, ClassCodeOptions>();
+  QComboBox* chooser = makeStructureChooser(view);
+  QComboBox* own = makeComboBox("codeClass", 12);
+  QComboBox* against = makeComboBox("codeAgainst", 14);
+  auto* board = new FigureBoard("classCodes");
+  own->setAccessibleName(tr("Class"));
+  against->setAccessibleName(tr("Against"));
+  appendTo(view->content(), {widgetOf(wrappingRow({chooser, makeLabel(tr("codes for")), own, makeLabel(tr("against")),
+                                                   against, nullptr, makePatchChooser(bench)})),
+                             {board, 1}});
+  for (const QComboBox* box : {own, against}) view->follow(box, &QComboBox::activated);
+  view->onLab([=, &bench](const StructureLab& settingsLab) {
+    const ExploredStructure chosen = chooseStructure(chooser, bench.explorer, settingsLab);
+    const StructureLab lab = chosen.lab.value_or(settingsLab);
+    QStringList names = qt(lab.corpus().dataset().classes);
+    setItems(own, names);
+    const int label = own->currentIndex();
+    const int other = against->currentIndex() > 0 ? int(names.indexOf(against->currentText())) : -1;
+    names.removeAt(label);
+    names.prepend(tr("all other classes"));
+    const ClassCodeOptions options{label, other < 0 || other == label ? std::nullopt : std::optional(other)};
+    setItems(against, names, options.against ? other + int(other < label) : 0);
 
-void ClassCodesView::fillFrom(const StructureLab& settingsLab) {
-  const ExploredStructure chosen = chooseStructure(chooser_, explorer(), settingsLab);
-  const StructureLab lab = chosen.lab.value_or(settingsLab);
-  QStringList names = qt(lab.corpus().dataset().classes);
-  setItems(class_, names);
-  const int label = class_->currentIndex();
-  const int other = against_->currentIndex() > 0 ? int(names.indexOf(against_->currentText())) : -1;
-  names.removeAt(label);
-  names.prepend(tr("all other classes"));
-  const ClassCodeOptions options{label, other < 0 || other == label ? std::nullopt : std::optional(other)};
-  setItems(against_, names, options.against ? other + int(other < label) : 0);
-
-  const auto find = [=](const Job& job) {
-    std::vector<ClassCodeOptions> sides{options};
-    if (options.against) sides.push_back({*options.against, options.label});
-    std::vector<figures::Figure> made(sides.size());
-    for (std::size_t side = 0; side < sides.size(); ++side)
-      made[side] = figures::classCodesFigure(
-          classCodes(lab, chosen.panel.structure, chosen.index, sides[side], job.step(side, sides.size())));
-    std::erase_if(made, [](const figures::Figure& figure) { return figure.empty(); });
-    return made;
-  };
-  const auto* made = figures_.get({chosen.key(), options}, tr("Find telling codes"), find);
-  made ? board_->showFigures(*made, tr("Every code is as common in the one as in the other."))
-       : showWaiting(*board_, figures_, tr("Counting codes…"));
+    const auto find = [=](const Job& job) {
+      std::vector<ClassCodeOptions> sides{options};
+      if (options.against) sides.push_back({*options.against, options.label});
+      std::vector<figures::Figure> made(sides.size());
+      for (std::size_t side = 0; side < sides.size(); ++side)
+        made[side] = figures::classCodesFigure(
+            classCodes(lab, chosen.panel.structure, chosen.index, sides[side], job.step(side, sides.size())));
+      return made;
+    };
+    const auto* made = found->get({chosen.key(), options}, tr("Find telling codes"), find);
+    made ? board->showFigures(*made, tr("Every code is as common in the one as in the other."))
+         : showWaiting(*board, *found, tr("Counting codes…"));
+  });
+  return view;
 }
 
 }  // namespace lbpw::ui

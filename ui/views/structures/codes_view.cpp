@@ -1,60 +1,65 @@
-#include "ui/views/structures/codes_view.hpp"
-
 #include <algorithm>
 
+#include "core/analysis/code_view.hpp"
 #include "ui/figures/plots/sample_figures.hpp"
-#include "ui/views/structures/explorer_controls.hpp"
+#include "ui/views/structures/lab_view.hpp"
+#include "ui/views/structures/structure_views.hpp"
+#include "ui/views/widgets/figure_panel.hpp"
 #include "ui/views/widgets/sample_stepper.hpp"
+
+#include <QComboBox>
 
 namespace lbpw::ui {
 
-CodesView::CodesView(Workbench& bench)
-    : LabView(bench), codes_(bench.jobs, Lane::Instant), chooser_(makeStructureChooser(this)) {
+QWidget* makeCodesView(Workbench& bench) {
+  auto* view = new LabView(bench);
+  auto* codes = view->await<CodeView, ExploredStructure::Key, int, int>(Lane::Instant);
+  QComboBox* chooser = makeStructureChooser(view);
+  auto* image = new FigurePanel("codeImage");
+  auto* histogram = new FigurePanel("codeHistogram", tr("Histogram: click a bin to light up its pixels"));
   QHBoxLayout* bar =
-      row({chooser_, {new SampleStepper(bench.workspace, QBoxLayout::LeftToRight), 1}, new PatchChooser(bench)});
-  appendTo(content(), {bar, {image_, 3}, {histogram_, 2}});
-  for (const FigurePanel* panel : {image_, histogram_}) {
+      row({chooser, {makeSampleStepper(bench.workspace, QBoxLayout::LeftToRight), 1}, makePatchChooser(bench)});
+  appendTo(view->content(), {bar, {image, 3}, {histogram, 2}});
+  const auto lit = std::make_shared<std::optional<std::uint32_t>>();
+  for (const FigurePanel* panel : {image, histogram}) {
     panel->view()->setClickable(true);
-    connect(panel->view(), &figures::FigureWidget::partClicked, this, &CodesView::light);
+    QObject::connect(panel->view(), &figures::FigureWidget::partClicked, view, [=](const figures::Part& part) {
+      const auto code = std::uint32_t(part.index);
+      *lit = *lit == code ? std::nullopt : std::optional(code);
+      view->invalidate();
+    });
   }
-  follow({&bench.workspace.cursor});
-  await(codes_);
-}
+  view->follow({&bench.workspace.cursor});
+  view->onLab([=, &bench, before = Structure()](const StructureLab& settingsLab) mutable {
+    const ExploredStructure chosen = chooseStructure(chooser, bench.explorer, settingsLab);
+    const StructureLab lab = chosen.lab.value_or(settingsLab);
+    const Structure structure = chosen.panel.structure;
+    if (std::exchange(before, structure) != structure) lit->reset();
 
-void CodesView::light(const figures::Part& part) {
-  const auto code = std::uint32_t(part.index);
-  lit_ = lit_ == code ? std::nullopt : std::optional(code);
-  invalidate();
-}
+    // The lab numbers its samples without those that are too small for it.
+    const Workspace& workspace = bench.workspace;
+    const std::vector<Sample>& usable = lab.corpus().dataset().samples;
+    const auto found = std::ranges::find(usable, workspace.corpus()->dataset().samples[workspace.cursor().sample]);
+    if (found == usable.end()) {
+      histogram->showEmpty({});
+      return image->showEmpty(tr("This sample is too small for the neighbourhood and patches. Step to another."));
+    }
 
-void CodesView::fillFrom(const StructureLab& settingsLab) {
-  const ExploredStructure chosen = chooseStructure(chooser_, explorer(), settingsLab);
-  const StructureLab lab = chosen.lab.value_or(settingsLab);
-  const Structure structure = chosen.panel.structure;
-  if (std::exchange(structure_, structure) != structure) lit_.reset();
-
-  // The lab numbers its samples without those that are too small for it.
-  const Workspace& workspace = bench().workspace;
-  const std::vector<Sample>& usable = lab.corpus().dataset().samples;
-  const auto found = std::ranges::find(usable, workspace.corpus()->dataset().samples[workspace.cursor().sample]);
-  if (found == usable.end()) {
-    histogram_->showEmpty({});
-    return image_->showEmpty(tr("This sample is too small for the neighbourhood and patches. Step to another."));
-  }
-
-  const int sample = int(found - usable.begin());
-  const int frame = workspace.cursor().frame;
-  const int index = chosen.index;
-  const CodeView* view = codes_.get({chosen.key(), sample, frame}, tr("Compute codes"), [=](const Job& job) {
-    return viewCodes(lab, sample, frame, structure, index, job);
+    const int sample = int(found - usable.begin());
+    const int frame = workspace.cursor().frame;
+    const int index = chosen.index;
+    const CodeView* found = codes->get({chosen.key(), sample, frame}, tr("Compute codes"), [=](const Job& job) {
+      return viewCodes(lab, sample, frame, structure, index, job);
+    });
+    if (found) {
+      image->showFigure(figures::codeImageFigure(*found, *lit));
+      histogram->showFigure(figures::codeHistogramFigure(*found, *lit));
+    } else if (!codes->problem().isEmpty() || !codes->latest()) {
+      showWaiting(*image, *codes, tr("Computing codes…"));
+      histogram->showEmpty({});
+    }
   });
-  if (view) {
-    image_->showFigure(figures::codeImageFigure(*view, lit_));
-    histogram_->showFigure(figures::codeHistogramFigure(*view, lit_));
-  } else if (!codes_.problem().isEmpty() || !codes_.latest()) {
-    showWaiting(*image_, codes_, tr("Computing codes…"));
-    histogram_->showEmpty({});
-  }
+  return view;
 }
 
 }  // namespace lbpw::ui

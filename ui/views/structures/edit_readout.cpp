@@ -5,20 +5,13 @@
 
 namespace lbpw::ui {
 
-EditReadout::EditReadout(Workbench& bench)
-    : prepared_(bench.jobs, Lane::Background),
-      estimate_(bench.jobs, Lane::Instant),
-      exact_(bench.jobs, Lane::Background),
-      reference_(bench.jobs, Lane::Background),
-      ofSamples_(bench.jobs, Lane::Background) {
-  value_->setObjectName("information");
-  certainty_->setObjectName("certainty");
+EditReadout::EditReadout(LabView& view)
+    : prepared_(*view.await<bool, std::uint64_t>()),
+      estimate_(*view.await<double, std::uint64_t, int, Structure>(Lane::Instant)),
+      exact_(*view.await<MeasuredInformation, std::uint64_t, int, Structure>()),
+      reference_(*view.await<double, std::uint64_t, int, int>()),
+      ofSamples_(*view.await<double, std::uint64_t, int, Structure>()) {
   setLayout(column({value_, certainty_, referenceText_}, 2));
-  const auto watch = [&](auto&... values) {
-    (connect(&values, &JobSlot::ended, this, &EditReadout::progressed), ...);
-    (connect(&bench.workspace.corpus, &Part::changed, &values, [value = &values] { value->forget(); }), ...);
-  };
-  watch(prepared_, estimate_, exact_, reference_, ofSamples_);
 }
 
 void EditReadout::clear() {

@@ -1,85 +1,39 @@
-#include "ui/views/structures/explorer_controls.hpp"
-
+#include <QComboBox>
 #include <algorithm>
 #include <set>
 
+#include "ui/controllers/sample_frame.hpp"
+#include "ui/controllers/workbench.hpp"
 #include "ui/figures/plots/information_figures.hpp"
 #include "ui/figures/plots/sample_figures.hpp"
 #include "ui/models/text.hpp"
+#include "ui/views/structures/structure_views.hpp"
+#include "ui/views/widgets/figure_panel.hpp"
 #include "ui/views/widgets/inputs.hpp"
+#include "ui/views/widgets/live_view.hpp"
 
 namespace lbpw::ui {
 
-SelectorChips::SelectorChips(StructureExplorer& explorer) : explorer_(explorer) {
-  QHBoxLayout* line = wrappingRow();
-  line->setSpacing(5);
-  for (const Selector selector : selectorsInOrder()) {
-    const SelectorInfo& info = infoOf(selector);
-    QPushButton* chip = makeButton(qt(info.title), info.name.c_str(), ButtonRole::Chip);
-    chip->setCheckable(true);
-    chip->setToolTip(plainTip(qt(info.summary)));
-    connect(chip, &QPushButton::clicked, this, [this, selector](bool on) { explorer_.setShown(selector, on); });
-    line->addWidget(chips_[info.selector] = chip);
-  }
-  line->addStretch(1);
-  setLayout(line);
-  follow(&explorer_, &StructureExplorer::changed);
-}
-
-void SelectorChips::refresh() {
-  const std::vector<Selector> chosen = explorer_.selectors();
-  for (const auto& [selector, chip] : chips_) chip->setChecked(std::ranges::count(chosen, selector) > 0);
-}
-
-PatchChooser::PatchChooser(Workbench& bench) : bench_(bench), patch_(makeComboBox("patch", 18)) {
-  patch_->setToolTip(tr("The patch whose structure is shown"));
-  setLayout(row({label_, patch_}));
-  connect(patch_, &QComboBox::activated, &bench.explorer, &StructureExplorer::setPatch);
-  follow(&bench.explorer, &StructureExplorer::changed);
-}
-
-void PatchChooser::refresh() {
-  if (!bench_.workspace.corpus()) return;
-  const PatternSpace space = bench_.explorer.grid().space;
-  QStringList names;
-  for (const Patch& patch : space.layout.patches()) names << qt(patch.name);
-  setItems(patch_, names, bench_.explorer.patch());
-  patch_->setVisible(space.structureCount() > 1);
-  label_->setVisible(space.structureCount() > 1);
-}
-
-PatchPicker::PatchPicker(Workbench& bench) : bench_(bench), frame_(bench.workspace, bench.jobs) {
-  setMinimumWidth(190);
-  setMaximumWidth(290);
-  setLayout(column({panel_}));
-  panel_->body()->addWidget(divide_);
-  divide_->setToolTip(tr("Learn a structure for each of 31 patches"));
-  connect(divide_, &QPushButton::clicked, &bench.explorer, &StructureExplorer::usePyramid);
-  connect(panel_->view(), &figures::FigureWidget::partClicked, this,
-          [this](const figures::Part& part) { bench_.explorer.setPatch(part.index); });
-  follow(&bench.explorer, &StructureExplorer::changed);
-  follow({&bench.workspace.cursor});
-  follow(&frame_, &JobSlot::ended);
-}
-
-void PatchPicker::refresh() {
-  if (!bench_.workspace.corpus()) return;
-  const Layout layout = bench_.explorer.grid().space.layout;
-  const bool whole = layout.patches().size() == 1;
-  panel_->setTitle(whole ? tr("One patch") : tr("Click a patch"));
-  panel_->view()->setClickable(!whole);
-  divide_->setVisible(whole);
-  if (const cv::Mat* picture = frame_.picture(bench_.workspace.settings().preprocessing))
-    panel_->showFigure(
-        figures::layoutFigure(*picture, layout, whole ? std::nullopt : std::optional(bench_.explorer.patch())));
-  else
-    panel_->showEmpty(frame_.problem());
+QWidget* makePatchChooser(Workbench& bench) {
+  QLabel* label = makeLabel(tr("Patch"), TextRole::Muted);
+  QComboBox* patch = makeComboBox("patch", 18, {}, tr("The patch whose structure is shown"));
+  QObject::connect(patch, &QComboBox::activated, &bench.explorer, &StructureExplorer::setPatch);
+  auto* view = new LiveView(row({label, patch}));
+  view->follow(&bench.explorer, &StructureExplorer::changed);
+  view->onRefresh([=, &bench] {
+    if (!bench.workspace.corpus()) return;
+    const PatternSpace space = bench.explorer.grid().space;
+    setItems(patch, qt(mapped(space.layout.patches(), &Patch::name)), bench.explorer.patch());
+    patch->setVisible(space.structureCount() > 1);
+    label->setVisible(space.structureCount() > 1);
+  });
+  return view;
 }
 
 ExploredStructure chooseStructure(QComboBox* box, StructureExplorer& explorer, const StructureLab& lab) {
   std::vector<ExploredStructure> offered = explorer.structures();
   std::erase_if(offered, std::not_fn(&ExploredStructure::known));
-  offered.push_back({{QObject::tr("Square 3×3").toStdString(), squareRing()}, lab, explorer.structureIndex()});
+  offered.push_back({{tr("Square 3×3").toStdString(), squareRing()}, lab, explorer.structureIndex()});
   QStringList titles;
   for (const ExploredStructure& one : offered) titles << qt(one.panel.title);
   // The user's choice outlasts the while in which it is searched for again.
@@ -89,8 +43,7 @@ ExploredStructure chooseStructure(QComboBox* box, StructureExplorer& explorer, c
 }
 
 QComboBox* makeStructureChooser(LiveView* view) {
-  QComboBox* box = makeComboBox("codeStructure", 10);
-  box->setToolTip(QObject::tr("Any structure that is on show under Side by side"));
+  QComboBox* box = makeComboBox("codeStructure", 10, {}, tr("Any structure that is on show under Side by side"));
   QObject::connect(box, &QComboBox::textActivated, view, [=](const QString& title) {
     box->setProperty("chosen", title);
     view->invalidate();
@@ -107,13 +60,31 @@ QString measuredText(const std::vector<ExploredStructure>& structures) {
     margins.insert(one.lab->space().neighbourhood.radius);
   }
   if (margins.size() < 2) return text;
-  return text + QObject::tr(" Wide structures leave out %1 pixels at each edge, the others %2.")
+  return text + tr(" Wide structures leave out %1 pixels at each edge, the others %2.")
                     .arg(*margins.rbegin())
                     .arg(*margins.begin());
 }
 
 QWidget* explorerBar(Workbench& bench) {
-  return widgetOf(row({{new SelectorChips(bench.explorer), 1}, new PatchChooser(bench)}));
+  QHBoxLayout* line = wrappingRow({}, 5);
+  std::map<Selector, QPushButton*> chips;
+  for (const Selector selector : selectorsInOrder()) {
+    const SelectorInfo& info = infoOf(selector);
+    QPushButton* chip = makeButton(qt(info.title), info.name.c_str(), ButtonRole::Chip);
+    chip->setCheckable(true);
+    chip->setToolTip(plainTip(qt(info.summary)));
+    QObject::connect(chip, &QPushButton::clicked, chip,
+                     [=, &bench](bool on) { bench.explorer.setShown(selector, on); });
+    line->addWidget(chips[selector] = chip);
+  }
+  line->addStretch(1);
+  auto* view = new LiveView(line);
+  view->follow(&bench.explorer, &StructureExplorer::changed);
+  view->onRefresh([chips, &bench] {
+    for (const auto& [selector, chip] : chips)
+      chip->setChecked(std::ranges::count(bench.explorer.selectors(), selector) > 0);
+  });
+  return widgetOf(row({{view, 1}, makePatchChooser(bench)}));
 }
 
 }  // namespace lbpw::ui

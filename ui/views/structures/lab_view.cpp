@@ -3,14 +3,14 @@
 namespace lbpw::ui {
 
 QString noRunsText(const Workbench& bench) {
-  if (bench.launcher.comparing()) return QObject::tr("Comparing… Each method appears as it finishes.");
-  if (!bench.workspace.corpus()) return QObject::tr("Open a dataset, then press Compare.");
-  return QObject::tr("Nothing has been compared yet.");
+  if (bench.launcher.comparing()) return tr("Comparing… Each method appears as it finishes.");
+  if (!bench.workspace.corpus()) return tr("Open a dataset, then press Compare.");
+  return tr("Nothing has been compared yet.");
 }
 
 Remedy compareRemedy(Workbench& bench) {
   if (!bench.workspace.corpus() || bench.launcher.comparing()) return {};
-  return {QObject::tr("Compare"), [&bench] { bench.launcher.compare(); }};
+  return {tr("Compare"), [&bench] { bench.launcher.compare(); }};
 }
 
 LabView::LabView(Workbench& bench) : bench_(bench) {
@@ -21,11 +21,11 @@ LabView::LabView(Workbench& bench) : bench_(bench) {
 void LabView::fill() {
   if (!bench_.workspace.corpus())
     return explain(bench_.datasets.busy() ? tr("Reading the dataset…") : tr("Open a dataset on the Data page first."));
-  if (const StructureLab* lab = explorer().lab()) return fillFrom(*lab);
-  if (explorer().problem().isEmpty()) return explain(tr("Counting how neighbours occur together in each class…"));
-  if (!explorer().grid().problem.isEmpty())
-    return explain(explorer().problem() + tr("\nChange it under Structures on the left."));
-  explain(explorer().problem(), {tr("Try again"), [this] { explorer().retry(); }});
+  if (const StructureLab* lab = explorer_.lab()) return show_(*lab);
+  if (explorer_.problem().isEmpty()) return explain(tr("Counting how neighbours occur together in each class…"));
+  if (!explorer_.grid().problem.isEmpty())
+    return explain(explorer_.problem() + tr("\nChange it under Structures on the left."));
+  explain(explorer_.problem(), {tr("Try again"), [this] { explorer_.retry(); }});
 }
 
 }  // namespace lbpw::ui

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/controllers/workbench.hpp"
-#include "ui/views/widgets/gated_view.hpp"
+#include "ui/views/widgets/live_view.hpp"
 
 namespace lbpw::ui {
 
@@ -9,7 +9,7 @@ namespace lbpw::ui {
 template <class Value, class... Inputs>
 Remedy retryOf(Awaited<Value, Inputs...>& awaited) {
   if (awaited.problem().isEmpty()) return {};
-  return {QObject::tr("Try again"), [&awaited] { awaited.forget(); }};
+  return {tr("Try again"), [&awaited] { awaited.forget(); }};
 }
 
 /// Shows in `panel` why `awaited` has no value: `waiting`, or what went wrong.
@@ -24,23 +24,30 @@ Remedy compareRemedy(Workbench& bench);
 
 /// A view of the explorer's statistics. Until they are there, it says why not.
 class LabView : public GatedView {
- protected:
+ public:
   explicit LabView(Workbench& bench);
 
-  virtual void fillFrom(const StructureLab& lab) = 0;
-  /// Refreshes when one of `values` arrives, and gives them up when the dataset changes, even while hidden.
-  template <class... Values>
-  void await(Values&... values) {
-    (follow(&values, &JobSlot::ended), ...);
-    (connect(&bench_.workspace.corpus, &Part::changed, &values, [&values] { values.forget(); }), ...);
+  using GatedView::content;
+  /// Says how to show the lab of the settings.
+  void onLab(std::function<void(const StructureLab&)> show) { show_ = std::move(show); }
+  /// A value whose arrival refreshes the view. It is given up when the dataset changes, even while that is hidden.
+  template <class Value, class... Inputs>
+  Awaited<Value, Inputs...>* await(Lane lane = Lane::Background) {
+    auto* value = new Awaited<Value, Inputs...>(bench_.jobs, lane);
+    value->setParent(this);
+    follow(value, &JobSlot::ended);
+    connect(&bench_.workspace.corpus, &Part::changed, value, [value] { value->forget(); });
+    return value;
   }
-  Workbench& bench() const { return bench_; }
-  StructureExplorer& explorer() const { return bench_.explorer; }
+
+ protected:
+  Workbench& bench_;
+  StructureExplorer& explorer_ = bench_.explorer;
 
  private:
   void fill() final;
 
-  Workbench& bench_;
+  std::function<void(const StructureLab&)> show_;
 };
 
 }  // namespace lbpw::ui

@@ -1,12 +1,15 @@
-#include "ui/views/structures/selection_view.hpp"
-
+#include <QSlider>
 #include <algorithm>
 #include <functional>
 
 #include "core/analysis/accuracy_study.hpp"
+#include "ui/controllers/sample_frame.hpp"
 #include "ui/figures/draw/panel_flow.hpp"
+#include "ui/figures/plots/sample_figures.hpp"
 #include "ui/models/text.hpp"
-#include "ui/views/structures/explorer_controls.hpp"
+#include "ui/views/structures/lab_view.hpp"
+#include "ui/views/structures/structure_views.hpp"
+#include "ui/views/widgets/figure_panel.hpp"
 #include "ui/views/widgets/inputs.hpp"
 
 namespace lbpw::ui {
@@ -14,7 +17,7 @@ namespace {
 
 QString informationNote(const MeasuredInformation& information) {
   const double margin = (information.interval.high - information.interval.low) / 2;
-  return QString::number(information.bits, 'f', 4) + " ± " + bitsText(margin) + QObject::tr(" a pixel");
+  return QString::number(information.bits, 'f', 4) + " ± " + bitsText(margin) + tr(" a pixel");
 }
 
 /// Work that applies `measure` to each known structure.
@@ -31,75 +34,106 @@ auto measuringEach(const std::vector<ExploredStructure>& structures, Measure mea
   };
 }
 
-}  // namespace
+using AwaitedKeys = std::vector<ExploredStructure::Key>;
 
-SelectionView::SelectionView(Workbench& bench)
-    : LabView(bench),
-      measured_(bench.jobs, Lane::Background),
-      bySamples_(bench.jobs, Lane::Background),
-      slider_(makeSlider("step")),
-      picker_(new PatchPicker(bench)) {
-  slider_->setPageStep(1);
-  slider_->setAccessibleName(tr("Step of the selection"));
-  slider_->setToolTip(tr("Drag left to see each round: every open candidate's score, and what it was conditioned on"));
-  stepName_->setObjectName("stepName");
-  stepName_->setMinimumWidth(fontMetrics().horizontalAdvance(tr("Round 00 of 00 ")));
-  connect(slider_, &QSlider::valueChanged, this, [this](int step) {
-    step_ = step < slider_->maximum() ? std::optional(step) : std::nullopt;
-    invalidate();
+/// The patches drawn over the current sample, to click on.
+QWidget* makePatchPicker(Workbench& bench) {
+  auto* panel = new FigurePanel("patchPicker", tr("Patches"));
+  QPushButton* divide = makeButton(
+      tr("Divide into a pyramid"), "divide", [&bench] { bench.explorer.usePyramid(); }, ButtonRole::Ordinary,
+      tr("Learn a structure for each of 31 patches"));
+  panel->body()->addWidget(divide);
+  QObject::connect(panel->view(), &figures::FigureWidget::partClicked, panel,
+                   [&bench](const figures::Part& part) { bench.explorer.setPatch(part.index); });
+  const auto frame = std::make_shared<SampleFrame>(bench.workspace, bench.jobs);
+  auto* view = new LiveView(column({panel}));
+  view->setMinimumWidth(190);
+  view->setMaximumWidth(290);
+  view->follow({&bench.explorer, &bench.workspace.cursor});
+  view->follow(frame.get(), &JobSlot::ended);
+  view->onRefresh([=, &bench] {
+    if (!bench.workspace.corpus()) return;
+    const Layout layout = bench.explorer.grid().space.layout;
+    const bool whole = layout.patches().size() == 1;
+    panel->setTitle(whole ? tr("One patch") : tr("Click a patch"));
+    panel->view()->setClickable(!whole);
+    divide->setVisible(whole);
+    const cv::Mat* picture = frame->picture(bench.workspace.settings().preprocessing);
+    if (!picture) return panel->showEmpty(frame->problem());
+    panel->showFigure(
+        figures::layoutFigure(*picture, layout, whole ? std::nullopt : std::optional(bench.explorer.patch())));
   });
-  panel_->body()->addLayout(row({makeLabel(tr("Step through"), TextRole::Muted), slider_, stepName_}));
-  appendTo(content(), {explorerBar(bench), {row({{panel_, 5}, {picker_, 2}}), 1}});
-  await(measured_, bySamples_);
+  return view;
 }
 
-void SelectionView::fillFrom(const StructureLab& lab) {
-  std::vector<ExploredStructure> structures = explorer().structures();
-  // A wide structure needs the room more than a lone patch does.
-  const auto isWide = [](const ExploredStructure& one) {
-    return one.panel.space && one.panel.space->neighbourhood.wide;
-  };
-  picker_->setVisible(lab.space().layout.patches().size() > 1 || std::ranges::none_of(structures, isWide));
-  int rounds = explorer().grid().bits;
-  for (const ExploredStructure& one : structures) rounds = std::max(rounds, int(one.panel.rounds.size()));
-  if (step_ >= rounds) step_.reset();
-  {
-    const QSignalBlocker quiet(slider_);
-    slider_->setRange(0, rounds);
-    slider_->setValue(step_.value_or(rounds));
-  }
-  stepName_->setText(step_ ? tr("Round %1 of %2").arg(*step_ + 1).arg(rounds) : tr("Finished"));
-
-  if (structures.empty()) return panel_->showEmpty(tr("Switch on a selector above."));
-  if (!step_) noteInformation(structures);
-  std::vector<figures::StructurePanel> panels(structures.size());
-  std::ranges::transform(structures, panels.begin(), &ExploredStructure::panel);
-  panel_->showFigure(figures::captioned(figures::structuresFigure(lab.space().neighbourhood, std::move(panels), step_),
-                                        measuredText(structures)));
-}
-
-void SelectionView::noteInformation(std::vector<ExploredStructure>& structures) {
-  const auto* measured = measured_.get({keysOf(structures)}, tr("Measure information"),
-                                       measuringEach<MeasuredInformation>(structures, &StructureLab::measure));
+void noteInformation(std::vector<ExploredStructure>& structures, const StructureExplorer& explorer,
+                     Awaited<std::vector<MeasuredInformation>, AwaitedKeys>& information,
+                     Awaited<std::vector<double>, AwaitedKeys>& scores) {
+  const auto* measured = information.get({keysOf(structures)}, tr("Measure information"),
+                                         measuringEach<MeasuredInformation>(structures, &StructureLab::measure));
   // Beside Sample-MI, each structure is also judged by what that selector maximises.
-  const bool bySamples = std::ranges::count(explorer().selectors(), Selector::SampleMi) > 0;
+  const bool bySamples = std::ranges::count(explorer.selectors(), Selector::SampleMi) > 0;
   const auto* ofSamples = !bySamples || !measured
                               ? nullptr
-                              : bySamples_.get({keysOf(structures)}, tr("Measure sample scores"),
-                                               measuringEach<double>(structures, &StructureLab::sampleInformation));
+                              : scores.get({keysOf(structures)}, tr("Measure sample scores"),
+                                           measuringEach<double>(structures, &StructureLab::sampleInformation));
   const auto waiting = [](const QString& problem) { return problem.isEmpty() ? tr("Measuring…") : tr("Not measured"); };
   for (std::size_t one = 0; one < structures.size(); ++one) {
     if (!structures[one].known()) continue;
-    QString note = measured ? informationNote((*measured)[one]) : waiting(measured_.problem());
+    QString note = measured ? informationNote((*measured)[one]) : waiting(information.problem());
     if (bySamples) {
       const bool whole = structures[one].panel.structure.size() <= kMostPredictedBits;
       note +=
           '\n' +
           (ofSamples ? (whole ? tr("Sample score %1") : tr("Last 8: sample score %1")).arg((*ofSamples)[one], 0, 'f', 2)
-                     : waiting(measured_.problem() + bySamples_.problem()));
+                     : waiting(information.problem() + scores.problem()));
     }
     structures[one].panel.note = note.toStdString();
   }
+}
+
+}  // namespace
+
+QWidget* makeSelectionView(Workbench& bench) {
+  auto* view = new LabView(bench);
+  auto* measured = view->await<std::vector<MeasuredInformation>, AwaitedKeys>();
+  auto* scored = view->await<std::vector<double>, AwaitedKeys>();
+  auto* panel = new FigurePanel("structures");
+  QWidget* picker = makePatchPicker(bench);
+  QSlider* slider = makeSlider("step");
+  slider->setRange(0, 0);
+  slider->setPageStep(1);
+  slider->setAccessibleName(tr("Step of the selection"));
+  slider->setToolTip(tr("Drag left to see each round: every open candidate's score, and what it was conditioned on"));
+  QLabel* stepName = makeLabel({}, TextRole::Body, "stepName");
+  stepName->setMinimumWidth(view->fontMetrics().horizontalAdvance(tr("Round 00 of 00 ")));
+  panel->body()->addLayout(row({makeLabel(tr("Step through"), TextRole::Muted), slider, stepName}));
+  appendTo(view->content(), {explorerBar(bench), {row({{panel, 5}, {picker, 2}}), 1}});
+  view->follow(slider, &QSlider::valueChanged);
+  view->onLab([=, &bench](const StructureLab& lab) {
+    std::vector<ExploredStructure> structures = bench.explorer.structures();
+    // A wide structure needs the room more than a lone patch does.
+    const auto isWide = [](const ExploredStructure& one) {
+      return one.panel.space && one.panel.space->neighbourhood.wide;
+    };
+    picker->setVisible(lab.space().layout.patches().size() > 1 || std::ranges::none_of(structures, isWide));
+    int rounds = bench.explorer.grid().bits;
+    for (const ExploredStructure& one : structures) rounds = std::max(rounds, int(one.panel.rounds.size()));
+    // The slider's end stands for the finished structures.
+    const bool finished = slider->value() >= std::min(slider->maximum(), rounds);
+    const std::optional<int> step = finished ? std::nullopt : std::optional(slider->value());
+    const QSignalBlocker quiet(slider);
+    slider->setRange(0, rounds);
+    slider->setValue(step.value_or(rounds));
+    stepName->setText(step ? tr("Round %1 of %2").arg(*step + 1).arg(rounds) : tr("Finished"));
+
+    if (structures.empty()) return panel->showEmpty(tr("Switch on a selector above."));
+    if (!step) noteInformation(structures, bench.explorer, *measured, *scored);
+    const figures::Figure figure =
+        figures::structuresFigure(lab.space().neighbourhood, mapped(structures, &ExploredStructure::panel), step);
+    panel->showFigure(figures::captioned(figure, measuredText(structures)));
+  });
+  return view;
 }
 
 }  // namespace lbpw::ui

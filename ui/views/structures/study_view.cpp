@@ -1,10 +1,9 @@
-#include "ui/views/structures/study_view.hpp"
-
+#include "ui/controllers/workbench.hpp"
 #include "ui/figures/draw/neighbour_text.hpp"
 #include "ui/figures/plots/information_figures.hpp"
 #include "ui/models/learned_structures.hpp"
 #include "ui/models/text.hpp"
-#include "ui/views/structures/explorer_controls.hpp"
+#include "ui/views/structures/structure_views.hpp"
 #include "ui/views/widgets/inputs.hpp"
 
 namespace lbpw::ui {
@@ -19,15 +18,14 @@ class StudyView : public LiveView {
       : bench_(bench),
         count_(makeSpinBox(name + "Count", 5, 10000)),
         bits_(makeSpinBox(name + "Bits", 2, 24)),
-        run_(makeButton(tr("Run"), qPrintable(name))),
+        run_(makeButton(tr("Run"), qPrintable(name), [this] { start(); })),
         structure_(new FigurePanel(qPrintable(name + "Structure"), tr("Under the pointer"))),
         part_(part),
         purpose_(std::move(purpose)) {
     run_->setFocusPolicy(Qt::StrongFocus);
     bar_ = wrappingRow({count_, makeLabel(tr("structures of")), bits_, makeLabel(tr("neighbours")), run_, nullptr,
-                        new PatchChooser(bench)});
+                        makePatchChooser(bench)});
     setLayout(column({widgetOf(bar_), {gate_, 1}}));
-    connect(run_, &QPushButton::clicked, this, [this] { start(); });
     connect(&part, &Part::changed, this, [this] {
       structure_->showEmpty(tr("Point at a dot to see its structure."));
       if (const std::optional<Study>& study = part_().found) {
@@ -35,8 +33,7 @@ class StudyView : public LiveView {
         count_->setValue(study->settings.trials);
       }
     });
-    follow({&part, &bench.workspace.corpus});
-    follow(&bench.explorer, &StructureExplorer::changed);
+    follow({&part, &bench.workspace.corpus, &bench.explorer});
     follow(&bench.launcher, &ExperimentLauncher::activityChanged);
   }
 
@@ -137,7 +134,6 @@ class AccuracyStudyView : public StudyView<AccuracyStudy> {
     count_->setValue(60);
     bits_->setMaximum(kMostPredictedBits);
     bits_->setValue(kMostPredictedBits);
-    pool_->setToolTip(tr("The pool of candidates"));
     bar_->insertWidget(bar_->indexOf(run_), pool_);
     content_->addLayout(row({{plot_, 5}, {structure_, 2}}));
   }
@@ -174,7 +170,7 @@ class AccuracyStudyView : public StudyView<AccuracyStudy> {
             .space = study.settings.space};
   }
 
-  QComboBox* pool_ = makeComboBox("accuracyPool", 6);
+  QComboBox* pool_ = makeComboBox("accuracyPool", 6, {}, tr("The pool of candidates"));
   FigurePanel* plot_ = makePlot("accuracyStudy", tr("Does information predict accuracy?"));
 };
 

@@ -7,7 +7,6 @@
 namespace lbpw::ui {
 
 CautionLine::CautionLine() {
-  first_->setObjectName("caution");
   setLayout(row({makeLabel("⚠", TextRole::Problem), {first_, 1}, more_}, 6));
   hide();
   connect(more_, &QPushButton::clicked, this, [this] {

@@ -15,7 +15,7 @@ class CautionLine : public QWidget {
 
  private:
   QStringList cautions_;
-  QLabel* first_ = makeElidedLabel(TextRole::Muted);
+  QLabel* first_ = makeElidedLabel(TextRole::Muted, "caution");
   QPushButton* more_ = makeButton({}, "cautions", ButtonRole::Quiet);
 };
 

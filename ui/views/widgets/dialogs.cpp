@@ -15,10 +15,7 @@
 namespace lbpw::ui {
 namespace {
 
-QString& lastOutputFolder() {
-  static QString folder;
-  return folder;
-}
+QString lastOutputFolder;
 
 /// ".pdf" for "PDF (*.pdf)".
 QString extensionIn(const QString& filter) { return filter.section('*', -1).chopped(1); }
@@ -38,7 +35,7 @@ void askToSave(QWidget* parent, const QString& title, const QString& text, const
                const std::function<void()>& discard) {
   QMessageBox question(QMessageBox::NoIcon, title, text, QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel,
                        parent);
-  question.button(QMessageBox::Discard)->setText(QObject::tr("Discard"));
+  question.button(QMessageBox::Discard)->setText(tr("Discard"));
   const int answer = question.exec();
   if (answer == QMessageBox::Save) save();
   if (answer == QMessageBox::Discard) discard();
@@ -56,25 +53,22 @@ bool confirmReplacing(QWidget* parent, const Paths& files) {
   for (const std::filesystem::path& file : files) {
     if (std::error_code ignored; std::filesystem::exists(file, ignored)) names.push_back(file.filename().string());
   }
-  return names.empty() || agrees(parent, QObject::tr("Replace files"),
-                                 QObject::tr("Replace what is already there?") + "\n\n" + sentencesText(names),
-                                 QObject::tr("Replace"), QObject::tr("Cancel"));
+  return names.empty() ||
+         agrees(parent, tr("Replace files"), tr("Replace what is already there?") + "\n\n" + sentencesText(names),
+                tr("Replace"), tr("Cancel"));
 }
 
 Paths askForFiles(QWidget* parent, const QString& title, const QString& start) {
-  const QStringList names = QFileDialog::getOpenFileNames(parent, title, start);
-  Paths files(names.size());
-  std::ranges::transform(names, files.begin(), pathOf);
-  return files;
+  return mapped(QFileDialog::getOpenFileNames(parent, title, start), pathOf);
 }
 
 std::filesystem::path askWhereToSave(QWidget* parent, const QString& title, const QString& name,
                                      const QStringList& filters) {
   QString filter = filters.front();
   QString file = QFileDialog::getSaveFileName(
-      parent, title, QDir(lastOutputFolder()).filePath(name + extensionIn(filter)), filters.join(";;"), &filter);
+      parent, title, QDir(lastOutputFolder).filePath(name + extensionIn(filter)), filters.join(";;"), &filter);
   if (file.isEmpty()) return {};
-  lastOutputFolder() = QFileInfo(file).absolutePath();
+  lastOutputFolder = QFileInfo(file).absolutePath();
   const auto fits = [&](const QString& offered) { return file.endsWith(extensionIn(offered), Qt::CaseInsensitive); };
   if (std::ranges::any_of(filters, fits)) return pathOf(file);
   // The dialog asked about the name as typed, not about this one.
@@ -83,8 +77,8 @@ std::filesystem::path askWhereToSave(QWidget* parent, const QString& title, cons
 }
 
 std::filesystem::path askForOutputFolder(QWidget* parent, const QString& title) {
-  const QString folder = QFileDialog::getExistingDirectory(parent, title, lastOutputFolder());
-  if (!folder.isEmpty()) lastOutputFolder() = folder;
+  const QString folder = QFileDialog::getExistingDirectory(parent, title, lastOutputFolder);
+  if (!folder.isEmpty()) lastOutputFolder = folder;
   return pathOf(folder);
 }
 

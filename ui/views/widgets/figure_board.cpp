@@ -20,8 +20,6 @@ void FigureBoard::addPanel() {
   panels_.push_back(panel);
 }
 
-void FigureBoard::resizeEvent(QResizeEvent* /*event*/) { arrange(); }
-
 void FigureBoard::arrange() {
   constexpr int kLeastRowHeight = 280;
   const int columns = width() < 760 && height() > 0.9 * width() ? 1 : 2;
@@ -36,7 +34,8 @@ void FigureBoard::arrange() {
   }
 }
 
-void FigureBoard::showFigures(const std::vector<figures::Figure>& figures, const QString& otherwise, Remedy remedy) {
+void FigureBoard::showFigures(std::vector<figures::Figure> figures, const QString& otherwise, Remedy remedy) {
+  figures = figures::withoutEmpty(std::move(figures));
   while (panels_.size() < figures.size()) addPanel();
   for (std::size_t place = 0; place < panels_.size(); ++place) {
     FigurePanel& panel = *panels_[place];

@@ -13,8 +13,8 @@ class FigureBoard : public QWidget {
  public:
   explicit FigureBoard(const char* name);
 
-  /// With no figures it says `otherwise`.
-  void showFigures(const std::vector<figures::Figure>& figures, const QString& otherwise = {}, Remedy remedy = {});
+  /// Empty figures are left out. With none it says `otherwise`.
+  void showFigures(std::vector<figures::Figure> figures, const QString& otherwise = {}, Remedy remedy = {});
   void showEmpty(const QString& text, Remedy remedy = {}) { showFigures({}, text, std::move(remedy)); }
   void setClickable(bool clickable) { clickable_ = clickable; }
 
@@ -22,7 +22,7 @@ class FigureBoard : public QWidget {
   void partClicked(const lbpw::figures::Part& part);
 
  protected:
-  void resizeEvent(QResizeEvent* event) override;
+  void resizeEvent(QResizeEvent* /*event*/) override { arrange(); }
 
  private:
   void arrange();

@@ -3,33 +3,29 @@
 #include <QAction>
 #include <QDialog>
 
-#include "ui/views/export/export_dialog.hpp"
+#include "ui/views/export/export_run.hpp"
 
 namespace lbpw::ui {
 
-FigurePanel::FigurePanel(const char* name, const QString& title, QWidget* parent)
-    : Card(title, parent), titled_(!title.isEmpty()) {
+FigurePanel::FigurePanel(const char* name, const QString& title) : Card(title), titled_(!title.isEmpty()) {
   setObjectName(name);
-  export_->setToolTip(tr("Save as PDF, SVG or PNG, or its numbers as CSV or LaTeX"));
-  enlarge_->setToolTip(tr("Show it large"));
+  const auto save = [this] { exportAllFigures({figure()}, this); };
+  shaped_ = makeButton(tr("Shaped"), "shaped", save, ButtonRole::Quiet,
+                       tr("Series are hidden or reordered, or the axes are set. Export… changes that."));
+  export_ = makeButton(tr("Export…"), "export", save, ButtonRole::Quiet,
+                       tr("Save as PDF, SVG or PNG, or its numbers as CSV or LaTeX"));
+  enlarge_ =
+      makeButton("↗", "enlarge", std::bind_front(&FigurePanel::enlarge, this), ButtonRole::Quiet, tr("Show it large"));
   enlarge_->setAccessibleName(enlarge_->toolTip());
-  connect(enlarge_, &QPushButton::clicked, this, &FigurePanel::enlarge);
-  connect(export_, &QPushButton::clicked, this, [this] { exportAllFigures({figure()}, this); });
-  shaped_->setToolTip(tr("Series are hidden or reordered, or the axes are set. Export… changes that."));
-  connect(shaped_, &QPushButton::clicked, export_, &QPushButton::click);
   header()->addWidget(widgetOf(row({shaped_, export_, enlarge_}, 0)));
   // Panels share a page by their stretch factors, whatever they show.
   gate_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
   body()->addWidget(gate_, 1);
   restyle();
 
-  auto* copy = new QAction(tr("Copy figure"), view_);
-  copy->setShortcut(QKeySequence::Copy);
-  copy->setShortcutContext(Qt::WidgetShortcut);
-  connect(copy, &QAction::triggered, this, [this] { figures::copyToClipboard(view_->figure()); });
-  auto* save = new QAction(tr("Export figure…"), view_);
-  connect(save, &QAction::triggered, export_, &QPushButton::click);
-  view_->addActions({copy, save});
+  const auto copy = [this] { figures::copyToClipboard(view_->figure()); };
+  view_->addAction(tr("Copy figure"), QKeySequence::Copy, this, copy)->setShortcutContext(Qt::WidgetShortcut);
+  view_->addAction(tr("Export figure…"), this, save);
   view_->setContextMenuPolicy(Qt::ActionsContextMenu);
 }
 
@@ -68,9 +64,8 @@ void FigurePanel::enlarge() {
   large->enlarge_->hide();
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->setWindowTitle(figure().title());
-  QPushButton* close = makeButton(tr("Close"), "closeEnlarged", ButtonRole::Quiet);
-  connect(close, &QPushButton::clicked, dialog, &QDialog::reject);
-  large->header()->addWidget(close);
+  large->header()->addWidget(makeButton(
+      tr("Close"), "closeEnlarged", [dialog] { dialog->reject(); }, ButtonRole::Quiet));
   dialog->setLayout(column({large}));
   dialog->resize(window()->size() * 0.97);
   dialog->open();

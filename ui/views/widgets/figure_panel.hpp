@@ -14,7 +14,7 @@ class FigurePanel : public Card {
 
  public:
   /// `name` is the object name. Without a `title`, the figure's own is shown.
-  explicit FigurePanel(const char* name, const QString& title = {}, QWidget* parent = nullptr);
+  explicit FigurePanel(const char* name, const QString& title = {});
 
   void showFigure(const figures::Figure& figure);
   void showEmpty(const QString& text, Remedy remedy = {});
@@ -34,11 +34,11 @@ class FigurePanel : public Card {
   bool titled_;
   figures::Figure figure_;
   Workbench* bench_ = nullptr;
-  QPushButton* shaped_ = makeButton(tr("Shaped"), "shaped", ButtonRole::Quiet);
   figures::FigureWidget* view_ = new figures::FigureWidget;
   Gate* gate_ = new Gate(view_);
-  QPushButton* export_ = makeButton(tr("Export…"), "export", ButtonRole::Quiet);
-  QPushButton* enlarge_ = makeButton("↗", "enlarge", ButtonRole::Quiet);
+  QPushButton* shaped_;
+  QPushButton* export_;
+  QPushButton* enlarge_;
 };
 
 }  // namespace lbpw::ui

@@ -1,9 +1,9 @@
-#include "ui/views/widgets/flat_style.hpp"
-
 #include <QApplication>
 #include <QPainter>
 #include <QProxyStyle>
 #include <QStyleOption>
+
+#include "ui/views/widgets/theme.hpp"
 
 namespace lbpw::ui {
 namespace {

@@ -1,8 +1,11 @@
 #include "ui/views/widgets/inputs.hpp"
 
+#include <QDialog>
 #include <QHeaderView>
 #include <QWheelEvent>
 #include <algorithm>
+
+#include "ui/models/text.hpp"
 
 namespace lbpw::ui {
 namespace {
@@ -62,12 +65,13 @@ QDoubleSpinBox* makeRealSpinBox(const QString& name, double least, double most) 
   return box;
 }
 
-QComboBox* makeComboBox(const QString& name, int letters, const QStringList& items) {
+QComboBox* makeComboBox(const QString& name, int letters, const QStringList& items, const QString& tip) {
   auto* box = new QComboBox;
   box->setObjectName(name);
   box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
   box->setMinimumContentsLength(letters);
   box->setMaxVisibleItems(20);
+  box->setToolTip(tip);
   box->setFocusPolicy(Qt::StrongFocus);
   setItems(box, items, 0);
   return box;
@@ -94,6 +98,41 @@ QSlider* makeSlider(const char* name) {
   slider->setObjectName(name);
   slider->setMinimumHeight(18);
   return slider;
+}
+
+QCheckBox* makeCheckBox(const QString& name, const QString& text, bool checked) {
+  auto* box = new QCheckBox(text);
+  box->setObjectName(name);
+  box->setChecked(checked);
+  return box;
+}
+
+QLineEdit* makeLineEdit(const QString& name, const QString& hint, const QString& text) {
+  auto* line = new QLineEdit(text);
+  line->setObjectName(name);
+  line->setPlaceholderText(hint);
+  line->setAccessibleName(hint);
+  return line;
+}
+
+QFormLayout* formOf(std::initializer_list<std::pair<QString, QWidget*>> rows) {
+  auto* form = new QFormLayout;
+  form->setContentsMargins({});
+  for (const auto& [label, input] : rows) form->addRow(label, input);
+  return form;
+}
+
+void addInput(QFormLayout& form, const QString& label, QWidget* input, const QString& help) {
+  label.isEmpty() ? form.addRow(input) : form.addRow(label, input);
+  if (!help.isEmpty()) input->setToolTip(plainTip(help));
+  if (QWidget* title = form.labelForField(input)) title->setToolTip(input->toolTip());
+}
+
+QDialogButtonBox* buttonsOf(QDialog& dialog, QDialogButtonBox::StandardButtons which) {
+  auto* buttons = new QDialogButtonBox(which);
+  QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
+  QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+  return buttons;
 }
 
 QTableView* makeTable(const char* name, QAbstractItemModel* model) {

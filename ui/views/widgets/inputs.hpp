@@ -1,6 +1,10 @@
 #pragma once
 
+#include <QCheckBox>
 #include <QComboBox>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QLineEdit>
 #include <QSlider>
 #include <QSpinBox>
 #include <QTableView>
@@ -13,13 +17,22 @@ QSpinBox* makeSpinBox(const QString& name, int least, int most);
 QDoubleSpinBox* makeRealSpinBox(const QString& name, double least, double most);
 
 /// Its width does not depend on its items.
-QComboBox* makeComboBox(const QString& name, int letters, const QStringList& items = {});
+QComboBox* makeComboBox(const QString& name, int letters, const QStringList& items = {}, const QString& tip = {});
 /// Replaces the items, if they differ, and sets the current one, without a signal.
 void setItems(QComboBox* box, const QStringList& items, int current);
 /// The same, with the item that was current, or else the first.
 void setItems(QComboBox* box, const QStringList& items);
 
 QSlider* makeSlider(const char* name);
+QCheckBox* makeCheckBox(const QString& name, const QString& text, bool checked = false);
+/// `hint` is shown while it is empty.
+QLineEdit* makeLineEdit(const QString& name, const QString& hint = {}, const QString& text = {});
+/// Inputs beside their labels, without margins.
+QFormLayout* formOf(std::initializer_list<std::pair<QString, QWidget*>> rows = {});
+/// Without a `label` it takes the whole row. `help` is plain text.
+void addInput(QFormLayout& form, const QString& label, QWidget* input, const QString& help);
+/// They accept and reject `dialog`.
+QDialogButtonBox* buttonsOf(QDialog& dialog, QDialogButtonBox::StandardButtons which);
 /// Rows are chosen whole, one at a time.
 QTableView* makeTable(const char* name, QAbstractItemModel* model);
 /// The same with columns that share the width, but for the `fitted` ones, which are as wide as their contents.

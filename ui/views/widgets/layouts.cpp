@@ -79,9 +79,9 @@ class WrappingRow : public QHBoxLayout {
 };
 
 template <class Layout>
-Layout* boxOf(std::initializer_list<Placed> items, int spacing) {
+Layout* boxOf(std::initializer_list<Placed> items, int spacing, QMargins margins = {}) {
   auto* box = new Layout;
-  box->setContentsMargins({});
+  box->setContentsMargins(margins);
   box->setSpacing(spacing);
   appendTo(box, items);
   return box;
@@ -97,8 +97,12 @@ void appendTo(QBoxLayout* box, std::initializer_list<Placed> items) {
   }
 }
 
-QHBoxLayout* row(std::initializer_list<Placed> items, int spacing) { return boxOf<QHBoxLayout>(items, spacing); }
-QVBoxLayout* column(std::initializer_list<Placed> items, int spacing) { return boxOf<QVBoxLayout>(items, spacing); }
+QHBoxLayout* row(std::initializer_list<Placed> items, int spacing, QMargins margins) {
+  return boxOf<QHBoxLayout>(items, spacing, margins);
+}
+QVBoxLayout* column(std::initializer_list<Placed> items, int spacing, QMargins margins) {
+  return boxOf<QVBoxLayout>(items, spacing, margins);
+}
 QHBoxLayout* wrappingRow(std::initializer_list<Placed> items, int spacing) {
   return boxOf<WrappingRow>(items, spacing);
 }

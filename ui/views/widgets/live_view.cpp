@@ -8,8 +8,6 @@ void LiveView::invalidate() {
   if (!std::exchange(stale_, true)) QMetaObject::invokeMethod(this, &LiveView::refreshIfStale, Qt::QueuedConnection);
 }
 
-void LiveView::showEvent(QShowEvent* /*event*/) { refreshIfStale(); }
-
 bool LiveView::catchUp() {
   if (!std::exchange(stale_, false)) return false;
   refresh();
@@ -18,6 +16,17 @@ bool LiveView::catchUp() {
 
 void LiveView::refreshIfStale() {
   if (isVisible()) catchUp();
+}
+
+void GatedView::explain(const QString& text, Remedy remedy) {
+  gate_->say(text, std::move(remedy));
+  explained_ = true;
+}
+
+void GatedView::refresh() {
+  explained_ = false;
+  fill();
+  if (!explained_) gate_->open();
 }
 
 }  // namespace lbpw::ui

@@ -1,50 +1,52 @@
 #include "ui/views/widgets/sample_stepper.hpp"
 
-#include "ui/models/text.hpp"
 #include "ui/views/widgets/inputs.hpp"
 
 namespace lbpw::ui {
 
-SampleStepper::SampleStepper(Workspace& workspace, QBoxLayout::Direction direction)
-    : workspace_(workspace), frame_(makeSlider("frame")), scrubber_(widgetOf(row({frame_, frameNumber_}))) {
-  const auto stepButton = [this](const QString& sign, const char* name, const QString& tip, int step) {
-    QPushButton* button = makeButton(sign, name);
-    button->setToolTip(tip);
+QWidget* makeSampleStepper(Workspace& workspace, QBoxLayout::Direction direction) {
+  const auto stepButton = [&workspace](const QString& sign, const char* name, const QString& tip, int step) {
+    const auto move = [&workspace, step] {
+      if (const auto corpus = workspace.corpus())
+        workspace.cursor.set({(workspace.cursor().sample + step + corpus->size()) % corpus->size()});
+    };
+    QPushButton* button = makeButton(sign, name, move, ButtonRole::Ordinary, tip);
     button->setAutoRepeat(true);
-    connect(button, &QPushButton::clicked, this, [this, step] {
-      if (const auto corpus = workspace_.corpus())
-        workspace_.cursor.set({(workspace_.cursor().sample + step + corpus->size()) % corpus->size()});
-    });
     return button;
   };
+  QLabel* name = makeElidedLabel();
+  QLabel* number = makeLabel({}, TextRole::Muted);
+  QSlider* slider = makeSlider("frame");
+  QWidget* scrubber = widgetOf(row({slider, number}));
   QHBoxLayout* steps = row({stepButton("‹", "previousSample", tr("Previous sample"), -1),
                             stepButton("›", "nextSample", tr("Next sample"), 1),
-                            {name_, 1}},
+                            {name, 1}},
                            6);
-  QBoxLayout* both = column();
+  QBoxLayout* both = column({{steps, 1}, {scrubber, 1}});
   both->setDirection(direction);
-  appendTo(both, {{steps, 1}, {scrubber_, 1}});
-  setLayout(both);
-  frame_->setAccessibleName(tr("Frame"));
-  connect(frame_, &QSlider::valueChanged, this,
-          [this](int frame) { workspace_.cursor.set({workspace_.cursor().sample, frame}); });
-  follow({&workspace_.cursor});
-}
+  slider->setAccessibleName(tr("Frame"));
+  QObject::connect(slider, &QSlider::valueChanged, slider, [&workspace](int frame) {
+    workspace.cursor.change([frame](SampleCursor& cursor) { cursor.frame = frame; });
+  });
 
-void SampleStepper::refresh() {
-  const auto corpus = workspace_.corpus();
-  if (!corpus) return;
-  const Sample& sample = corpus->dataset().samples[workspace_.cursor().sample];
-  name_->setText(shown(sample.path.filename()) + " · " + qt(corpus->dataset().classes[sample.label]));
-  name_->setToolTip(plainTip(shown(sample.path)));
-  const int frames = corpus->shape(workspace_.cursor().sample).frames;
-  scrubber_->setVisible(frames > 1);
-  const QSignalBlocker quiet(frame_);
-  frame_->setRange(0, frames - 1);
-  frame_->setValue(workspace_.cursor().frame);
-  const QString counter = tr("Frame %1 of %2");
-  frameNumber_->setText(counter.arg(workspace_.cursor().frame + 1).arg(frames));
-  frameNumber_->setMinimumWidth(fontMetrics().horizontalAdvance(counter.arg(frames).arg(frames)) + 2);
+  auto* view = new LiveView(both);
+  view->follow({&workspace.cursor});
+  view->onRefresh([=, &workspace] {
+    const auto corpus = workspace.corpus();
+    if (!corpus) return;
+    const Sample& sample = corpus->dataset().samples[workspace.cursor().sample];
+    name->setText(shown(sample.path.filename()) + " · " + qt(corpus->dataset().classes[sample.label]));
+    name->setToolTip(plainTip(shown(sample.path)));
+    const int frames = corpus->shape(workspace.cursor().sample).frames;
+    scrubber->setVisible(frames > 1);
+    const QSignalBlocker quiet(slider);
+    slider->setRange(0, frames - 1);
+    slider->setValue(workspace.cursor().frame);
+    const QString counter = tr("Frame %1 of %2");
+    number->setText(counter.arg(workspace.cursor().frame + 1).arg(frames));
+    number->setMinimumWidth(number->fontMetrics().horizontalAdvance(counter.arg(frames).arg(frames)) + 2);
+  });
+  return view;
 }
 
 }  // namespace lbpw::ui

@@ -12,8 +12,6 @@ TabbedPage::TabbedPage(const char* name, Level level) {
   tabs_->setFocusPolicy(Qt::StrongFocus);  // Else the focus leaps to some button of the next view.
   tabs_->setExpanding(false);
   connect(tabs_, &QTabBar::currentChanged, views_, &QStackedWidget::setCurrentIndex);
-  body_->setSpacing(8);
-  appendTo(body_, {header_, {views_, 1}});
   setLayout(body_);
 }
 

@@ -32,7 +32,7 @@ class TabbedPage : public QWidget {
   QTabBar* tabs_ = new QTabBar;
   QStackedWidget* views_ = new QStackedWidget;
   QHBoxLayout* header_ = row({tabs_, nullptr});
-  QVBoxLayout* body_ = column();
+  QVBoxLayout* body_ = column({header_, {views_, 1}}, 8);
 };
 
 }  // namespace lbpw::ui

@@ -9,8 +9,6 @@
 #include <array>
 #include <clocale>
 
-#include "ui/views/widgets/flat_style.hpp"
-
 namespace lbpw::ui {
 namespace {
 

@@ -43,9 +43,10 @@ class UndoButtons : public QWidget {
   QUndoStack& history_;
 };
 
-QLabel* dressed(QLabel* label, const QString& text, TextRole role) {
+QLabel* dressed(QLabel* label, const QString& text, TextRole role, const char* name) {
   constexpr std::array kNames{"body", "muted", "heading", "title", "problem"};
   label->setTextFormat(Qt::PlainText);
+  label->setObjectName(name);
   label->setText(text);
   label->setProperty("role", kNames.at(std::size_t(role)));
   return label;
@@ -53,17 +54,19 @@ QLabel* dressed(QLabel* label, const QString& text, TextRole role) {
 
 }  // namespace
 
-QLabel* makeLabel(const QString& text, TextRole role) { return dressed(new QLabel, text, role); }
+QLabel* makeLabel(const QString& text, TextRole role, const char* name) {
+  return dressed(new QLabel, text, role, name);
+}
 
-QLabel* makeParagraph(const QString& text, TextRole role) {
-  QLabel* label = makeLabel(text, role);
+QLabel* makeParagraph(const QString& text, TextRole role, const char* name) {
+  QLabel* label = makeLabel(text, role, name);
   label->setWordWrap(true);
   label->setTextInteractionFlags(Qt::TextSelectableByMouse);
   label->setMinimumWidth(1);  // Else one long path would widen the window.
   return label;
 }
 
-QLabel* makeElidedLabel(TextRole role) { return dressed(new ElidedLabel, {}, role); }
+QLabel* makeElidedLabel(TextRole role, const char* name) { return dressed(new ElidedLabel, {}, role, name); }
 
 void showText(QLabel* label, const QString& text) {
   label->setText(text);
@@ -77,6 +80,14 @@ QPushButton* makeButton(const QString& text, const char* name, ButtonRole role) 
   button->setProperty("role", kNames.at(std::size_t(role)));
   button->setAutoDefault(false);
   button->setFocusPolicy(Qt::TabFocus);
+  return button;
+}
+
+QPushButton* makeButton(const QString& text, const char* name, const std::function<void()>& act, ButtonRole role,
+                        const QString& tip) {
+  QPushButton* button = makeButton(text, name, role);
+  button->setToolTip(tip);
+  QObject::connect(button, &QPushButton::clicked, button, act);
   return button;
 }
 
@@ -140,9 +151,8 @@ Gate::Gate(QWidget* content) {
   text_->setWordWrap(true);
   text_->setMinimumWidth(1);
   text_->setAlignment(Qt::AlignCenter);
-  QVBoxLayout* empty = column({nullptr, text_, button_, nullptr});
+  QVBoxLayout* empty = column({nullptr, text_, button_, nullptr}, kGap, {2 * kGap, 0, 2 * kGap, 0});
   empty->setAlignment(button_, Qt::AlignHCenter);
-  empty->setContentsMargins(2 * kGap, 0, 2 * kGap, 0);
   addWidget(widgetOf(empty));
   addWidget(content);
   button_->hide();
@@ -158,19 +168,18 @@ void Gate::say(const QString& text, Remedy remedy) {
   setCurrentIndex(0);
 }
 
-Card::Card(const QString& title, QWidget* parent) : QFrame(parent), header_(wrappingRow({{title_, 1}}, 4)) {
+Card::Card(const QString& title, std::initializer_list<Placed> content, std::initializer_list<QWidget*> controls) {
   setProperty("role", "card");
   setTitle(title);
   title_->setMinimumHeight(24);
-  body_->setContentsMargins(kGap + 2, 6, kGap, kGap);
-  body_->setSpacing(4);
-  body_->addLayout(header_);
+  for (QWidget* control : controls) addControl(control);
+  appendTo(body_, content);
   setLayout(body_);
 }
 
 void Card::setTitle(const QString& title) {
   title_->setText(title);
-  title_->setToolTip(title.isEmpty() ? title : "<p>" + title.toHtmlEscaped() + "</p>");
+  title_->setToolTip(title.isEmpty() ? title : plainTip(title));
 }
 
 }  // namespace lbpw::ui

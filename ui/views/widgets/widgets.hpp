@@ -10,7 +10,10 @@
 #include <functional>
 #include <initializer_list>
 
-// The small parts that every view is made of. The theme styles them by their "role" property.
+#include "ui/models/text.hpp"
+
+// The small parts that every view is made of. The theme styles them by their "role" property. `name` is the object
+// name, by which tests and tools find them.
 namespace lbpw::ui {
 
 constexpr int kGap = 10;  ///< Between cards, and inside them.
@@ -18,19 +21,20 @@ constexpr int kGap = 10;  ///< Between cards, and inside them.
 enum class TextRole { Body, Muted, Heading, Title, Problem };
 
 /// Plain text, so that a user's `<b>` stays as typed.
-QLabel* makeLabel(const QString& text, TextRole role = TextRole::Body);
+QLabel* makeLabel(const QString& text, TextRole role = TextRole::Body, const char* name = "");
 /// The same, wrapping and selectable.
-QLabel* makeParagraph(const QString& text, TextRole role = TextRole::Body);
+QLabel* makeParagraph(const QString& text, TextRole role = TextRole::Body, const char* name = "");
 /// One line that never widens its layout.
-QLabel* makeElidedLabel(TextRole role = TextRole::Body);
+QLabel* makeElidedLabel(TextRole role = TextRole::Body, const char* name = "");
 
 /// A label with nothing to say is hidden.
 void showText(QLabel* label, const QString& text);
 
 enum class ButtonRole { Ordinary, Primary, Quiet, Chip, Fold };
 
-/// `name` is the object name, by which tests and tools find it.
 QPushButton* makeButton(const QString& text, const char* name, ButtonRole role = ButtonRole::Ordinary);
+QPushButton* makeButton(const QString& text, const char* name, const std::function<void()>& act,
+                        ButtonRole role = ButtonRole::Ordinary, const QString& tip = {});
 /// A command for the Run menu. `keys` may be empty.
 QAction* makeAction(QObject* parent, const QString& text, const char* name, const QString& keys, const QString& tip,
                     const std::function<void()>& act);
@@ -48,9 +52,8 @@ struct Placed {
 };
 
 void appendTo(QBoxLayout* box, std::initializer_list<Placed> items);
-/// Layouts without margins.
-QHBoxLayout* row(std::initializer_list<Placed> items = {}, int spacing = kGap);
-QVBoxLayout* column(std::initializer_list<Placed> items = {}, int spacing = kGap);
+QHBoxLayout* row(std::initializer_list<Placed> items = {}, int spacing = kGap, QMargins margins = {});
+QVBoxLayout* column(std::initializer_list<Placed> items = {}, int spacing = kGap, QMargins margins = {});
 /// A `row` of controls that goes on in further lines where it is too narrow for them.
 QHBoxLayout* wrappingRow(std::initializer_list<Placed> items = {}, int spacing = kGap);
 
@@ -88,7 +91,8 @@ QWidget* undoButtons(QUndoStack& history);
 /// A titled sheet.
 class Card : public QFrame {
  public:
-  explicit Card(const QString& title, QWidget* parent = nullptr);
+  explicit Card(const QString& title, std::initializer_list<Placed> content = {},
+                std::initializer_list<QWidget*> controls = {});
 
   void setTitle(const QString& title);
   /// At the right of the title, after those added before; in further lines where the card is narrow.
@@ -100,9 +104,9 @@ class Card : public QFrame {
 
  private:
   QLabel* title_ = makeElidedLabel(TextRole::Heading);
-  QHBoxLayout* header_;
+  QHBoxLayout* header_ = wrappingRow({{title_, 1}}, 4);
   int controls_ = 0;
-  QVBoxLayout* body_ = column();
+  QVBoxLayout* body_ = column({header_}, 4, {kGap + 2, 6, kGap, kGap});
 };
 
 }  // namespace lbpw::ui
