@@ -1,4 +1,5 @@
 #include <QAbstractItemView>
+#include <QLineEdit>
 #include <opencv2/imgcodecs.hpp>
 
 #include "tests/ui/window_fixture.hpp"

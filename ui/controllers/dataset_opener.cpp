@@ -1,5 +1,6 @@
 #include "ui/controllers/dataset_opener.hpp"
 
+#include <QStandardPaths>
 #include <algorithm>
 #include <utility>
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-
 #include "core/evaluation/runner.hpp"
 #include "ui/controllers/job_slot.hpp"
 #include "ui/models/workspace.hpp"

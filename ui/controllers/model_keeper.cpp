@@ -1,7 +1,6 @@
 #include "ui/controllers/model_keeper.hpp"
 
 #include <QTimer>
-#include <set>
 
 #include "core/store/model_file.hpp"
 #include "ui/models/text.hpp"

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <QTimer>
-#include <deque>
 
 #include "ui/controllers/job_slot.hpp"
 #include "ui/controllers/recovery_file.hpp"

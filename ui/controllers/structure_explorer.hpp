@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-
 #include "core/base/lists.hpp"
 #include "ui/controllers/awaited.hpp"
 #include "ui/figures/plots/structure_figures.hpp"

@@ -1,7 +1,6 @@
 #include "ui/controllers/thumbnail_cache.hpp"
 
 #include <QGuiApplication>
-#include <QPainter>
 
 #include "core/base/error.hpp"
 #include "core/codecs/decode.hpp"

@@ -3,7 +3,6 @@
 #include <QCache>
 #include <QImage>
 #include <QPixmap>
-#include <deque>
 #include <set>
 
 #include "core/codecs/sample_source.hpp"

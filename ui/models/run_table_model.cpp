@@ -1,10 +1,8 @@
 #include "ui/models/run_table_model.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "core/base/number_text.hpp"
-#include "core/evaluation/preset.hpp"
 #include "core/tasks/task.hpp"
 #include "ui/figures/plots/result_tables.hpp"
 #include "ui/models/learned_structures.hpp"

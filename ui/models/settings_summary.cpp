@@ -1,6 +1,5 @@
 #include "ui/models/settings_summary.hpp"
 
-#include <QObject>
 #include <QStringList>
 #include <algorithm>
 

@@ -1,3 +1,4 @@
+#include <QMenu>
 #include <QTabBar>
 #include <QTableView>
 #include <opencv2/imgcodecs.hpp>

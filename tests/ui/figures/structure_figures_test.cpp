@@ -1,11 +1,10 @@
-#include "ui/figures/plots/structure_figures.hpp"
-
 #include <gmock/gmock.h>
 
 #include <set>
 
 #include "ui/figures/draw/grid.hpp"
 #include "ui/figures/export/export.hpp"
+#include "ui/figures/plots/structure_figures.hpp"
 
 namespace lbpw::figures {
 namespace {

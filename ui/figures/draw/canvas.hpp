@@ -1,12 +1,9 @@
 #pragma once
 
 #include <QPainter>
-#include <QStringList>
 #include <span>
-#include <vector>
 
 #include "ui/figures/draw/colours.hpp"
-#include "ui/figures/draw/figure.hpp"
 #include "ui/figures/draw/look.hpp"
 
 namespace lbpw::figures {

@@ -3,7 +3,6 @@
 #include <qcustomplot.h>
 
 #include <map>
-#include <numeric>
 
 #include "ui/figures/draw/chart_marks.hpp"
 #include "ui/figures/draw/chart_shape.hpp"

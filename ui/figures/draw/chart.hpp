@@ -1,9 +1,5 @@
 #pragma once
 
-#include <QString>
-#include <memory>
-#include <vector>
-
 #include "core/base/interval.hpp"
 #include "ui/figures/draw/figure.hpp"
 

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <QColor>
-#include <string>
-#include <vector>
 
 #include "ui/figures/draw/figure.hpp"
 

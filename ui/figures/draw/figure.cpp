@@ -3,7 +3,6 @@
 #include <QRegularExpression>
 #include <algorithm>
 
-#include "core/base/lists.hpp"
 #include "ui/figures/draw/look.hpp"
 
 namespace lbpw::figures {

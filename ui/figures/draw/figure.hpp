@@ -5,8 +5,6 @@
 #include <QString>
 #include <functional>
 #include <memory>
-#include <optional>
-#include <string>
 
 #include "core/pattern/neighbourhood.hpp"
 #include "core/store/figure_styling.hpp"

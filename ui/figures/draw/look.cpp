@@ -1,7 +1,6 @@
 #include "ui/figures/draw/look.hpp"
 
 #include <QRegularExpression>
-#include <utility>
 
 #include "ui/figures/draw/wording.hpp"
 

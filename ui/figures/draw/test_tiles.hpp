@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "ui/figures/draw/panel_flow.hpp"
 
 namespace lbpw::figures {

@@ -2,7 +2,6 @@
 
 #include <QImage>
 #include <filesystem>
-#include <vector>
 
 #include "core/base/job.hpp"
 #include "core/dataset/run_files.hpp"

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "ui/figures/draw/wording.hpp"
 #include "ui/figures/export/catalogue.hpp"
 #include "ui/figures/export/command.hpp"

@@ -3,7 +3,6 @@
 #include "core/analysis/information_study.hpp"
 #include "core/evaluation/result.hpp"
 #include "ui/figures/draw/figure.hpp"
-#include "ui/figures/export/table.hpp"
 
 namespace lbpw::figures {
 

@@ -1,6 +1,3 @@
-#include <algorithm>
-
-#include "ui/figures/draw/chart.hpp"
 #include "ui/figures/draw/chart_shape.hpp"
 #include "ui/figures/draw/neighbour_text.hpp"
 #include "ui/figures/draw/panel_flow.hpp"

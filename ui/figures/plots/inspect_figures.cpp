@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-
 #include <nlohmann/json.hpp>
+
 #include "ui/figures/draw/canvas.hpp"
 #include "ui/figures/draw/decorations.hpp"
 #include "ui/figures/draw/wording.hpp"

@@ -1,7 +1,6 @@
 #include "ui/figures/plots/model_figures.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "ui/figures/draw/chart.hpp"
 #include "ui/figures/draw/wording.hpp"

@@ -1,7 +1,6 @@
 #include "ui/figures/plots/rbm_figures.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <opencv2/imgproc.hpp>
 
 #include "ui/figures/draw/chart.hpp"

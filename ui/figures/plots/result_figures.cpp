@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 
 #include "core/tasks/task.hpp"
 #include "ui/figures/draw/chart.hpp"

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/evaluation/feature_map.hpp"
-#include "core/evaluation/preset.hpp"
 #include "core/evaluation/result.hpp"
 #include "core/tasks/curves.hpp"
 #include "ui/figures/draw/figure.hpp"

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "ui/figures/draw/chart.hpp"
 #include "ui/figures/draw/decorations.hpp"

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "core/analysis/structure_lab.hpp"
 #include "core/evaluation/result.hpp"
 #include "core/features/learned_summary.hpp"

@@ -1,16 +1,12 @@
-#include <QLineEdit>
+#include <QHeaderView>
 #include <QShortcut>
 #include <algorithm>
-#include <optional>
 
-#include "ui/controllers/workbench.hpp"
-#include "ui/models/text.hpp"
 #include "ui/models/text_table_model.hpp"
 #include "ui/views/data/data_page.hpp"
 #include "ui/views/widgets/gallery.hpp"
 #include "ui/views/widgets/inputs.hpp"
 #include "ui/views/widgets/live_view.hpp"
-#include "ui/views/widgets/widgets.hpp"
 
 namespace lbpw::ui {
 namespace {

@@ -1,10 +1,8 @@
 #include "ui/controllers/clip_player.hpp"
 #include "ui/controllers/sample_frame.hpp"
 #include "ui/figures/plots/sample_figures.hpp"
-#include "ui/models/text.hpp"
 #include "ui/views/data/data_page.hpp"
 #include "ui/views/widgets/figure_panel.hpp"
-#include "ui/views/widgets/live_view.hpp"
 #include "ui/views/widgets/sample_stepper.hpp"
 
 namespace lbpw::ui {

@@ -1,19 +1,10 @@
-#include <QCheckBox>
 #include <QDialog>
-#include <QDialogButtonBox>
 #include <QFileDialog>
-#include <QFormLayout>
-#include <QLineEdit>
-#include <set>
 
 #include "core/base/error.hpp"
 #include "core/codecs/names.hpp"
-#include "core/dataset/dataset.hpp"
-#include "ui/controllers/job_slot.hpp"
-#include "ui/models/text.hpp"
 #include "ui/views/data/data_page.hpp"
 #include "ui/views/widgets/inputs.hpp"
-#include "ui/views/widgets/widgets.hpp"
 
 namespace lbpw::ui {
 namespace {

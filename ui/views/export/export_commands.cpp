@@ -1,6 +1,5 @@
 #include "ui/views/export/export_commands.hpp"
 
-#include <QClipboard>
 #include <QList>
 #include <algorithm>
 

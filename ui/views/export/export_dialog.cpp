@@ -1,25 +1,17 @@
-#include <QCheckBox>
 #include <QClipboard>
 #include <QDialog>
 #include <QFontDatabase>
-#include <QFormLayout>
 #include <QGuiApplication>
 #include <QPlainTextEdit>
-#include <QStackedWidget>
-#include <QTimer>
 #include <algorithm>
-#include <array>
 
 #include "core/base/atomic_file.hpp"
 #include "core/base/failure.hpp"
 #include "ui/figures/export/export.hpp"
-#include "ui/figures/export/report.hpp"
-#include "ui/models/text.hpp"
 #include "ui/views/export/export_run.hpp"
 #include "ui/views/export/shape_editor.hpp"
 #include "ui/views/widgets/inputs.hpp"
 #include "ui/views/widgets/tabbed_page.hpp"
-#include "ui/views/widgets/widgets.hpp"
 
 namespace lbpw::ui {
 namespace {

@@ -1,6 +1,6 @@
 #include "ui/views/export/export_run.hpp"
 
-#include <algorithm>
+#include <QProgressDialog>
 
 #include "core/base/atomic_file.hpp"
 #include "core/base/failure.hpp"

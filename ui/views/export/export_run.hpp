@@ -1,7 +1,6 @@
 #pragma once
 
 #include "ui/controllers/workbench.hpp"
-#include "ui/figures/draw/figure.hpp"
 #include "ui/figures/export/report.hpp"
 #include "ui/views/widgets/dialogs.hpp"
 

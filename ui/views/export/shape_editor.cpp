@@ -6,7 +6,6 @@
 #include <cmath>
 #include <utility>
 
-#include "ui/models/text.hpp"
 #include "ui/views/widgets/inputs.hpp"
 
 namespace lbpw::ui {

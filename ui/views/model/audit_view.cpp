@@ -1,15 +1,9 @@
 #include <algorithm>
 
 #include "core/store/manifest_file.hpp"
-#include "ui/controllers/workbench.hpp"
-#include "ui/models/text.hpp"
 #include "ui/models/text_table_model.hpp"
-#include "ui/views/export/export_run.hpp"
 #include "ui/views/model/model_views.hpp"
 #include "ui/views/model/nearest_strip.hpp"
-#include "ui/views/widgets/inputs.hpp"
-#include "ui/views/widgets/live_view.hpp"
-#include "ui/views/widgets/widgets.hpp"
 
 namespace lbpw::ui {
 namespace {

@@ -1,4 +1,5 @@
 #include <QDragEnterEvent>
+#include <QMenu>
 #include <algorithm>
 
 #include "core/features/method.hpp"
@@ -7,12 +8,8 @@
 #include "core/tasks/classify/model_report.hpp"
 #include "ui/figures/export/catalogue.hpp"
 #include "ui/figures/plots/model_figures.hpp"
-#include "ui/models/text.hpp"
-#include "ui/views/export/export_run.hpp"
 #include "ui/views/model/model_views.hpp"
-#include "ui/views/shell/file_commands.hpp"
 #include "ui/views/widgets/figure_board.hpp"
-#include "ui/views/widgets/live_view.hpp"
 #include "ui/views/widgets/tabbed_page.hpp"
 
 namespace lbpw::ui {

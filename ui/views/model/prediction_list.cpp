@@ -1,12 +1,12 @@
 #include "ui/views/model/prediction_list.hpp"
 
+#include <QHeaderView>
 #include <QItemSelectionModel>
 #include <algorithm>
 
 #include "core/base/atomic_file.hpp"
 #include "core/store/prediction_file.hpp"
 #include "core/tasks/classify/model_report.hpp"
-#include "ui/models/text.hpp"
 #include "ui/views/export/export_run.hpp"
 
 namespace lbpw::ui {

@@ -1,18 +1,12 @@
 #include <QFileDialog>
-#include <QHeaderView>
 #include <algorithm>
-#include <numeric>
 
 #include "core/analysis/drift.hpp"
-#include "core/analysis/maps.hpp"
 #include "core/tasks/classify/model_report.hpp"
 #include "ui/figures/plots/sample_figures.hpp"
-#include "ui/models/text.hpp"
 #include "ui/views/model/model_views.hpp"
 #include "ui/views/model/prediction_list.hpp"
-#include "ui/views/widgets/dialogs.hpp"
 #include "ui/views/widgets/figure_panel.hpp"
-#include "ui/views/widgets/live_view.hpp"
 
 namespace lbpw::ui {
 namespace {

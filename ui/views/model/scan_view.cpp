@@ -1,16 +1,10 @@
 #include <QFileDialog>
 
 #include "core/analysis/drift.hpp"
-#include "core/analysis/maps.hpp"
-#include "ui/controllers/workbench.hpp"
 #include "ui/figures/plots/model_figures.hpp"
 #include "ui/figures/plots/sample_figures.hpp"
-#include "ui/models/text.hpp"
-#include "ui/views/export/export_run.hpp"
 #include "ui/views/model/model_views.hpp"
 #include "ui/views/widgets/figure_panel.hpp"
-#include "ui/views/widgets/inputs.hpp"
-#include "ui/views/widgets/live_view.hpp"
 
 namespace lbpw::ui {
 namespace {

@@ -1,9 +1,8 @@
+#include <QFileDialog>
+
 #include "core/analysis/audit.hpp"
-#include "ui/models/text.hpp"
 #include "ui/views/model/model_views.hpp"
 #include "ui/views/model/prediction_list.hpp"
-#include "ui/views/widgets/dialogs.hpp"
-#include "ui/views/widgets/live_view.hpp"
 
 namespace lbpw::ui {
 

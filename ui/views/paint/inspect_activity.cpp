@@ -1,3 +1,4 @@
+#include <QFileDialog>
 #include <algorithm>
 
 #include "core/base/number_text.hpp"

@@ -1,6 +1,7 @@
 #include "ui/views/paint/paint_sidebar.hpp"
 
 #include <QAction>
+#include <QListWidget>
 #include <algorithm>
 
 #include "core/base/atomic_file.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QListWidget>
+
 #include "ui/controllers/paint_session.hpp"
 #include "ui/views/shell/activity.hpp"
 #include "ui/views/widgets/inputs.hpp"

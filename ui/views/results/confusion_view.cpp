@@ -1,10 +1,7 @@
 #include <algorithm>
-#include <numeric>
 
 #include "ui/figures/plots/result_figures.hpp"
-#include "ui/models/text.hpp"
 #include "ui/views/results/result_views.hpp"
-#include "ui/views/widgets/inputs.hpp"
 
 namespace lbpw::ui {
 

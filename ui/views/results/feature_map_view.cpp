@@ -1,6 +1,4 @@
-#include "core/evaluation/feature_map.hpp"
 #include "ui/figures/plots/result_figures.hpp"
-#include "ui/models/text.hpp"
 #include "ui/views/results/result_views.hpp"
 
 namespace lbpw::ui {

@@ -1,20 +1,13 @@
 #include <algorithm>
 
-#include "ui/controllers/workbench.hpp"
 #include "ui/figures/export/catalogue.hpp"
-#include "ui/figures/export/report.hpp"
 #include "ui/figures/plots/information_figures.hpp"
 #include "ui/figures/plots/result_figures.hpp"
-#include "ui/figures/plots/structure_figures.hpp"
 #include "ui/models/learned_structures.hpp"
-#include "ui/models/run_table_model.hpp"
-#include "ui/models/text.hpp"
 #include "ui/views/export/export_run.hpp"
 #include "ui/views/results/result_views.hpp"
 #include "ui/views/structures/lab_view.hpp"
 #include "ui/views/widgets/caution_line.hpp"
-#include "ui/views/widgets/figure_panel.hpp"
-#include "ui/views/widgets/live_view.hpp"
 
 namespace lbpw::ui {
 namespace {

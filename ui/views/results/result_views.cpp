@@ -6,8 +6,6 @@
 #include "core/evaluation/class_curves.hpp"
 #include "core/evaluation/significance.hpp"
 #include "ui/figures/plots/result_figures.hpp"
-#include "ui/models/text.hpp"
-#include "ui/views/widgets/inputs.hpp"
 
 namespace lbpw::ui {
 

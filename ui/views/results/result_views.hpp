@@ -1,12 +1,8 @@
 #pragma once
 
-#include <QComboBox>
-#include <QSpinBox>
-
 #include "ui/controllers/workbench.hpp"
 #include "ui/models/run_table_model.hpp"
 #include "ui/views/widgets/figure_board.hpp"
-#include "ui/views/widgets/figure_panel.hpp"
 #include "ui/views/widgets/gallery.hpp"
 #include "ui/views/widgets/inputs.hpp"
 #include "ui/views/widgets/live_view.hpp"

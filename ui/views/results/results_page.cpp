@@ -8,13 +8,9 @@
 
 #include "core/evaluation/combine.hpp"
 #include "ui/figures/export/catalogue.hpp"
-#include "ui/figures/export/report.hpp"
 #include "ui/figures/plots/result_figures.hpp"
-#include "ui/models/text.hpp"
 #include "ui/views/export/export_run.hpp"
-#include "ui/views/results/result_views.hpp"
 #include "ui/views/structures/lab_view.hpp"
-#include "ui/views/widgets/inputs.hpp"
 
 namespace lbpw::ui {
 namespace {

@@ -1,13 +1,10 @@
 #pragma once
 
 #include <QSplitter>
-#include <QTableView>
 
-#include "ui/controllers/workbench.hpp"
 #include "ui/views/results/result_views.hpp"
 #include "ui/views/results/run_menu.hpp"
 #include "ui/views/widgets/caution_line.hpp"
-#include "ui/views/widgets/live_view.hpp"
 #include "ui/views/widgets/tabbed_page.hpp"
 
 namespace lbpw::ui {

@@ -1,11 +1,8 @@
 #include "ui/views/results/run_menu.hpp"
 
 #include <QClipboard>
-#include <QDialogButtonBox>
 #include <QFileDialog>
-#include <QFormLayout>
 #include <QGuiApplication>
-#include <QLineEdit>
 #include <QMessageBox>
 #include <QPlainTextEdit>
 

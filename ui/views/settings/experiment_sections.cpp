@@ -5,8 +5,6 @@
 #include <cmath>
 #include <limits>
 
-#include "ui/models/settings_summary.hpp"
-#include "ui/models/text.hpp"
 #include "ui/views/settings/settings_section.hpp"
 
 namespace lbpw::ui {

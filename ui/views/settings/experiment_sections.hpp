@@ -3,7 +3,6 @@
 #include <QWidget>
 
 #include "ui/controllers/workbench.hpp"
-#include "ui/models/workspace.hpp"
 
 namespace lbpw::ui {
 

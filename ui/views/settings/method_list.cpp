@@ -1,14 +1,9 @@
+#include <QMenu>
 #include <algorithm>
 
-#include "ui/models/settings_summary.hpp"
-#include "ui/models/text.hpp"
-#include "ui/models/workspace.hpp"
 #include "ui/views/settings/experiment_sections.hpp"
 #include "ui/views/settings/parameter_editor.hpp"
 #include "ui/views/widgets/live_view.hpp"
-#include "ui/views/widgets/widgets.hpp"
-
-#include <QMenu>
 
 namespace lbpw::ui {
 namespace {
@@ -46,7 +41,11 @@ class MethodList : public LiveView {
   void refresh() override {
     listed_ = workspace_.settings().methods;
     clearLayout(rows_);
-    for (std::size_t place = 0; place < listed_.size(); ++place) rows_->addWidget(makeRow(place));
+    for (std::size_t place = 0; place < listed_.size(); ++place) {
+      QWidget* row = makeRow(place);
+      rows_->addWidget(row);
+      row->show();  // Else the list would be empty for a turn of the event loop.
+    }
   }
 
   QWidget* makeRow(std::size_t place) {

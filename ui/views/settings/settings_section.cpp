@@ -1,9 +1,6 @@
 #include "ui/views/settings/settings_section.hpp"
 
-#include <QCheckBox>
-
 #include "ui/models/settings_summary.hpp"
-#include "ui/models/text.hpp"
 #include "ui/views/settings/parameter_editor.hpp"
 
 namespace lbpw::ui {

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <QFormLayout>
-#include <QLineEdit>
-
 #include "core/features/parameters.hpp"
 #include "ui/models/workspace.hpp"
 #include "ui/views/widgets/inputs.hpp"

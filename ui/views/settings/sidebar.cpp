@@ -1,15 +1,8 @@
-#include <QAction>
-
 #include "core/evaluation/check.hpp"
 #include "core/evaluation/preset.hpp"
-#include "ui/controllers/workbench.hpp"
-#include "ui/models/text.hpp"
 #include "ui/views/settings/experiment_sections.hpp"
 #include "ui/views/widgets/inputs.hpp"
 #include "ui/views/widgets/live_view.hpp"
-#include "ui/views/widgets/widgets.hpp"
-
-#include <QComboBox>
 
 namespace lbpw::ui {
 namespace {

@@ -1,6 +1,5 @@
 #include "ui/views/data/data_page.hpp"
 #include "ui/views/model/model_views.hpp"
-#include "ui/views/results/result_views.hpp"
 #include "ui/views/results/results_page.hpp"
 #include "ui/views/settings/experiment_sections.hpp"
 #include "ui/views/shell/activity.hpp"

@@ -1,9 +1,10 @@
 #include "ui/views/shell/file_commands.hpp"
 
+#include <QFileDialog>
+
 #include "core/base/error.hpp"
 #include "core/evaluation/preset.hpp"
 #include "core/store/model_file.hpp"
-#include "ui/models/text.hpp"
 #include "ui/views/data/data_page.hpp"
 #include "ui/views/export/export_run.hpp"
 

@@ -9,9 +9,7 @@
 #include <QStatusBar>
 #include <algorithm>
 
-#include "ui/models/text.hpp"
 #include "ui/views/export/export_run.hpp"
-#include "ui/views/shell/activity.hpp"
 #include "ui/views/widgets/job_views.hpp"
 #include "ui/views/widgets/theme.hpp"
 

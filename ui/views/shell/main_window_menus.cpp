@@ -6,8 +6,6 @@
 #include <QMessageBox>
 
 #include "ui/figures/export/command.hpp"
-#include "ui/models/recent_list.hpp"
-#include "ui/models/text.hpp"
 #include "ui/views/shell/main_window.hpp"
 #include "ui/views/widgets/theme.hpp"
 

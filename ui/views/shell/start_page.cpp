@@ -1,7 +1,5 @@
 #include <QApplication>
 
-#include "ui/models/recent_list.hpp"
-#include "ui/models/text.hpp"
 #include "ui/views/shell/activity.hpp"
 
 namespace lbpw::ui {

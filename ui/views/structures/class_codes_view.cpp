@@ -1,10 +1,5 @@
-#include "core/analysis/class_codes.hpp"
 #include "ui/figures/plots/sample_figures.hpp"
-#include "ui/models/text.hpp"
-#include "ui/views/structures/lab_view.hpp"
 #include "ui/views/structures/structure_views.hpp"
-#include "ui/views/widgets/figure_board.hpp"
-#include "ui/views/widgets/inputs.hpp"
 
 namespace lbpw::ui {
 

@@ -1,13 +1,8 @@
 #include <algorithm>
 
-#include "core/analysis/code_view.hpp"
 #include "ui/figures/plots/sample_figures.hpp"
-#include "ui/views/structures/lab_view.hpp"
 #include "ui/views/structures/structure_views.hpp"
-#include "ui/views/widgets/figure_panel.hpp"
 #include "ui/views/widgets/sample_stepper.hpp"
-
-#include <QComboBox>
 
 namespace lbpw::ui {
 

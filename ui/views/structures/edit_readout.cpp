@@ -1,7 +1,6 @@
 #include "ui/views/structures/edit_readout.hpp"
 
 #include "core/analysis/accuracy_study.hpp"
-#include "ui/models/text.hpp"
 
 namespace lbpw::ui {
 

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "ui/controllers/workbench.hpp"
 #include "ui/views/structures/lab_view.hpp"
-#include "ui/views/widgets/widgets.hpp"
 
 namespace lbpw::ui {
 

@@ -1,5 +1,4 @@
 #include <QKeyEvent>
-#include <QLineEdit>
 #include <QMenu>
 #include <QRegularExpression>
 #include <algorithm>
@@ -9,12 +8,8 @@
 #include "ui/figures/draw/neighbour_text.hpp"
 #include "ui/figures/plots/information_figures.hpp"
 #include "ui/models/learned_structures.hpp"
-#include "ui/models/text.hpp"
 #include "ui/views/structures/edit_readout.hpp"
-#include "ui/views/structures/lab_view.hpp"
 #include "ui/views/structures/structure_views.hpp"
-#include "ui/views/widgets/figure_panel.hpp"
-#include "ui/views/widgets/inputs.hpp"
 
 namespace lbpw::ui {
 namespace {

@@ -1,16 +1,7 @@
-#include <QComboBox>
 #include <algorithm>
-#include <set>
 
-#include "ui/controllers/sample_frame.hpp"
-#include "ui/controllers/workbench.hpp"
 #include "ui/figures/plots/information_figures.hpp"
-#include "ui/figures/plots/sample_figures.hpp"
-#include "ui/models/text.hpp"
 #include "ui/views/structures/structure_views.hpp"
-#include "ui/views/widgets/figure_panel.hpp"
-#include "ui/views/widgets/inputs.hpp"
-#include "ui/views/widgets/live_view.hpp"
 
 namespace lbpw::ui {
 

@@ -1,10 +1,6 @@
-#include "ui/controllers/workbench.hpp"
 #include "ui/figures/draw/panel_flow.hpp"
 #include "ui/figures/plots/information_figures.hpp"
-#include "ui/models/text.hpp"
-#include "ui/views/structures/lab_view.hpp"
 #include "ui/views/structures/structure_views.hpp"
-#include "ui/views/widgets/figure_board.hpp"
 
 namespace lbpw::ui {
 namespace {

@@ -1,16 +1,8 @@
 #include <algorithm>
 
-#include "ui/figures/export/report.hpp"
-#include "ui/figures/plots/structure_figures.hpp"
 #include "ui/models/learned_structures.hpp"
-#include "ui/models/text.hpp"
 #include "ui/views/export/export_run.hpp"
-#include "ui/views/structures/lab_view.hpp"
 #include "ui/views/structures/structure_views.hpp"
-#include "ui/views/widgets/figure_board.hpp"
-#include "ui/views/widgets/inputs.hpp"
-
-#include <QComboBox>
 
 namespace lbpw::ui {
 

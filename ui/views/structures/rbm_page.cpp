@@ -1,18 +1,11 @@
-#include <QGridLayout>
 #include <QKeyEvent>
 #include <algorithm>
 #include <utility>
 
 #include "core/base/error.hpp"
 #include "core/features/method.hpp"
-#include "ui/controllers/awaited.hpp"
 #include "ui/figures/plots/rbm_figures.hpp"
-#include "ui/models/text.hpp"
-#include "ui/models/workspace.hpp"
 #include "ui/views/structures/structure_views.hpp"
-#include "ui/views/widgets/figure_panel.hpp"
-#include "ui/views/widgets/inputs.hpp"
-#include "ui/views/widgets/live_view.hpp"
 #include "ui/views/widgets/sample_stepper.hpp"
 
 namespace lbpw::ui {

@@ -1,16 +1,10 @@
-#include <QSlider>
 #include <algorithm>
-#include <functional>
 
 #include "core/analysis/accuracy_study.hpp"
 #include "ui/controllers/sample_frame.hpp"
 #include "ui/figures/draw/panel_flow.hpp"
 #include "ui/figures/plots/sample_figures.hpp"
-#include "ui/models/text.hpp"
-#include "ui/views/structures/lab_view.hpp"
 #include "ui/views/structures/structure_views.hpp"
-#include "ui/views/widgets/figure_panel.hpp"
-#include "ui/views/widgets/inputs.hpp"
 
 namespace lbpw::ui {
 namespace {

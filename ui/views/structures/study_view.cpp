@@ -1,10 +1,7 @@
-#include "ui/controllers/workbench.hpp"
 #include "ui/figures/draw/neighbour_text.hpp"
 #include "ui/figures/plots/information_figures.hpp"
 #include "ui/models/learned_structures.hpp"
-#include "ui/models/text.hpp"
 #include "ui/views/structures/structure_views.hpp"
-#include "ui/views/widgets/inputs.hpp"
 
 namespace lbpw::ui {
 namespace {

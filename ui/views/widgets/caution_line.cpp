@@ -2,8 +2,6 @@
 
 #include <QMessageBox>
 
-#include "ui/models/text.hpp"
-
 namespace lbpw::ui {
 
 CautionLine::CautionLine() {

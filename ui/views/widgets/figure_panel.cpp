@@ -1,6 +1,5 @@
 #include "ui/views/widgets/figure_panel.hpp"
 
-#include <QAction>
 #include <QDialog>
 
 #include "ui/views/export/export_run.hpp"

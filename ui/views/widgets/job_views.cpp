@@ -1,12 +1,8 @@
 #include "ui/views/widgets/job_views.hpp"
 
-#include <QAction>
 #include <QProgressBar>
 #include <algorithm>
 #include <cmath>
-#include <deque>
-
-#include "ui/models/text.hpp"
 
 namespace lbpw::ui {
 namespace {

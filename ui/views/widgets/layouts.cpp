@@ -1,11 +1,9 @@
-
 #include <QLayout>
 #include <QLayoutItem>
 #include <QRect>
 #include <QSize>
 #include <algorithm>
 #include <utility>
-#include <vector>
 
 #include "ui/views/widgets/widgets.hpp"
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "ui/views/widgets/widgets.hpp"
 
 namespace lbpw::ui {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <QStackedWidget>
 #include <QTabBar>
 
 #include "ui/views/widgets/widgets.hpp"

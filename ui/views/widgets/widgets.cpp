@@ -6,8 +6,6 @@
 #include <array>
 #include <memory>
 
-#include "ui/models/text.hpp"
-
 namespace lbpw::ui {
 namespace {
 
