@@ -315,6 +315,7 @@ TEST_F(Window, InformationIsSetAgainstAccuracyOnRequest) {
   click("accuracy");
   settle();
   EXPECT_THAT(panel("accuracyStudy").figure().table().rows, SizeIs(8 + 3 + 1));
+  EXPECT_THAT(panel("accuracyStudy").figure().table().columns, ::testing::Contains("Sample score"));
   hoverPart(panel("accuracyStudy"), [](const figures::Part& part) { return part.index == 4; });
   EXPECT_THAT(numbersOf("accuracyStructure"), HasSubstr("Random structure 5"));
 }
@@ -344,10 +345,12 @@ TEST_F(Window, NothingThatIsCalledBitsExceedsTheEntropyOfTheClasses) {
   ASSERT_GT(score, std::log2(6));
   std::string seen = printedText(panel("structures").figure());
   EXPECT_THAT(seen, HasSubstr("Sample score " + fixedText(score, 2)));
+  EXPECT_THAT(numbersOf("structures"), Not(HasSubstr("bits")));
   go("Structures", "Edit");
   pickFromMenu("newStructure", "Sample-MI");
   settle();
   EXPECT_EQ(text("information"), "Score " + fixedText(score, 2));
+  EXPECT_THAT(numbersOf("editor"), ::testing::StartsWith("Structure,Pick,Would add,"));
   seen += words();
   for (const QRegularExpressionMatch& number : QRegularExpression("([0-9.]+) bits").globalMatch(qt(seen)))
     EXPECT_LE(number.captured(1).toDouble(), std::log2(6));

@@ -9,14 +9,15 @@ namespace {
 
 constexpr double kValueAxisRoom = 24;
 
+bool isInBits(int predictor) { return Predictor(predictor) != Predictor::SampleInformation; }
+
 QString predictorTitle(int predictor) {
-  return Predictor(predictor) == Predictor::SampleInformation ? "Sample score"
-                                                              : textOf(infoOf(Predictor(predictor)).title);
+  return isInBits(predictor) ? textOf(infoOf(Predictor(predictor)).title) : "Sample score";
 }
 
 Chart predictorChart(const AccuracyStudy& study, int predictor) {
   const QString title = predictorTitle(predictor);
-  const bool inBits = Predictor(predictor) != Predictor::SampleInformation;
+  const bool inBits = isInBits(predictor);
   Chart chart{.keys = {inBits ? "Bits" : "Score"},
               .values = {.label = "Accuracy (%)", .ceiling = 100},
               .series = {{.name = "Random structures", .mark = Series::Mark::Dots, .style = Series::kPlain}}};
@@ -48,7 +49,7 @@ Table accuracyStudyTable(const AccuracyStudy& study) {
   Table table{{"Structure", "Neighbours"}};
   std::vector<Cell> ranks{"Rank correlation", {}};
   for (int predictor = 0; predictor < kPredictorCount; ++predictor) {
-    table.columns.push_back(infoOf(Predictor(predictor)).title + " (bits)");
+    table.columns.push_back(predictorTitle(predictor).toStdString() + (isInBits(predictor) ? " (bits)" : ""));
     ranks.push_back(cellOf(study.correlations.at(predictor).value));
   }
   table.columns.emplace_back("Held-out accuracy");

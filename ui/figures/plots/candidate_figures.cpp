@@ -153,7 +153,7 @@ Figure editorFigure(EditorState state) {
   };
   const auto table = [shared] {
     const bool wide = shared->space.neighbourhood.wide;
-    Table numbers{{"Structure", "Pick", "Would add (bits)"}};
+    Table numbers{{"Structure", "Pick", shared->criterion == Criterion::Pixel ? "Would add (bits)" : "Would add"}};
     addNeighbourColumns(numbers, wide);
     const auto add = [&](Cell pick, Cell gain, const Neighbour& neighbour) {
       numbers.rows.push_back({shared->title, std::move(pick), std::move(gain)});

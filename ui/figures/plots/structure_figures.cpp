@@ -206,7 +206,7 @@ struct StructureComparison {
     const bool wide = std::ranges::any_of(panels, [](const ComparedPanel& panel) { return panel.pool().wide; });
     Table numbers{{"Structure", "Pick"}};
     addNeighbourColumns(numbers, wide);
-    numbers.columns.emplace_back("Score (bits)");
+    numbers.columns.emplace_back(std::ranges::all_of(panels, &ComparedPanel::inBits) ? "Score (bits)" : "Score");
     addNeighbourColumns(numbers, wide, "Given ");
     for (const ComparedPanel& panel : panels) panel.addRows(numbers, wide);
     return numbers;

@@ -8,7 +8,7 @@
 
 namespace lbpw::ui {
 
-/// The frame around the start page or the pages of the job in hand: menus, the sidebar, messages and running work.
+/// The frame around the start page or the pages of the task in hand: menus, the sidebar, messages and running work.
 class MainWindow : public QMainWindow {
  public:
   explicit MainWindow(Workbench& bench);
@@ -16,7 +16,7 @@ class MainWindow : public QMainWindow {
 
   /// A dataset, a project or a model.
   void open(const std::filesystem::path& path) { files_.open({path}); }
-  /// The pages of the job in hand; null on the start page.
+  /// The pages of the task in hand; null on the start page.
   TabbedPage* pages() const { return shown_ ? shown_->pages : nullptr; }
 
  protected:

@@ -22,7 +22,7 @@ void MainWindow::addFileMenu() {
   QMenu* samples = menu->addMenu(tr("Open synthetic sa&mple"));
   for (const BuiltInSample& sample : builtInSamples())
     samples->addAction(tr(sample.title), this, [this, sample] { files_.open({sample.folder()}, sample.task); });
-  QAction* leave = menu->addAction(tr("&Close, and choose another job"), tr("Ctrl+W"), &files_, &FileCommands::close);
+  QAction* leave = menu->addAction(tr("&Close, and choose another task"), tr("Ctrl+W"), &files_, &FileCommands::close);
   menu->addSeparator();
 
   needWork_ = {menu->addAction(tr("&Save project"), tr("Ctrl+S"), this, [this] { files_.save(); }),
@@ -104,7 +104,7 @@ void MainWindow::addHelpMenu() {
   QMenu* menu = menuBar()->addMenu(tr("&Help"));
   menu->addAction(tr("&Getting started"), tr("F1"), this, [this] {
     QMessageBox::about(this, tr("Getting started"),
-                       tr("<ol><li>Choose a job on the start page, with your own folder or a synthetic sample.</li>"
+                       tr("<ol><li>Choose a task on the start page, with your own folder or a synthetic sample.</li>"
                           "<li>To classify, press <b>Compare</b>. The Overview fills as the methods finish.</li>"
                           "<li>Press <b>Export…</b> on any figure.</li></ol>"
                           "<p>In a figure, point at anything to see its numbers. Ctrl and the wheel zoom, dragging "
