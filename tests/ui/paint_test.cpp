@@ -283,6 +283,23 @@ TEST_F(Painter, ThePaintingsOfFormat2OpenWhole) {
   EXPECT_THAT(stored.text("paintStatus"), HasSubstr("threshold 2.50"));
 }
 
+TEST_F(Painter, AModelOfAnyTaskIsReadOnceByAJob) {
+  for (const char* name : {"sparse-knn.lbpm", "segmenter.lbpm", "inspector.lbpm"}) {
+    const std::filesystem::path file = scratch.file(name);
+    std::filesystem::copy(std::filesystem::path(LBPW_FIXTURES) / "format-3" / name, file);
+    WindowDriver fresh;
+    QObject::connect(&fresh.bench.jobs, &JobQueue::jobChanged, &fresh.window, [&](const JobStatus& job) {
+      if (job.state == JobState::Done) std::filesystem::remove(file);
+    });
+    fresh.window.open(file);
+    EXPECT_EQ(fresh.bench.models.any(), nullptr);
+    fresh.settle();
+    EXPECT_FALSE(std::filesystem::exists(file));
+    EXPECT_NE(fresh.bench.models.any(), nullptr) << name;
+    EXPECT_THAT(fresh.all("problems"), IsEmpty()) << name;
+  }
+}
+
 TEST_F(Painter, AProjectThatWasCopiedBesideOtherImagesOpensItsOwn) {
   const std::filesystem::path image = writeHalves("here/tiles/a.png", 1);
   writeHalves("there/tiles/a.png", 2);

@@ -1,7 +1,9 @@
 #include <QComboBox>
 #include <QRegularExpression>
+#include <opencv2/imgproc.hpp>
 
 #include "core/base/number_text.hpp"
+#include "core/codecs/image_writer.hpp"
 #include "tests/ui/window_fixture.hpp"
 #include "ui/figures/export/export.hpp"
 #include "ui/models/text.hpp"
@@ -334,7 +336,13 @@ TEST_F(Window, APairOfClassesShowsTheCodesOfEachAgainstTheOther) {
 }
 
 TEST_F(Window, NothingThatIsCalledBitsExceedsTheEntropyOfTheClasses) {
-  writeSyntheticDataset({6, 8, {32, 32}}, scratch.path() / "six");
+  const std::array<cv::Size, 6> blurs{{{1, 1}, {3, 1}, {1, 3}, {3, 3}, {9, 1}, {1, 9}}};
+  for (int sample = 0; sample < 48; ++sample) {
+    cv::Mat noise(64, 64, CV_8U);
+    cv::RNG(sample + 1).fill(noise, cv::RNG::UNIFORM, 0, 256);
+    cv::blur(noise, noise, blurs.at(sample % 6));
+    writeImage(scratch.file("six/" + std::to_string(sample % 6) + '/' + std::to_string(sample) + ".png"), noise);
+  }
   open(scratch.path() / "six");
   type("bits", "4");
   go("Structures");

@@ -12,7 +12,6 @@ namespace lbpw::ui {
 namespace {
 
 class PredictionView : public LiveView {
-  Q_OBJECT
  public:
   explicit PredictionView(Workbench& bench)
       : keeper_(bench.models),

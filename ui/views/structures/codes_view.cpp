@@ -43,12 +43,12 @@ QWidget* makeCodesView(Workbench& bench) {
     const int sample = int(found - usable.begin());
     const int frame = workspace.cursor().frame;
     const int index = chosen.index;
-    const CodeView* found = codes->get({chosen.key(), sample, frame}, tr("Compute codes"), [=](const Job& job) {
+    const CodeView* coded = codes->get({chosen.key(), sample, frame}, tr("Compute codes"), [=](const Job& job) {
       return viewCodes(lab, sample, frame, structure, index, job);
     });
-    if (found) {
-      image->showFigure(figures::codeImageFigure(*found, *lit));
-      histogram->showFigure(figures::codeHistogramFigure(*found, *lit));
+    if (coded) {
+      image->showFigure(figures::codeImageFigure(*coded, *lit));
+      histogram->showFigure(figures::codeHistogramFigure(*coded, *lit));
     } else if (!codes->problem().isEmpty() || !codes->latest()) {
       showWaiting(*image, *codes, tr("Computing codes…"));
       histogram->showEmpty({});
