@@ -2,10 +2,6 @@
 #include <QClipboard>
 #include <QComboBox>
 #include <QDialog>
-#include <QLineEdit>
-#include <QPlainTextEdit>
-#include <QSpinBox>
-#include <QTableWidget>
 
 #include "tests/support/scratch.hpp"
 #include "tests/ui/figures/driving.hpp"

@@ -10,6 +10,7 @@
 #include "ui/figures/draw/canvas.hpp"
 #include "ui/figures/export/catalogue.hpp"
 #include "ui/figures/export/command.hpp"
+#include "ui/figures/export/export.hpp"
 #include "ui/figures/export/headless.hpp"
 #include "ui/figures/export/report.hpp"
 #include "ui/figures/plots/result_figures.hpp"

@@ -64,6 +64,9 @@ Figure bankStructuresFigure(const BankSummary& bank);
 /// Each part's share of the model, and its accuracy alone. Parts: Bar, whose `index` is the part.
 Figure bankFigure(const BankSummary& bank);
 
+// The structures that a run's trials learned, of any mix of pools and layouts. A figure is empty if there are none.
+// `patch` indexes the layout's patches; a method without such a patch shows its first.
+
 /// The first trial's structures of the first patch, of at most `most` methods, side by side.
 Figure firstTrialFigure(const ExperimentResult& result, std::size_t most = SIZE_MAX);
 /// Over all trials, and without `patch` over all patches too.
@@ -71,7 +74,7 @@ Figure pickFrequencyFigure(const ExperimentResult& result, std::optional<int> pa
 /// Every trial's structure, those that agree in one panel (Ren, Jiang and Yuan, Fig. 8).
 Figure trialStructuresFigure(const MethodResult& method, int patch = 0);
 
-/// All of the above.
+/// All three.
 std::vector<Figure> trialStructureFigures(const ExperimentResult& result);
 
 }  // namespace lbpw::figures

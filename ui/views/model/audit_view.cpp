@@ -1,9 +1,7 @@
 #include <algorithm>
 
 #include "core/store/manifest_file.hpp"
-#include "ui/models/text_table_model.hpp"
 #include "ui/views/model/model_views.hpp"
-#include "ui/views/model/nearest_strip.hpp"
 
 namespace lbpw::ui {
 namespace {

@@ -1,5 +1,3 @@
-#include "ui/views/model/prediction_list.hpp"
-
 #include <QHeaderView>
 #include <QItemSelectionModel>
 #include <algorithm>
@@ -7,7 +5,7 @@
 #include "core/base/atomic_file.hpp"
 #include "core/store/prediction_file.hpp"
 #include "core/tasks/classify/model_report.hpp"
-#include "ui/views/export/export_run.hpp"
+#include "ui/views/model/model_views.hpp"
 
 namespace lbpw::ui {
 namespace {

@@ -5,7 +5,6 @@
 #include "core/tasks/classify/model_report.hpp"
 #include "ui/figures/plots/sample_figures.hpp"
 #include "ui/views/model/model_views.hpp"
-#include "ui/views/model/prediction_list.hpp"
 #include "ui/views/widgets/figure_panel.hpp"
 
 namespace lbpw::ui {

@@ -2,7 +2,6 @@
 
 #include "core/analysis/audit.hpp"
 #include "ui/views/model/model_views.hpp"
-#include "ui/views/model/prediction_list.hpp"
 
 namespace lbpw::ui {
 

@@ -216,10 +216,12 @@ void ResultsPage::fill() {
 void ResultsPage::fitTable() {
   constexpr int kMostRows = 6;
   constexpr int kRoomForArrow = 10;
+  constexpr int kLeastSettingsWidth = 70;
   for (int column = 0; column < runs_.columnCount() - 1; ++column) {
     table_->resizeColumnToContents(column);
     table_->setColumnWidth(column, std::min(table_->columnWidth(column) + kRoomForArrow, width() / 4));
   }
+  table_->setColumnWidth(runs_.columnCount() - 1, kLeastSettingsWidth);  // It stretches from there.
   if (splitByUser_) return;
   const int rows = std::min(runs_.rowCount(), kMostRows) * table_->verticalHeader()->defaultSectionSize();
   const int rest = tableCard_->minimumSizeHint().height() - table_->minimumHeight();

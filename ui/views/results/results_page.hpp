@@ -3,7 +3,6 @@
 #include <QSplitter>
 
 #include "ui/views/results/result_views.hpp"
-#include "ui/views/results/run_menu.hpp"
 #include "ui/views/widgets/caution_line.hpp"
 #include "ui/views/widgets/tabbed_page.hpp"
 

@@ -1,5 +1,3 @@
-#include "ui/views/results/run_menu.hpp"
-
 #include <QClipboard>
 #include <QFileDialog>
 #include <QGuiApplication>
@@ -10,9 +8,8 @@
 #include "core/evaluation/outcome_files.hpp"
 #include "ui/figures/export/command.hpp"
 #include "ui/figures/plots/result_tables.hpp"
-#include "ui/models/text.hpp"
 #include "ui/views/export/export_run.hpp"
-#include "ui/views/widgets/inputs.hpp"
+#include "ui/views/results/result_views.hpp"
 
 namespace lbpw::ui {
 

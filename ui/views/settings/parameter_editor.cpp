@@ -1,11 +1,8 @@
 #include "ui/views/settings/parameter_editor.hpp"
 
 #include <QDialog>
-#include <QLabel>
-#include <QPushButton>
 
 #include "ui/models/settings_summary.hpp"
-#include "ui/models/text.hpp"
 
 namespace lbpw::ui {
 namespace {

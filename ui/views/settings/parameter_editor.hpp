@@ -1,8 +1,8 @@
 #pragma once
 
 #include <QWidget>
-#include <functional>
 
+#include "core/features/method.hpp"
 #include "core/features/parameters.hpp"
 #include "ui/views/widgets/inputs.hpp"
 

@@ -3,7 +3,6 @@
 #include "core/features/parameters.hpp"
 #include "ui/models/workspace.hpp"
 #include "ui/views/widgets/inputs.hpp"
-#include "ui/views/widgets/widgets.hpp"
 
 namespace lbpw::ui {
 

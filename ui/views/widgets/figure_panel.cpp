@@ -2,6 +2,7 @@
 
 #include <QDialog>
 
+#include "ui/figures/export/export.hpp"
 #include "ui/views/export/export_run.hpp"
 
 namespace lbpw::ui {

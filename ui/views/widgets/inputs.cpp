@@ -5,8 +5,6 @@
 #include <QWheelEvent>
 #include <algorithm>
 
-#include "ui/models/text.hpp"
-
 namespace lbpw::ui {
 namespace {
 

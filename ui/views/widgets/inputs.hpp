@@ -9,6 +9,8 @@
 #include <QSpinBox>
 #include <QTableView>
 
+#include "ui/views/widgets/widgets.hpp"
+
 // Input widgets set up the one way that the window uses them. `name` is the object name.
 namespace lbpw::ui {
 
