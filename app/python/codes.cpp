@@ -2,6 +2,7 @@
 
 #include "app/python/conversions.hpp"
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/codecs/decode.hpp"
 #include "core/dataset/dataset_json.hpp"
 #include "core/features/auto/layers.hpp"
@@ -32,9 +33,7 @@ py::array codeMapOf(const std::string& text, const py::tuple& source, int half, 
 py::array classicCodesOf(const py::array& image, const std::vector<std::pair<double, double>>& ring, int method,
                          const py::tuple& control) {
   const cv::Mat pixels = matOf(image);
-  std::vector<cv::Point2d> points;
-  points.reserve(ring.size());
-  for (const auto& [x, y] : ring) points.emplace_back(x, y);
+  const auto points = mapped(ring, [](const auto& point) { return cv::Point2d(point.first, point.second); });
   py::array_t<double> codes({pixels.rows, pixels.cols});
   const cv::Mat view = matOf(codes);
   runReleased(

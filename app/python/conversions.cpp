@@ -11,6 +11,7 @@
 #include <opencv2/core/utility.hpp>
 
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/codecs/names.hpp"
 #include "core/dataset/labelled_arrays.hpp"
 
@@ -77,12 +78,7 @@ Sample sampleOf(const py::handle& source) {
   return sample;
 }
 
-Dataset samplesOf(const py::list& sources) {
-  Dataset dataset;
-  dataset.samples.reserve(sources.size());
-  for (const py::handle source : sources) dataset.samples.push_back(sampleOf(source));
-  return dataset;
-}
+Dataset samplesOf(const py::list& sources) { return {.samples = mapped(sources, sampleOf)}; }
 
 Dataset labelledSamplesOf(const py::object& samples, TaskKind task, bool scribbles) {
   if (samples.is_none()) return {};

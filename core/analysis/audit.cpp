@@ -50,8 +50,7 @@ LabelAudit auditLabels(const Experiment& experiment, const Corpus& corpus, const
   if (answers.empty()) {
     throw Error(
         "No label can be checked: each class is a single sample, one group, or duplicates of one picture, so nothing "
-        "is "
-        "left to compare it with.");
+        "is left to compare it with.");
   }
   std::ranges::stable_sort(answers, {},
                            [](const HeldOutAnswer& answer) { return std::pair(answer.right(), answer.ownScore); });

@@ -222,7 +222,7 @@ ClassMap classMap(const Model& model, const SampleSource& image, const ClassMapS
     throw Error("The window and the stride must be at least 1.");
   const Model::State& state = model.state();
   InputSpec unscaled = state.input;
-  unscaled.preprocessing = {.bands = unscaled.preprocessing.bands, .range = unscaled.preprocessing.range};
+  unscaled.preprocessing = unscaled.preprocessing.readingOnly();
   unscaled.needs.leastShape = {};
   const Media media = namingTheFile(image.path, [&] { return unscaled.open(image, job.quiet()); });
   const Picture& picture = media.still();

@@ -63,9 +63,8 @@ struct StructureLab::State {
 
 Corpus withColourFor(const PatternSpace& space, const Corpus& corpus, const Job& job) {
   LoadOptions options = corpus.options();
-  bool anyColour = false;
-  for (int sample = 0; sample < corpus.size(); ++sample) anyColour = anyColour || corpus.hasColour(sample);
-  if (!space.neighbourhood.wide || corpus.kind() != MediaKind::Image || options.keepColour || !anyColour) return corpus;
+  if (!space.neighbourhood.wide || corpus.kind() != MediaKind::Image || options.keepColour || !corpus.hasAnyColour())
+    return corpus;
   options.keepColour = true;
   return Corpus::fromSamples(corpus.dataset(), options, job);
 }

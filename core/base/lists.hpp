@@ -14,11 +14,13 @@ inline std::vector<int> indicesBelow(std::size_t count) {
   return indices;
 }
 
-std::vector<int> indicesWhere(std::size_t count, const auto& holds) {
-  std::vector<int> indices = indicesBelow(count);
-  std::erase_if(indices, std::not_fn(holds));
-  return indices;
+template <class T>
+std::vector<T> filtered(std::vector<T> items, const auto& holds) {
+  std::erase_if(items, std::not_fn(holds));
+  return items;
 }
+
+std::vector<int> indicesWhere(std::size_t count, const auto& holds) { return filtered(indicesBelow(count), holds); }
 
 inline bool areIndices(const std::vector<int>& values, int count) {
   return std::ranges::all_of(values, [&](int value) { return value >= 0 && value < count; });
@@ -37,13 +39,25 @@ std::vector<T> valuesAt(const std::vector<T>& values, const std::vector<int>& in
   return mapped(indices, [&](int index) { return values[index]; });
 }
 
-inline double totalOf(const std::vector<double>& values) { return std::accumulate(values.begin(), values.end(), 0.0); }
+template <class T>
+double totalOf(const std::vector<T>& values) {
+  return std::accumulate(values.begin(), values.end(), 0.0);
+}
 
 /// For each class, the places that have its label.
 inline std::vector<std::vector<int>> membersOfClasses(const std::vector<int>& labels, int classCount) {
   std::vector<std::vector<int>> members(classCount);
   for (int place = 0; place < int(labels.size()); ++place) members[labels[place]].push_back(place);
   return members;
+}
+
+/// The inverse: for each of `count` places, the list that holds it.
+inline std::vector<int> labelsOfMembers(const std::vector<std::vector<int>>& members, int count) {
+  std::vector<int> labels(count);
+  for (int label = 0; label < int(members.size()); ++label) {
+    for (const int place : members[label]) labels[place] = label;
+  }
+  return labels;
 }
 
 inline std::vector<int> sizesOfClasses(const std::vector<int>& labels, int classCount) {

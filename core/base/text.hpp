@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/base/lists.hpp"
+
 namespace lbpw {
 
 /// ASCII letters only, whatever the locale.
@@ -22,10 +24,7 @@ std::size_t indexOfName(const std::vector<std::string>& names, std::string_view 
 /// The entry of `table` with this `name`.
 template <class Entry>
 const Entry& findByName(const std::vector<Entry>& table, std::string_view typed, std::string_view what) {
-  std::vector<std::string> names;
-  names.reserve(table.size());
-  for (const Entry& entry : table) names.push_back(entry.name);
-  return table[indexOfName(names, typed, what)];
+  return table[indexOfName(mapped(table, &Entry::name), typed, what)];
 }
 
 /// The number that is the whole of `text`, in any locale.

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/codecs/frame_reader.hpp"
 #include "core/image/limits.hpp"
 
@@ -150,8 +151,7 @@ StoredFrame FrameConverter::exactly(const AVFrame& frame) {
   const bool plain = layout.comp[0].depth <= 8 && (layout.flags & AV_PIX_FMT_FLAG_ALPHA) == 0;
   const bool whole = layout.comp[0].depth == 8 || layout.nb_components == 1;
   if (frame.format == AV_PIX_FMT_PAL8 || isYuv(layout) || (plain && whole)) return colourOf(frame);
-  std::vector<cv::Mat> planes(layout.nb_components);
-  for (int index = 0; index < layout.nb_components; ++index) planes[index] = componentOf(frame, index);
+  auto planes = mapped(indicesBelow(layout.nb_components), [&](int index) { return componentOf(frame, index); });
   if (planes.size() >= 3) std::swap(planes[0], planes[2]);
   cv::Mat pixels;
   cv::merge(planes, pixels);

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/codecs/frame_reader.hpp"
 #include "core/codecs/names.hpp"
 #include "core/image/limits.hpp"
@@ -130,9 +131,7 @@ FoundFiles findFiles(const fs::path& root, bool frames, const Job& job) {
 }
 
 std::vector<fs::path> framesIn(const FolderContents& contents) {
-  std::vector<fs::path> images = contents.media;
-  std::erase_if(images, isVideoFile);
-  return images;
+  return filtered(contents.media, std::not_fn(isVideoFile));
 }
 
 }  // namespace lbpw

@@ -9,6 +9,7 @@
 
 #include "core/base/borrowed_setting.hpp"
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/codecs/file_bytes.hpp"
 #include "core/codecs/frame_reader.hpp"
 #include "core/codecs/names.hpp"
@@ -88,9 +89,7 @@ MatlabArray chooseMatlabArray(mat_t* matlab) {
   const auto strongest = claim(*std::ranges::max_element(best, {}, claim));
   std::erase_if(best, [&](const MatlabArray& array) { return claim(array) < strongest; });
   if (best.size() == 1) return std::move(best.front());
-  std::vector<std::string> names;
-  names.reserve(best.size());
-  for (const MatlabArray& array : best) names.emplace_back(array->name);
+  const auto names = mapped(best, [](const MatlabArray& array) { return std::string(array->name); });
   throw Error(
       fmt::format("It holds several arrays that could be the sample: {}. Save one to a file.", someNames(names)));
 }

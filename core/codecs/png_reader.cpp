@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/codecs/file_bytes.hpp"
 #include "core/codecs/frame_reader.hpp"
 
@@ -75,9 +76,7 @@ StoredFrame decodePng(std::string_view bytes) {
   png_read_update_info(png, decoder.info);
   cv::Mat pixels(int(png_get_image_height(png, decoder.info)), int(png_get_image_width(png, decoder.info)),
                  CV_MAKETYPE(bits == 16 ? CV_16U : CV_8U, png_get_channels(png, decoder.info)));
-  std::vector<png_bytep> rows(pixels.rows);
-  for (int y = 0; y < pixels.rows; ++y) rows[y] = pixels.ptr(y);
-  png_read_image(png, rows.data());
+  png_read_image(png, mapped(indicesBelow(pixels.rows), [&](int y) { return pixels.ptr(y); }).data());
 
   StoredFrame frame = frameWithAlpha(pixels);
   if (indexed) addPngPalette(decoder, frame);

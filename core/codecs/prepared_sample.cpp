@@ -185,10 +185,7 @@ Media PreparedSample::mediaOnScale(const PixelScale& scale, const Job& job,
   };
 
   // A perturbation comes before preprocessing, so it cannot start from preprocessed pixels.
-  const Preprocessing applied = harm ? Preprocessing{.bands = preprocessing.bands,
-                                                     .range = preprocessing.range,
-                                                     .earlierReading = preprocessing.earlierReading}
-                                     : preprocessing;
+  const Preprocessing applied = harm ? preprocessing.readingOnly() : preprocessing;
   Picture picture = applied == preprocessing ? picture_ : Picture{};
   if (picture.frames.empty() && !streamed_) picture = readAgain(applied, job);
   if (picture.frames.empty()) {

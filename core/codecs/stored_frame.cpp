@@ -57,9 +57,7 @@ cv::Mat throughPalette(const cv::Mat& indices, const cv::Mat& palette) {
 }
 
 bool isFlat(const cv::Mat& band) {
-  double least = 0;
-  double greatest = 0;
-  cv::minMaxLoc(band, &least, &greatest);
+  const auto [least, greatest] = rangeOf(band);
   return least == greatest;
 }
 

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 
+#include "core/base/lists.hpp"
 #include "core/base/text.hpp"
 #include "core/codecs/file_bytes.hpp"
 #include "core/codecs/frame_reader.hpp"
@@ -166,8 +167,7 @@ StoredFrame readTiffPage(const TiffFile& tiff, bool earlierReading) {
       TIFFSetField(tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB) != 0)
     layout.photometric = PHOTOMETRIC_RGB;
   if (layout.photometric > PHOTOMETRIC_MASK) return renderTiffPage(tiff, layout);
-  std::vector<cv::Mat> planes(layout.planes);
-  for (int plane = 0; plane < layout.planes; ++plane) planes[plane] = readTiffPlane(tiff, layout, plane);
+  auto planes = mapped(indicesBelow(layout.planes), [&](int plane) { return readTiffPlane(tiff, layout, plane); });
   return interpretTiffPlanes(tiff, layout, std::move(planes));
 }
 

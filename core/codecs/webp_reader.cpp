@@ -10,10 +10,9 @@ namespace lbpw {
 void readWebp(const Reading& reading) {
   const std::string bytes = readFileBytes(reading.file);
   const WebPData data{reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()};
-  int width = 0;
-  int height = 0;
-  if (WebPGetInfo(data.bytes, data.size, &width, &height) == 0) refuseDamaged();
-  checkFrameSize(width, height);
+  cv::Size size;
+  if (WebPGetInfo(data.bytes, data.size, &size.width, &size.height) == 0) refuseDamaged();
+  checkFrameSize(size.width, size.height);
 
   WebPAnimDecoderOptions options;
   WebPAnimDecoderOptionsInit(&options);
@@ -29,7 +28,7 @@ void readWebp(const Reading& reading) {
     int time = 0;
     if (WebPAnimDecoderGetNext(decoder.get(), &canvas, &time) == 0) refuseDamaged();
     if (index < reading.first) continue;
-    if (!reading.sink(turnUpright(frameWithAlpha(cv::Mat(height, width, CV_8UC4, canvas)), orientation))) return;
+    if (!reading.sink(turnUpright(frameWithAlpha(cv::Mat(size, CV_8UC4, canvas)), orientation))) return;
   }
 }
 

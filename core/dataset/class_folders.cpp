@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/codecs/folder_walk.hpp"
 #include "core/codecs/names.hpp"
 #include "core/dataset/layouts.hpp"
@@ -16,10 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 std::vector<std::string> lastNamesOf(const std::vector<fs::path>& paths) {
-  std::vector<std::string> names;
-  names.reserve(paths.size());
-  for (const fs::path& path : paths) names.push_back(path.filename().string());
-  return names;
+  return mapped(paths, [](const fs::path& path) { return path.filename().string(); });
 }
 
 [[noreturn]] void refuseFolderWithoutClasses(const fs::path& root, const FolderContents& contents) {
@@ -71,12 +69,9 @@ void refuseWrapperFolder(const fs::path& root, const FolderContents& contents, c
 
 /// Each class holds its own train and test folders. With a test folder alone, all beside it is for training.
 void splitByInnerFolders(const fs::path& root, const std::map<std::string, SplitPart>& parts, Listing& listing) {
-  const bool trainIsNamed = hasTrainPart(parts);
-  std::erase_if(listing.entries, [&](const Listing::Entry& entry) {
-    if (!trainIsNamed || parts.contains(entry.group)) return false;
-    listing.skipped.push_back({entry.path, "It is not inside a train or test folder."});
-    return true;
-  });
+  if (hasTrainPart(parts))
+    listing.skip([&](const auto& entry) { return !parts.contains(entry.group); },
+                 "It is not inside a train or test folder.");
   for (Listing::Entry& entry : listing.entries) {
     if (!parts.contains(entry.group)) continue;
     entry.part = parts.at(entry.group);
@@ -157,14 +152,9 @@ Listing listClassFolders(const fs::path& given, const DataSource& source, const 
     listing.warnings.push_back(fmt::format("Left out for holding no images or clips: {} in {}.",
                                            someNames(lastNamesOf(empty)), given.string()));
   }
-  const auto reportLoose = [&](const fs::path& file) {
-    listing.skipped.push_back({file, "It is not inside a class folder."});
-  };
-  std::ranges::for_each(contents.media, reportLoose);
-  std::erase_if(listing.entries, [&](const Listing::Entry& entry) {
-    if (entry.label.empty()) reportLoose(entry.path);
-    return entry.label.empty();
-  });
+  constexpr const char* kLoose = "It is not inside a class folder.";
+  for (const fs::path& file : contents.media) listing.skipped.push_back({file, kLoose});
+  listing.skip([](const auto& entry) { return entry.label.empty(); }, kLoose);
   interpretInnerFolders(root, listing);
   return listing;
 }
@@ -177,8 +167,7 @@ Listing listLooseFiles(const fs::path& root, const DataSource& source, const Job
 
 /// The parts of the split that the folders in `root` are; none if they are classes.
 std::map<std::string, SplitPart> splitFoldersIn(const fs::path& root, const FolderContents& contents, bool labelled) {
-  std::vector<std::string> names = lastNamesOf(contents.folders);
-  std::erase_if(names, isMaskFolderName);
+  const std::vector<std::string> names = filtered(lastNamesOf(contents.folders), std::not_fn(isMaskFolderName));
   std::map<std::string, SplitPart> parts = splitFoldersAmong(names);
   if (!hasTrainPart(parts) || !isSplit(parts)) return {};
   const fs::path train =

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/base/random.hpp"
 #include "core/dataset/corpus_state.hpp"
 
@@ -23,6 +24,9 @@ const LoadOptions& Corpus::options() const { return state_->options; }
 const Dataset& Corpus::dataset() const { return state_->dataset; }
 MediaKind Corpus::kind() const { return shape(0).frames > 1 ? MediaKind::Clip : MediaKind::Image; }
 int Corpus::bandCount(int sample) const { return state_->entries[sample].prepared->facts().bands; }
+bool Corpus::hasAnyColour() const {
+  return !indicesWhere(size(), [&](int one) { return hasColour(one); }).empty();
+}
 bool Corpus::hasMask(int sample) const { return state_->entries[sample].prepared->facts().masked; }
 
 Shape Corpus::shape(int sample) const {
@@ -54,18 +58,12 @@ std::uint64_t Corpus::fingerprint() const {
 
 std::vector<int> Corpus::learnableSamples() const {
   const Role wanted = dataset().bringsSplit() ? Role::Train : Role::Unassigned;
-  std::vector<int> samples;
-  for (int sample = 0; sample < size(); ++sample) {
-    if (dataset().samples[sample].role == wanted) samples.push_back(sample);
-  }
-  return samples;
+  return indicesWhere(size(), [&](int sample) { return dataset().samples[sample].role == wanted; });
 }
 
 WhiteLevel Corpus::whiteLevel(std::span<const int> trainingSamples) const {
-  std::vector<SampleLevels> levels;
-  levels.reserve(trainingSamples.size());
-  for (const int sample : trainingSamples) levels.push_back(state_->entries[sample].prepared->facts().levels);
-  return whiteLevelOf(levels);
+  const auto levelsOf = [&](int sample) { return state_->entries[sample].prepared->facts().levels; };
+  return whiteLevelOf(mapped(trainingSamples, levelsOf));
 }
 
 Media Corpus::media(int sample, const WhiteLevel& white, const Job& job) const {

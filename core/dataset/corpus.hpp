@@ -47,6 +47,7 @@ class Corpus {
   /// How many bands it has, whether or not they were kept; 1 unless they differ.
   int bandCount(int sample) const;
   bool hasColour(int sample) const { return bandCount(sample) > 1; }
+  bool hasAnyColour() const;
   bool hasMask(int sample) const;                ///< Some of its pixels do not count.
   std::uint64_t hash(int sample) const;          ///< Of the decoded pixels: equal for exact duplicates.
   std::uint64_t duplicateKey(int sample) const;  ///< Equal for exact and near duplicates; see `duplicateClusters`.

@@ -103,11 +103,8 @@ Listing asOneSide(Listing listing, SplitPart side, const fs::path& path) {
 
 void limitToMasks(Listing& listing, const fs::path& data) {
   std::vector<fs::path> whole;
-  std::erase_if(listing.entries, [&](const Listing::Entry& entry) {
-    if (entry.labels.size() < 2) return false;
-    listing.skipped.push_back({entry.path, "It has several masks. A manifest can give each a row of its own."});
-    return true;
-  });
+  listing.skip([](const auto& entry) { return entry.labels.size() > 1; },
+               "It has several masks. A manifest can give each a row of its own.");
   for (Listing::Entry& entry : listing.entries) {
     if (!entry.labels.empty()) entry.region.mask = entry.labels.front().path;
     if (entry.region.mask.empty()) whole.push_back(entry.path);

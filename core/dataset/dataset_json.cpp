@@ -13,31 +13,8 @@ std::string nameOf(TaskKind task) { return std::string(kTaskNames.at(std::size_t
 
 TaskKind parseTask(std::string_view name) { return enumeratorNamed<TaskKind>(name, kTaskNames, "task"); }
 
-nlohmann::json sourceToJson(const DataSource& data) {
-  return {{"path", data.path.native()},
-          {"test_path", data.testPath.native()},
-          {"label_pattern", data.labelPattern},
-          {"label_map", data.labelMap.native()},
-          {"frames", data.frames},
-          {"group_pattern", data.groupPattern},
-          {"exclude", data.exclude},
-          {"masks", data.masks},
-          {"corrections", data.corrections},
-          {"maps_as_labels", data.mapsAsLabels}};
-}
-
-DataSource sourceFromJson(const nlohmann::json& json) {
-  return {json.value("path", ""),
-          json.value("test_path", ""),
-          json.value("label_pattern", ""),
-          json.value("label_map", ""),
-          json.value("frames", false),
-          json.value("group_pattern", ""),
-          json.value("exclude", ""),
-          json.value("masks", false),
-          json.value("corrections", DataSource{}.corrections),
-          json.value("maps_as_labels", false)};
-}
+LBPW_JSON_FIELDS(DataSource, TakesDefault, path, testPath, labelPattern, labelMap, frames, groupPattern, exclude, masks,
+                 corrections, mapsAsLabels)
 
 nlohmann::json preprocessingToJson(const Preprocessing& preprocessing) {
   nlohmann::json json = {{"tan_triggs", preprocessing.tanTriggs}};
@@ -74,13 +51,7 @@ WhiteLevel whiteLevelFromJson(const nlohmann::json& json) {
   return white;
 }
 
-void to_json(nlohmann::json& json, const SkippedFile& file) {
-  json = {{"path", file.path.native()}, {"reason", file.reason}};
-}
-
-void from_json(const nlohmann::json& json, SkippedFile& file) {
-  file = {json.at("path").get<std::string>(), json.at("reason")};
-}
+LBPW_JSON_FIELDS(SkippedFile, Throws, path, reason)
 
 void to_json(nlohmann::json& json, const Dataset& dataset) {
   nlohmann::json samples = nlohmann::json::array();

@@ -7,14 +7,14 @@
 
 namespace lbpw {
 
-nlohmann::json sourceToJson(const DataSource& data);
-DataSource sourceFromJson(const nlohmann::json& json);
+void to_json(nlohmann::json& json, const DataSource& value);
+void from_json(const nlohmann::json& json, DataSource& value);
 nlohmann::json preprocessingToJson(const Preprocessing& preprocessing);
 Preprocessing preprocessingFromJson(const nlohmann::json& json);
 nlohmann::json whiteLevelToJson(const WhiteLevel& white);
 WhiteLevel whiteLevelFromJson(const nlohmann::json& json);
-void to_json(nlohmann::json& json, const SkippedFile& file);
-void from_json(const nlohmann::json& json, SkippedFile& file);
+void to_json(nlohmann::json& json, const SkippedFile& value);
+void from_json(const nlohmann::json& json, SkippedFile& value);
 void to_json(nlohmann::json& json, const Dataset& dataset);
 void from_json(const nlohmann::json& json, Dataset& dataset);
 

@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "core/base/lists.hpp"
 #include "core/codecs/names.hpp"
 #include "core/dataset/duplicates_search.hpp"
 
@@ -55,13 +56,10 @@ std::vector<std::uint64_t> keysOfClusters(const Dataset& dataset, const std::vec
       neighbours.emplace_back(first->second, second->second);
   }
   const std::vector<int> clusters = clusterSketches(sketches, neighbours, job);
-  std::vector<std::uint64_t> keys;
-  keys.reserve(samples.size());
-  for (const SketchedSample& sample : samples) {
+  return mapped(samples, [&](const SketchedSample& sample) {
     const auto place = places.find(sample.hash);
-    keys.push_back(place == places.end() ? sample.hash : hashes[clusters[place->second]]);
-  }
-  return keys;
+    return place == places.end() ? sample.hash : hashes[clusters[place->second]];
+  });
 }
 
 /// The clusters that hold a whole class or most of the dataset. A fixed camera gives such, of things that do differ.

@@ -7,6 +7,7 @@
 #include <set>
 #include <span>
 
+#include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
 #include "core/dataset/disjoint_sets.hpp"
@@ -29,9 +30,7 @@ void splitIntoLeaves(std::span<int> members, const std::vector<RingSpectrum>& sp
   const auto any = [&] { return spectra[members[random.below(members.size())]].invariants; };
   RingSpectrum::Invariants direction = any();
   direction -= any();
-  std::vector<std::pair<float, int>> along;
-  along.reserve(members.size());
-  for (const int member : members) along.emplace_back(direction.dot(spectra[member].invariants), member);
+  auto along = mapped(members, [&](int one) { return std::pair(direction.dot(spectra[one].invariants), one); });
   std::ranges::sort(along);
   std::ranges::transform(along, members.begin(), [](const auto& entry) { return entry.second; });
   splitIntoLeaves(members.first(members.size() / 2), spectra, random, leaves);
@@ -58,8 +57,7 @@ void measureLeaf(std::span<const int> leaf, const std::vector<RingSpectrum>& spe
   Eigen::MatrixXf products = Eigen::MatrixXf::Zero(count, count);
   products.selfadjointView<Eigen::Lower>().rankUpdate(points.transpose());
   const Eigen::VectorXf squares = products.diagonal();
-  std::vector<NearestTwo> found(leaf.size());
-  std::ranges::transform(leaf, found.begin(), [&](int member) { return nearest[member]; });
+  std::vector<NearestTwo> found = mapped(leaf, [&](int member) { return nearest[member]; });
   for (Eigen::Index a = 0; a < count; ++a) {
     for (Eigen::Index b = a + 1; b < count; ++b) {
       const float distance = squares[a] + squares[b] - 2 * products(b, a);
@@ -108,9 +106,7 @@ void joinMatching(const std::vector<SketchPair>& pairs, const std::function<bool
 }
 
 std::vector<int> firstMembers(DisjointSets& sets, std::size_t count) {
-  std::vector<int> firsts(count);
-  for (std::size_t member = 0; member < count; ++member) firsts[member] = sets.find(int(member));
-  return firsts;
+  return mapped(indicesBelow(count), [&](int member) { return sets.find(member); });
 }
 
 }  // namespace
@@ -135,8 +131,7 @@ std::vector<int> clusterSketches(const std::vector<Sketch>& sketches, const std:
         job.part(0.3, 0.4));
   }
 
-  std::vector<int> members(sketches.size());
-  std::iota(members.begin(), members.end(), 0);
+  std::vector<int> members = indicesBelow(sketches.size());
   std::set<SketchPair> tried;
   Random random(1);
   std::vector<int> clusters = firstMembers(sets, sketches.size());

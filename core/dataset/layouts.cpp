@@ -6,6 +6,7 @@
 #include <set>
 #include <span>
 
+#include "core/base/lists.hpp"
 #include "core/codecs/folder_walk.hpp"
 #include "core/codecs/names.hpp"
 
@@ -186,8 +187,7 @@ FilePlace Layout::placeOf(const fs::path& file) const {
 void Layout::pairMasks(Listing& listing, bool mapsAsLabels) const {
   std::vector<Listing::Entry>& entries = listing.entries;
   const ImageIndex index(entries, *this, task_);
-  std::vector<fs::path> files(entries.size());
-  std::ranges::transform(entries, files.begin(), &Listing::Entry::path);
+  std::vector<fs::path> files = mapped(entries, &Listing::Entry::path);
   if (mapsAsLabels) files.insert(files.end(), listing.maps.begin(), listing.maps.end());
   if (mapsAsLabels) listing.maps.clear();
 

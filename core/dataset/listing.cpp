@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
 #include "core/codecs/image_writer.hpp"
 #include "core/codecs/names.hpp"
@@ -91,13 +92,14 @@ void Listing::unifySpellings() {
 
 bool Listing::has(SplitPart part) const { return std::ranges::find(entries, part, &Entry::part) != entries.end(); }
 
+void Listing::skip(const std::function<bool(const Entry&)>& isUnusable, const std::string& reason) {
+  for (const Entry& entry : filtered(entries, isUnusable)) skipped.push_back({entry.path, reason});
+  std::erase_if(entries, isUnusable);
+}
+
 void Listing::leaveOut(const std::function<bool(const Entry&)>& isUnwanted, std::string_view reason) {
-  std::vector<std::filesystem::path> files;
-  std::erase_if(entries, [&](const Entry& entry) {
-    if (!isUnwanted(entry)) return false;
-    files.push_back(entry.path);
-    return true;
-  });
+  const std::vector<std::filesystem::path> files = mapped(filtered(entries, isUnwanted), &Entry::path);
+  std::erase_if(entries, isUnwanted);
   if (!files.empty()) warnings.push_back(fmt::format("Left out for {}: {}.", reason, countWithExample(files, "image")));
   labelFiles.insert(labelFiles.end(), files.begin(), files.end());
 }

@@ -68,6 +68,8 @@ struct Listing {
   /// Gives labels and groups with one `spellingKey` one spelling: the shortest.
   void unifySpellings();
   bool has(SplitPart part) const;
+  /// Moves entries to `skipped`.
+  void skip(const std::function<bool(const Entry&)>& isUnusable, const std::string& reason);
   /// Drops entries, with one warning that they are "left out for" this reason.
   void leaveOut(const std::function<bool(const Entry&)>& isUnwanted, std::string_view reason);
   /// Moves the maps that a model wrote from the entries to `maps`.

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/codecs/folder_walk.hpp"
 #include "core/codecs/names.hpp"
 #include "core/dataset/listed_files.hpp"
@@ -162,10 +163,7 @@ std::size_t columnHeaded(const TableRow& row, std::initializer_list<std::string_
 }
 
 std::vector<std::string> ManifestTable::column(std::size_t index) const {
-  std::vector<std::string> cells;
-  cells.reserve(rows.size());
-  for (const TableRow& row : rows) cells.push_back(row.cell(index));
-  return cells;
+  return mapped(rows, [&](const TableRow& row) { return row.cell(index); });
 }
 
 ManifestTable readManifestTable(const fs::path& manifest, bool labelled, const Job& job) {

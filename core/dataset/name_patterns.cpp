@@ -59,9 +59,8 @@ void applyLabelPattern(Listing& listing, const std::string& pattern, const Job& 
   for (Listing::Entry& entry : listing.entries) {
     job.throwIfCancelled();
     entry.label = firstGroupMatched(entry.path.filename().string(), expression);
-    if (entry.label.empty()) listing.skipped.push_back({entry.path, "Its name does not match the label pattern."});
   }
-  std::erase_if(listing.entries, [](const Listing::Entry& entry) { return entry.label.empty(); });
+  listing.skip([](const auto& entry) { return entry.label.empty(); }, "Its name does not match the label pattern.");
   if (listing.entries.empty()) refuseIdlePattern(pattern, "label", example);
 }
 

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/base/text.hpp"
 #include "core/codecs/folder_walk.hpp"
 #include "core/codecs/text_table.hpp"
@@ -72,9 +73,7 @@ std::vector<fs::path> outexLists(const fs::path& problem) {
 
 std::vector<fs::path> outexProblemsIn(const fs::path& folder) {
   if (isOutexProblem(folder)) return {folder};
-  std::vector<fs::path> problems = readFolder(folder).folders;
-  std::erase_if(problems, [](const fs::path& inner) { return !isOutexProblem(inner); });
-  return problems;
+  return filtered(readFolder(folder).folders, isOutexProblem);
 }
 
 Listing listOutexProblem(const fs::path& problem, const Job& job) {

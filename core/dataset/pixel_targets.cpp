@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
 #include "core/codecs/names.hpp"
 #include "core/dataset/labelled_arrays.hpp"
@@ -93,10 +94,8 @@ void adoptOutlines(Dataset& dataset, const std::vector<LabelFile>& files) {
     const LabelFile& file = files[index];
     if (!file.outlines) continue;
     const std::set<std::string> drawn = classesIn(*file.outlines, file.kind);
-    std::vector<int> classes;
-    for (int label = 0; label < int(names.size()); ++label) {
-      if (drawn.contains(names[label])) classes.push_back(label);
-    }
+    const std::vector<int> classes =
+        indicesWhere(names.size(), [&](int label) { return drawn.contains(names[label]); });
     const auto draw = [=](cv::Size size) { return labelsOfOutlines(*file.outlines, file.kind, names, size); };
     dataset.samples[index].pixelLabels = sizedLabels(dataset.samples[index], file.path, draw, classes);
   }
@@ -231,8 +230,7 @@ void addSegmentTargets(Dataset& dataset, const Listing& listing, const Job& job)
     outlined.insert(bool(files[index].outlines));
   }
   if (outlined.size() > 1) throw Error("Some images have masks and others have polygons. Use one kind.");
-  std::vector<fs::path> nameFiles;
-  std::ranges::copy_if(listing.labelFiles, std::back_inserter(nameFiles), namesClasses);
+  const std::vector<fs::path> nameFiles = filtered(listing.labelFiles, namesClasses);
   const auto readerOf = [&](std::size_t index) -> std::function<FileLabels()> {
     if (files[index].path.empty()) return {};
     return [file = files[index]] { return readMaskFile(file.path, file.kind); };

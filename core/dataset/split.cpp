@@ -9,6 +9,7 @@
 #include <unordered_set>
 
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/codecs/names.hpp"
 #include "core/dataset/split_leaks.hpp"
 #include "core/dataset/split_units.hpp"
@@ -16,18 +17,10 @@
 namespace lbpw {
 namespace {
 
-std::vector<int> everySampleOf(const Corpus& corpus) {
-  std::vector<int> samples(corpus.size());
-  std::iota(samples.begin(), samples.end(), 0);
-  return samples;
-}
-
 /// Those that have a target, and so can be trained on and tested.
 std::vector<int> labelledSamplesOf(const Corpus& corpus) {
-  std::vector<int> samples = everySampleOf(corpus);
-  std::erase_if(samples,
-                [&](int sample) { return corpus.label(sample) < 0 && !corpus.dataset().samples[sample].pixelLabels; });
-  return samples;
+  const std::vector<Sample>& all = corpus.dataset().samples;
+  return indicesWhere(all.size(), [&](int sample) { return all[sample].label >= 0 || all[sample].pixelLabels; });
 }
 
 std::vector<bool> classesAmong(const Corpus& corpus, const std::vector<int>& samples) {
@@ -42,11 +35,8 @@ std::vector<bool> classesAmong(const Corpus& corpus, const std::vector<int>& sam
 }
 
 std::vector<std::string> classesMissingFrom(const Corpus& corpus, const std::vector<bool>& present) {
-  std::vector<std::string> names;
-  for (int label = 0; label < corpus.classCount(); ++label) {
-    if (!present[label]) names.push_back(corpus.dataset().classes[label]);
-  }
-  return names;
+  const auto isMissing = [&](int label) { return !present[label]; };
+  return valuesAt(corpus.dataset().classes, indicesWhere(present.size(), isMissing));
 }
 
 Split testingOn(const Corpus& corpus, std::vector<int> test) {
@@ -73,12 +63,6 @@ void planFolds(const Corpus& corpus, std::vector<SplitUnit> units, bool mayShrin
   for (std::vector<int>& fold :
        dealFolds(std::move(units), corpus.classCount(), folds, Random(deriveSeed(seed, "folds")))) {
     plan.splits.push_back(testingOn(corpus, std::move(fold)));
-  }
-}
-
-void planRepeats(const Corpus& corpus, const std::vector<SplitUnit>& units, std::uint64_t seed, SplitPlan& plan) {
-  for (int repeat = 0; repeat < plan.protocol.repeats; ++repeat) {
-    plan.splits.push_back(drawRepeat(corpus, units, plan.protocol, Random(deriveSeed(seed, "repeat", repeat))));
   }
 }
 
@@ -114,7 +98,7 @@ void planGoodParts(const Corpus& corpus, std::vector<SplitUnit> units, SplitPlan
   std::ranges::sort(units, {}, [&](const SplitUnit& unit) {
     return std::pair(goodIn(unit.samples) < std::ssize(unit.samples), std::ranges::min(unit.samples));
   });
-  const std::ptrdiff_t good = goodIn(everySampleOf(corpus));
+  const std::ptrdiff_t good = goodIn(indicesBelow(corpus.size()));
   std::vector<int> test;
   for (std::ptrdiff_t taken = 0; const SplitUnit& unit : units) {
     const std::ptrdiff_t own = goodIn(unit.samples);
@@ -239,12 +223,7 @@ void validate(const Protocol& protocol) {
 }
 
 std::vector<int> independentUnits(const Corpus& corpus) {
-  std::vector<int> unitOfSample(corpus.size());
-  const std::vector<SplitUnit> units = splitUnits(corpus, everySampleOf(corpus));
-  for (int unit = 0; unit < int(units.size()); ++unit) {
-    for (const int sample : units[unit].samples) unitOfSample[sample] = unit;
-  }
-  return unitOfSample;
+  return labelsOfMembers(mapped(splitUnits(corpus, indicesBelow(corpus.size())), &SplitUnit::samples), corpus.size());
 }
 
 SplitPlan planSplits(const Corpus& corpus, const Protocol& protocol, std::uint64_t seed, KeepTogether together) {
@@ -266,7 +245,8 @@ SplitPlan planSplits(const Corpus& corpus, const Protocol& protocol, std::uint64
   const std::vector<SplitUnit> units = splitUnits(corpus, labelledSamplesOf(corpus), together);
   if (kind == Automatic) planGoodParts(corpus, units, plan);
   if (kind == Folds) planFolds(corpus, units, protocol.kind == Automatic, seed, plan);
-  if (kind == Repeats) planRepeats(corpus, units, seed, plan);
+  for (int repeat = 0; kind == Repeats && repeat < protocol.repeats; ++repeat)
+    plan.splits.push_back(drawRepeat(corpus, units, protocol, Random(deriveSeed(seed, "repeat", repeat))));
   if (kind == LeaveGroupOut) planGroups(corpus, plan);
   keepDuplicatesOutOfTraining(corpus, together, plan);
   if (!inspects) testOnlyWhatIsTrained(corpus, plan);
@@ -277,14 +257,7 @@ SplitPlan planSplits(const Corpus& corpus, const Protocol& protocol, std::uint64
 std::vector<int> validationFolds(const Corpus& corpus, std::span<const int> samples, int folds, std::uint64_t seed) {
   const auto dealt = dealFolds(validationUnits(corpus, samples), corpus.classCount(), std::max(folds, 1),
                                Random(deriveSeed(seed, "validation")));
-  std::vector<int> foldOfSample(corpus.size());
-  for (int fold = 0; fold < int(dealt.size()); ++fold) {
-    for (const int sample : dealt[fold]) foldOfSample[sample] = fold;
-  }
-  std::vector<int> result;
-  result.reserve(samples.size());
-  for (const int sample : samples) result.push_back(foldOfSample[sample]);
-  return result;
+  return valuesAt(labelsOfMembers(dealt, corpus.size()), {samples.begin(), samples.end()});
 }
 
 std::string describe(const Protocol& protocol) {

@@ -8,6 +8,7 @@
 #include <unordered_map>
 
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/codecs/names.hpp"
 #include "core/dataset/disjoint_sets.hpp"
 
@@ -92,12 +93,10 @@ void capEachClass(const Corpus& corpus, std::vector<int>& samples, std::optional
 }
 
 std::vector<int> wantedForTraining(const Corpus& corpus, const std::vector<int>& sizes, const Protocol& protocol) {
-  std::vector<int> wanted;
-  wanted.reserve(sizes.size());
-  for (const int size : sizes) {
+  std::vector<int> wanted = mapped(sizes, [&](int size) {
     const int share = std::clamp(int(std::lround(protocol.trainShare * size)), 1, std::max(1, size - 1));
-    wanted.push_back(protocol.trainPerClass.value_or(share));
-  }
+    return protocol.trainPerClass.value_or(share);
+  });
   const auto smallest = std::ranges::min_element(sizes);
   if (protocol.trainPerClass && *smallest <= *protocol.trainPerClass) {
     throw Error(fmt::format(
@@ -140,8 +139,7 @@ std::vector<std::vector<int>> dealFolds(std::vector<SplitUnit> units, int classC
       for (const auto& [label, size] : unit.classSizes) sameClass += std::int64_t{held[fold][label]} * size;
       return std::pair(sameClass, dealt[fold].size());
     };
-    int best = 0;
-    for (int fold = 1; fold < folds; ++fold) best = crowding(fold) < crowding(best) ? fold : best;
+    const int best = std::ranges::min(indicesBelow(folds), {}, crowding);
     dealt[best].insert(dealt[best].end(), unit.samples.begin(), unit.samples.end());
     for (const auto& [label, size] : unit.classSizes) held[best][label] += size;
   }
@@ -156,9 +154,7 @@ Split drawRepeat(const Corpus& corpus, const std::vector<SplitUnit>& units, cons
   const std::vector<int> wanted = wantedForTraining(corpus, sizes, protocol);
   const std::vector<int> unitCounts = unitsPerClass(units, corpus.classCount());
   const bool exact = protocol.trainPerClass.has_value();
-  std::vector<const SplitUnit*> order;
-  order.reserve(units.size());
-  for (const SplitUnit& unit : units) order.push_back(&unit);
+  auto order = mapped(units, [](const SplitUnit& unit) { return &unit; });
 
   constexpr int kAttempts = 64;
   for (int attempt = 1;; ++attempt) {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
 #include "core/evaluation/runner.hpp"
@@ -65,9 +66,7 @@ std::vector<cv::Point2f> embedded(const Matrix& squaredDistances, Random& random
                float(count) / exaggeration * (exaggeration * attraction - repulsion / kernelSum);
     places += velocity;
   }
-  std::vector<cv::Point2f> points(count);
-  for (Eigen::Index sample = 0; sample < count; ++sample) points[sample] = {places(sample, 0), places(sample, 1)};
-  return points;
+  return mapped(indicesBelow(count), [&](int sample) { return cv::Point2f(places(sample, 0), places(sample, 1)); });
 }
 
 }  // namespace
@@ -79,8 +78,7 @@ FeatureMap mapFeatures(const Experiment& experiment, int method, const Corpus& c
   const Pipeline pipeline = trainPipeline(resolveAll(experiment, corpus.kind()).at(method), experiment.classifier,
                                           training, job.part(0, 0.6));
 
-  std::vector<int> samples(plan.corpus.size());
-  std::iota(samples.begin(), samples.end(), 0);
+  std::vector<int> samples = indicesBelow(plan.corpus.size());
   Random random(deriveSeed(experiment.seed, "map"));
   random.shuffle(samples);
   samples.resize(std::min(samples.size(), kMostPoints));
@@ -93,12 +91,9 @@ FeatureMap mapFeatures(const Experiment& experiment, int method, const Corpus& c
   const References references(std::move(features), pipeline.dimension(),
                               chiSquare ? Metric::ChiSquare : Metric::SquaredEuclidean);
 
-  FeatureMap map{titleOf(experiment.methods[method]),
-                 {plan.corpus.dataset().classes},
-                 embedded(references.mutualDistances(job.part(0.8, 0.85)), random, job.part(0.85, 1))};
-  map.dataset.samples.reserve(samples.size());
-  for (const int sample : samples) map.dataset.samples.push_back(plan.corpus.dataset().samples[sample]);
-  return map;
+  return {titleOf(experiment.methods[method]),
+          {plan.corpus.dataset().classes, valuesAt(plan.corpus.dataset().samples, samples)},
+          embedded(references.mutualDistances(job.part(0.8, 0.85)), random, job.part(0.85, 1))};
 }
 
 }  // namespace lbpw

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/codecs/names.hpp"
 #include "core/dataset/name_matching.hpp"
 #include "core/tasks/task.hpp"
@@ -124,9 +125,7 @@ ExperimentResult scoreModel(const AnyModel& model, const std::string& name, cons
       taskOf(result.experiment).test(model, corpus, samplesToScore(input, corpus, result.dataset), job.part(0.3, 1));
   dropTrainedOn(model, corpus, trial);
 
-  std::vector<int>& test = result.splits.emplace_back().test;
-  test.resize(trial.outcomes.size());
-  std::ranges::transform(trial.outcomes, test.begin(), &Outcome::sample);
+  result.splits = {{.test = mapped(trial.outcomes, &Outcome::sample)}};
   result.methods.push_back({.name = name, .title = name, .trials = {std::move(trial)}, .outside = true});
   takeWarnings(result.methods.back(), result.dataset);
   summarise(result);

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/codecs/names.hpp"
 #include "core/codecs/text_table.hpp"
 #include "core/dataset/name_matching.hpp"
@@ -53,14 +54,11 @@ OutcomeColumns outcomeColumnsOf(const TableRow& header, const std::vector<std::s
 
 std::vector<float> scoresIn(const TableRow& row, const OutcomeColumns& columns) {
   if (std::ranges::all_of(columns.scores, [&](std::size_t column) { return row.cell(column).empty(); })) return {};
-  std::vector<float> scores;
-  scores.reserve(columns.scores.size());
-  for (const std::size_t column : columns.scores) {
+  return mapped(columns.scores, [&](std::size_t column) {
     const std::optional<double> score = numberInCell(row.cell(column));
     if (!score) throw Error(fmt::format("the score \"{}\" is not a number.", row.cell(column)));
-    scores.push_back(float(*score));
-  }
-  return scores;
+    return float(*score);
+  });
 }
 
 /// The header row and all below it, under whichever separator makes a header appear. Titles above it are dropped.
@@ -135,10 +133,8 @@ class OutsideReader {
     if (methods_.size() == kMostMethods) throw Error(fmt::format("it names more than {} methods.", kMostMethods));
     MethodResult& method = methods_.emplace_back(MethodResult{.name = name, .title = name, .outside = true});
     for (const Split& split : result_.splits) {
-      TrialResult& trial =
-          method.trials.emplace_back(TrialResult{.trainingSamples = std::max(1, int(split.train.size()))});
-      trial.outcomes.reserve(split.test.size());
-      for (const int sample : split.test) trial.outcomes.push_back({sample, 0, kUnread});
+      const auto unread = mapped(split.test, [](int sample) { return Outcome{sample, 0, kUnread}; });
+      method.trials.push_back({unread, std::max(1, int(split.train.size()))});
     }
     return method;
   }
@@ -180,13 +176,10 @@ class OutsideReader {
   static void makeScoresShares(MethodResult& method) {
     bool scored = true;
     bool shares = true;
-    const auto sumOf = [](const std::vector<float>& scores) {
-      return std::accumulate(scores.begin(), scores.end(), 0.0);
-    };
     for (const TrialResult& trial : method.trials) {
       for (const Outcome& outcome : trial.outcomes) {
         scored &= !outcome.scores.empty();
-        const double sum = sumOf(outcome.scores);
+        const double sum = totalOf(outcome.scores);
         shares &=
             scored && std::ranges::min(outcome.scores) >= 0 && (std::abs(sum - 1) < 0.1 || std::abs(sum - 100) < 10);
       }
@@ -198,7 +191,7 @@ class OutsideReader {
           const float highest = std::ranges::max(outcome.scores);
           for (float& score : outcome.scores) score = std::exp(score - highest);
         }
-        const double sum = sumOf(outcome.scores);
+        const double sum = totalOf(outcome.scores);
         if (std::abs(sum - 1) < 1e-5) continue;
         for (float& score : outcome.scores) score = float(score / sum);
       }

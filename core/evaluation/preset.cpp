@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/base/json_fields.hpp"
+#include "core/base/lists.hpp"
 #include "core/base/text.hpp"
 #include "core/features/method.hpp"
 #include "core/tasks/settings_json.hpp"
@@ -12,15 +13,10 @@ namespace lbpw {
 namespace {
 
 const std::vector<nlohmann::json>& presetFiles() {
-  static const std::vector<nlohmann::json> files = [] {
-    std::vector<nlohmann::json> parsed;
-    for (const char* text : {
+  constexpr const char* kTexts[] = {
 #include "preset_files.inc"
-         }) {
-      parsed.push_back(nlohmann::json::parse(text));
-    }
-    return parsed;
-  }();
+  };
+  static const auto files = mapped(kTexts, [](const char* text) { return nlohmann::json::parse(text); });
   return files;
 }
 
@@ -63,11 +59,7 @@ bool hasTableFor(const Preset& preset, std::optional<int> trainPerClass) {
 }  // namespace
 
 const std::vector<Preset>& allPresets() {
-  static const std::vector<Preset> presets = [] {
-    std::vector<Preset> all;
-    for (const nlohmann::json& file : presetFiles()) all.push_back(presetFromFile(file));
-    return all;
-  }();
+  static const std::vector<Preset> presets = mapped(presetFiles(), presetFromFile);
   return presets;
 }
 

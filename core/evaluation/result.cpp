@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "core/base/lists.hpp"
 #include "core/evaluation/significance.hpp"
 #include "core/tasks/task.hpp"
 
@@ -15,14 +16,11 @@ namespace {
 
 /// For a result that names no units.
 std::vector<int> unitsByGroup(const Dataset& dataset) {
-  std::vector<int> units;
-  units.reserve(dataset.samples.size());
   std::map<std::string_view, int> firstOfGroup;
-  for (const Sample& sample : dataset.samples) {
-    const int own = int(units.size());
-    units.push_back(sample.group.empty() ? own : firstOfGroup.emplace(sample.group, own).first->second);
-  }
-  return units;
+  return mapped(indicesBelow(dataset.samples.size()), [&](int own) {
+    const std::string& group = dataset.samples[own].group;
+    return group.empty() ? own : firstOfGroup.emplace(group, own).first->second;
+  });
 }
 
 /// Every outcome counts the same, so a trial weighs as much as it tests.
@@ -84,12 +82,8 @@ void summariseConfusion(MethodResult& method, const Dataset& dataset) {
   double byChance = 0;
   for (std::size_t label = 0; label < classes; ++label) {
     const auto right = double(method.confusion[label][label]);
-    double tested = 0;
-    double predicted = 0;
-    for (std::size_t other = 0; other < classes; ++other) {
-      tested += method.confusion[label][other];
-      predicted += method.confusion[other][label];
-    }
+    const double tested = totalOf(method.confusion[label]);
+    const double predicted = totalOf(mapped(method.confusion, [&](const auto& row) { return row[label]; }));
     if (predicted > 0) method.precision[label] = right / predicted;
     if (tested > 0) method.recall[label] = right / tested;
     if (tested + predicted > 0) method.f1[label] = 2 * right / (tested + predicted);
@@ -103,14 +97,8 @@ void summariseConfusion(MethodResult& method, const Dataset& dataset) {
 }
 
 double majorityShare(const std::vector<std::vector<std::int64_t>>& confusion) {
-  double most = 0;
-  double all = 0;
-  for (const std::vector<std::int64_t>& row : confusion) {
-    const double tested = std::accumulate(row.begin(), row.end(), 0.0);
-    most = std::max(most, tested);
-    all += tested;
-  }
-  return most / std::max(all, 1.0);
+  const std::vector<double> tested = mapped(confusion, totalOf<std::int64_t>);
+  return tested.empty() ? 0 : std::ranges::max(tested) / std::max(totalOf(tested), 1.0);
 }
 
 }  // namespace

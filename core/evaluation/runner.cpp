@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/base/stopwatch.hpp"
 #include "core/evaluation/check.hpp"
 #include "core/evaluation/preset.hpp"
@@ -15,13 +16,6 @@
 
 namespace lbpw {
 namespace {
-
-bool hasAnyColour(const Corpus& corpus) {
-  for (int sample = 0; sample < corpus.size(); ++sample) {
-    if (corpus.hasColour(sample)) return true;
-  }
-  return false;
-}
 
 /// A method of an earlier result.
 struct Precedent {
@@ -92,14 +86,11 @@ TrialFunction trialsOf(Experiment experiment, std::size_t method, const Corpus& 
 
 std::vector<TrialResult> runTrials(const TrialFunction& run, const std::vector<Split>& splits, const std::string& title,
                                    const Job& job) {
-  std::vector<TrialResult> trials;
-  trials.reserve(splits.size());
-  for (std::size_t trial = 0; trial < splits.size(); ++trial) {
+  return mapped(indicesBelow(splits.size()), [&](std::size_t trial) {
     const std::string stage =
         splits.size() > 1 ? fmt::format("{}: trial {} of {}", title, trial + 1, splits.size()) : title;
-    trials.push_back(run(splits[trial], trial, job.step(trial, splits.size(), stage)));
-  }
-  return trials;
+    return run(splits[trial], trial, job.step(trial, splits.size(), stage));
+  });
 }
 
 /// Before the files are read their kind is unknown, so a method is tried with both, and one that suits neither is
@@ -137,7 +128,7 @@ Corpus corpusFor(const Experiment& experiment, const Job& job, const Corpus* loa
   const LoadOptions options = loadOptionsOf(experiment, pixelBudget);
   if (loaded != nullptr && loaded->source() == experiment.data && loaded->dataset().task == options.task &&
       loaded->options().preprocessing == experiment.preprocessing &&
-      (!options.keepColour || loaded->options().keepColour || !hasAnyColour(*loaded))) {
+      (!options.keepColour || loaded->options().keepColour || !loaded->hasAnyColour())) {
     return *loaded;
   }
   return Corpus::load(experiment.data, options, job);

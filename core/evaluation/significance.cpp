@@ -11,6 +11,7 @@
 #include <map>
 #include <set>
 
+#include "core/base/lists.hpp"
 #include "core/base/number_text.hpp"
 #include "core/base/random.hpp"
 #include "core/codecs/names.hpp"
@@ -50,11 +51,7 @@ class ClusterSums {
   double mean() const { return sum_ / size_; }
 
   /// How many clusters of equal size these are worth (Kish).
-  double effectiveCount() const {
-    double squares = 0;
-    for (const double size : sizes_) squares += size * size;
-    return size_ * size_ / squares;
-  }
+  double effectiveCount() const { return size_ * size_ / cv::norm(sizes_, cv::NORM_L2SQR); }
 
   /// Of the mean, by leaving out one cluster at a time.
   Uncertainty jackknife() const {
@@ -181,9 +178,7 @@ std::pair<std::string, double> testPair(const MethodResult& first, const MethodR
 }
 
 void adjustByHolm(std::vector<Comparison>& comparisons) {
-  std::vector<Comparison*> order;
-  order.reserve(comparisons.size());
-  for (Comparison& comparison : comparisons) order.push_back(&comparison);
+  auto order = mapped(comparisons, [](Comparison& comparison) { return &comparison; });
   std::ranges::stable_sort(order, {}, &Comparison::pValue);
   double adjusted = 0;
   for (std::size_t rank = 0; rank < order.size(); ++rank) {

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/base/random.hpp"
 #include "core/evaluation/significance.hpp"
 #include "core/tasks/classify/trials.hpp"
@@ -15,18 +16,9 @@ namespace lbpw {
 namespace {
 
 std::optional<Perturbation::Kind> perturbationOf(Sweep::Kind kind) {
-  switch (kind) {
-    case Sweep::Kind::Rotation:
-      return Perturbation::Kind::Rotation;
-    case Sweep::Kind::Noise:
-      return Perturbation::Kind::Noise;
-    case Sweep::Kind::Blur:
-      return Perturbation::Kind::Blur;
-    case Sweep::Kind::Gamma:
-      return Perturbation::Kind::Gamma;
-    default:
-      return std::nullopt;
-  }
+  using enum Perturbation::Kind;
+  // In the order of `Sweep::Kind`.
+  return std::array<std::optional<Perturbation::Kind>, 6>{{{}, {}, Rotation, Noise, Blur, Gamma}}.at(int(kind));
 }
 
 bool appliesTo(const Sweep& sweep, const MethodSpec& spec) {
@@ -72,13 +64,9 @@ std::vector<std::vector<TrialResult>> sweepTrials(const Sweep& sweep, const Meth
   };
   TrialRunner runner = runnerAt(sweep.values.front());
   if (const auto kind = perturbationOf(sweep.kind)) {
-    std::vector<Corpus> harmed;
-    harmed.reserve(points);
-    std::vector<const Corpus*> tested;
-    for (const double amount : sweep.values) {
-      tested.push_back(
-          &harmed.emplace_back(corpus.perturbed({*kind, amount}, deriveSeed(experiment.seed, "disturbance"))));
-    }
+    const std::uint64_t seed = deriveSeed(experiment.seed, "disturbance");
+    const auto harmed = mapped(sweep.values, [&](double amount) { return corpus.perturbed({*kind, amount}, seed); });
+    const auto tested = mapped(harmed, [](const Corpus& one) { return &one; });
     for (std::size_t trial = 0; trial < trials; ++trial) {
       std::vector<TrialResult> byAmount = runner.run(splits[trial], trial, tested, job.step(trial, trials));
       for (std::size_t point = 0; point < points; ++point) results[point].push_back(std::move(byAmount[point]));

@@ -132,16 +132,6 @@ void from_json(const nlohmann::json& json, StructureSet& set) {
   requireConsistent(!set.space.neighbourhood.wide || !set.space.thresholds.empty());
 }
 
-void to_json(nlohmann::json& json, const LearnedSummary& learned) {
-  json = nlohmann::json::object();
-  putOptional(json, "grid", learned.grid);
-  putOptional(json, "rbm", learned.rbm);
-  putOptional(json, "bank", learned.bank);
-}
-
-void from_json(const nlohmann::json& json, LearnedSummary& learned) {
-  learned = {getOptional<StructureSet>(json, "grid"), getOptional<RbmSummary>(json, "rbm"),
-             getOptional<BankSummary>(json, "bank")};
-}
+LBPW_JSON_FIELDS(LearnedSummary, Throws, grid, rbm, bank)
 
 }  // namespace lbpw

@@ -12,7 +12,7 @@ void to_json(nlohmann::json& json, const PatternSpace& space);
 void from_json(const nlohmann::json& json, PatternSpace& space);
 void to_json(nlohmann::json& json, const StructureSet& set);
 void from_json(const nlohmann::json& json, StructureSet& set);
-void to_json(nlohmann::json& json, const LearnedSummary& learned);
-void from_json(const nlohmann::json& json, LearnedSummary& learned);
+void to_json(nlohmann::json& json, const LearnedSummary& value);
+void from_json(const nlohmann::json& json, LearnedSummary& value);
 
 }  // namespace lbpw

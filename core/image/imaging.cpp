@@ -9,11 +9,6 @@ namespace {
 constexpr int kImagingPoints = 1024;
 constexpr int kImagingFrames = 4;
 
-double storedValue(const cv::Mat& pixels, int y, int index) {
-  if (pixels.depth() == CV_8U) return pixels.ptr(y)[index];
-  return pixels.depth() == CV_16U ? double(pixels.ptr<std::uint16_t>(y)[index]) : pixels.ptr<float>(y)[index];
-}
-
 /// The second difference across of the second difference down, which is blind to straight edges (Immerkær, 1996).
 double roughnessAt(const cv::Mat& frame, int x, int y, int step) {
   const auto across = [&](int row) {

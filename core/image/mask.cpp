@@ -7,6 +7,8 @@
 #include <cstring>
 #include <opencv2/imgproc.hpp>
 
+#include "core/image/picture.hpp"
+
 namespace lbpw {
 namespace {
 
@@ -21,14 +23,11 @@ cv::Mat acrossBands(const cv::Mat& ofValues, const cv::Mat& pixels, cv::ReduceTy
 /// Takes a marker for gaps out of `sound`, which is a mask of the values.
 void dropUndeclaredFill(const cv::Mat& values, cv::Mat& sound) {
   constexpr std::array kMarkers{-999.0, -9999.0, -32767.0, -32768.0, -99999.0, -999999.0};
-  std::array<double, 2> ends{};
-  cv::minMaxLoc(values, &ends[0], &ends[1], nullptr, nullptr, unlessFull(sound));
-  for (const double end : ends) {
+  const PixelRange ends = rangeOf(values, unlessFull(sound));
+  for (const double end : {ends.black, ends.white}) {
     if (std::abs(end) < 1e9 && std::ranges::count(kMarkers, end) == 0) continue;
     const cv::Mat others = sound & (values != end);
-    double least = 0;
-    double greatest = 0;
-    cv::minMaxLoc(values, &least, &greatest, nullptr, nullptr, others);
+    const auto [least, greatest] = rangeOf(values, others);
     if (greatest > least && std::max(least - end, end - greatest) > 3 * (greatest - least)) sound = others;
   }
 }

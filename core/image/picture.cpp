@@ -28,6 +28,12 @@ Picture cropOf(const Picture& picture, const cv::Rect& area) {
   return crop;
 }
 
+PixelRange rangeOf(const cv::Mat& values, const cv::Mat& mask) {
+  PixelRange range;
+  cv::minMaxLoc(values, &range.black, &range.white, nullptr, nullptr, mask);
+  return range;
+}
+
 cv::Mat toLevels(const Picture& picture, const cv::Mat& pixels) {
   cv::Mat levels;
   pixels.convertTo(levels, CV_32F, 1 / picture.step, -picture.black / picture.step);

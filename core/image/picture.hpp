@@ -51,6 +51,15 @@ Picture shrink(const Picture& picture, int factor);
 /// A copy of part of the picture, so that no filter can reach beyond it.
 Picture cropOf(const Picture& picture, const cv::Rect& area);
 
+/// The least and the greatest value of one channel, inside any `mask`.
+PixelRange rangeOf(const cv::Mat& values, const cv::Mat& mask = {});
+
+/// Value number `index` of row `y`, at any of a picture's depths.
+inline double storedValue(const cv::Mat& pixels, int y, int index) {
+  if (pixels.depth() == CV_8U) return pixels.ptr(y)[index];
+  return pixels.depth() == CV_16U ? double(pixels.ptr<std::uint16_t>(y)[index]) : pixels.ptr<float>(y)[index];
+}
+
 /// One frame, or the bands, as floats on the 0–255 scale.
 cv::Mat toLevels(const Picture& picture, const cv::Mat& pixels);
 

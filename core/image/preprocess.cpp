@@ -50,9 +50,7 @@ cv::Mat resizedPixels(cv::Mat pixels, cv::Size size) {
 cv::Mat tanTriggs(const cv::Mat& frame, const cv::Mat& mask) {
   constexpr double kGamma = 0.2;
   constexpr double kAlpha = 0.1;
-  double least = 0;
-  double greatest = 0;
-  cv::minMaxLoc(frame, &least, &greatest);
+  const auto [least, greatest] = rangeOf(frame);
   if (least == greatest) return cv::Mat::zeros(frame.size(), CV_32F);
 
   cv::Mat image, narrow, wide, powered;

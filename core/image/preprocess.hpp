@@ -18,6 +18,9 @@ struct Preprocessing {
   /// Files are read as they were for the models of formats 1 to 3, where that differs; see docs/file-formats.md.
   bool earlierReading = false;
   bool operator==(const Preprocessing&) const = default;
+
+  /// Without resizing and Tan–Triggs.
+  Preprocessing readingOnly() const { return {.bands = bands, .range = range, .earlierReading = earlierReading}; }
 };
 
 void validate(const Preprocessing& preprocessing);

@@ -26,7 +26,7 @@ std::vector<float> someValues(const cv::Mat& pixels, const cv::Mat& mask) {
     const int y = int(at / values.cols);
     const int x = int(at % values.cols);
     if (!mask.empty() && mask.ptr(y)[x / pixels.channels()] == 0) continue;
-    some.push_back(values.depth() == CV_16U ? float(values.at<std::uint16_t>(y, x)) : values.at<float>(y, x));
+    some.push_back(float(storedValue(values, y, x)));
   }
   return some.empty() ? someValues(pixels, {}) : some;
 }
@@ -63,13 +63,10 @@ PixelRange bulkWithoutMarker(std::vector<float> values) {
 }
 
 PixelRange rangeNear(const cv::Mat& grey, const PixelRange& bulk) {
-  PixelRange range;
-  cv::minMaxLoc(grey, &range.black, &range.white);
+  const PixelRange range = rangeOf(grey);
   const PixelRange fences = fencesAround(bulk);
   if (range.black >= fences.black && range.white <= fences.white) return range;
-  const cv::Mat near = (grey >= fences.black) & (grey <= fences.white);
-  cv::minMaxLoc(grey, &range.black, &range.white, nullptr, nullptr, near);
-  return range;
+  return rangeOf(grey, (grey >= fences.black) & (grey <= fences.white));
 }
 
 int unusedBitsOf(const std::vector<float>& values) {
@@ -168,9 +165,7 @@ void SampleLevels::add(const Picture& picture, const cv::Mat& bands, bool first)
   const cv::Mat& grey = picture.frames.front();
   if (grey.depth() == CV_8U) {
     if (!holdsWholeBytes(*this)) return;
-    PixelRange own;
-    cv::minMaxLoc(grey, &own.black, &own.white);
-    bulk = range = first ? own : spanning(range, own);
+    bulk = range = first ? rangeOf(grey) : spanning(range, rangeOf(grey));
     return;
   }
   const std::vector<float> values = someValues(grey, picture.mask);

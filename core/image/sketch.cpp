@@ -3,6 +3,8 @@
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 
+#include "core/image/picture.hpp"
+
 namespace lbpw {
 
 Sketch sketchOf(const cv::Mat& grey, const cv::Mat& mask) {
@@ -23,9 +25,7 @@ Sketch sketchOf(const cv::Mat& grey, const cv::Mat& mask) {
   cv::resize(square, square, {kSide, kSide}, 0, 0, shrinks ? cv::INTER_AREA : cv::INTER_LINEAR);
   cv::GaussianBlur(square, square, {5, 5}, 1);
 
-  double darkest = 0;
-  double brightest = 0;
-  cv::minMaxLoc(square, &darkest, &brightest);
+  const auto [darkest, brightest] = rangeOf(square);
   constexpr double kRounding = 1e-5;
   if (!(brightest - darkest > kRounding * std::abs(brightest)) || !std::isfinite(brightest - darkest)) return {};
   Sketch sketch{.black = darkest, .step = (brightest - darkest) / 255};

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/base/json_arrays.hpp"
+#include "core/base/lists.hpp"
 
 namespace lbpw {
 namespace {
@@ -28,9 +29,7 @@ std::vector<int> familiarRows(const TrainingRows& training) {
 
 /// The places of the `count` least distances that are finite.
 std::vector<int> nearestFinite(const RowVector& distances, int count) {
-  std::vector<int> nearest = nearestFirst(distances, count);
-  std::erase_if(nearest, [&](int index) { return !std::isfinite(distances[index]); });
-  return nearest;
+  return filtered(nearestFirst(distances, count), [&](int index) { return std::isfinite(distances[index]); });
 }
 
 /// Whether each row is a sample that lies as a new one would. `auto` shrinks its features along the ways in which

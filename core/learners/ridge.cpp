@@ -7,6 +7,7 @@
 
 #include "core/base/batches.hpp"
 #include "core/base/json_arrays.hpp"
+#include "core/base/lists.hpp"
 
 namespace lbpw {
 namespace {
@@ -28,8 +29,7 @@ Matrix inverseColumns(const Matrix& factor, const std::vector<int>& columns, con
 }  // namespace
 
 std::vector<double> classWeightsOf(const std::vector<int>& sizes) {
-  const double meanSize =
-      std::accumulate(sizes.begin(), sizes.end(), 0.0) / double(std::ssize(sizes) - std::ranges::count(sizes, 0));
+  const double meanSize = totalOf(sizes) / double(std::ssize(sizes) - std::ranges::count(sizes, 0));
   return mapped(sizes, [&](int size) { return meanSize / std::max(size, 1); });
 }
 

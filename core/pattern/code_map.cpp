@@ -5,14 +5,6 @@
 #include "core/pattern/tiling.hpp"
 
 namespace lbpw {
-namespace {
-
-double storedValue(const cv::Mat& frame, cv::Point pixel) {
-  if (frame.depth() == CV_8U) return frame.at<std::uint8_t>(pixel);
-  return frame.depth() == CV_16U ? double(frame.at<std::uint16_t>(pixel)) : frame.at<float>(pixel);
-}
-
-}  // namespace
 
 Picture withSurroundings(const Picture& picture, cv::Rect area, int margin) {
   const cv::Rect wanted = area - cv::Point(margin, margin) + cv::Size(2 * margin, 2 * margin);
@@ -53,14 +45,14 @@ cv::Mat codeMap(const Picture& picture, std::span<const BitTest> tests, cv::Rect
 
 double sampleAt(const cv::Mat& frame, cv::Point centre, const Probe& probe) {
   const auto term = [&](int k) {
-    return probe.weights[k] * storedValue(frame, centre + cv::Point(probe.pixels[k].dx, probe.pixels[k].dy));
+    return probe.weights[k] * storedValue(frame, centre.y + probe.pixels[k].dy, centre.x + probe.pixels[k].dx);
   };
   return probe.isOnPixel() ? term(0) : (term(0) + term(1)) + (term(2) + term(3));
 }
 
 std::uint32_t codeAt(const Picture& picture, cv::Point centre, std::span<const BitTest> tests) {
   const cv::Mat& frame = picture.frames.front();
-  const double centreValue = storedValue(frame, centre);
+  const double centreValue = storedValue(frame, centre.y, centre.x);
   std::uint32_t code = 0;
   for (std::size_t k = 0; k < tests.size(); ++k) {
     double difference = sampleAt(frame, centre, tests[k].probe) - centreValue;

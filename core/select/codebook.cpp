@@ -5,6 +5,7 @@
 
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
+#include "core/pattern/code_counts.hpp"
 #include "core/pattern/mapping.hpp"
 
 namespace lbpw {
@@ -15,41 +16,26 @@ constexpr int kKMeansRuns = 4;
 constexpr int kMostLloydRounds = 50;
 constexpr double kLeastLloydGain = 3e-4;
 
-struct SeenCode {
-  std::uint32_t code = 0;
-  std::uint32_t count = 0;
-};
-
 struct Clustering {
   std::vector<Word> words;
   std::uint64_t error = 0;
 };
 
-std::vector<SeenCode> distinctCodes(std::vector<std::uint32_t> codes) {
-  std::ranges::sort(codes);
-  std::vector<SeenCode> seen;
-  for (const std::uint32_t code : codes) {
-    if (seen.empty() || seen.back().code != code) seen.push_back({code, 0});
-    ++seen.back().count;
-  }
-  return seen;
-}
-
 /// k-means++: each next word is a code drawn by its squared distance from the words so far.
-std::vector<Word> startingWords(const std::vector<SeenCode>& seen, int wanted, Random& random) {
+std::vector<Word> startingWords(const CodeCounts& seen, int wanted, Random& random) {
   std::vector<Word> words;
-  std::vector<int> distances(seen.size(), kWordBits);
-  std::vector<std::uint64_t> cumulative(seen.size());
+  std::vector<int> distances(seen.codes.size(), kWordBits);
+  std::vector<std::uint64_t> cumulative(seen.codes.size());
   while (int(words.size()) < wanted) {
     std::uint64_t total = 0;
-    for (std::size_t i = 0; i < seen.size(); ++i) cumulative[i] = total += std::uint64_t(seen[i].count) * distances[i];
+    for (std::size_t i = 0; i < seen.codes.size(); ++i) cumulative[i] = total += seen.counts[i] * distances[i];
     if (total == 0) break;
     const std::uint32_t drawn =
-        seen[std::ranges::upper_bound(cumulative, random.below(total)) - cumulative.begin()].code;
+        seen.codes[std::ranges::upper_bound(cumulative, random.below(total)) - cumulative.begin()];
     Word& word = words.emplace_back();
     for (int bit = 0; bit < kWordBits; ++bit) word[bit] = (drawn >> bit & 1) * kWordOne;
-    for (std::size_t i = 0; i < seen.size(); ++i) {
-      distances[i] = std::min(distances[i], std::popcount(seen[i].code ^ drawn));
+    for (std::size_t i = 0; i < seen.codes.size(); ++i) {
+      distances[i] = std::min(distances[i], std::popcount(seen.codes[i] ^ drawn));
     }
   }
   return words;
@@ -74,20 +60,20 @@ class RunningWord {
   std::int64_t count_ = 0;
 };
 
-Clustering lloyd(const std::vector<SeenCode>& seen, std::vector<Word> words, const Job& job) {
+Clustering lloyd(const CodeCounts& seen, std::vector<Word> words, const Job& job) {
   std::vector<RunningWord> means(words.size());
-  std::vector<int> homes(seen.size(), -1);
+  std::vector<int> homes(seen.codes.size(), -1);
   std::uint64_t lastError = UINT64_MAX;
   for (int round = 1;; ++round) {
     job.throwIfCancelled();
     const Codebook codebook(words);
     std::uint64_t error = 0;
-    for (std::size_t i = 0; i < seen.size(); ++i) {
-      const auto [word, distance] = codebook.nearest(seen[i].code);
-      error += std::uint64_t(distance) * seen[i].count;
+    for (std::size_t i = 0; i < seen.codes.size(); ++i) {
+      const auto [word, distance] = codebook.nearest(seen.codes[i]);
+      error += std::uint64_t(distance) * seen.counts[i];
       if (word == homes[i]) continue;
-      if (homes[i] >= 0) means[homes[i]].add(seen[i].code, -std::int64_t(seen[i].count));
-      means[word].add(seen[i].code, seen[i].count);
+      if (homes[i] >= 0) means[homes[i]].add(seen.codes[i], -std::int64_t(seen.counts[i]));
+      means[word].add(seen.codes[i], seen.counts[i]);
       homes[i] = word;
     }
     if (round == kMostLloydRounds || double(error) >= double(lastError) * (1 - kLeastLloydGain)) return {words, error};
@@ -122,8 +108,10 @@ Codebook::Match Codebook::nearest(std::uint32_t code) const {
   return {least & 0xff, least >> 8};
 }
 
-Codebook learnCodebook(std::vector<std::uint32_t> codes, int words, std::uint64_t seed, const Job& job) {
-  const std::vector<SeenCode> seen = distinctCodes(std::move(codes));
+Codebook learnCodebook(const std::vector<std::uint32_t>& codes, int words, std::uint64_t seed, const Job& job) {
+  CodeTally tally(kWordBits);
+  tally.add(codes);
+  const CodeCounts seen = tally.take();
   std::vector<Clustering> runs(kKMeansRuns);
   parallelFor(runs.size(), job, [&](std::size_t run) {
     Random random(deriveSeed(seed, "k-means", run));

@@ -38,6 +38,6 @@ class Codebook {
 
 /// k-means over `codes`, repeats included: the best of several runs from k-means++ starts. There are fewer words only
 /// where there are fewer different codes.
-Codebook learnCodebook(std::vector<std::uint32_t> codes, int words, std::uint64_t seed, const Job& job = {});
+Codebook learnCodebook(const std::vector<std::uint32_t>& codes, int words, std::uint64_t seed, const Job& job = {});
 
 }  // namespace lbpw

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/base/random.hpp"
 
 namespace lbpw {
@@ -54,9 +55,7 @@ HiddenLayer::Inputs HiddenLayer::inputs(VisibleState visible) const {
 }
 
 std::vector<double> HiddenLayer::probabilities(const Inputs& inputs) const {
-  std::vector<double> probabilities(units_);
-  for (int unit = 0; unit < units_; ++unit) probabilities[unit] = 1 / (1 + std::exp(-double(inputs[unit])));
-  return probabilities;
+  return mapped(indicesBelow(units_), [&](int unit) { return 1 / (1 + std::exp(-double(inputs[unit]))); });
 }
 
 std::uint32_t HiddenLayer::mostProbableState(const Inputs& inputs) const {

@@ -9,9 +9,8 @@ namespace lbpw {
 namespace {
 
 std::vector<std::vector<int>> membersByLabel(const std::vector<int>& labels) {
-  std::vector<std::vector<int>> classes = membersOfClasses(labels, labels.empty() ? 0 : std::ranges::max(labels) + 1);
-  std::erase_if(classes, [](const std::vector<int>& members) { return members.empty(); });
-  return classes;
+  const int count = labels.empty() ? 0 : std::ranges::max(labels) + 1;
+  return filtered(membersOfClasses(labels, count), std::not_fn(&std::vector<int>::empty));
 }
 
 PatternSpace asWholeSample(PatternSpace space) {

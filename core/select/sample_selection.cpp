@@ -209,8 +209,7 @@ TrainingSet samplesForEachPatch(const TrainingSet& training, const PatternSpace&
 std::vector<Structure> selectRingsBySamples(const PixelPool& pool, int count, int bits, const Job& job) {
   const SerialBlas serial;
   const Neighbourhood& wide = pool.space().neighbourhood;
-  Structure directed = wide.candidates();
-  std::erase_if(directed, std::mem_fn(&Neighbour::isRing));
+  const Structure directed = filtered(wide.candidates(), std::not_fn(&Neighbour::isRing));
   std::vector<SampleJudge> judges = judgesOf(pool);
   std::vector<Structure> structures(count);
   for (std::size_t index = 0; index < structures.size(); ++index) {

@@ -68,12 +68,8 @@ std::vector<int> TrainingSet::validationFolds(int folds) const {
 }
 
 std::vector<int> TrainingSet::validationUnits() const {
-  std::vector<int> unitOf(corpus_.size());
-  for (int number = 0; const SplitUnit& unit : lbpw::validationUnits(corpus_, samples_)) {
-    for (const int sample : unit.samples) unitOf[sample] = number;
-    ++number;
-  }
-  return valuesAt(unitOf, samples_);
+  const auto units = mapped(lbpw::validationUnits(corpus_, samples_), &SplitUnit::samples);
+  return valuesAt(labelsOfMembers(units, corpus_.size()), samples_);
 }
 
 }  // namespace lbpw

@@ -9,6 +9,7 @@
 #include "core/base/csv_writer.hpp"
 #include "core/base/error.hpp"
 #include "core/codecs/names.hpp"
+#include "core/dataset/name_matching.hpp"
 #include "core/dataset/run_files.hpp"
 
 namespace lbpw {
@@ -59,18 +60,6 @@ std::string libsvmRow(int classNumber, const FeatureVector& features) {
   return row + '\n';
 }
 
-/// The model's number for each class of `dataset`, so that a training and a test export agree. New classes follow.
-std::vector<int> exportedClassNumbers(const Model& model, const Dataset& dataset) {
-  const std::vector<std::string>& known = model.trainingData().classes;
-  int next = int(known.size());
-  std::vector<int> numbers;
-  for (const std::string& name : dataset.classes) {
-    const auto found = std::ranges::find(known, name);
-    numbers.push_back(found == known.end() ? next++ : int(found - known.begin()));
-  }
-  return numbers;
-}
-
 void refuseHugeDenseExport(const std::filesystem::path& file, std::size_t samples, std::size_t dimension) {
   constexpr std::size_t kMostDenseValues = std::size_t{1} << 32;
   if (samples * dimension <= kMostDenseValues) return;
@@ -90,31 +79,24 @@ std::vector<std::filesystem::path> featureFiles(const std::filesystem::path& fil
 FeatureExport exportFeatures(const Model& model, const DataSource& data, const std::filesystem::path& file,
                              RunFiles run, const Job& job) {
   const FeatureFormat format = featureFormatOf(file);
-  const Dataset dataset = listDataset(data, TaskKind::Classify, job.quiet());
+  // The model's numbers for the classes, so that a training and a test export agree. New classes follow.
+  const Dataset dataset =
+      withClassesFirst(model.trainingData().classes, listDataset(data, TaskKind::Classify, job.quiet()));
   FeatureExport written{.dimension = model.dimension(), .files = featureFiles(file), .warnings = dataset.warnings};
   run.reads(data).reads(dataset);
   for (const std::filesystem::path& output : written.files) run.writes(output);
   if (format != FeatureFormat::Libsvm) refuseHugeDenseExport(file, dataset.samples.size(), written.dimension);
-  const std::vector<int> classNumbers = exportedClassNumbers(model, dataset);
 
   std::string rows = "path,label,class_number\n";
   const auto writeFeatures = [&](std::ostream& stream) {
     stream << featureHeader(format, written.dimension);
     const auto writeRow = [&](const Sample& sample, const FeatureVector& features) {
       const std::string names = csvText(sample.path.native()) + "," + csvText(dataset.classes[sample.label]);
-      switch (format) {
-        case FeatureFormat::Csv:
-          stream << csvFeatureRow(names, denseValues(features, written.dimension));
-          break;
-        case FeatureFormat::Npy:
-          stream << npyRow(denseValues(features, written.dimension));
-          break;
-        case FeatureFormat::Libsvm:
-          stream << libsvmRow(classNumbers[sample.label], features);
-          break;
-      }
+      if (format == FeatureFormat::Csv) stream << csvFeatureRow(names, denseValues(features, written.dimension));
+      if (format == FeatureFormat::Npy) stream << npyRow(denseValues(features, written.dimension));
+      if (format == FeatureFormat::Libsvm) stream << libsvmRow(sample.label, features);
       if (!stream) throw std::system_error(errno, std::generic_category());
-      rows += fmt::format("{},{}\n", names, classNumbers[sample.label]);
+      rows += fmt::format("{},{}\n", names, sample.label);
       ++written.samples;
     };
     written.skipped = model.features(dataset, writeRow, job);

@@ -38,7 +38,7 @@ void saveManifest(const DataSource& source, const std::filesystem::path& file, O
     const cv::Rect& box = sample.region.box;
     table += manifestPath(sample.path, folder) + "," + csvText(dataset.classes[sample.label]);
     if (groups) table += "," + csvText(sample.group);
-    if (split) table += sample.role == Role::Test ? ",test" : ",train";
+    if (split) table += sample.role == Role::Test ? ",test" : sample.role == Role::Train ? ",train" : ",val";
     if (boxes) table += box.empty() ? ",,,," : fmt::format(",{},{},{},{}", box.x, box.y, box.width, box.height);
     if (masks) table += "," + manifestPath(sample.region.mask, folder);
     table += '\n';

@@ -5,6 +5,7 @@
 
 #include "core/base/json_arrays.hpp"
 #include "core/base/json_fields.hpp"
+#include "core/base/lists.hpp"
 #include "core/features/learned_summary_json.hpp"
 #include "core/tasks/settings_json.hpp"
 
@@ -52,8 +53,7 @@ static void from_json(const nlohmann::json& json, TrialResult& trial) {
   }
   if (!json.contains("scores")) return;
   const std::vector<float> scores = unpackArray<float>(json.at("scores"));
-  requireConsistent(scores.size() % trial.outcomes.size() == 0 &&
-                    std::ranges::all_of(scores, [](float score) { return std::isfinite(score); }));
+  requireConsistent(scores.size() % trial.outcomes.size() == 0);
   const auto classes = std::ptrdiff_t(scores.size() / trial.outcomes.size());
   auto next = scores.begin();
   for (Outcome& outcome : trial.outcomes) {
@@ -82,25 +82,8 @@ static void from_json(const nlohmann::json& json, Split& split) {
   split = {unpackArray<int>(json.at("train")), unpackArray<int>(json.at("test"))};
 }
 
-static void to_json(nlohmann::json& json, const SweepCurve& curve) {
-  json = {{"title", curve.title}, {"accuracies", curve.accuracies}, {"intervals", curve.intervals}};
-}
-
-static void from_json(const nlohmann::json& json, SweepCurve& curve) {
-  curve = {json.at("title"), json.at("accuracies"), json.at("intervals")};
-}
-
-static void to_json(nlohmann::json& json, const SweepResult& result) {
-  json = {{"sweep", result.sweep}, {"curves", result.curves}};
-}
-
-static void from_json(const nlohmann::json& json, SweepResult& result) {
-  result = {json.at("sweep").get<Sweep>(), json.at("curves")};
-  for (const SweepCurve& curve : result.curves) {
-    requireConsistent(curve.accuracies.size() == result.sweep.values.size() &&
-                      curve.intervals.size() == result.sweep.values.size());
-  }
-}
+LBPW_JSON_FIELDS(SweepCurve, Throws, title, accuracies, intervals)
+LBPW_JSON_FIELDS(SweepResult, Throws, sweep, curves)
 
 static void to_json(nlohmann::json& json, const StudyTrial& trial) {
   json = {
@@ -111,15 +94,7 @@ static void from_json(const nlohmann::json& json, StudyTrial& trial) {
   trial = {json.at("neighbours"), json.at("true"), json.at("mcmi"), json.at("mmcmi")};
 }
 
-static void to_json(nlohmann::json& json, const StudyFit& fit) {
-  json = {{"interval", fit.interval}, {"mean_gap", fit.meanGap}, {"share_below", fit.shareBelow}};
-  putOptional(json, "correlation", fit.correlation);
-}
-
-static void from_json(const nlohmann::json& json, StudyFit& fit) {
-  fit = {getOptional<double>(json, "correlation"), json.at("interval").get<Interval>(), json.at("mean_gap"),
-         json.at("share_below")};
-}
+LBPW_JSON_FIELDS(StudyFit, Throws, correlation, interval, meanGap, shareBelow)
 
 static bool fitsTask(const Outcome& outcome, const Dataset& dataset) {
   const int classes = int(dataset.classes.size());
@@ -148,14 +123,11 @@ static void requireOutcomesInRange(const ExperimentResult& result) {
         requireConsistent(outcome.sample >= 0 && outcome.sample < samples && fitsTask(outcome, result.dataset));
     }
   }
-  const auto isSample = [&](int index) { return index >= 0 && index < samples; };
-  requireConsistent((result.units.empty() || int(result.units.size()) == samples) &&
-                    std::ranges::all_of(result.units, isSample));
+  requireConsistent((result.units.empty() || int(result.units.size()) == samples) && areIndices(result.units, samples));
   requireConsistent(result.splits.empty() || result.methods.empty() ||
                     result.splits.size() == result.methods.front().trials.size());
-  for (const Split& split : result.splits) {
-    requireConsistent(std::ranges::all_of(split.train, isSample) && std::ranges::all_of(split.test, isSample));
-  }
+  for (const Split& split : result.splits)
+    requireConsistent(areIndices(split.train, samples) && areIndices(split.test, samples));
 }
 
 void to_json(nlohmann::json& json, const ExperimentResult& result) {
@@ -184,6 +156,11 @@ void from_json(const nlohmann::json& json, ExperimentResult& result) {
             .fingerprint = json.value("fingerprint", std::uint64_t{0}),
             .revision = json.value("revision", 0)};
   if (json.contains("units")) result.units = unpackArray<int>(json.at("units"));
+  for (const auto& [sweep, curves] : result.sweeps) {
+    for (const SweepCurve& curve : curves)
+      requireConsistent(curve.accuracies.size() == sweep.values.size() &&
+                        curve.intervals.size() == sweep.values.size());
+  }
   requireOutcomesInRange(result);
   summarise(result);
 }

@@ -2,6 +2,7 @@
 
 #include "core/base/json_arrays.hpp"
 #include "core/base/json_fields.hpp"
+#include "core/base/lists.hpp"
 
 namespace lbpw {
 namespace {
@@ -14,28 +15,6 @@ nlohmann::json sectionOf(const nlohmann::json& json, const char* key) {
   return json.value(key, nlohmann::json::object());
 }
 
-nlohmann::json classifierSettingsToJson(const ClassifierSettings& classifier) {
-  nlohmann::json json = {{"kind", infoOf(classifier.kind).name},
-                         {"neighbours", classifier.neighbours},
-                         {"cost", classifier.cost},
-                         {"search", classifier.search}};
-  putOptional(json, "pca", classifier.pca);
-  putOptional(json, "gamma", classifier.gamma);
-  putOptional(json, "landmarks", classifier.landmarks);
-  return json;
-}
-
-ClassifierSettings classifierSettingsFromJson(const nlohmann::json& json) {
-  const ClassifierSettings usual;
-  return {.kind = parseClassifier(json.value("kind", infoOf(usual.kind).name)),
-          .neighbours = json.value("neighbours", usual.neighbours),
-          .pca = getOptional<int>(json, "pca"),
-          .cost = json.value("cost", usual.cost),
-          .gamma = getOptional<double>(json, "gamma"),
-          .search = json.value("search", usual.search),
-          .landmarks = getOptional<int>(json, "landmarks")};
-}
-
 }  // namespace
 
 std::string nameOf(Protocol::Kind kind) { return std::string(kProtocolNames.at(std::size_t(kind))); }
@@ -46,45 +25,28 @@ Protocol::Kind parseProtocolKind(std::string_view name) {
 
 Sweep::Kind parseSweepKind(std::string_view name) { return findByName(allSweeps(), name, "sweep").kind; }
 
-void to_json(nlohmann::json& json, const Protocol& protocol) {
-  json = {{"kind", nameOf(protocol.kind)},
-          {"folds", protocol.folds},
-          {"repeats", protocol.repeats},
-          {"train_share", protocol.trainShare},
-          {"rank", protocol.rank}};
-  putOptional(json, "train_per_class", protocol.trainPerClass);
-  putOptional(json, "test_per_class", protocol.testPerClass);
+static void to_json(nlohmann::json& json, ClassifierKind kind) { json = infoOf(kind).name; }
+static void from_json(const nlohmann::json& json, ClassifierKind& kind) {
+  kind = parseClassifier(json.get<std::string>());
 }
+static void to_json(nlohmann::json& json, Protocol::Kind kind) { json = nameOf(kind); }
+static void from_json(const nlohmann::json& json, Protocol::Kind& kind) {
+  kind = parseProtocolKind(json.get<std::string>());
+}
+static void to_json(nlohmann::json& json, Sweep::Kind kind) { json = infoOf(kind).name; }
+static void from_json(const nlohmann::json& json, Sweep::Kind& kind) { kind = parseSweepKind(json.get<std::string>()); }
 
-void from_json(const nlohmann::json& json, Protocol& protocol) {
-  const Protocol usual;
-  protocol = {.kind = parseProtocolKind(json.value("kind", nameOf(usual.kind))),
-              .folds = json.value("folds", usual.folds),
-              .repeats = json.value("repeats", usual.repeats),
-              .trainPerClass = getOptional<int>(json, "train_per_class"),
-              .trainShare = json.value("train_share", usual.trainShare),
-              .testPerClass = getOptional<int>(json, "test_per_class"),
-              .rank = json.value("rank", usual.rank)};
-}
-
-void to_json(nlohmann::json& json, const Sweep& sweep) {
-  json = {{"kind", infoOf(sweep.kind).name}, {"values", sweep.values}};
-}
-
-void from_json(const nlohmann::json& json, Sweep& sweep) {
-  sweep = {parseSweepKind(json.at("kind").get<std::string>()), json.at("values")};
-}
+LBPW_JSON_FIELDS(ClassifierSettings, TakesDefault, kind, neighbours, pca, cost, gamma, search, landmarks)
+LBPW_JSON_FIELDS(Protocol, TakesDefault, kind, folds, repeats, trainPerClass, trainShare, testPerClass, rank)
+LBPW_JSON_FIELDS(Sweep, Throws, kind, values)
 
 void to_json(nlohmann::json& json, const Experiment& experiment) {
-  std::vector<std::string> methods;
-  methods.reserve(experiment.methods.size());
-  for (const MethodSpec& method : experiment.methods) methods.push_back(method.text());
-  json = {{"data", sourceToJson(experiment.data)},
+  json = {{"data", experiment.data},
           {"preset", experiment.preset},
           {"preprocessing", preprocessingToJson(experiment.preprocessing)},
-          {"methods", methods},
+          {"methods", mapped(experiment.methods, &MethodSpec::text)},
           {"shared", experiment.shared},
-          {"classifier", classifierSettingsToJson(experiment.classifier)},
+          {"classifier", experiment.classifier},
           {"protocol", experiment.protocol},
           {"sweeps", experiment.sweeps},
           {"seed", experiment.seed}};
@@ -94,11 +56,11 @@ void to_json(nlohmann::json& json, const Experiment& experiment) {
 }
 
 void from_json(const nlohmann::json& json, Experiment& experiment) {
-  experiment = {.data = sourceFromJson(sectionOf(json, "data")),
+  experiment = {.data = sectionOf(json, "data").get<DataSource>(),
                 .preset = json.value("preset", ""),
                 .preprocessing = preprocessingFromJson(sectionOf(json, "preprocessing")),
                 .shared = sectionOf(json, "shared").get<ParameterValues>(),
-                .classifier = classifierSettingsFromJson(sectionOf(json, "classifier")),
+                .classifier = sectionOf(json, "classifier").get<ClassifierSettings>(),
                 .protocol = sectionOf(json, "protocol").get<Protocol>(),
                 .sweeps = json.value("sweeps", std::vector<Sweep>{}),
                 .seed = json.value("seed", Experiment{}.seed),

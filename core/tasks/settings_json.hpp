@@ -13,10 +13,10 @@ std::string nameOf(Protocol::Kind kind);
 Protocol::Kind parseProtocolKind(std::string_view name);
 Sweep::Kind parseSweepKind(std::string_view name);
 
-void to_json(nlohmann::json& json, const Protocol& protocol);
-void from_json(const nlohmann::json& json, Protocol& protocol);
-void to_json(nlohmann::json& json, const Sweep& sweep);
-void from_json(const nlohmann::json& json, Sweep& sweep);
+void to_json(nlohmann::json& json, const Protocol& value);
+void from_json(const nlohmann::json& json, Protocol& value);
+void to_json(nlohmann::json& json, const Sweep& value);
+void from_json(const nlohmann::json& json, Sweep& value);
 void to_json(nlohmann::json& json, const Experiment& experiment);
 void from_json(const nlohmann::json& json, Experiment& experiment);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/lists.hpp"
 #include "core/dataset/labels/legend.hpp"
 
 namespace lbpw {
@@ -55,11 +56,9 @@ std::vector<std::optional<double>> iousOf(const Tally& tally, int classCount) {
 std::optional<double> meanIouOf(const Tally& tally) { return meanOfPresent(iousOf(tally, kMostPixelClasses)); }
 
 DetectionCurve curveOf(const Tally& tally) {
-  std::vector<ScoredCases> cases;
-  cases.reserve(tally.size());
-  for (const auto& [truth, score, count] : tally)
-    cases.push_back({score, truth != 0 ? count : 0, truth == 0 ? count : 0});
-  return detectionCurve(std::move(cases));
+  return detectionCurve(mapped(tally, [](const Cases& some) {
+    return ScoredCases{some.answer, some.truth != 0 ? some.count : 0, some.truth == 0 ? some.count : 0};
+  }));
 }
 
 std::optional<double> aurocOf(const Tally& tally) {

@@ -22,7 +22,7 @@ std::vector<Recent> recentlyOpened() {
     for (const nlohmann::json& entry : nlohmann::json::from_cbor(bytes.begin(), bytes.end())) {
       const std::string task = entry.at("task");
       sources.push_back(
-          {sourceFromJson(entry.at("source")), task.empty() ? std::nullopt : std::optional(parseTask(task))});
+          {entry.at("source").get<DataSource>(), task.empty() ? std::nullopt : std::optional(parseTask(task))});
     }
   } catch (const std::exception&) {
     return {};  // There is no list yet, or it is damaged.
@@ -38,7 +38,7 @@ void rememberOpened(const Recent& source) {
 
   nlohmann::json entries;
   for (const Recent& kept : sources)
-    entries.push_back({{"source", sourceToJson(kept)}, {"task", kept.task ? nameOf(*kept.task) : ""}});
+    entries.push_back({{"source", DataSource(kept)}, {"task", kept.task ? nameOf(*kept.task) : ""}});
   std::string bytes;
   nlohmann::json::to_cbor(entries, bytes);
   QSettings().setValue(kRecentKey, QByteArray::fromStdString(bytes));

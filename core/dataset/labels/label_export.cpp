@@ -7,6 +7,7 @@
 #include <numeric>
 #include <set>
 
+#include "core/base/lists.hpp"
 #include "core/base/text.hpp"
 #include "core/codecs/image_writer.hpp"
 #include "core/codecs/text_table.hpp"
@@ -20,25 +21,6 @@ ImageExtras placeOnEarth(const std::filesystem::path& file, const std::filesyste
 }
 
 }  // namespace
-
-void nameClasses(const std::filesystem::path& file, ClassLegend& legend) {
-  const std::string text = readTextFile(file);
-  const std::size_t separator = text.find_first_of(kCellSeparators);
-  std::set<std::string> keys;
-  for (const TableRow& row : parseTable(text, separator == std::string::npos ? ',' : text[separator])) {
-    const std::string key = lowerCased(row.cell(0));
-    const bool isKey = numberIn<int>(key) || (key.size() == 7 && key.starts_with('#'));
-    if (!isKey && keys.empty()) continue;  // Headings.
-    if (!isKey || row.cell(1).empty())
-      refuseLine(file, row.line, "It needs a value or a colour like #ff8000, and then a name.");
-    if (!keys.insert(key).second) refuseLine(file, row.line, key + " is named twice.");
-    for (PixelClass& one : legend.classes) {
-      const bool coloured = legend.coding != MaskCoding::Values && key == keyInMask(one, MaskCoding::Colours);
-      if (coloured || key == keyInMask(one, legend.coding)) one.name = row.cell(1);
-    }
-  }
-  if (keys.empty()) refuseLine(file, 1, "Each row needs a value or a colour like #ff8000, and then a name.");
-}
 
 std::vector<std::filesystem::path> mapFiles(const std::vector<std::filesystem::path>& images,
                                             const std::filesystem::path& folder, bool scores) {
@@ -78,9 +60,7 @@ void writeScoreImage(const std::filesystem::path& file, const cv::Mat& scores, c
 
 std::vector<double> areaShares(const std::vector<std::int64_t>& areas) {
   const auto total = double(std::max<std::int64_t>(std::reduce(areas.begin(), areas.end()), 1));
-  std::vector<double> shares(areas.size());
-  std::ranges::transform(areas, shares.begin(), [&](std::int64_t area) { return double(area) / total; });
-  return shares;
+  return mapped(areas, [&](std::int64_t area) { return double(area) / total; });
 }
 
 }  // namespace lbpw

@@ -7,8 +7,6 @@
 
 namespace lbpw {
 
-void nameClasses(const std::filesystem::path& file, ClassLegend& legend);
-
 /// Where in `folder` the map of each image goes: under the image's stem, or where two share one, after its folder's
 /// name and then with a number. Label images are PNG, and TIFF for an image that is georeferenced; scores are always
 /// TIFF.

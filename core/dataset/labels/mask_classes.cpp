@@ -7,6 +7,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/codecs/names.hpp"
 
 namespace lbpw {
@@ -55,8 +56,7 @@ MaskSummary summaryOf(const FileLabels& mask, LabelKind kind) {
 
 MaskClasses::MaskClasses(const std::vector<MaskSummary>& masks, const std::vector<std::filesystem::path>& nameFiles,
                          std::vector<std::string>& warnings) {
-  std::vector<std::vector<ClassName>> tables(nameFiles.size());
-  std::ranges::transform(nameFiles, tables.begin(), readClassNames);
+  const std::vector<std::vector<ClassName>> tables = mapped(nameFiles, readClassNames);
   for (const std::vector<ClassName>& table : tables) {
     for (const ClassName& row : table) plainValues_.insert(row.value.value_or(0));
   }

@@ -6,6 +6,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/codecs/decode.hpp"
 #include "core/image/mask.hpp"
 
@@ -103,10 +104,6 @@ void dropVocBorder(FileLabels& found, bool indexed) {
   classes.pop_back();
 }
 
-bool isSameClass(const PixelClass& a, const PixelClass& b, bool byValue) {
-  return byValue ? a.value == b.value : a.colour == b.colour;
-}
-
 }  // namespace
 
 FileLabels labelsOfMask(const StoredFrame& stored, LabelKind kind) {
@@ -131,8 +128,7 @@ FileLabels labelsOfMask(const StoredFrame& stored, LabelKind kind) {
     }
   }
   std::vector<PixelClass>& classes = found.legend.classes;
-  classes.reserve(keys.size());
-  for (const int key : keys) classes.push_back(classOfKey(mask, key));
+  classes = mapped(keys, [&](int key) { return classOfKey(mask, key); });
   const bool indexed = !mask.palette.empty();
   dropVocBorder(found, indexed);
   requireNoFringes(found, kind);
@@ -147,12 +143,10 @@ FileLabels labelsOfMask(const StoredFrame& stored, LabelKind kind) {
   return found;
 }
 
-FileLabels readMaskFile(const std::filesystem::path& file, LabelKind kind) {
-  try {
-    return labelsOfMask(readStoredImage(file), kind);
-  } catch (const Error& error) {
-    throw Error(fmt::format("Cannot use the mask {}: {}", file.native(), error.what()));
-  }
+FileLabels readMaskFile(const std::filesystem::path& file, LabelKind kind) try {
+  return labelsOfMask(readStoredImage(file), kind);
+} catch (const Error& error) {
+  throw Error(fmt::format("Cannot use the mask {}: {}", file.native(), error.what()));
 }
 
 cv::Mat readBinaryMask(const std::filesystem::path& file) try {
@@ -175,71 +169,6 @@ cv::Mat readBinaryMask(const std::filesystem::path& file) try {
   return brightest > (most > kMostNumbered || brightest.depth() >= CV_32F ? most / 2 : 0);
 } catch (const Error& error) {
   throw Error(fmt::format("Cannot use the mask {}: {}", file.native(), error.what()));
-}
-
-void LegendBuilder::add(const ClassLegend& legend, bool training) {
-  // A file of black alone says nothing of how the others are coded.
-  if (std::ranges::any_of(legend.classes, &PixelClass::colour)) {
-    (legend.coding == MaskCoding::Values    ? values_
-     : legend.coding == MaskCoding::Colours ? colours_
-                                            : palettes_) = true;
-  }
-  for (const PixelClass& one : legend.classes) {
-    const std::pair entry(one, training);
-    if (std::ranges::find(seen_, entry) == seen_.end()) seen_.push_back(entry);
-  }
-}
-
-std::vector<PixelClass> LegendBuilder::distinct(bool withTests) const {
-  const bool byValue = values_ && !colours_;
-  auto sorted = seen_;
-  std::ranges::stable_sort(sorted, {}, [&](const auto& entry) {
-    const PixelClass& one = entry.first;
-    return std::tuple(!entry.second, colours_ ? one.colour : one.value);
-  });
-  std::vector<PixelClass> classes;
-  for (const auto& entry : sorted) {
-    const auto same = [&](const PixelClass& other) { return isSameClass(entry.first, other, byValue); };
-    if ((entry.second || withTests) && std::ranges::none_of(classes, same)) classes.push_back(entry.first);
-  }
-  return classes;
-}
-
-int LegendBuilder::trainingClassCount() const { return int(distinct(false).size()); }
-
-ClassLegend LegendBuilder::finish() const {
-  ClassLegend legend{distinct(true), colours_ || (palettes_ && !values_) ? MaskCoding::Colours : MaskCoding::Values};
-  if (legend.size() > kMostPixelClasses) {
-    throw Error(
-        fmt::format("The masks have {} values or colours between them; a segmenter takes {} classes at most. "
-                    "If each object has a value of its own, give all of a class the same.",
-                    legend.size(), kMostPixelClasses));
-  }
-  const auto hasOwnIndex = [&](const PixelClass& one) {
-    return std::ranges::count(legend.classes, one.value, &PixelClass::value) == 1;
-  };
-  if (palettes_ && !values_ && !colours_ && std::ranges::all_of(legend.classes, hasOwnIndex)) {
-    legend.coding = MaskCoding::Palette;
-  }
-  for (int label = 0; label < legend.size(); ++label) {
-    PixelClass& one = legend.classes[label];
-    one.name = legend.coding == MaskCoding::Colours ? fmt::format("#{:06x}", one.colour) : std::to_string(one.value);
-    if (legend.coding == MaskCoding::Values) one.colour = distinctColour(label);
-  }
-  return legend;
-}
-
-cv::Mat labelsIn(const ClassLegend& legend, const FileLabels& file) {
-  cv::Mat table(1, 256, CV_8U, cv::Scalar(kUnlabelled));
-  for (int label = 0; label < file.legend.size(); ++label) {
-    const auto found = std::ranges::find_if(legend.classes, [&](const PixelClass& other) {
-      return isSameClass(file.legend.classes[label], other, legend.coding == MaskCoding::Values);
-    });
-    if (found != legend.classes.end()) table.at<std::uint8_t>(label) = std::uint8_t(found - legend.classes.begin());
-  }
-  cv::Mat labels;
-  cv::LUT(file.labels, table, labels);
-  return labels;
 }
 
 }  // namespace lbpw

@@ -29,25 +29,4 @@ FileLabels readMaskFile(const std::filesystem::path& file, LabelKind kind);
 /// Where a mask file is brighter than half its brightest, or not 0 if its values are small. Errors name the file.
 cv::Mat readBinaryMask(const std::filesystem::path& file);
 
-/// Gathers the classes of many files into one legend.
-class LegendBuilder {
- public:
-  /// Classes that no training file has come last.
-  void add(const ClassLegend& legend, bool training);
-  /// Throws if there are too many classes.
-  ClassLegend finish() const;
-  int trainingClassCount() const;
-
- private:
-  std::vector<PixelClass> distinct(bool withTests) const;
-
-  std::vector<std::pair<PixelClass, bool>> seen_;
-  bool values_ = false;
-  bool colours_ = false;
-  bool palettes_ = false;
-};
-
-/// A file's labels as indices into a legend that was built with them.
-cv::Mat labelsIn(const ClassLegend& legend, const FileLabels& file);
-
 }  // namespace lbpw

@@ -8,6 +8,7 @@
 
 #include "core/base/json_arrays.hpp"
 #include "core/base/json_fields.hpp"
+#include "core/base/lists.hpp"
 
 namespace lbpw {
 namespace {
@@ -27,11 +28,7 @@ cv::Vec3b asBgr(std::uint32_t colour) { return {uchar(colour), uchar(colour >> 8
 
 }  // namespace
 
-std::vector<std::string> ClassLegend::names() const {
-  std::vector<std::string> found(classes.size());
-  std::ranges::transform(classes, found.begin(), &PixelClass::name);
-  return found;
-}
+std::vector<std::string> ClassLegend::names() const { return mapped(classes, &PixelClass::name); }
 
 ClassLegend defectLegend() { return {{{"good", 0, 0x009e73}, {"defect", 255, 0xd55e00}}}; }
 
@@ -87,20 +84,17 @@ std::vector<std::int64_t> classAreas(const cv::Mat& labels, int classCount) {
   return areas;
 }
 
+LBPW_JSON_FIELDS(PixelClass, Throws, name, value, colour)
+
 void to_json(nlohmann::json& json, const ClassLegend& legend) {
-  json = {{"coding", kMaskCodingNames[std::size_t(legend.coding)]}, {"classes", nlohmann::json::array()}};
-  for (const auto& [name, value, colour] : legend.classes) {
-    json["classes"].push_back({{"name", name}, {"value", value}, {"colour", colour}});
-  }
+  json = {{"coding", kMaskCodingNames[std::size_t(legend.coding)]}, {"classes", legend.classes}};
 }
 
 void from_json(const nlohmann::json& json, ClassLegend& legend) {
-  legend = {.coding = enumeratorNamed<MaskCoding>(json.at("coding").get<std::string>(), kMaskCodingNames, "coding")};
-  for (const nlohmann::json& entry : json.at("classes")) {
-    legend.classes.push_back({entry.at("name"), entry.at("value"), entry.at("colour")});
-    const int value = legend.classes.back().value;
-    requireConsistent(value >= 0 && value <= (legend.coding == MaskCoding::Palette ? 255 : 65535));
-  }
+  legend = {json.at("classes"),
+            enumeratorNamed<MaskCoding>(json.at("coding").get<std::string>(), kMaskCodingNames, "coding")};
+  requireConsistent(
+      areIndices(mapped(legend.classes, &PixelClass::value), legend.coding == MaskCoding::Palette ? 256 : 65536));
   requireConsistent(legend.size() <= kMostPixelClasses);
 }
 

@@ -5,6 +5,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/base/json_arrays.hpp"
+#include "core/base/lists.hpp"
 #include "core/image/limits.hpp"
 
 namespace lbpw {
@@ -14,10 +15,7 @@ constexpr double kWidestBrush = 4096;
 
 std::vector<cv::Point> pixelsUnder(const Stroke& stroke, cv::Point origin) {
   const auto pixel = [](double place) { return cvFloor(std::clamp<double>(place, -kLongestSide, 2 * kLongestSide)); };
-  std::vector<cv::Point> pixels;
-  pixels.reserve(stroke.points.size());
-  for (const cv::Point2d& point : stroke.points) pixels.push_back(cv::Point(pixel(point.x), pixel(point.y)) - origin);
-  return pixels;
+  return mapped(stroke.points, [&](cv::Point2d point) { return cv::Point(pixel(point.x), pixel(point.y)) - origin; });
 }
 
 }  // namespace

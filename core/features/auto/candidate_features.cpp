@@ -68,8 +68,7 @@ CandidateSets describeCandidates(const std::vector<Candidate>& candidates, const
                        emptyFeatures(Invariance::None, parts, training, samples, folds, count)};
 
   // Parts that are only upright have nothing to say about a turned augmentation.
-  std::vector<PartPtr> turnedParts = parts;
-  std::erase_if(turnedParts, [](const PartPtr& part) { return part->dimension(Invariance::Rotation) == 0; });
+  const auto turnedParts = filtered(parts, [](const PartPtr& one) { return one->dimension(Invariance::Rotation) > 0; });
   parallelFor(count, job.part(0, 0.9), [&](std::size_t index) {
     const Media media = training.media(samples[index], job);
     const auto features = describeParts(parts, media, {Invariance::Rotation, Invariance::None}, job);

@@ -83,8 +83,8 @@ Fitted fitLqp(const Arguments& arguments, const TrainingSet& training, const Job
   const Job clustering = job.part(0.2, 1, "Learning the codebooks");
   LqpWords words;
   for (std::size_t half = 0; half < words.size(); ++half) {
-    words[half] = learnCodebook(std::move(codes[half]), arguments.integer("words"),
-                                deriveSeed(training.seed(), "lqp", half), clustering.step(half, words.size()))
+    words[half] = learnCodebook(codes[half], arguments.integer("words"), deriveSeed(training.seed(), "lqp", half),
+                                clustering.step(half, words.size()))
                       .words();
   }
   return {lqpDescriptor(arguments, words)};

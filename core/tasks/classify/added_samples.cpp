@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
 #include "core/codecs/names.hpp"
 #include "core/dataset/name_matching.hpp"
@@ -23,9 +24,7 @@ std::vector<int> samplesNewTo(const Model::State& model, const Corpus& corpus, D
   std::unordered_map<std::uint64_t, int> labelOfKnown;
   for (std::size_t kept = 0; kept < model.hashes.size(); ++kept)
     labelOfKnown.emplace(model.hashes[kept], model.trainingData.samples[kept].label);
-  std::size_t forgotten = std::reduce(model.pipeline.classifier.classSizes.begin(),
-                                      model.pipeline.classifier.classSizes.end(), std::size_t{0}) -
-                          model.hashes.size();
+  std::size_t forgotten = std::size_t(totalOf(model.pipeline.classifier.classSizes)) - model.hashes.size();
   for (int label = 0; const std::vector<std::uint64_t>& hashes : model.pipeline.unkeptHashes) {
     for (const std::uint64_t hash : hashes) labelOfKnown.emplace(hash, label);
     forgotten -= hashes.size();

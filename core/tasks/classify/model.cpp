@@ -97,12 +97,9 @@ Model Model::train(const Experiment& experiment, const std::vector<cv::Mat>& ima
   Dataset dataset{.classes = labels};
   std::ranges::sort(dataset.classes, naturalLess);
   dataset.classes.erase(std::unique(dataset.classes.begin(), dataset.classes.end()), dataset.classes.end());
-  std::vector<PixelArray> arrays(images.size());
-  dataset.samples.resize(images.size());
-  for (std::size_t index = 0; index < images.size(); ++index) {
-    dataset.samples[index].label = int(std::ranges::find(dataset.classes, labels[index]) - dataset.classes.begin());
-    arrays[index].frames = {images[index]};
-  }
+  for (const std::string& label : labels)
+    dataset.samples.push_back({.label = int(std::ranges::find(dataset.classes, label) - dataset.classes.begin())});
+  auto arrays = mapped(images, [](const cv::Mat& image) { return PixelArray{{image}}; });
   const LoadOptions options{experiment.preprocessing, resolveAll(experiment, MediaKind::Image).front().needs.colour};
   return train(experiment, Corpus::fromArrays(std::move(dataset), std::move(arrays), options, job.part(0, 0.1)),
                job.part(0.1, 1));
@@ -111,9 +108,7 @@ Model Model::train(const Experiment& experiment, const std::vector<cv::Mat>& ima
 const Experiment& Model::experiment() const { return state_->experiment; }
 const Dataset& Model::trainingData() const { return state_->trainingData; }
 const std::vector<int>& Model::classSizes() const { return state_->pipeline.classifier.classSizes; }
-std::size_t Model::sampleCount() const {
-  return std::accumulate(classSizes().begin(), classSizes().end(), std::size_t{0});
-}
+std::size_t Model::sampleCount() const { return std::size_t(totalOf(classSizes())); }
 const InputSpec& Model::input() const { return state_->input; }
 const Validation& Model::validation() const { return state_->pipeline.validation; }
 std::size_t Model::dimension() const { return state_->pipeline.dimension(); }

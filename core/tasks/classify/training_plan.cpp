@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/tasks/task.hpp"
 
 namespace lbpw {
@@ -11,9 +12,7 @@ TrainingPlan planTraining(const Experiment& experiment, const Corpus& corpus, Sa
   requireTrainable(experiment, corpus, TaskKind::Classify);
   const ResolvedMethod method = resolveAll(experiment, corpus.kind()).front();
   const Corpus usable = corpus.atLeast(method.needs.leastShape);
-  std::vector<int> taken(usable.size());
-  std::iota(taken.begin(), taken.end(), 0);
-  if (samples != Samples::All) taken = usable.learnableSamples();
+  const std::vector<int> taken = samples == Samples::All ? indicesBelow(usable.size()) : usable.learnableSamples();
   if (samples != Samples::ForFeatures || method.method->fit || taken.empty()) {
     if (usable.classCount() == 0) throw Error(method.method->title + " learns from labels, and the samples have none.");
     requireTwoClasses(usable, taken);
@@ -22,8 +21,7 @@ TrainingPlan planTraining(const Experiment& experiment, const Corpus& corpus, Sa
   TrainingPlan plan{experiment, method, TrainingSet(usable, taken, experiment.seed), usable.dataset()};
   plan.experiment.methods = {{method.method->name, method.arguments.values()}};
   plan.input = inputSpecOf(plan.training, method.needs);
-  plan.dataset.samples.clear();
-  for (const int sample : taken) plan.dataset.samples.push_back(usable.dataset().samples[sample]);
+  plan.dataset.samples = valuesAt(usable.dataset().samples, taken);
   return plan;
 }
 
