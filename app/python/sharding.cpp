@@ -28,7 +28,7 @@ py::list sketchesOf(const std::string& settings, const py::list& sources, const 
       PreparedSample prepared(samples[index].source(), reading, job.quiet());
       found[index] = {prepared.facts().hash, prepared.takeSketch()};
     } catch (const Error& cause) {
-      throw Error(fmt::format("Cannot use {}. {}", samples[index].path.native(), cause.what()));
+      throw Error("Cannot use {}. {}", samples[index].path.native(), cause.what());
     }
   };
   runReleased(

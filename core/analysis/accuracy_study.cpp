@@ -129,8 +129,8 @@ AccuracyStudy studyAccuracy(const Corpus& corpus, const StudySettings& settings,
   PatternSpace space = settings.studiedSpace(corpus.kind());
   validate(classifier);
   if (settings.bits > kMostPredictedBits) {
-    throw Error(fmt::format("Accuracy is set beside information for codes of at most {} bits, not {}.",
-                            kMostPredictedBits, settings.bits));
+    throw Error("Accuracy is set beside information for codes of at most {} bits, not {}.", kMostPredictedBits,
+                settings.bits);
   }
   const Corpus usable = corpus.atLeast(space.leastShape());
   requireTwoClasses(usable, usable.learnableSamples());

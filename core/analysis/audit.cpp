@@ -81,7 +81,7 @@ LabelAudit auditLabels(const Experiment& experiment, const Corpus& corpus, const
 
 Predictions suggestForLabelling(const Model& model, const Dataset& files, int count, const Job& job) {
   if (count < 1 || count > kMostSuggested)
-    throw Error(fmt::format("From 1 to {} files can be suggested at a time, not {}.", kMostSuggested, count));
+    throw Error("From 1 to {} files can be suggested at a time, not {}.", kMostSuggested, count);
   Predictions found = model.predict(files, job.part(0, 0.8));
   std::vector<Prediction> candidates = std::exchange(found.predictions, {});
   std::ranges::stable_sort(candidates, std::greater{}, doubtAbout);

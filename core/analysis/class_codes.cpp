@@ -104,8 +104,8 @@ ClassCodes classCodes(const StructureLab& lab, const Structure& structure, int i
   found.samples = own.size();
   found.otherSamples = others.size();
   if (own.size() == 0 || others.size() == 0) {
-    throw Error(fmt::format("The class \"{}\" has no sample to learn from.",
-                            own.size() == 0 ? found.className : found.otherName.value_or("")));
+    throw Error("The class \"{}\" has no sample to learn from.",
+                own.size() == 0 ? found.className : found.otherName.value_or(""));
   }
 
   const CodeShares inClass = meanShares(own, found, job.part(0, 0.4, "Counting codes"));

@@ -56,10 +56,10 @@ PatternSpace StudySettings::studiedSpace(MediaKind kind) const {
   validate(studied, kind);
   validateBits(studied, bits);
   if (trials < 1 || trials > kMostStudyTrials) {
-    throw Error(fmt::format("The study takes 1 to {} trials, not {}.", kMostStudyTrials, trials));
+    throw Error("The study takes 1 to {} trials, not {}.", kMostStudyTrials, trials);
   }
   if (patch && (*patch < 0 || *patch >= studied.structureCount())) {
-    throw Error(fmt::format("The layout {} has no patch {}.", space.layout.name(), *patch + 1));
+    throw Error("The layout {} has no patch {}.", space.layout.name(), *patch + 1);
   }
   return studied;
 }

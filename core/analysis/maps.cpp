@@ -24,7 +24,7 @@ auto namingTheFile(const std::filesystem::path& file, const auto& call) {
   try {
     return call();
   } catch (const Error& error) {
-    throw Error(fmt::format("{}{}{}", file.string(), file.empty() ? "" : ": ", error.what()));
+    throw Error("{}{}{}", file.string(), file.empty() ? "" : ": ", error.what());
   }
 }
 
@@ -237,8 +237,8 @@ ClassMap classMap(const Model& model, const SampleSource& image, const ClassMapS
       windowStarts(map.imageSize.height, map.window.height, settings.stride.value_or((map.window.height + 1) / 2));
   const std::size_t count = map.left.size() * map.top.size();
   if (count > kMostWindows) {
-    throw Error(fmt::format("{} would have {} windows, and the limit is {}. Use a longer stride.", image.path.string(),
-                            count, kMostWindows));
+    throw Error("{} would have {} windows, and the limit is {}. Use a longer stride.", image.path.string(), count,
+                kMostWindows);
   }
   const Preprocessing preprocessing = windowPreprocessing(state, map.window);
   const cv::Size prepared = preprocessing.size.value_or(map.window);

@@ -107,7 +107,7 @@ Timeline timelineOf(const Model& model, const SampleSource& video, const Timelin
   const int window = settings.window.value_or(model.state().medianShape.frames);
   const int leastWindow = clips ? std::max(2, model.state().input.needs.leastShape.frames) : 1;
   if (!clips && window != 1) throw Error("A model of images labels single frames, so it takes no window.");
-  if (window < leastWindow) throw Error(fmt::format("This model needs windows of at least {} frames.", leastWindow));
+  if (window < leastWindow) throw Error("This model needs windows of at least {} frames.", leastWindow);
   if (settings.stride.value_or(1) < 1) throw Error("The stride must be at least 1.");
   TimelineBuilder builder(model, video.path, window, settings.stride.value_or((window + 1) / 2), job);
   try {
@@ -120,7 +120,7 @@ Timeline timelineOf(const Model& model, const SampleSource& video, const Timelin
                });
     return builder.finish();
   } catch (const Error& cause) {
-    throw Error(fmt::format("{}: {}", video.path.string(), cause.what()));
+    throw Error("{}: {}", video.path.string(), cause.what());
   }
 }
 

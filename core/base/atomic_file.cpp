@@ -143,7 +143,7 @@ class Draft {
 void namingFailures(const fs::path& target, const std::function<void()>& work) try {
   work();
 } catch (const std::system_error& failure) {
-  throw Error(fmt::format("Cannot write {}: {}.", target.string(), failure.code().message()));
+  throw Error("Cannot write {}: {}.", target.string(), failure.code().message());
 }
 
 }  // namespace

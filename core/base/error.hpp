@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include <new>
 #include <stdexcept>
 
@@ -9,6 +11,10 @@ namespace lbpw {
 class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+
+  template <class First, class... Rest>
+  Error(fmt::format_string<First, Rest...> sentence, First&& first, Rest&&... rest)
+      : runtime_error(fmt::format(sentence, std::forward<First>(first), std::forward<Rest>(rest)...)) {}
 };
 
 /// No Error, so that nothing takes it for the fault of a file and carries on without that file.

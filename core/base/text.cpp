@@ -31,7 +31,7 @@ std::vector<std::string> splitAt(std::string_view text, char separator) {
 std::size_t indexOfName(const std::vector<std::string>& names, std::string_view typed, std::string_view what) {
   const auto found = std::ranges::find(names, plainName(typed));
   if (found == names.end()) {
-    throw Error(fmt::format("There is no {} \"{}\". Choose from: {}.", what, typed, fmt::join(names, ", ")));
+    throw Error("There is no {} \"{}\". Choose from: {}.", what, typed, fmt::join(names, ", "));
   }
   return found - names.begin();
 }

@@ -96,7 +96,7 @@ FfmpegPointer<AVCodecContext> openDecoder(const AVCodec* codec, const AVCodecPar
   // Else it passes on a frame of which it decoded a part.
   if (decoder->codec_id == AV_CODEC_ID_MJPEG) decoder->err_recognition |= AV_EF_EXPLODE;
   if (codec == nullptr || ffmpeg().avcodec_open2(decoder.get(), codec, nullptr) < 0)
-    throw Error(fmt::format("Its codec ({}) cannot be decoded.", ffmpeg().avcodec_get_name(decoder->codec_id)));
+    throw Error("Its codec ({}) cannot be decoded.", ffmpeg().avcodec_get_name(decoder->codec_id));
   return decoder;
 }
 

@@ -15,7 +15,7 @@ std::uintmax_t readableFileSize(const std::filesystem::path& file) {
   const std::uintmax_t size = std::filesystem::file_size(file, failure);
   if (failure == std::errc::no_such_file_or_directory) throw Error("The file does not exist.");
   if (failure == std::errc::not_supported) throw Error("It is not an ordinary file.");
-  if (failure) throw Error(fmt::format("The file cannot be read: {}.", failure.message()));
+  if (failure) throw Error("The file cannot be read: {}.", failure.message());
   if (size == 0) throw Error("The file is empty.");
   return size;
 }
@@ -25,7 +25,7 @@ std::string readFileBytes(const std::filesystem::path& file, std::uintmax_t offs
   std::string bytes(std::min(count, size - std::min(offset, size)), '\0');
   std::ifstream stream(file, std::ios::binary);
   if (!stream.seekg(std::streamoff(offset)).read(bytes.data(), std::streamsize(bytes.size()))) {
-    throw Error(fmt::format("The file cannot be read: {}.", std::generic_category().message(errno)));
+    throw Error("The file cannot be read: {}.", std::generic_category().message(errno));
   }
   return bytes;
 }

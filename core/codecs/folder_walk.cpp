@@ -71,8 +71,7 @@ struct SampleSearch {
   void visit(const fs::path& folder, const std::string& branch, int depth) {
     job.throwIfCancelled();
     if (depth > kDeepestNesting) {
-      throw Error(
-          fmt::format("{} is nested more than {} folders deep, which is the limit.", folder.string(), kDeepestNesting));
+      throw Error("{} is nested more than {} folders deep, which is the limit.", folder.string(), kDeepestNesting);
     }
     std::error_code unreadable;
     if (!visited.insert(fs::canonical(folder, unreadable)).second && !unreadable) {

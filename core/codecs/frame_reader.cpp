@@ -29,7 +29,7 @@ void readFileFrames(const Reading& reading) {
 void readFolderFrames(const Reading& reading) {
   const FolderContents contents = readFolder(reading.file);
   const auto failureOf = [](const fs::path& file, std::string_view cause) {
-    return Error(fmt::format("Frame {}: {}", file.filename().string(), cause));
+    return Error("Frame {}: {}", file.filename().string(), cause);
   };
   for (const SkippedFile& missing : contents.skipped) {
     if (hasMediaName(missing.path)) throw failureOf(missing.path, missing.reason);
@@ -89,33 +89,33 @@ void Reading::supply(std::size_t count, const std::function<StoredFrame(std::siz
 void refuseTruncated() { throw Error("The file is truncated: it ends before its last pixel."); }
 
 void refuseDamaged(std::string_view detail) {
-  throw Error(fmt::format("The file is damaged or truncated{}{}.", detail.empty() ? "" : ": ", detail));
+  throw Error("The file is damaged or truncated{}{}.", detail.empty() ? "" : ": ", detail);
 }
 
 void refuseUnsupported(std::string_view kind) {
-  throw Error(fmt::format("It is {}, which is not supported. Export it as PNG or as a plain TIFF.", kind));
+  throw Error("It is {}, which is not supported. Export it as PNG or as a plain TIFF.", kind);
 }
 
 void checkBandCount(std::int64_t bands) {
   if (bands < 1) refuseDamaged("it has no bands");
-  if (bands > CV_CN_MAX) throw Error(fmt::format("It has {} bands, and the limit is {}.", bands, CV_CN_MAX));
+  if (bands > CV_CN_MAX) throw Error("It has {} bands, and the limit is {}.", bands, CV_CN_MAX);
 }
 
 void checkFrameSize(std::int64_t width, std::int64_t height) {
   if (width < 1 || height < 1) refuseDamaged("it has no pixels");
   if (width > kLongestSide || height > kLongestSide || width * height > kMostPixels) {
-    throw Error(fmt::format("It is too large: {}×{} pixels, and the limit is {} megapixels and {} a side.", width,
-                            height, kMostPixels / 1'000'000, kLongestSide));
+    throw Error("It is too large: {}×{} pixels, and the limit is {} megapixels and {} a side.", width, height,
+                kMostPixels / 1'000'000, kLongestSide);
   }
 }
 
 void checkFrameCount(std::int64_t frames) {
-  if (frames > kMostFrames) throw Error(fmt::format("It is too long: the limit is {} frames.", kMostFrames));
+  if (frames > kMostFrames) throw Error("It is too long: the limit is {} frames.", kMostFrames);
 }
 
 void checkVolumeSize(double bytes) {
   if (bytes > kMostVolumeBytes)
-    throw Error(fmt::format("It is too large: the limit for this kind of file is {} GiB.", kMostVolumeBytes >> 30));
+    throw Error("It is too large: the limit for this kind of file is {} GiB.", kMostVolumeBytes >> 30);
 }
 
 int exifOrientation(std::string_view exif) {

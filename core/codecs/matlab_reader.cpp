@@ -90,8 +90,7 @@ MatlabArray chooseMatlabArray(mat_t* matlab) {
   std::erase_if(best, [&](const MatlabArray& array) { return claim(array) < strongest; });
   if (best.size() == 1) return std::move(best.front());
   const auto names = mapped(best, [](const MatlabArray& array) { return std::string(array->name); });
-  throw Error(
-      fmt::format("It holds several arrays that could be the sample: {}. Save one to a file.", someNames(names)));
+  throw Error("It holds several arrays that could be the sample: {}. Save one to a file.", someNames(names));
 }
 
 void checkMatlabArray(const matvar_t& array, std::uintmax_t fileSize) {

@@ -27,12 +27,11 @@ std::uint64_t hashedInto(std::uint64_t hash, const cv::Mat& pixels) {
 void checkNextFrame(const cv::Mat& frame, const Shape& soFar) {
   checkFrameCount(soFar.frames + 1);
   if (std::min(frame.cols, frame.rows) < kLeastSide) {
-    throw Error(
-        fmt::format("It is too small: {0}×{1} pixels, and the least is {2}×{2}.", frame.cols, frame.rows, kLeastSide));
+    throw Error("It is too small: {0}×{1} pixels, and the least is {2}×{2}.", frame.cols, frame.rows, kLeastSide);
   }
   if (soFar.frames > 0 && frame.size() != cv::Size(soFar.width, soFar.height)) {
-    throw Error(fmt::format("Its frames differ in size: frame {} is {}×{} and the first is {}×{}.", soFar.frames + 1,
-                            frame.cols, frame.rows, soFar.width, soFar.height));
+    throw Error("Its frames differ in size: frame {} is {}×{} and the first is {}×{}.", soFar.frames + 1, frame.cols,
+                frame.rows, soFar.width, soFar.height);
   }
 }
 
@@ -82,8 +81,7 @@ struct ClipStream {
     } catch (const Error&) {
       if (visiting) throw;
     }
-    if (count != facts.shape.frames)
-      throw Error(fmt::format("{} has changed since it was opened.", source.path.string()));
+    if (count != facts.shape.frames) throw Error("{} has changed since it was opened.", source.path.string());
   }
 };
 
@@ -163,7 +161,7 @@ Picture PreparedSample::readAgain(const Preprocessing& preprocessing, const Job&
   if (again.facts_.hash != facts_.hash) throw Error("Its pixels are different.");
   return std::move(again.picture_);
 } catch (const Error& cause) {
-  throw Error(fmt::format("{} has changed since it was opened. {}", source_.path.string(), cause.what()));
+  throw Error("{} has changed since it was opened. {}", source_.path.string(), cause.what());
 }
 
 Media PreparedSample::media(const WhiteLevel& white, const Job& job,

@@ -11,8 +11,7 @@ namespace {
 
 void checkMaskSize(const cv::Mat& mask, cv::Size picture, std::string_view name) {
   if (mask.empty() || (mask.dims == 2 && mask.size() == picture)) return;
-  throw Error(
-      fmt::format("It is {}×{} pixels, but {} is {}×{}.", picture.width, picture.height, name, mask.cols, mask.rows));
+  throw Error("It is {}×{} pixels, but {} is {}×{}.", picture.width, picture.height, name, mask.cols, mask.rows);
 }
 
 void readArray(const PixelArray& array, const Reading& reading) {
@@ -20,7 +19,7 @@ void readArray(const PixelArray& array, const Reading& reading) {
   reading.supply(array.frames.size(), [&](std::size_t index) {
     const cv::Mat& pixels = array.frames[index];
     if (pixels.empty()) throw Error("The array has no pixels.");
-    if (pixels.dims != 2) throw Error(fmt::format("The array has {} dimensions, not rows and columns.", pixels.dims));
+    if (pixels.dims != 2) throw Error("The array has {} dimensions, not rows and columns.", pixels.dims);
     checkFrameSize(pixels.cols, pixels.rows);
     checkMaskSize(array.mask, pixels.size(), "its mask");
     StoredFrame frame = frameOfArray(pixels, array.colour);
@@ -43,14 +42,14 @@ cv::Mat readRegionMask(const std::filesystem::path& file, bool earlierReading) t
   const cv::Mat visible = stored.alpha.empty() ? cv::Mat() : unlessFull(stored.alpha > 0);
   return visible.empty() || cv::countNonZero(visible) == 0 ? marked : visible;  // Paint on a transparent layer.
 } catch (const Error& cause) {
-  throw Error(fmt::format("Its mask {} cannot be used. {}", file.string(), cause.what()));
+  throw Error("Its mask {} cannot be used. {}", file.string(), cause.what());
 }
 
 void cutToBox(StoredFrame& frame, const cv::Rect& box) {
   const cv::Rect inside = box & cv::Rect({}, frame.pixels.size());
   if (inside.empty()) {
-    throw Error(fmt::format("Its region, {}×{} pixels at {}, {}, lies outside its {}×{} pixels.", box.width, box.height,
-                            box.x, box.y, frame.pixels.cols, frame.pixels.rows));
+    throw Error("Its region, {}×{} pixels at {}, {}, lies outside its {}×{} pixels.", box.width, box.height, box.x,
+                box.y, frame.pixels.cols, frame.pixels.rows);
   }
   frame.pixels = frame.pixels(inside).clone();
   if (!frame.mask.empty()) frame.mask = frame.mask(inside).clone();

@@ -49,14 +49,13 @@ struct TableBuilder {
 std::string readTextFile(const std::filesystem::path& file) {
   std::string bytes;
   try {
-    if (readableFileSize(file) > kMostListBytes) throw Error(fmt::format("The limit is {} MiB.", kMostListBytes >> 20));
+    if (readableFileSize(file) > kMostListBytes) throw Error("The limit is {} MiB.", kMostListBytes >> 20);
     bytes = readFileBytes(file);
   } catch (const Error& cause) {
-    throw Error(fmt::format("Cannot read {}. {}", file.string(), cause.what()));
+    throw Error("Cannot read {}. {}", file.string(), cause.what());
   }
   if (bytes.starts_with("PK\3\4") || bytes.starts_with("\xd0\xcf\x11\xe0")) {
-    throw Error(fmt::format("{} is a workbook or an archive. Save a workbook as \"CSV UTF-8\"; unpack an archive.",
-                            file.string()));
+    throw Error("{} is a workbook or an archive. Save a workbook as \"CSV UTF-8\"; unpack an archive.", file.string());
   }
   const bool wide = bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
   std::string text(bytes.size() * 2, '\0');
@@ -94,7 +93,7 @@ std::vector<TableRow> parseTable(std::string_view text, char separator) {
 }
 
 void refuseLine(const std::filesystem::path& file, int line, const std::string& cause) {
-  throw Error(fmt::format("{}, line {}: {}", file.string(), line, cause));
+  throw Error("{}, line {}: {}", file.string(), line, cause);
 }
 
 }  // namespace lbpw

@@ -22,19 +22,18 @@ std::vector<std::string> lastNamesOf(const std::vector<fs::path>& paths) {
 
 [[noreturn]] void refuseFolderWithoutClasses(const fs::path& root, const FolderContents& contents) {
   if (!contents.tables.empty()) {
-    throw Error(fmt::format("{} has no class folders. If {} lists the samples and their labels, open that file.",
-                            root.string(), contents.tables.front().string()));
+    throw Error("{} has no class folders. If {} lists the samples and their labels, open that file.", root.string(),
+                contents.tables.front().string());
   }
   if (contents.media.empty()) {
     const std::string cause = contents.skipped.empty() ? "" : " " + contents.skipped.front().reason;
-    throw Error(
-        fmt::format("No images or clips were found in {}.{} Open a folder that holds one folder for each class.",
-                    root.string(), cause));
+    throw Error("No images or clips were found in {}.{} Open a folder that holds one folder for each class.",
+                root.string(), cause);
   }
-  throw Error(fmt::format(
+  throw Error(
       "{} holds {} but no class folders. If it is one class, open the folder above it, {}. If the labels are in the "
       "file names, give a label pattern (--label-pattern).",
-      root.string(), countOf(contents.media.size(), "file"), fs::canonical(root).parent_path().string()));
+      root.string(), countOf(contents.media.size(), "file"), fs::canonical(root).parent_path().string());
 }
 
 /// The folder that holds a sample at this depth below `root`, 0 being the first; empty if it lies higher up.
@@ -59,12 +58,11 @@ void refuseWrapperFolder(const fs::path& root, const FolderContents& contents, c
     refuseFolderWithoutClasses(root, contents);
   const std::vector<std::string> inner = distinct(listing, &Listing::Entry::group);
   if (inner.empty() && !listing.masks.empty())
-    throw Error(
-        fmt::format("{} holds images and their masks but no classes: it is a dataset to segment.", root.string()));
+    throw Error("{} holds images and their masks but no classes: it is a dataset to segment.", root.string());
   if (inner.empty()) return;
   const fs::path only = root / listing.entries.front().label;
-  throw Error(fmt::format("{} has samples in only one folder, which holds {} ({}). It is one level too high: open {}.",
-                          root.string(), countOf(inner.size(), "folder"), someNames(inner), only.string()));
+  throw Error("{} has samples in only one folder, which holds {} ({}). It is one level too high: open {}.",
+              root.string(), countOf(inner.size(), "folder"), someNames(inner), only.string());
 }
 
 /// Each class holds its own train and test folders. With a test folder alone, all beside it is for training.
@@ -177,9 +175,9 @@ std::map<std::string, SplitPart> splitFoldersIn(const fs::path& root, const Fold
   if (const FolderContents inner = readFolder(train); !inner.tables.empty()) refuseFolderWithoutClasses(train, inner);
   if (parts.size() < names.size()) return {};  // Among "bus" and "car", "train" is a class.
   throw Error(
-      fmt::format("{} holds no class folders. Sort its samples into one folder for each class, or, if the labels "
-                  "are in the file names, give a label pattern (--label-pattern).",
-                  train.string()));
+      "{} holds no class folders. Sort its samples into one folder for each class, or, if the labels are in the file "
+      "names, give a label pattern (--label-pattern).",
+      train.string());
 }
 
 }  // namespace

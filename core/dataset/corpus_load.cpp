@@ -63,10 +63,10 @@ void refuseImagesAmongClips(const Corpus& corpus) {
   if (images.empty() || clips.empty()) return;
   const std::vector<Sample>& samples = corpus.dataset().samples;
   throw Error(
-      fmt::format("{} mixes {} (such as {}) with {} (such as {}). A dataset holds images or clips, not both; if this "
-                  "folder holds several datasets, open one of them.",
-                  nameOfData(corpus.source()), countOf(images.size(), "image"), samples[images.front()].path.string(),
-                  countOf(clips.size(), "clip"), samples[clips.front()].path.string()));
+      "{} mixes {} (such as {}) with {} (such as {}). A dataset holds images or clips, not both; if this folder holds "
+      "several datasets, open one of them.",
+      nameOfData(corpus.source()), countOf(images.size(), "image"), samples[images.front()].path.string(),
+      countOf(clips.size(), "clip"), samples[clips.front()].path.string());
 }
 
 void warnOfDuplicates(const Corpus& corpus, std::vector<std::string>& warnings) {
@@ -112,8 +112,8 @@ void Corpus::State::skip(const std::vector<std::string>& reasons) {
     }
   }
   if (keptSamples.empty()) {
-    throw Error(fmt::format("No sample of {} can be used. For instance, {}: {}", nameOfData(source),
-                            dataset.samples.front().path.string(), reasons.front()));
+    throw Error("No sample of {} can be used. For instance, {}: {}", nameOfData(source),
+                dataset.samples.front().path.string(), reasons.front());
   }
   dataset.samples = std::move(keptSamples);
   entries = std::move(keptEntries);
@@ -156,7 +156,7 @@ Corpus Corpus::prepare(std::shared_ptr<State> state, bool skipUnusable, const Jo
         dataset, [&](std::size_t index) { return state->entries[index].prepared->shape().frames; }, reasons);
     state->skip(reasons);
   } else if (const auto bad = std::ranges::find_if_not(reasons, &std::string::empty); bad != reasons.end()) {
-    throw Error(fmt::format("Cannot use {}. {}", dataset.samples[bad - reasons.begin()].path.string(), *bad));
+    throw Error("Cannot use {}. {}", dataset.samples[bad - reasons.begin()].path.string(), *bad);
   }
 
   Corpus corpus(state);
@@ -191,8 +191,7 @@ Corpus Corpus::fromSamples(Dataset dataset, const LoadOptions& options, const Jo
 
 Corpus Corpus::fromArrays(Dataset dataset, std::vector<PixelArray> arrays, const LoadOptions& options, const Job& job) {
   if (arrays.size() != dataset.samples.size()) {
-    throw Error(
-        fmt::format("There are {} for {}.", countOf(arrays.size(), "array"), countOf(dataset.samples.size(), "label")));
+    throw Error("There are {} for {}.", countOf(arrays.size(), "array"), countOf(dataset.samples.size(), "label"));
   }
   for (std::size_t index = 0; index < arrays.size(); ++index)
     dataset.samples[index].pixels = std::make_shared<PixelArray>(std::move(arrays[index]));

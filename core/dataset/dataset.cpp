@@ -47,19 +47,18 @@ Listing listManifestFor(const fs::path& path, const DataSource& source, TaskKind
 Listing listByKindOfPath(const fs::path& path, const DataSource& source, TaskKind task, const Job& job) {
   std::error_code failure;
   const fs::file_status status = fs::status(path, failure);
-  if (status.type() == fs::file_type::not_found) throw Error(fmt::format("{} does not exist.", path.string()));
-  if (failure) throw Error(fmt::format("Cannot open {}: {}.", path.string(), failure.message()));
+  if (status.type() == fs::file_type::not_found) throw Error("{} does not exist.", path.string());
+  if (failure) throw Error("Cannot open {}: {}.", path.string(), failure.message());
   if (fs::is_directory(status)) {
     if (task != TaskKind::Classify) return listPixelFolders(path, source, task, job);
     const std::vector<fs::path> problems = outexProblemsIn(path);
     if (problems.empty()) return listFolders(path, source, job);
     if (problems.size() == 1) return listOutexProblem(problems.front(), job);
-    throw Error(fmt::format("{} is an Outex suite with {}. Open one of them, such as {}.", path.string(),
-                            countOf(problems.size(), "problem"), problems.front().string()));
+    throw Error("{} is an Outex suite with {}. Open one of them, such as {}.", path.string(),
+                countOf(problems.size(), "problem"), problems.front().string());
   }
   if (hasMediaName(path)) {
-    throw Error(fmt::format("{} is one sample, not a dataset. Open a folder of class folders, or a CSV manifest.",
-                            path.string()));
+    throw Error("{} is one sample, not a dataset. Open a folder of class folders, or a CSV manifest.", path.string());
   }
   return listManifestFor(path, source, task, job);
 }
@@ -84,7 +83,7 @@ Listing listOnePath(const fs::path& path, const DataSource& source, TaskKind tas
   if (!source.exclude.empty()) applyExclusion(listing, source.exclude, folderOf(path), job);
   if (!source.labelPattern.empty()) applyLabelPattern(listing, source.labelPattern, job);
   if (listing.entries.empty())
-    throw Error(fmt::format("No samples were found in {}.{}", path.string(), skippedNote(listing.skipped)));
+    throw Error("No samples were found in {}.{}", path.string(), skippedNote(listing.skipped));
   if (task == TaskKind::Segment) keepLabelledImages(listing, path, needsLabels, path != source.path);
   settleSplit(listing);
   return listing;
@@ -110,8 +109,8 @@ void limitToMasks(Listing& listing, const fs::path& data) {
     if (entry.region.mask.empty()) whole.push_back(entry.path);
   }
   if (whole.size() == listing.entries.size()) {
-    throw Error(fmt::format("No masks were found in {}. The mask of 1.png is 1_mask.png or masks/1.png.{}",
-                            data.string(), skippedNote(listing.skipped)));
+    throw Error("No masks were found in {}. The mask of 1.png is 1_mask.png or masks/1.png.{}", data.string(),
+                skippedNote(listing.skipped));
   }
   if (!whole.empty())
     listing.warnings.push_back(fmt::format("Used whole, for having no mask: {}.", countWithExample(whole, "sample")));
@@ -130,7 +129,7 @@ void applyCorrections(Listing& listing, const DataSource& source) {
   }
   const std::size_t excluded =
       std::erase_if(listing.entries, [](const Listing::Entry& entry) { return entry.label.empty(); });
-  if (listing.entries.empty()) throw Error(fmt::format("Every sample of {} has been excluded.", source.path.string()));
+  if (listing.entries.empty()) throw Error("Every sample of {} has been excluded.", source.path.string());
   if (!unused.empty()) {
     listing.warnings.push_back(fmt::format("There is no sample for {}, such as that of '{}'.",
                                            countOf(unused.size(), "correction"), unused.begin()->first));
@@ -264,7 +263,7 @@ Dataset listDataset(const DataSource& source, TaskKind task, const Job& job, boo
   listing.unifySpellings();
   return datasetOfListing(std::move(listing), task, job);
 } catch (const fs::filesystem_error& failure) {
-  throw Error(fmt::format("Cannot read {}: {}.", failure.path1().string(), failure.code().message()));
+  throw Error("Cannot read {}: {}.", failure.path1().string(), failure.code().message());
 }
 
 Dataset datasetOf(const std::vector<SampleSource>& images) {

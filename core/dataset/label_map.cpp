@@ -63,9 +63,9 @@ std::vector<TableRow> labelMapRows(const std::filesystem::path& map, const std::
     mostKnown = std::max(mostKnown, known);
   }
   if (mostKnown > 0) return withoutTitles(std::move(best), classes);
-  throw Error(fmt::format(
+  throw Error(
       "The label map {} names none of the classes ({}). Its two columns, from and to, hold a class and its new name.",
-      map.string(), someNames({classes.begin(), classes.end()})));
+      map.string(), someNames({classes.begin(), classes.end()}));
 }
 
 }  // namespace
@@ -104,7 +104,7 @@ void applyLabelMap(Listing& listing, const std::filesystem::path& map) {
     if (found != newNames.end()) entry.label = found->second;
   }
   std::erase_if(listing.entries, [](const Listing::Entry& entry) { return entry.label.empty(); });
-  if (listing.entries.empty()) throw Error(fmt::format("The label map {} leaves out every class.", map.string()));
+  if (listing.entries.empty()) throw Error("The label map {} leaves out every class.", map.string());
 }
 
 }  // namespace lbpw

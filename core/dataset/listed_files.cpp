@@ -157,8 +157,8 @@ void ListedFiles::chooseReading(const std::vector<std::string>& examples, const 
   }
   const auto covered = double(std::get<0>(best)) / double(examples.size());
   if (covered > 0.75 && rival) {
-    throw Error(fmt::format("The files that {} names are both in {} and in {}. Put the folder before each name.",
-                            list_.string(), reading_.base.string(), rival->string()));
+    throw Error("The files that {} names are both in {} and in {}. Put the folder before each name.", list_.string(),
+                reading_.base.string(), rival->string());
   }
   if (covered > 0.75 || parts.size() > 1) return;
   reading_ = {home};

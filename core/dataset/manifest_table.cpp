@@ -59,9 +59,9 @@ ManifestTable tableFromHeader(const fs::path& manifest, bool labelled) {
   }
   if (!widest.header.cells.empty()) return widest;
   throw Error(
-      fmt::format("{} has no header row with the columns 'path' and 'label'. A manifest starts with a line such as "
-                  "path,label,group,split (the last two are optional).",
-                  manifest.string()));
+      "{} has no header row with the columns 'path' and 'label'. A manifest starts with a line such as "
+      "path,label,group,split (the last two are optional).",
+      manifest.string());
 }
 
 void refuseRepeatedHeadings(const fs::path& manifest, const TableRow& header) {
@@ -76,8 +76,8 @@ void refuseRepeatedHeadings(const fs::path& manifest, const TableRow& header) {
   const std::string found = header.line == 0
                                 ? fmt::format("It has {} and no header row", countOf(header.cells.size(), "column"))
                                 : fmt::format("Its columns are '{}'", fmt::join(header.cells, "', '"));
-  throw Error(fmt::format("{} does not say which column holds the {}. {}: head that one '{}'.", manifest.string(),
-                          missing == "path" ? "files" : "labels", found, missing));
+  throw Error("{} does not say which column holds the {}. {}: head that one '{}'.", manifest.string(),
+              missing == "path" ? "files" : "labels", found, missing);
 }
 
 void findRegionColumns(ManifestTable& table) {
@@ -170,7 +170,7 @@ ManifestTable readManifestTable(const fs::path& manifest, bool labelled, const J
   ManifestTable table = tableFromHeader(manifest, labelled);
   refuseRepeatedHeadings(manifest, table.header);
   std::erase_if(table.rows, [&](const TableRow& row) { return row.cells == table.header.cells; });  // Joined lists.
-  if (table.rows.empty()) throw Error(fmt::format("{} has a header but lists no samples.", manifest.string()));
+  if (table.rows.empty()) throw Error("{} has a header but lists no samples.", manifest.string());
   table.label = labelColumnOf(table.header);
   table.group = columnHeaded(table.header, {"group", "groups"});
   table.split = columnHeaded(table.header, {"split", "subset partition"});

@@ -76,11 +76,11 @@ const std::vector<int>& SamplesByPath::find(const std::string& cell) const {
     const std::filesystem::path& path = dataset_.samples[found->second.front()].path;
     for (const int sample : found->second) {
       if (dataset_.samples[sample].path == path) continue;
-      throw Error(fmt::format("\"{}\" may be {} or {}.", cell, path.string(), dataset_.samples[sample].path.string()));
+      throw Error("\"{}\" may be {} or {}.", cell, path.string(), dataset_.samples[sample].path.string());
     }
     return found->second;
   }
-  throw Error(fmt::format("\"{}\" is not a sample of this dataset.", cell));
+  throw Error("\"{}\" is not a sample of this dataset.", cell);
 }
 
 }  // namespace lbpw

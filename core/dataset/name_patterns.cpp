@@ -17,8 +17,8 @@ std::regex compilePattern(const std::string& pattern, std::string_view purpose) 
   return std::regex(pattern);
 } catch (const std::regex_error& failure) {
   const bool wildcard = pattern.starts_with('*');
-  throw Error(fmt::format("The {} pattern '{}' is not a regular expression: {}", purpose, pattern,
-                          wildcard ? "write .* for any text, or leave the * out." : failure.what()));
+  throw Error("The {} pattern '{}' is not a regular expression: {}", purpose, pattern,
+              wildcard ? "write .* for any text, or leave the * out." : failure.what());
 }
 
 /// The first group that matches, or the whole match of an expression without groups.
@@ -32,8 +32,8 @@ std::string firstGroupMatched(const std::string& name, const std::regex& express
 }
 
 [[noreturn]] void refuseIdlePattern(const std::string& pattern, std::string_view purpose, const fs::path& example) {
-  throw Error(fmt::format("The {} pattern '{}' matches no file name, such as '{}' in {}.", purpose, pattern,
-                          example.filename().string(), example.parent_path().string()));
+  throw Error("The {} pattern '{}' matches no file name, such as '{}' in {}.", purpose, pattern,
+              example.filename().string(), example.parent_path().string());
 }
 
 /// Whether a file's name, or its path from `root`, matches.
@@ -51,8 +51,7 @@ auto excludedBy(const std::string& pattern, const fs::path& root, const Job& job
 void applyLabelPattern(Listing& listing, const std::string& pattern, const Job& job) {
   const std::regex expression = compilePattern(pattern, "label");
   if (expression.mark_count() == 0) {
-    throw Error(
-        fmt::format("The label pattern '{}' has no group. Put brackets round the label, as in ^([a-z]+)_.", pattern));
+    throw Error("The label pattern '{}' has no group. Put brackets round the label, as in ^([a-z]+)_.", pattern);
   }
   if (listing.entries.empty()) return;
   const fs::path example = listing.entries.front().path;
@@ -84,8 +83,7 @@ void applyExclusion(Listing& listing, const std::string& pattern, const fs::path
   const auto matches = excludedBy(pattern, root, job);
   const bool hadSamples = !listing.entries.empty();
   listing.excluded += std::erase_if(listing.entries, matches) + std::erase_if(listing.skipped, matches);
-  if (hadSamples && listing.entries.empty())
-    throw Error(fmt::format("The exclude pattern '{}' leaves out every sample.", pattern));
+  if (hadSamples && listing.entries.empty()) throw Error("The exclude pattern '{}' leaves out every sample.", pattern);
 }
 
 }  // namespace lbpw

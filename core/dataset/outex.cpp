@@ -39,8 +39,7 @@ std::vector<OutexRow> readOutexList(const fs::path& list) {
     rows.push_back({row.line, row.cell(0), number.value_or(0)});
   }
   if (count && *count != int(rows.size())) {
-    throw Error(
-        fmt::format("{} announces {} entries on its first line but has {}.", list.string(), *count, rows.size()));
+    throw Error("{} announces {} entries on its first line but has {}.", list.string(), *count, rows.size());
   }
   return rows;
 }

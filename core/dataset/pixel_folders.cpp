@@ -61,8 +61,8 @@ void labelByKindFolders(Listing& listing, const Layout& layout, const fs::path& 
     products.insert(folders);
   }
   if (products.size() < 2) return;
-  throw Error(fmt::format("{} holds the images of several products. It is one level too high: open one, such as {}.",
-                          root.native(), (root / products.begin()->front()).native()));
+  throw Error("{} holds the images of several products. It is one level too high: open one, such as {}.", root.native(),
+              (root / products.begin()->front()).native());
 }
 
 fs::path innerFolder(const FolderContents& contents, bool (*isWanted)(const std::string&)) {

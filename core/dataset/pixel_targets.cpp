@@ -29,9 +29,8 @@ std::shared_ptr<const PixelLabels> sizedLabels(const Sample& sample, const fs::p
   const auto checked = [image = sample.path, file, read = std::move(read)](cv::Size size) {
     cv::Mat labels = read(size);
     if (labels.size() == size) return labels;
-    throw Error(fmt::format("The labels{} are for {}×{} pixels, but {} has {}×{}.",
-                            file.empty() ? "" : " in " + file.native(), labels.cols, labels.rows, image.native(),
-                            size.width, size.height));
+    throw Error("The labels{} are for {}×{} pixels, but {} has {}×{}.", file.empty() ? "" : " in " + file.native(),
+                labels.cols, labels.rows, image.native(), size.width, size.height);
   };
   return std::make_shared<PixelLabels>(PixelLabels{checked, std::move(classes)});
 }
@@ -42,7 +41,7 @@ cv::Mat defectsIn(const std::vector<LabelFile>& masks) {
   for (const LabelFile& mask : masks) {
     const cv::Mat marked = readBinaryMask(mask.path) & kDefectPixel;
     if (!joined.empty() && joined.size() != marked.size())
-      throw Error(fmt::format("The masks {} and {} differ in size.", masks.front().path.native(), mask.path.native()));
+      throw Error("The masks {} and {} differ in size.", masks.front().path.native(), mask.path.native());
     joined = joined.empty() ? marked : joined | marked;
   }
   return joined;
@@ -102,8 +101,7 @@ void adoptOutlines(Dataset& dataset, const std::vector<LabelFile>& files) {
 }
 
 void requireOneMaskEach(std::size_t images, std::size_t masks) {
-  if (images != masks)
-    throw Error(fmt::format("There are {} but {}.", countOf(images, "image"), countOf(masks, "mask")));
+  if (images != masks) throw Error("There are {} but {}.", countOf(images, "image"), countOf(masks, "mask"));
 }
 
 /// Keeps the files that count for each image, and refuses what can be read in two ways.
@@ -127,14 +125,13 @@ void chooseLabelFiles(Listing& listing, TaskKind task, bool allJudged) {
       const fs::path stem = entry.path.stem();
       if (files.size() > 1 &&
           (task == TaskKind::Segment || (file.path.stem() == stem && file.path.parent_path().filename() != stem))) {
-        throw Error(fmt::format("Both {} and {} label {}. Remove one.", files[0].path.native(), files[1].path.native(),
-                                entry.path.native()));
+        throw Error("Both {} and {} label {}. Remove one.", files[0].path.native(), files[1].path.native(),
+                    entry.path.native());
       }
       const auto [owner, isNew] = owners.emplace(std::pair(file.path, file.outlines.get()), entry.path);
       if (isNew || rank == LabelFile::kListed) continue;
-      throw Error(
-          fmt::format("The labels in {} fit both {} and {}. Rename one of the images, or leave it out (--exclude).",
-                      file.path.native(), owner->second.native(), entry.path.native()));
+      throw Error("The labels in {} fit both {} and {}. Rename one of the images, or leave it out (--exclude).",
+                  file.path.native(), owner->second.native(), entry.path.native());
     }
   }
 }
@@ -151,9 +148,9 @@ void keepLabelledImages(Listing& listing, const fs::path& root, bool needsLabels
   const std::string maps = listing.maps.empty() ? "" : " " + mapsNote(listing.maps);
   if (examples.empty() && listing.masks.empty()) {
     throw Error(
-        fmt::format("{} has no labels for pixels. Beside its folder 'images' it needs 'masks' or 'scribbles' "
-                    "with files of the same names, or LabelMe's or COCO's JSON.{}",
-                    root.native(), maps));
+        "{} has no labels for pixels. Beside its folder 'images' it needs 'masks' or 'scribbles' with files of the "
+        "same names, or LabelMe's or COCO's JSON.{}",
+        root.native(), maps);
   }
   if (!examples.empty()) {
     listing.leaveOut([&](const auto& entry) { return entry.part > SplitPart::Train && !examples.contains(entry.part); },
@@ -164,8 +161,8 @@ void keepLabelledImages(Listing& listing, const fs::path& root, bool needsLabels
     const LabelFile other = example == examples.end() ? LabelFile() : example->second;
     if (!entry.labels.empty() || other.kind == LabelKind::Scribbles) return false;
     if (!other.outlines && other.rank != LabelFile::kListed) {
-      throw Error(fmt::format("The image {} has no mask, such as masks/{}.png beside its folder.{}",
-                              entry.path.native(), entry.path.stem().native(), maps));
+      throw Error("The image {} has no mask, such as masks/{}.png beside its folder.{}", entry.path.native(),
+                  entry.path.stem().native(), maps);
     }
     listing.skipped.push_back({entry.path, "No annotation names it."});
     return true;
@@ -212,13 +209,12 @@ void sortGoodFromDefective(Listing& listing, const fs::path& root, const Job& jo
   }
   if (unsorted.size() > 1) {
     throw Error(
-        fmt::format("{} has images in several folders, and none is called 'good'. Name the one with the good "
-                    "images so, or give that folder alone.",
-                    root.native()));
+        "{} has images in several folders, and none is called 'good'. Name the one with the good images so, or give "
+        "that folder alone.",
+        root.native());
   }
   std::erase_if(entries, [](const Listing::Entry& entry) { return entry.label == kNoClass; });
-  if (entries.empty())
-    throw Error(fmt::format("There are no images in {}.{}", root.native(), skippedNote(listing.skipped)));
+  if (entries.empty()) throw Error("There are no images in {}.{}", root.native(), skippedNote(listing.skipped));
 }
 
 void addSegmentTargets(Dataset& dataset, const Listing& listing, const Job& job) {
@@ -259,7 +255,7 @@ Dataset toSegment(Dataset images, const std::vector<PixelArray>& masks, LabelKin
       try {
         return labelsOfMask({.pixels = mask.frames.front(), .mask = mask.mask}, kind);
       } catch (const Error& error) {
-        throw Error(fmt::format("Cannot use the mask of {}: {}", image.native(), error.what()));
+        throw Error("Cannot use the mask of {}: {}", image.native(), error.what());
       }
     };
   };

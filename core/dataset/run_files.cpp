@@ -34,7 +34,7 @@ fs::path resolvedPlace(const fs::path& path) {
 }
 
 [[noreturn]] void refuseOutput(const fs::path& output, const std::string& cause) {
-  throw Error(fmt::format("Cannot write {}: {}.", output.native(), cause));
+  throw Error("Cannot write {}: {}.", output.native(), cause);
 }
 
 void requirePermission(const fs::path& output, const fs::path& place) {
@@ -158,7 +158,7 @@ bool RunFiles::liesInDataset(const fs::path& file) const {
 void makeFolder(const fs::path& folder) {
   std::error_code failure;
   fs::create_directories(folder, failure);
-  if (failure) throw Error(fmt::format("{}: the folder cannot be made ({}).", folder.native(), failure.message()));
+  if (failure) throw Error("{}: the folder cannot be made ({}).", folder.native(), failure.message());
 }
 
 }  // namespace lbpw

@@ -56,7 +56,7 @@ void planFolds(const Corpus& corpus, std::vector<SplitUnit> units, bool mayShrin
             ? fmt::format("there are only {}, and a group is never divided", countOf(most, "group"))
             : fmt::format("there are only {}", countOf(most, "distinct sample"));
     if (most < 2) throw Error("Folds need at least two groups, or two samples that differ, and this dataset has one.");
-    if (!mayShrink) throw Error(fmt::format("Cannot make {} folds: {}. Ask for {} folds.", folds, cause, most));
+    if (!mayShrink) throw Error("Cannot make {} folds: {}. Ask for {} folds.", folds, cause, most);
     plan.warnings.push_back(fmt::format("There are {} folds, not {}: {}.", most, folds, cause));
     folds = most;
   }
@@ -70,21 +70,20 @@ void planGroups(const Corpus& corpus, SplitPlan& plan) {
   constexpr const char* kHowToGroup =
       "Name groups with folders inside each class folder, a manifest's group column or a group pattern.";
   if (!corpus.dataset().hasGroups()) {
-    throw Error(fmt::format("Leaving one group out needs groups, and this dataset has none. {} Or use folds (--folds).",
-                            kHowToGroup));
+    throw Error("Leaving one group out needs groups, and this dataset has none. {} Or use folds (--folds).",
+                kHowToGroup);
   }
   std::map<std::string, std::vector<int>, decltype(&naturalLess)> groups(naturalLess);
   for (const int index : labelledSamplesOf(corpus)) {
     const Sample& sample = corpus.dataset().samples[index];
     if (sample.group.empty()) {
-      throw Error(fmt::format("Leaving one group out needs a group for every sample, and {} has none. {}",
-                              sample.path.string(), kHowToGroup));
+      throw Error("Leaving one group out needs a group for every sample, and {} has none. {}", sample.path.string(),
+                  kHowToGroup);
     }
     groups[sample.group].push_back(index);
   }
   if (groups.size() < 2) {
-    throw Error(fmt::format("Leaving one group out needs at least two groups, and '{}' is the only one.",
-                            groups.begin()->first));
+    throw Error("Leaving one group out needs at least two groups, and '{}' is the only one.", groups.begin()->first);
   }
   for (auto& [name, samples] : groups) plan.splits.push_back(testingOn(corpus, std::move(samples)));
 }
@@ -154,8 +153,8 @@ void testOnlyWhatIsTrained(const Corpus& corpus, SplitPlan& plan) {
         wholeSamples && corpus.dataset().hasGroups()
             ? " Folders inside a class folder are groups; if they are clips, read them as frames (--frames)."
             : "";
-    throw Error(fmt::format("Fewer than two classes can be evaluated. {}{}{}", cause, remedy,
-                            skippedNote(corpus.dataset().skipped)));
+    throw Error("Fewer than two classes can be evaluated. {}{}{}", cause, remedy,
+                skippedNote(corpus.dataset().skipped));
   }
   plan.warnings.push_back(cause + (wholeSamples ? " The accuracy is that of the other classes." : ""));
 }
@@ -210,14 +209,14 @@ void planGiven(const Corpus& corpus, SplitPlan& plan) {
 
 void validate(const Protocol& protocol) {
   constexpr int kMostRepeats = 10'000;
-  if (protocol.folds < 2) throw Error(fmt::format("There must be at least 2 folds, not {}.", protocol.folds));
+  if (protocol.folds < 2) throw Error("There must be at least 2 folds, not {}.", protocol.folds);
   if (protocol.repeats < 1 || protocol.repeats > kMostRepeats) {
-    throw Error(fmt::format("There must be 1 to {} repeats, not {}.", kMostRepeats, protocol.repeats));
+    throw Error("There must be 1 to {} repeats, not {}.", kMostRepeats, protocol.repeats);
   }
   if (protocol.trainPerClass.value_or(1) < 1) throw Error("There must be at least 1 training sample a class.");
   if (protocol.testPerClass.value_or(1) < 1) throw Error("There must be at least 1 test sample a class.");
   if (!(protocol.trainShare > 0 && protocol.trainShare < 1)) {
-    throw Error(fmt::format("The training share must lie between 0 and 1, not at {}.", protocol.trainShare));
+    throw Error("The training share must lie between 0 and 1, not at {}.", protocol.trainShare);
   }
   if (protocol.rank < 1) throw Error("The rank must be at least 1.");
 }

@@ -99,10 +99,10 @@ std::vector<int> wantedForTraining(const Corpus& corpus, const std::vector<int>&
   });
   const auto smallest = std::ranges::min_element(sizes);
   if (protocol.trainPerClass && *smallest <= *protocol.trainPerClass) {
-    throw Error(fmt::format(
+    throw Error(
         "Class '{}' has {}, too few to train on {} and test on the rest. Ask for fewer training samples a class "
         "(--train-per-class), or use folds.",
-        corpus.dataset().classes[smallest - sizes.begin()], countOf(*smallest, "sample"), *protocol.trainPerClass));
+        corpus.dataset().classes[smallest - sizes.begin()], countOf(*smallest, "sample"), *protocol.trainPerClass);
   }
   return wanted;
 }
@@ -166,10 +166,10 @@ Split drawRepeat(const Corpus& corpus, const std::vector<SplitUnit>& units, cons
     }
     if (const std::optional<int> label = draw.shortClass(exact)) {
       if (attempt < kAttempts) continue;
-      throw Error(fmt::format(
-          "Class '{}' cannot give {} and a test sample while groups and duplicates stay whole. Ask for fewer "
-          "training samples, or leave one group out.",
-          corpus.dataset().classes[*label], countOf(exact ? wanted[*label] : 1, "training sample")));
+      throw Error(
+          "Class '{}' cannot give {} and a test sample while groups and duplicates stay whole. Ask for fewer training "
+          "samples, or leave one group out.",
+          corpus.dataset().classes[*label], countOf(exact ? wanted[*label] : 1, "training sample"));
     }
     Split split;
     for (const SplitUnit* unit : order) {

@@ -126,8 +126,7 @@ void refuseForeignFiles(const SyntheticSpec& spec, const fs::path& folder) {
     if (isLitter(at->path().filename().string())) {
       at.disable_recursion_pending();
     } else if (!own.contains(at->path()) || at->is_symlink()) {
-      throw Error(
-          fmt::format("{} already holds {}. Choose an empty or a new folder.", folder.string(), at->path().string()));
+      throw Error("{} already holds {}. Choose an empty or a new folder.", folder.string(), at->path().string());
     }
   }
 }
@@ -184,12 +183,12 @@ void writeSyntheticDataset(const SyntheticSpec& spec, const fs::path& folder, co
     stream.close();
     if (!stream) {
       fs::remove(draft);
-      throw Error(fmt::format("Cannot write {}. The disk may be full or read-only.", file.string()));
+      throw Error("Cannot write {}. The disk may be full or read-only.", file.string());
     }
     fs::rename(draft, file);
   });
 } catch (const fs::filesystem_error& failure) {
-  throw Error(fmt::format("Cannot write {}: {}.", failure.path1().string(), failure.code().message()));
+  throw Error("Cannot write {}: {}.", failure.path1().string(), failure.code().message());
 }
 
 }  // namespace lbpw

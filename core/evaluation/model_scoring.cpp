@@ -45,9 +45,8 @@ Dataset withClassesOf(const AnyModel& model, const Dataset& given) {
   }
   const std::vector<std::string> unknown(dataset.classes.begin() + std::ssize(known), dataset.classes.end());
   if (unknown.size() == given.classes.size()) {
-    throw Error(fmt::format(
-        "The model knows {}, and the dataset has {}. Classes are matched by name; a label map can rename them.",
-        someNames(known), someNames(unknown)));
+    throw Error("The model knows {}, and the dataset has {}. Classes are matched by name; a label map can rename them.",
+                someNames(known), someNames(unknown));
   }
   if (!unknown.empty()) {
     dataset.warnings.push_back(
@@ -72,8 +71,7 @@ std::vector<int> samplesToScore(const InputSpec& input, const Corpus& corpus, Da
     }
   }
   if (samples.empty()) {
-    throw Error(fmt::format("The model can use no sample of {}.{}", corpus.source().path.string(),
-                            skippedNote(dataset.skipped)));
+    throw Error("The model can use no sample of {}.{}", corpus.source().path.string(), skippedNote(dataset.skipped));
   }
   return samples;
 }
@@ -88,16 +86,15 @@ void dropTrainedOn(const AnyModel& model, const Corpus& corpus, TrialResult& tri
       trial.outcomes, [&](const Outcome& outcome) { return keys.contains(corpus.duplicateKey(outcome.sample)); });
   const std::string& data = corpus.source().path.native();
   if (trial.outcomes.empty())
-    throw Error(
-        fmt::format("The model was trained on every sample of {}, so they cannot test it. Give it new samples.", data));
+    throw Error("The model was trained on every sample of {}, so they cannot test it. Give it new samples.", data);
   // For each landmark that it recognises, a model of a large set fails to recognise so many other training samples.
   const auto* classifier = std::get_if<Model>(&model);
   const double unrecognised =
       classifier ? double(classifier->sampleCount()) / double(classifier->trainingData().samples.size()) - 1 : 0;
   if (double(seen) * unrecognised > 0.01 * double(trial.outcomes.size())) {
-    throw Error(fmt::format(
+    throw Error(
         "The model was trained on samples of {}, and keeps too few of them to tell which. Give it new samples alone.",
-        data));
+        data);
   }
   if (seen > 0)
     trial.warnings.push_back(fmt::format("Not tested, as the model was trained on them: {}.", countOf(seen, "sample")));

@@ -35,19 +35,19 @@ OutcomeColumns outcomeColumnsOf(const TableRow& header, const std::vector<std::s
     std::size_t* place = named.contains(heading) ? named.at(heading) : nullptr;
     if (heading.starts_with(kScore)) {
       const std::optional<int> label = classNamed(classes, header.cells[column].substr(kScore.size()));
-      if (!label) throw Error(fmt::format("the column {} names no class of this dataset.", header.cells[column]));
+      if (!label) throw Error("the column {} names no class of this dataset.", header.cells[column]);
       columns.scores.resize(classes.size(), OutcomeColumns::kAbsent);
       place = &columns.scores[*label];
     }
     if (place != nullptr && std::exchange(*place, column) != OutcomeColumns::kAbsent) {
-      throw Error(fmt::format("there are two columns called {}.", header.cells[column]));
+      throw Error("there are two columns called {}.", header.cells[column]);
     }
   }
   if (columns.path == OutcomeColumns::kAbsent || columns.predicted == OutcomeColumns::kAbsent) {
-    throw Error(fmt::format("the columns path and predicted are needed, and it has {}.", someNames(header.cells)));
+    throw Error("the columns path and predicted are needed, and it has {}.", someNames(header.cells));
   }
   if (const auto lack = std::ranges::find(columns.scores, OutcomeColumns::kAbsent); lack != columns.scores.end()) {
-    throw Error(fmt::format("it has scores, but no column score_{}.", classes[lack - columns.scores.begin()]));
+    throw Error("it has scores, but no column score_{}.", classes[lack - columns.scores.begin()]);
   }
   return columns;
 }
@@ -56,7 +56,7 @@ std::vector<float> scoresIn(const TableRow& row, const OutcomeColumns& columns) 
   if (std::ranges::all_of(columns.scores, [&](std::size_t column) { return row.cell(column).empty(); })) return {};
   return mapped(columns.scores, [&](std::size_t column) {
     const std::optional<double> score = numberInCell(row.cell(column));
-    if (!score) throw Error(fmt::format("the score \"{}\" is not a number.", row.cell(column)));
+    if (!score) throw Error("the score \"{}\" is not a number.", row.cell(column));
     return float(*score);
   });
 }
@@ -91,12 +91,11 @@ class OutsideReader {
     const int truth = result_.dataset.samples[outcome.sample].label;
     const std::vector<std::string>& classes = result_.dataset.classes;
     if (const std::string label = row.cell(columns_.label); !label.empty() && classNamed(classes, label) != truth) {
-      throw Error(fmt::format("{} is of class '{}' here, not '{}'.", row.cell(columns_.path), classes[truth], label));
+      throw Error("{} is of class '{}' here, not '{}'.", row.cell(columns_.path), classes[truth], label);
     }
     const std::optional<int> predicted = classNamed(classes, row.cell(columns_.predicted));
     if (!predicted) {
-      throw Error(fmt::format("the prediction \"{}\" is none of the classes {}.", row.cell(columns_.predicted),
-                              someNames(classes)));
+      throw Error("the prediction \"{}\" is none of the classes {}.", row.cell(columns_.predicted), someNames(classes));
     }
     outcome.predicted = *predicted;
     outcome.scores = scoresIn(row, columns_);
@@ -113,9 +112,9 @@ class OutsideReader {
       for (std::size_t trial = 0; trial < method.trials.size(); ++trial) {
         std::vector<Outcome>& outcomes = method.trials[trial].outcomes;
         if (const auto missing = std::ranges::find(outcomes, kUnread, &Outcome::rank); missing != outcomes.end()) {
-          throw Error(fmt::format("'{}' has no prediction for {} of trial {}, such as {}.", method.name,
-                                  countOf(std::ranges::count(outcomes, kUnread, &Outcome::rank), "test sample"),
-                                  trial + 1, result_.dataset.samples[missing->sample].path.string()));
+          throw Error("'{}' has no prediction for {} of trial {}, such as {}.", method.name,
+                      countOf(std::ranges::count(outcomes, kUnread, &Outcome::rank), "test sample"), trial + 1,
+                      result_.dataset.samples[missing->sample].path.string());
         }
       }
       makeScoresShares(method);
@@ -130,7 +129,7 @@ class OutsideReader {
     const auto found = std::ranges::find(methods_, name, &MethodResult::name);
     if (found != methods_.end()) return *found;
     constexpr std::size_t kMostMethods = 100;
-    if (methods_.size() == kMostMethods) throw Error(fmt::format("it names more than {} methods.", kMostMethods));
+    if (methods_.size() == kMostMethods) throw Error("it names more than {} methods.", kMostMethods);
     MethodResult& method = methods_.emplace_back(MethodResult{.name = name, .title = name, .outside = true});
     for (const Split& split : result_.splits) {
       const auto unread = mapped(split.test, [](int sample) { return Outcome{sample, 0, kUnread}; });
@@ -145,8 +144,7 @@ class OutsideReader {
     if (cell.empty()) return std::nullopt;
     const double trial = numberInCell(cell).value_or(0);
     if (trial < 1 || trial > double(result_.splits.size()) || trial != std::round(trial)) {
-      throw Error(
-          fmt::format("the trials count from 1 to {}, so there is no trial \"{}\".", result_.splits.size(), cell));
+      throw Error("the trials count from 1 to {}, so there is no trial \"{}\".", result_.splits.size(), cell);
     }
     return std::size_t(trial) - 1;
   }
@@ -159,7 +157,7 @@ class OutsideReader {
     bool tested = false;
     for (const int sample : samples_.find(path)) {
       if (!wanted && tests_[sample].size() > 1) {
-        throw Error(fmt::format("{} is tested in several trials, so the column trial must say which this is.", path));
+        throw Error("{} is tested in several trials, so the column trial must say which this is.", path);
       }
       for (const auto& [trial, index] : tests_[sample]) {
         if (wanted.value_or(trial) != trial) continue;
@@ -167,9 +165,9 @@ class OutsideReader {
         if (Outcome& outcome = method.trials[trial].outcomes[index]; outcome.rank == kUnread) return outcome;
       }
     }
-    if (tested) throw Error(fmt::format("{} is predicted twice.", path));
-    throw Error(fmt::format("{} is not a test sample{}. The predictions must be made on this run's splits.", path,
-                            wanted ? fmt::format(" of trial {}", *wanted + 1) : ""));
+    if (tested) throw Error("{} is predicted twice.", path);
+    throw Error("{} is not a test sample{}. The predictions must be made on this run's splits.", path,
+                wanted ? fmt::format(" of trial {}", *wanted + 1) : "");
   }
 
   /// Unless all of a method's scores are probabilities or percentages, they are taken for logits.
@@ -212,7 +210,7 @@ std::vector<MethodResult> readOutsideMethods(const std::filesystem::path& file, 
   if (result.dataset.task != TaskKind::Classify) throw Error("Only the predictions of a classifier can be imported.");
   if (result.splits.empty()) throw Error("This result does not hold one set of splits. Run it again to have them.");
   const std::vector<TableRow> rows = rowsFromOutcomeHeader(file);
-  if (rows.size() < 2) throw Error(fmt::format("{} holds no predictions.", file.string()));
+  if (rows.size() < 2) throw Error("{} holds no predictions.", file.string());
   std::optional<OutsideReader> reader;
   for (const TableRow& row : rows) {
     try {
@@ -228,7 +226,7 @@ std::vector<MethodResult> readOutsideMethods(const std::filesystem::path& file, 
   try {
     return reader.value().finish();
   } catch (const Error& cause) {
-    throw Error(fmt::format("{}: {}", file.string(), cause.what()));
+    throw Error("{}: {}", file.string(), cause.what());
   }
 }
 

@@ -139,7 +139,7 @@ Corpus corpusOf(const Experiment& experiment, Dataset samples, const Job& job) {
   Corpus corpus = Corpus::fromSamples(std::move(samples), loadOptionsOf(experiment, kDefaultPixelBudget), job);
   const Corpus usable = corpus.atLeast(leastShapeFor(experiment, corpus.kind()));
   if (const std::vector<SkippedFile>& skipped = usable.dataset().skipped; skipped.size() > known)
-    throw Error(fmt::format("Cannot use {}. {}", skipped[known].path.native(), skipped[known].reason));
+    throw Error("Cannot use {}. {}", skipped[known].path.native(), skipped[known].reason);
   return corpus;
 }
 

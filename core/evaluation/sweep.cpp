@@ -91,7 +91,7 @@ std::vector<std::vector<TrialResult>> sweepTrials(const Sweep& sweep, const Meth
 
 void validate(const Sweep& sweep, const Experiment& experiment, MediaKind kind) {
   const std::string& name = infoOf(sweep.kind).name;
-  if (sweep.values.empty()) throw Error(fmt::format("The sweep of {} needs at least one value.", name));
+  if (sweep.values.empty()) throw Error("The sweep of {} needs at least one value.", name);
   if (std::ranges::none_of(experiment.methods, [&](const MethodSpec& spec) { return appliesTo(sweep, spec); })) {
     throw Error("A sweep of bits needs a method that learns a structure, such as mcmi.");
   }
@@ -100,7 +100,7 @@ void validate(const Sweep& sweep, const Experiment& experiment, MediaKind kind) 
     if (const auto harm = perturbationOf(sweep.kind)) {
       validate(Perturbation{*harm, value});
     } else if (!(value >= 1 && value <= kLargestCount) || value != std::round(value)) {
-      throw Error(fmt::format("The sweep of {} takes whole numbers from 1 to {}, not {}.", name, kLargestCount, value));
+      throw Error("The sweep of {} takes whole numbers from 1 to {}, not {}.", name, kLargestCount, value);
     }
     for (const MethodSpec& spec : experiment.methods) {
       if (appliesTo(sweep, spec)) methodAt(sweep, value, spec, experiment, kind);
@@ -121,10 +121,9 @@ void requireRoomToTurn(const Sweep& sweep, const Corpus& corpus, const std::vect
         const Shape turned = corpus.perturbed({Perturbation::Kind::Rotation, degrees}, 0).media(sample, {}).shape();
         if (turned.width >= least.width && turned.height >= least.height) continue;
         throw Error(
-            fmt::format("{} is too small once it is turned by {} degrees: {}×{} pixels are left, and these "
-                        "settings need {}×{}.",
-                        corpus.dataset().samples[sample].path.string(), degrees, turned.width, turned.height,
-                        least.width, least.height));
+            "{} is too small once it is turned by {} degrees: {}×{} pixels are left, and these settings need {}×{}.",
+            corpus.dataset().samples[sample].path.string(), degrees, turned.width, turned.height, least.width,
+            least.height);
       }
     }
   }

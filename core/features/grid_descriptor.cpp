@@ -90,8 +90,8 @@ Needs gridNeeds(const PatternSpace& space, int bits, MediaKind kind) {
   validate(space, kind);
   validateBits(space, bits);
   if (std::uint64_t(space.histogramCount()) << bits >= std::uint64_t{1} << 31) {
-    throw Error(fmt::format("{} histograms of {} bits have too many bins. Use fewer patches or bits.",
-                            space.histogramCount(), bits));
+    throw Error("{} histograms of {} bits have too many bins. Use fewer patches or bits.", space.histogramCount(),
+                bits);
   }
   return {space.suitedTo(kind).leastShape(), space.neighbourhood.wide && kind == MediaKind::Image};
 }

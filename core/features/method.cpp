@@ -40,7 +40,7 @@ ResolvedMethod resolve(const MethodSpec& spec, const ParameterValues& shared, Me
     const Needs needs = method.needs(arguments, kind);
     return {&method, std::move(arguments), needs};
   } catch (const Error& error) {
-    throw Error(fmt::format("Method {}: {}", method.name, error.what()));
+    throw Error("Method {}: {}", method.name, error.what());
   }
 }
 

@@ -45,8 +45,8 @@ std::string Parameter::checked(std::string_view value) const {
   }
   const double number = numberIn<double>(plainName(value)).value_or(NAN);
   if (!(number >= least && number <= most) || (type == Type::Integer && number != std::round(number))) {
-    throw Error(fmt::format("{} must be a {} from {} to {}, not \"{}\".", name,
-                            type == Type::Integer ? "whole number" : "number", least, most, value));
+    throw Error("{} must be a {} from {} to {}, not \"{}\".", name, type == Type::Integer ? "whole number" : "number",
+                least, most, value);
   }
   return fmt::format("{}", number);
 }
@@ -57,10 +57,10 @@ MethodSpec MethodSpec::parse(std::string_view text) {
   for (auto part = parts.begin() + 1; part != parts.end(); ++part) {
     const std::vector<std::string> sides = splitAt(*part, '=');
     if (sides.size() != 2) {
-      throw Error(fmt::format("In \"{}\", write each parameter as name=value, as in mcmi:bits=12.", text));
+      throw Error("In \"{}\", write each parameter as name=value, as in mcmi:bits=12.", text);
     }
     if (!spec.values.emplace(plainName(sides[0]), plainName(sides[1])).second) {
-      throw Error(fmt::format("\"{}\" sets {} twice.", text, sides[0]));
+      throw Error("\"{}\" sets {} twice.", text, sides[0]);
     }
   }
   return spec;

@@ -88,7 +88,7 @@ PooledDescriptor::PooledDescriptor(const Arguments& arguments, std::vector<Histo
     }
   }
   if (dimension > INT32_MAX) {
-    throw Error(fmt::format("{} bins are too many. Use fewer patches, or shorter codes.", dimension));
+    throw Error("{} bins are too many. Use fewer patches, or shorter codes.", dimension);
   }
   if (!statistics_) return;
   // A standardised statistic weighs about as much as one leading component of a square-rooted histogram.

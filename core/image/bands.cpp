@@ -54,9 +54,9 @@ std::vector<int> parseBands(std::string_view text) {
     const int first = numberIn<int>(plainName(item.substr(0, dash))).value_or(0);
     const int last = dash == std::string::npos ? first : numberIn<int>(plainName(item.substr(dash + 1))).value_or(0);
     if (first < 1 || last < first || last > CV_CN_MAX)
-      throw Error(fmt::format("Bands are numbers from 1 to {}, as in 4,3,2 or 1-6, not \"{}\".", CV_CN_MAX, text));
+      throw Error("Bands are numbers from 1 to {}, as in 4,3,2 or 1-6, not \"{}\".", CV_CN_MAX, text);
     for (int band = first; band <= last; ++band) {
-      if (std::ranges::count(bands, band) > 0) throw Error(fmt::format("Band {} is given twice.", band));
+      if (std::ranges::count(bands, band) > 0) throw Error("Band {} is given twice.", band);
       bands.push_back(band);
     }
   }
@@ -70,7 +70,7 @@ cv::Mat chooseBands(const cv::Mat& pixels, bool colour, const std::vector<int>& 
   if (chosen.size() == 3) std::ranges::reverse(chosen);
   std::vector<int> fromTo;
   for (int place = 0; const int number : chosen) {
-    if (number > count) throw Error(fmt::format("Band {} is asked for, and it has only {}.", number, count));
+    if (number > count) throw Error("Band {} is asked for, and it has only {}.", number, count);
     fromTo.insert(fromTo.end(), {colour && count == 3 ? 3 - number : number - 1, place++});
   }
   cv::Mat result(pixels.size(), CV_MAKETYPE(pixels.depth(), int(chosen.size())));

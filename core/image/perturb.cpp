@@ -75,8 +75,7 @@ void validate(const Perturbation& perturbation) {
   constexpr Range kRanges[] = {{"Rotation", -3600, 3600}, {"Noise", 0, 1000}, {"Blur", 0, 100}, {"Gamma", 0.01, 100}};
   const Range& range = kRanges[int(perturbation.kind)];
   if (perturbation.amount >= range.least && perturbation.amount <= range.most) return;
-  throw Error(
-      fmt::format("{} must be between {} and {}, not {}.", range.name, range.least, range.most, perturbation.amount));
+  throw Error("{} must be between {} and {}, not {}.", range.name, range.least, range.most, perturbation.amount);
 }
 
 Picture perturb(const Picture& picture, const Perturbation& perturbation, std::uint64_t seed) {

@@ -18,8 +18,8 @@ constexpr double kTanTriggsTau = 10;
 
 void checkResizedSize(double width, double height) {
   if (std::min(width, height) < kLeastSide || std::max(width, height) > kLongestSide || width * height > kMostPixels) {
-    throw Error(fmt::format("Cannot resize to {0}×{1} pixels: the limits are {2}×{2} and {3} megapixels.", width,
-                            height, kLeastSide, kMostPixels / 1'000'000));
+    throw Error("Cannot resize to {0}×{1} pixels: the limits are {2}×{2} and {3} megapixels.", width, height,
+                kLeastSide, kMostPixels / 1'000'000);
   }
 }
 
@@ -81,11 +81,11 @@ void validate(const Preprocessing& preprocessing) {
   if (preprocessing.shortestSide) checkResizedSize(*preprocessing.shortestSide, *preprocessing.shortestSide);
   if (preprocessing.size) checkResizedSize(preprocessing.size->width, preprocessing.size->height);
   for (const int band : preprocessing.bands) {
-    if (band < 1) throw Error(fmt::format("Bands are counted from 1, so there is no band {}.", band));
-    if (std::ranges::count(preprocessing.bands, band) > 1) throw Error(fmt::format("Band {} is given twice.", band));
+    if (band < 1) throw Error("Bands are counted from 1, so there is no band {}.", band);
+    if (std::ranges::count(preprocessing.bands, band) > 1) throw Error("Band {} is given twice.", band);
   }
   if (const auto& range = preprocessing.range; range && !(range->black < range->white))
-    throw Error(fmt::format("The pixel range must rise, and {} is not below {}.", range->black, range->white));
+    throw Error("The pixel range must rise, and {} is not below {}.", range->black, range->white);
 }
 
 Picture preprocess(const Picture& picture, const Preprocessing& preprocessing) {

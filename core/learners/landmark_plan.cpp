@@ -43,15 +43,13 @@ std::set<int> unitsToHoldOut(const std::vector<int>& drawn, const std::vector<in
 }  // namespace
 
 void requireLandmarksFit(int count) {
-  if (count > kMostLandmarks)
-    throw Error(fmt::format("At most {} landmarks can be kept, not {}.", kMostLandmarks, count));
+  if (count > kMostLandmarks) throw Error("At most {} landmarks can be kept, not {}.", kMostLandmarks, count);
 }
 
 std::vector<int> landmarkQuotas(const std::vector<int>& classSizes, int count) {
   const int classes = int(classSizes.size() - std::ranges::count(classSizes, 0));
   if (count < kLeastLandmarksOfClass * classes) {
-    throw Error(fmt::format("{} classes need at least {} landmarks, not {}.", classes, kLeastLandmarksOfClass * classes,
-                            count));
+    throw Error("{} classes need at least {} landmarks, not {}.", classes, kLeastLandmarksOfClass * classes, count);
   }
   requireLandmarksFit(count);
   std::vector<int> quotas = classSizes;

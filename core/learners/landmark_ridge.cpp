@@ -15,7 +15,7 @@ namespace {
 
 const RidgeRule& ridgeRuleOf(const Classifier& classifier) {
   if (const ClassifierKind kind = classifier.settings.kind; kind != ClassifierKind::KernelRidge)
-    throw Error(fmt::format("Training with landmarks needs the classifier ridge, not {}.", infoOf(kind).name));
+    throw Error("Training with landmarks needs the classifier ridge, not {}.", infoOf(kind).name);
   return dynamic_cast<const RidgeRule&>(*classifier.rule);
 }
 

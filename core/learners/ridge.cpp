@@ -100,8 +100,8 @@ Matrix heldOutOutputs(RidgeFit fit, const HoldOut& holdOut, const Job& job) {
 TrainedRule trainRidgeRule(const TrainingRows& training, const ClassifierSettings& settings, const HoldOut& holdOut,
                            const Job& job) {
   if (training.references.size() > kMostRidgeSamples) {
-    throw Error(fmt::format("Kernel ridge takes at most {} training samples, not {}. Use an SVM.", kMostRidgeSamples,
-                            training.references.size()));
+    throw Error("Kernel ridge takes at most {} training samples, not {}. Use an SVM.", kMostRidgeSamples,
+                training.references.size());
   }
   double gamma = 0;
   const auto kernel = [&] {

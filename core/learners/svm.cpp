@@ -180,9 +180,8 @@ TrainedRule trainSvmRule(const TrainingRows& training, const ClassifierSettings&
   const PairTrainer train = [&](const std::vector<int>& samples, int firstCount) {
     if (int(samples.size()) > mostPrecomputed) {
       if (references.metric() == Metric::ChiSquare) {
-        throw Error(
-            fmt::format("The χ² SVM takes at most {} training samples in any two classes, not {}. Use the RBF SVM.",
-                        mostPrecomputed, samples.size()));
+        throw Error("The χ² SVM takes at most {} training samples in any two classes, not {}. Use the RBF SVM.",
+                    mostPrecomputed, samples.size());
       }
       return trainLargePair(references.subset(samples), choice.kernel, firstCount, choice.costsOf(samples, weights),
                             job);

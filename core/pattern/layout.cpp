@@ -86,10 +86,10 @@ Layout Layout::parse(std::string_view name) {
   if (plain == "whole") return {};
   if (plain == "pyramid") return {.pyramid = true};
   const auto refusal = [&] {
-    return Error(fmt::format(
+    return Error(
         "\"{}\" is not a layout. Use whole, pyramid, a grid such as 3x4, time slices such as 2t, or both as 3x4x2t, "
         "with at most {} patches.",
-        name, kMostPatches));
+        name, kMostPatches);
   };
   const auto count = [&](std::string_view digits) {
     const int value = numberIn<int>(digits).value_or(0);

@@ -45,8 +45,8 @@ Mapping parseMapping(std::string_view name) { return Mapping(indexOfName(mapping
 
 CodeMapping::CodeMapping(Mapping mapping, int points) : mapping_(mapping), points_(points) {
   if ((mapping == Mapping::Plain || mapping == Mapping::Ri) && points > kMostPointsOfEveryCode) {
-    throw Error(fmt::format("With {} points the mapping {} has too many bins; use at most {} points, or u2 or riu2.",
-                            points, mappingNames()[int(mapping)], kMostPointsOfEveryCode));
+    throw Error("With {} points the mapping {} has too many bins; use at most {} points, or u2 or riu2.", points,
+                mappingNames()[int(mapping)], kMostPointsOfEveryCode);
   }
   if (mapping == Mapping::Ri) leastCodes_ = necklaces(points);
   bins_ = mapping == Mapping::Plain  ? 1U << points

@@ -87,7 +87,7 @@ int Neighbourhood::indexOf(const Neighbour& neighbour) const {
     const int fromCentre = (neighbour.dt * side + neighbour.dy) * side + neighbour.dx;
     return side * side * (2 * timeRadius + 1) / 2 + fromCentre - (fromCentre > 0 ? 1 : 0);
   }
-  throw Error(fmt::format("({}, {}, {}) is not a neighbour in {}.", neighbour.dx, neighbour.dy, neighbour.dt, name()));
+  throw Error("({}, {}, {}) is not a neighbour in {}.", neighbour.dx, neighbour.dy, neighbour.dt, name());
 }
 
 std::string Neighbourhood::name() const {

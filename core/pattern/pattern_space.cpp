@@ -79,26 +79,24 @@ std::vector<BitTests> PatternSpace::candidateTests() const {
 
 void validateBits(const PatternSpace& space, int bits) {
   if (bits < 1 || bits > space.mostBits()) {
-    throw Error(fmt::format("A {} code on {} has 1 to {} bits, not {}.", nameOf(space.coding),
-                            space.neighbourhood.name(), space.mostBits(), bits));
+    throw Error("A {} code on {} has 1 to {} bits, not {}.", nameOf(space.coding), space.neighbourhood.name(),
+                space.mostBits(), bits);
   }
 }
 
 void validate(const PatternSpace& space, MediaKind kind) {
   if (space.coding != Coding::Binary && !(space.threshold > 0 && space.threshold <= 255)) {
-    throw Error(fmt::format("A {} code needs a threshold above 0 and at most 255.", nameOf(space.coding)));
+    throw Error("A {} code needs a threshold above 0 and at most 255.", nameOf(space.coding));
   }
   if (space.neighbourhood.wide && space.coding != Coding::Binary) {
-    throw Error(fmt::format("The wide neighbourhood brings its own thresholds, so it takes no {} coding.",
-                            nameOf(space.coding)));
+    throw Error("The wide neighbourhood brings its own thresholds, so it takes no {} coding.", nameOf(space.coding));
   }
   if (kind == MediaKind::Clip) return;
   if (space.neighbourhood.timeRadius > 0) {
-    throw Error(
-        fmt::format("The neighbourhood {} needs clips, and these samples are images.", space.neighbourhood.name()));
+    throw Error("The neighbourhood {} needs clips, and these samples are images.", space.neighbourhood.name());
   }
   if (space.layout.slices > 1) {
-    throw Error(fmt::format("The layout {} needs clips, and these samples are images.", space.layout.name()));
+    throw Error("The layout {} needs clips, and these samples are images.", space.layout.name());
   }
 }
 

@@ -78,7 +78,7 @@ std::uint64_t randomSelectorSeed(std::uint64_t seed, int index) { return deriveS
 
 void validate(const PatternSpace& space, Selector selector, int bits) {
   validateBits(space, bits);
-  if (space.perPatch > kMostPerPatch) throw Error(fmt::format("A patch has at most {} structures.", kMostPerPatch));
+  if (space.perPatch > kMostPerPatch) throw Error("A patch has at most {} structures.", kMostPerPatch);
   if (space.perPatch > 1 && selector != Selector::SampleMi && selector != Selector::Random) {
     throw Error(infoOf(selector).title + " makes one structure for a patch. Use sample-mi for several.");
   }

@@ -22,7 +22,7 @@ FeatureFormat featureFormatOf(const std::filesystem::path& file) {
   if (extension == ".csv") return FeatureFormat::Csv;
   if (extension == ".npy") return FeatureFormat::Npy;
   if (extension == ".libsvm") return FeatureFormat::Libsvm;
-  throw Error(fmt::format("Cannot write features to {}: the name must end in .csv, .npy or .libsvm.", file.native()));
+  throw Error("Cannot write features to {}: the name must end in .csv, .npy or .libsvm.", file.native());
 }
 
 /// Of one size for any shape, so that it can be written again once the rows are counted.
@@ -64,9 +64,9 @@ void refuseHugeDenseExport(const std::filesystem::path& file, std::size_t sample
   constexpr std::size_t kMostDenseValues = std::size_t{1} << 32;
   if (samples * dimension <= kMostDenseValues) return;
   throw Error(
-      fmt::format("Cannot write {}: {} samples of {} features are over the limit of {} values. A .libsvm file "
-                  "leaves out the zeros and has no limit.",
-                  file.native(), samples, dimension, kMostDenseValues));
+      "Cannot write {}: {} samples of {} features are over the limit of {} values. A .libsvm file leaves out the zeros "
+      "and has no limit.",
+      file.native(), samples, dimension, kMostDenseValues);
 }
 
 }  // namespace
@@ -101,8 +101,7 @@ FeatureExport exportFeatures(const Model& model, const DataSource& data, const s
     };
     written.skipped = model.features(dataset, writeRow, job);
     if (written.samples == 0)
-      throw Error(
-          fmt::format("This model can use no sample of {}.{}", data.path.native(), skippedNote(written.skipped)));
+      throw Error("This model can use no sample of {}.{}", data.path.native(), skippedNote(written.skipped));
     if (format == FeatureFormat::Npy) stream.seekp(0) << npyHeader(written.samples, written.dimension);
   };
   if (written.files.size() == 1) {

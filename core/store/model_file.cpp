@@ -29,8 +29,7 @@ ModelFile readModelFile(const std::filesystem::path& file, std::optional<TaskKin
     found = {taskOf(task).restore(saved), saved.value("notes", ModelNotes())};
   });
   if (found) return std::move(*found);
-  throw Error(
-      fmt::format("{} is {}, not {}.", file.native(), taskOf(task).modelNoun, taskOf(wanted.value_or(task)).modelNoun));
+  throw Error("{} is {}, not {}.", file.native(), taskOf(task).modelNoun, taskOf(wanted.value_or(task)).modelNoun);
 }
 
 }  // namespace lbpw

@@ -13,11 +13,11 @@ const std::vector<Task>& allTasks() {
 
 void requireTrainable(const Experiment& experiment, const Corpus& corpus, TaskKind task) {
   if (experiment.taskKind() != task || corpus.dataset().task != task) {
-    throw Error(fmt::format("Training {} needs an experiment and a dataset for the task \"{}\".",
-                            taskOf(task).modelNoun, nameOf(task)));
+    throw Error("Training {} needs an experiment and a dataset for the task \"{}\".", taskOf(task).modelNoun,
+                nameOf(task));
   }
   if (taskOf(task).methods(experiment, corpus.kind()).size() > 1)
-    throw Error(fmt::format("A model has one method, not {}.", experiment.methods.size()));
+    throw Error("A model has one method, not {}.", experiment.methods.size());
   if (corpus.options().preprocessing != experiment.preprocessing)
     throw Error("The corpus was not prepared with the experiment's preprocessing, which new samples would get.");
 }

@@ -1,5 +1,5 @@
 // The library's public face, in the namespace `lbpw`. Only this header and those that it brings in are installed, and
-// they need nothing but OpenCV's core and nlohmann-json's declarations.
+// they need nothing but OpenCV's core, fmt and nlohmann-json's declarations.
 //
 //   const lbpw::Experiment experiment{.methods = {lbpw::MethodSpec::parse("auto")}};
 //   const auto model = lbpw::Model::train(experiment, images, labels);  // cv::Mat and class names

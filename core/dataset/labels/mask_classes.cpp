@@ -136,9 +136,9 @@ void MaskClasses::gather(const std::vector<MaskSummary>& masks) {
         classes.push_back({{}, valueOf(one), one.colour});
         if (legend_.size() <= kMostPixelClasses) continue;
         throw Error(
-            fmt::format("The masks have more than {} values or colours between them, which is the most classes "
-                        "that a segmenter takes. If each object has a value of its own, give all of a class the same.",
-                        kMostPixelClasses));
+            "The masks have more than {} values or colours between them, which is the most classes that a segmenter "
+            "takes. If each object has a value of its own, give all of a class the same.",
+            kMostPixelClasses);
       }
     }
     std::ranges::stable_sort(classes.begin() + trainingClassCount_, classes.end(), {},

@@ -19,9 +19,9 @@ constexpr std::uint32_t kVocBorder = 0xe0e0c0;
 
 [[noreturn]] void refuseBlendedMask(std::string_view count) {
   throw Error(
-      fmt::format("It has {} values or colours, as JPEG compression, smoothing or resizing leaves them. A mask has one "
-                  "for each class, {} at most: save it as PNG, without antialiasing.",
-                  count, kMostPixelClasses));
+      "It has {} values or colours, as JPEG compression, smoothing or resizing leaves them. A mask has one for each "
+      "class, {} at most: save it as PNG, without antialiasing.",
+      count, kMostPixelClasses);
 }
 
 std::uint32_t packedColour(const cv::Vec3b& bgr) { return bgr[2] << 16 | bgr[1] << 8 | bgr[0]; }
@@ -43,14 +43,14 @@ cv::Mat_<int> keysOfRow(const cv::Mat& pixels, int y) {
 PixelClass classOfKey(const StoredFrame& mask, int key) {
   if (mask.pixels.channels() == 3) return {{}, key & 255, std::uint32_t(key)};
   if (key >= 0 && key < mask.palette.rows) return {{}, key, packedColour(mask.palette.at<cv::Vec3b>(key))};
-  if (key < 0 || key > 65535) throw Error(fmt::format("It has the value {}; a class has one from 0 to 65535.", key));
+  if (key < 0 || key > 65535) throw Error("It has the value {}; a class has one from 0 to 65535.", key);
   const int white = mask.pixels.depth() == CV_8U && mask.white > 0 ? int(mask.white) : 255;
   return {{}, key, key > white ? kDeepValue + key : key * 255 / white * 0x010101U};
 }
 
 void requireWholeValues(const cv::Mat& pixels, const cv::Mat& counted) {
   if (pixels.channels() != 1 && pixels.channels() != 3) {
-    throw Error(fmt::format("It has {} bands; a mask has one, or is in colour.", pixels.channels()));
+    throw Error("It has {} bands; a mask has one, or is in colour.", pixels.channels());
   }
   if (pixels.depth() != CV_32F && pixels.depth() != CV_64F) return;
   cv::Mat whole;
@@ -146,7 +146,7 @@ FileLabels labelsOfMask(const StoredFrame& stored, LabelKind kind) {
 FileLabels readMaskFile(const std::filesystem::path& file, LabelKind kind) try {
   return labelsOfMask(readStoredImage(file), kind);
 } catch (const Error& error) {
-  throw Error(fmt::format("Cannot use the mask {}: {}", file.native(), error.what()));
+  throw Error("Cannot use the mask {}: {}", file.native(), error.what());
 }
 
 cv::Mat readBinaryMask(const std::filesystem::path& file) try {
@@ -168,7 +168,7 @@ cv::Mat readBinaryMask(const std::filesystem::path& file) try {
   const double most = cv::norm(brightest, cv::NORM_INF);
   return brightest > (most > kMostNumbered || brightest.depth() >= CV_32F ? most / 2 : 0);
 } catch (const Error& error) {
-  throw Error(fmt::format("Cannot use the mask {}: {}", file.native(), error.what()));
+  throw Error("Cannot use the mask {}: {}", file.native(), error.what());
 }
 
 }  // namespace lbpw

@@ -75,8 +75,8 @@ std::vector<Stroke> labelMeShapes(const nlohmann::json& shape) {
   if (type == "polygon" || (type.ends_with("rectangle") && points.size() == 4)) return {{0, 0, points}};
   if (type == "line" || type == "linestrip" || type == "point") return {{0, kLineWidth, points}};
   if ((type != "rectangle" && type != "circle") || points.size() != 2) {
-    throw Error(fmt::format("It has a shape of the type '{}' with {}. Export such shapes as polygons or as a mask.",
-                            type, countOf(points.size(), "point")));
+    throw Error("It has a shape of the type '{}' with {}. Export such shapes as polygons or as a mask.", type,
+                countOf(points.size(), "point"));
   }
   const cv::Point2d first = points[0];
   const cv::Point2d second = points[1];
@@ -226,7 +226,7 @@ std::vector<ImageOutlines> cocoOutlines(const nlohmann::json& document) {
 std::vector<ImageOutlines> readOutlineFile(const std::filesystem::path& file) {
   const std::string text = readTextFile(file);
   const auto refusal = [&](std::string_view cause) {
-    return Error(fmt::format("Cannot use the annotations {}: {}", file.native(), cause));
+    return Error("Cannot use the annotations {}: {}", file.native(), cause);
   };
   try {
     const nlohmann::json document = nlohmann::json::parse(text);

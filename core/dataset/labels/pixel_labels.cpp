@@ -43,7 +43,7 @@ std::uint32_t distinctColour(int index) {
 
 ClassLegend legendOfNames(const std::vector<std::string>& names) {
   if (names.size() > kMostPixelClasses) {
-    throw Error(fmt::format("There are {} classes; a segmenter takes at most {}.", names.size(), kMostPixelClasses));
+    throw Error("There are {} classes; a segmenter takes at most {}.", names.size(), kMostPixelClasses);
   }
   ClassLegend legend{.coding = MaskCoding::Palette};
   legend.classes.reserve(names.size());

@@ -47,11 +47,11 @@ Parameter mappingParameter() {
 std::vector<Circle> circlesOf(const Arguments& arguments) {
   const std::vector<double> radii = listedNumbers(arguments, Parameter::real("r", {}, 1, 0.5, 64, {}));
   std::vector<double> points = listedNumbers(arguments, Parameter::integer("p", {}, 8, 2, kMostRingPoints, {}));
-  if (radii.size() > kMostCircles) throw Error(fmt::format("r lists more than {} radii.", kMostCircles));
+  if (radii.size() > kMostCircles) throw Error("r lists more than {} radii.", kMostCircles);
   if (points.size() == 1) points.assign(radii.size(), double(points.front()));
   if (points.size() != radii.size()) {
-    throw Error(fmt::format("p lists {} values and r lists {}. Give one p, or one for each radius, as in p=8+16:r=1+2.",
-                            points.size(), radii.size()));
+    throw Error("p lists {} values and r lists {}. Give one p, or one for each radius, as in p=8+16:r=1+2.",
+                points.size(), radii.size());
   }
   return mapped(indicesBelow(radii.size()), [&](int at) { return Circle{int(points[at]), radii[at]}; });
 }

@@ -17,9 +17,9 @@ using WrittenNeighbour = std::pair<Neighbour, float>;
 WrittenNeighbour parseNeighbour(const std::string& text) {
   const auto refusal = [&] {
     return Error(
-        fmt::format("\"{}\" is not a neighbour. Write dx_dy or dx_dy_dt, as in neighbours=1_0/0_-2. In the wide "
-                    "pool, add @scale@kind@threshold@channel as needed, as in 1_0@4@above@12.5.",
-                    text));
+        "\"{}\" is not a neighbour. Write dx_dy or dx_dy_dt, as in neighbours=1_0/0_-2. In the wide pool, add "
+        "@scale@kind@threshold@channel as needed, as in 1_0@4@above@12.5.",
+        text);
   };
   const auto number = [&]<class Number>(const std::string& digits, Number) {
     const std::optional<Number> value = numberIn<Number>(digits);
@@ -37,7 +37,7 @@ WrittenNeighbour parseNeighbour(const std::string& text) {
   written.first.setKind(fields[2]);
   written.first.channel = Channel(indexOfName(channelNames(), fields[4], "channel"));
   if (written.first.kind != BitKind::Sign && written.second <= 0)
-    throw Error(fmt::format("The neighbour {} needs a threshold above 0.", text));
+    throw Error("The neighbour {} needs a threshold above 0.", text);
   return written;
 }
 
@@ -71,7 +71,7 @@ void settlePool(StructureSet& set, const std::vector<WrittenNeighbour>& written)
     if (!pool.wide) continue;
     if (const float earlier = std::exchange(set.space.thresholds[index], threshold);
         earlier != 0 && earlier != threshold)
-      throw Error(fmt::format("The neighbour {} has two thresholds.", spellNeighbour(neighbour, set.space)));
+      throw Error("The neighbour {} has two thresholds.", spellNeighbour(neighbour, set.space));
   }
 }
 
@@ -82,15 +82,15 @@ StructureSet givenStructures(const Arguments& arguments) {
     Structure& structure = set.structures.emplace_back();
     for (const std::string& one : splitAt(text, '/')) {
       const Neighbour neighbour = written.emplace_back(parseNeighbour(one)).first;
-      if (std::ranges::count(structure, neighbour) > 0) throw Error(fmt::format("The neighbour {} occurs twice.", one));
+      if (std::ranges::count(structure, neighbour) > 0) throw Error("The neighbour {} occurs twice.", one);
       structure.push_back(neighbour);
     }
   }
   settlePool(set, written);
   set.space.shared = int(set.structures.size()) == set.space.perPatch;
   if (int(set.structures.size()) != set.space.structureCount()) {
-    throw Error(fmt::format("The layout {} takes one structure or {}, not {}.", set.space.layout.name(),
-                            set.space.structureCount(), set.structures.size()));
+    throw Error("The layout {} takes one structure or {}, not {}.", set.space.layout.name(), set.space.structureCount(),
+                set.structures.size());
   }
   return set;
 }

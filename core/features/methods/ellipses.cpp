@@ -63,14 +63,12 @@ void validate(const EllipseSampling& sampling) {
     throw Error("The number or size of the ellipses is out of range.");
   }
   if (sampling.b > sampling.a) {
-    throw Error(
-        fmt::format("The semi-minor axis b ({}) is longer than the semi-major axis a ({}).", sampling.b, sampling.a));
+    throw Error("The semi-minor axis b ({}) is longer than the semi-major axis a ({}).", sampling.b, sampling.a);
   }
   const bool usesHalfTurn =
       sampling.encoding == Encoding::Rri || (sampling.encoding == Encoding::Ri && sampling.ellipses > 1);
   if (usesHalfTurn && sampling.points % 2 != 0) {
-    throw Error(
-        fmt::format("p must be even: half a turn does not bring {} points back onto themselves.", sampling.points));
+    throw Error("p must be even: half a turn does not bring {} points back onto themselves.", sampling.points);
   }
 }
 
@@ -91,8 +89,8 @@ int samplingMargin(const EllipseSampling& sampling) { return marginOf(ellipseRin
 EllipseEncoder::EllipseEncoder(const EllipseSampling& sampling)
     : points_(sampling.points), rings_(ellipseRings(sampling)), encodings_(1U << points_) {
   if (points_ * sampling.ellipses > kMostVisibleUnits) {
-    throw Error(fmt::format("{} ellipses of {} points make {} visible units; p × n can be at most {}.",
-                            sampling.ellipses, points_, points_ * sampling.ellipses, kMostVisibleUnits));
+    throw Error("{} ellipses of {} points make {} visible units; p × n can be at most {}.", sampling.ellipses, points_,
+                points_ * sampling.ellipses, kMostVisibleUnits);
   }
   for (const Ring& ring : rings_) tests_.push_back(testsOn(ring));
   std::iota(encodings_.begin(), encodings_.end(), 0);

@@ -15,7 +15,7 @@ namespace {
 
 cv::Point nearestCentre(const Shape& shape, cv::Point pixel, int margin) {
   if (std::min(shape.width, shape.height) <= 2 * margin) {
-    throw Error(fmt::format("The ellipses need an image of at least {0}×{0} pixels.", 2 * margin + 1));
+    throw Error("The ellipses need an image of at least {0}×{0} pixels.", 2 * margin + 1);
   }
   return {std::clamp(pixel.x, margin, shape.width - 1 - margin),
           std::clamp(pixel.y, margin, shape.height - 1 - margin)};

@@ -57,9 +57,9 @@ std::vector<int> samplesNewTo(const Model::State& model, const Corpus& corpus, D
     throw Error("There is no sample to add." + (known > 0 ? " " + had : "") + skippedNote(dataset.skipped));
   if (known > 0 && forgotten > 0) {
     throw Error(
-        fmt::format("The model has {} of these samples already, and kept too little to tell which others it has "
-                    "learned from. Add only new samples, or train it again.",
-                    known));
+        "The model has {} of these samples already, and kept too little to tell which others it has learned from. Add "
+        "only new samples, or train it again.",
+        known);
   }
   if (known > 0) dataset.warnings.push_back(had);
   return fresh;

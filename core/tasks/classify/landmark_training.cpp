@@ -61,7 +61,7 @@ cv::Mat sumsOfShard(const Model& pilot, const std::vector<int>& classSizes, cons
   };
   const InputReport report = describeInBatches(pilot.state().input, shard, describe, add, job);
   if (!report.skipped.empty())
-    throw Error(fmt::format("Cannot use {}. {}", report.skipped.front().path.string(), report.skipped.front().reason));
+    throw Error("Cannot use {}. {}", report.skipped.front().path.string(), report.skipped.front().reason);
   return packedSums(sums);
 }
 

@@ -15,8 +15,7 @@ std::vector<double> weightsOf(const TrainingSet& training) {
   return mapped(indicesBelow(training.size()), [&](int sample) {
     const double weight = training.weight(sample);
     if (std::isfinite(weight) && weight > 0) return weight;
-    throw Error(
-        fmt::format("The weight of {} must be a number above 0, not {}.", training.path(sample).string(), weight));
+    throw Error("The weight of {} must be a number above 0, not {}.", training.path(sample).string(), weight);
   });
 }
 

@@ -93,7 +93,7 @@ Model Model::train(const Experiment& experiment, const Corpus& corpus, const Job
 Model Model::train(const Experiment& experiment, const std::vector<cv::Mat>& images,
                    const std::vector<std::string>& labels, const Job& job) {
   if (images.size() != labels.size())
-    throw Error(fmt::format("There are {} but {}.", countOf(images.size(), "image"), countOf(labels.size(), "label")));
+    throw Error("There are {} but {}.", countOf(images.size(), "image"), countOf(labels.size(), "label"));
   Dataset dataset{.classes = labels};
   std::ranges::sort(dataset.classes, naturalLess);
   dataset.classes.erase(std::unique(dataset.classes.begin(), dataset.classes.end()), dataset.classes.end());

@@ -176,8 +176,7 @@ std::vector<ResolvedMethod> resolveAll(const Experiment& experiment, MediaKind k
   if (experiment.methods.empty()) throw Error("Choose at least one method.");
   for (const auto& [name, value] : experiment.shared) {
     const auto declares = [&name = name](const Method& method) { return method.hasParameter(name); };
-    if (std::ranges::none_of(allMethods(), declares))
-      throw Error(fmt::format("No method has a parameter \"{}\".", name));
+    if (std::ranges::none_of(allMethods(), declares)) throw Error("No method has a parameter \"{}\".", name);
   }
   validate(experiment.classifier);
   return mapped(experiment.methods, [&](const MethodSpec& spec) { return resolve(spec, experiment.shared, kind); });
@@ -186,11 +185,11 @@ std::vector<ResolvedMethod> resolveAll(const Experiment& experiment, MediaKind k
 void requireTwoClasses(const Corpus& corpus, const std::vector<int>& samples) {
   const std::string name = corpus.source().path.empty() ? "The dataset" : corpus.source().path.string();
   const std::string note = skippedNote(corpus.dataset().skipped);
-  if (samples.empty()) throw Error(fmt::format("{} has no sample to learn from.{}", name, note));
+  if (samples.empty()) throw Error("{} has no sample to learn from.{}", name, note);
   const int label = corpus.label(samples.front());
   if (std::ranges::all_of(samples, [&](int sample) { return corpus.label(sample) == label; })) {
-    throw Error(fmt::format("{} has only one class to learn from, \"{}\". At least two are needed.{}", name,
-                            corpus.dataset().classes[label], note));
+    throw Error("{} has only one class to learn from, \"{}\". At least two are needed.{}", name,
+                corpus.dataset().classes[label], note);
   }
 }
 

@@ -64,8 +64,8 @@ std::vector<TrialResult> TrialRunner::run(const Split& split, std::size_t trial,
       const Media media = (other != nullptr ? *other : corpus_).media(sample, pipeline.white, job);
       const Shape& least = method_.needs.leastShape;
       if (media.shape().width < least.width || media.shape().height < least.height) {
-        throw Error(fmt::format("{} is too small for {} once it is turned.",
-                                corpus_.dataset().samples[sample].path.string(), method_.method->name));
+        throw Error("{} is too small for {} once it is turned.", corpus_.dataset().samples[sample].path.string(),
+                    method_.method->name);
       }
       return pipeline.project(media, job);
     };
