@@ -6,9 +6,9 @@
 #include <span>
 
 #include "core/analysis/structure_lab.hpp"
-#include "core/base/batches.hpp"
 #include "core/base/error.hpp"
 #include "core/base/lists.hpp"
+#include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
 #include "core/features/pooled_descriptor.hpp"
 #include "core/learners/projection.hpp"

@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "core/analysis/correlation.hpp"
 #include "core/analysis/information_study.hpp"
 #include "core/learners/classifier_settings.hpp"
 

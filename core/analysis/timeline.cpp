@@ -5,7 +5,7 @@
 #include <deque>
 
 #include "core/base/error.hpp"
-#include "core/codecs/source_reader.hpp"
+#include "core/codecs/frame_reader.hpp"
 #include "core/image/mask.hpp"
 #include "core/tasks/classify/model_state.hpp"
 

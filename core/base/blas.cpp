@@ -14,7 +14,7 @@
 
 #include "core/base/borrowed_setting.hpp"
 #include "core/base/error.hpp"
-#include "core/base/memory_limit.hpp"
+#include "core/base/failure.hpp"
 #include "core/base/parallel.hpp"
 
 extern "C" int openblas_get_num_threads();

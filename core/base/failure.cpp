@@ -8,7 +8,6 @@
 #include <regex>
 
 #include "core/base/error.hpp"
-#include "core/base/memory_limit.hpp"
 
 namespace lbpw {
 namespace {

@@ -9,8 +9,8 @@
 #include <opencv2/core/utility.hpp>
 #include <optional>
 
+#include "core/base/failure.hpp"
 #include "core/base/handover.hpp"
-#include "core/base/memory_limit.hpp"
 
 namespace lbpw {
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <functional>
 
@@ -33,6 +34,20 @@ void parallelFor(std::size_t count, const Job& job, const std::function<void(std
 /// For a loop over the rows of a triangle: long and short ones alternate, so that any run of turns is an even share.
 inline std::size_t rowOfTriangle(std::size_t turn, std::size_t rows) {
   return turn % 2 == 0 ? rows - 1 - turn / 2 : turn / 2;
+}
+
+/// Calls `body(first, count, its share of the job)` for one batch of at most `most` items after another.
+void forEachBatch(std::size_t items, std::size_t most, const Job& job, const auto& body) {
+  for (std::size_t first = 0; first < items; first += most) {
+    const std::size_t count = std::min(most, items - first);
+    body(first, count, job.part(double(first) / double(items), double(first + count) / double(items)));
+  }
+}
+
+/// Calls `body(first, count)` for such batches on the worker pool.
+void parallelInBatches(std::size_t items, std::size_t most, const Job& job, const auto& body) {
+  parallelFor((items + most - 1) / most, job,
+              [&](std::size_t turn) { body(turn * most, std::min(most, items - turn * most)); });
 }
 
 }  // namespace lbpw

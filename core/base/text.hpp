@@ -36,4 +36,7 @@ std::optional<Number> numberIn(std::string_view text) {
   return value;
 }
 
+/// `text` as one CSV field: quoted where needed, and never taken for a formula by a spreadsheet.
+std::string csvText(std::string_view text);
+
 }  // namespace lbpw

@@ -5,9 +5,9 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/base/error.hpp"
+#include "core/codecs/frame_reader.hpp"
 #include "core/codecs/names.hpp"
 #include "core/codecs/prepared_sample.hpp"
-#include "core/codecs/source_reader.hpp"
 #include "core/image/bands.hpp"
 
 namespace lbpw {

@@ -68,7 +68,7 @@ struct SampleSearch {
   FoundFiles found;
   std::set<fs::path> visited;
 
-  void visit(const fs::path& folder, const std::string& branch, int depth) {
+  void visit(const fs::path& folder, int depth) {
     job.throwIfCancelled();
     if (depth > kDeepestNesting) {
       throw Error("{} is nested more than {} folders deep, which is the limit.", folder.string(), kDeepestNesting);
@@ -82,12 +82,11 @@ struct SampleSearch {
     found.skipped.insert(found.skipped.end(), contents.skipped.begin(), contents.skipped.end());
     found.others.insert(found.others.end(), contents.others.begin(), contents.others.end());
     const bool isClip = frames && depth > 0 && !framesIn(contents).empty();
-    if (isClip) found.samples.push_back({folder, depth > 1 ? branch : ""});
+    if (isClip) found.samples.push_back(folder);
     for (const fs::path& file : contents.media) {
-      if (!isClip || isVideoFile(file)) found.samples.push_back({file, branch});
+      if (!isClip || isVideoFile(file)) found.samples.push_back(file);
     }
-    for (const fs::path& inner : contents.folders)
-      visit(inner, depth == 0 ? inner.filename().string() : branch, depth + 1);
+    for (const fs::path& inner : contents.folders) visit(inner, depth + 1);
   }
 };
 
@@ -125,7 +124,7 @@ FolderContents readFolder(const fs::path& folder) {
 
 FoundFiles findFiles(const fs::path& root, bool frames, const Job& job) {
   SampleSearch search{frames, job};
-  search.visit(root, "", 0);
+  search.visit(root, 0);
   return std::move(search.found);
 }
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/base/job.hpp"
-#include "core/codecs/skipped_file.hpp"
+#include "core/codecs/sample_source.hpp"
 
 namespace lbpw {
 
@@ -24,13 +24,8 @@ struct FolderContents {
 
 FolderContents readFolder(const std::filesystem::path& folder);
 
-struct FoundSample {
-  std::filesystem::path path;
-  std::string branch;  ///< The folder directly under the root that holds it; empty if it lies in the root.
-};
-
 struct FoundFiles {
-  std::vector<FoundSample> samples;
+  std::vector<std::filesystem::path> samples;
   std::vector<std::filesystem::path> others;
   std::vector<SkippedFile> skipped;
 };

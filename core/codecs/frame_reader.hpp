@@ -6,6 +6,7 @@
 #include <opencv2/core.hpp>
 #include <string_view>
 
+#include "core/codecs/sample_source.hpp"
 #include "core/codecs/stored_frame.hpp"
 
 namespace lbpw {
@@ -18,6 +19,11 @@ struct FrameRequest {
 
 /// Returns whether it wants the next frame.
 using FrameSink = std::function<bool(const StoredFrame&)>;
+
+/// The frames of a file or an array, cut to the sample's region and bands. Each is 8-bit, 16-bit or float and has no
+/// palette or alpha. Its mask is all that counts, and the pixels outside it are filled from those inside.
+/// Throws the cause, without the path.
+void readSource(const SampleSource& source, const std::vector<int>& bands, FrameRequest request, const FrameSink& sink);
 
 /// One image with the values that its file holds, such as a label image. Throws the cause, without the path.
 StoredFrame readStoredImage(const std::filesystem::path& file, bool earlierReading = false);

@@ -5,7 +5,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/random.hpp"
-#include "core/codecs/source_reader.hpp"
+#include "core/codecs/frame_reader.hpp"
 #include "core/image/bands.hpp"
 #include "core/image/limits.hpp"
 #include "core/image/mask.hpp"

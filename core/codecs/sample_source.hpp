@@ -2,10 +2,20 @@
 
 #include <filesystem>
 #include <memory>
-
-#include "core/image/pixel_array.hpp"
+#include <opencv2/core.hpp>
+#include <string>
+#include <vector>
 
 namespace lbpw {
+
+/// A sample in memory, as a file would hold it. Nothing is assumed of it: it is checked and prepared as a file is.
+struct PixelArray {
+  std::vector<cv::Mat> frames;  ///< One for an image. Of any depth, with one channel for each band.
+  cv::Mat mask;                 ///< Not 0 where a pixel counts, in every frame. Empty if all count.
+  /// Three channels are blue, green and red, and so are the first three of four in an 8-bit array, whose fourth is
+  /// alpha if it is mostly 0 or 255. Otherwise all are plain bands, in order.
+  bool colour = true;
+};
 
 /// The part of a file or array that is the sample. It is measured in the upright picture, before any resizing.
 struct SampleRegion {
@@ -25,6 +35,12 @@ struct SampleSource {
   std::shared_ptr<const PixelArray> pixels;
   SampleRegion region;
   bool operator==(const SampleSource&) const = default;
+};
+
+struct SkippedFile {
+  std::filesystem::path path;
+  std::string reason;
+  bool operator==(const SkippedFile&) const = default;
 };
 
 }  // namespace lbpw

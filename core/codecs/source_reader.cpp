@@ -1,4 +1,4 @@
-#include "core/codecs/source_reader.hpp"
+#include "core/codecs/frame_reader.hpp"
 
 #include <fmt/format.h>
 

@@ -3,9 +3,12 @@
 #include <tiffio.h>
 
 #include <array>
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <span>
+
+#include "core/codecs/stored_frame.hpp"
 
 namespace lbpw {
 
@@ -50,5 +53,15 @@ class TiffFile {
   TIFF* tiff_ = nullptr;
   bool lostPixels_ = false;
 };
+
+// All of the page at which the file stands.
+
+cv::Size tiffPageSize(const TiffFile& tiff);
+
+StoredFrame readTiffPage(const TiffFile& tiff, bool earlierReading);
+
+/// One of the frames that follow the page's own uncompressed pixels in the file without pages of their own, as in the
+/// stacks of ImageJ and MetaMorph. Frame 0 is the page itself.
+StoredFrame readAppendedFrame(const TiffFile& tiff, const std::filesystem::path& file, int index);
 
 }  // namespace lbpw

@@ -1,4 +1,4 @@
-#include "core/codecs/tiff_page.hpp"
+#include "core/codecs/tiff_file.hpp"
 
 #include <fmt/format.h>
 

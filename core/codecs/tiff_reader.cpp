@@ -7,7 +7,7 @@
 #include "core/base/error.hpp"
 #include "core/codecs/file_bytes.hpp"
 #include "core/codecs/frame_reader.hpp"
-#include "core/codecs/tiff_page.hpp"
+#include "core/codecs/tiff_file.hpp"
 #include "core/codecs/tiff_stack.hpp"
 #include "core/image/mask.hpp"
 

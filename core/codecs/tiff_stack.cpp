@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
-#include "core/codecs/tiff_page.hpp"
+#include "core/codecs/tiff_file.hpp"
 
 namespace lbpw {
 namespace {

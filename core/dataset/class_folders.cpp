@@ -184,9 +184,10 @@ std::map<std::string, SplitPart> splitFoldersIn(const fs::path& root, const Fold
 
 Listing listTree(const fs::path& root, bool frames, const Job& job) {
   FoundFiles found = findFiles(root, frames, job);
-  Listing listing{.skipped = std::move(found.skipped), .others = std::move(found.others)};
-  listing.entries.reserve(found.samples.size());
-  for (FoundSample& sample : found.samples) listing.entries.push_back({std::move(sample.path)});
+  const auto entryOf = [](fs::path& path) { return Listing::Entry{std::move(path)}; };
+  Listing listing{.entries = mapped(found.samples, entryOf),
+                  .skipped = std::move(found.skipped),
+                  .others = std::move(found.others)};
   listing.setMapsAside(job);
   return listing;
 }

@@ -8,8 +8,7 @@
 
 #include "core/base/job.hpp"
 #include "core/codecs/sample_source.hpp"
-#include "core/codecs/skipped_file.hpp"
-#include "core/dataset/labels/legend.hpp"
+#include "core/dataset/labels/pixel_labels.hpp"
 
 namespace lbpw {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/base/csv_writer.hpp"
+#include "core/base/text.hpp"
 #include "core/tasks/task.hpp"
 
 namespace lbpw {

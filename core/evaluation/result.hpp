@@ -7,6 +7,7 @@
 #include "core/base/interval.hpp"
 #include "core/tasks/experiment.hpp"
 #include "core/tasks/outcome.hpp"
+#include "core/tasks/tally.hpp"
 
 namespace lbpw {
 
@@ -122,5 +123,12 @@ std::vector<int> samplesInCell(const ExperimentResult& result, int method, int t
 /// Per candidate of the method's neighbourhood, the share of trials whose structure number `structure` has it; over all
 /// structures if absent. Empty for a method without grid structures.
 std::vector<double> pickFrequencies(const MethodResult& method, std::optional<int> structure);
+
+/// One class against the rest, over the outcomes of all trials. Without a `label`, every class's score of every outcome
+/// is a case (the micro-average). It has no points where scores are unknown.
+DetectionCurve classCurve(const Dataset& dataset, const MethodResult& method, std::optional<int> label);
+
+/// The class whose curve sums a result up: the rarer of two. Of more there is none.
+std::optional<int> positiveClass(const Dataset& dataset);
 
 }  // namespace lbpw

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "core/base/error.hpp"
+#include "core/base/job.hpp"
 #include "core/base/lists.hpp"
-#include "core/base/stopwatch.hpp"
 #include "core/evaluation/check.hpp"
 #include "core/evaluation/preset.hpp"
 #include "core/evaluation/sweep.hpp"

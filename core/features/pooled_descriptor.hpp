@@ -5,7 +5,7 @@
 
 #include "core/features/grid_descriptor.hpp"
 #include "core/pattern/code_counts.hpp"
-#include "core/pattern/tiling.hpp"
+#include "core/pattern/tile.hpp"
 
 namespace lbpw {
 

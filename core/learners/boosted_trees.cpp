@@ -9,9 +9,9 @@
 #include <memory>
 
 #include "core/base/failure.hpp"
-#include "core/base/batches.hpp"
 #include "core/base/json_arrays.hpp"
 #include "core/base/lists.hpp"
+#include "core/base/parallel.hpp"
 
 namespace lbpw {
 namespace {

@@ -16,7 +16,13 @@ struct FeatureVector {
   std::uint32_t index(std::size_t entry) const { return indices.empty() ? std::uint32_t(entry) : indices[entry]; }
 };
 
-std::vector<float> denseValues(const FeatureVector& features, std::size_t dimension);
+inline std::vector<float> denseValues(const FeatureVector& features, std::size_t dimension) {
+  std::vector<float> dense(dimension);
+  for (std::size_t entry = 0; entry < features.values.size(); ++entry) {
+    dense.at(features.index(entry)) = features.values[entry];
+  }
+  return dense;
+}
 
 /// A stretch of a feature vector that is projected and weighted as one.
 struct FeatureBlock {
@@ -32,6 +38,10 @@ struct FeatureBlock {
   std::vector<cv::Rect2f> cells;  ///< If its features keep their places: those that they describe in turn, repeating.
 };
 
-std::size_t dimensionOf(const std::vector<FeatureBlock>& blocks);
+inline std::size_t dimensionOf(const std::vector<FeatureBlock>& blocks) {
+  std::size_t dimension = 0;
+  for (const FeatureBlock& block : blocks) dimension += block.size;
+  return dimension;
+}
 
 }  // namespace lbpw

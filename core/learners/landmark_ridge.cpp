@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/base/batches.hpp"
 #include "core/base/error.hpp"
+#include "core/base/parallel.hpp"
 #include "core/learners/familiarity.hpp"
 #include "core/learners/ridge.hpp"
 

@@ -4,8 +4,8 @@
 #define HAVE_LAPACK_CONFIG_H
 #include <lapacke.h>
 
-#include "core/base/batches.hpp"
 #include "core/base/json_arrays.hpp"
+#include "core/base/parallel.hpp"
 
 // LAPACK is called column-major on the upper triangle, which is our row-major lower one with no copy.
 namespace lbpw {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "core/base/batches.hpp"
 #include "core/base/json_arrays.hpp"
 #include "core/base/lists.hpp"
+#include "core/base/parallel.hpp"
 #include "core/learners/overlap_kernel.hpp"
 
 namespace lbpw {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/base/batches.hpp"
 #include "core/base/json_arrays.hpp"
 #include "core/base/lists.hpp"
+#include "core/base/parallel.hpp"
 
 namespace lbpw {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/base/batches.hpp"
 #include "core/base/json_arrays.hpp"
+#include "core/base/parallel.hpp"
 #include "core/learners/rule.hpp"
 #include "core/learners/svm_pair.hpp"
 

@@ -4,9 +4,9 @@
 
 #include "core/base/error.hpp"
 #include "core/base/parallel.hpp"
+#include "core/pattern/bit_test.hpp"
 #include "core/pattern/classic_codes.hpp"
 #include "core/pattern/mapping.hpp"
-#include "core/pattern/ring.hpp"
 #include "core/pattern/ring_kernel.hpp"
 
 #undef HWY_TARGET_INCLUDE

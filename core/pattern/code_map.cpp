@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/pattern/tiling.hpp"
+#include "core/pattern/tile.hpp"
 
 namespace lbpw {
 

@@ -3,8 +3,8 @@
 #include <Eigen/Core>
 #include <cstdint>
 
-#include "core/base/batches.hpp"
 #include "core/base/lists.hpp"
+#include "core/base/parallel.hpp"
 
 namespace lbpw {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "core/base/lists.hpp"
 #include "core/image/sums_kernel.hpp"
-#include "core/pattern/tiling.hpp"
+#include "core/pattern/tile.hpp"
 
 namespace lbpw {
 namespace {

@@ -1,4 +1,4 @@
-#include "core/select/centre_draws.hpp"
+#include "core/select/pixel_pool.hpp"
 
 #include <algorithm>
 #include <map>

@@ -6,8 +6,8 @@
 #include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
 #include "core/pattern/bits_kernel.hpp"
-#include "core/select/code_distribution.hpp"
 #include "core/select/entropy.hpp"
+#include "core/select/true_information.hpp"
 
 namespace lbpw {
 namespace {

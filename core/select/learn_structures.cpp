@@ -10,8 +10,8 @@
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
 #include "core/pattern/bits_kernel.hpp"
+#include "core/select/information_table.hpp"
 #include "core/select/joint_selection.hpp"
-#include "core/select/pair_statistics.hpp"
 #include "core/select/sample_selection.hpp"
 
 namespace lbpw {

@@ -2,8 +2,7 @@
 
 #include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
-#include "core/select/centre_draws.hpp"
-#include "core/select/code_distribution.hpp"
+#include "core/select/true_information.hpp"
 
 namespace lbpw {
 namespace {

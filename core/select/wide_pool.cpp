@@ -4,7 +4,7 @@
 
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
-#include "core/pattern/tiling.hpp"
+#include "core/pattern/tile.hpp"
 
 namespace lbpw {
 namespace {

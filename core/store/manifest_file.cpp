@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/base/atomic_file.hpp"
-#include "core/base/csv_writer.hpp"
+#include "core/base/text.hpp"
 #include "core/dataset/run_files.hpp"
 
 namespace lbpw {

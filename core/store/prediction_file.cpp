@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "core/base/csv_writer.hpp"
+#include "core/base/text.hpp"
 #include "core/dataset/labels/label_export.hpp"
 
 namespace lbpw {

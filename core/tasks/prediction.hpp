@@ -2,7 +2,7 @@
 
 #include <opencv2/core.hpp>
 
-#include "core/codecs/skipped_file.hpp"
+#include "core/codecs/sample_source.hpp"
 #include "core/image/imaging.hpp"
 #include "core/learners/validation.hpp"
 

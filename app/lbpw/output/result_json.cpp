@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "app/lbpw/output/result_output.hpp"
-#include "core/evaluation/class_curves.hpp"
 #include "core/evaluation/preset.hpp"
+#include "core/evaluation/result.hpp"
 #include "core/evaluation/significance.hpp"
 #include "core/features/learned_summary_json.hpp"
 #include "core/tasks/settings_json.hpp"

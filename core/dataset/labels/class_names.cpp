@@ -8,7 +8,7 @@
 #include <set>
 
 #include "core/base/atomic_file.hpp"
-#include "core/base/csv_writer.hpp"
+#include "core/base/text.hpp"
 #include "core/codecs/names.hpp"
 #include "core/codecs/text_table.hpp"
 #include "core/dataset/manifest_table.hpp"

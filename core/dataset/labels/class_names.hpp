@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "core/dataset/labels/legend.hpp"
+#include "core/dataset/labels/pixel_labels.hpp"
 
 namespace lbpw {
 

@@ -3,10 +3,9 @@
 #include "core/base/error.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
-#include "core/features/auto/augmentation.hpp"
 #include "core/features/auto/bank.hpp"
 #include "core/features/auto/camera.hpp"
-#include "core/features/auto/candidate_features.hpp"
+#include "core/features/auto/candidates.hpp"
 #include "core/learners/ridge.hpp"
 
 namespace lbpw {

@@ -1,12 +1,12 @@
-#include "core/features/auto/candidate_features.hpp"
+#include "core/features/auto/candidates.hpp"
 
 #include <algorithm>
 
 #include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
-#include "core/features/auto/augmentation.hpp"
 #include "core/features/auto/bank.hpp"
+#include "core/features/auto/camera.hpp"
 
 namespace lbpw {
 namespace {

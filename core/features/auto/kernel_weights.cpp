@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "core/base/batches.hpp"
+#include "core/base/parallel.hpp"
 #include "core/learners/ridge.hpp"
 
 namespace lbpw {

@@ -1,4 +1,4 @@
-#include "core/features/auto/candidate_features.hpp"
+#include "core/features/auto/candidates.hpp"
 
 #include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"

@@ -5,8 +5,8 @@
 #include "core/base/random.hpp"
 #include "core/features/pooled_descriptor.hpp"
 #include "core/pattern/code_map.hpp"
-#include "core/select/centre_draws.hpp"
 #include "core/select/codebook.hpp"
+#include "core/select/pixel_pool.hpp"
 
 namespace lbpw {
 namespace {

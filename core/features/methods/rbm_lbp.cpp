@@ -4,8 +4,8 @@
 #include "core/base/random.hpp"
 #include "core/features/methods/ellipses.hpp"
 #include "core/features/pooled_descriptor.hpp"
-#include "core/select/centre_draws.hpp"
-#include "core/select/hidden_layer.hpp"
+#include "core/select/pixel_pool.hpp"
+#include "core/select/rbm.hpp"
 
 namespace lbpw {
 namespace {

@@ -8,7 +8,7 @@
 #include "core/features/methods/ellipses.hpp"
 #include "core/pattern/code_map.hpp"
 #include "core/pattern/mapping.hpp"
-#include "core/select/hidden_layer.hpp"
+#include "core/select/rbm.hpp"
 
 namespace lbpw {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "core/base/batches.hpp"
 #include "core/base/json_arrays.hpp"
 #include "core/base/lists.hpp"
+#include "core/base/parallel.hpp"
 #include "core/learners/projection.hpp"
 #include "core/tasks/classify/large_set.hpp"
 

@@ -6,9 +6,9 @@
 #include <nlohmann/json.hpp>
 
 #include "core/base/error.hpp"
+#include "core/base/job.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
-#include "core/base/stopwatch.hpp"
 
 namespace lbpw {
 

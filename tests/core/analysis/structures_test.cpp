@@ -4,7 +4,6 @@
 
 #include "core/analysis/accuracy_study.hpp"
 #include "core/analysis/class_codes.hpp"
-#include "core/analysis/code_view.hpp"
 #include "core/base/error.hpp"
 #include "core/pattern/code_map.hpp"
 #include "core/pattern/histogram.hpp"

@@ -1,4 +1,4 @@
-#include "core/base/csv_writer.hpp"
+#include "core/base/text.hpp"
 
 #include <gtest/gtest.h>
 

@@ -6,7 +6,6 @@
 #include <opencv2/imgproc.hpp>
 #include <set>
 
-#include "core/dataset/duplicates_search.hpp"
 #include "core/dataset/split.hpp"
 
 namespace lbpw {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/analysis/code_view.hpp"
+#include "core/analysis/class_codes.hpp"
 #include "core/analysis/information_study.hpp"
 #include "core/base/parallel.hpp"
 #include "core/evaluation/check.hpp"

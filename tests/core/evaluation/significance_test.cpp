@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "core/tasks/curves.hpp"
+#include "core/tasks/tally.hpp"
 #include "tests/support/simulated_verdicts.hpp"
 
 namespace lbpw {

@@ -9,7 +9,7 @@
 
 #include "core/base/random.hpp"
 #include "core/learners/classifier.hpp"
-#include "core/learners/hold_out.hpp"
+#include "core/learners/rule.hpp"
 #include "tests/core/learners/learned.hpp"
 
 namespace lbpw {

@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "core/pattern/code_map.hpp"
-#include "core/pattern/tiling.hpp"
+#include "core/pattern/tile.hpp"
 #include "tests/support/every_target.hpp"
 #include "tests/support/method_runs.hpp"
 

@@ -1,4 +1,4 @@
-#include "core/pattern/ring.hpp"
+#include "core/pattern/bit_test.hpp"
 
 #include <gtest/gtest.h>
 

@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "core/base/random.hpp"
-#include "core/select/hidden_layer.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace lbpw {

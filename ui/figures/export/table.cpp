@@ -6,7 +6,7 @@
 #include <functional>
 #include <map>
 
-#include "core/base/csv_writer.hpp"
+#include "core/base/text.hpp"
 #include "ui/figures/draw/wording.hpp"
 
 namespace lbpw::figures {

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "core/evaluation/class_curves.hpp"
+#include "core/evaluation/result.hpp"
 #include "ui/figures/draw/chart.hpp"
 #include "ui/figures/draw/colours.hpp"
 #include "ui/figures/draw/wording.hpp"

@@ -3,7 +3,7 @@
 #include <QHeaderView>
 
 #include "core/base/number_text.hpp"
-#include "core/evaluation/class_curves.hpp"
+#include "core/evaluation/result.hpp"
 #include "core/evaluation/significance.hpp"
 #include "ui/figures/plots/result_figures.hpp"
 
