@@ -4,8 +4,6 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
-#include <array>
-#include <chrono>
 #include <future>
 #include <mutex>
 #include <opencv2/core/utility.hpp>

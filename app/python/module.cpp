@@ -1,7 +1,6 @@
 #include <pybind11/stl.h>
 
 #include "app/python/conversions.hpp"
-#include "core/base/error.hpp"
 #include "core/base/failure.hpp"
 #include "core/base/parallel.hpp"
 #include "core/dataset/labels/mask_file.hpp"

@@ -1,4 +1,3 @@
-#include <fmt/format.h>
 #include <pybind11/stl.h>
 
 #include <set>
@@ -6,7 +5,6 @@
 #include "app/python/conversions.hpp"
 #include "core/base/error.hpp"
 #include "core/base/parallel.hpp"
-#include "core/base/text.hpp"
 #include "core/codecs/prepared_sample.hpp"
 #include "core/dataset/dataset_json.hpp"
 #include "core/dataset/duplicates.hpp"

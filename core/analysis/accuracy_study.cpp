@@ -1,9 +1,6 @@
 #include "core/analysis/accuracy_study.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <span>
 
 #include "core/analysis/structure_lab.hpp"
 #include "core/base/error.hpp"

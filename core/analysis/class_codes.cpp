@@ -1,10 +1,7 @@
 #include "core/analysis/class_codes.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <opencv2/imgproc.hpp>
 
 #include "core/base/error.hpp"
@@ -12,8 +9,6 @@
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
 #include "core/pattern/code_map.hpp"
-#include "core/pattern/histogram.hpp"
-#include "core/pattern/planes.hpp"
 
 namespace lbpw {
 namespace {

@@ -1,7 +1,5 @@
 #include "core/analysis/maps.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 

@@ -1,9 +1,6 @@
 #include "core/analysis/structure_lab.hpp"
 
 #include <algorithm>
-#include <atomic>
-#include <map>
-#include <mutex>
 
 #include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"

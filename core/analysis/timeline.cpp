@@ -1,7 +1,5 @@
 #include "core/analysis/timeline.hpp"
 
-#include <fmt/format.h>
-
 #include <deque>
 
 #include "core/base/error.hpp"

@@ -1,7 +1,6 @@
 #include "core/base/atomic_file.hpp"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <sys/file.h>
 #include <sys/xattr.h>
 #include <unistd.h>

@@ -1,7 +1,5 @@
 #include "core/base/failure.hpp"
 
-#include <fmt/format.h>
-
 #include <filesystem>
 #include <nlohmann/json.hpp>
 #include <opencv2/core.hpp>

@@ -1,8 +1,5 @@
 #include "core/base/text.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/algorithm/string/split.hpp>

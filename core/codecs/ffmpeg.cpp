@@ -1,7 +1,6 @@
 #include "core/codecs/ffmpeg.hpp"
 
 #include <dlfcn.h>
-#include <fmt/format.h>
 
 #include <cmath>
 #include <utility>

@@ -1,7 +1,5 @@
 #include "core/codecs/file_bytes.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <fstream>

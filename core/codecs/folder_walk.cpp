@@ -1,7 +1,5 @@
 #include "core/codecs/folder_walk.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <set>
 

@@ -1,10 +1,8 @@
 #include "core/codecs/frame_reader.hpp"
 
-#include <fmt/format.h>
 #include <libexif/exif-data.h>
 
 #include <cerrno>
-#include <memory>
 
 #include "core/base/error.hpp"
 #include "core/base/failure.hpp"

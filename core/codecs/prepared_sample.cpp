@@ -1,6 +1,5 @@
 #include "core/codecs/prepared_sample.hpp"
 
-#include <fmt/format.h>
 #include <xxhash.h>
 
 #include "core/base/error.hpp"

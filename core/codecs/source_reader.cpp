@@ -1,7 +1,5 @@
 #include "core/codecs/frame_reader.hpp"
 
-#include <fmt/format.h>
-
 #include "core/base/error.hpp"
 #include "core/image/bands.hpp"
 #include "core/image/mask.hpp"

@@ -1,7 +1,5 @@
 // The rarer kinds of image, which FFmpeg's decoders read from one packet.
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <climits>
 #include <cmath>

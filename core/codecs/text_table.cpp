@@ -1,7 +1,6 @@
 #include "core/codecs/text_table.hpp"
 
 #include <csv.h>
-#include <fmt/format.h>
 #include <iconv.h>
 
 #include <algorithm>

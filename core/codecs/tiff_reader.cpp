@@ -1,7 +1,5 @@
 // Which pages of a TIFF are the sample.
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "core/base/error.hpp"

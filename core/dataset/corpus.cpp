@@ -1,10 +1,7 @@
 #include "core/dataset/corpus.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "core/base/error.hpp"
 #include "core/base/lists.hpp"
 #include "core/base/random.hpp"
 #include "core/dataset/corpus_state.hpp"

@@ -1,9 +1,6 @@
 #include "core/dataset/dataset.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <map>
 #include <set>
 #include <utility>
 

@@ -3,14 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <functional>
-#include <map>
 #include <mutex>
-#include <numeric>
 #include <set>
-#include <span>
 #include <unordered_map>
-#include <utility>
 
 #include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"

@@ -3,11 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <regex>
-#include <set>
-#include <span>
 
 #include "core/base/lists.hpp"
-#include "core/codecs/folder_walk.hpp"
 #include "core/codecs/names.hpp"
 
 namespace lbpw {

@@ -1,7 +1,5 @@
 #include "core/dataset/listed_files.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <numeric>
 #include <utility>

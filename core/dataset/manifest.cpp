@@ -1,10 +1,8 @@
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <map>
 
-#include "core/base/error.hpp"
 #include "core/codecs/names.hpp"
 #include "core/dataset/listed_files.hpp"
 #include "core/dataset/listing.hpp"

@@ -1,6 +1,5 @@
 #include "core/dataset/manifest_table.hpp"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>

@@ -1,7 +1,5 @@
 #include "core/dataset/name_matching.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <utility>

@@ -1,7 +1,5 @@
 // What regular expressions take from the names of files.
 
-#include <fmt/format.h>
-
 #include <regex>
 
 #include "core/base/error.hpp"

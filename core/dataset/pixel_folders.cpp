@@ -1,7 +1,5 @@
 // The folders of a dataset to segment or to inspect.
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <set>
 

@@ -1,6 +1,5 @@
 #include "core/dataset/run_files.hpp"
 
-#include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 

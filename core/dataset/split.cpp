@@ -1,11 +1,6 @@
 #include "core/dataset/split.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <functional>
-#include <map>
-#include <numeric>
 #include <set>
 #include <unordered_map>
 #include <unordered_set>

@@ -1,9 +1,5 @@
 #include "core/dataset/split_units.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <functional>
 #include <set>
 #include <unordered_map>
 

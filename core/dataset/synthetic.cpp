@@ -1,6 +1,5 @@
 #include "core/dataset/synthetic.hpp"
 
-#include <fmt/format.h>
 #include <unistd.h>
 
 #include <array>

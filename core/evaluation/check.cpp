@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "core/evaluation/preset.hpp"
 #include "core/evaluation/sweep.hpp"

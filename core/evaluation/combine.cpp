@@ -1,9 +1,6 @@
 #include "core/evaluation/combine.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <map>
 #include <tuple>
 
 #include "core/base/error.hpp"

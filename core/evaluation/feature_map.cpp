@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"

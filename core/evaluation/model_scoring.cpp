@@ -1,9 +1,6 @@
 #include "core/evaluation/model_scoring.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <set>
 
 #include "core/base/error.hpp"
 #include "core/base/lists.hpp"

@@ -1,10 +1,8 @@
 // `readOutsideMethods`: the inverse of `outcomesCsv`, for files that other programs and people wrote.
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <numeric>
 #include <utility>
 
 #include "core/base/error.hpp"

@@ -1,12 +1,9 @@
 #include "core/evaluation/runner.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "core/base/error.hpp"
-#include "core/base/job.hpp"
 #include "core/base/lists.hpp"
 #include "core/evaluation/check.hpp"
 #include "core/evaluation/preset.hpp"

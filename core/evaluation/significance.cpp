@@ -7,8 +7,6 @@
 #include <boost/math/distributions/students_t.hpp>
 #include <cfloat>
 #include <cmath>
-#include <functional>
-#include <map>
 #include <set>
 
 #include "core/base/lists.hpp"

@@ -1,7 +1,5 @@
 #include "core/evaluation/sweep.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <set>

@@ -1,7 +1,5 @@
 #include "core/features/grid_descriptor.hpp"
 
-#include <fmt/format.h>
-
 #include "core/base/json_arrays.hpp"
 #include "core/features/learned_summary_json.hpp"
 #include "core/features/pooled_descriptor.hpp"

@@ -1,7 +1,5 @@
 #include "core/features/parameters.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
 
 #include "core/base/error.hpp"

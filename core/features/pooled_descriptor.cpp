@@ -1,7 +1,5 @@
 #include "core/features/pooled_descriptor.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <bit>
 

@@ -1,7 +1,5 @@
 #include "core/image/bands.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cstring>
 #include <opencv2/imgproc.hpp>

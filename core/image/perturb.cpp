@@ -1,4 +1,3 @@
-#include <fmt/format.h>
 
 #include <numbers>
 #include <opencv2/imgproc.hpp>

@@ -1,7 +1,5 @@
 #include "core/image/preprocess.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cfloat>
 #include <opencv2/imgproc.hpp>

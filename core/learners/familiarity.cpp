@@ -1,11 +1,9 @@
 #include "core/learners/familiarity.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <set>
 
 #include "core/base/json_arrays.hpp"
-#include "core/base/lists.hpp"
 
 namespace lbpw {
 namespace {

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <opencv2/core/types.hpp>
-#include <string>
 #include <vector>
 
 namespace lbpw {

@@ -1,7 +1,5 @@
 #include "core/learners/landmark_plan.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <map>
 #include <numeric>

@@ -1,7 +1,5 @@
 #include "core/learners/landmark_ridge.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 

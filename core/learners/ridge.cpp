@@ -1,12 +1,6 @@
 #include "core/learners/ridge.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <numeric>
-
 #include "core/base/json_arrays.hpp"
-#include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
 
 namespace lbpw {

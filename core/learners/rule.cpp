@@ -1,7 +1,5 @@
 #include "core/learners/rule.hpp"
 
-#include <algorithm>
-
 namespace lbpw {
 
 std::map<int, std::vector<int>> HoldOut::placesByFold() const {

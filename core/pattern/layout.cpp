@@ -1,7 +1,5 @@
 #include "core/pattern/layout.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <map>

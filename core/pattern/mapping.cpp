@@ -1,7 +1,5 @@
 #include "core/pattern/mapping.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <bit>
 #include <numeric>

@@ -1,7 +1,5 @@
 #include "core/pattern/neighbourhood.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 

@@ -1,7 +1,5 @@
 #include "core/pattern/pattern_space.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "core/base/error.hpp"

@@ -1,7 +1,5 @@
 #include "core/select/learn_structures.hpp"
 
-#include <fmt/format.h>
-
 #include <mutex>
 #include <unordered_map>
 
@@ -9,8 +7,6 @@
 #include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
-#include "core/pattern/bits_kernel.hpp"
-#include "core/select/information_table.hpp"
 #include "core/select/joint_selection.hpp"
 #include "core/select/sample_selection.hpp"
 

@@ -1,12 +1,9 @@
 #include "core/select/sample_selection.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
-#include "core/pattern/bits_kernel.hpp"
-#include "core/pattern/histogram.hpp"
 #include "core/select/sample_information.hpp"
 
 namespace lbpw {

@@ -7,7 +7,6 @@
 #include "core/base/lists.hpp"
 #include "core/base/random.hpp"
 #include "core/base/text.hpp"
-#include "core/pattern/pattern_space.hpp"
 #include "core/select/entropy.hpp"
 
 namespace lbpw {

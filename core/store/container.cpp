@@ -1,13 +1,11 @@
 #include "core/store/container.hpp"
 
-#include <fmt/format.h>
 #define XXH_STATIC_LINKING_ONLY
 #include <xxhash.h>
 
 #include <bit>
 #include <cstring>
 #include <fstream>
-#include <utility>
 
 #include "core/base/atomic_file.hpp"
 #include "core/base/json_arrays.hpp"

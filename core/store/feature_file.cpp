@@ -2,15 +2,12 @@
 
 #include <fmt/compile.h>
 
-#include <algorithm>
 #include <ostream>
 
 #include "core/base/atomic_file.hpp"
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
-#include "core/codecs/names.hpp"
 #include "core/dataset/name_matching.hpp"
-#include "core/dataset/run_files.hpp"
 
 namespace lbpw {
 namespace {

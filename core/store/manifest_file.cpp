@@ -6,7 +6,6 @@
 
 #include "core/base/atomic_file.hpp"
 #include "core/base/text.hpp"
-#include "core/dataset/run_files.hpp"
 
 namespace lbpw {
 namespace {

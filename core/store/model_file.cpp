@@ -1,7 +1,5 @@
 #include "core/store/model_file.hpp"
 
-#include <fmt/format.h>
-
 #include "core/base/json_arrays.hpp"
 #include "core/store/container.hpp"
 #include "core/tasks/task.hpp"

@@ -6,7 +6,6 @@
 #include "core/base/json_arrays.hpp"
 #include "core/base/json_fields.hpp"
 #include "core/codecs/folder_walk.hpp"
-#include "core/dataset/run_files.hpp"
 #include "core/features/learned_summary_json.hpp"
 #include "core/store/container.hpp"
 #include "core/store/result_json.hpp"

@@ -1,7 +1,6 @@
 #include "core/store/result_json.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "core/base/json_arrays.hpp"
 #include "core/base/json_fields.hpp"

@@ -1,7 +1,5 @@
 #include "core/tasks/task.hpp"
 
-#include <fmt/format.h>
-
 #include "core/base/error.hpp"
 
 namespace lbpw {

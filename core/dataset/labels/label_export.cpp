@@ -10,7 +10,6 @@
 #include "core/base/lists.hpp"
 #include "core/base/text.hpp"
 #include "core/codecs/image_writer.hpp"
-#include "core/codecs/text_table.hpp"
 
 namespace lbpw {
 namespace {

@@ -1,7 +1,5 @@
 #include "core/dataset/labels/mask_classes.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <map>
 #include <opencv2/imgproc.hpp>

@@ -1,7 +1,5 @@
 #include "core/dataset/labels/mask_file.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 

@@ -1,7 +1,5 @@
 #include "core/dataset/labels/outline_file.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <map>

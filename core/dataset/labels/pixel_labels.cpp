@@ -1,7 +1,5 @@
 #include "core/dataset/labels/pixel_labels.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <span>

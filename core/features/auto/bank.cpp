@@ -1,7 +1,5 @@
 #include "core/features/auto/bank.hpp"
 
-#include <optional>
-#include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
 #include "core/features/auto/camera.hpp"
 

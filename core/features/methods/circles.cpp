@@ -1,7 +1,5 @@
 #include "core/features/methods/circles.hpp"
 
-#include <fmt/format.h>
-
 #include "core/base/error.hpp"
 #include "core/base/lists.hpp"
 #include "core/base/text.hpp"

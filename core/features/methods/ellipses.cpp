@@ -1,7 +1,5 @@
 #include "core/features/methods/ellipses.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <numeric>
 

@@ -1,7 +1,5 @@
 #include "core/features/methods/rbm_trace.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "core/base/error.hpp"

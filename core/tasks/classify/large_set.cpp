@@ -1,13 +1,10 @@
 #include "core/tasks/classify/large_set.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
 #include "core/base/error.hpp"
 #include "core/base/lists.hpp"
-#include "core/learners/landmark_ridge.hpp"
 #include "core/tasks/classify/model_state.hpp"
 #include "core/tasks/classify/pipeline.hpp"
 

@@ -1,10 +1,7 @@
 #include "core/tasks/classify/model.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "core/base/json_arrays.hpp"
 #include "core/base/lists.hpp"

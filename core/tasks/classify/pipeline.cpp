@@ -1,7 +1,5 @@
 #include "core/tasks/classify/pipeline.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "core/base/json_arrays.hpp"

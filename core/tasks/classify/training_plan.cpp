@@ -1,7 +1,5 @@
 #include "core/tasks/classify/training_plan.hpp"
 
-#include <numeric>
-
 #include "core/base/error.hpp"
 #include "core/base/lists.hpp"
 #include "core/tasks/task.hpp"

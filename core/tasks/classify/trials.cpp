@@ -1,12 +1,8 @@
 #include "core/tasks/classify/trials.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "core/base/error.hpp"
-#include "core/base/job.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
 
