@@ -8,7 +8,7 @@
 #include <mutex>
 #include <opencv2/core/utility.hpp>
 
-#include "core/base/error.hpp"
+#include "core/base/borrowed_setting.hpp"
 #include "core/base/lists.hpp"
 #include "core/codecs/names.hpp"
 #include "core/dataset/labelled_arrays.hpp"
@@ -26,22 +26,13 @@ int depthOf(const py::array& array) {
   return int(found - kDepthNames.begin());
 }
 
-/// OpenCV's own threads would not heed `n_jobs`, so it has none while a call runs. The GIL guards the count.
-class SerialOpenCv {
- public:
-  SerialOpenCv() {
-    if (holders_++ == 0 && (hostThreads_ = cv::getNumThreads()) > 1) cv::setNumThreads(1);
-  }
-  ~SerialOpenCv() {
-    if (--holders_ == 0 && hostThreads_ > 1) cv::setNumThreads(hostThreads_);
-  }
-  SerialOpenCv(const SerialOpenCv&) = delete;
-  SerialOpenCv& operator=(const SerialOpenCv&) = delete;
-
- private:
-  static inline int holders_ = 0;
-  static inline int hostThreads_ = 1;
-};
+/// OpenCV's own threads would not heed `n_jobs`, so it has none while a call runs.
+BorrowedSetting serialOpenCv([]() -> BorrowedSetting::Restore {
+  const int host = cv::getNumThreads();
+  if (host <= 1) return [] {};
+  cv::setNumThreads(1);
+  return [host] { cv::setNumThreads(host); };
+});
 
 }  // namespace
 
@@ -128,7 +119,7 @@ void runReleased(const py::tuple& control, const std::function<void(const Job&)>
   constexpr std::chrono::milliseconds kBetweenLooks{50};
   const py::object listener = control[0];
   const int threads = control[1].cast<int>();
-  const SerialOpenCv serial;
+  const std::scoped_lock serial(serialOpenCv);
   std::mutex mutex;
   Progress latest;
   std::stop_source stop;

@@ -7,7 +7,6 @@
 #include "core/analysis/maps.hpp"
 #include "core/codecs/prepared_sample.hpp"
 #include "core/codecs/stored_frame.hpp"
-#include "core/evaluation/check.hpp"
 #include "core/evaluation/preset.hpp"
 #include "core/evaluation/runner.hpp"
 #include "core/features/dense/tiles.hpp"

@@ -22,12 +22,10 @@ py::list sketchesOf(const std::string& settings, const py::list& sources, const 
                             .sketch = true};
   std::vector<SketchedSample> found(samples.size());
   const auto sketchOne = [&](std::size_t index, const Job& job) {
-    try {
-      PreparedSample prepared(samples[index].source(), reading, job.quiet());
-      found[index] = {prepared.facts().hash, prepared.takeSketch()};
-    } catch (const Error& cause) {
-      throw Error("Cannot use {}. {}", samples[index].path.native(), cause.what());
-    }
+    PreparedSample prepared = prefixingErrors("Cannot use " + samples[index].path.native() + ". ", [&] {
+      return PreparedSample(samples[index].source(), reading, job.quiet());
+    });
+    found[index] = {prepared.facts().hash, prepared.takeSketch()};
   };
   runReleased(
       control, [&](const Job& job) { parallelFor(found.size(), job, [&](std::size_t at) { sketchOne(at, job); }); },

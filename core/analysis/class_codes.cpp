@@ -1,10 +1,8 @@
 #include "core/analysis/class_codes.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <opencv2/imgproc.hpp>
 
-#include "core/base/error.hpp"
 #include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"

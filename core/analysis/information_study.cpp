@@ -8,7 +8,7 @@
 #include "core/base/error.hpp"
 #include "core/base/lists.hpp"
 #include "core/base/random.hpp"
-#include "core/select/entropy.hpp"
+#include "core/select/information_table.hpp"
 #include "core/select/learn_structures.hpp"
 #include "core/select/true_information.hpp"
 #include "core/select/wide_pool.hpp"

@@ -7,7 +7,6 @@
 #include "core/base/lists.hpp"
 #include "core/codecs/decode.hpp"
 #include "core/codecs/image_writer.hpp"
-#include "core/learners/projection.hpp"
 #include "core/learners/training_rows.hpp"
 #include "core/pattern/planes.hpp"
 #include "core/tasks/classify/model_state.hpp"
@@ -19,11 +18,7 @@ constexpr int kLongestBackdrop = 1600;
 constexpr std::size_t kMostWindows = 250'000;
 
 auto namingTheFile(const std::filesystem::path& file, const auto& call) {
-  try {
-    return call();
-  } catch (const Error& error) {
-    throw Error("{}{}{}", file.string(), file.empty() ? "" : ": ", error.what());
-  }
+  return prefixingErrors(file.empty() ? "" : file.string() + ": ", call);
 }
 
 cv::Mat backdropOf(const Media& media) {

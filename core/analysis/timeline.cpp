@@ -11,68 +11,63 @@ namespace lbpw {
 namespace {
 
 /// Gathers a video's frames into windows, and classifies those a batch at a time.
-class TimelineBuilder {
- public:
-  TimelineBuilder(const Model& model, std::filesystem::path name, int window, int stride, Job job)
-      : model_(model), name_(std::move(name)), window_(window), stride_(stride), job_(std::move(job)) {}
+struct TimelineBuilder {
+  const Model& model;
+  std::filesystem::path name;
+  int window;
+  int stride;
+  const Job& job;
+  std::deque<StoredFrame> latest;
+  Dataset waiting;
+  std::vector<FrameSpan> spans;
+  std::size_t heldBytes = 0;
+  int covered = 0;
+  Timeline timeline;
 
   void add(StoredFrame frame) {
     constexpr std::size_t kMostHeldBytes = std::size_t{128} << 20;
     constexpr std::size_t kMostHeldWindows = 224;
-    job_.throwIfCancelled();
+    job.throwIfCancelled();
     frame.pixels = frame.pixels.clone();
-    heldBytes_ += frame.pixels.total() * frame.pixels.elemSize();
-    latest_.push_back(std::move(frame));
-    if (int(latest_.size()) > window_) latest_.pop_front();
-    const int first = ++timeline_.frames - window_;
-    if (first >= 0 && first % stride_ == 0) takeWindow();
-    if (spans_.size() >= kMostHeldWindows || (spans_.size() > 1 && heldBytes_ > kMostHeldBytes)) classify();
+    heldBytes += frame.pixels.total() * frame.pixels.elemSize();
+    latest.push_back(std::move(frame));
+    if (int(latest.size()) > window) latest.pop_front();
+    const int first = ++timeline.frames - window;
+    if (first >= 0 && first % stride == 0) takeWindow();
+    if (spans.size() >= kMostHeldWindows || (spans.size() > 1 && heldBytes > kMostHeldBytes)) classify();
   }
 
   Timeline finish() {
     // The last window ends with the video.
-    if (window_ > 1 && covered_ < timeline_.frames) takeWindow();
+    if (window > 1 && covered < timeline.frames) takeWindow();
     classify();
-    timeline_.classes = model_.trainingData().classes;
-    return std::move(timeline_);
+    timeline.classes = model.trainingData().classes;
+    return std::move(timeline);
   }
 
- private:
   void takeWindow() {
-    PixelArray array{.colour = latest_.front().colour};
-    for (const StoredFrame& frame : latest_) {
+    PixelArray array{.colour = latest.front().colour};
+    for (const StoredFrame& frame : latest) {
       array.frames.push_back(frame.pixels);
       array.mask = intersectMasks(array.mask, frame.mask);
     }
-    waiting_.samples.push_back({.path = name_, .pixels = std::make_shared<PixelArray>(std::move(array))});
-    spans_.push_back({timeline_.frames - int(latest_.size()), int(latest_.size())});
-    covered_ = timeline_.frames;
+    waiting.samples.push_back({.path = name, .pixels = std::make_shared<PixelArray>(std::move(array))});
+    spans.push_back({timeline.frames - int(latest.size()), int(latest.size())});
+    covered = timeline.frames;
   }
 
   void classify() {
-    Predictions found = model_.predict(std::exchange(waiting_, {}), job_.quiet());
+    Predictions found = model.predict(std::exchange(waiting, {}), job.quiet());
     // All frames are of one size, so what is wrong with one is wrong with the video.
     if (!found.skipped.empty()) throw Error(found.skipped.front().reason);
-    for (std::size_t index = 0; index < spans_.size(); ++index) {
-      found.predictions[index].frames = spans_[index];
-      timeline_.found.predictions.push_back(std::move(found.predictions[index]));
+    for (std::size_t index = 0; index < spans.size(); ++index) {
+      found.predictions[index].frames = spans[index];
+      timeline.found.predictions.push_back(std::move(found.predictions[index]));
     }
-    if (timeline_.found.warnings.empty()) timeline_.found.warnings = std::move(found.warnings);
-    spans_.clear();
-    heldBytes_ = 0;
+    if (timeline.found.warnings.empty()) timeline.found.warnings = std::move(found.warnings);
+    spans.clear();
+    heldBytes = 0;
   }
-
-  const Model& model_;
-  std::filesystem::path name_;
-  int window_;
-  int stride_;
-  Job job_;
-  std::deque<StoredFrame> latest_;
-  Dataset waiting_;
-  std::vector<FrameSpan> spans_;
-  std::size_t heldBytes_ = 0;
-  int covered_ = 0;
-  Timeline timeline_;
 };
 
 }  // namespace
@@ -107,7 +102,7 @@ Timeline timelineOf(const Model& model, const SampleSource& video, const Timelin
   if (!clips && window != 1) throw Error("A model of images labels single frames, so it takes no window.");
   if (window < leastWindow) throw Error("This model needs windows of at least {} frames.", leastWindow);
   if (settings.stride.value_or(1) < 1) throw Error("The stride must be at least 1.");
-  TimelineBuilder builder(model, video.path, window, settings.stride.value_or((window + 1) / 2), job);
+  TimelineBuilder builder{model, video.path, window, settings.stride.value_or((window + 1) / 2), job};
   try {
     const Preprocessing& preprocessing = model.experiment().preprocessing;
     readSource(video, {},

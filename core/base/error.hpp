@@ -17,6 +17,11 @@ class Error : public std::runtime_error {
       : runtime_error(fmt::format(sentence, std::forward<First>(first), std::forward<Rest>(rest)...)) {}
 };
 
+/// What `call` gives. An Error from it is thrown again with `prefix` before its sentence.
+auto prefixingErrors(std::string_view prefix, const auto& call) try { return call(); } catch (const Error& cause) {
+  throw Error("{}{}", prefix, cause.what());
+}
+
 /// No Error, so that nothing takes it for the fault of a file and carries on without that file.
 class OutOfMemory : public std::bad_alloc {
  public:

@@ -8,7 +8,6 @@
 #include "core/base/error.hpp"
 #include "core/base/lists.hpp"
 #include "core/codecs/frame_reader.hpp"
-#include "core/image/limits.hpp"
 
 namespace lbpw {
 namespace {

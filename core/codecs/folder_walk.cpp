@@ -7,12 +7,10 @@
 #include "core/base/lists.hpp"
 #include "core/codecs/frame_reader.hpp"
 #include "core/codecs/names.hpp"
-#include "core/image/limits.hpp"
+#include "core/image/picture.hpp"
 
 namespace lbpw {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr std::string_view kImageExtensions =
     ".png .jpg .jpeg .jpe .jfif .tif .tiff .btf .bmp .dib .pgm .ppm .pbm .pnm .pxm .pam .pfm .ras .sr .webp .jp2 .j2k "

@@ -8,12 +8,11 @@
 #include "core/base/failure.hpp"
 #include "core/base/text.hpp"
 #include "core/codecs/folder_walk.hpp"
-#include "core/image/limits.hpp"
+#include "core/image/picture.hpp"
 
 namespace lbpw {
 namespace {
 
-namespace fs = std::filesystem;
 using namespace std::string_view_literals;
 
 void readFileFrames(const Reading& reading) {
@@ -26,20 +25,15 @@ void readFileFrames(const Reading& reading) {
 
 void readFolderFrames(const Reading& reading) {
   const FolderContents contents = readFolder(reading.file);
-  const auto failureOf = [](const fs::path& file, std::string_view cause) {
-    return Error("Frame {}: {}", file.filename().string(), cause);
-  };
+  const auto prefixOf = [](const fs::path& file) { return "Frame " + file.filename().string() + ": "; };
   for (const SkippedFile& missing : contents.skipped) {
-    if (hasMediaName(missing.path)) throw failureOf(missing.path, missing.reason);
+    if (hasMediaName(missing.path)) throw Error(prefixOf(missing.path) + missing.reason);
   }
   const std::vector<fs::path> files = framesIn(contents);
   if (files.empty()) throw Error("The folder holds no frames.");
   reading.supply(files.size(), [&](std::size_t index) {
-    try {
-      return readStoredImage(files[index], reading.earlierReading);
-    } catch (const Error& cause) {
-      throw failureOf(files[index], cause.what());
-    }
+    const fs::path& file = files[index];
+    return prefixingErrors(prefixOf(file), [&] { return readStoredImage(file, reading.earlierReading); });
   });
 }
 

@@ -13,7 +13,7 @@
 #include "core/codecs/frame_reader.hpp"
 #include "core/codecs/names.hpp"
 #include "core/codecs/number_format.hpp"
-#include "core/image/limits.hpp"
+#include "core/image/picture.hpp"
 
 namespace lbpw {
 namespace {

@@ -4,6 +4,7 @@
 #include <utf8proc.h>
 
 #include <memory>
+#include <span>
 
 namespace lbpw {
 namespace {
@@ -16,6 +17,12 @@ std::string_view takeNumber(std::string_view& text) {
   text.remove_prefix(number.size());
   while (number.starts_with('0')) number.remove_prefix(1);
   return number;
+}
+
+std::string normalisedBy(utf8proc_uint8_t* (*normalise)(const utf8proc_uint8_t*), const std::string& text) {
+  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> normal(
+      normalise(reinterpret_cast<const utf8proc_uint8_t*>(text.c_str())), std::free);
+  return normal ? reinterpret_cast<const char*>(normal.get()) : text;
 }
 
 }  // namespace
@@ -37,16 +44,6 @@ bool naturalLess(std::string_view a, std::string_view b) {
   }
   return left.empty() && right.empty() ? a < b : left.empty();
 }
-
-namespace {
-
-std::string normalisedBy(utf8proc_uint8_t* (*normalise)(const utf8proc_uint8_t*), const std::string& text) {
-  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> normal(
-      normalise(reinterpret_cast<const utf8proc_uint8_t*>(text.c_str())), std::free);
-  return normal ? reinterpret_cast<const char*>(normal.get()) : text;
-}
-
-}  // namespace
 
 std::string withAccents(const std::string& text, Accents form) {
   return normalisedBy(form == Accents::Composed ? utf8proc_NFC : utf8proc_NFD, text);
@@ -75,15 +72,16 @@ std::string countOf(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : plural);
 }
 
+std::string joinedWords(const std::vector<std::string>& words, std::string_view conjunction) {
+  if (words.size() < 2) return words.empty() ? "" : words.front();
+  return fmt::format("{} {} {}", fmt::join(words.begin(), words.end() - 1, ", "), conjunction, words.back());
+}
+
 std::string someNames(const std::vector<std::string>& names) {
   const std::size_t shown = names.size() <= 4 ? names.size() : 3;
-  std::string text;
-  for (std::size_t i = 0; i < shown; ++i) {
-    if (i > 0) text += i + 1 == names.size() ? " and " : ", ";
-    text += "'" + names[i] + "'";
-  }
-  if (shown < names.size()) text += fmt::format(" and {} more", names.size() - shown);
-  return text;
+  auto words = mapped(std::span(names).first(shown), [](const std::string& name) { return "'" + name + "'"; });
+  if (shown < names.size()) words.push_back(fmt::format("{} more", names.size() - shown));
+  return joinedWords(words, "and");
 }
 
 }  // namespace lbpw

@@ -28,6 +28,9 @@ bool isOneOf(std::string_view word, std::string_view words);
 /// "1 image", "3 images", "2 classes".
 std::string countOf(std::size_t count, std::string_view noun);
 
+/// "a, b and c", with "and" for `conjunction`.
+std::string joinedWords(const std::vector<std::string>& words, std::string_view conjunction);
+
 /// The first few names, quoted: "'a', 'b', 'c' and 7 more".
 std::string someNames(const std::vector<std::string>& names);
 

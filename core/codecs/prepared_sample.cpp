@@ -6,7 +6,6 @@
 #include "core/base/random.hpp"
 #include "core/codecs/frame_reader.hpp"
 #include "core/image/bands.hpp"
-#include "core/image/limits.hpp"
 #include "core/image/mask.hpp"
 
 namespace lbpw {

@@ -8,6 +8,8 @@
 
 namespace lbpw {
 
+namespace fs = std::filesystem;
+
 /// A sample in memory, as a file would hold it. Nothing is assumed of it: it is checked and prepared as a file is.
 struct PixelArray {
   std::vector<cv::Mat> frames;  ///< One for an image. Of any depth, with one channel for each band.

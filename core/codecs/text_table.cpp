@@ -7,7 +7,6 @@
 
 #include "core/base/error.hpp"
 #include "core/codecs/file_bytes.hpp"
-#include "core/image/limits.hpp"
 
 namespace lbpw {
 namespace {
@@ -46,13 +45,10 @@ struct TableBuilder {
 }  // namespace
 
 std::string readTextFile(const std::filesystem::path& file) {
-  std::string bytes;
-  try {
+  std::string bytes = prefixingErrors("Cannot read " + file.string() + ". ", [&] {
     if (readableFileSize(file) > kMostListBytes) throw Error("The limit is {} MiB.", kMostListBytes >> 20);
-    bytes = readFileBytes(file);
-  } catch (const Error& cause) {
-    throw Error("Cannot read {}. {}", file.string(), cause.what());
-  }
+    return readFileBytes(file);
+  });
   if (bytes.starts_with("PK\3\4") || bytes.starts_with("\xd0\xcf\x11\xe0")) {
     throw Error("{} is a workbook or an archive. Save a workbook as \"CSV UTF-8\"; unpack an archive.", file.string());
   }

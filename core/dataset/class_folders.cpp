@@ -13,8 +13,6 @@
 namespace lbpw {
 namespace {
 
-namespace fs = std::filesystem;
-
 std::vector<std::string> lastNamesOf(const std::vector<fs::path>& paths) {
   return mapped(paths, [](const fs::path& path) { return path.filename().string(); });
 }

@@ -56,9 +56,8 @@ void markStrays(const Dataset& dataset, const std::function<int(std::size_t)>& f
 }
 
 void refuseImagesAmongClips(const Corpus& corpus) {
-  std::vector<int> images, clips;
-  for (int sample = 0; sample < corpus.size(); ++sample)
-    (corpus.shape(sample).frames > 1 ? clips : images).push_back(sample);
+  const auto images = indicesWhere(corpus.size(), [&](int sample) { return corpus.shape(sample).frames <= 1; });
+  const auto clips = indicesWhere(corpus.size(), [&](int sample) { return corpus.shape(sample).frames > 1; });
   if (images.empty() || clips.empty()) return;
   const std::vector<Sample>& samples = corpus.dataset().samples;
   throw Error(

@@ -14,8 +14,6 @@
 namespace lbpw {
 namespace {
 
-namespace fs = std::filesystem;
-
 /// The folder from which paths within a dataset start.
 fs::path folderOf(const fs::path& data) {
   std::error_code ignored;
@@ -192,13 +190,12 @@ Dataset datasetOfListing(Listing listing, TaskKind task, const Job& job) {
   }
   std::map<std::string, int> numbers{{kNoClass, -1}};
   for (int label = 0; label < std::ssize(dataset.classes); ++label) numbers[dataset.classes[label]] = label;
-  dataset.samples.reserve(listing.entries.size());
-  for (Listing::Entry& entry : listing.entries) {
+  dataset.samples = mapped(listing.entries, [&](Listing::Entry& entry) {
     Sample sample{std::move(entry.path), numbers[entry.label], std::move(entry.group)};
     sample.region = std::move(entry.region);
     if (entry.part != SplitPart::None) sample.role = entry.part == SplitPart::Train ? Role::Train : Role::Test;
-    dataset.samples.push_back(std::move(sample));
-  }
+    return sample;
+  });
   warnOfLookalikeClasses(dataset);
   if (task == TaskKind::Segment) addSegmentTargets(dataset, listing, job);
   if (task == TaskKind::Inspect) addInspectTargets(dataset, listing);
@@ -264,14 +261,12 @@ Dataset listDataset(const DataSource& source, TaskKind task, const Job& job, boo
 }
 
 Dataset datasetOf(const std::vector<SampleSource>& images) {
-  Dataset dataset;
-  dataset.samples.reserve(images.size());
-  for (const auto& [path, pixels, region] : images) {
-    const std::filesystem::path name =
-        path.empty() ? fmt::format("image {}", dataset.samples.size() + 1) : path.native();
-    dataset.samples.push_back({.path = name, .pixels = pixels, .region = region});
-  }
-  return dataset;
+  return {.samples = mapped(indicesBelow(images.size()), [&](int index) {
+            const auto& [path, pixels, region] = images[index];
+            return Sample{.path = path.empty() ? fmt::format("image {}", index + 1) : path.native(),
+                          .pixels = pixels,
+                          .region = region};
+          })};
 }
 
 Dataset listFiles(const std::vector<fs::path>& paths, bool frames, const Job& job) {

@@ -11,7 +11,6 @@
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
 #include "core/codecs/names.hpp"
-#include "core/dataset/disjoint_sets.hpp"
 #include "core/dataset/duplicates_match.hpp"
 
 namespace lbpw {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -9,6 +10,27 @@
 #include "core/image/sketch.hpp"
 
 namespace lbpw {
+
+/// Disjoint sets of the numbers below a count.
+class DisjointSets {
+ public:
+  explicit DisjointSets(std::size_t count) : parent_(count) { std::iota(parent_.begin(), parent_.end(), 0); }
+
+  /// The least member of the set.
+  int find(int member) {
+    while (parent_[member] != member) member = parent_[member] = parent_[parent_[member]];
+    return member;
+  }
+
+  void join(int a, int b) {
+    a = find(a);
+    b = find(b);
+    a < b ? parent_[b] = a : parent_[a] = b;
+  }
+
+ private:
+  std::vector<int> parent_;
+};
 
 /// Per sketch, the first one of its cluster of duplicates, in time n log n. The pairs in `neighbours` are named like
 /// consecutive frames. No sketch may be empty.

@@ -10,8 +10,6 @@
 namespace lbpw {
 namespace {
 
-namespace fs = std::filesystem;
-
 /// The names of the folders that hold labels. Of an image's labels in several, those of the first row count.
 constexpr std::array<std::string_view, 6> kLabelFolders{
     "scribbles",

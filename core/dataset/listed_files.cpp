@@ -12,8 +12,6 @@
 namespace lbpw {
 namespace {
 
-namespace fs = std::filesystem;
-
 std::vector<std::string> partsOfListedName(std::string name) {
   std::ranges::replace(name, '\\', '/');
   std::vector<std::string> parts = splitAt(name, '/');
@@ -116,9 +114,7 @@ void ListedFiles::chooseReading(const std::vector<std::string>& examples, const 
   anyExtension_ = true;
   const fs::path home = list_.parent_path();
   const std::vector<fs::path> nearby = nearbyFolders(job);
-  std::vector<Reading> readings;
-  readings.reserve(nearby.size());
-  for (const fs::path& base : nearby) readings.push_back({base});
+  std::vector<Reading> readings = mapped(nearby, [](const fs::path& base) { return Reading{base}; });
   readings.push_back({home / ".." / "images"});
   if (examples.front().find('/') != std::string::npos) readings.push_back({home / ".."});
   // Paths from the machine on which the list was made, or from a folder further up.

@@ -7,12 +7,10 @@
 #include "core/dataset/listed_files.hpp"
 #include "core/dataset/listing.hpp"
 #include "core/dataset/manifest_table.hpp"
-#include "core/image/limits.hpp"
+#include "core/image/picture.hpp"
 
 namespace lbpw {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// The cell, or nothing where R, pandas, a spreadsheet or a database has written that the value is missing.
 std::string valueIn(const TableRow& row, std::size_t column) {

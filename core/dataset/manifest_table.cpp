@@ -14,8 +14,6 @@
 namespace lbpw {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::size_t kNoColumn = ManifestTable::kNone;
 constexpr std::string_view kPathHeadings =
     "path paths file files filename filenames filepath filepaths image images imagepath imagename imagefile img "

@@ -37,26 +37,21 @@ std::optional<double> numberInCell(std::string cell) {
 
 std::optional<int> classNamed(const std::vector<std::string>& classes, const std::string& cell) {
   const std::string name = spellingOf(cell);
-  std::vector<int> alike;
-  for (int label = 0; label < int(classes.size()); ++label) {
-    if (classes[label] == name) return label;
-  }
+  if (const auto same = std::ranges::find(classes, name); same != classes.end()) return int(same - classes.begin());
   const std::optional<double> number = numberInCell(name);
-  for (int label = 0; label < int(classes.size()); ++label) {
+  const std::vector<int> alike = indicesWhere(classes.size(), [&](int label) {
     const std::string known = spellingOf(classes[label]);
-    if (lowerCased(known) == lowerCased(name) || (number && number == numberInCell(known))) alike.push_back(label);
-  }
+    return lowerCased(known) == lowerCased(name) || (number && number == numberInCell(known));
+  });
   return alike.size() == 1 ? std::optional(alike.front()) : std::nullopt;
 }
 
 Dataset withClassesFirst(const std::vector<std::string>& known, Dataset dataset) {
-  std::vector<int> labels;
-  labels.reserve(dataset.classes.size());
-  for (const std::string& name : std::exchange(dataset.classes, known)) {
+  const std::vector<int> labels = mapped(std::exchange(dataset.classes, known), [&](const std::string& name) {
     const std::optional<int> label = classNamed(known, name);
-    labels.push_back(label.value_or(int(dataset.classes.size())));
     if (!label) dataset.classes.push_back(name);
-  }
+    return label.value_or(int(dataset.classes.size()) - 1);
+  });
   for (Sample& sample : dataset.samples) sample.label = labels[sample.label];
   return dataset;
 }

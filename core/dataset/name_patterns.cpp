@@ -9,8 +9,6 @@
 namespace lbpw {
 namespace {
 
-namespace fs = std::filesystem;
-
 std::regex compilePattern(const std::string& pattern, std::string_view purpose) try {
   return std::regex(pattern);
 } catch (const std::regex_error& failure) {

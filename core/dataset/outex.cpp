@@ -12,8 +12,6 @@
 namespace lbpw {
 namespace {
 
-namespace fs = std::filesystem;
-
 struct OutexRow {
   int line;
   std::string name;

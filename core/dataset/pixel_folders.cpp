@@ -13,8 +13,6 @@
 namespace lbpw {
 namespace {
 
-namespace fs = std::filesystem;
-
 /// Pascal VOC's lists name the images of each part, and so do the rows of VisA's table, which lies beside the objects'
 /// folders. The images that they do not name are left out.
 void applySplitLists(Listing& listing, const fs::path& root) {

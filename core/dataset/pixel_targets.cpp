@@ -17,8 +17,6 @@
 namespace lbpw {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr const char* kDefectiveClass = "defective";
 
 /// Makes `read` check that its labels are for an image of the size asked for.
@@ -250,11 +248,9 @@ Dataset toSegment(Dataset images, const std::vector<PixelArray>& masks, LabelKin
   const auto readerOf = [&](std::size_t index) -> std::function<FileLabels()> {
     if (masks[index].frames.empty()) return {};
     return [mask = masks[index], kind, image = images.samples[index].path] {
-      try {
-        return labelsOfMask({.pixels = mask.frames.front(), .mask = mask.mask}, kind);
-      } catch (const Error& error) {
-        throw Error("Cannot use the mask of {}: {}", image.native(), error.what());
-      }
+      const StoredFrame stored{.pixels = mask.frames.front(), .mask = mask.mask};
+      return prefixingErrors("Cannot use the mask of " + image.native() + ": ",
+                             [&] { return labelsOfMask(stored, kind); });
     };
   };
   for (Sample& sample : images.samples) {

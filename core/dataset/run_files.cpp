@@ -18,8 +18,6 @@
 namespace lbpw {
 namespace {
 
-namespace fs = std::filesystem;
-
 fs::file_status statusOrNone(const fs::path& path) {
   std::error_code unreachable;
   return fs::status(path, unreachable);

@@ -6,7 +6,7 @@
 #include "core/base/error.hpp"
 #include "core/base/lists.hpp"
 #include "core/codecs/names.hpp"
-#include "core/dataset/disjoint_sets.hpp"
+#include "core/dataset/duplicates.hpp"
 
 namespace lbpw {
 namespace {

@@ -17,8 +17,6 @@
 namespace lbpw {
 namespace {
 
-namespace fs = std::filesystem;
-
 /// A band of spatial frequencies.
 struct WaveBand {
   double period = 1;   ///< Pixels from crest to crest.

@@ -1,6 +1,4 @@
-#include "core/evaluation/check.hpp"
-
-#include <fmt/format.h>
+#include "core/evaluation/runner.hpp"
 
 #include <algorithm>
 

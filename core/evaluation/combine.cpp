@@ -1,4 +1,4 @@
-#include "core/evaluation/combine.hpp"
+#include "core/evaluation/result.hpp"
 
 #include <algorithm>
 #include <tuple>
@@ -16,13 +16,13 @@ struct Renumbering {
 };
 
 /// Gathers the classes, samples and units of several results.
-class DatasetUnion {
- public:
-  explicit DatasetUnion(ExperimentResult& combined) : combined_(combined) {}
+struct DatasetUnion {
+  ExperimentResult& combined;
+  std::map<std::tuple<std::string, int, int>, int> indices;
 
   Renumbering add(const ExperimentResult& result) {
     Renumbering places;
-    std::vector<std::string>& classes = combined_.dataset.classes;
+    std::vector<std::string>& classes = combined.dataset.classes;
     for (const std::string& name : result.dataset.classes) {
       places.labels.push_back(int(std::ranges::find(classes, name) - classes.begin()));
       if (places.labels.back() == int(classes.size())) classes.push_back(name);
@@ -33,27 +33,23 @@ class DatasetUnion {
     for (std::size_t index = 0; index < result.dataset.samples.size(); ++index) {
       Sample sample = result.dataset.samples[index];
       if (sample.label >= 0) sample.label = places.labels.at(sample.label);
-      const int next = int(combined_.units.size());
+      const int next = int(combined.units.size());
       const int place =
-          indices_.try_emplace({sample.path, sample.label, occurrences[sample.path]++}, next).first->second;
+          indices.try_emplace({sample.path, sample.label, occurrences[sample.path]++}, next).first->second;
       const int unit =
-          units.try_emplace(result.units[index], place == next ? next : combined_.units[place]).first->second;
+          units.try_emplace(result.units[index], place == next ? next : combined.units[place]).first->second;
       if (place == next) {
-        combined_.dataset.samples.push_back(std::move(sample));
-        combined_.units.push_back(unit);
+        combined.dataset.samples.push_back(std::move(sample));
+        combined.units.push_back(unit);
       }
       places.samples.push_back(place);
     }
-    std::vector<std::string>& warnings = combined_.dataset.warnings;
+    std::vector<std::string>& warnings = combined.dataset.warnings;
     for (const std::string& warning : result.dataset.warnings) {
       if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
     }
     return places;
   }
-
- private:
-  ExperimentResult& combined_;
-  std::map<std::tuple<std::string, int, int>, int> indices_;
 };
 
 MethodResult renumbered(MethodResult method, const Renumbering& places, const Dataset& dataset) {
@@ -105,7 +101,7 @@ ExperimentResult combineResults(const std::vector<ResultRow>& rows) {
                             .protocol = first.protocol,
                             .dataset = {.skipped = first.dataset.skipped, .task = first.dataset.task},
                             .splits = first.splits};
-  DatasetUnion datasets(combined);
+  DatasetUnion datasets{combined};
   std::map<const ExperimentResult*, Renumbering> places;
   for (const ResultRow& row : rows) {
     if (row.result->dataset.task != first.dataset.task) throw Error("Runs of different tasks cannot be compared.");

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/base/error.hpp"
 #include "core/base/lists.hpp"
 #include "core/codecs/names.hpp"
 #include "core/dataset/name_matching.hpp"

@@ -221,11 +221,7 @@ std::vector<MethodResult> readOutsideMethods(const std::filesystem::path& file, 
       refuseLine(file, row.line, cause.what());
     }
   }
-  try {
-    return reader.value().finish();
-  } catch (const Error& cause) {
-    throw Error("{}: {}", file.string(), cause.what());
-  }
+  return prefixingErrors(file.string() + ": ", [&] { return reader.value().finish(); });
 }
 
 }  // namespace lbpw

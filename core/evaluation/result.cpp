@@ -30,10 +30,9 @@ void summariseTrials(MethodResult& method, const Dataset& dataset) {
   method.trainSeconds = method.testSeconds = 0;
   double tested = 0;
   double squares = 0;
-  for (TrialResult& trial : method.trials) {
+  for (const TrialResult& trial : method.trials) {
     method.trainSeconds += trial.trainSeconds / trials;
     method.testSeconds += trial.testSeconds / trials;
-    trial.accuracy = pooledAccuracy({&trial, 1});
     const std::optional<double> own = metric->valueOf(metric->tallyOver(dataset, {&trial, 1}));
     if (!own) continue;
     method.trialValues.push_back(*own);

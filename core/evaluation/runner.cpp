@@ -1,11 +1,9 @@
 #include "core/evaluation/runner.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "core/base/error.hpp"
 #include "core/base/lists.hpp"
-#include "core/evaluation/check.hpp"
 #include "core/evaluation/preset.hpp"
 #include "core/evaluation/sweep.hpp"
 #include "core/tasks/classify/pipeline.hpp"

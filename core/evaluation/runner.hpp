@@ -2,10 +2,18 @@
 
 #include <functional>
 #include <memory>
+#include <string>
+#include <vector>
 
 #include "core/evaluation/result.hpp"
+#include "core/features/method.hpp"
+#include "core/tasks/experiment.hpp"
 
 namespace lbpw {
+
+/// Checks all that can be known before a sample is read: preprocessing, methods, classifier, protocol and sweeps.
+/// Throws for what cannot run. Returns a sentence for each choice that would change nothing.
+std::vector<std::string> checkExperiment(const Experiment& experiment, MediaKind kind);
 
 /// The corpus that `experiment` needs. That is `loaded` where it already is; else the files are read.
 Corpus corpusFor(const Experiment& experiment, const Job& job = {}, const Corpus* loaded = nullptr,

@@ -7,7 +7,6 @@
 
 #include "core/base/error.hpp"
 #include "core/image/bands.hpp"
-#include "core/image/limits.hpp"
 
 namespace lbpw {
 namespace {

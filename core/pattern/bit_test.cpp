@@ -55,14 +55,12 @@ cv::Point2d direction(int part, int parts) {
 }
 
 std::vector<cv::Point2d> ellipsePoints(int points, double a, double b, cv::Point2d axis) {
-  std::vector<cv::Point2d> ellipse;
-  for (int p = 0; p < points; ++p) {
+  return mapped(indicesBelow(points), [&](int p) {
     const cv::Point2d unit = direction(p, points);
     const double along = a * unit.x;
     const double across = b * unit.y;
-    ellipse.emplace_back(along * axis.x - across * axis.y, along * axis.y + across * axis.x);
-  }
-  return ellipse;
+    return cv::Point2d(along * axis.x - across * axis.y, along * axis.y + across * axis.x);
+  });
 }
 
 Ring ringThrough(const std::vector<cv::Point2d>& points, RingPlane plane, int dt) {

@@ -1,7 +1,6 @@
 #include "core/select/information_table.hpp"
 
 #include "core/base/lists.hpp"
-#include "core/select/entropy.hpp"
 
 namespace lbpw {
 namespace {

@@ -5,7 +5,6 @@
 
 #include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
-#include "core/select/entropy.hpp"
 #include "core/select/true_information.hpp"
 
 namespace lbpw {

@@ -3,7 +3,6 @@
 #include <mutex>
 #include <unordered_map>
 
-#include "core/base/error.hpp"
 #include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"

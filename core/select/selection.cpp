@@ -3,11 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/base/error.hpp"
 #include "core/base/lists.hpp"
 #include "core/base/random.hpp"
 #include "core/base/text.hpp"
-#include "core/select/entropy.hpp"
 
 namespace lbpw {
 namespace {

@@ -7,7 +7,7 @@
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
 #include "core/pattern/histogram.hpp"
-#include "core/select/entropy.hpp"
+#include "core/select/information_table.hpp"
 
 namespace lbpw {
 namespace {

@@ -15,8 +15,6 @@
 namespace lbpw {
 namespace {
 
-namespace fs = std::filesystem;
-
 using PathVisitor = std::function<void(fs::path&)>;
 
 /// The paths that the user gave: datasets, test sets, label maps, region masks, loose images and a model.

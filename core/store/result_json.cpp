@@ -23,13 +23,9 @@ static void to_json(nlohmann::json& json, const TrialResult& trial) {
     outcomes.insert(outcomes.end(), {outcome.sample, outcome.predicted, outcome.rank});
     scores.insert(scores.end(), outcome.scores.begin(), outcome.scores.end());
   }
-  json = {{"outcomes", packArray(outcomes)},
-          {"scores", packArray(scores)},
-          {"training_samples", trial.trainingSamples},
-          {"accuracy", trial.accuracy},
-          {"train_seconds", trial.trainSeconds},
-          {"test_seconds", trial.testSeconds},
-          {"insight", trial.learned}};
+  json = {{"outcomes", packArray(outcomes)},           {"scores", packArray(scores)},
+          {"training_samples", trial.trainingSamples}, {"train_seconds", trial.trainSeconds},
+          {"test_seconds", trial.testSeconds},         {"insight", trial.learned}};
   if (!trial.model) return;
   json["model"] = *trial.model;
   for (const Outcome& outcome : trial.outcomes) json["pixels"].push_back(packArray(outcome.pixels));
@@ -37,14 +33,13 @@ static void to_json(nlohmann::json& json, const TrialResult& trial) {
 
 static void from_json(const nlohmann::json& json, TrialResult& trial) {
   trial = {.trainingSamples = json.at("training_samples"),
-           .accuracy = json.at("accuracy"),
            .trainSeconds = json.at("train_seconds"),
            .testSeconds = json.at("test_seconds"),
            .learned = json.at("insight").get<LearnedSummary>()};
   for (const auto& [sample, predicted, rank] : unpackArray<std::array<std::int32_t, 3>>(json.at("outcomes"))) {
     trial.outcomes.push_back({sample, predicted, rank});
   }
-  requireConsistent(trial.accuracy >= 0 && trial.accuracy <= 1 && trial.trainingSamples > 0 && !trial.outcomes.empty());
+  requireConsistent(trial.trainingSamples > 0 && !trial.outcomes.empty());
   if (json.contains("model")) {
     trial.model = std::make_shared<nlohmann::json>(json.at("model"));
     for (std::size_t index = 0; Outcome & outcome : trial.outcomes)

@@ -29,7 +29,6 @@ int rankAmong(const std::vector<float>& scores, int predicted, int truth, int cl
 struct TrialResult {
   std::vector<Outcome> outcomes;
   int trainingSamples = 0;
-  double accuracy = 0;      ///< Of a classifier. Set by `summarise`.
   double trainSeconds = 0;  ///< Without decoding.
   double testSeconds = 0;
   LearnedSummary learned;                       ///< Of a classifier.

@@ -1,7 +1,5 @@
 #include "core/tasks/task.hpp"
 
-#include "core/base/error.hpp"
-
 namespace lbpw {
 
 const std::vector<Task>& allTasks() {

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "core/base/error.hpp"
-#include "core/evaluation/check.hpp"
+#include "core/evaluation/runner.hpp"
 #include "core/features/dense/code_settings.hpp"
 #include "core/features/grid_descriptor.hpp"
 #include "ui/models/text.hpp"

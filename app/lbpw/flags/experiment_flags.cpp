@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "app/lbpw/output/console.hpp"
-#include "core/evaluation/check.hpp"
 #include "core/evaluation/preset.hpp"
+#include "core/evaluation/runner.hpp"
 #include "core/tasks/task.hpp"
 
 namespace lbpw::cli {

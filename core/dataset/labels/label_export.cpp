@@ -26,16 +26,13 @@ std::vector<std::filesystem::path> mapFiles(const std::vector<std::filesystem::p
   std::map<std::string, int> stems;
   for (const std::filesystem::path& image : images) ++stems[lowerCased(image.stem().native())];
   std::set<std::string> taken;
-  std::vector<std::filesystem::path> files;
-  files.reserve(images.size());
-  for (const std::filesystem::path& image : images) {
+  return mapped(images, [&](const std::filesystem::path& image) {
     std::string stem = image.stem();
     if (stems[lowerCased(stem)] > 1) stem = fmt::format("{}-{}", image.parent_path().filename().native(), stem);
     std::string name = stem;
     for (int number = 2; !taken.insert(lowerCased(name)).second; ++number) name = fmt::format("{}-{}", stem, number);
-    files.push_back(folder / (name + (scores || isGeoreferenced(image) ? ".tif" : ".png")));
-  }
-  return files;
+    return folder / (name + (scores || isGeoreferenced(image) ? ".tif" : ".png"));
+  });
 }
 
 void writeLabelImage(const std::filesystem::path& file, const cv::Mat& labels, const ClassLegend& legend,

@@ -11,8 +11,8 @@
 #include "core/codecs/frame_reader.hpp"
 #include "core/codecs/names.hpp"
 #include "core/codecs/text_table.hpp"
-#include "core/image/limits.hpp"
 #include "core/image/mask.hpp"
+#include "core/image/picture.hpp"
 
 namespace lbpw {
 namespace {

@@ -43,11 +43,8 @@ ClassLegend legendOfNames(const std::vector<std::string>& names) {
   if (names.size() > kMostPixelClasses) {
     throw Error("There are {} classes; a segmenter takes at most {}.", names.size(), kMostPixelClasses);
   }
-  ClassLegend legend{.coding = MaskCoding::Palette};
-  legend.classes.reserve(names.size());
-  for (const std::string& name : names)
-    legend.classes.push_back({name, legend.size() + 1, distinctColour(legend.size())});
-  return legend;
+  const auto classAt = [&](int label) { return PixelClass{names[label], label + 1, distinctColour(label)}; };
+  return {mapped(indicesBelow(names.size()), classAt), MaskCoding::Palette};
 }
 
 cv::Mat colouredLabels(const cv::Mat& labels, const ClassLegend& legend) {

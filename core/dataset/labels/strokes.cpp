@@ -6,7 +6,7 @@
 
 #include "core/base/json_arrays.hpp"
 #include "core/base/lists.hpp"
-#include "core/image/limits.hpp"
+#include "core/image/picture.hpp"
 
 namespace lbpw {
 namespace {

@@ -98,33 +98,33 @@ struct CameraOption {
   KernelWeights weights;
 };
 
-class CameraOptions {
- public:
-  CameraOptions(const CameraProblem& problem, Job job) : problem_(problem), job_(std::move(job)) {}
+struct CameraOptions {
+  const CameraProblem& problem;
+  Job job;
 
   /// Not yet validated. Without `augment` it has no rows for them.
   CameraOption start(const Matrix& nuisance, bool augment) const {
-    const std::size_t parts = 1 + problem_.lightingColumns.size();
+    const std::size_t parts = 1 + problem.lightingColumns.size();
     CameraOption option{{.distances = std::vector<Matrix>(parts),
-                         .labels = problem_.labels,
-                         .folds = problem_.folds,
-                         .samples = int(problem_.labels.size()),
-                         .classCount = problem_.classCount},
+                         .labels = problem.labels,
+                         .folds = problem.folds,
+                         .samples = int(problem.labels.size()),
+                         .classCount = problem.classCount},
                         std::vector(parts, kVariedLighting),
                         std::vector<bool>(parts),
-                        {std::vector(parts, kUsualLightingWeight), problem_.gamma, problem_.ridge}};
-    if (augment) option.weighting.ratedSources = problem_.sources;
+                        {std::vector(parts, kUsualLightingWeight), problem.gamma, problem.ridge}};
+    if (augment) option.weighting.ratedSources = problem.sources;
     for (const int sample : option.weighting.ratedSources) {
-      option.weighting.labels.push_back(problem_.labels[sample]);
-      option.weighting.folds.push_back(problem_.folds[sample]);
+      option.weighting.labels.push_back(problem.labels[sample]);
+      option.weighting.folds.push_back(problem.folds[sample]);
     }
-    Matrix textures = problem_.rows.topLeftCorner(option.weighting.labels.size(), problem_.textureColumns);
+    Matrix textures = problem.rows.topLeftCorner(option.weighting.labels.size(), problem.textureColumns);
     removeNuisance(nuisance, textures);
     option.units[0] = std::max(kLeastSpread, spreadOf(textures));
-    option.weighting.distances[0] = distancesAmong(textures, option.units[0], job_);
-    option.weights.weights[0] = problem_.textureColumns > 0 ? 1 : 0;
+    option.weighting.distances[0] = distancesAmong(textures, option.units[0], job);
+    option.weights.weights[0] = problem.textureColumns > 0 ? 1 : 0;
     for (std::size_t part = 1; part < parts; ++part)
-      option.weighting.distances[part] = distancesAmong(lightingRows(option, part), kVariedLighting, job_);
+      option.weighting.distances[part] = distancesAmong(lightingRows(option, part), kVariedLighting, job);
     return option;
   }
 
@@ -134,7 +134,7 @@ class CameraOptions {
     const Matrix rows = lightingRows(option, part);
     option.units[part] = spreadOf(rows);
     if (option.units[part] <= kLeastSpread) return false;
-    option.weighting.distances[part] = distancesAmong(rows, option.units[part], job_);
+    option.weighting.distances[part] = distancesAmong(rows, option.units[part], job);
     return true;
   }
 
@@ -142,21 +142,17 @@ class CameraOptions {
   void tune(CameraOption& option, std::size_t part, const std::vector<double>& values) const {
     std::vector<KernelWeights> candidates(values.size(), option.weights);
     for (std::size_t index = 0; index < values.size(); ++index) candidates[index].weights[part] = values[index];
-    option.weights = bestOf(option.weighting, option.weights, std::move(candidates), true, job_);
+    option.weights = bestOf(option.weighting, option.weights, std::move(candidates), true, job);
   }
 
- private:
   Matrix lightingRows(const CameraOption& option, std::size_t part) const {
-    const std::vector<int>& columns = problem_.lightingColumns;
+    const std::vector<int>& columns = problem.lightingColumns;
     const int first =
-        std::accumulate(columns.begin(), columns.begin() + std::ptrdiff_t(part - 1), problem_.textureColumns);
+        std::accumulate(columns.begin(), columns.begin() + std::ptrdiff_t(part - 1), problem.textureColumns);
     std::vector<int> rows = indicesBelow(option.weighting.labels.size());
     if (option.exact[part]) std::ranges::copy(option.weighting.ratedSources, rows.begin() + option.weighting.samples);
-    return problem_.rows(rows, Eigen::seqN(first, columns[part - 1]));
+    return problem.rows(rows, Eigen::seqN(first, columns[part - 1]));
   }
-
-  const CameraProblem& problem_;
-  Job job_;
 };
 
 bool couldBeBeaten(const KernelWeights& holder) {
@@ -217,7 +213,7 @@ void removeNuisance(const Matrix& nuisance, Eigen::Ref<Matrix> rows) {
 }
 
 CameraChoice chooseCamera(const CameraProblem& problem, bool mayDepend, const Job& job) {
-  const CameraOptions options(problem, job.quiet());
+  const CameraOptions options{problem, job.quiet()};
   CameraChoice choice{!problem.sources.empty(), nuisanceOf(problem)};
   CameraOption held = options.start(choice.nuisance, choice.augment);
   const std::size_t parts = held.units.size();

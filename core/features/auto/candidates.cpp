@@ -61,12 +61,10 @@ int medianOver(const TrainingSet& training, const std::function<int(int sample)>
 
 std::vector<Layer> bandLayers(int bands, int shrink) {
   const int count = bands > 1 ? std::min(bands, kMostBandLayers) : 0;
-  std::vector<Layer> layers(count);
-  for (int index = 0; index < count; ++index) {
+  return mapped(indicesBelow(count), [&](int index) {
     const int first = index * bands / count;
-    layers[index] = {Channel::Grey, shrink, first, (index + 1) * bands / count - first};
-  }
-  return layers;
+    return Layer{Channel::Grey, shrink, first, (index + 1) * bands / count - first};
+  });
 }
 
 std::vector<Layer> layersFor(int side, int bands) {

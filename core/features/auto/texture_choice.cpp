@@ -1,10 +1,48 @@
 #include "core/features/auto/candidates.hpp"
 
+#include <algorithm>
+
 #include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
+#include "core/base/random.hpp"
+#include "core/features/auto/bank.hpp"
+#include "core/features/auto/camera.hpp"
 
 namespace lbpw {
 namespace {
+
+// One validation costs the cube of the rows.
+constexpr int kMostChoosingSamples = 1050;
+constexpr int kMostChoosingRows = 2 * kMostChoosingSamples;
+constexpr int kMostTurns = 3;
+constexpr int kChoosingFolds = 20;
+
+int turnsOfEach(const TrainingSet& training) {
+  if (training.kind() == MediaKind::Clip) return 0;
+  const int byRows = kMostChoosingRows / training.size() - 1;
+  const int byPixels = std::max(1, int(kMostAugmentedPixels / pixelsOf(training)));
+  return std::clamp(std::min(byRows, byPixels), 0, kMostTurns);
+}
+
+CandidateFeatures emptyFeatures(Invariance invariance, const std::vector<PartPtr>& parts, const TrainingSet& training,
+                                const std::vector<int>& rows, const std::vector<int>& folds, int samples) {
+  return {invariance,
+          mapped(parts, [&](const PartPtr& part) { return Matrix(rows.size(), part->dimension(invariance)); }),
+          std::vector<RowVector>(parts.size()),
+          std::vector<double>(parts.size()),
+          {std::vector<Matrix>(parts.size()), valuesAt(training.labels(), rows), valuesAt(folds, rows), samples,
+           training.classCount()}};
+}
+
+/// A part that does not vary is not on offer, and the lighting is weighed later.
+void measurePart(CandidateFeatures& described, std::size_t part, const Candidate& candidate, const Job& job) {
+  Matrix& features = described.features[part];
+  described.means[part] = features.colwise().mean();
+  features.rowwise() -= described.means[part];
+  described.spreads[part] = spreadOf(features);
+  if (described.spreads[part] > kLeastSpread && candidate.lighting.empty())
+    described.problem.distances[part] = distancesAmong(features, described.spreads[part], job);
+}
 
 // Orientation and scale that are constant in the training samples need not be in new ones. So the bank ignores them
 // unless that loses this many standard errors and this much accuracy.
@@ -51,6 +89,53 @@ TextureChoice chooseInvariance(const std::vector<Candidate>& candidates, const C
 }
 
 }  // namespace
+
+double pixelsOf(const TrainingSet& training) {
+  double pixels = 0;
+  for (int index = 0; index < training.size(); ++index) {
+    const Shape shape = training.shape(index);
+    pixels += double(shape.width) * shape.height * shape.frames;
+  }
+  return pixels;
+}
+
+CandidateSets describeCandidates(const std::vector<Candidate>& candidates, const TrainingSet& training, bool turn,
+                                 const Job& job) {
+  std::vector<PartPtr> parts = mapped(candidates, &Candidate::part);
+  const std::vector<int> samples = training.balancedSubset(kMostChoosingSamples);
+  const int count = int(samples.size());
+  const int turns = turn ? turnsOfEach(training) : 0;
+  std::vector<int> rows;
+  for (int view = 0; view <= turns; ++view) rows.insert(rows.end(), samples.begin(), samples.end());
+  const std::vector<int> folds = training.validationFolds(kChoosingFolds);
+  CandidateSets result{rows, emptyFeatures(Invariance::Rotation, parts, training, rows, folds, count),
+                       emptyFeatures(Invariance::None, parts, training, samples, folds, count)};
+
+  // Parts that are only upright have nothing to say about a turned augmentation.
+  const auto turnedParts = filtered(parts, [](const PartPtr& one) { return one->dimension(Invariance::Rotation) > 0; });
+  parallelFor(count, job.part(0, 0.9), [&](std::size_t index) {
+    const Media media = training.media(samples[index], job);
+    const auto features = describeParts(parts, media, {Invariance::Rotation, Invariance::None}, job);
+    for (std::size_t part = 0; part < parts.size(); ++part) {
+      result.turned.features[part].row(Eigen::Index(index)) = features[part][0];
+      result.upright.features[part].row(Eigen::Index(index)) = features[part][1];
+    }
+    for (int view = 0; view < turns; ++view) {
+      const Eigen::Index row = Eigen::Index(index) + (view + 1) * count;
+      const auto described =
+          describeParts(turnedParts, Media(augmented(media.still(), view, deriveSeed(training.seed(), "copy", row))),
+                        {Invariance::Rotation}, job);
+      auto next = described.begin();
+      for (Matrix& target : result.turned.features) {
+        if (target.cols() > 0) target.row(row) = (next++)->front();
+      }
+    }
+  });
+  parallelFor(2 * parts.size(), job.part(0.9, 1), [&](std::size_t index) {
+    measurePart(index % 2 == 0 ? result.turned : result.upright, index / 2, candidates[index / 2], job);
+  });
+  return result;
+}
 
 TextureChoice chooseTextures(const std::vector<Candidate>& candidates, const CandidateSets& sets,
                              const std::string& orientation, const Job& job) {

@@ -10,16 +10,6 @@
 #include "core/tasks/classify/model_state.hpp"
 
 namespace lbpw {
-namespace {
-
-std::string joinedWords(std::vector<std::string> words, std::string_view conjunction) {
-  if (words.size() < 2) return words.empty() ? "" : words.front();
-  const std::string last = words.back();
-  words.pop_back();
-  return fmt::format("{} {} {}", fmt::join(words, ", "), conjunction, last);
-}
-
-}  // namespace
 
 std::string trainingSizeText(const Model& model) {
   const Dataset& kept = model.trainingData();

@@ -9,7 +9,7 @@
 #include "core/base/number_text.hpp"
 #include "core/base/parallel.hpp"
 #include "core/features/dense/filter_bank.hpp"
-#include "core/image/limits.hpp"
+#include "core/image/picture.hpp"
 
 namespace lbpw {
 

@@ -55,7 +55,7 @@ TEST(OutcomeFiles, AreReadAsSpreadsheetsAndOtherMachinesWriteThem) {
       "2;=B;/home/d/b/x.png;-1;3\r\n3;=b;./z.png;0;0\r\n");
   ASSERT_EQ(methods.size(), 1);
   EXPECT_EQ(methods[0].title, "net");
-  EXPECT_EQ(methods[0].trials[0].accuracy, 1);
+  EXPECT_EQ(methods[0].trialValues.at(0), 1);
   EXPECT_EQ(methods[0].trials[1].accuracy, 0.5);
   EXPECT_NEAR(methods[0].trials[0].outcomes[0].scores.at(0), 1 / (1 + std::exp(-2)), 1e-6);
 }

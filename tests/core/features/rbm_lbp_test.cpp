@@ -3,7 +3,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "core/features/methods/rbm_trace.hpp"
+#include "core/features/methods/ellipses.hpp"
 #include "tests/support/method_runs.hpp"
 #include "tests/support/scratch.hpp"
 

@@ -6,7 +6,6 @@
 
 #include "core/base/error.hpp"
 #include "core/pattern/histogram.hpp"
-#include "core/select/entropy.hpp"
 #include "core/select/information_table.hpp"
 #include "core/select/learn_structures.hpp"
 #include "core/select/sample_information.hpp"

@@ -4,8 +4,8 @@
 
 #include "core/base/parallel.hpp"
 #include "core/codecs/decode.hpp"
-#include "core/evaluation/combine.hpp"
 #include "core/evaluation/model_scoring.hpp"
+#include "core/evaluation/result.hpp"
 #include "core/store/model_file.hpp"
 #include "core/store/prediction_file.hpp"
 #include "core/store/project_file.hpp"

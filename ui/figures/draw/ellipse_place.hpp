@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/features/methods/rbm_trace.hpp"
+#include "core/features/methods/ellipses.hpp"
 #include "ui/figures/draw/canvas.hpp"
 
 namespace lbpw::figures {

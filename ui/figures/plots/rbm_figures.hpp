@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/features/methods/rbm_trace.hpp"
+#include "core/features/methods/ellipses.hpp"
 #include "ui/figures/draw/figure.hpp"
 
 namespace lbpw::figures {

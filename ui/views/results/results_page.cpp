@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include "core/evaluation/combine.hpp"
+#include "core/evaluation/result.hpp"
 #include "ui/figures/export/catalogue.hpp"
 #include "ui/figures/plots/result_figures.hpp"
 #include "ui/views/export/export_run.hpp"
