@@ -7,6 +7,7 @@
 #include "core/base/lists.hpp"
 #include "core/codecs/decode.hpp"
 #include "core/codecs/image_writer.hpp"
+#include "core/learners/projection.hpp"
 #include "core/learners/training_rows.hpp"
 #include "core/pattern/planes.hpp"
 #include "core/tasks/classify/model_state.hpp"

@@ -8,6 +8,7 @@
 #include "core/base/error.hpp"
 #include "core/base/lists.hpp"
 #include "core/codecs/frame_reader.hpp"
+#include "core/image/picture.hpp"
 
 namespace lbpw {
 namespace {

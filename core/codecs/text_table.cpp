@@ -7,6 +7,7 @@
 
 #include "core/base/error.hpp"
 #include "core/codecs/file_bytes.hpp"
+#include "core/image/picture.hpp"
 
 namespace lbpw {
 namespace {

@@ -118,6 +118,19 @@ TEST(ClassMap, GivesNoClassWhereThereIsNoData) {
   EXPECT_THAT(cv::Mat_<int>(map.labels), ::testing::ElementsAre(1, ClassMap::kNoClass));
 }
 
+TEST(ClassMap, ReadsItsImageAsAnEarlierModelDid) {
+  Random random(1);
+  cv::Mat pixels;
+  testing::streakedNoise({96, 48}, 1, random).frames[0].convertTo(pixels, CV_32F);
+  pixels.colRange(48, 96) = -9999;
+  const Model model = streakModel("mcmi:bits=5");
+  InputSpec earlier = model.input();
+  earlier.preprocessing.earlierReading = true;
+  const PixelArray image{{pixels}};
+  EXPECT_EQ(classMap(model, image, {48, 48}).labels.at<int>(1), ClassMap::kNoClass);
+  EXPECT_NE(classMap(model.withInput(earlier), image, {48, 48}).labels.at<int>(1), ClassMap::kNoClass);
+}
+
 TEST(ClassMap, RefusesAWindowThatTheModelCannotDescribe) {
   const testing::ScratchFolder folder;
   EXPECT_THAT([&] { classMap(streakModel("mcmi"), writeCollage(folder, 40), {3}); }, testing::refusesWith("too small"));

@@ -8,6 +8,7 @@
 #include "core/analysis/audit.hpp"
 #include "core/analysis/drift.hpp"
 #include "core/analysis/timeline.hpp"
+#include "core/base/lists.hpp"
 #include "core/base/random.hpp"
 #include "core/codecs/image_writer.hpp"
 #include "core/evaluation/runner.hpp"
@@ -255,6 +256,15 @@ TEST(Suggestions, AreTheUnseenKindsAndNotTheirLookAlikes) {
   ASSERT_EQ(found.predictions.size(), 2);
   EXPECT_THAT((std::vector{found.predictions[0].path.string(), found.predictions[1].path.string()}),
               ::testing::UnorderedElementsAre("0", "10"));
+}
+
+TEST(Manifest, KeepsValidationSamplesOutOfTraining) {
+  const ScratchFolder folder;
+  for (const std::string name : {"train/a/1.png", "train/b/2.png", "val/a/3.png", "test/a/4.png"})
+    writeImage(folder.file("data/" + name), smeared(2, 1));
+  saveManifest({folder.path() / "data"}, folder.file("labels.csv"));
+  EXPECT_THAT(mapped(listDataset({folder.file("labels.csv")}).samples, &Sample::role),
+              ::testing::UnorderedElementsAre(Role::Train, Role::Train, Role::Unassigned, Role::Test));
 }
 
 TEST(Manifest, HoldsTheCorrectedDatasetAndNeverReplacesAnExcludedFile) {
