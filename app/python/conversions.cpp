@@ -3,9 +3,7 @@
 #include <pybind11/stl.h>
 #include <tbb/task_arena.h>
 
-#include <algorithm>
 #include <future>
-#include <mutex>
 #include <opencv2/core/utility.hpp>
 
 #include "core/base/borrowed_setting.hpp"

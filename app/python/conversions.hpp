@@ -3,9 +3,7 @@
 #include <pybind11/numpy.h>
 #include <pybind11/pybind11.h>
 
-#include <functional>
 #include <nlohmann/json.hpp>
-#include <optional>
 
 #include "core/tasks/any_model.hpp"
 

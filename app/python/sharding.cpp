@@ -1,7 +1,5 @@
 #include <pybind11/stl.h>
 
-#include <set>
-
 #include "app/python/conversions.hpp"
 #include "core/base/error.hpp"
 #include "core/base/parallel.hpp"

@@ -1,7 +1,5 @@
 #include "core/analysis/accuracy_study.hpp"
 
-#include <algorithm>
-
 #include "core/analysis/structure_lab.hpp"
 #include "core/base/error.hpp"
 #include "core/base/lists.hpp"

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-
 #include "core/analysis/information_study.hpp"
 #include "core/learners/classifier_settings.hpp"
 

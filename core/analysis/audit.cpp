@@ -1,7 +1,5 @@
 #include "core/analysis/audit.hpp"
 
-#include <algorithm>
-
 #include "core/base/error.hpp"
 #include "core/codecs/names.hpp"
 #include "core/learners/rule.hpp"

@@ -1,6 +1,5 @@
 #include "core/analysis/class_codes.hpp"
 
-#include <algorithm>
 #include <opencv2/imgproc.hpp>
 
 #include "core/base/lists.hpp"

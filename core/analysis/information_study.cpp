@@ -1,7 +1,5 @@
 #include "core/analysis/information_study.hpp"
 
-#include <algorithm>
-#include <cmath>
 #include <opencv2/core.hpp>
 
 #include "core/analysis/structure_lab.hpp"

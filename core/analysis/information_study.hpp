@@ -1,8 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <vector>
-
 #include "core/base/interval.hpp"
 #include "core/dataset/corpus.hpp"
 #include "core/pattern/pattern_space.hpp"

@@ -1,6 +1,5 @@
 #include "core/analysis/maps.hpp"
 
-#include <algorithm>
 #include <opencv2/imgproc.hpp>
 
 #include "core/base/error.hpp"

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "core/tasks/classify/model.hpp"
 
 namespace lbpw {

@@ -1,7 +1,5 @@
 #include "core/analysis/structure_lab.hpp"
 
-#include <algorithm>
-
 #include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <memory>
-
 #include "core/dataset/corpus.hpp"
 #include "core/pattern/pattern_space.hpp"
 #include "core/select/joint_selection.hpp"

@@ -8,7 +8,6 @@
 #include <condition_variable>
 #include <cstdlib>
 #include <fstream>
-#include <mutex>
 #include <string_view>
 #include <vector>
 

@@ -2,8 +2,6 @@
 
 #include <array>
 #include <nlohmann/json.hpp>
-#include <optional>
-#include <string_view>
 
 #include "core/base/text.hpp"
 

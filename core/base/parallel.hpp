@@ -1,8 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cstddef>
-#include <functional>
 
 #include "core/base/job.hpp"
 

@@ -13,8 +13,6 @@
 #include <dcmtk/dcmjpeg/djdecpro.h>
 #include <dcmtk/dcmjpeg/djdecsv1.h>
 
-#include <algorithm>
-
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/codecs/file_bytes.hpp"

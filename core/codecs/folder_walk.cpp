@@ -1,6 +1,5 @@
 #include "core/codecs/folder_walk.hpp"
 
-#include <algorithm>
 #include <set>
 
 #include "core/base/error.hpp"

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <filesystem>
-#include <vector>
-
 #include "core/base/job.hpp"
 #include "core/codecs/sample_source.hpp"
 

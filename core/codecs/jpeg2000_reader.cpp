@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
-#include <memory>
 #include <opencv2/imgproc.hpp>
 #include <sstream>
 

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cstdio>
-#include <memory>
 #include <opencv2/imgproc.hpp>
 
 // These need <cstdio> first.

@@ -1,10 +1,7 @@
 #include <hdf5.h>
 #include <matio.h>
 
-#include <algorithm>
 #include <map>
-#include <memory>
-#include <mutex>
 
 #include "core/base/borrowed_setting.hpp"
 #include "core/base/error.hpp"

@@ -1,7 +1,6 @@
 #include "core/codecs/number_format.hpp"
 
 #include <algorithm>
-#include <cstdint>
 #include <cstring>
 
 #include "core/codecs/frame_reader.hpp"

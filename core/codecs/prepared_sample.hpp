@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
 #include <utility>
 
 #include "core/base/job.hpp"

@@ -1,6 +1,5 @@
 #include <stb/stb_image.h>
 
-#include <memory>
 #include <opencv2/imgproc.hpp>
 #include <sstream>
 

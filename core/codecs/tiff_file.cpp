@@ -1,6 +1,5 @@
 #include "core/codecs/tiff_file.hpp"
 
-#include <algorithm>
 #include <cstdio>
 #include <cstring>
 

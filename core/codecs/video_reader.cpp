@@ -2,7 +2,6 @@
 #include <array>
 #include <cstdlib>
 #include <cstring>
-#include <mutex>
 
 #include "core/base/error.hpp"
 #include "core/codecs/ffmpeg.hpp"

@@ -1,7 +1,5 @@
 #include <webp/demux.h>
 
-#include <memory>
-
 #include "core/codecs/file_bytes.hpp"
 #include "core/codecs/frame_reader.hpp"
 

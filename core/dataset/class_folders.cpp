@@ -1,7 +1,4 @@
 
-#include <algorithm>
-#include <map>
-#include <set>
 #include <utility>
 
 #include "core/base/error.hpp"

@@ -1,7 +1,5 @@
 #include "core/dataset/corpus.hpp"
 
-#include <algorithm>
-
 #include "core/base/lists.hpp"
 #include "core/base/random.hpp"
 #include "core/dataset/corpus_state.hpp"

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstdint>
-#include <memory>
 #include <span>
 
 #include "core/dataset/dataset.hpp"

@@ -1,7 +1,5 @@
 #include "core/dataset/dataset.hpp"
 
-#include <algorithm>
-#include <set>
 #include <utility>
 
 #include "core/base/error.hpp"

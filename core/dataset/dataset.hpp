@@ -1,10 +1,6 @@
 #pragma once
 
-#include <filesystem>
-#include <functional>
 #include <map>
-#include <string>
-#include <vector>
 
 #include "core/base/job.hpp"
 #include "core/codecs/sample_source.hpp"

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
-
 #include "core/dataset/dataset.hpp"
 #include "core/image/preprocess.hpp"
 

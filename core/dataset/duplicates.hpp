@@ -1,9 +1,7 @@
 #pragma once
 
-#include <cstdint>
 #include <numeric>
 #include <utility>
-#include <vector>
 
 #include "core/base/job.hpp"
 #include "core/dataset/corpus.hpp"

@@ -1,7 +1,4 @@
 
-#include <algorithm>
-#include <map>
-#include <set>
 
 #include "core/base/error.hpp"
 #include "core/codecs/names.hpp"

@@ -1,6 +1,5 @@
 #include "core/dataset/layouts.hpp"
 
-#include <algorithm>
 #include <array>
 #include <regex>
 

@@ -1,7 +1,5 @@
 #include "core/dataset/listed_files.hpp"
 
-#include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "core/base/error.hpp"

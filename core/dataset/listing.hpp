@@ -1,8 +1,5 @@
 #pragma once
 
-#include <map>
-#include <optional>
-
 #include "core/dataset/dataset.hpp"
 #include "core/dataset/labels/outline_file.hpp"
 

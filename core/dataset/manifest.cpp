@@ -1,7 +1,5 @@
 
-#include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "core/codecs/names.hpp"
 #include "core/dataset/listed_files.hpp"

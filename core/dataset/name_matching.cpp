@@ -1,6 +1,5 @@
 #include "core/dataset/name_matching.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <utility>
 

@@ -1,6 +1,4 @@
 
-#include <algorithm>
-#include <map>
 
 #include "core/base/error.hpp"
 #include "core/base/lists.hpp"

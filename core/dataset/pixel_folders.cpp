@@ -1,8 +1,5 @@
 // The folders of a dataset to segment or to inspect.
 
-#include <algorithm>
-#include <set>
-
 #include "core/base/error.hpp"
 #include "core/codecs/folder_walk.hpp"
 #include "core/codecs/names.hpp"

@@ -1,7 +1,5 @@
 // What the labels that were found beside an image make of it.
 
-#include <algorithm>
-#include <set>
 #include <utility>
 
 #include "core/base/error.hpp"

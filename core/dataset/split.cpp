@@ -1,6 +1,5 @@
 #include "core/dataset/split.hpp"
 
-#include <algorithm>
 #include <set>
 #include <unordered_map>
 #include <unordered_set>

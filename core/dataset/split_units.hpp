@@ -1,8 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <map>
-#include <span>
 
 #include "core/base/random.hpp"
 #include "core/dataset/split.hpp"

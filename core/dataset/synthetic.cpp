@@ -4,7 +4,6 @@
 
 #include <array>
 #include <fstream>
-#include <numbers>
 #include <set>
 
 #include "core/base/error.hpp"

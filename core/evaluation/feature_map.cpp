@@ -1,8 +1,5 @@
 #include "core/evaluation/feature_map.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 #include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"

@@ -1,7 +1,5 @@
 #include "core/evaluation/model_scoring.hpp"
 
-#include <algorithm>
-
 #include "core/base/lists.hpp"
 #include "core/codecs/names.hpp"
 #include "core/dataset/name_matching.hpp"

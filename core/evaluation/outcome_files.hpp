@@ -1,9 +1,5 @@
 #pragma once
 
-#include <filesystem>
-#include <string>
-#include <vector>
-
 #include "core/evaluation/result.hpp"
 
 // A result's outcomes and splits as CSV, and other programs' outcomes on those splits. Trials count from 1.

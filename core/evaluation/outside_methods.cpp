@@ -1,8 +1,6 @@
 // `readOutsideMethods`: the inverse of `outcomesCsv`, for files that other programs and people wrote.
 
-#include <algorithm>
 #include <cmath>
-#include <map>
 #include <utility>
 
 #include "core/base/error.hpp"

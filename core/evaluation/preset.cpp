@@ -1,6 +1,5 @@
 #include "core/evaluation/preset.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 #include "core/base/json_fields.hpp"

@@ -1,11 +1,5 @@
 #include "core/evaluation/result.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <numeric>
-#include <set>
-#include <utility>
-
 #include "core/base/lists.hpp"
 #include "core/evaluation/significance.hpp"
 #include "core/tasks/task.hpp"

@@ -1,9 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
-
 #include "core/base/interval.hpp"
 #include "core/tasks/experiment.hpp"
 #include "core/tasks/outcome.hpp"

@@ -1,7 +1,5 @@
 #include "core/evaluation/runner.hpp"
 
-#include <algorithm>
-
 #include "core/base/error.hpp"
 #include "core/base/lists.hpp"
 #include "core/evaluation/preset.hpp"

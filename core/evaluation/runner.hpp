@@ -1,10 +1,5 @@
 #pragma once
 
-#include <functional>
-#include <memory>
-#include <string>
-#include <vector>
-
 #include "core/evaluation/result.hpp"
 #include "core/features/method.hpp"
 #include "core/tasks/experiment.hpp"

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "core/evaluation/result.hpp"
 
 // Intervals and tests count independent units: groups, clusters of duplicates, or single samples. `units` gives each

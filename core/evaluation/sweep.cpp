@@ -1,7 +1,5 @@
 #include "core/evaluation/sweep.hpp"
 
-#include <algorithm>
-#include <cmath>
 #include <set>
 
 #include "core/base/error.hpp"

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "core/evaluation/result.hpp"
 #include "core/select/training_set.hpp"
 

@@ -1,11 +1,5 @@
 #pragma once
 
-#include <functional>
-#include <memory>
-#include <nlohmann/json_fwd.hpp>
-#include <optional>
-#include <vector>
-
 #include "core/base/job.hpp"
 #include "core/features/learned_summary.hpp"
 #include "core/features/parameters.hpp"

@@ -1,6 +1,5 @@
 #include "core/features/pooled_descriptor.hpp"
 
-#include <algorithm>
 #include <bit>
 
 #include "core/base/error.hpp"

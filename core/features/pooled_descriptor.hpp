@@ -1,7 +1,6 @@
 #pragma once
 
 #include <nlohmann/json.hpp>
-#include <span>
 
 #include "core/features/grid_descriptor.hpp"
 #include "core/pattern/code_counts.hpp"

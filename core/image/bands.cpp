@@ -1,6 +1,5 @@
 #include "core/image/bands.hpp"
 
-#include <algorithm>
 #include <cstring>
 #include <opencv2/imgproc.hpp>
 

@@ -1,5 +1,4 @@
 
-#include <numbers>
 #include <opencv2/imgproc.hpp>
 
 #include "core/base/error.hpp"

@@ -1,7 +1,6 @@
 #include "core/learners/calibration.hpp"
 
 #include <Eigen/Cholesky>
-#include <algorithm>
 #include <cmath>
 
 #include "core/base/lists.hpp"

@@ -1,8 +1,5 @@
 #include "core/learners/classifier.hpp"
 
-#include <algorithm>
-#include <limits>
-
 #include "core/base/json_arrays.hpp"
 #include "core/base/parallel.hpp"
 #include "core/learners/familiarity.hpp"

@@ -1,10 +1,6 @@
 #pragma once
 
-#include <functional>
-#include <memory>
 #include <nlohmann/json_fwd.hpp>
-#include <optional>
-#include <span>
 
 #include "core/base/job.hpp"
 #include "core/learners/calibration.hpp"

@@ -1,6 +1,5 @@
 #include "core/learners/classifier_settings.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 #include "core/base/error.hpp"

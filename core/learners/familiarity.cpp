@@ -1,6 +1,5 @@
 #include "core/learners/familiarity.hpp"
 
-#include <cmath>
 #include <set>
 
 #include "core/base/json_arrays.hpp"

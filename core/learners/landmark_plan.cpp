@@ -1,8 +1,6 @@
 #include "core/learners/landmark_plan.hpp"
 
-#include <algorithm>
 #include <map>
-#include <numeric>
 #include <set>
 
 #include "core/base/error.hpp"

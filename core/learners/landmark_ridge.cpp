@@ -1,8 +1,5 @@
 #include "core/learners/landmark_ridge.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 #include "core/base/error.hpp"
 #include "core/base/parallel.hpp"
 #include "core/learners/familiarity.hpp"

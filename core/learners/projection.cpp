@@ -1,6 +1,5 @@
 #include "core/learners/projection.hpp"
 
-#include <algorithm>
 #include <unordered_map>
 
 #include "core/base/json_arrays.hpp"

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <map>
-#include <span>
-#include <vector>
 
 #include "core/base/lists.hpp"
 #include "core/learners/classifier.hpp"

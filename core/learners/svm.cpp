@@ -1,5 +1,4 @@
 
-#include <algorithm>
 
 #include "core/base/json_arrays.hpp"
 #include "core/base/parallel.hpp"

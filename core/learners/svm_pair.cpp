@@ -2,11 +2,8 @@
 
 #include <libsvm/svm.h>
 
-#include <algorithm>
 #include <array>
 #include <cmath>
-#include <mutex>
-#include <numeric>
 
 #include "core/base/borrowed_setting.hpp"
 #include "core/base/lists.hpp"

@@ -1,7 +1,5 @@
 #include "core/learners/training_rows.hpp"
 
-#include <algorithm>
-
 #include "core/base/json_arrays.hpp"
 #include "core/base/lists.hpp"
 

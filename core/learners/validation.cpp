@@ -1,6 +1,5 @@
 #include "core/learners/validation.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 #include "core/base/lists.hpp"

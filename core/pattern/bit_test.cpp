@@ -1,6 +1,5 @@
 #include "core/pattern/bit_test.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <numbers>
 

@@ -2,8 +2,6 @@
 
 #include <array>
 #include <opencv2/core.hpp>
-#include <span>
-#include <vector>
 
 #include "core/pattern/bits_kernel.hpp"
 #include "core/pattern/neighbourhood.hpp"

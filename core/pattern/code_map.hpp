@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstdint>
-
 #include "core/base/job.hpp"
 #include "core/image/picture.hpp"
 #include "core/pattern/bit_test.hpp"

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <cstdint>
-#include <vector>
-
 #include "core/base/job.hpp"
 #include "core/image/media.hpp"
 #include "core/pattern/code_counts.hpp"

@@ -1,6 +1,5 @@
 #include "core/pattern/layout.hpp"
 
-#include <algorithm>
 #include <array>
 #include <map>
 #include <mutex>

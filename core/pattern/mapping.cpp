@@ -1,8 +1,6 @@
 #include "core/pattern/mapping.hpp"
 
-#include <algorithm>
 #include <bit>
-#include <numeric>
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"

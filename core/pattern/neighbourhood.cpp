@@ -1,6 +1,5 @@
 #include "core/pattern/neighbourhood.hpp"
 
-#include <algorithm>
 #include <array>
 
 #include "core/base/error.hpp"

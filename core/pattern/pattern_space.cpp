@@ -1,7 +1,5 @@
 #include "core/pattern/pattern_space.hpp"
 
-#include <algorithm>
-
 #include "core/base/error.hpp"
 #include "core/base/lists.hpp"
 #include "core/base/text.hpp"

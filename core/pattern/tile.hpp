@@ -1,11 +1,5 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
-#include <functional>
-#include <span>
-#include <vector>
-
 #include "core/base/job.hpp"
 #include "core/image/media.hpp"
 #include "core/pattern/bit_test.hpp"

@@ -1,8 +1,5 @@
 #include "core/select/pixel_pool.hpp"
 
-#include <algorithm>
-#include <map>
-
 #include "core/base/error.hpp"
 #include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"

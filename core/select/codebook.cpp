@@ -1,6 +1,5 @@
 #include "core/select/codebook.hpp"
 
-#include <algorithm>
 #include <bit>
 
 #include "core/base/parallel.hpp"

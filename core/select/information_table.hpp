@@ -1,9 +1,6 @@
 #pragma once
 
 #include <cmath>
-#include <cstdint>
-#include <span>
-#include <vector>
 
 #include "core/base/error.hpp"
 #include "core/pattern/histogram.hpp"

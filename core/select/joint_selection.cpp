@@ -1,8 +1,5 @@
 #include "core/select/joint_selection.hpp"
 
-#include <algorithm>
-#include <mutex>
-
 #include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
 #include "core/select/true_information.hpp"

@@ -1,9 +1,5 @@
 #pragma once
 
-#include <cstdint>
-#include <span>
-#include <vector>
-
 #include "core/pattern/pattern_space.hpp"
 #include "core/pattern/tile.hpp"
 #include "core/select/information_table.hpp"

@@ -1,8 +1,6 @@
 #include "core/select/rbm.hpp"
 
 #include <Eigen/Core>
-#include <algorithm>
-#include <cmath>
 #include <span>
 
 #include "core/base/error.hpp"

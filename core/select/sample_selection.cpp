@@ -1,7 +1,5 @@
 #include "core/select/sample_selection.hpp"
 
-#include <algorithm>
-
 #include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
 #include "core/select/sample_information.hpp"

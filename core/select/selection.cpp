@@ -1,8 +1,5 @@
 #include "core/select/selection.hpp"
 
-#include <algorithm>
-#include <numeric>
-
 #include "core/base/lists.hpp"
 #include "core/base/random.hpp"
 #include "core/base/text.hpp"

@@ -4,8 +4,6 @@
 #include "core/base/random.hpp"
 #include "core/dataset/split_units.hpp"
 
-#include <algorithm>
-
 namespace lbpw {
 
 TrainingSet::TrainingSet(Corpus corpus, std::vector<int> samples, std::uint64_t seed, std::shared_ptr<Memo> memo)

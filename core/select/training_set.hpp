@@ -1,9 +1,6 @@
 #pragma once
 
 #include <any>
-#include <map>
-#include <memory>
-#include <string>
 #include <utility>
 
 #include "core/dataset/corpus.hpp"

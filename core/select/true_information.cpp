@@ -1,8 +1,6 @@
 #include "core/select/true_information.hpp"
 
-#include <algorithm>
 #include <deque>
-#include <numbers>
 
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"

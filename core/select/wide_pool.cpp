@@ -1,7 +1,5 @@
 #include "core/select/wide_pool.hpp"
 
-#include <algorithm>
-
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
 #include "core/pattern/tile.hpp"

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "core/pattern/pattern_space.hpp"
 #include "core/select/training_set.hpp"
 

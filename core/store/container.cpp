@@ -4,7 +4,6 @@
 #include <xxhash.h>
 
 #include <bit>
-#include <cstring>
 #include <fstream>
 
 #include "core/base/atomic_file.hpp"

@@ -1,9 +1,5 @@
 #pragma once
 
-#include <cstdint>
-#include <filesystem>
-#include <functional>
-#include <nlohmann/json_fwd.hpp>
 #include <string_view>
 #include "core/dataset/run_files.hpp"
 

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "core/base/atomic_file.hpp"
 #include "core/base/text.hpp"
 

@@ -1,6 +1,5 @@
 #include "core/store/project_file.hpp"
 
-#include <algorithm>
 #include <fstream>
 
 #include "core/base/json_arrays.hpp"

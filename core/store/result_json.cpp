@@ -1,7 +1,5 @@
 #include "core/store/result_json.hpp"
 
-#include <algorithm>
-
 #include "core/base/json_arrays.hpp"
 #include "core/base/json_fields.hpp"
 #include "core/base/lists.hpp"

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
-
 #include "core/analysis/accuracy_study.hpp"
 #include "core/analysis/audit.hpp"
 #include "core/evaluation/result.hpp"

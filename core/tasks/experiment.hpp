@@ -1,9 +1,6 @@
 #pragma once
 
-#include <cstdint>
-#include <string>
 #include <variant>
-#include <vector>
 
 #include "core/dataset/split.hpp"
 #include "core/features/parameters.hpp"

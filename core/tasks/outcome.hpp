@@ -1,10 +1,5 @@
 #pragma once
 
-#include <functional>
-#include <memory>
-#include <nlohmann/json_fwd.hpp>
-#include <span>
-
 #include "core/dataset/dataset.hpp"
 #include "core/features/learned_summary.hpp"
 #include "core/tasks/tally.hpp"

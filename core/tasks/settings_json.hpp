@@ -1,7 +1,5 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
-
 #include "core/dataset/dataset_json.hpp"
 #include "core/tasks/experiment.hpp"
 

@@ -1,7 +1,5 @@
 #include "core/tasks/tally.hpp"
 
-#include <algorithm>
-#include <functional>
 #include <limits>
 
 #include "core/base/lists.hpp"

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <filesystem>
-
 #include "core/dataset/labels/class_names.hpp"
 #include "core/dataset/labels/pixel_labels.hpp"
 

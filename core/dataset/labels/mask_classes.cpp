@@ -1,6 +1,5 @@
 #include "core/dataset/labels/mask_classes.hpp"
 
-#include <algorithm>
 #include <map>
 #include <opencv2/imgproc.hpp>
 

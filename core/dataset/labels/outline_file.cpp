@@ -1,6 +1,5 @@
 #include "core/dataset/labels/outline_file.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <map>
 #include <nlohmann/json.hpp>

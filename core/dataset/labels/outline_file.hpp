@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <set>
 
 #include "core/dataset/labels/class_names.hpp"

@@ -1,9 +1,5 @@
 #include "core/dataset/labels/pixel_labels.hpp"
 
-#include <algorithm>
-#include <array>
-#include <span>
-
 #include "core/base/json_arrays.hpp"
 #include "core/base/json_fields.hpp"
 #include "core/base/lists.hpp"

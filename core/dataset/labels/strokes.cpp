@@ -1,7 +1,5 @@
 #include "core/dataset/labels/strokes.hpp"
 
-#include <algorithm>
-#include <cmath>
 #include <opencv2/imgproc.hpp>
 
 #include "core/base/json_arrays.hpp"

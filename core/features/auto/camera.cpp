@@ -1,9 +1,6 @@
 #include "core/features/auto/camera.hpp"
 
-#include <algorithm>
 #include <array>
-#include <cmath>
-#include <numeric>
 #include <opencv2/imgproc.hpp>
 
 #include "core/base/lists.hpp"

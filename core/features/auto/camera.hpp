@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstdint>
-
 #include "core/features/auto/kernel_weights.hpp"
 #include "core/image/media.hpp"
 

@@ -1,5 +1,3 @@
-#include <algorithm>
-#include <numbers>
 
 #include "core/base/lists.hpp"
 #include "core/base/random.hpp"

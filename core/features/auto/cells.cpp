@@ -1,7 +1,5 @@
 #include "core/features/auto/cells.hpp"
 
-#include <algorithm>
-
 #include "core/base/json_arrays.hpp"
 #include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"

@@ -1,4 +1,3 @@
-#include <algorithm>
 
 #include "core/base/lists.hpp"
 #include "core/features/auto/part.hpp"

@@ -1,7 +1,5 @@
 #include "core/features/auto/kernel_weights.hpp"
 
-#include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "core/base/parallel.hpp"

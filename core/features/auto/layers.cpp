@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <opencv2/imgproc.hpp>
 #include "core/image/bands.hpp"
 #include "core/image/sums_kernel.hpp"

@@ -3,7 +3,6 @@
 #include <compare>
 #include <map>
 #include <span>
-#include <string>
 
 #include "core/image/media.hpp"
 #include "core/pattern/neighbourhood.hpp"

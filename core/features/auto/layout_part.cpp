@@ -1,5 +1,4 @@
 
-#include <algorithm>
 
 #include "core/base/lists.hpp"
 #include "core/features/auto/cells.hpp"

@@ -1,5 +1,3 @@
-#include <algorithm>
-#include <cmath>
 
 #include "core/features/auto/part.hpp"
 

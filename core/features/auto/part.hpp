@@ -1,7 +1,5 @@
 #pragma once
 
-#include <memory>
-
 #include "core/base/job.hpp"
 #include "core/base/json_arrays.hpp"
 #include "core/base/lists.hpp"

@@ -1,7 +1,5 @@
 #include "core/features/auto/candidates.hpp"
 
-#include <algorithm>
-
 #include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"

@@ -1,4 +1,3 @@
-#include <map>
 #include <numeric>
 
 #include "core/features/methods/circles.hpp"

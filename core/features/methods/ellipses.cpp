@@ -1,8 +1,5 @@
 #include "core/features/methods/ellipses.hpp"
 
-#include <algorithm>
-#include <numeric>
-
 #include "core/base/error.hpp"
 #include "core/base/lists.hpp"
 #include "core/base/text.hpp"

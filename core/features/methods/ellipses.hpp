@@ -1,8 +1,5 @@
 #pragma once
 
-#include <cstdint>
-#include <vector>
-
 #include "core/features/learned_summary.hpp"
 #include "core/features/parameters.hpp"
 #include "core/image/picture.hpp"

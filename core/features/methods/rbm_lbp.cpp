@@ -1,4 +1,3 @@
-#include <algorithm>
 
 #include "core/base/json_arrays.hpp"
 #include "core/base/random.hpp"

@@ -1,8 +1,4 @@
 
-#include <algorithm>
-#include <cmath>
-#include <numeric>
-#include <set>
 #include <unordered_map>
 
 #include "core/base/error.hpp"

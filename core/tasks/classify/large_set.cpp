@@ -1,6 +1,5 @@
 #include "core/tasks/classify/large_set.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 #include "core/base/error.hpp"

@@ -1,8 +1,5 @@
 #include "core/tasks/classify/model.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 #include "core/base/json_arrays.hpp"
 #include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"

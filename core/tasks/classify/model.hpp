@@ -1,9 +1,5 @@
 #pragma once
 
-#include <functional>
-#include <memory>
-#include <nlohmann/json_fwd.hpp>
-
 #include "core/features/learned_summary.hpp"
 #include "core/learners/features.hpp"
 #include "core/learners/validation.hpp"
