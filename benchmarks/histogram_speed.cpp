@@ -11,7 +11,7 @@ extern "C" {
 #include <opencv2/imgcodecs.hpp>
 
 #include "core/pattern/histogram.hpp"
-#include "core/select/wide_pool.hpp"
+#include "core/select/learn_structures.hpp"
 
 namespace {
 

@@ -10,7 +10,6 @@
 #include "core/pattern/histogram.hpp"
 #include "core/select/learn_structures.hpp"
 #include "core/select/sample_selection.hpp"
-#include "core/select/wide_pool.hpp"
 #include "core/tasks/classify/pipeline.hpp"
 
 namespace lbpw {

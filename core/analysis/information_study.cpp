@@ -9,7 +9,6 @@
 #include "core/select/information_table.hpp"
 #include "core/select/learn_structures.hpp"
 #include "core/select/true_information.hpp"
-#include "core/select/wide_pool.hpp"
 #include "core/tasks/classify/pipeline.hpp"
 
 namespace lbpw {

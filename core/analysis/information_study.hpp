@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/interval.hpp"
+#include "core/base/number_text.hpp"
 #include "core/dataset/corpus.hpp"
 #include "core/pattern/pattern_space.hpp"
 

@@ -3,10 +3,15 @@
 #include <optional>
 #include <string>
 
-#include "core/base/interval.hpp"
-
 // The one spelling of numbers in the terminal, the window and figures. None of it depends on the locale.
 namespace lbpw {
+
+/// A 95% interval.
+struct Interval {
+  double low = 0;
+  double high = 0;
+  bool operator==(const Interval&) const = default;
+};
 
 /// With a true minus sign, and none before a number that rounds to zero.
 std::string fixedText(double value, int decimals);

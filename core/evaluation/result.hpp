@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/interval.hpp"
+#include "core/base/number_text.hpp"
 #include "core/tasks/experiment.hpp"
 #include "core/tasks/outcome.hpp"
 #include "core/tasks/tally.hpp"

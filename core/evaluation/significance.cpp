@@ -8,7 +8,6 @@
 #include <set>
 
 #include "core/base/lists.hpp"
-#include "core/base/number_text.hpp"
 #include "core/base/random.hpp"
 #include "core/codecs/names.hpp"
 
@@ -31,38 +30,33 @@ Uncertainty operator+(const Uncertainty& a, const Uncertainty& b) {
 }
 
 /// Values summed within each of some clusters.
-class ClusterSums {
- public:
-  explicit ClusterSums(std::size_t clusters) : sums_(clusters), sizes_(clusters) {}
+struct ClusterSums {
+  std::size_t clusters;
+  std::vector<double> sums = std::vector<double>(clusters), sizes = sums;
+  double count = 0, sum = 0, size = 0;
 
   void add(std::size_t cluster, double value) {
-    count_ += sizes_[cluster]++ == 0 ? 1 : 0;
-    sums_[cluster] += value;
-    sum_ += value;
-    ++size_;
+    count += sizes[cluster]++ == 0 ? 1 : 0;
+    sums[cluster] += value;
+    sum += value;
+    ++size;
   }
 
-  double count() const { return count_; }
-  double size() const { return size_; }
-  double mean() const { return sum_ / size_; }
+  double mean() const { return sum / size; }
 
   /// How many clusters of equal size these are worth (Kish).
-  double effectiveCount() const { return size_ * size_ / cv::norm(sizes_, cv::NORM_L2SQR); }
+  double effectiveCount() const { return size * size / cv::norm(sizes, cv::NORM_L2SQR); }
 
   /// Of the mean, by leaving out one cluster at a time.
   Uncertainty jackknife() const {
-    if (count_ < 2) return {};
+    if (count < 2) return {};
     double squares = 0;
-    for (std::size_t cluster = 0; cluster < sums_.size(); ++cluster) {
-      const double change = (sums_[cluster] - mean() * sizes_[cluster]) / (size_ - sizes_[cluster]);
+    for (std::size_t cluster = 0; cluster < sums.size(); ++cluster) {
+      const double change = (sums[cluster] - mean() * sizes[cluster]) / (size - sizes[cluster]);
       squares += change * change;
     }
-    return {squares * (count_ - 1) / count_, std::max(1.0, effectiveCount() - 1)};
+    return {squares * (count - 1) / count, std::max(1.0, effectiveCount() - 1)};
   }
-
- private:
-  std::vector<double> sums_, sizes_;
-  double count_ = 0, sum_ = 0, size_ = 0;
 };
 
 /// The mean of one value for each outcome.
@@ -77,7 +71,7 @@ struct OutcomeMean {
 using OutcomeValue = std::function<double(std::size_t trial, std::size_t index)>;
 
 OutcomeMean meanOver(const std::vector<TrialResult>& trials, std::span<const int> units, const OutcomeValue& value) {
-  ClusterSums byUnit(units.size()), bySample(units.size()), byTrial(trials.size());
+  ClusterSums byUnit{units.size()}, bySample{units.size()}, byTrial{trials.size()};
   for (std::size_t trial = 0; trial < trials.size(); ++trial) {
     for (std::size_t index = 0; index < trials[trial].outcomes.size(); ++index) {
       const int sample = trials[trial].outcomes[index].sample;
@@ -93,9 +87,8 @@ OutcomeMean meanOver(const std::vector<TrialResult>& trials, std::span<const int
   Uncertainty error = byUnit.jackknife();
   error.variance = sharedTraining * std::max(error.variance, bySample.jackknife().variance);
   // Repeats are a few draws from all possible splits.
-  if (bySample.count() < bySample.size()) error = error + byTrial.jackknife();
-  return {byUnit.mean(), error, bySample.count() / sharedTraining, byUnit.effectiveCount(),
-          byUnit.count() == byUnit.size()};
+  if (bySample.count < bySample.size) error = error + byTrial.jackknife();
+  return {byUnit.mean(), error, bySample.count / sharedTraining, byUnit.effectiveCount(), byUnit.count == byUnit.size};
 }
 
 double rightness(const std::vector<TrialResult>& trials, std::size_t trial, std::size_t index) {

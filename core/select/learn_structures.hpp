@@ -6,6 +6,13 @@
 
 namespace lbpw {
 
+/// Completes a wide space from the training samples; any other comes back as it is. The pool gets tests in time for
+/// clips, and colour tests where most images have colour. Each threshold is a quantile of what its test measures.
+PatternSpace calibrated(PatternSpace space, const TrainingSet& training, const Job& job = {});
+
+/// The same from pictures in memory.
+PatternSpace calibrated(PatternSpace space, std::span<const Picture> pictures, std::uint64_t seed, const Job& job = {});
+
 /// The table of each structure of `space`, from one pass over the pixels. Each sample's counts go to the training
 /// set's memo while there is room, so later trials and other selectors need no pass. The wide
 /// pool has too many pairs for that, and is judged from drawn centres.

@@ -3,7 +3,7 @@
 #include <atomic>
 #include <mutex>
 
-#include "core/base/interval.hpp"
+#include "core/base/number_text.hpp"
 #include "core/pattern/code_counts.hpp"
 #include "core/pattern/pattern_space.hpp"
 #include "core/select/training_set.hpp"

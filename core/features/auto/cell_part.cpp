@@ -2,7 +2,6 @@
 #include "core/base/lists.hpp"
 #include "core/base/random.hpp"
 #include "core/features/auto/cells.hpp"
-#include "core/features/auto/moments.hpp"
 #include "core/features/auto/part.hpp"
 
 namespace lbpw {

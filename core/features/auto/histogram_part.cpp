@@ -4,10 +4,10 @@
 #include "core/features/auto/part.hpp"
 #include "core/pattern/histogram.hpp"
 #include "core/select/information_table.hpp"
+#include "core/select/learn_structures.hpp"
 #include "core/select/pixel_pool.hpp"
 #include "core/select/sample_selection.hpp"
 #include "core/select/selection.hpp"
-#include "core/select/wide_pool.hpp"
 
 namespace lbpw {
 namespace {

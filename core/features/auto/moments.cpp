@@ -1,4 +1,4 @@
-#include "core/features/auto/moments.hpp"
+#include "core/features/auto/cells.hpp"
 
 #include <cmath>
 #include <numbers>

@@ -11,8 +11,8 @@
 #include "core/base/random.hpp"
 #include "core/features/learned_summary_json.hpp"
 #include "core/pattern/code_map.hpp"
+#include "core/select/learn_structures.hpp"
 #include "core/select/pixel_pool.hpp"
-#include "core/select/wide_pool.hpp"
 
 namespace lbpw {
 namespace {

@@ -3,7 +3,6 @@
 #include "core/features/grid_descriptor.hpp"
 #include "core/features/learned_summary_json.hpp"
 #include "core/select/learn_structures.hpp"
-#include "core/select/wide_pool.hpp"
 
 namespace lbpw {
 

@@ -6,7 +6,6 @@
 #include "core/features/auto/bank.hpp"
 #include "core/features/auto/candidates.hpp"
 #include "core/features/auto/cells.hpp"
-#include "core/features/auto/moments.hpp"
 #include "tests/support/every_target.hpp"
 #include "tests/support/method_runs.hpp"
 #include "tests/support/plain_patterns.hpp"

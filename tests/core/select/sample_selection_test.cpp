@@ -9,7 +9,6 @@
 #include "core/select/information_table.hpp"
 #include "core/select/learn_structures.hpp"
 #include "core/select/sample_information.hpp"
-#include "core/select/wide_pool.hpp"
 #include "tests/support/method_runs.hpp"
 #include "tests/support/plain_patterns.hpp"
 
