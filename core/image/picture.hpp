@@ -32,6 +32,7 @@ struct Picture {
   double black = 0;  ///< The stored value of level 0 on the 0–255 scale.
   double step = 1;   ///< Stored units per level of that scale.
   cv::Mat mask;      ///< CV_8UC1: 255 where a pixel counts, in every frame, and 0 elsewhere. Empty if all count.
+  double unit = 1;   ///< The value in the file of one stored unit.
 
   Shape shape() const { return {frames.front().cols, frames.front().rows, int(frames.size())}; }
 };
