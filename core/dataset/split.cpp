@@ -39,7 +39,7 @@ void warnOfLeaks(const Corpus& corpus, const Split& split, std::vector<std::stri
   }
 }
 
-/// Of test samples whose near copies are trained on. `cause` starts the sentence.
+/// Of test samples whose near duplicates are trained on. `cause` starts the sentence.
 void warnOfNearDuplicates(const Corpus& corpus, std::string_view cause, SplitPlan& plan) {
   std::map<int, int> trainedDuplicates;  // By test sample.
   for (const Split& split : plan.splits) {

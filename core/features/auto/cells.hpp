@@ -75,6 +75,7 @@ BankPart summaryOf(const CellBasis& basis, std::string name, std::string pooling
 nlohmann::json saveCellBasis(const CellBasis& basis);
 CellBasis restoreCellBasis(const nlohmann::json& saved);
 
+// Arithmetic on the small matrices of cells and their moments.
 using SmallMatrix = Eigen::Ref<const Matrix>;
 
 /// `product`, of the right size, may be a block of a larger matrix, but must not overlap the factors.

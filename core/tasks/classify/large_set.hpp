@@ -27,6 +27,9 @@ struct LargeSet {
                                     const Job& job) const;
 };
 
+// `LandmarkRidge` in steps that may run on different machines. The pilot is a model of a `LandmarkPlan`'s landmarks,
+// and `classSizes` counts all samples of each of its classes.
+
 /// The sums of samples that are labelled as the pilot's are, but are not among them. Throws for one that cannot be
 /// used.
 cv::Mat sumsOfShard(const Model& pilot, const std::vector<int>& classSizes, const Dataset& shard, const Job& job = {});
