@@ -56,7 +56,7 @@ TEST(OutcomeFiles, AreReadAsSpreadsheetsAndOtherMachinesWriteThem) {
   ASSERT_EQ(methods.size(), 1);
   EXPECT_EQ(methods[0].title, "net");
   EXPECT_EQ(methods[0].trialValues.at(0), 1);
-  EXPECT_EQ(methods[0].trials[1].accuracy, 0.5);
+  EXPECT_EQ(methods[0].trialValues.at(1), 0.5);
   EXPECT_NEAR(methods[0].trials[0].outcomes[0].scores.at(0), 1 / (1 + std::exp(-2)), 1e-6);
 }
 

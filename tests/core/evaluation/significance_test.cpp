@@ -10,7 +10,7 @@ namespace {
 
 /// A trial on 100 test and 100 training samples, wrong on `count` samples from `first` on.
 TrialResult wrongOn(int first, int count) {
-  TrialResult trial{.trainingSamples = 100, .accuracy = 1 - count / 100.0};
+  TrialResult trial{.trainingSamples = 100};
   for (int sample = 0; sample < 100; ++sample)
     trial.outcomes.push_back({sample, 0, sample >= first && sample < first + count ? 2 : 1});
   return trial;
@@ -87,8 +87,7 @@ TEST(Significance, TenPointsAreFoundWithFortyGroups) {
 TEST(Summary, UnequalTrialsGiveTheAccuracyOfTheMatrixAndAVerdictThatAgrees) {
   ExperimentResult result{.dataset = {{"a", "b"}, std::vector<Sample>(10, {"", 0})}};
   const auto rightOn = [](int ofNine, bool last) {
-    std::vector<TrialResult> trials{{.accuracy = ofNine / 9.0},
-                                    {{{9, last ? 0 : 1, last ? 1 : 2}}, 9, last ? 1.0 : 0.0}};
+    std::vector<TrialResult> trials{{}, {{{9, last ? 0 : 1, last ? 1 : 2}}, 9}};
     for (int sample = 0; sample < 9; ++sample)
       trials[0].outcomes.push_back({sample, sample < ofNine ? 0 : 1, sample < ofNine ? 1 : 2});
     return trials;
