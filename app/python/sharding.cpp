@@ -8,7 +8,7 @@
 #include "core/dataset/duplicates.hpp"
 #include "core/learners/classifier_settings.hpp"
 #include "core/learners/landmark_plan.hpp"
-#include "core/tasks/classify/large_set.hpp"
+#include "core/tasks/classify/landmark_training.hpp"
 
 // What a cluster needs to train as one machine would.
 namespace lbpw::python {

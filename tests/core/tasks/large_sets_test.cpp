@@ -10,7 +10,7 @@
 #include "core/learners/landmark_plan.hpp"
 #include "core/learners/matrix.hpp"
 #include "core/store/model_file.hpp"
-#include "core/tasks/classify/large_set.hpp"
+#include "core/tasks/classify/landmark_training.hpp"
 #include "core/tasks/classify/model_state.hpp"
 #include "tests/core/store/stored.hpp"
 
