@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/interval.hpp"
+#include "core/base/number_text.hpp"
 #include "ui/figures/draw/figure.hpp"
 
 class QPaintDevice;

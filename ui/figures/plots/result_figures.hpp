@@ -2,7 +2,7 @@
 
 #include "core/evaluation/feature_map.hpp"
 #include "core/evaluation/result.hpp"
-#include "core/tasks/curves.hpp"
+#include "core/tasks/tally.hpp"
 #include "ui/figures/draw/figure.hpp"
 #include "ui/figures/plots/result_tables.hpp"
 

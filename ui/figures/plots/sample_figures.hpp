@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/analysis/class_codes.hpp"
-#include "core/analysis/code_view.hpp"
 #include "core/analysis/maps.hpp"
 #include "ui/figures/draw/figure.hpp"
 

@@ -1,5 +1,5 @@
-#include "core/evaluation/check.hpp"
 #include "core/evaluation/preset.hpp"
+#include "core/evaluation/runner.hpp"
 #include "ui/views/settings/experiment_sections.hpp"
 #include "ui/views/widgets/inputs.hpp"
 #include "ui/views/widgets/live_view.hpp"
