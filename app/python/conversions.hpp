@@ -70,6 +70,7 @@ py::class_<T> storedClass(py::module_& module, const char* name) {
 }
 
 void bindCodes(py::module_& module);
+void bindObjects(py::module_& module);
 void bindSharding(py::module_& module);
 void bindModels(py::module_& module);
 

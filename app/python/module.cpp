@@ -36,6 +36,7 @@ PYBIND11_MODULE(_core, module) {
   py::register_local_exception_translator(raiseAsSentence);
   bindModels(module);
   bindCodes(module);
+  bindObjects(module);
   bindSharding(module);
   module.def("use_fastest_blas", useFastestBlas);
   module.def("learns", [](const std::string& method) { return bool(findMethod(MethodSpec::parse(method).name).fit); });

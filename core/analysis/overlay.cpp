@@ -1,6 +1,7 @@
 #include "core/analysis/overlay.hpp"
 
 #include <algorithm>
+#include <array>
 #include <opencv2/imgproc.hpp>
 
 namespace lbpw {
@@ -31,13 +32,63 @@ void blendLabels(cv::Mat& view, const cv::Mat& labels, const ClassLegend& legend
   blend.copyTo(view, where);
 }
 
+cv::Scalar bgrOf(std::uint32_t colour) { return cv::Scalar(colour & 255, colour >> 8 & 255, colour >> 16 & 255); }
+
+/// The values at up to 65,536 places that count, drawn at random so that no pattern in the picture can bias them.
+cv::Mat1f sortedSampleOf(const cv::Mat& pixels, const cv::Mat& mask) {
+  constexpr int kMostPlaces = 1 << 16;
+  const int total = int(pixels.total());
+  cv::Mat sample(std::min(total, kMostPlaces), pixels.channels(), pixels.depth());
+  cv::RNG random;
+  int count = 0;
+  for (int draw = 0; draw < total && count < sample.rows; ++draw) {
+    const auto [y, x] = std::div(total > kMostPlaces ? random.uniform(0, total) : draw, pixels.cols);
+    if (mask.empty() || mask.at<uchar>(y, x) != 0)
+      std::copy_n(pixels.ptr(y, x), pixels.elemSize(), sample.ptr(count++));
+  }
+  if (count == 0) return cv::Mat1f::zeros(pixels.channels(), 1);
+  cv::Mat1f sorted;
+  cv::Mat(sample.rowRange(0, count).t()).convertTo(sorted, CV_32F);
+  cv::sort(sorted, sorted, cv::SORT_EVERY_ROW);
+  return sorted;
+}
+
 }  // namespace
 
 ViewedPicture::ViewedPicture(Picture picture) : picture_(std::move(picture)), overview_(shown()) {
   while (double(overview_.total()) > kOverviewPixels && std::min(overview_.rows, overview_.cols) > 1) {
     overview_ = shrunkView(overview_, overview_.size() / 2);
   }
-  if (overview_.depth() != CV_8U) cv::minMaxLoc(overview_.reshape(1), &darkest_, &brightest_);
+  sortedSample_ = sortedSampleOf(shown(), picture_.mask);
+}
+
+Display ViewedPicture::display() const {
+  constexpr std::array<std::uint32_t, 6> kColours{0xff0000, 0x00ff00, 0x0000ff, 0xff00ff, 0x00ffff, 0xffff00};
+  Display full = display_;
+  if (!full.clipped) full.clipped = overview_.depth() == CV_8U ? 0 : Display::kAutomatic;
+  const std::size_t count = sortedSample_.rows;
+  if (full.channels.size() == count) return full;
+  full.channels.assign(count, {});
+  for (std::size_t channel = 0; count > 1 && channel < count; ++channel) {
+    // Green and magenta stay apart under colour blindness.
+    full.channels[channel] = {channel < 3, kColours[count == 2 ? 1 + 2 * channel : channel % kColours.size()]};
+  }
+  return full;
+}
+
+PixelRange ViewedPicture::range(int channel) const {
+  const Display full = display();
+  if (const std::optional<PixelRange>& stated = full.channels.at(channel).range) return *stated;
+  const double clipped = full.clipped.value_or(0);
+  if (clipped == 0 && overview_.depth() == CV_8U) return {0, 255};
+  const std::span sorted(sortedSample_[bandOf(channel)], sortedSample_.cols);
+  const auto skipped = std::size_t(std::min(clipped, 0.49) * double(sorted.size()));
+  PixelRange found{sorted[skipped], sorted[sorted.size() - 1 - skipped]};
+  if (found.black == found.white) {  // A few things on a flat ground.
+    const auto brighter = std::ranges::upper_bound(sorted, sorted.front());
+    found = {sorted.front(), brighter == sorted.end() ? sorted.front() + 1 : brighter[(sorted.end() - brighter) / 2]};
+  }
+  return {found.black, found.white};
 }
 
 cv::Mat ViewedPicture::view(cv::Rect area, cv::Size size) const {
@@ -46,10 +97,23 @@ cv::Mat ViewedPicture::view(cv::Rect area, cv::Size size) const {
       cv::Rect(cv::Point(cv::Point2d(area.tl()) * scale), cv::Point(cv::Point2d(area.br()) * scale)) &
       cv::Rect({}, overview_.size());
   const bool enough = inOverview.width >= size.width && !inOverview.empty();
-  const double gain = brightest_ > darkest_ ? 255 / (brightest_ - darkest_) : 0;
-  cv::Mat view;
-  shrunkView(enough ? overview_(inOverview) : shown()(area), size).convertTo(view, CV_8U, gain, -darkest_ * gain);
-  if (view.channels() == 1) cv::cvtColor(view, view, cv::COLOR_GRAY2BGR);
+  const cv::Mat bands = shrunkView(enough ? overview_(inOverview) : shown()(area), size);
+  std::array<cv::Mat, 3> sums;
+  for (cv::Mat& sum : sums) sum = cv::Mat::zeros(size, CV_8U);
+  const std::vector<ChannelDisplay> channels = display().channels;
+  cv::Mat band, levels, view;
+  for (int channel = 0; channel < std::ssize(channels); ++channel) {
+    if (!channels[channel].shown) continue;
+    const auto [black, white] = range(channel);
+    const double gain = white == black ? 0 : 255 / (white - black);
+    cv::extractChannel(bands, band, bandOf(channel));
+    band.convertTo(levels, CV_8U, gain, -gain * black);
+    const cv::Scalar colour = bgrOf(channels[channel].colour);
+    for (int part = 0; part < 3; ++part) {
+      if (colour[part] > 0) cv::addWeighted(sums[part], 1, levels, colour[part] / 255, 0, sums[part]);
+    }
+  }
+  cv::merge(sums.data(), sums.size(), view);
   if (!picture_.mask.empty()) view.setTo(cv::Scalar::all(40), ~nearestView(picture_.mask, area, size));
   return view;
 }
@@ -66,6 +130,16 @@ void outlineLabels(cv::Mat& view, cv::Rect area, const cv::Mat& labels, const Cl
   cv::Mat steps;
   cv::morphologyEx(shown, steps, cv::MORPH_GRADIENT, {});
   blendLabels(view, shown, legend, opacity, (steps > 0) & (shown < legend.size()));
+}
+
+void tintObjects(cv::Mat& view, cv::Rect area, const cv::Mat1i& numbers, std::uint32_t colour) {
+  if (numbers.empty()) return;
+  const cv::Mat shown = nearestView(numbers, area, view.size());
+  cv::Mat(0.7 * view + 0.3 * bgrOf(colour)).copyTo(view, shown > 0);
+  cv::Mat padded;
+  cv::copyMakeBorder(shown, padded, 1, 1, 1, 1, cv::BORDER_REPLICATE);
+  for (const cv::Point side : {cv::Point(0, 1), cv::Point(2, 1), cv::Point(1, 0), cv::Point(1, 2)})
+    view.setTo(0.6 * bgrOf(colour), shown > padded({side, view.size()}));
 }
 
 void tintStrokes(cv::Mat& view, cv::Rect area, const cv::Mat& stored, std::span<const Stroke> strokes,

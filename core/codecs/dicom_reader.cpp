@@ -10,6 +10,7 @@
 #include "core/base/borrowed_setting.hpp"
 #include "core/codecs/dicom_file.hpp"
 #include "core/codecs/frame_reader.hpp"
+#include "core/codecs/pixel_size_reader.hpp"
 
 namespace lbpw {
 namespace {
@@ -146,9 +147,7 @@ StoredFrame dicomFrame(DicomFile& dicom, std::size_t index, bool earlierReading)
   return frame;
 }
 
-}  // namespace
-
-void readDicom(const Reading& reading) {
+BorrowedSetting& quietAndLenientDcmtk() {
   static BorrowedSetting settings([] {
     dcmtk::log4cplus::Logger log = dcmtk::log4cplus::Logger::getInstance("dcmtk");
     auto restore = [log, level = log.getLogLevel(), lenient = dcmAcceptUnexpectedImplicitEncoding.get()]() mutable {
@@ -159,7 +158,29 @@ void readDicom(const Reading& reading) {
     dcmAcceptUnexpectedImplicitEncoding.set(true);
     return restore;
   });
-  const std::scoped_lock borrowed(settings);
+  return settings;
+}
+
+}  // namespace
+
+PixelSize dicomPixelSize(const std::filesystem::path& file) {
+  const std::scoped_lock borrowed(quietAndLenientDcmtk());
+  DicomFile dicom(file);
+  DcmItem* const tags = &dicom.tags();
+  // Spacing in the patient comes before that on the detector. Each gives the rows' spacing first (PS3.3, 10.7).
+  for (const DcmTagKey& tag : {DCM_PixelSpacing, DCM_ImagerPixelSpacing, DCM_NominalScannedPixelSpacing}) {
+    for (DcmItem* item : {itemIn(itemIn(tags, DCM_PerFrameFunctionalGroupsSequence), DCM_PixelMeasuresSequence),
+                          itemIn(itemIn(tags, DCM_SharedFunctionalGroupsSequence), DCM_PixelMeasuresSequence), tags}) {
+      if (item == nullptr) continue;
+      PixelSize size = pixelSizeIn(dicomNumber(*item, tag, 1).value_or(0), dicomNumber(*item, tag).value_or(0), "mm");
+      if (size.known()) return size;
+    }
+  }
+  return {};
+}
+
+void readDicom(const Reading& reading) {
+  const std::scoped_lock borrowed(quietAndLenientDcmtk());
   DicomFile dicom(reading.file);
   reading.supply(dicom.frames, [&](std::size_t index) { return dicomFrame(dicom, index, reading.earlierReading); });
 }

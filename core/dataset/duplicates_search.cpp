@@ -9,7 +9,7 @@
 
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
-#include "core/dataset/disjoint_sets.hpp"
+#include "core/base/disjoint_sets.hpp"
 #include "core/dataset/duplicates_match.hpp"
 
 namespace lbpw {

@@ -9,7 +9,7 @@
 
 #include "core/base/error.hpp"
 #include "core/codecs/names.hpp"
-#include "core/dataset/disjoint_sets.hpp"
+#include "core/base/disjoint_sets.hpp"
 
 namespace lbpw {
 namespace {

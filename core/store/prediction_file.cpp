@@ -60,6 +60,22 @@ std::string predictionsCsv(const AnyModel& model, const Predictions& predictions
   return table;
 }
 
+std::string objectsCsv(const ClassLegend& legend, std::span<const Prediction> predictions) {
+  std::string table = "path,class,object,x,y,pixels";
+  for (const ObjectMeasure& measure : kObjectMeasures) table += fmt::format(",{}", measure.key);
+  table += ",touches_border,unit\n";
+  for (const Prediction& one : predictions) {
+    const std::string path = csvText(one.path.native());
+    for (const MeasuredObject& object : one.objects) {
+      table += fmt::format("{},{},{},{:.2f},{:.2f},{}", path, csvText(legend.classes[object.label].name), object.number,
+                           object.centre.x, object.centre.y, object.pixels);
+      for (const ObjectMeasure& measure : kObjectMeasures) table += fmt::format(",{:.7g}", object.*measure.value);
+      table += fmt::format(",{},{}\n", object.touchesBorder, one.pixelSize.unit);
+    }
+  }
+  return table;
+}
+
 std::string suspectsCsv(const LabelAudit& audit) {
   const std::vector<std::string>& classes = audit.dataset.classes;
   std::string table = "path,label,suggested,score\n";

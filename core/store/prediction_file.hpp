@@ -10,6 +10,9 @@ namespace lbpw {
 std::string predictionsCsv(const AnyModel& model, const Predictions& predictions,
                            const std::optional<ReviewRule>& review = {});
 
+/// A row for each object, in the columns of docs/measurements.md.
+std::string objectsCsv(const ClassLegend& legend, std::span<const Prediction> predictions);
+
 /// The columns `path`, `label`, `suggested` and `score`, the most doubtful first.
 std::string suspectsCsv(const LabelAudit& audit);
 

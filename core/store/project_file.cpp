@@ -120,6 +120,11 @@ nlohmann::json storedPainting(const Painting& painting) {
     if (painting.hashes.contains(image)) stored["painted"].back()["hash"] = painting.hashes.at(image);
   }
   putOptional(stored, "threshold", painting.threshold);
+  if (const auto& size = painting.pixelSize)
+    stored["pixel_size"] = {{"x", size->x}, {"y", size->y}, {"unit", size->unit}};
+  stored.update({{"least_area", painting.objects.leastArea.text()},
+                 {"fill_holes", painting.objects.fillHoles},
+                 {"split", painting.objects.split}});
   return stored;
 }
 
@@ -129,6 +134,10 @@ Painting loadedPainting(const nlohmann::json& stored, const StoredFile& file) {
   Painting painting{.legend = stored.at("legend"), .threshold = getOptional<double>(stored, "threshold")};
   std::ranges::transform(stored.at("opened"), std::back_inserter(painting.opened), file);
   std::ranges::transform(stored.at("added"), std::back_inserter(painting.added), file);
+  if (const auto size = stored.find("pixel_size"); size != stored.end())
+    painting.pixelSize = pixelSizeIn(size->at("x"), size->at("y"), size->at("unit").get<std::string>());
+  painting.objects = {parseArea(stored.value("least_area", "0")), stored.value("fill_holes", false),
+                      stored.value("split", false)};
   if (stored.contains("model")) painting.model = file(stored["model"]);
   for (const nlohmann::json& entry : stored.at("painted")) {
     const fs::path image = file(entry.at("image"));

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "core/base/error.hpp"
-#include "core/dataset/labels/label_export.hpp"
-#include "core/tasks/task.hpp"
+#include "core/codecs/names.hpp"
+#include "core/tasks/pixel_task.hpp"
 
 namespace lbpw {
 
@@ -45,29 +45,34 @@ InputReport trainingProblems(const AnyModel& model, const Corpus& corpus) {
       model);
 }
 
-std::vector<std::filesystem::path> planMaps(const AnyModel& model, const Dataset& files,
-                                            const std::filesystem::path& folder, RunFiles& run) {
-  const Task::Map kind = taskOf(taskKindOf(model)).map;
-  if (kind == Task::Map::None) throw Error("A classifier makes no maps.");
-  run.reads(files).writesInto(folder);
-  std::vector<std::filesystem::path> images(files.samples.size());
-  std::ranges::transform(files.samples, images.begin(), &Sample::path);
-  std::vector<std::filesystem::path> maps = mapFiles(images, folder, kind == Task::Map::Scores);
-  for (std::size_t index = 0; index < maps.size(); ++index) {
-    if (std::error_code missing; equivalent(absolute(images[index]).parent_path(), folder, missing)) {
-      throw Error(
-          fmt::format("The maps would lie among the images in {}, and could overwrite them. Choose another folder.",
-                      folder.native()));
+std::vector<std::filesystem::path> planMaps(const AnyModel& model, const Dataset& files, const PixelRequest& request,
+                                            RunFiles& run) {
+  const auto [maps, probabilities] = mapFilesOf(model, files, request);
+  std::vector<std::filesystem::path> all;
+  for (const auto& [folder, own] : {std::tie(request.maps, maps), std::tie(request.probabilities, probabilities)}) {
+    if (folder.empty()) continue;
+    run.reads(files).writesInto(folder);
+    for (std::size_t index = 0; index < own.size(); ++index) {
+      if (std::error_code missing; equivalent(absolute(files.samples[index].path).parent_path(), folder, missing)) {
+        throw Error(
+            fmt::format("The maps would lie among the images in {}, and could overwrite them. Choose another folder.",
+                        folder.native()));
+      }
+      run.writes(all.emplace_back(own[index]), OutputKind::Map);
     }
-    run.writes(maps[index], OutputKind::Map);
   }
-  return maps;
+  return all;
 }
 
-Predictions predictAll(const AnyModel& model, const Dataset& files, const Job& job,
-                       const std::vector<std::filesystem::path>& maps) {
-  if (!maps.empty()) makeFolder(maps.front().parent_path());
-  return taskOf(taskKindOf(model)).predict(model, files, maps, job);
+Predictions predictAll(const AnyModel& model, const Dataset& files, const Job& job, const PixelRequest& request) {
+  return taskOf(taskKindOf(model)).predict(model, files, request, job);
+}
+
+int labelNamed(const ClassLegend& legend, const std::string& name) {
+  const auto found = std::ranges::find(legend.classes, name, &PixelClass::name);
+  if (found == legend.classes.end())
+    throw Error(fmt::format("The model has no class '{}', but {}.", name, someNames(legend.names())));
+  return int(found - legend.classes.begin());
 }
 
 }  // namespace lbpw

@@ -25,13 +25,16 @@ AnyModel trainModel(const Experiment& experiment, const Corpus& corpus, const Jo
 /// What to tell the user after training on `corpus`.
 InputReport trainingProblems(const AnyModel& model, const Corpus& corpus);
 
-/// Where in `folder` the map of each of `files` goes. They become outputs of `run`, and `files` its inputs.
-std::vector<std::filesystem::path> planMaps(const AnyModel& model, const Dataset& files,
-                                            const std::filesystem::path& folder, RunFiles& run);
+/// The maps and probabilities that `predictAll` will write. They become outputs of `run`, and `files` its inputs.
+std::vector<std::filesystem::path> planMaps(const AnyModel& model, const Dataset& files, const PixelRequest& request,
+                                            RunFiles& run);
 
-/// Streams the samples of `files` (see `listFiles`) through the model, in bounded memory. With `maps` from
-/// `planMaps`, it writes those too.
+/// Streams the samples of `files` (see `listFiles`) through the model, in bounded memory. If `request` names folders,
+/// call `planMaps` first.
 Predictions predictAll(const AnyModel& model, const Dataset& files, const Job& job = {},
-                       const std::vector<std::filesystem::path>& maps = {});
+                       const PixelRequest& request = {});
+
+/// The label of the class with this name. Throws, listing the names, if there is none.
+int labelNamed(const ClassLegend& legend, const std::string& name);
 
 }  // namespace lbpw

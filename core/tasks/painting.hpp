@@ -17,6 +17,8 @@ struct Painting {
   std::map<std::filesystem::path, std::vector<Stroke>> strokes;
   std::map<std::filesystem::path, std::uint64_t> hashes;  ///< `Corpus::hash` of the images when they were painted.
   std::optional<double> threshold;                        ///< Set by hand, in place of the false alarm rate.
+  std::optional<PixelSize> pixelSize;                     ///< In place of what the files say.
+  ObjectSettings objects;
   bool operator==(const Painting&) const = default;
 
   const std::vector<Stroke>& strokesOn(const std::filesystem::path& image) const;

@@ -86,6 +86,46 @@ SampleFiles mosaicFiles(std::uint64_t seed) {
   return files;
 }
 
+/// Ellipses of log-normal sizes that keep apart.
+std::vector<cv::RotatedRect> particlesOf(int index, std::uint64_t seed) {
+  Random random(deriveSeed(seed, "particles", index));
+  std::vector<cv::RotatedRect> particles{{{256, 256}, {44, 34}, 30}};
+  for (int attempt = 0; attempt < 250; ++attempt) {
+    const double length = 30 * std::exp(0.25 * random.normal());
+    const cv::Point2d place{kMosaicSide * random.uniform(), kMosaicSide * random.uniform()};
+    const cv::Size2d axes(length, length * (0.65 + 0.35 * random.uniform()));
+    const auto isClear = [&](const cv::RotatedRect& other) {
+      return cv::norm(place - cv::Point2d(other.center)) > (length + other.size.width) / 2 + 8;
+    };
+    if (std::ranges::all_of(particles, isClear)) particles.emplace_back(place, axes, float(180 * random.uniform()));
+  }
+  return particles;
+}
+
+SampleFiles particleFiles(std::uint64_t seed) {
+  const ClassLegend legend = legendOfNames({"matrix", "particle"});
+  SampleFiles files{{kClassNamesFile, [=](const fs::path& file) { writeClassNames(file, legend); }}};
+  for (int index = 0; index < 4; ++index) {
+    cv::Mat labels = cv::Mat::zeros(kMosaicSide, kMosaicSide, CV_8U);
+    for (const cv::RotatedRect& particle : particlesOf(index, seed)) cv::ellipse(labels, particle, 1, cv::FILLED);
+    const fs::path side = index == 0 ? "train" : "test";
+    const std::string name = fmt::format("particles-{}.png", index + 1);
+    files[side / "images" / name] = [=](const fs::path& file) {
+      writeImage(file, cv::Mat(0.4 * sampleTexture(4, index, kMosaicSide, seed) + 30 + blurred(labels * 90, 1)));
+    };
+    // The strokes are three bars across the image, each pixel of which has its true class.
+    cv::Mat given = index == 0 ? cv::Mat(labels.size(), CV_8U, cv::Scalar(kUnlabelled)) : labels;
+    for (int top = 124; index == 0 && top < 400; top += 128) {
+      const cv::Rect bar(40, top, kMosaicSide - 80, 9);
+      labels(bar).copyTo(given(bar));
+    }
+    files[side / (index == 0 ? "scribbles" : "masks") / name] = [=](const fs::path& file) {
+      writeLabelImage(file, given, legend, {}, MadeBy::User);
+    };
+  }
+  return files;
+}
+
 constexpr int kFabricSide = 192;
 constexpr std::array<std::string_view, 4> kFabricKinds{"good", "hole", "stain", "thread"};
 
@@ -132,10 +172,7 @@ SampleFiles fabricFiles(std::uint64_t seed) {
   return files;
 }
 
-}  // namespace
-
-void writePixelSample(TaskKind task, const fs::path& folder, std::uint64_t seed, const Job& job) try {
-  const SampleFiles files = task == TaskKind::Segment ? mosaicFiles(seed) : fabricFiles(seed);
+void writeSampleFiles(const SampleFiles& files, const fs::path& folder, const Job& job) try {
   fs::create_directories(folder);
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
     const bool own = entry.is_directory() || files.contains(entry.path().lexically_relative(folder));
@@ -150,6 +187,16 @@ void writePixelSample(TaskKind task, const fs::path& folder, std::uint64_t seed,
   });
 } catch (const fs::filesystem_error& failure) {
   throw Error(fmt::format("Cannot write {}: {}.", failure.path1().native(), failure.code().message()));
+}
+
+}  // namespace
+
+void writePixelSample(TaskKind task, const fs::path& folder, std::uint64_t seed, const Job& job) {
+  writeSampleFiles(task == TaskKind::Segment ? mosaicFiles(seed) : fabricFiles(seed), folder, job);
+}
+
+void writeParticleSample(const fs::path& folder, std::uint64_t seed, const Job& job) {
+  writeSampleFiles(particleFiles(seed), folder, job);
 }
 
 }  // namespace lbpw

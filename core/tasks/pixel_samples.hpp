@@ -8,5 +8,7 @@ namespace lbpw {
 /// For segmenting: mosaics of four generated textures, the first with one stroke a class and the tests with masks.
 /// For inspecting: a generated weave in MVTec's layout, with holes, stains and pulled threads among its tests.
 void writePixelSample(TaskKind task, const std::filesystem::path& folder, std::uint64_t seed = 1, const Job& job = {});
+/// The same for measuring: bright particles in a matrix, the first image with strokes and the tests with masks.
+void writeParticleSample(const std::filesystem::path& folder, std::uint64_t seed = 1, const Job& job = {});
 
 }  // namespace lbpw

@@ -6,6 +6,8 @@
 
 #include "core/base/error.hpp"
 #include "core/base/parallel.hpp"
+#include "core/codecs/pixel_size_reader.hpp"
+#include "core/dataset/labels/label_export.hpp"
 
 namespace lbpw {
 namespace {
@@ -42,22 +44,42 @@ std::vector<TaskMethod> pixelMethods(const Experiment& experiment, MediaKind kin
   return methods;
 }
 
-Predictions predictPixels(const InputSpec& input, const Dataset& files, const std::vector<std::filesystem::path>& maps,
+MapFiles mapFilesOf(const AnyModel& model, const Dataset& files, const PixelRequest& request) {
+  const Task::Map kind = taskOf(taskKindOf(model)).map;
+  if (kind == Task::Map::None && !request.maps.empty()) throw Error("A classifier makes no maps.");
+  if (kind != Task::Map::Labels && !request.probabilities.empty())
+    throw Error("Only a segmenter makes maps of probabilities.");
+  std::vector<std::filesystem::path> images(files.samples.size());
+  std::ranges::transform(files.samples, images.begin(), &Sample::path);
+  MapFiles found;
+  if (!request.maps.empty()) found.maps = mapFiles(images, request.maps, kind == Task::Map::Scores);
+  if (!request.probabilities.empty()) found.probabilities = mapFiles(images, request.probabilities, true);
+  return found;
+}
+
+Predictions predictPixels(const AnyModel& model, const Dataset& files, const PixelRequest& request,
                           const PixelPredictor& predict, const Job& job) {
   const auto isSmall = [&](std::size_t index) {
     constexpr std::uintmax_t kSmallFile = 1 << 20;
     std::error_code unreadable;
     return file_size(files.samples[index].path, unreadable) < kSmallFile;
   };
-  InputReader reader(input, files);
+  const MapFiles outputs = mapFilesOf(model, files, request);
+  if (!outputs.maps.empty()) makeFolder(request.maps);
+  if (!outputs.probabilities.empty()) makeFolder(request.probabilities);
+  InputReader reader(inputOf(model), files);
   std::vector<std::optional<Prediction>> found(files.samples.size());
   forEachImage(found.size(), isSmall, job, [&](std::size_t index, const Job& own) {
-    Prediction prediction{.path = files.samples[index].path, .map = maps.empty() ? "" : maps[index]};
+    const Sample& sample = files.samples[index];
+    Prediction prediction{.path = sample.path, .pixelSize = request.pixelSize.value_or(PixelSize())};
+    if (!request.pixelSize && !sample.pixels) prediction.pixelSize = readPixelSize(sample.path);
+    if (!outputs.maps.empty()) prediction.map = outputs.maps[index];
+    if (!outputs.probabilities.empty()) prediction.probabilities = outputs.probabilities[index];
     std::function<void()> writeMap;
-    reader.read(index, own, [&](const Media& media) { writeMap = predict(media.still(), prediction, own); });
+    reader.read(index, own, [&](const Media& media) { writeMap = predict(media, prediction, own); });
     if (!writeMap) return;
     // A map that cannot be written is no fault of its image, and ends the run.
-    if (!maps.empty()) writeMap();
+    if (!prediction.map.empty() || !prediction.probabilities.empty()) writeMap();
     found[index] = std::move(prediction);
   });
   auto [skipped, warnings] = reader.report();

@@ -4,6 +4,7 @@
 
 #include "core/codecs/skipped_file.hpp"
 #include "core/image/imaging.hpp"
+#include "core/image/objects.hpp"
 #include "core/learners/validation.hpp"
 
 namespace lbpw {
@@ -43,8 +44,20 @@ struct Prediction {
   std::vector<std::int64_t> areas;  ///< From a segmenter: the pixels of each class.
   double score = 0;                 ///< From an inspector, like `defects`.
   std::vector<Defect> defects;
+  PixelSize pixelSize;                  ///< From a segmenter or an inspector.
+  std::filesystem::path probabilities;  ///< From a segmenter that was asked for them, like `objects`.
+  std::vector<MeasuredObject> objects;
 
   bool needsReview(const ReviewRule& rule) const { return confidence < rule.leastConfidence || familiar == false; }
+};
+
+/// What is asked of a segmenter or an inspector besides its answers.
+struct PixelRequest {
+  std::filesystem::path maps;           ///< A folder for each image's labels or scores, or empty.
+  std::filesystem::path probabilities;  ///< The same for a float TIFF with a band for each class.
+  std::optional<PixelSize> pixelSize;   ///< In place of what the files say.
+  std::optional<ObjectSettings> objects;
+  std::vector<int> objectClasses;  ///< Those whose objects are measured; all if it is empty.
 };
 
 /// Every input is either predicted or skipped.

@@ -31,9 +31,7 @@ struct Task {
   std::function<AnyModel(const Experiment&, const Corpus&, const Job&)> train;
   /// An outcome for each of these samples, of a corpus that is prepared as the model's input.
   std::function<TrialResult(const AnyModel&, const Corpus&, const std::vector<int>&, const Job&)> test;
-  std::function<Predictions(const AnyModel&, const Dataset&, const std::vector<std::filesystem::path>& maps,
-                            const Job&)>
-      predict;
+  std::function<Predictions(const AnyModel&, const Dataset&, const PixelRequest&, const Job&)> predict;
   std::function<AnyModel(const nlohmann::json&)> restore;
   /// The trials of one method, where they can share work. If absent, each calls `train` and `test`.
   std::function<TrialFunction(const Experiment&, std::size_t method, const Corpus&, std::shared_ptr<Memo>)> trials;

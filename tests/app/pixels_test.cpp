@@ -1,3 +1,4 @@
+#include "core/analysis/size_distribution.hpp"
 #include "core/codecs/decode.hpp"
 #include "tests/app/shell.hpp"
 
@@ -28,6 +29,35 @@ TEST_F(Lbpw, TheSegmentingSampleIsJudgedTrainedAndMappedWithAnyNumberOfThreads) 
   }
   EXPECT_THAT(refusal("lbpw train mosaics -o mosaics/train/scribbles/mosaic-1.png"), HasSubstr("overwrite"));
   EXPECT_THAT(refusal("lbpw evaluate mosaics --classifier svm"), HasSubstr("--classifier does not apply"));
+}
+
+TEST_F(Lbpw, TheParticleSampleEndsInATableInMicrometresAndASizeDistribution) {
+  succeed("lbpw sample particles --particles && lbpw train particles -o m.lbpm");
+  const std::string predict = "lbpw predict m.lbpm particles/test/images/particles-2.png ";
+  const Json found = json(predict +
+                          "--pixel-size 0.5um --object-class particle --min-area 5um2 --objects objects.csv "
+                          "--figures figures --figure-format svg --probabilities p");
+  const cv::Mat truth = readStoredImage(folder_.path() / "particles/test/masks/particles-2.png").pixels;
+  const Prediction expected{
+      .objects =
+          measureObjects(truth, int(cv::norm(truth, cv::NORM_INF)), {{truth}}, {0.5, 0.5, "um"}, {{20}}).objects};
+  const SizeDistribution sizes = sizeDistributions({&expected, 1}).at(0);
+  ASSERT_THAT(found["sizes"], SizeIs(1));
+  EXPECT_EQ(found["sizes"][0]["objects"].get<int>() - found["sizes"][0]["at_border"].get<int>(),
+            sizes.diameters.size());
+  EXPECT_NEAR(found["sizes"][0]["d50"].get<double>() / sizes.byNumber(0.5), 1, 0.05);
+  EXPECT_THAT(contents("objects.csv"), AllOf(HasSubstr(",area,equivalent_diameter,"), HasSubstr(",false,um\n")));
+  EXPECT_THAT(contents("figures/size-distribution-particle.svg"), HasSubstr("D50"));
+  const cv::Mat bands =
+      readStoredImage(folder_.path() / found["predictions"][0]["probabilities"].get<std::string>()).pixels;
+  EXPECT_EQ(bands.type(), CV_32FC2);
+  EXPECT_NEAR(cv::mean(bands)[0] + cv::mean(bands)[1], 1, 1e-4);
+
+  EXPECT_THAT(refusal(predict + "--min-area 5um2"), HasSubstr("needs the pixel size"));
+  EXPECT_THAT(refusal(predict + "--pixel-size 0.5"), HasSubstr("--pixel-size takes"));
+  EXPECT_THAT(refusal(predict + "--object-class pore"), HasSubstr("'matrix' and 'particle'"));
+  EXPECT_THAT(refusal(predict + "--objects particles/classes.csv"), HasSubstr("overwrite"));
+  EXPECT_THAT(refusal(predict + "--probabilities particles/test/images"), HasSubstr("overwrite"));
 }
 
 TEST_F(Lbpw, AFolderOfGoodImagesGivesVerdictsAndFloatMaps) {

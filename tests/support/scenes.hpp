@@ -24,6 +24,21 @@ inline cv::Mat discMask(cv::Size size) {
   return mask;
 }
 
+/// Sets to 1 the pixels whose middles lie in an ellipse with these whole `axes`, turned anticlockwise. Lengths are in
+/// the unit of `pixel`.
+inline void drawEllipse(cv::Mat1b& labels, cv::Point2d centre, cv::Size2d axes, double degrees,
+                        cv::Size2d pixel = {1, 1}) {
+  const cv::Point2d along(std::cos(degrees * CV_PI / 180), -std::sin(degrees * CV_PI / 180));
+  const double reach = std::max(axes.width, axes.height) / 2;
+  for (int y = 0; y < labels.rows; ++y) {
+    for (int x = std::max(0, int((centre.x - reach) / pixel.width)); x < labels.cols; ++x) {
+      const cv::Point2d offset = cv::Point2d(x * pixel.width, y * pixel.height) - centre;
+      if (offset.x > reach) break;
+      if (std::hypot(offset.dot(along) / axes.width, offset.cross(along) / axes.height) <= 0.5) labels(y, x) = 1;
+    }
+  }
+}
+
 inline cv::Mat twoTextures(const cv::Mat& mask, int seed) {
   cv::Mat image = streaks(mask.size(), {4, 1}, seed);
   streaks(mask.size(), {1, 4}, seed + 100).copyTo(image, mask);

@@ -1,6 +1,7 @@
 #include <QComboBox>
 #include <QListWidget>
 #include <QPushButton>
+#include <QSpinBox>
 #include <QTabBar>
 #include <QTableView>
 
@@ -103,6 +104,63 @@ TEST_F(Painter, StrokesLabelEveryPixelAndAreSavedReopenedAndExported) {
   go("Areas");
   const QAbstractItemModel& shares = *find<QTableView>("areaShares").model();
   EXPECT_NEAR(shares.index(0, 2).data().toString().chopped(1).toDouble(), 50, 5);
+}
+
+TEST_F(Painter, ObjectsAreMeasuredInATableThatIsLinkedToTheImages) {
+  cv::Mat image = drawnOutNoise({128, 96}, {1, 0}, 1) / 3;
+  image({10, 10, 30, 30}) += 150;
+  writeImage(scratch.file("images/b.png"), image);
+  image({70, 40, 40, 40}) += 150;
+  writeImage(scratch.file("images/a.png"), image);
+  openFor("segmentFolder", scratch.path() / "images");
+  dragOver(*this, {{5, 60}, {55, 60}, {55, 10}, {120, 20}});
+  press("2");
+  dragOver(*this, {{76, 46}, {104, 74}});
+  dragOver(*this, {{16, 16}, {34, 34}});
+  type("pixelSize", "2");
+  EXPECT_THAT(words(), HasSubstr("such as 0.5um"));
+  type("pixelSize", "2um");
+  go("Objects");
+  auto& table = find<QTableView>("objects");
+  ASSERT_EQ(table.model()->rowCount(), 2);
+  EXPECT_THAT(numbersOf("figure"), HasSubstr("from (um)"));
+  dragOver(*this, {{90, 60}});
+  EXPECT_NEAR(table.currentIndex().siblingAtColumn(1).data().toString().chopped(4).toDouble(), 4 * 40 * 40, 1300);
+
+  click("allImages");
+  settle();
+  clickRow("objects", 2);
+  settle();
+  EXPECT_EQ(bench.workspace.cursor().sample, 1);
+  type("leastArea", "5000 um2");
+  settle();
+  openFor("exportObjects", scratch.file("objects.csv"));
+  EXPECT_THAT(lbpw::testing::contentsOf(scratch.file("objects.csv")),
+              AllOf(HasSubstr("a.png,Class 2,1,"), ::testing::Not(HasSubstr("b.png"))));
+
+  saveAs(scratch.file("work.lbpw"));
+  const Painting stored = loadProject(scratch.file("work.lbpw")).painting;
+  EXPECT_EQ(stored.pixelSize, (PixelSize{2, 2, "um"}));
+  EXPECT_EQ(stored.objects, (ObjectSettings{{5000, "um"}}));
+}
+
+TEST_F(Painter, TheDisplayChangesTheViewAndNotTheModel) {
+  cv::Mat1w image(96, 128, 1000);
+  image.colRange(64, 128) = 1200;
+  image(0, 0) = 65535;
+  writeImage(scratch.file("hot.png"), image);
+  openFor("segmentImages", scratch.file("hot.png"));
+  EXPECT_EQ(colourAt({85, 50}), QColor(Qt::white));
+  paintHalves();
+  choose("overlay", "No overlay");
+  const int version = bench.models.version();
+  click("display");
+  find<QDoubleSpinBox>("channelWhite").setValue(2000);
+  settle();
+  EXPECT_EQ(colourAt({85, 50}), QColor(51, 51, 51));
+  find<QPushButton>("automaticContrast").click();
+  EXPECT_EQ(colourAt({85, 50}), QColor(Qt::white));
+  EXPECT_EQ(bench.models.version(), version);
 }
 
 TEST_F(Painter, TheEraserPolygonsAndUndoChangeWhatIsLearnedFrom) {

@@ -29,7 +29,8 @@ const std::vector<BuiltInSample>& builtInSamples() {
   static const std::vector<BuiltInSample> samples{
       {TaskKind::Classify, "imageSample", "Image sample", "Synthetic image sample", "synthetic-images"},
       {TaskKind::Classify, "videoSample", "Video sample", "Synthetic video sample", "synthetic-clips", MediaKind::Clip},
-      {TaskKind::Segment, "segmentSample", "Sample", "Synthetic mosaics", "synthetic-mosaics"},
+      {TaskKind::Segment, "segmentSample", "Mosaics", "Synthetic mosaics", "synthetic-mosaics"},
+      {TaskKind::Segment, "particleSample", "Particles", "Synthetic particles", "synthetic-particles", {}, true},
       {TaskKind::Inspect, "inspectSample", "Sample", "Synthetic fabric", "synthetic-fabric"}};
   return samples;
 }
@@ -50,7 +51,10 @@ Corpus DatasetOpener::Request::read(bool generate, const Job& job) const {
   const Job generating = job.part(0, 0.7, "Generating");
   if (sample && sample->task == TaskKind::Classify)
     writeSyntheticDataset(builtInSample(sample->kind), data.path, generating);
-  if (sample && sample->task != TaskKind::Classify) writePixelSample(sample->task, data.path, 1, generating);
+  else if (sample && sample->particles)
+    writeParticleSample(data.path, 1, generating);
+  else if (sample)
+    writePixelSample(sample->task, data.path, 1, generating);
   const Job reading = job.part(sample ? 0.7 : 0, 1);
   const LoadOptions options{.preprocessing = preprocessing,
                             .keepColour = task != TaskKind::Classify,

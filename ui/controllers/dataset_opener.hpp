@@ -13,6 +13,7 @@ struct BuiltInSample {
   const char* title;
   const char* folderName;
   MediaKind kind = MediaKind::Image;
+  bool particles = false;
 
   std::filesystem::path folder() const;
 };

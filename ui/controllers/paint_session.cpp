@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/codecs/pixel_size_reader.hpp"
 #include "ui/models/text.hpp"
 
 namespace lbpw::ui {
@@ -15,7 +16,10 @@ PaintSession::PaintSession(Workbench& bench, TaskKind task, QObject* parent)
     const int known = std::exchange(known_, int(samples().size()));
     if (known > 0 && known_ > known) choose(known);
   });
-  connect(&workspace, &Workspace::replaced, this, [this] { known_ = 0; });
+  connect(&workspace, &Workspace::replaced, this, [this] {
+    known_ = 0;
+    display_ = {};
+  });
   for (const Part* part :
        std::initializer_list<const Part*>{&workspace.corpus, &workspace.settings, &workspace.painting})
     connect(part, &Part::changed, this, &PaintSession::noteTrainingData);
@@ -95,6 +99,12 @@ void PaintSession::choose(int image) {
   if (image >= 0 && image < std::ssize(samples())) bench_.workspace.cursor.set({image});
 }
 
+void PaintSession::setDisplay(const Display& display) {
+  display_ = display;
+  shown_.picture.setDisplay(display);
+  emit displayChanged();
+}
+
 void PaintSession::showChosen() {
   showing_.cancel();
   problem_ = data() ? qt(skippedNote(data()->dataset().skipped)).trimmed() : QString();
@@ -103,10 +113,12 @@ void PaintSession::showChosen() {
                      image = chosen()](const Job& job) {
     const bool test = corpus.dataset().samples[image].role == Role::Test;
     return Shown{image, ViewedPicture(corpus.media(image, corpus.whiteLevel(std::vector{image}), job).still()),
-                 test ? cv::Mat() : storedLabels(corpus, classes, image)};
+                 test ? cv::Mat() : storedLabels(corpus, classes, image),
+                 readPixelSize(corpus.dataset().samples[image].path)};
   };
   showing_.run(tr("Showing an image"), read, [this](Shown shown) {
     shown_ = std::move(shown);
+    shown_.picture.setDisplay(display_);
     emit shownChanged();
   });
 }

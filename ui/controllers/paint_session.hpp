@@ -15,6 +15,7 @@ class PaintSession : public QObject {
     int image = -1;
     ViewedPicture picture;
     cv::Mat storedLabels;
+    PixelSize pixelSize;  ///< What its file says.
   };
 
   PaintSession(Workbench& bench, TaskKind task, QObject* parent);
@@ -38,6 +39,11 @@ class PaintSession : public QObject {
   bool isStoredClass(int label) const;
 
   const Shown& shown() const { return shown_; }
+  /// Of the image on show: the one that the user gave, or else its file's.
+  PixelSize pixelSize() const { return painting().pixelSize.value_or(shown_.pixelSize); }
+  /// It holds for every image, until other work is opened.
+  void setDisplay(const Display& display);
+  const Display& display() const { return display_; }
   int chosen() const { return bench_.workspace.cursor().sample; }
   void choose(int image);
   /// Why the chosen image cannot be shown, or which files were skipped.
@@ -45,6 +51,7 @@ class PaintSession : public QObject {
 
  signals:
   void shownChanged();
+  void displayChanged();
   void trainingDataChanged();
 
  private:
@@ -54,6 +61,7 @@ class PaintSession : public QObject {
   Workbench& bench_;
   TaskKind task_;
   Shown shown_;
+  Display display_;
   QString problem_;
   std::tuple<std::shared_ptr<const Corpus>, Experiment, decltype(Painting::strokes), int> trainingData_;
   int revision_ = 0;

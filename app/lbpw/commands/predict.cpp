@@ -5,12 +5,16 @@
 #include "app/lbpw/flags/experiment_flags.hpp"
 #include "app/lbpw/flags/figure_flags.hpp"
 #include "app/lbpw/flags/model_flags.hpp"
+#include "app/lbpw/flags/pixel_flags.hpp"
 #include "app/lbpw/output/console.hpp"
 #include "app/lbpw/output/text.hpp"
 #include "core/analysis/timeline.hpp"
+#include "core/base/atomic_file.hpp"
 #include "core/codecs/names.hpp"
+#include "core/store/prediction_file.hpp"
 #include "core/tasks/classify/model_report.hpp"
 #include "ui/figures/plots/model_figures.hpp"
+#include "ui/figures/plots/size_figures.hpp"
 
 namespace lbpw::cli {
 namespace {
@@ -27,8 +31,7 @@ struct Predict : Command {
       classifying,
       {"--tolerated-error", "RATE", "Mark answers for review, so that at most this share of the rest is wrong"},
       rateIn};
-  FlagGroup pixels{app, "Segmenters and inspectors"};
-  PathOption maps{pixels, {"--maps", "DIR", "Write each file's label image, or its scores as a float TIFF, there"}};
+  PixelFlags pixels{app};
   Option<double> falseAlarms{pixels, kFalseAlarmsFlag, rateIn};
   FlagGroup video{app, "Timeline of one video"};
   Flag timeline{video,
@@ -40,9 +43,10 @@ struct Predict : Command {
   AnyModel loadedModel(Run& run) const {
     const AnyModel model = files.load(run);
     const TaskKind task = taskKindOf(model);
-    if (task == TaskKind::Classify) refuseForTask(task, {{&maps}});
-    if (task != TaskKind::Classify)
-      refuseForTask(task, {classifying.flagsBut(), video.flagsBut(), drawings.flagsBut(), {&files.frames}});
+    if (task == TaskKind::Classify) refuseForTask(task, {pixels.flagsBut()});
+    if (task != TaskKind::Classify) refuseForTask(task, {classifying.flagsBut(), video.flagsBut(), {&files.frames}});
+    if (task != TaskKind::Segment) refuseForTask(task, {pixels.segmenting.flagsBut()});
+    if (task == TaskKind::Inspect) refuseForTask(task, {drawings.flagsBut()});
     if (task != TaskKind::Inspect) refuseForTask(task, {{&falseAlarms}});
     return falseAlarms ? std::get<Inspector>(model).withFalseAlarmRate(*falseAlarms) : model;
   }
@@ -60,7 +64,19 @@ struct Predict : Command {
     const std::size_t count = found.predictions.size();
     if (files.output)
       answer.text = fmt::format("Wrote {} to {}\n", countOf(count, "prediction"), files.output->native());
-    if (maps) answer.text += fmt::format("Wrote {} to {}\n", countOf(count, "map"), maps->native());
+    for (const PathOption* folder : {&pixels.maps, &pixels.probabilities}) {
+      if (*folder) answer.text += fmt::format("Wrote {} to {}\n", countOf(count, "map"), folder->get().native());
+    }
+  }
+
+  void reportObjects(const ClassLegend& legend, std::span<const Prediction> found, Answer& answer, Run& run) const {
+    const std::vector<SizeDistribution> sizes = sizeDistributions(found);
+    reportSizes(legend, sizes, answer);
+    if (pixels.objects) {
+      writeAtomically(*pixels.objects, objectsCsv(legend, found));
+      answer.text += fmt::format("Wrote the objects to {}\n", pixels.objects->native());
+    }
+    drawings.save([&] { return figures::sizeFigures(sizes, legend); }, answer, run, run.job.quiet());
   }
 
   Answer followVideo(const Model& model, const Sample& clip, const PredictionStyle& style, Run& run) const {
@@ -86,21 +102,23 @@ struct Predict : Command {
   Answer execute(Run& run) const override {
     const AnyModel model = loadedModel(run);
     const PredictionStyle style = styleFor(model);
-    const bool timelineAsked = timeline.given() || window || stride || drawings.folder;
+    const PixelRequest request = pixels.request(model, drawings.folder.given());
+    const bool timelineAsked = timeline.given() || window || stride || (drawings.folder && !request.objects);
     if (std::ranges::count(files.paths, "-") > 0) {
-      if (files.paths.size() > 1 || files.output || timelineAsked) {
+      if (files.paths.size() > 1 || files.output || pixels.objects || drawings.folder || timelineAsked) {
         throw UsageError(
             "With - the paths come from standard input and the answers go to standard output, one line each. It takes "
-            "no "
-            "other path, no --output and no timeline.");
+            "no other path, no --output, --objects or --figures, and no timeline.");
       }
-      answerStandardInput(model, style, maps.get(), run);
+      answerStandardInput(model, style, request, run);
       return {Json()};
     }
 
-    if (maps) run.files.writesInto(*maps);
-    if (drawings.folder) run.files.writesInto(*drawings.folder);
+    for (const PathOption* folder : {&pixels.maps, &pixels.probabilities, &drawings.folder}) {
+      if (*folder) run.files.writesInto(folder->get());
+    }
     const Dataset inputs = files.list(model, run);
+    if (pixels.objects) run.files.writes(*pixels.objects);
     drawings.plan(run);
     const auto isOneVideo = [&] {
       return inputs.samples.size() == 1 && hasSeveralFrames(inputs.samples.front().source());
@@ -109,8 +127,8 @@ struct Predict : Command {
       throw Error(fmt::format("A timeline and its figure are of one video that can be read, which {} is not.",
                               fmt::join(files.paths, ", ")));
     }
-    const auto mapFiles = maps ? planMaps(model, inputs, *maps, run.files) : std::vector<std::filesystem::path>();
-    const Predictions found = timelineAsked ? Predictions() : predictAll(model, inputs, run.job, mapFiles);
+    planMaps(model, inputs, request, run.files);
+    const Predictions found = timelineAsked ? Predictions() : predictAll(model, inputs, run.job, request);
     // Asked only of a file that was no use as an image, so that no image is decoded twice.
     const auto* classifier = std::get_if<Model>(&model);
     if (classifier &&
@@ -118,6 +136,7 @@ struct Predict : Command {
       return followVideo(*classifier, inputs.samples.front(), style, run);
     Answer answer = predictionsAnswer(model, found.predictions, style);
     finish(model, found, style, answer);
+    if (request.objects) reportObjects(std::get<Segmenter>(model).legend(), found.predictions, answer, run);
     return answer;
   }
 };

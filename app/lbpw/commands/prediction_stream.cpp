@@ -62,8 +62,7 @@ std::string pathOnLine(const std::string& line) {
 
 }  // namespace
 
-void answerStandardInput(const AnyModel& model, const PredictionStyle& style, const std::filesystem::path& maps,
-                         Run& run) {
+void answerStandardInput(const AnyModel& model, const PredictionStyle& style, const PixelRequest& request, Run& run) {
   const auto* classifier = std::get_if<Model>(&model);
   if (classifier && !driftOf(*classifier, {})) warn(kCannotTellFamiliarity);
   std::map<std::filesystem::path, std::string> sourceOfMap;
@@ -71,13 +70,14 @@ void answerStandardInput(const AnyModel& model, const PredictionStyle& style, co
     const Dataset file{.samples = {{path}}};
     std::vector<std::filesystem::path> map;
     try {
-      if (RunFiles files = run.files; !maps.empty()) map = planMaps(model, file, maps, files);
+      RunFiles files = run.files;
+      map = planMaps(model, file, request, files);
     } catch (const Error& clash) {
       return {.skipped = {{path, clash.what()}}};
     }
     if (!map.empty() && sourceOfMap.emplace(map.front(), path).first->second != path)
       return {.skipped = {{path, "Its map would overwrite that of " + sourceOfMap[map.front()] + "."}}};
-    return predictAll(model, file, run.job.quiet(), map);
+    return predictAll(model, file, run.job.quiet(), request);
   };
 
   std::vector<Prediction> recent;

@@ -5,8 +5,6 @@
 namespace lbpw::cli {
 
 /// Reads a path from each line of standard input until it ends, and answers each at once with a line of JSON.
-/// Maps go into the folder `maps`, unless that is empty.
-void answerStandardInput(const AnyModel& model, const PredictionStyle& style, const std::filesystem::path& maps,
-                         Run& run);
+void answerStandardInput(const AnyModel& model, const PredictionStyle& style, const PixelRequest& request, Run& run);
 
 }  // namespace lbpw::cli

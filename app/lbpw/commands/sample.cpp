@@ -20,6 +20,7 @@ struct WriteSample : Command {
   FlagGroup own{app, "Sample (without these: the workbench's built-in one)"};
   PathOption target{own, {"DIR", "", "A new or empty folder", true}};
   Option<TaskKind> task{own, {"--task", "TASK", "The built-in sample to classify, segment or inspect"}, taskIn};
+  Flag particles{own, {"--particles", "", "Particles to segment and measure"}};
   Flag video{own, {"--video", "", "Clips instead of images"}};
   Option<int> classes{own, {"--classes", "N", "How many classes"}, countIn};
   Option<int> perClass{own, {"--per-class", "N", "Samples in each"}, countIn};
@@ -30,6 +31,11 @@ struct WriteSample : Command {
     const std::string folder = target.get();
     const Job job = run.job.part(0, 1, "Generating");
     run.files.writesInto(folder);
+    if (particles.given()) {
+      refuseTogether(particles, {own.flagsBut({&target, &particles})});
+      writeParticleSample(folder, run.seed.value_or(1), job);
+      return {{{"path", folder}, {"task", "segment"}}, fmt::format("Wrote synthetic particles to {}\n", folder)};
+    }
     if (task.get() != TaskKind::Classify) {
       refuseForTask(task.get(), {own.flagsBut({&target, &task})});
       writePixelSample(task.get(), folder, run.seed.value_or(1), job);

@@ -46,8 +46,28 @@ PredictionRow rowOf(const Model& model, const Prediction& one, const PredictionS
            style.details && !one.nearest.empty() ? one.nearest.front().path : ""}};
 }
 
-PredictionRow rowOf(const Segmenter& /*model*/, const Prediction& one, const PredictionStyle& /*style*/) {
-  PredictionRow row{{{"map", nullptr}, {"shares", areaShares(one.areas)}}};
+Json sizesJson(const ClassLegend& legend, const std::vector<SizeDistribution>& distributions) {
+  Json entries = Json::array();
+  for (const SizeDistribution& sizes : distributions) {
+    Json entry = {{"class", legend.classes[sizes.label].name},
+                  {"unit", sizes.unit},
+                  {"objects", std::ssize(sizes.diameters) + sizes.atBorder},
+                  {"at_border", sizes.atBorder}};
+    for (const int share : {10, 50, 90}) {
+      const std::string key = fmt::format("d{}", share);
+      entry[key] = sizes.diameters.empty() ? Json() : Json(sizes.byNumber(share / 100.0));
+      entry["by_area"][key] = sizes.diameters.empty() ? Json() : Json(sizes.byArea(share / 100.0));
+    }
+    entries.push_back(std::move(entry));
+  }
+  return entries;
+}
+
+PredictionRow rowOf(const Segmenter& model, const Prediction& one, const PredictionStyle& /*style*/) {
+  PredictionRow row{{{"map", nullptr},
+                     {"probabilities", one.probabilities.empty() ? Json() : Json(one.probabilities.native())},
+                     {"shares", areaShares(one.areas)},
+                     {"sizes", sizesJson(model.legend(), sizeDistributions({&one, 1}))}}};
   for (const double share : areaShares(one.areas)) row.cells.push_back(percentText(share));
   return row;
 }
@@ -70,6 +90,10 @@ PredictionRow anyRowOf(const AnyModel& model, const Prediction& one, const Predi
   PredictionRow row = std::visit([&](const auto& own) { return rowOf(own, one, style); }, model);
   row.json["path"] = one.path.native();
   if (!one.map.empty()) row.json["map"] = one.map.native();
+  if (row.json.contains("map")) {
+    const auto& [x, y, unit] = one.pixelSize;
+    row.json["pixel_size"] = one.pixelSize.known() ? Json{{"x", x}, {"y", y}, {"unit", unit}} : Json();
+  }
   row.cells.insert(row.cells.begin(), one.path);
   return row;
 }
@@ -116,6 +140,19 @@ void reportDrift(const Model& model, std::span<const Prediction> predictions, An
   const std::optional<Drift> drift = driftOf(model, predictions);
   answer.json["drift"] = drift ? Json(drift->changes) : Json();
   if (!drift || !drift->sentence.empty()) warn(drift ? drift->sentence : kCannotTellFamiliarity);
+}
+
+void reportSizes(const ClassLegend& legend, const std::vector<SizeDistribution>& distributions, Answer& answer) {
+  answer.json["sizes"] = sizesJson(legend, distributions);
+  TextTable table({"Class", "Whole objects", "At the border", "D10", "D50", "D90", "Unit"});
+  for (const SizeDistribution& sizes : distributions) {
+    const auto diameter = [&](double share) {
+      return sizes.diameters.empty() ? "-" : significantText(sizes.byNumber(share));
+    };
+    table.add({legend.classes[sizes.label].name, std::to_string(sizes.diameters.size()), std::to_string(sizes.atBorder),
+               diameter(0.1), diameter(0.5), diameter(0.9), lengthUnitText(sizes.unit)});
+  }
+  answer.text += distributions.empty() ? "\nThere are no objects.\n" : "\n" + table.text();
 }
 
 Answer validationAnswer(const Model& model) {

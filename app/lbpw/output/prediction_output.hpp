@@ -3,6 +3,7 @@
 #include <span>
 
 #include "app/lbpw/commands/subcommand.hpp"
+#include "core/analysis/size_distribution.hpp"
 #include "core/tasks/any_model.hpp"
 
 namespace lbpw::cli {
@@ -21,6 +22,9 @@ Answer predictionsAnswer(const AnyModel& model, std::span<const Prediction> pred
 
 /// Tells on stderr of a batch that has drifted, or that the model cannot tell, and adds the changes to the JSON.
 void reportDrift(const Model& model, std::span<const Prediction> predictions, Answer& answer);
+
+/// Adds each class's count of objects, and their D10, D50 and D90.
+void reportSizes(const ClassLegend& legend, const std::vector<SizeDistribution>& distributions, Answer& answer);
 
 /// How the model did on validation inside its training set.
 Answer validationAnswer(const Model& model);

@@ -123,6 +123,31 @@ class LBPSegmenter(ImageModel):
         batch = self._new_batch(X, masks)
         return like_input(map_samples(self._model, "probabilities", batch, client, self._control()), batch)
 
+    def measure(self, X: Images, *, masks: Images | None = None, classes: Sequence[Any] | None = None,
+                pixel_size: str | None = None, min_area: float | str = 0, fill_holes: bool = False,
+                split_touching: bool = False) -> dict[str, Array]:
+        """A row for each connected object of `classes` (all), as columns that `pandas.DataFrame` takes.
+
+        They are those of `lbpw predict --objects`, with the index `image` for `path`, and "#rrggbb" for a class that
+        is a colour. `pixel_size`, such as "0.5um", replaces what the files say; `min_area` is in pixels, or "2um2".
+        """
+        batch = self._new_batch(X, masks)
+        wanted = [] if classes is None else [self._index_of(one) for one in classes]
+        table = _core.objects(self._model, batch.sources(), None if pixel_size is None else str(pixel_size),
+                              str(min_area), fill_holes, split_touching, wanted, self._control())
+        image = np.repeat(np.arange(len(batch)), table["image"])
+        names = self.classes_
+        if names.ndim == 2:
+            names = np.array([f"#{colour:06x}" for colour in packed(names[None])[0]])
+        return {**table, "image": image, "class": names[table["class"]], "unit": np.array(table["unit"])[image],
+                "touches_border": table["touches_border"] != 0}
+
+    def _index_of(self, value: Any) -> int:
+        for index, own in enumerate(self.classes_):
+            if np.array_equal(own, value):
+                return index
+        raise ValueError(f"There is no class {value!r} among {self.classes_.tolist()}.")
+
     def predict_chunks(self, image: Any) -> Any:
         """What `predict` gives for one Dask array, lazily and chunk by chunk."""
         check_is_fitted(self)

@@ -69,7 +69,7 @@ Task classifyingTask() {
           .train = [](const Experiment& experiment, const Corpus& corpus,
                       const Job& job) { return Model::train(experiment, corpus, job); },
           .test = testClassifier,
-          .predict = [](const AnyModel& model, const Dataset& files, const std::vector<std::filesystem::path>&,
+          .predict = [](const AnyModel& model, const Dataset& files, const PixelRequest&,
                         const Job& job) { return std::get<Model>(model).predict(files, job); },
           .restore = Model::restore,
           .trials = classifyingTrials};

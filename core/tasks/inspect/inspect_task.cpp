@@ -53,17 +53,16 @@ TrialResult testInspector(const AnyModel& any, const Corpus& corpus, const std::
   return trial;
 }
 
-Predictions inspectFiles(const AnyModel& any, const Dataset& files, const std::vector<std::filesystem::path>& maps,
-                         const Job& job) {
+Predictions inspectFiles(const AnyModel& any, const Dataset& files, const PixelRequest& request, const Job& job) {
   const auto& model = std::get<Inspector>(any);
-  const auto predict = [&](const Picture& picture, Prediction& prediction, const Job& own) {
-    const Inspection found = model.inspect(picture, own);
+  const auto predict = [&](const Media& media, Prediction& prediction, const Job& own) {
+    const Inspection found = model.inspect(media.still(), own);
     prediction.score = found.score;
     prediction.label = int(model.isDefective(found.score));
     if (prediction.label == 1) prediction.defects = defectsIn(found.map, model.threshold());
     return [&, map = found.map] { writeScoreImage(prediction.map, map, prediction.path); };
   };
-  Predictions found = predictPixels(model.input(), files, maps, predict, job.part(0, 1, "Inspecting"));
+  Predictions found = predictPixels(any, files, request, predict, job.part(0, 1, "Inspecting"));
   std::ranges::copy(model.warnings(), std::back_inserter(found.warnings));
   return found;
 }

@@ -21,15 +21,32 @@ TrialResult testSegmenter(const AnyModel& any, const Corpus& corpus, const std::
   return trial;
 }
 
-Predictions segmentFiles(const AnyModel& any, const Dataset& files, const std::vector<std::filesystem::path>& maps,
-                         const Job& job) {
+/// The bands are in the order of the classes.
+void writeProbabilities(const Prediction& prediction, FeatureMaps planes) {
+  if (planes.size() == 3) std::ranges::reverse(planes);  // As colour is held.
+  cv::Mat bands;
+  cv::merge(std::exchange(planes, {}), bands);
+  writeScoreImage(prediction.probabilities, bands, prediction.path);
+}
+
+Predictions segmentFiles(const AnyModel& any, const Dataset& files, const PixelRequest& request, const Job& job) {
   const auto& model = std::get<Segmenter>(any);
-  const auto predict = [&](const Picture& picture, Prediction& prediction, const Job& own) {
-    const cv::Mat labels = model.segment(picture, {}, own).labels;
+  const auto predict = [&](const Media& media, Prediction& prediction, const Job& own) {
+    const Picture& picture = media.still();
+    const double share = prediction.probabilities.empty() ? 1 : 0.5;
+    const cv::Mat labels = model.segment(picture, {}, own.part(0, share)).labels;
     prediction.areas = classAreas(labels, model.legend().size());
-    return [&, labels] { writeLabelImage(prediction.map, labels, model.legend(), prediction.path); };
+    for (int label = 0; request.objects && label < model.legend().size(); ++label) {
+      if (!request.objectClasses.empty() && std::ranges::count(request.objectClasses, label) == 0) continue;
+      std::ranges::copy(measureObjects(labels, label, picture, prediction.pixelSize, *request.objects, own).objects,
+                        std::back_inserter(prediction.objects));
+    }
+    return [&, picture, labels, rest = own.part(share, 1)] {
+      if (!prediction.map.empty()) writeLabelImage(prediction.map, labels, model.legend(), prediction.path);
+      if (!prediction.probabilities.empty()) writeProbabilities(prediction, model.probabilities(picture, rest));
+    };
   };
-  return predictPixels(model.input(), files, maps, predict, job.part(0, 1, "Segmenting"));
+  return predictPixels(any, files, request, predict, job.part(0, 1, "Segmenting"));
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 
 #include "core/base/random.hpp"
 #include "core/codecs/decode.hpp"
+#include "core/codecs/pixel_size_reader.hpp"
 #include "tests/core/codecs/written_files.hpp"
 #include "tests/support/sample_files.hpp"
 
@@ -103,6 +104,18 @@ class Dicom : public ::testing::Test {
     return samePixels(open(path).frames, frames);
   }
 };
+
+TEST_F(Dicom, GivesThePixelsHeightFirstAndPrefersThePatientToTheDetector) {
+  describe({grey});
+  EXPECT_FALSE(readPixelSize(saved()).known());
+  put(tags, {{DCM_ImagerPixelSpacing, "0.2\\0.2"}});
+  EXPECT_EQ(readPixelSize(saved()).text(), "0.2 mm");
+  put(tags, {{DCM_PixelSpacing, "0.5\\0.25"}});
+  EXPECT_EQ(readPixelSize(saved()).text(), "0.25×0.5 mm");
+  put(newItem(newItem(tags, DCM_SharedFunctionalGroupsSequence), DCM_PixelMeasuresSequence),
+      {{DCM_PixelSpacing, "3\\4"}});
+  EXPECT_EQ(readPixelSize(saved()).text(), "4×3 mm");
+}
 
 TEST_F(Dicom, IsTheSameInEveryLosslessTransferSyntax) {
   const std::vector<cv::Mat> frames = noiseFrames(3, CV_16U);

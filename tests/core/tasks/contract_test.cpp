@@ -130,7 +130,8 @@ TEST_P(EveryTask, NoInputIsOverwritten) {
     if (taskOf(GetParam()).map != Task::Map::Labels) continue;
     RunFiles run(Overwrite::Yes);
     protectTrainingFiles(trained().model, run);
-    EXPECT_THAT([&] { planMaps(trained().model, trained().files, file.parent_path(), run); }, refusesWith("overwrite"))
+    EXPECT_THAT([&] { planMaps(trained().model, trained().files, {file.parent_path()}, run); },
+                refusesWith("overwrite"))
         << file;
   }
 }

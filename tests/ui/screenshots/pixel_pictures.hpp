@@ -15,6 +15,16 @@ inline void shootPixelJobs(WindowDriver& driver, const std::function<void(const 
   shoot("segment-compare.png");
   driver.inDialog([&] { driver.press("Ctrl+W"); }, [&] { driver.clickButtonLabelled("Discard"); });
 
+  driver.click("particleSample");
+  driver.settle();
+  driver.type("pixelSize", "0.5 um");
+  driver.go("Objects");
+  driver.type("leastArea", "5 um2");
+  driver.settle();
+  dragOver(driver, {{256, 256}});
+  shoot("segment-objects.png");
+  driver.inDialog([&] { driver.press("Ctrl+W"); }, [&] { driver.clickButtonLabelled("Discard"); });
+
   driver.click("inspectSample");
   driver.settle();
   driver.click("trainInspector");

@@ -55,8 +55,8 @@ std::vector<Figure> pixelTaskFigures(const ExperimentResult& result) {
 bool mayNameFigure(const std::string& stem) {
   static const std::regex names(
       "(accuracy|auto|class|comparisons|conditional|confusion|error|evidence|feature|image|information|inspection|"
-      "interaction|mean|mistakes|patches|pick|pixel|precision|rank|rbm|reliability|roc|structures|summary|sweep|time|"
-      "timeline|trials|validation)(-.*)?");
+      "interaction|mean|mistakes|patches|pick|pixel|precision|rank|rbm|reliability|roc|size|structures|summary|sweep|"
+      "time|timeline|trials|validation)(-.*)?");
   return std::regex_match(stem, names);
 }
 

@@ -40,6 +40,17 @@ void drawPixelStructure(Canvas& canvas, const QRectF& box, const TextureCodes::C
                   {kSmallTextSize, false, canvas.colours().faint});
 }
 
+/// In a corner of `box`, which shows a picture of so many `columns`.
+void drawScaleBar(Canvas& canvas, const QRectF& box, int columns, const PixelSize& size) {
+  const ScaleBar bar = scaleBarFor(size, columns / 4.0);
+  const double length = bar.pixels * box.width() / columns;
+  const QRectF ground(box.left() + 6, box.bottom() - kLine - 16, std::max(length, textWidth(textOf(bar.text))) + 12,
+                      kLine + 10);
+  canvas.fill(ground, Qt::black);
+  canvas.fill(QRectF(ground.center().x() - length / 2, ground.bottom() - 7, length, 3), Qt::white);
+  canvas.text(ground.adjusted(0, 0, 0, -8), textOf(bar.text), {.colour = Qt::white});
+}
+
 }  // namespace
 
 Figure pixelStructuresFigure(const std::vector<TextureCodes::Chosen>& structures) {
@@ -70,13 +81,13 @@ Figure pixelStructuresFigure(const std::vector<TextureCodes::Chosen>& structures
 }
 
 Figure segmentationFigure(const ViewedPicture& picture, const cv::Mat& labels, const ClassLegend& legend,
-                          const std::string& name) {
+                          const std::string& name, const PixelSize& size) {
   const cv::Rect whole({}, picture.size());
   cv::Mat view = picture.view(whole, keptSize(whole.size()));
   tintLabels(view, whole, labels, legend, 0.4);
   outlineLabels(view, whole, labels, legend, 1);
   const QImage image = imageOf(view);
-  const auto draw = [image, legend](Canvas& canvas, QRectF area) {
+  const auto draw = [image, legend, size, columns = whole.width](Canvas& canvas, QRectF area) {
     std::vector<LegendEntry> entries;
     entries.reserve(legend.classes.size());
     for (const PixelClass& one : legend.classes)
@@ -85,6 +96,7 @@ Figure segmentationFigure(const ViewedPicture& picture, const cv::Mat& labels, c
     takeBottom(area, height + kRowGap);
     const QRectF box = fitted(area, aspectOf(image));
     canvas.image(box, image);
+    if (size.known()) drawScaleBar(canvas, box, columns, size);
     drawLegend(canvas, {area.left(), box.bottom() + kRowGap, area.width(), height}, entries);
   };
   const auto table = [labels, legend] {

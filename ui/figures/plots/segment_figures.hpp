@@ -2,6 +2,7 @@
 
 #include "core/analysis/overlay.hpp"
 #include "core/features/dense/texture_codes.hpp"
+#include "core/image/pixel_size.hpp"
 #include "ui/figures/draw/figure.hpp"
 
 namespace lbpw::figures {
@@ -10,8 +11,9 @@ namespace lbpw::figures {
 /// Parts: Patch, whose `index` is the structure.
 Figure pixelStructuresFigure(const std::vector<TextureCodes::Chosen>& structures);
 
-/// A picture under its labels. Its table has the classes' shares of the area.
+/// A picture under its labels, with a scale bar if the pixel size is known. Its table has the classes' shares of the
+/// area.
 Figure segmentationFigure(const ViewedPicture& picture, const cv::Mat& labels, const ClassLegend& legend,
-                          const std::string& name);
+                          const std::string& name, const PixelSize& size = {});
 
 }  // namespace lbpw::figures

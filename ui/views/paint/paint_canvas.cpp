@@ -24,6 +24,11 @@ void PaintCanvas::setPicture(ViewedPicture picture) {
   resized ? fit() : setView(zoom_, origin_);
 }
 
+void PaintCanvas::setPixelSize(const PixelSize& size) {
+  pixelSize_ = size;
+  update();
+}
+
 void PaintCanvas::setOverlay(Overlay overlay, std::vector<Marker> markers) {
   overlay_ = std::move(overlay);
   markers_ = std::move(markers);
@@ -129,6 +134,20 @@ void PaintCanvas::drawMarkers(QPainter& painter) const {
   }
 }
 
+void PaintCanvas::drawScaleBar(QPainter& painter) const {
+  const QRectF seen = QRectF(origin_, zoom_ * QSizeF(picture_.size().width, picture_.size().height)) & rect();
+  if (!pixelSize_.known() || seen.isEmpty()) return;
+  const ScaleBar bar = scaleBarFor(pixelSize_, seen.width() / zoom_ / 4);
+  const QString text = QString::fromStdString(bar.text);
+  const double length = bar.pixels * zoom_;
+  QRectF box(0, 0, std::max<double>(length, fontMetrics().horizontalAdvance(text)) + 12, fontMetrics().height() + 12);
+  box.moveBottomLeft(seen.bottomLeft() + QPointF(8, -8));
+  painter.fillRect(box, QColor(0, 0, 0, 170));
+  painter.fillRect(QRectF(box.center().x() - length / 2, box.bottom() - 8, length, 3), Qt::white);
+  painter.setPen(Qt::white);
+  painter.drawText(box.adjusted(0, 2, 0, 0), Qt::AlignHCenter, text);
+}
+
 void PaintCanvas::drawDraft(QPainter& painter) const {
   painter.setRenderHint(QPainter::Antialiasing);
   QPolygonF line;
@@ -158,6 +177,7 @@ void PaintCanvas::paintEvent(QPaintEvent* /*event*/) {
   if (kept_.isNull()) kept_ = renderPicture();
   QPainter painter(this);
   painter.drawImage(0, 0, kept_);
+  drawScaleBar(painter);
   if (!picture_.empty()) drawDraft(painter);
 }
 
@@ -165,7 +185,7 @@ void PaintCanvas::resizeEvent(QResizeEvent* /*event*/) { fitted_ ? fit() : setVi
 
 void PaintCanvas::mousePressEvent(QMouseEvent* event) {
   pressedHere_ = true;
-  pointer_ = event->position();
+  pointer_ = pressedAt_ = event->position();
   panning_ = event->button() != Qt::LeftButton || tool_ == Tool::Pan;
   if (!panning_ && !picture_.empty()) draft_.push_back(inPicture(event->position()));
   update();
@@ -185,6 +205,10 @@ void PaintCanvas::mouseMoveEvent(QMouseEvent* event) {
 
 void PaintCanvas::mouseReleaseEvent(QMouseEvent* event) {
   panning_ = false;
+  if (tool_ == Tool::Pan && (event->position() - pressedAt_).manhattanLength() < 4) {
+    const cv::Point2d place = inPicture(event->position());
+    emit picked({cvFloor(place.x), cvFloor(place.y)});
+  }
   if (event->button() == Qt::LeftButton && tool_ != Tool::Polygon) finishDraft();
 }
 

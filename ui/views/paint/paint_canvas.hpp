@@ -4,6 +4,7 @@
 #include <QWidget>
 
 #include "core/analysis/overlay.hpp"
+#include "core/image/pixel_size.hpp"
 
 namespace lbpw::ui {
 
@@ -30,6 +31,8 @@ class PaintCanvas : public QWidget {
 
   /// The zoom is kept if the size is.
   void setPicture(ViewedPicture picture);
+  /// A known one gives a scale bar.
+  void setPixelSize(const PixelSize& size);
   void setOverlay(Overlay overlay, std::vector<Marker> markers = {});
   void setTool(Tool tool, int label, const QColor& colour, int width);
 
@@ -44,6 +47,8 @@ class PaintCanvas : public QWidget {
 
  signals:
   void stroked(const lbpw::Stroke& stroke);
+  /// A click with the Pan tool.
+  void picked(cv::Point pixel);
 
  protected:
   void paintEvent(QPaintEvent* event) override;
@@ -60,6 +65,7 @@ class PaintCanvas : public QWidget {
  private:
   QImage renderPicture() const;
   void drawMarkers(QPainter& painter) const;
+  void drawScaleBar(QPainter& painter) const;
   void drawDraft(QPainter& painter) const;
   void setView(double zoom, QPointF origin);
   void zoomAbout(QPointF fixed, double factor);
@@ -67,6 +73,7 @@ class PaintCanvas : public QWidget {
   cv::Point2d inPicture(QPointF place) const;
 
   ViewedPicture picture_;
+  PixelSize pixelSize_;
   Overlay overlay_;
   std::vector<Marker> markers_;
   QImage kept_;  ///< The whole widget but for the draft; null when stale.
@@ -80,6 +87,7 @@ class PaintCanvas : public QWidget {
   int width_ = 9;
   std::vector<cv::Point2d> draft_;
   std::optional<QPointF> pointer_;
+  QPointF pressedAt_;
   bool panning_ = false;
   bool pressedHere_ = false;  ///< Since it came into sight.
 };

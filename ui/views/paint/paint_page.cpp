@@ -5,6 +5,7 @@
 
 #include "ui/figures/plots/segment_figures.hpp"
 #include "ui/models/text.hpp"
+#include "ui/views/paint/display_controls.hpp"
 #include "ui/views/widgets/tabbed_page.hpp"
 
 namespace lbpw::ui {
@@ -19,7 +20,7 @@ PaintPage::PaintPage(PaintSession& session, const QStringList& overlays, int lab
   setLayout(column({makeToolbar(), {row({canvas_, structures_}), 1}, footer_}));
 
   connect(canvas_, &PaintCanvas::stroked, &session, &PaintSession::addStroke);
-  connect(&session, &PaintSession::shownChanged, this, [this] { canvas_->setPicture(session_.shown().picture); });
+  keepShowing(session, *canvas_);
   follow(&session, &PaintSession::shownChanged);
   follow(&session.bench().datasets, &DatasetOpener::busyChanged);
   follow({&session.bench().workspace.painting});
@@ -67,7 +68,7 @@ QHBoxLayout* PaintPage::makeToolbar() {
        tool(PaintCanvas::Tool::Pan, tr("Pan"), "pan", "H",
             tr("The right button pans too, the wheel zooms, and 0 fits")),
        width_, undoButtons(session_.bench().workspace.paintHistory), nullptr,
-       widgetOf(row({showStrokes_, way_, opacity_}))});
+       widgetOf(row({displayButton(session_), showStrokes_, way_, opacity_}))});
 }
 
 void PaintPage::addKey(const QString& keys, const std::function<void()>& act) {

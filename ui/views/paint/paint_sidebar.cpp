@@ -11,6 +11,7 @@
 #include "ui/views/export/export_run.hpp"
 #include "ui/views/results/results_page.hpp"
 #include "ui/views/settings/experiment_sections.hpp"
+#include "ui/views/widgets/parsed_line.hpp"
 
 namespace lbpw::ui {
 
@@ -28,8 +29,15 @@ PaintSidebar::PaintSidebar(PaintSession& session, FileCommands& files, Own own)
   QPushButton* add = makeButton(tr("Add…"), "addImages", ButtonRole::Quiet);
   learning_ = widgetOf(column(
       {widgetOf(row({makeLabel(tr("Structures")), nullptr, method_})), protocolSection(workspace, workspace.task())}));
-  QVBoxLayout* form = column(
-      {widgetOf(row({makeLabel(tr("Images"), TextRole::Heading), nullptr, add})), images_, own_.settings, learning_});
+  QLabel* sizeProblem = makeParagraph({}, TextRole::Problem);
+  pixelSize_ = makeParsedLine("pixelSize", sizeProblem, [this](const std::string& typed) {
+    const auto size = typed.empty() ? std::nullopt : std::optional(parsePixelSize(typed));
+    session_.edit(tr("Set the pixel size"), [&](Painting& painting, Experiment&) { painting.pixelSize = size; });
+  });
+  pixelSize_->setToolTip(tr("Such as 0.5 um, or 0.5x0.6 um, for all images. Without it, each file tells its own."));
+  QVBoxLayout* form = column({widgetOf(row({makeLabel(tr("Images"), TextRole::Heading), nullptr, add})), images_,
+                              widgetOf(row({makeLabel(tr("Pixel size")), nullptr, pixelSize_})), sizeProblem,
+                              own_.settings, learning_});
   form->setStretchFactor(images_, 1);
   form->setSpacing(6);
   makeActions(files);
@@ -42,6 +50,7 @@ PaintSidebar::PaintSidebar(PaintSession& session, FileCommands& files, Own own)
   layout()->setContentsMargins(14, 12, 14, 10);
 
   follow({&workspace.cursor, &workspace.painting, &workspace.settings, own_.state});
+  follow(&session, &PaintSession::shownChanged);
   connect(images_, &QListWidget::currentRowChanged, &session, &PaintSession::choose);
   connect(method_, &QComboBox::activated, this, [this](int choice) {
     session_.edit(tr("Choose the method"), [&](Painting&, Experiment& settings) {
@@ -105,9 +114,11 @@ void PaintSidebar::exportMaps() {
   files = mapFiles(files, folder, !segments);
   files.push_back(folder / (segments ? "area-shares.csv" : "verdicts.csv"));
   saveFiles(this, tr("Export maps"), files, OutputKind::Map,
-            [=, images = Dataset{.samples = session_.samples()}](const Job& job) {
+            [=, images = Dataset{.samples = session_.samples()},
+             request = PixelRequest{.maps = folder, .pixelSize = session_.painting().pixelSize}](const Job& job) {
               RunFiles run(Overwrite::Yes);
-              const Predictions found = predictAll(*model, images, job, planMaps(*model, images, folder, run));
+              planMaps(*model, images, request, run);
+              const Predictions found = predictAll(*model, images, job, request);
               writeAtomically(files.back(), predictionsCsv(*model, found));
               if (!found.skipped.empty()) throw Error("Some images have no map." + skippedNote(found.skipped));
             });
@@ -129,6 +140,9 @@ void PaintSidebar::refresh() {
     images_->item(image)->setToolTip(plainTip(shown(samples[image].path)));
   }
   if (images_->currentRow() != session_.chosen()) images_->setCurrentRow(session_.chosen());
+  const PixelSize& ofFile = session_.shown().pixelSize;
+  pixelSize_->setPlaceholderText(ofFile.known() ? qt(ofFile.text()) : tr("Unknown"));
+  showParsed(pixelSize_, session_.painting().pixelSize ? session_.pixelSize().text() : "");
 
   const std::vector<CodeSettings> methods = allCodeSettings();
   QStringList titles;

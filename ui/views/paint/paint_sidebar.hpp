@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QLineEdit>
+
 #include "ui/controllers/paint_session.hpp"
 #include "ui/views/shell/activity.hpp"
 #include "ui/views/widgets/inputs.hpp"
@@ -39,6 +41,7 @@ class PaintSidebar : public LiveView {
   QLabel* name_ = makeElidedLabel(TextRole::Heading);
   QListWidget* images_ = new QListWidget;
   QComboBox* method_ = makeComboBox("pixelMethod", 10);
+  QLineEdit* pixelSize_ = nullptr;
   QWidget* learning_ = nullptr;  ///< What is hidden while a stored model is used.
 };
 

@@ -10,6 +10,7 @@
 #include "ui/models/text_table_model.hpp"
 #include "ui/views/export/export_run.hpp"
 #include "ui/views/paint/class_list.hpp"
+#include "ui/views/paint/objects_page.hpp"
 #include "ui/views/paint/paint_sidebar.hpp"
 #include "ui/views/structures/lab_view.hpp"
 
@@ -84,6 +85,7 @@ class AreasPage : public LiveView {
              });
     });
     connect(&session, &PaintSession::trainingDataChanged, this, [this] { shares_.forget(); });
+    follow(&session, &PaintSession::displayChanged);
     follow(&shares_, &JobSlot::ended);
     follow({&live, &session.bench().workspace.painting});
   }
@@ -95,7 +97,8 @@ class AreasPage : public LiveView {
     live_.map().labels.empty() || image.image < 0
         ? map_->showEmpty(tr("The image on show appears here with its map."))
         : map_->showFigure(figures::segmentationFigure(image.picture, live_.map().labels, legend,
-                                                       session_.samples()[image.image].path.filename()));
+                                                       session_.samples()[image.image].path.filename(),
+                                                       session_.pixelSize()));
     export_->setEnabled(false);
     if (!live_.settled() || !session_.data())
       return gate_->say(live_.working() ? tr("Learning…") : tr("Paint two classes to see their shares of each image."));
@@ -154,7 +157,8 @@ Activity::Views segmentingViews(Workbench& bench, FileCommands& files, QObject* 
       *session, files, {new ClassList(*session, *page), strokes, noteOn, [live] { return live->settled(); }, live});
   Activity::Views views = sidebar->viewsWith(
       {{QObject::tr("Paint"), page, QObject::tr("Label regions, and watch the rest follow")},
-       {QObject::tr("Areas"), new AreasPage(*session, *live), QObject::tr("Each class's share of each image")}});
+       {QObject::tr("Areas"), new AreasPage(*session, *live), QObject::tr("Each class's share of each image")},
+       {QObject::tr("Objects"), objectsPage(*session, *live), QObject::tr("Each object's size and shape")}});
   views.actions.push_back(
       makeAction(owner, QObject::tr("&Learn again"), "learnAgain", "Ctrl+R", {}, [live] { live->learn(); }));
   return views;

@@ -1,0 +1,70 @@
+#include "ui/figures/plots/size_figures.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "ui/figures/draw/chart.hpp"
+#include "ui/figures/draw/decorations.hpp"
+#include "ui/figures/draw/wording.hpp"
+
+namespace lbpw::figures {
+namespace {
+
+Axis diameterAxis(const SizeDistribution& sizes) {
+  return {.label = textOf("Equivalent diameter (" + lengthUnitText(sizes.unit) + ")")};
+}
+
+Figure sizeHistogram(const SizeDistribution& sizes, const std::string& name) {
+  const std::vector<double>& all = sizes.diameters;
+  const double step = roundStep(std::min(all.front(), 0.8 * all.back()), all.back(),
+                                std::clamp(2 * std::sqrt(double(all.size())), 5.0, 40.0));
+  Series bars{.name = textOf(name),
+              .mark = Series::Mark::Bars,
+              .barWidth = 0.9 * step,
+              .detail = QString(": %1 whole, %2 at the border left out").arg(all.size()).arg(sizes.atBorder)};
+  Table table{{"from (" + sizes.unit + ")", "to (" + sizes.unit + ")", "objects"}};
+  const auto binOf = [step](double diameter) { return int(diameter / step); };
+  for (int bin = binOf(all.front()); bin <= binOf(all.back()); ++bin) {
+    const std::int64_t count = std::ranges::count(all, bin, binOf);
+    const QString tip = QString("%1 to %2: %3").arg(significant(bin * step), significant((bin + 1) * step)).arg(count);
+    bars.data.push_back({(bin + 0.5) * step, double(count), tip, int(bars.data.size())});
+    table.rows.push_back({bin * step, (bin + 1) * step, count});
+  }
+  return chartFigure("size-histogram-" + name, "Sizes: " + textOf(name),
+                     {diameterAxis(sizes), {.label = "Objects", .wholeNumbers = true, .fromZero = true}, {bars}},
+                     table);
+}
+
+Figure cumulativeSizes(const SizeDistribution& sizes, const std::string& name) {
+  Chart chart{diameterAxis(sizes), {.label = "Share up to this size (%)", .fromZero = true, .ceiling = 100}};
+  Table table{{"share (%)", "diameter by number (" + sizes.unit + ")", "diameter by area (" + sizes.unit + ")"}};
+  for (std::int64_t share = 0; share <= 100; ++share)
+    table.rows.push_back({share, sizes.byNumber(double(share) / 100), sizes.byArea(double(share) / 100)});
+  for (const int way : {0, 1}) {
+    Series line{.name = way == 0 ? "By number" : "By area", .mark = Series::Mark::Line, .style = way};
+    Series marks{.mark = Series::Mark::Markers, .style = way, .panel = way};
+    for (int share = 0; share <= 100; ++share) {
+      const double diameter = std::get<double>(table.rows[share][1 + way]);
+      line.data.push_back({diameter, double(share)});
+      if (share % 40 != 10) continue;
+      marks.data.push_back({diameter, double(share), QString("D%1 %2").arg(share).arg(significant(diameter)), share});
+      line.detail += (share == 10 ? ": " : ", ") + marks.data.back().tip;
+    }
+    chart.series.insert(chart.series.end(), {line, marks});
+  }
+  return chartFigure("size-distribution-" + name, "Size distribution: " + textOf(name), chart, table);
+}
+
+}  // namespace
+
+std::vector<Figure> sizeFigures(const std::vector<SizeDistribution>& distributions, const ClassLegend& legend) {
+  std::vector<Figure> figures;
+  for (const SizeDistribution& sizes : distributions) {
+    if (sizes.diameters.empty()) continue;
+    const std::string& name = legend.classes.at(sizes.label).name;
+    figures.insert(figures.end(), {sizeHistogram(sizes, name), cumulativeSizes(sizes, name)});
+  }
+  return figures;
+}
+
+}  // namespace lbpw::figures

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/analysis/size_distribution.hpp"
+#include "core/dataset/labels/legend.hpp"
+#include "ui/figures/draw/figure.hpp"
+
+namespace lbpw::figures {
+
+/// For each distribution that has diameters: their histogram, and their cumulative shares with D10, D50 and D90.
+std::vector<Figure> sizeFigures(const std::vector<SizeDistribution>& distributions, const ClassLegend& legend);
+
+}  // namespace lbpw::figures
