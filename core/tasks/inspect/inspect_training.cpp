@@ -13,7 +13,13 @@
 #include "core/dataset/labels/mask_file.hpp"
 #include "core/features/dense/filter_bank.hpp"
 #include "core/image/mask.hpp"
+#include "core/learners/gaussians.hpp"
+#include "core/tasks/inspect/broad_features.hpp"
+#include "core/tasks/inspect/frame_limits.hpp"
 #include "core/tasks/inspect/inspector.hpp"
+#include "core/tasks/inspect/surface_scorer.hpp"
+#include "core/tasks/inspect/synthetic_defects.hpp"
+#include "core/tasks/inspect/threshold.hpp"
 #include "core/tasks/task.hpp"
 
 namespace lbpw {
@@ -64,6 +70,28 @@ Examples labelledExamples(const FeatureMaps& features, const cv::Mat& labels, in
   return found;
 }
 
+/// Without a few pixels on each side, so that trees learn no place and no phase of the grid too exactly.
+cv::Rect shiftedArea(cv::Size size, Random& random) {
+  const int most = std::min(8, std::min(size.width, size.height) / 16);
+  const auto margin = [&] { return int(random.below(most + 1)); };
+  const cv::Point first{margin(), margin()};
+  return {first, cv::Point(size) - cv::Point{margin(), margin()}};
+}
+
+float highestIn(const cv::Mat& cells, const Picture& part) {
+  double highest = 0;
+  if (!cells.empty()) cv::minMaxLoc(mapOfCells(cells, part), nullptr, &highest);
+  return float(highest);
+}
+
+/// The highest evidence of each detector in one good image, from trees that had not seen it.
+struct HeldOutEvidence {
+  float local = 0;
+  float broad = 0;
+  float taught = 0;
+  float usualBroad = 0;  ///< The median instead.
+};
+
 [[noreturn]] void refuseTooFewGood(std::size_t count) {
   throw Error(
       fmt::format("Inspecting needs at least 2 good images that differ, and 20 to set a sure threshold. There is {}.",
@@ -100,49 +128,53 @@ std::vector<int> foldsInRuns(const std::vector<int>& images, const std::function
 
 }  // namespace
 
-/// Two ensembles of boosted trees each learn from half of the good images, and score the other half for the threshold.
-/// New images get their mean.
+/// Each detector has two ensembles of boosted trees, which learn from half of the good images and score the other half
+/// for the threshold. New images get their mean.
 class InspectTrainer {
  public:
   InspectTrainer(const Experiment& experiment, const Corpus& corpus)
       : corpus_(corpus),
         training_(corpus, usableSamples(corpus, model_.trainingWarnings_), experiment.seed),
         settings_(model_.noteTraining(experiment, training_)) {
-    const SampleSource& region = std::get<InspectTask>(experiment.task).region;
+    const SampleSource& region = task().region;
     if (region.pixels) model_.region_ = maskOfNonZero(region.pixels->frames.at(0));
     if (!region.pixels && !region.path.empty()) model_.region_ = readBinaryMask(region.path);
     chooseGoodImages();
     dealGoodImages();
+    noteDepth();
   }
 
   Inspector train(const Job& job) {
-    learnCodes(job.part(0, 0.05));
-    learnGood(job.part(0.05, 0.15));
-    addSyntheticDefects(job.part(0.15, 0.35));
-    addRealDefects(job.part(0.35, 0.37));
-    fitEnsembles(20, 0.4, job.part(0.37, 0.45));
-    addHardCells(job.part(0.45, 0.55));
-    fitEnsembles(70, 0.2, job.part(0.55, 0.88));
-    scoreHeldOut(job.part(0.88, 1));
-    return model_.withFalseAlarmRate(std::get<InspectTask>(model_.experiment_.task).falseAlarmRate);
+    learnCodes(job.part(0, 0.04));
+    learnGood(job.part(0.04, 0.1));
+    addSyntheticDefects(job.part(0.1, 0.25));
+    scorer_.local.ensembles = fitted(folds_, 20, 0.4, job.part(0.25, 0.32));
+    addHardCells(job.part(0.32, 0.4));
+    scorer_.local.ensembles = fitted(folds_, int(knob("ROUNDS", 70)), knob("RATE", 0.2), job.part(0.4, 0.62));
+    learnBroadDefects(job.part(0.62, 0.8));
+    learnRealDefects(job.part(0.8, 0.85));
+    calibrate(heldOutEvidence(job.part(0.85, 0.95)));
+    model_ = task().threshold ? model_.withThreshold(*task().threshold) : model_.withFalseAlarmRate(task().falseAlarmRate);
+    acceptFalseAlarms(job.part(0.95, 1));
+    model_.scorer_ = std::make_shared<const SurfaceScorer>(std::move(scorer_));
+    return model_;
   }
 
  private:
+  using Folds = std::array<Examples, 2>;
+
+  const InspectTask& task() const { return model_.settings(); }
   std::uint64_t duplicateKey(int image) const { return corpus_.duplicateKey(training_.identity(image)); }
 
   void chooseGoodImages() {
     std::vector<int> good;
     std::set<std::uint64_t> seen;
-    cv::Size& smallest = model_.input_.smallest = {INT_MAX, INT_MAX};
-    cv::Size& largest = model_.input_.largest;
     for (int image = 0; image < training_.size(); ++image) {
-      const auto [width, height, frames] = training_.shape(image);
-      smallest = {std::min(smallest.width, width), std::min(smallest.height, height)};
-      largest = {std::max(largest.width, width), std::max(largest.height, height)};
       const bool labelled = training_.hasPixelLabels(image);
-      if (labelled) labelled_.push_back(image);
       const bool flawed =
           labelled && cv::countNonZero(training_.pixelLabels(image, training_.picture(image)) == kDefectPixel) > 0;
+      if (flawed) flawed_.push_back(image);
+      if (labelled && !flawed) markedGood_.push_back(image);
       if (training_.isGood(image) && !flawed && seen.insert(training_.hash(image)).second) good.push_back(image);
     }
     good_.resize(std::min<std::size_t>(good.size(), kMostGoodImages));
@@ -160,24 +192,39 @@ class InspectTrainer {
       refuseTooFewGood(good_.size());
   }
 
+  /// Good images of several depths leave it open.
+  void noteDepth() {
+    constexpr std::size_t kAsked = 4;
+    std::set<int> depths;
+    for (std::size_t index = 0; index < kAsked; ++index) {
+      const int image = good_[index * (good_.size() - 1) / (kAsked - 1)];
+      const SampleSource source = corpus_.dataset().samples[training_.identity(image)].source();
+      depths.insert(naming(image, [&] { return model_.input_.bitsOf(source); }));
+    }
+    model_.input_.bits = depths.size() == 1 ? *depths.begin() : 0;
+  }
+
   Random randomFor(std::string_view purpose, std::size_t index) const {
     return Random(deriveSeed(training_.seed(), purpose, index));
   }
 
   template <class Work>
-  auto naming(int image, const Work& work) const try {
+  std::invoke_result_t<Work> naming(int image, const Work& work) const try {
     return work();
   } catch (const Error& error) {
     throw Error(fmt::format("Cannot use {}: {}", training_.path(image).native(), error.what()));
   }
 
-  Picture pictureOf(int image) const {
-    return naming(image, [&] { return levelled(training_.picture(image), model_.region_); });
+  FramedPart framedPart(int image) const {
+    return naming(image, [&] { return scorer_.partIn(withinRegion(training_.picture(image), model_.region_)); });
   }
 
   /// All of a small picture; of a large one, a part at random that holds pixels which count.
-  SurfacePart partOf(int image, Random& random) const {
-    const Picture picture = pictureOf(image);
+  SurfacePart partOf(int image, Random& random, bool shifted = false) const {
+    Picture picture = levelled(framedPart(image).picture);
+    const cv::Rect kept = shiftedArea(sizeOf(picture), random);
+    if (shifted && knob("SHIFT", 1) > 0 && (picture.mask.empty() || cv::countNonZero(picture.mask(kept)) > 0)) picture = cropOf(picture, kept);
+    if (shifted && knob("FLIP", 0) > 0) { const int way = int(random.below(4)) - 1; if (way < 2) { cv::Mat t; cv::flip(picture.frames[0], t, way); picture.frames[0] = t; if (!picture.mask.empty()) { cv::Mat u; cv::flip(picture.mask, u, way); picture.mask = u; } } } // TEMP
     std::vector<cv::Rect> cores{{{}, sizeOf(picture)}};
     if (cores.front().area() > kLongestPartSide * kLongestPartSide) cores = cutInto(cores.front(), kLongestPartSide);
     std::erase_if(cores,
@@ -187,7 +234,7 @@ class InspectTrainer {
   }
 
   FeatureMaps featuresOf(const SurfacePart& part) const {
-    return model_.features_.ofPart(part.picture, part.outer, part.whole);
+    return scorer_.features.ofPart(part.picture, part.outer, part.whole);
   }
 
   static cv::Mat damage(SurfacePart& part, Random& random) {
@@ -203,6 +250,8 @@ class InspectTrainer {
       bandCount_ = std::max(bandCount_, bandCountOf(picture));
       meanPartArea_ += double(std::min(sizeOf(picture).area(), kLongestPartSide * kLongestPartSide)) / kParts;
     }
+    scorer_.features = {{}, bandCount_};
+    if (settings_.choice == CodeChoice::None) return;
     std::vector<LabelledCentres> centres(kParts);
     parallelFor(kParts, job.part(0, 0.5), [&](std::size_t index) {
       Random random = randomFor("structures", index);
@@ -213,21 +262,22 @@ class InspectTrainer {
       for (const cv::Point place : drawnPlaces(labels == kGoodPixel, 300, random)) own.places.push_back(place);
       own.labels.resize(own.places.size(), kGoodPixel);
     });
-    model_.features_ = {TextureCodes::learn(centres, CodeUse::Flaws, settings_, training_.seed(), job.part(0.5, 1)),
+    scorer_.features = {TextureCodes::learn(centres, CodeUse::Flaws, settings_, training_.seed(), job.part(0.5, 1)),
                         bandCount_};
   }
 
   /// Gathers examples in parallel, and deals them to the folds in order.
-  void gather(std::size_t count, const Job& job, const std::function<Examples(std::size_t)>& examplesOf) {
+  void gather(Folds& folds, std::size_t count, const Job& job,
+ const std::function<Examples(std::size_t)>& examplesOf) const {
     std::vector<Examples> found(count);
     parallelFor(count, job, [&](std::size_t index) { found[index] = examplesOf(index); });
-    for (std::size_t index = 0; index < count; ++index) folds_[foldOf_[goodFor(index, count)]].add(found[index]);
+    for (std::size_t index = 0; index < count; ++index) folds[foldOf_[goodFor(index, count)]].add(found[index]);
   }
 
   std::size_t goodFor(std::size_t index, std::size_t count) const { return index * good_.size() / count; }
 
   void learnGood(const Job& job) {
-    gather(good_.size(), job, [&](std::size_t index) {
+    gather(folds_, good_.size(), job, [&](std::size_t index) {
       Random random = randomFor("good cells", index);
       const SurfacePart part = partOf(good_[index], random);
       const cv::Mat counted = countedCells(part.picture, part.inside());
@@ -235,54 +285,36 @@ class InspectTrainer {
     });
     cv::Mat all;
     cv::vconcat(folds_[0].rows, folds_[1].rows, all);
-    model_.features_.fitNovelty(all);
+    scorer_.features.fitNovelty(all);
     folds_[1].rows = all.rowRange(folds_[0].rows.rows, all.rows).clone();
     folds_[0].rows = all.rowRange(0, folds_[0].rows.rows).clone();
   }
 
+  std::size_t damagedPartCount() const {
+    return std::size_t(std::clamp(std::min(kDamagedPixels / meanPartArea_, 16.0 * double(good_.size())), 32.0, 1000.0));
+  }
+
   void addSyntheticDefects(const Job& job) {
-    const auto count =
-        std::size_t(std::clamp(std::min(kDamagedPixels / meanPartArea_, 16.0 * double(good_.size())), 32.0, 1000.0));
-    gather(count, job, [&](std::size_t index) {
+    const std::size_t count = damagedPartCount();
+    gather(folds_, count, job, [&](std::size_t index) {
       Random random = randomFor("defects", index);
-      SurfacePart part = partOf(good_[goodFor(index, count)], random);
+      SurfacePart part = partOf(good_[goodFor(index, count)], random, index % 2 == 1);
       const cv::Mat labels = damage(part, random);
       return labelledExamples(featuresOf(part), labels, kCellsPerDefect, kGoodCells / int(count), random);
     });
-  }
-
-  /// They are few, so they are repeated until they have a say, and both ensembles get them.
-  void addRealDefects(const Job& job) {
-    constexpr int kMostRepeats = 8;
-    Examples real;
-    for (std::size_t index = 0; index < labelled_.size(); ++index) {
-      Random random = randomFor("real defects", index);
-      const Picture picture = pictureOf(labelled_[index]);
-      const cv::Mat labels = training_.pixelLabels(labelled_[index], picture);
-      model_.features_.forEachTile(picture, job.step(index, labelled_.size()), [&](const SurfaceTile& part) {
-        cv::Mat own(part.tile.outer.size(), CV_8U, cv::Scalar(kUnlabelled));
-        labels(part.tile.core).copyTo(own(part.tile.coreInOuter()));
-        real.add(labelledExamples(part.features, own, 4 * kCellsPerDefect, kCellsPerDefect, random));
-      });
-    }
-    for (Examples& fold : folds_) {
-      const auto synthetic = int(std::ranges::count(fold.labels, kDefectPixel));
-      const int repeats = std::clamp(synthetic / 2 / std::max(1, int(real.labels.size())), 1, kMostRepeats);
-      for (int repeat = 0; repeat < repeats; ++repeat) fold.add(real);
-    }
   }
 
   /// An image is judged by its worst cell, so the good cells that look worst matter most.
   void addHardCells(const Job& job) {
     constexpr int kMostHardCells = 30;
     std::vector<double> novelties(good_.size());
-    gather(good_.size(), job, [&](std::size_t index) {
+    gather(folds_, good_.size(), job, [&](std::size_t index) {
       Random random = randomFor("hard cells", index);
       const SurfacePart part = partOf(good_[index], random);
       const FeatureMaps features = featuresOf(part);
       const cv::Mat counted = countedCells(part.picture, part.inside());
       cv::minMaxLoc(SurfaceFeatures::noveltyIn(features), nullptr, &novelties[index], nullptr, nullptr, counted);
-      const cv::Mat_<float> scores = model_.ensembles_[foldOf_[index]].scores(features).back();
+      const cv::Mat_<float> scores = scorer_.local.logOdds(features, foldOf_[index]);
       std::vector<cv::Point> cells;
       cv::findNonZero(counted, cells);
       const auto hard = std::min<std::ptrdiff_t>(kMostHardCells, std::ssize(cells) / 16);
@@ -292,38 +324,163 @@ class InspectTrainer {
       return examplesAt(features, cells, kGoodPixel);
     });
     std::ranges::sort(novelties);
-    model_.usualNovelty_ = std::max(1.0, novelties[novelties.size() * 98 / 100]);
+    scorer_.usualNovelty = std::max(1.0, novelties[novelties.size() * 98 / 100]);
   }
 
-  void scoreHeldOut(const Job& job) {
-    std::vector<float> scores(good_.size());
+  BroadFeatures broadFeaturesOf(const Picture& part) const {
+    FeatureMaps energies;
+    for (const FeatureMaps& scale : energyFilters(part)) append(energies, scale);
+    return {broadPlanes(energies, bandCount_), part.mask};
+  }
+
+  /// Two of three parts get a defect, and the third shows what is usual.
+  void learnBroadDefects(const Job& job) {
+    const std::size_t count = std::size_t(knob("BROADN", 3)) * damagedPartCount();
+    const int cells = std::max(16, kGoodCells / int(count));
+    std::vector<cv::Mat> usual(count);
+    Folds folds;
+    gather(folds, count, job.part(0, 0.7), [&](std::size_t index) {
+      Random random = randomFor("broad defects", index);
+      const Picture part = partOf(good_[goodFor(index, count)], random, true).picture;
+      if (index % 3 == 0) {
+        const BroadFeatures good = broadFeaturesOf(part);
+        const std::vector<cv::Point> places = drawnPlaces(good.counted, 2 * cells, random);
+        usual[index] = rowsAt(good.forNovelty, places);
+        return examplesAt(good.forTrees, places, kGoodPixel);
+      }
+      const auto [picture, labels] = withBroadDefect(part, random);
+      const BroadFeatures damaged = broadFeaturesOf(picture);
+      const auto share = [&, labels = labels](int label) { return resampled(labels == label, damaged.counted.size()); };
+      Examples found = examplesAt(damaged.forTrees, drawnPlaces(share(kDefectPixel) > 180, cells, random), kDefectPixel);
+      found.add(examplesAt(damaged.forTrees, drawnPlaces(share(kGoodPixel) == 255, cells, random), kGoodPixel));
+      return found;
+    });
+    cv::Mat rows;
+    for (const cv::Mat& some : usual) rows.push_back(some);
+    scorer_.broadWhitening = fitWhitening(rows);
+    scorer_.broad.ensembles = fitted(folds, 50, 0.2, job.part(0.7, 1));
+  }
+
+  /// They are few, so each is seen at several places on the grid, and both ensembles get them all.
+  void learnRealDefects(const Job& job) {
+    const std::size_t views = std::clamp<std::size_t>(32 / std::max<std::size_t>(flawed_.size(), 1), 1, 6);
+    Examples real;
+    for (std::size_t index = 0; index < views * flawed_.size(); ++index) {
+      Random random = randomFor("real defects", index);
+      const int image = flawed_[index / views];
+      const auto [whole, area] = framedPart(image);
+      const cv::Rect kept = index % views == 0 ? cv::Rect({}, area.size()) : shiftedArea(area.size(), random);
+      const cv::Mat labels = training_.pixelLabels(image, training_.picture(image))(area)(kept);
+      const Picture part = cropOf(levelled(whole), kept);
+      const Job own = job.part(0, 0.5).step(index, views * flawed_.size());
+      scorer_.features.forEachTile(part, scorer_.features.survey(part, own.quiet()), own, [&](const SurfaceTile& tile) {
+        cv::Mat marks(tile.tile.outer.size(), CV_8U, cv::Scalar(kUnlabelled));
+        labels(tile.tile.core).copyTo(marks(tile.tile.coreInOuter()));
+        real.add(labelledExamples(tile.features, marks, 4 * kCellsPerDefect, 4 * kCellsPerDefect, random));
+      });
+    }
+    const auto defects = int(std::ranges::count(real.labels, kDefectPixel));
+    if (defects == 0) return;
+    Folds folds;
+    for (const int fold : {0, 1}) {
+      for (int repeat = 0; repeat < std::clamp(2000 / defects, 1, 8); ++repeat) folds[fold].add(real);
+      for (int row = 0; row < folds_[fold].rows.rows; ++row) {
+        if (folds_[fold].labels[row] == kGoodPixel) folds[fold].add({folds_[fold].rows.row(row), {kGoodPixel}});
+      }
+    }
+    scorer_.taught.ensembles = fitted(folds, 30, 0.3, job.part(0.5, 1));
+  }
+
+  /// It also notes how the good images look.
+  std::vector<HeldOutEvidence> heldOutEvidence(const Job& job) {
+    std::vector<HeldOutEvidence> found(good_.size());
+    std::vector<FrameLook> looks(good_.size());
     cv::Mat_<float> overalls(int(good_.size()), kEnergyScales + bandCount_);
     parallelFor(good_.size(), job, [&](std::size_t index) {
-      const Picture picture = pictureOf(good_[index]);
-      const auto [map, overall] = model_.scoreWith({&model_.ensembles_[1 - foldOf_[index]], 1}, picture, job.quiet());
-      double score = 0;
-      cv::minMaxLoc(map, nullptr, &score, nullptr, nullptr, picture.mask);
-      scores[index] = float(score);
-      std::ranges::copy(overall, overalls[int(index)]);
+      const auto [part, area] = framedPart(good_[index]);
+      const SurfaceScorer::Evidence evidence = scorer_.evidenceIn(levelled(part), 1 - foldOf_[index], job.quiet());
+      dumpEvidence(evidence, area, "good");
+      found[index] = {highestIn(evidence.local, part), highestIn(evidence.broad, part),
+                      highestIn(evidence.taught, part), baselineIn(evidence.broad.reshape(1, int(evidence.broad.total())), 0).median};
+      const Shape shape = training_.shape(good_[index]);
+      looks[index] = lookOf(part, {shape.width, shape.height}, evidence.overall.front());
+      std::ranges::copy(evidence.overall, overalls[int(index)]);
     });
-    // Near duplicates are one observation, and count with the worst of their scores.
-    std::map<std::uint64_t, float> distinct;
-    for (std::size_t index = 0; index < good_.size(); ++index) {
-      float& worst = distinct.emplace(duplicateKey(good_[index]), scores[index]).first->second;
-      worst = std::max(worst, scores[index]);
-    }
-    for (const auto& [key, score] : distinct) model_.goodScores_.push_back(score);
-    std::ranges::sort(model_.goodScores_);
-    cv::reduce(overalls, model_.leastOverall_, 0, cv::REDUCE_MIN);
-    cv::reduce(overalls, model_.mostOverall_, 0, cv::REDUCE_MAX);
+    model_.limits_ = std::make_shared<const FrameLimits>(looks);
+    cv::reduce(overalls, scorer_.leastOverall, 0, cv::REDUCE_MIN);
+    cv::reduce(overalls, scorer_.mostOverall, 0, cv::REDUCE_MAX);
+    return found;
   }
 
-  void fitEnsembles(int rounds, double rate, const Job& job) {
-    model_.ensembles_.resize(2);
+  /// Ascending. Near duplicates are one observation, and count with the worst of their scores.
+  std::vector<float> distinctScores(const std::vector<HeldOutEvidence>& all,
+                                    const std::function<double(const HeldOutEvidence&)>& scoreOf) const {
+    std::map<std::uint64_t, float> distinct;
+    for (std::size_t index = 0; index < good_.size(); ++index) {
+      const auto score = float(scoreOf(all[index]));
+      float& worst = distinct.emplace(duplicateKey(good_[index]), score).first->second;
+      worst = std::max(worst, score);
+    }
+    std::vector<float> scores(distinct.size());
+    std::ranges::transform(distinct, scores.begin(), [](const auto& entry) { return entry.second; });
+    std::ranges::sort(scores);
+    return scores;
+  }
+
+  void calibrate(const std::vector<HeldOutEvidence>& good) {
+    constexpr double kRate = 0.05;
+    const double limit = thresholdFor(distinctScores(good, &HeldOutEvidence::local), kRate);
+    const double broadLimit = std::max(thresholdFor(distinctScores(good, &HeldOutEvidence::broad), kRate / 2), 9.0);
+    const double usual = distinctScores(good, &HeldOutEvidence::usualBroad)[0];
+    DefectDetector& broad = scorer_.broad;
+    broad.gain = limit / std::max(broadLimit - usual, 1.0);
+    broad.shift = limit - broad.gain * broadLimit;
+    model_.goodScores_ = distinctScores(
+        good, [&](const HeldOutEvidence& one) { return std::max<double>(one.local, one.broad * broad.gain + broad.shift); });
+    scorer_.taught.shift = thresholdFor(model_.goodScores_, kRate) -
+                           std::max(thresholdFor(distinctScores(good, &HeldOutEvidence::taught), kRate / 4), 0.0);
+  }
+
+  /// Remembers where the finished detectors would still raise an alarm on an image that is known to be good.
+  void acceptFalseAlarms(const Job& job) {
+    constexpr int kMostPlaces = 1024;  // Images that were marked good go first, and always fit.
+    std::vector<int> images = markedGood_;
+    std::ranges::copy_if(good_, std::back_inserter(images),
+                         [&](int image) { return std::ranges::count(markedGood_, image) == 0; });
+    const double threshold = model_.threshold();
+    const double floor = threshold - std::max(0.5, 0.15 * std::abs(threshold));
+    std::vector<AcceptedPlaces> found(images.size());
+    parallelFor(images.size(), job, [&](std::size_t index) {
+      const Picture part = levelled(framedPart(images[index]).picture);
+      const cv::Mat scores = scorer_.cellScores(scorer_.evidenceIn(part, {}, job.quiet()));
+      if (highestIn(scores, part) <= threshold) return;
+      const SurfaceFeatures& features = scorer_.features;
+      features.forEachTile(part, features.survey(part, job.quiet()), job.quiet(), [&](const SurfaceTile& tile) {
+        const cv::Rect outer = tile.tile.outer;
+        std::vector<cv::Point> cells;
+        cv::findNonZero(scores(cv::Rect(outer.tl() / kEnergyCell, outer.size() / kEnergyCell)) > floor, cells);
+        if (!cells.empty()) found[index].rows.push_back(features.whitenedAt(tile.features, cells));
+      });
+      double peak = 0;
+      cv::minMaxLoc(scores, nullptr, &peak);
+      found[index].reliefs.assign(found[index].rows.rows, float(peak - floor));
+    });
+    AcceptedPlaces& accepted = scorer_.accepted = {.floor = floor};
+    for (std::size_t index = 0; index < images.size(); ++index) {
+      if (index >= markedGood_.size() && accepted.rows.rows + found[index].rows.rows > kMostPlaces) continue;
+      accepted.rows.push_back(found[index].rows);
+      std::ranges::copy(found[index].reliefs, std::back_inserter(accepted.reliefs));
+    }
+    if (getenv("DUMP")) fprintf(stderr, "accepted %d\n", accepted.rows.rows); // TEMP
+  }
+
+  std::vector<BoostedTrees> fitted(const Folds& folds, int rounds, double rate, const Job& job) const {
+    std::vector<BoostedTrees> ensembles(2);
     parallelFor(2, job, [&](std::size_t fold) {
       const BoostingSettings boosting{rounds, rate, 0.25, 5, deriveSeed(training_.seed(), "trees", fold)};
-      model_.ensembles_[fold] = BoostedTrees::fit(folds_[fold], 2, boosting, job.quiet());
+      ensembles[fold] = BoostedTrees::fit(folds[fold], 2, boosting, job.quiet());
     });
+    return ensembles;
   }
 
   Inspector model_;
@@ -332,10 +489,12 @@ class InspectTrainer {
   CodeSettings settings_;
   std::vector<int> good_;
   std::vector<int> foldOf_;  ///< Of each good image.
-  std::vector<int> labelled_;
+  std::vector<int> flawed_;
+  std::vector<int> markedGood_;  ///< Images with labels, none of which is a defect.
   int bandCount_ = 0;
   double meanPartArea_ = 0;
-  std::array<Examples, 2> folds_;
+  Folds folds_;
+  SurfaceScorer scorer_;
 };
 
 Inspector Inspector::train(const Experiment& experiment, const Corpus& corpus, const Job& job) {

@@ -1,15 +1,13 @@
 #include "core/tasks/inspect/surface_features.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 
 #include "core/base/json_arrays.hpp"
 #include "core/base/random.hpp"
 #include "core/features/dense/filter_bank.hpp"
-#include "core/image/mask.hpp"
 #include "core/learners/gaussians.hpp"
+#include "core/tasks/inspect/broad_features.hpp"
 
 namespace lbpw {
 namespace {
@@ -19,10 +17,10 @@ constexpr int kWidenedScales = 2;
 /// Of each widened scale: the band's mean and energy, along rows and along columns.
 constexpr std::array kLinePlanes{0, kBandEnergyFilter};
 
-float medianOf(std::vector<float>& values) {
-  if (values.empty()) return 0;
-  std::ranges::nth_element(values, values.begin() + std::ssize(values) / 2);
-  return values[values.size() / 2];
+std::vector<cv::Rect> surfaceCores(const Picture& picture) {
+  constexpr int kTileSide = 1536;
+  const cv::Rect whole({}, sizeOf(picture));
+  return whole.area() <= kTileSide * kTileSide ? std::vector{whole} : cutInto(whole, kTileSide);
 }
 
 FeatureMaps placePlanes(cv::Rect outer, cv::Size whole) {
@@ -43,6 +41,24 @@ FeatureMaps placePlanes(cv::Rect outer, cv::Size whole) {
 
 }  // namespace
 
+float medianOf(std::vector<float>& values) {
+  if (values.empty()) return 0;
+  std::ranges::nth_element(values, values.begin() + std::ssize(values) / 2);
+  return values[values.size() / 2];
+}
+
+void pasteCore(const cv::Mat& plane, const ImageTile& tile, cv::Mat& whole, cv::Size picture) {
+  if (tile.core.size() == picture) {
+    whole = plane;
+    return;
+  }
+  const int cell = tile.outer.width / plane.cols;
+  whole.create(tileAround({{}, picture}, 0, picture).outer.size() / cell, CV_32F);
+  const cv::Rect pixels = tileAround(tile.core, 0, picture).outer;
+  const cv::Rect cells(pixels.tl() / cell, pixels.size() / cell);
+  plane(cells - tile.outer.tl() / cell).copyTo(whole(cells));
+}
+
 cv::Mat someRows(const FeatureMaps& measured, const cv::Mat& counted) {
   constexpr std::size_t kCells = 256;
   std::vector<cv::Point> cells;
@@ -62,20 +78,9 @@ SurfaceBaseline baselineIn(const cv::Mat& samples, int column) {
   return {median, medianOf(values)};
 }
 
-Picture levelled(Picture picture, const cv::Mat& region) {
+Picture levelled(Picture picture) {
   constexpr double kMeanLevel = 110;
   constexpr double kDarkestMean = 4;
-  if (!region.empty()) {
-    const cv::Size size = sizeOf(picture);
-    if (region.size() != size) {
-      throw Error(fmt::format("It has {}×{} pixels, but the region mask has {}×{}.", size.width, size.height,
-                              region.cols, region.rows));
-    }
-    picture.mask = intersectMasks(picture.mask, region);
-    if (cv::countNonZero(picture.mask) == 0) throw Error("None of its pixels lies in the region.");
-    picture.frames = {filledOutside(picture.frames.front(), picture.mask)};
-    if (!picture.bands.empty()) picture.bands = filledOutside(picture.bands, picture.mask);
-  }
   const double mean = (cv::mean(picture.frames.front(), picture.mask)[0] - picture.black) / picture.step;
   picture.step *= std::max(mean, kDarkestMean) / kMeanLevel;
   return picture;
@@ -134,42 +139,40 @@ FeatureMaps SurfaceFeatures::ofPart(const Picture& part, cv::Rect outer, cv::Siz
   return complete(measured, someRows(measured, countedCells(part, inside)), outer, whole);
 }
 
-std::vector<float> SurfaceFeatures::forEachTile(const Picture& picture, const Job& job,
-                                                const std::function<void(const SurfaceTile&)>& visit) const {
-  constexpr int kTileSide = 1536;
-  const cv::Size size = sizeOf(picture);
-  const cv::Rect whole({}, size);
-  const std::vector<cv::Rect> cores =
-      whole.area() <= kTileSide * kTileSide ? std::vector{whole} : cutInto(whole, kTileSide);
-  const auto measured = [&](cv::Rect core, int reach) {
-    const ImageTile tile = tileAround(core, reach, size);
-    const Picture part = cutOut(picture, tile.outer, bandCount_);
-    return SurfaceTile{tile, measure(part), countedCells(part, tile.coreInOuter())};
-  };
-  // One measure of what is usual serves all tiles, so that they join.
-  cv::Mat samples;
-  SurfaceTile part;
+SurfaceTile SurfaceFeatures::measuredTile(const Picture& picture, cv::Rect core, int reach) const {
+  const ImageTile tile = tileAround(core, reach, sizeOf(picture));
+  const Picture part = cutOut(picture, tile.outer, bandCount_);
+  return {tile, measure(part), countedCells(part, tile.coreInOuter())};
+}
+
+SurfaceSurvey SurfaceFeatures::survey(const Picture& picture, const Job& job) const {
+  const std::vector<cv::Rect> cores = surfaceCores(picture);
+  SurfaceSurvey found;
   for (std::size_t index = 0; index < cores.size(); ++index) {
-    job.report(0.3 * double(index) / double(cores.size()));
-    part = measured(cores[index], 0);
-    samples.push_back(someRows(part.features, part.counted));
+    job.report(double(index) / double(cores.size()));
+    const SurfaceTile& part = found.last = measuredTile(picture, cores[index], 0);
+    found.samples.push_back(someRows(part.features, part.counted));
+    const FeatureMaps broad = broadPlanes(part.features, bandCount_);
+    found.broad.resize(broad.size());
+    for (std::size_t at = 0; at < broad.size(); ++at) pasteCore(broad[at], part.tile, found.broad[at], sizeOf(picture));
   }
+  const int perScale = energyFiltersPerScale(bandCount_);
+  for (int scale = 0; scale < kEnergyScales; ++scale)
+    found.overall.push_back(std::log2(baselineIn(found.samples, scale * perScale + kBandEnergyFilter).median + 0.001F));
+  for (int band = 0; band < bandCount_; ++band)
+    found.overall.push_back(5 * baselineIn(found.samples, perScale - bandCount_ + band).median);
+  return found;
+}
+
+void SurfaceFeatures::forEachTile(const Picture& picture, const SurfaceSurvey& survey, const Job& job,
+                                  const std::function<void(const SurfaceTile&)>& visit) const {
+  const std::vector<cv::Rect> cores = surfaceCores(picture);
   for (std::size_t index = 0; index < cores.size(); ++index) {
-    job.report(0.3 + 0.7 * double(index) / double(cores.size()));
-    if (cores.size() > 1) part = measured(cores[index], kReach);
-    part.features = complete(part.features, samples, part.tile.outer, size);
+    job.report(double(index) / double(cores.size()));
+    SurfaceTile part = cores.size() > 1 ? measuredTile(picture, cores[index], kReach) : survey.last;
+    part.features = complete(part.features, survey.samples, part.tile.outer, sizeOf(picture));
     visit(part);
   }
-
-  const int perScale = energyFiltersPerScale(bandCount_);
-  std::vector<float> overall(kEnergyScales + bandCount_);
-  for (int scale = 0; scale < kEnergyScales; ++scale) {
-    overall[scale] = std::log2(baselineIn(samples, scale * perScale + kBandEnergyFilter).median + 0.001F);
-  }
-  for (int band = 0; band < bandCount_; ++band) {
-    overall[kEnergyScales + band] = 5 * baselineIn(samples, perScale - bandCount_ + band).median;
-  }
-  return overall;
 }
 
 std::vector<cv::Range> SurfaceFeatures::noveltyGroups() const {
@@ -190,6 +193,13 @@ FeatureMaps SurfaceFeatures::distances(const FeatureMaps& features) const {
         mahalanobis({features.begin() + groups[group].start, features.begin() + groups[group].end}, whitenings_[group]);
   }
   return found;
+}
+
+cv::Mat SurfaceFeatures::whitenedAt(const FeatureMaps& features, std::span<const cv::Point> cells) const {
+  const cv::Mat& whitening = whitenings_.back();
+  cv::Mat rows = rowsAt({features.begin(), features.begin() + whitening.rows}, cells);
+  cv::hconcat(rows, cv::Mat::ones(rows.rows, 1, CV_32F), rows);
+  return rows * whitening.t();
 }
 
 void SurfaceFeatures::fitNovelty(cv::Mat& good) {

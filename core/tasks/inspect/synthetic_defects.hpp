@@ -16,4 +16,8 @@ struct DamagedPicture {
 /// only just. They give structures and trees the second class that good samples lack.
 DamagedPicture withSyntheticDefects(const Picture& good, int count, Random& random);
 
+/// A good picture with one large, faint defect, a band or an oval: a little darker, brighter, smoother, rougher or more
+/// streaked, or with its texture turned. It covers less than half of the picture.
+DamagedPicture withBroadDefect(const Picture& good, Random& random);
+
 }  // namespace lbpw

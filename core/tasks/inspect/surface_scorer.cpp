@@ -1,0 +1,194 @@
+#include "core/tasks/inspect/surface_scorer.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/base/json_arrays.hpp"
+#include "core/features/dense/filter_bank.hpp"
+#include "core/image/mask.hpp"
+#include "core/learners/gaussians.hpp"
+#include "core/tasks/inspect/broad_features.hpp"
+#include "core/tasks/inspect/inspector.hpp"
+
+namespace lbpw {
+namespace {
+
+/// Trees cannot tell a gross defect from a plain one; the distance from good cells can.
+constexpr double kNoveltyWeight = 3;
+
+cv::Mat noveltyTerm(const cv::Mat& distances) {
+  cv::Mat term;
+  cv::log(distances + 1, term);
+  return term * kNoveltyWeight;
+}
+
+cv::Mat onScale(const DefectDetector& detector, const cv::Mat& evidence) {
+  return evidence * detector.gain + detector.shift;
+}
+
+/// An accepted place relieves fully those within three tenths of its own novelty, and none beyond six tenths.
+cv::Mat reliefAt(const SurfaceScorer& scorer, const FeatureMaps& features, const cv::Mat& suspects) {
+  cv::Mat1f relief = cv::Mat::zeros(suspects.size(), CV_32F);
+  std::vector<cv::Point> cells;
+  cv::findNonZero(suspects, cells);
+  if (cells.empty()) return relief;
+  cv::Mat1f distances;
+  cv::Mat1i nearest;
+  const AcceptedPlaces& accepted = scorer.accepted;
+  cv::batchDistance(scorer.features.whitenedAt(features, cells), accepted.rows, distances, CV_32F, nearest, cv::NORM_L2,
+                    1);
+  for (int cell = 0; cell < int(cells.size()); ++cell) {
+    if (nearest(cell) < 0) continue;
+    const double apart = distances(cell) / (cv::norm(accepted.rows.row(nearest(cell))) + 1e-6);
+    relief(cells[cell]) = accepted.reliefs[nearest(cell)] * float(std::clamp(2 - apart / 0.3, 0.0, 1.0));
+  }
+  return relief;
+}
+
+nlohmann::json saveDetector(const DefectDetector& detector) {
+  nlohmann::json saved{{"gain", detector.gain}, {"shift", detector.shift}};
+  for (const BoostedTrees& trees : detector.ensembles) saved["forests"].push_back(trees.save());
+  return saved;
+}
+
+DefectDetector restoreDetector(const nlohmann::json& saved, int featureCount) {
+  DefectDetector detector{{}, saved.value("gain", 1.0), saved.value("shift", 0.0)};
+  for (const nlohmann::json& trees : saved.at("forests"))
+    detector.ensembles.push_back(BoostedTrees::restore(trees, featureCount, 2));
+  requireConsistent(!detector.ensembles.empty());
+  return detector;
+}
+
+}  // namespace
+
+cv::Mat DefectDetector::logOdds(const FeatureMaps& features, std::optional<int> ensemble) const {
+  if (ensemble) return ensembles.at(*ensemble).scores(features).back();
+  cv::Mat mean = cv::Mat::zeros(features.front().size(), CV_32F);
+  for (const BoostedTrees& trees : ensembles) mean += trees.scores(features).back() / double(ensembles.size());
+  return mean;
+}
+
+Picture withinRegion(Picture frame, const cv::Mat& region) {
+  if (region.empty()) return frame;
+  if (const cv::Size size = sizeOf(frame); region.size() != size) {
+    throw Error(fmt::format("It has {}×{} pixels, but the region mask has {}×{}.", size.width, size.height, region.cols,
+                            region.rows));
+  }
+  frame.mask = intersectMasks(frame.mask, region);
+  if (cv::countNonZero(frame.mask) == 0) throw Error("None of its pixels lies in the region.");
+  frame.frames = {filledOutside(frame.frames.front(), frame.mask)};
+  if (!frame.bands.empty()) frame.bands = filledOutside(frame.bands, frame.mask);
+  return frame;
+}
+
+FramedPart SurfaceScorer::partIn(const Picture& frame) const {
+  return findsBackground ? withoutBackground(frame) : FramedPart{frame, {{}, sizeOf(frame)}};
+}
+
+SurfaceScorer::Evidence SurfaceScorer::evidenceIn(const Picture& part, std::optional<int> ensemble,
+                                                  const Job& job) const {
+  const SurfaceSurvey survey = features.survey(part, job.part(0, 0.3));
+  Evidence found{.overall = survey.overall};
+  if (!broad.ensembles.empty()) {
+    const BroadFeatures cells(survey.broad, part.mask);
+    const cv::Mat distances = mahalanobis(cells.forNovelty, broadWhitening);
+    found.broad = blurred(broad.logOdds(cells.forTrees, ensemble) + noveltyTerm(distances), 1.5);
+  }
+  cv::Mat someScores;
+  features.forEachTile(part, survey, job.part(0.3, 1), [&](const SurfaceTile& tile) {
+    Evidence own{blurred(local.logOdds(tile.features, ensemble) +
+                             noveltyTerm(SurfaceFeatures::noveltyIn(tile.features) / usualNovelty),
+                         1)};
+    const cv::Mat some = someRows({own.local}, tile.counted);
+    someScores.push_back(some);
+    pasteCore(own.local, tile.tile, found.local, sizeOf(part));
+    if (!taught.ensembles.empty()) {
+      own.taught = blurred(taught.logOdds(tile.features, ensemble), 1);
+      pasteCore(own.taught, tile.tile, found.taught, sizeOf(part));
+    }
+    if (accepted.rows.empty()) return;
+    // The picture's median is not known yet, and the tile's is near enough to pick out the cells worth a search.
+    own.local = cv::Mat(own.local - baselineIn(some, 0).median);
+    const cv::Rect outer = tile.tile.outer;
+    if (!found.broad.empty()) own.broad = found.broad(cv::Rect(outer.tl() / kBroadCell, outer.size() / kBroadCell));
+    pasteCore(reliefAt(*this, tile.features, cellScores(own) > accepted.floor), tile.tile, found.relief, sizeOf(part));
+  });
+  // A new batch looks a little strange everywhere, and that is no defect.
+  found.local -= baselineIn(someScores, 0).median;
+  return found;
+}
+
+cv::Mat SurfaceScorer::cellScores(const Evidence& evidence) const {
+  constexpr double kStrangenessWeight = 40;
+  cv::Mat scores = cv::max(evidence.local, kUninspectedScore + 1);
+  if (!evidence.broad.empty()) scores = cv::max(scores, resampled(onScale(broad, evidence.broad), scores.size()));
+  if (!evidence.taught.empty()) scores = cv::max(scores, onScale(taught, evidence.taught));
+  if (!evidence.relief.empty()) cv::max(cv::Mat(scores - evidence.relief), cv::min(scores, accepted.floor), scores);
+  // A picture of another material is even throughout, and has no place that stands out.
+  float beyond = 0;
+  for (std::size_t at = 0; at < evidence.overall.size(); ++at)
+    beyond = std::max({beyond, leastOverall[at] - evidence.overall[at], evidence.overall[at] - mostOverall[at]});
+  if (beyond > 1) scores += kStrangenessWeight * (beyond - 1);
+  return scores;
+}
+
+// TEMP
+void dumpEvidence(const SurfaceScorer::Evidence& e, cv::Rect area, const char* kind) {
+  const char* name = getenv("DUMP");
+  if (!name) return;
+  FILE* f = fopen(fmt::format("{}.{}", name, kind).c_str(), "ab");
+  fwrite(&area, 4, 4, f);
+  for (const cv::Mat& m : {e.local, e.broad, e.taught}) { fwrite(&m.rows, 4, 1, f); fwrite(&m.cols, 4, 1, f); fwrite(m.data, 4, m.total(), f); }
+  fclose(f);
+}
+// END TEMP
+cv::Mat mapOfCells(const cv::Mat& cells, const Picture& part) {
+  const cv::Rect whole({}, sizeOf(part));
+  cv::Mat map = resampled(cells, tileAround(whole, 0, whole.size()).outer.size())(whole);
+  if (!part.mask.empty()) map.setTo(kUninspectedScore, ~part.mask);
+  return map;
+}
+
+void SurfaceScorer::save(nlohmann::json& saved) const {
+  saved.update({{"features", features.save()},
+                {"forests", saveDetector(local).at("forests")},
+                {"usual_novelty", usualNovelty},
+                {"least_overall", leastOverall},
+                {"most_overall", mostOverall},
+                {"finds_background", findsBackground}});
+  if (!broad.ensembles.empty())
+    saved.update({{"broad", saveDetector(broad)}, {"broad_whitening", packAffine(broadWhitening)}});
+  if (!taught.ensembles.empty()) saved["taught"] = saveDetector(taught);
+  if (accepted.rows.empty()) return;
+  saved["accepted"] = {
+      {"rows", packAffine(accepted.rows)}, {"reliefs", packArray(accepted.reliefs)}, {"floor", accepted.floor}};
+}
+
+SurfaceScorer SurfaceScorer::restore(const nlohmann::json& saved) {
+  SurfaceScorer scorer;
+  const SurfaceFeatures& features = scorer.features = SurfaceFeatures::restore(saved.at("features"));
+  scorer.local = restoreDetector(saved, features.count());
+  scorer.usualNovelty = saved.at("usual_novelty");
+  saved.at("least_overall").get_to(scorer.leastOverall);
+  saved.at("most_overall").get_to(scorer.mostOverall);
+  const std::size_t overall = kEnergyScales + features.bandCount();
+  requireConsistent(scorer.usualNovelty > 0 && scorer.leastOverall.size() == overall &&
+                    scorer.mostOverall.size() == overall);
+  scorer.findsBackground = saved.value("finds_background", false);
+  if (saved.contains("broad")) {
+    const int planes = BroadFeatures::planeCount(features.bandCount());
+    scorer.broad = restoreDetector(saved.at("broad"), 2 * planes);
+    scorer.broadWhitening = unpackAffine(saved.at("broad_whitening"), 3 * planes, 3 * planes);
+  }
+  if (saved.contains("taught")) scorer.taught = restoreDetector(saved.at("taught"), features.count());
+  if (saved.contains("accepted")) {
+    const nlohmann::json& places = saved.at("accepted");
+    const auto reliefs = unpackArray<float>(places.at("reliefs"));
+    scorer.accepted = {unpackAffine(places.at("rows"), int(reliefs.size()), features.whitenedCount() - 1), reliefs,
+                       places.at("floor")};
+  }
+  return scorer;
+}
+
+}  // namespace lbpw
