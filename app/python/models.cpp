@@ -14,6 +14,7 @@
 #include "core/features/learned_summary_json.hpp"
 #include "core/image/feature_maps.hpp"
 #include "core/store/model_file.hpp"
+#include "core/store/prediction_file.hpp"
 #include "core/tasks/classify/feature_extractor.hpp"
 #include "core/tasks/classify/model_state.hpp"
 #include "core/tasks/settings_json.hpp"
@@ -114,6 +115,20 @@ py::list predictWith(const Trained& trained, const py::list& sources, const py::
   acceptReport({found.skipped, found.warnings});
   py::list rows;
   for (const Prediction& one : found.predictions) rows.append(py::make_tuple(one.label, one.scores, one.familiar));
+  return rows;
+}
+
+/// For each source: whether it is other than good, its score or NaN, why it is invalid, and its defects.
+py::list verdictsWith(const Trained& trained, const py::list& sources, const py::tuple& control) {
+  const Dataset samples = samplesOf(sources);
+  const Predictions found = released(control, [&](const Job& job) { return predictAll(trained.model, samples, job); });
+  // The model's own warnings were given when it was fitted.
+  acceptReport({found.skipped});
+  py::list rows;
+  for (const Prediction& one : found.predictions) {
+    rows.append(py::make_tuple(one.verdict() != Verdict::Good, one.score.value_or(NAN), one.reason,
+                               objectOf(defectsJson(one))));
+  }
   return rows;
 }
 
@@ -219,6 +234,7 @@ nlohmann::json detailsOf(const Inspector& model) {
   return {{"codes", model.codes().save()},
           {"threshold", model.threshold()},
           {"false_alarm_rate", model.falseAlarmRate()},
+          {"min_area", model.leastArea().value > 0 ? nlohmann::json(model.leastArea().text()) : nlohmann::json()},
           {"region", model.save().value("region", nlohmann::json())}};
 }
 
@@ -271,9 +287,7 @@ void bindModels(py::module_& module) {
              cv::merge(model.probabilities(picture, job), merged);
              return merged;
            }))
-      .def("scores", forEachPicture<Inspector>([](const auto& model, const Picture& picture, const Job& job) {
-             return cv::Mat(1, 1, CV_64F, model.inspect(picture, job).score);
-           }))
+      .def("verdicts", verdictsWith)
       .def("maps", forEachPicture<Inspector>([](const auto& model, const Picture& picture, const Job& job) {
              return model.inspect(picture, job).map;
            }))

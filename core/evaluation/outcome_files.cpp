@@ -28,7 +28,7 @@ std::string outcomeCells(const Dataset& dataset, const Outcome& outcome) {
   if (dataset.task == TaskKind::Segment)
     return fmt::format("{},{}", accuracyOf(outcome.pixels).value_or(0), meanIouOf(outcome.pixels).value_or(0));
   if (dataset.task == TaskKind::Inspect)
-    return fmt::format("{},{}", verdictText(outcome.predicted == 1), outcome.scores.front());
+    return fmt::format("{},{}", verdictText(Verdict(outcome.predicted)), outcome.scores.front());
   const std::string cells = csvText(dataset.classes[outcome.predicted]);
   if (outcome.scores.empty()) return cells + std::string(1 + dataset.classes.size(), ',');
   return fmt::format("{},{},{}", cells, outcome.scores[outcome.predicted], fmt::join(outcome.scores, ","));

@@ -149,7 +149,7 @@ std::vector<KindOfImages> scoresByKind(const Dataset& dataset, const MethodResul
       auto kind = std::ranges::find(kinds, name, &KindOfImages::kind);
       if (kind == kinds.end()) kind = kinds.insert(name == kGoodClass ? kinds.begin() : kinds.end(), {name});
       kind->scores.push_back(outcome.scores.front());
-      kind->flagged += outcome.predicted;
+      kind->flagged += int(outcome.predicted != 0);
     }
   }
   return kinds;

@@ -2,16 +2,21 @@
 
 #include <fmt/format.h>
 
+#include <nlohmann/json.hpp>
+#include <set>
+
 #include "core/base/csv_writer.hpp"
 #include "core/dataset/labels/label_export.hpp"
 
 namespace lbpw {
 namespace {
 
-/// The columns between `path` and `skipped`.
+/// The columns between `path` and `skipped`, and any after that, each cell of which has its comma before it.
 struct PredictionColumns {
   std::vector<std::string> headings;
   std::function<std::string(const Prediction&)> cellsOf;
+  std::vector<std::string> lastHeadings;
+  std::function<std::string(const Prediction&)> lastCellsOf = [](const Prediction&) { return ""; };
 };
 
 PredictionColumns columnsOf(const Model& model, const Predictions& all, const std::optional<ReviewRule>& review) {
@@ -34,9 +39,17 @@ PredictionColumns columnsOf(const Segmenter& model, const Predictions& /*all*/,
 
 PredictionColumns columnsOf(const Inspector& /*model*/, const Predictions& /*all*/,
                             const std::optional<ReviewRule>& /*review*/) {
-  return {{"label", "score", "defects", "defect_area"}, [](const Prediction& one) {
-            return fmt::format("{},{:.4f},{},{}", verdictText(one.label == 1), one.score, one.defects.size(),
+  return {{"label", "score", "defects", "defect_area"},
+          [](const Prediction& one) {
+            return fmt::format("{},{},{},{}", verdictText(one.verdict()),
+                               one.score ? fmt::format("{:.4f}", *one.score) : "", one.defects.size(),
                                defectArea(one.defects));
+          },
+          {"reason", "physical_area", "longest_defect", "unit"},
+          [](const Prediction& one) {
+            const double longest = one.defects.empty() ? 0 : std::ranges::max(one.defects, {}, &Defect::length).length;
+            return fmt::format(",{},{:.6g},{:.6g},{}", csvText(one.reason),
+                               defectArea(one.defects) * one.pixelSize.area(), longest, one.pixelSize.unit);
           }};
 }
 
@@ -44,7 +57,7 @@ PredictionColumns columnsOf(const Inspector& /*model*/, const Predictions& /*all
 
 std::string predictionsCsv(const AnyModel& model, const Predictions& predictions,
                            const std::optional<ReviewRule>& review) {
-  const auto [headings, cellsOf] =
+  const auto [headings, cellsOf, lastHeadings, lastCellsOf] =
       std::visit([&](const auto& one) { return columnsOf(one, predictions, review); }, model);
   std::string table = "path";
   std::string unanswered;
@@ -52,11 +65,23 @@ std::string predictionsCsv(const AnyModel& model, const Predictions& predictions
     table += ',' + csvText(heading);
     unanswered += review && heading == "review" ? ",true" : ",";
   }
-  table += ",skipped\n";
-  for (const Prediction& one : predictions.predictions)
-    table += fmt::format("{},{},\n", csvText(one.path.native()), cellsOf(one));
-  for (const auto& [path, reason] : predictions.skipped)
-    table += fmt::format("{}{},{}\n", csvText(path.native()), unanswered, csvText(reason));
+  table += ",skipped";
+  for (const std::string& heading : lastHeadings) table += ',' + heading;
+  table += '\n';
+  std::set<std::filesystem::path> unreadable;
+  for (const SkippedFile& file : predictions.skipped) unreadable.insert(file.path);
+  std::set<std::filesystem::path> answered;
+  for (const Prediction& one : predictions.predictions) {
+    const bool skipped = unreadable.contains(one.path) && !one.reason.empty();
+    if (skipped) answered.insert(one.path);
+    table += fmt::format("{},{},{}{}\n", csvText(one.path.native()), cellsOf(one), skipped ? csvText(one.reason) : "",
+                         lastCellsOf(one));
+  }
+  for (const auto& [path, reason] : predictions.skipped) {
+    if (answered.contains(path)) continue;
+    table += fmt::format("{}{},{}{}\n", csvText(path.native()), unanswered, csvText(reason),
+                         std::string(lastHeadings.size(), ','));
+  }
   return table;
 }
 
@@ -74,6 +99,21 @@ std::string objectsCsv(const ClassLegend& legend, std::span<const Prediction> pr
     }
   }
   return table;
+}
+
+nlohmann::json defectsJson(const Prediction& prediction) {
+  nlohmann::json defects = nlohmann::json::array();
+  for (const auto& [outline, box, area, peak, length] : prediction.defects) {
+    nlohmann::json corners = nlohmann::json::array();
+    for (const cv::Point corner : outline) corners.push_back({corner.x, corner.y});
+    defects.push_back({{"area", area},
+                       {"physical_area", area * prediction.pixelSize.area()},
+                       {"length", length},
+                       {"score", peak},
+                       {"box", {box.x, box.y, box.width, box.height}},
+                       {"outline", corners}});
+  }
+  return defects;
 }
 
 std::string suspectsCsv(const LabelAudit& audit) {

@@ -16,4 +16,7 @@ std::string objectsCsv(const ClassLegend& legend, std::span<const Prediction> pr
 /// The columns `path`, `label`, `suggested` and `score`, the most doubtful first.
 std::string suspectsCsv(const LabelAudit& audit);
 
+/// An inspector's defects. `area` is in pixels; `physical_area` and `length` are in the unit of the pixel size.
+nlohmann::json defectsJson(const Prediction& prediction);
+
 }  // namespace lbpw

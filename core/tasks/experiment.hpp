@@ -7,6 +7,7 @@
 
 #include "core/dataset/split.hpp"
 #include "core/features/parameters.hpp"
+#include "core/image/pixel_size.hpp"
 #include "core/learners/classifier_settings.hpp"
 
 namespace lbpw {
@@ -40,6 +41,9 @@ struct InspectTask {
   double falseAlarmRate = 0.05;  ///< The share of good images that may be called defective.
   /// A mask, as a file or an array, that is bright where every image is inspected. It has neither for everywhere.
   SampleSource region{std::filesystem::path()};
+  std::optional<double> threshold;     ///< In place of the one that follows from the rate.
+  Area leastArea;                      ///< Smaller defects are ignored.
+  std::optional<PixelSize> pixelSize;  ///< In place of what the files say.
   bool operator==(const InspectTask&) const = default;
 };
 

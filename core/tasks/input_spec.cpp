@@ -7,6 +7,7 @@
 #include "core/base/json_arrays.hpp"
 #include "core/codecs/decode.hpp"
 #include "core/codecs/names.hpp"
+#include "core/codecs/prepared_sample.hpp"
 #include "core/dataset/dataset_json.hpp"
 #include "core/tasks/task.hpp"
 
@@ -15,11 +16,9 @@ namespace {
 
 int bandsIn(const Media& media) { return media.still().bands.empty() ? 1 : media.still().bands.channels(); }
 
-bool isOtherSize(const Shape& shape, const InputSpec& input) {
-  constexpr double kLeeway = 1.25;
-  const auto outside = [](int side, int least, int most) { return side * kLeeway < least || side > most * kLeeway; };
-  return !input.smallest.empty() && (outside(shape.width, input.smallest.width, input.largest.width) ||
-                                     outside(shape.height, input.smallest.height, input.largest.height));
+int storedBits(const SampleLevels& levels) {
+  if (levels.storedAsBytes) return 8;
+  return levels.coding >= PixelCoding::Times257 && levels.coding <= PixelCoding::Words ? 16 : 0;
 }
 
 }  // namespace
@@ -40,10 +39,17 @@ void InputSpec::requireSuitable(const Shape& shape) const {
 }
 
 Media InputSpec::open(const SampleSource& source, const Job& job) const {
-  Media media = openMedia(source, preprocessing, needs.colour, white, job);
+  const PreparedSample sample(source, {preprocessing, needs.colour}, job);
+  Media media = sample.media(white, job);
+  const int own = storedBits(sample.facts().levels);
+  media.scaleIsUncertain |= bits > 0 && own > 0 && own != bits;
   requireSuitable(media.shape());
   requireBands(bandsIn(media));
   return media;
+}
+
+int InputSpec::bitsOf(const SampleSource& source) const {
+  return storedBits(PreparedSample(source, {preprocessing}, {}).facts().levels);
 }
 
 void InputSpec::requireBands(int count) const {
@@ -70,22 +76,20 @@ void saveInputSpec(const InputSpec& input, nlohmann::json& saved) {
   saved["white"] = whiteLevelToJson(input.white);
   saved["bands"] = input.bands;
   saved["least_bands"] = input.leastBands;
-  saved["sizes"] = {input.smallest.width, input.smallest.height, input.largest.width, input.largest.height};
+  saved["bits"] = input.bits;
 }
 
 InputSpec restoreInputSpec(const nlohmann::json& saved, const Experiment& experiment) {
   requireConsistent(experiment.methods.size() == 1);
   validate(experiment.preprocessing);
   const MediaKind kind = saved.value("kind", "image") == "clip" ? MediaKind::Clip : MediaKind::Image;
-  const auto sizes = saved.value("sizes", std::array<int, 4>());
   return {experiment.preprocessing,
           kind,
           taskOf(experiment).methods(experiment, kind).front().needs,
           whiteLevelFromJson(saved.at("white")),
           saved.value("bands", 1),
           saved.value("least_bands", 0),
-          {sizes[0], sizes[1]},
-          {sizes[2], sizes[3]}};
+          saved.value("bits", 0)};
 }
 
 InputReader::InputReader(const InputSpec& input, const Dataset& dataset)
@@ -96,7 +100,7 @@ void InputReader::read(std::size_t index, const Job& job, const std::function<vo
   const bool perhapsColourless =
       input_.leastBands == 0 && input_.bands > 1 && input_.kind == MediaKind::Image && !input_.preprocessing.tanTriggs;
   troubles_[index] = {
-      {}, media.scaleIsUncertain, perhapsColourless && bandsIn(media) == 1, isOtherSize(media.shape(), input_)};
+      {}, media.scaleIsUncertain, perhapsColourless && bandsIn(media) == 1};
   use(media);
 } catch (const Error& error) {
   troubles_[index] = {error.what()};
@@ -104,25 +108,17 @@ void InputReader::read(std::size_t index, const Job& job, const std::function<vo
 
 InputReport InputReader::report() const {
   InputReport report{dataset_.skipped, dataset_.warnings};
-  std::vector<std::string> uncertain, grey, otherSize;
+  std::vector<std::string> uncertain, grey;
   for (std::size_t index = 0; const Trouble& trouble : troubles_) {
     const std::filesystem::path& path = dataset_.samples[index++].path;
     if (trouble.failure) report.skipped.push_back({path, *trouble.failure});
     if (trouble.uncertainScale) uncertain.push_back(path);
     if (trouble.grey) grey.push_back(path);
-    if (trouble.otherSize) otherSize.push_back(path);
   }
   if (!uncertain.empty()) report.warnings.push_back(uncertainScaleWarning(uncertain));
   if (!grey.empty()) {
     report.warnings.push_back(fmt::format(
         "The model was trained on colour, so its answers on grey images mean little: {}.", someNames(grey)));
-  }
-  if (!otherSize.empty()) {
-    const auto text = [](cv::Size size) { return fmt::format("{}×{}", size.width, size.height); };
-    report.warnings.push_back(fmt::format(
-        "The training images have {}{} pixels. These are of another size, so they may show another part or scale: {}.",
-        text(input_.smallest), input_.smallest == input_.largest ? "" : " to " + text(input_.largest),
-        someNames(otherSize)));
   }
   return report;
 }

@@ -15,11 +15,13 @@ struct InputSpec {
   WhiteLevel white;
   int bands = 1;       ///< Of most training samples, where the method uses them.
   int leastBands = 0;  ///< Of any of them; 0 if a stored model does not say.
-  /// The range of the training images' sizes, where another size means another part or scale. Otherwise empty.
-  cv::Size smallest, largest;
+  /// Of the training files, where another depth means another camera and makes a sample's scale uncertain. Otherwise 0.
+  int bits = 0;
 
   /// Throws the cause, without the path, for a sample that cannot be read or does not suit.
   Media open(const SampleSource& source, const Job& job = {}) const;
+  /// 8 or 16 for a sample that is stored as unsigned integers, and 0 for any other.
+  int bitsOf(const SampleSource& source) const;
   /// Throws unless a sample of this shape is of the right kind and large enough.
   void requireSuitable(const Shape& shape) const;
   /// Throws for other bands than the training samples had. Grey will do if one of them was grey.
@@ -53,7 +55,6 @@ class InputReader {
     std::optional<std::string> failure;
     bool uncertainScale = false;
     bool grey = false;
-    bool otherSize = false;
   };
 
   const InputSpec& input_;

@@ -53,7 +53,7 @@ void Painting::moveImages(const std::function<void(std::filesystem::path&)>& mov
 Painting paintingFor(const AnyModel& model, const std::filesystem::path& file) {
   if (const auto* segmenter = std::get_if<Segmenter>(&model)) return {.model = file, .legend = segmenter->legend()};
   const auto* inspector = std::get_if<Inspector>(&model);
-  return inspector ? Painting{.model = file, .legend = defectLegend(), .threshold = inspector->threshold()}
+  return inspector ? Painting{.model = file, .legend = defectLegend(), .threshold = inspector->threshold(), .pixelSize = inspector->pixelSize(), .objects = {inspector->leastArea()}}
                    : Painting();
 }
 
@@ -63,8 +63,9 @@ AnyModel asPainted(const AnyModel& model, const Experiment& experiment, const Pa
   const auto* inspector = std::get_if<Inspector>(&model);
   const auto* inspecting = std::get_if<InspectTask>(&experiment.task);
   if (!inspector || !inspecting) return model;
-  return painting.threshold ? inspector->withThreshold(*painting.threshold)
-                            : inspector->withFalseAlarmRate(inspecting->falseAlarmRate);
+  const Inspector sized = inspector->withSizes(painting.objects.leastArea, painting.pixelSize);
+  return painting.threshold ? sized.withThreshold(*painting.threshold)
+                            : sized.withFalseAlarmRate(inspecting->falseAlarmRate);
 }
 
 std::filesystem::path firstInput(const DataSource& data, const Painting& painting) {

@@ -21,18 +21,21 @@ struct FrameSpan {
   int count = 1;
 };
 
-/// A connected region whose scores are over four fifths of the threshold, and whose peak is over it.
+/// An inspector's answer. An invalid frame cannot be judged, and is never good.
+enum class Verdict { Good, Defective, Invalid };
+
 struct Defect {
   std::vector<cv::Point> outline;
   cv::Rect box;
   int area = 0;  ///< In pixels.
   double peak = 0;
+  double length = 0;  ///< Between its farthest points, in the unit of the pixel size.
 };
 
 /// A model's answer for one sample. What its task does not say is empty.
 struct Prediction {
   std::filesystem::path path;
-  int label = 0;                    ///< A class; from an inspector, 1 for defective.
+  int label = 0;                    ///< A class; from an inspector, its `verdict`.
   double confidence = 0;            ///< The probability that `label` is right.
   std::vector<double> scores;       ///< Each class's probability.
   std::vector<NearSample> nearest;  ///< The five nearest training samples, nearest first.
@@ -42,12 +45,14 @@ struct Prediction {
   std::optional<FrameSpan> frames;  ///< Where it is about part of a clip.
   std::filesystem::path map;        ///< The file that holds its labels or scores, if one was written.
   std::vector<std::int64_t> areas;  ///< From a segmenter: the pixels of each class.
-  double score = 0;                 ///< From an inspector, like `defects`.
+  std::optional<double> score;      ///< From an inspector, like the next two. A frame that it could not read has none.
   std::vector<Defect> defects;
+  std::string reason;                   ///< Why the frame is invalid.
   PixelSize pixelSize;                  ///< From a segmenter or an inspector.
   std::filesystem::path probabilities;  ///< From a segmenter that was asked for them, like `objects`.
   std::vector<MeasuredObject> objects;
 
+  Verdict verdict() const { return Verdict(label); }
   bool needsReview(const ReviewRule& rule) const { return confidence < rule.leastConfidence || familiar == false; }
 };
 
@@ -60,7 +65,7 @@ struct PixelRequest {
   std::vector<int> objectClasses;  ///< Those whose objects are measured; all if it is empty.
 };
 
-/// Every input is either predicted or skipped.
+/// Every input is predicted or skipped. One that an inspector cannot read is both, as an invalid frame without a score.
 struct Predictions {
   std::vector<Prediction> predictions;
   std::vector<SkippedFile> skipped;

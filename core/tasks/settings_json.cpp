@@ -89,8 +89,12 @@ void to_json(nlohmann::json& json, const Experiment& experiment) {
           {"sweeps", experiment.sweeps},
           {"seed", experiment.seed}};
   if (experiment.taskKind() != TaskKind::Classify) json["task"] = nameOf(experiment.taskKind());
-  if (const auto* inspecting = std::get_if<InspectTask>(&experiment.task))
+  if (const auto* inspecting = std::get_if<InspectTask>(&experiment.task)) {
     json.update({{"false_alarm_rate", inspecting->falseAlarmRate}, {"region", inspecting->region.path.native()}});
+    putOptional(json, "threshold", inspecting->threshold);
+    if (inspecting->leastArea.value > 0) json["min_area"] = inspecting->leastArea->text();
+    if (inspecting->pixelSize) json["pixel_size"] = inspecting->pixelSize->text();
+  }
 }
 
 void from_json(const nlohmann::json& json, Experiment& experiment) {
@@ -103,8 +107,12 @@ void from_json(const nlohmann::json& json, Experiment& experiment) {
                 .sweeps = json.value("sweeps", std::vector<Sweep>{}),
                 .seed = json.value("seed", Experiment{}.seed),
                 .task = defaultSettingsOf(parseTask(json.value("task", "classify")))};
-  if (auto* inspecting = std::get_if<InspectTask>(&experiment.task))
-    *inspecting = {json.value("false_alarm_rate", inspecting->falseAlarmRate), {json.value("region", "")}};
+  if (auto* inspecting = std::get_if<InspectTask>(&experiment.task)) {
+    *inspecting = {json.value("false_alarm_rate", inspecting->falseAlarmRate), {json.value("region", "")},
+                   getOptional<double>(json, "threshold")};
+    if (json.contains("min_area")) inspecting->leastArea = parseArea(json.value("min_area", ""));
+    if (json.contains("pixel_size")) inspecting->pixelSize = parsePixelSize(json.value("pixel_size", ""));
+  }
   for (const nlohmann::json& method : json.at("methods")) {
     experiment.methods.push_back(MethodSpec::parse(method.get<std::string>()));
   }

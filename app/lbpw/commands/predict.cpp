@@ -33,6 +33,7 @@ struct Predict : Command {
       rateIn};
   PixelFlags pixels{app};
   Option<double> falseAlarms{pixels, kFalseAlarmsFlag, rateIn};
+  Option<double> threshold{pixels, kThresholdFlag};
   FlagGroup video{app, "Timeline of one video"};
   Flag timeline{video,
                 {"--timeline", "", "Classify it window by window (a model of images always goes frame by frame)"}};
@@ -47,8 +48,15 @@ struct Predict : Command {
     if (task != TaskKind::Classify) refuseForTask(task, {classifying.flagsBut(), video.flagsBut(), {&files.frames}});
     if (task != TaskKind::Segment) refuseForTask(task, {pixels.segmenting.flagsBut()});
     if (task == TaskKind::Inspect) refuseForTask(task, {drawings.flagsBut()});
-    if (task != TaskKind::Inspect) refuseForTask(task, {{&falseAlarms}});
-    return falseAlarms ? std::get<Inspector>(model).withFalseAlarmRate(*falseAlarms) : model;
+    if (task != TaskKind::Inspect) refuseForTask(task, {{&falseAlarms, &threshold}});
+    return task == TaskKind::Inspect ? adjusted(std::get<Inspector>(model)) : model;
+  }
+
+  Inspector adjusted(Inspector model) const {
+    refuseTogether(falseAlarms, {{&threshold}});
+    if (falseAlarms) model = model.withFalseAlarmRate(*falseAlarms);
+    if (threshold) model = model.withThreshold(*threshold);
+    return pixels.minArea ? model.withSizes(*pixels.minArea, model.pixelSize()) : model;
   }
 
   PredictionStyle styleFor(const AnyModel& model) const {

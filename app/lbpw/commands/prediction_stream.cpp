@@ -85,9 +85,11 @@ void answerStandardInput(const AnyModel& model, const PredictionStyle& style, co
   while (const std::optional<std::string> line = lines.next(run.job)) {
     const std::string path = pathOnLine(*line);
     if (path.empty()) continue;
-    const Predictions found = predict(path);
-    Json entry = found.predictions.empty() ? Json{{"path", path}, {"error", found.skipped.front().reason}}
-                                           : predictionJson(model, found.predictions.front(), style);
+    Predictions found = predict(path);
+    if (found.predictions.empty() && std::holds_alternative<Inspector>(model))
+      found.predictions = {{.path = path, .label = int(Verdict::Invalid), .reason = found.skipped.front().reason}};
+    Json entry = found.predictions.empty() ? Json{{"path", path}} : predictionJson(model, found.predictions.front(), style);
+    if (!found.skipped.empty()) entry["error"] = found.skipped.front().reason;
     if (classifier && !found.predictions.empty()) {
       if (recent.size() == kRecentSamples) recent.erase(recent.begin());
       recent.push_back(found.predictions.front());

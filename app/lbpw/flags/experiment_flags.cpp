@@ -86,6 +86,10 @@ Experiment ExperimentFlags::experimentOn(const Survey& data, Run& run) const {
   if (auto* settings = std::get_if<InspectTask>(&experiment.task)) {
     falseAlarms.applyTo(settings->falseAlarmRate);
     region.applyTo(settings->region);
+    refuseTogether(falseAlarms, {{&threshold}});
+    settings->threshold = threshold;
+    settings->leastArea = minArea.get();
+    settings->pixelSize = pixelSize;
   }
   protectInputs(experiment, run.files);
   return experiment;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/lbpw/flags/data_flags.hpp"
+#include "app/lbpw/flags/pixel_flags.hpp"
 #include "core/tasks/experiment.hpp"
 
 namespace lbpw::cli {
@@ -58,6 +59,9 @@ struct ClassifierFlags : FlagGroup {
 inline const FlagText kFalseAlarmsFlag{"--false-alarms", "RATE",
                                        "The share of good images that an inspector may call defective (5%)"};
 
+inline const FlagText kThresholdFlag{"--threshold", "SCORE",
+                                     "A defect has a higher score (what the false alarms allow)"};
+
 /// All flags that make an experiment, but for its data and its protocol.
 struct ExperimentFlags {
   ExperimentFlags(CLI::App& app, const std::string& usualMethods)
@@ -67,6 +71,10 @@ struct ExperimentFlags {
   ClassifierFlags classifier;
   FlagGroup inspecting;
   Option<double> falseAlarms{inspecting, kFalseAlarmsFlag, rateIn};
+  Option<double> threshold{inspecting, kThresholdFlag};
+  Option<Area> minArea{inspecting, {"--min-area", "AREA", "Ignore smaller defects: pixels, or such as 0.2mm2"}, areaIn};
+  Option<PixelSize> pixelSize{
+      inspecting, {"--pixel-size", "SIZE", "Such as 50um (what each file says)"}, pixelSizeFrom};
   PathOption region{inspecting, {"--region", "MASK", "Inspect only where this image is bright"}};
   LoadingFlags loading;
 

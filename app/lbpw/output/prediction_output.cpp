@@ -9,6 +9,7 @@
 #include "app/lbpw/output/text.hpp"
 #include "core/analysis/drift.hpp"
 #include "core/dataset/labels/label_export.hpp"
+#include "core/store/prediction_file.hpp"
 #include "core/tasks/classify/model_report.hpp"
 
 namespace lbpw::cli {
@@ -73,17 +74,18 @@ PredictionRow rowOf(const Segmenter& model, const Prediction& one, const Predict
 }
 
 PredictionRow rowOf(const Inspector& /*model*/, const Prediction& one, const PredictionStyle& /*style*/) {
-  Json json = {
-      {"map", nullptr}, {"label", verdictText(one.label == 1)}, {"score", one.score}, {"defects", Json::array()}};
-  for (const auto& [outline, box, area, peak] : one.defects) {
-    Json corners = Json::array();
-    for (const cv::Point corner : outline) corners.push_back({corner.x, corner.y});
-    json["defects"].push_back(
-        {{"area", area}, {"score", peak}, {"box", {box.x, box.y, box.width, box.height}}, {"outline", corners}});
-  }
+  const PixelSize& size = one.pixelSize;
+  Json json = {{"map", nullptr},
+               {"label", verdictText(one.verdict())},
+               {"score", valueOrNull(one.score)},
+               {"unit", size.unit},
+               {"defects", defectsJson(one)}};
+  if (!one.reason.empty()) json["reason"] = one.reason;
+  const bool flawed = !one.defects.empty();
   return {json,
-          {verdictText(one.label == 1), fixedText(one.score, 2), std::to_string(one.defects.size()),
-           std::to_string(defectArea(one.defects))}};
+          {verdictText(one.verdict()), one.score ? fixedText(*one.score, 2) : "",
+           flawed ? std::to_string(one.defects.size()) : "", flawed ? areaText(defectArea(one.defects), size) : "",
+           one.reason}};
 }
 
 PredictionRow anyRowOf(const AnyModel& model, const Prediction& one, const PredictionStyle& style) {
@@ -107,7 +109,7 @@ PredictionRow headOf(const Segmenter& model) { return {{{"classes", model.legend
 
 PredictionRow headOf(const Inspector& model) {
   return {{{"threshold", model.threshold()}},
-          {"Label", fmt::format("Score (limit {})", fixedText(model.threshold(), 2)), "Defects", "Their pixels"}};
+          {"Label", fmt::format("Score (limit {})", fixedText(model.threshold(), 2)), "Defects", "Their area", "Reason"}};
 }
 
 }  // namespace

@@ -62,6 +62,7 @@ def evaluation_of(found: dict[str, Any], given_as: dict[str, Any]) -> Evaluation
                for one in report["methods"]]
     shown = [given_as.get(name, name) for name in report["classes"]]
     verdicts = [given_as.get(name, name) for name in ("good", "defective")]
+    verdicts.append("invalid" if isinstance(verdicts[1], str) else verdicts[1])
     images = (image for one in report["methods"] for image in one.get("images", ()))
     predictions = []
     for method, trial, sample, predicted, scores in found["outcomes"]:

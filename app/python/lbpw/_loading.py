@@ -21,7 +21,8 @@ def parameters_in(summary: dict[str, Any]) -> dict[str, Any]:
     if task == "inspect":
         region = summary["region"]
         marks = None if region is None else np.frombuffer(region["pixels"], np.uint8).reshape(region["rows"], -1)
-        parameters.update(false_alarm_rate=summary["false_alarm_rate"], region=marks)
+        parameters.update(false_alarm_rate=summary["false_alarm_rate"], region=marks, min_area=summary["min_area"],
+                          pixel_size=experiment.get("pixel_size"))
     if task is None:
         chosen["classifier"] = chosen.pop("kind")
         parameters.update(chosen if _core.takes_classifier(method) else {}, landmarks=chosen.get("landmarks"))

@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "core/codecs/names.hpp"
+#include "core/codecs/pixel_size_reader.hpp"
 #include "core/dataset/labels/label_export.hpp"
 
 namespace lbpw {
@@ -38,14 +40,25 @@ TrialResult testInspector(const AnyModel& any, const Corpus& corpus, const std::
   const auto judge = [&](const Picture& picture, const cv::Mat& labels, Outcome& outcome, const Job& own) {
     const Inspection found = model.inspect(picture, own);
     const bool good = dataset.isGood(outcome.sample);
-    outcome.predicted = int(model.isDefective(found.score));
-    outcome.rank = model.isDefective(found.score) != good ? 1 : 2;
+    const Sample& sample = dataset.samples[outcome.sample];
+    const PixelSize size = model.pixelSize().value_or(sample.pixels ? PixelSize() : readPixelSize(sample.path));
+    const Verdict verdict = model.judge(found, size).verdict;
+    outcome.predicted = int(verdict);
+    outcome.rank = verdict == (good ? Verdict::Good : Verdict::Defective) ? 1 : 2;
     outcome.scores = {float(found.score)};
     if (good || !labels.empty()) outcome.pixels = tallyOfScores(found.map, good ? cv::Mat() : labels);
   };
   TrialResult trial = testPixels(model, corpus, samples, judge, job);
   trial.model = std::make_shared<nlohmann::json>(model.summary());
   trial.warnings = model.warnings();
+  std::vector<std::string> invalid;
+  for (const Outcome& one : trial.outcomes) {
+    if (Verdict(one.predicted) == Verdict::Invalid) invalid.push_back(dataset.samples[one.sample].path);
+  }
+  if (!invalid.empty()) {
+    trial.warnings.push_back(
+        fmt::format("These are invalid frames, and count as false alarms or misses: {}.", someNames(invalid)));
+  }
   const auto unmasked = std::ranges::count_if(trial.outcomes, [](const Outcome& one) { return one.pixels.empty(); });
   if (unmasked > 0 && !dataset.labelFiles.empty())
     trial.warnings.push_back(
@@ -53,16 +66,34 @@ TrialResult testInspector(const AnyModel& any, const Corpus& corpus, const std::
   return trial;
 }
 
-Predictions inspectFiles(const AnyModel& any, const Dataset& files, const PixelRequest& request, const Job& job) {
+/// Gives each input that could not be read its row, so that no part passes for want of an answer.
+void addUnreadable(const Dataset& files, Predictions& found) {
+  std::map<std::filesystem::path, std::size_t> places;
+  for (const Sample& sample : files.samples) places.emplace(sample.path, places.size());
+  for (const auto& [path, reason] : found.skipped) {
+    // What the listing passed over on purpose, such as a mask or a folder, is no frame.
+    if (std::error_code unknown; !places.contains(path) && exists(path, unknown)) continue;
+    places.emplace(path, places.size());
+    found.predictions.push_back({.path = path, .label = int(Verdict::Invalid), .reason = reason});
+  }
+  if (found.skipped.empty()) return;
+  std::ranges::stable_sort(found.predictions, {}, [&](const Prediction& one) { return places.at(one.path); });
+}
+
+Predictions inspectFiles(const AnyModel& any, const Dataset& files, PixelRequest request, const Job& job) {
   const auto& model = std::get<Inspector>(any);
-  const auto predict = [&](const Media& media, Prediction& prediction, const Job& own) {
-    const Inspection found = model.inspect(media.still(), own);
-    prediction.score = found.score;
-    prediction.label = int(model.isDefective(found.score));
-    if (prediction.label == 1) prediction.defects = defectsIn(found.map, model.threshold());
+  if (!request.pixelSize) request.pixelSize = model.pixelSize();
+  const auto predict = [&](const Media& frame, Prediction& prediction, const Job& own) {
+    const Inspection found = model.inspectFrame(frame, own);
+    auto [verdict, defects] = model.judge(found, prediction.pixelSize);
+    prediction.label = int(verdict);
+    if (found.score > kUninspectedScore) prediction.score = found.score;
+    prediction.defects = std::move(defects);
+    prediction.reason = found.reason;
     return [&, map = found.map] { writeScoreImage(prediction.map, map, prediction.path); };
   };
   Predictions found = predictPixels(any, files, request, predict, job.part(0, 1, "Inspecting"));
+  addUnreadable(files, found);
   std::ranges::copy(model.warnings(), std::back_inserter(found.warnings));
   return found;
 }
@@ -73,8 +104,10 @@ Tally scoreTally(const Dataset& dataset, const Outcome& outcome) {
   return {{truthOf(dataset, outcome), outcome.scores.at(0)}};
 }
 
+/// An invalid frame is a mistake either way.
 Tally verdictTally(const Dataset& dataset, const Outcome& outcome) {
-  return {{truthOf(dataset, outcome), float(outcome.predicted)}};
+  const int truth = truthOf(dataset, outcome);
+  return {{truth, float(outcome.predicted == truth ? truth : 1 - truth)}};
 }
 
 /// The defects that have masks are seldom a fair sample of all, so one without a mask rules the pixel AUROC out.

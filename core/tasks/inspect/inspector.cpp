@@ -27,6 +27,10 @@ int defectArea(const std::vector<Defect>& defects) {
   return area;
 }
 
+std::string areaText(int pixels, const PixelSize& size) {
+  return (size.known() ? significantText(pixels * size.area()) : std::to_string(pixels)) + ' ' + areaUnitText(size.unit);
+}
+
 const TextureCodes& Inspector::codes() const { return scorer_->features.codes(); }
 
 Inspection Inspector::inspect(const Picture& picture, const Job& job) const {

@@ -29,6 +29,8 @@ struct Judgement {
 std::string verdictText(Verdict verdict);
 /// In pixels.
 int defectArea(const std::vector<Defect>& defects);
+/// "40 px" or "0.213 mm²".
+std::string areaText(int pixels, const PixelSize& size);
 
 /// A segmenter of two classes, good and defect, that needs examples of only the first. It never changes, and is safe to
 /// use from any thread.
