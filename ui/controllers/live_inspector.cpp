@@ -45,20 +45,28 @@ const LiveInspector::Scores* LiveInspector::scores() {
         {.title = CodeSettings::parse(found.tested.experiment.methods.front().text()).title(), .trials = {trial}}};
     summarise(found.tested);
     for (const Outcome& one : trial.outcomes)
-      found.byFile[painted.dataset().samples[one.sample].path] = one.scores.front();
+      found.byFile[painted.dataset().samples[one.sample].path] = {one.scores.front(), Verdict(one.predicted)};
     for (const Prediction& one : predictAll(*model, unknown, job.part(0.8, 1)).predictions)
-      found.byFile[one.path] = one.score;
+      found.byFile[one.path] = {one.score.value_or(kUninspectedScore), one.verdict()};
     return found;
   };
-  return scores_.get({models_.version(), session_.bench().workspace.corpus()}, QObject::tr("Inspecting the images"),
-                     score);
+  // Without a least area, a score alone gives the verdict at any threshold.
+  const Area& least = model()->leastArea();
+  return scores_.get({models_.version(), session_.bench().workspace.corpus(), least.value > 0 ? model()->threshold() : 0,
+                      least, least.value > 0 ? model()->pixelSize() : std::nullopt},
+                     QObject::tr("Inspecting the images"), score);
+}
+
+Verdict LiveInspector::verdictOn(const FileAnswer& answer) const {
+  if (answer.verdict == Verdict::Invalid || model()->leastArea().value > 0) return answer.verdict;
+  return answer.score > model()->threshold() ? Verdict::Defective : Verdict::Good;
 }
 
 const Inspection* LiveInspector::inspection() {
   const int image = session_.shown().image;
   if (!model() || !session_.data() || image < 0) return nullptr;
   const auto inspect = [model = models_.any(), sample = session_.samples()[image]](const Job& job) {
-    return std::get<Inspector>(*model).inspect(inputOf(*model).open(sample.source(), job).still(), job);
+    return std::get<Inspector>(*model).inspectFrame(inputOf(*model).open(sample.source(), job), job);
   };
   return inspection_.get({models_.version(), session_.bench().workspace.corpus(), image}, QObject::tr("Inspecting"),
                          inspect);

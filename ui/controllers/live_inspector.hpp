@@ -7,9 +7,13 @@ namespace lbpw::ui {
 /// What the inspector in hand makes of the images that it has not learned from, and of the one on show.
 class LiveInspector : public Part {
  public:
+  struct FileAnswer {
+    double score = 0;
+    Verdict verdict = Verdict::Good;  ///< At the threshold of the time.
+  };
   struct Scores {
     ExperimentResult tested;  ///< One trial, on the images whose truth is known.
-    std::map<std::filesystem::path, double> byFile;
+    std::map<std::filesystem::path, FileAnswer> byFile;
   };
 
   explicit LiveInspector(PaintSession& session);
@@ -23,6 +27,8 @@ class LiveInspector : public Part {
   /// Both are null until they are known, which the call sees to.
   const Scores* scores();
   const Inspection* inspection();
+  /// At the present threshold.
+  Verdict verdictOn(const FileAnswer& answer) const;
   const QString& obstacle() const { return inspection_.problem(); }
 
  private:
@@ -30,7 +36,7 @@ class LiveInspector : public Part {
   ModelKeeper& models_;
   Painting learned_;  ///< As it was when the model was trained.
   int learnedAt_ = 0;
-  Awaited<Scores, int, std::shared_ptr<const Corpus>> scores_;
+  Awaited<Scores, int, std::shared_ptr<const Corpus>, double, Area, std::optional<PixelSize>> scores_;
   Awaited<Inspection, int, std::shared_ptr<const Corpus>, int> inspection_;
 };
 

@@ -45,7 +45,8 @@ void ThresholdPage::refresh() {
     std::vector<int> wrong;
     for (const Outcome& one :
          scores&& model ? result.methods.front().trials.front().outcomes : std::vector<Outcome>()) {
-      if (images->isGood(one.sample) == good && model->isDefective(one.scores.front()) == good)
+      const Verdict verdict = live_.verdictOn({one.scores.front(), Verdict(one.predicted)});
+      if (images->isGood(one.sample) == good && verdict != (good ? Verdict::Good : Verdict::Defective))
         wrong.push_back(one.sample);
     }
     errors_[int(good)].card->setTitle((good ? tr("False alarms: %1") : tr("Misses: %1")).arg(wrong.size()));
