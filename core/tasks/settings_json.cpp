@@ -92,7 +92,7 @@ void to_json(nlohmann::json& json, const Experiment& experiment) {
   if (const auto* inspecting = std::get_if<InspectTask>(&experiment.task)) {
     json.update({{"false_alarm_rate", inspecting->falseAlarmRate}, {"region", inspecting->region.path.native()}});
     putOptional(json, "threshold", inspecting->threshold);
-    if (inspecting->leastArea.value > 0) json["min_area"] = inspecting->leastArea->text();
+    if (inspecting->leastArea.value > 0) json["min_area"] = inspecting->leastArea.text();
     if (inspecting->pixelSize) json["pixel_size"] = inspecting->pixelSize->text();
   }
 }
