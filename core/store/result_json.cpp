@@ -130,7 +130,8 @@ static bool fitsTask(const Outcome& outcome, const Dataset& dataset) {
                                [&](const Cases& one) { return isClass(one.truth) && isClass(one.answer); });
   }
   if (dataset.samples[outcome.sample].label < 0) return false;
-  if (dataset.task == TaskKind::Inspect) return outcome.scores.size() == 1 && outcome.predicted >= 0 && outcome.predicted <= 2;
+  if (dataset.task == TaskKind::Inspect)
+    return outcome.scores.size() == 1 && outcome.predicted >= 0 && outcome.predicted <= 2;
   return isClass(outcome.predicted) && isClass(outcome.rank - 1) &&
          (outcome.scores.empty() || std::ssize(outcome.scores) == classes);
 }

@@ -99,8 +99,7 @@ void InputReader::read(std::size_t index, const Job& job, const std::function<vo
   const Media media = input_.open(dataset_.samples[index].source(), job.quiet());
   const bool perhapsColourless =
       input_.leastBands == 0 && input_.bands > 1 && input_.kind == MediaKind::Image && !input_.preprocessing.tanTriggs;
-  troubles_[index] = {
-      {}, media.scaleIsUncertain, perhapsColourless && bandsIn(media) == 1};
+  troubles_[index] = {{}, media.scaleIsUncertain, perhapsColourless && bandsIn(media) == 1};
   use(media);
 } catch (const Error& error) {
   troubles_[index] = {error.what()};

@@ -53,7 +53,11 @@ void Painting::moveImages(const std::function<void(std::filesystem::path&)>& mov
 Painting paintingFor(const AnyModel& model, const std::filesystem::path& file) {
   if (const auto* segmenter = std::get_if<Segmenter>(&model)) return {.model = file, .legend = segmenter->legend()};
   const auto* inspector = std::get_if<Inspector>(&model);
-  return inspector ? Painting{.model = file, .legend = defectLegend(), .threshold = inspector->threshold(), .pixelSize = inspector->pixelSize(), .objects = {inspector->leastArea()}}
+  return inspector ? Painting{.model = file,
+                              .legend = defectLegend(),
+                              .threshold = inspector->threshold(),
+                              .pixelSize = inspector->pixelSize(),
+                              .objects = {inspector->leastArea()}}
                    : Painting();
 }
 

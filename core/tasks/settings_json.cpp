@@ -108,7 +108,8 @@ void from_json(const nlohmann::json& json, Experiment& experiment) {
                 .seed = json.value("seed", Experiment{}.seed),
                 .task = defaultSettingsOf(parseTask(json.value("task", "classify")))};
   if (auto* inspecting = std::get_if<InspectTask>(&experiment.task)) {
-    *inspecting = {json.value("false_alarm_rate", inspecting->falseAlarmRate), {json.value("region", "")},
+    *inspecting = {json.value("false_alarm_rate", inspecting->falseAlarmRate),
+                   {json.value("region", "")},
                    getOptional<double>(json, "threshold")};
     if (json.contains("min_area")) inspecting->leastArea = parseArea(json.value("min_area", ""));
     if (json.contains("pixel_size")) inspecting->pixelSize = parsePixelSize(json.value("pixel_size", ""));

@@ -52,9 +52,10 @@ const LiveInspector::Scores* LiveInspector::scores() {
   };
   // Without a least area, a score alone gives the verdict at any threshold.
   const Area& least = model()->leastArea();
-  return scores_.get({models_.version(), session_.bench().workspace.corpus(), least.value > 0 ? model()->threshold() : 0,
-                      least, least.value > 0 ? model()->pixelSize() : std::nullopt},
-                     QObject::tr("Inspecting the images"), score);
+  return scores_.get(
+      {models_.version(), session_.bench().workspace.corpus(), least.value > 0 ? model()->threshold() : 0, least,
+       least.value > 0 ? model()->pixelSize() : std::nullopt},
+      QObject::tr("Inspecting the images"), score);
 }
 
 Verdict LiveInspector::verdictOn(const FileAnswer& answer) const {

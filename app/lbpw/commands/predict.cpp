@@ -33,7 +33,7 @@ struct Predict : Command {
       rateIn};
   PixelFlags pixels{app};
   Option<double> falseAlarms{pixels, kFalseAlarmsFlag, rateIn};
-  Option<double> threshold{pixels, kThresholdFlag};
+  Option<double> threshold{pixels, {"--threshold", "SCORE", "A defect has a higher score (the model's)"}};
   FlagGroup video{app, "Timeline of one video"};
   Flag timeline{video,
                 {"--timeline", "", "Classify it window by window (a model of images always goes frame by frame)"}};

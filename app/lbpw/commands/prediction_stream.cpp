@@ -88,7 +88,8 @@ void answerStandardInput(const AnyModel& model, const PredictionStyle& style, co
     Predictions found = predict(path);
     if (found.predictions.empty() && std::holds_alternative<Inspector>(model))
       found.predictions = {{.path = path, .label = int(Verdict::Invalid), .reason = found.skipped.front().reason}};
-    Json entry = found.predictions.empty() ? Json{{"path", path}} : predictionJson(model, found.predictions.front(), style);
+    Json entry =
+        found.predictions.empty() ? Json{{"path", path}} : predictionJson(model, found.predictions.front(), style);
     if (!found.skipped.empty()) entry["error"] = found.skipped.front().reason;
     if (classifier && !found.predictions.empty()) {
       if (recent.size() == kRecentSamples) recent.erase(recent.begin());

@@ -62,10 +62,16 @@ void ClassifierFlags::applyTo(ClassifierSettings& settings) const {
   validate(settings);
 }
 
+static double scoreIn(const std::string& text) try { return valueIn<double>(text); } catch (const UsageError& cause) {
+  throw UsageError(fmt::format("--threshold {}", cause.what()));
+}
+
 Experiment ExperimentFlags::experimentOn(const Survey& data, Run& run) const {
   const TaskKind task = data.dataset.task;
   if (task != TaskKind::Classify)
-    refuseForTask(task, {methods.flagsBut({&methods.methods}), classifier.flagsBut(), {&loading.resize}});
+    refuseForTask(task,
+                  {methods.flagsBut({&methods.methods, &methods.threshold}), classifier.flagsBut(), {&loading.resize}});
+  if (task == TaskKind::Segment) refuseForTask(task, {{&methods.threshold}});
   if (task != TaskKind::Inspect) refuseForTask(task, {inspecting.flagsBut()});
 
   Experiment experiment = defaultExperiment(data.kind, data.source, task);
@@ -86,8 +92,10 @@ Experiment ExperimentFlags::experimentOn(const Survey& data, Run& run) const {
   if (auto* settings = std::get_if<InspectTask>(&experiment.task)) {
     falseAlarms.applyTo(settings->falseAlarmRate);
     region.applyTo(settings->region);
-    refuseTogether(falseAlarms, {{&threshold}});
-    settings->threshold = threshold;
+    refuseTogether(falseAlarms, {{&methods.threshold}});
+    // For an inspector it is a score, and no parameter of a method.
+    experiment.shared.clear();
+    if (methods.threshold) settings->threshold = scoreIn(*methods.threshold);
     settings->leastArea = minArea.get();
     settings->pixelSize = pixelSize;
   }

@@ -24,7 +24,8 @@ struct MethodFlags : FlagGroup {
   Option<std::string> layout{
       *this, {"--layout", "NAME", "Patches: whole, pyramid, a grid such as 3x3, or time slices such as 2t"}};
   Option<std::string> coding{*this, {"--coding", "NAME", "binary, ternary or magnitude"}};
-  Option<std::string> threshold{*this, {"--threshold", "T", "Of ternary and magnitude bits, on a scale of 0 to 255"}};
+  Option<std::string> threshold{
+      *this, {"--threshold", "T", "Of ternary and magnitude bits, from 0 to 255; or an inspector's, as a score"}};
   Repeated<std::pair<std::string, std::string>> set{
       *this, {"--set", "KEY=VALUE", "A parameter, for every method that has it"}, settingIn};
   Repeated<std::string> unset{*this, {"--unset", "KEY", "Leave a parameter at each method's own default"}};
@@ -59,9 +60,6 @@ struct ClassifierFlags : FlagGroup {
 inline const FlagText kFalseAlarmsFlag{"--false-alarms", "RATE",
                                        "The share of good images that an inspector may call defective (5%)"};
 
-inline const FlagText kThresholdFlag{"--threshold", "SCORE",
-                                     "A defect has a higher score (what the false alarms allow)"};
-
 /// All flags that make an experiment, but for its data and its protocol.
 struct ExperimentFlags {
   ExperimentFlags(CLI::App& app, const std::string& usualMethods)
@@ -71,7 +69,6 @@ struct ExperimentFlags {
   ClassifierFlags classifier;
   FlagGroup inspecting;
   Option<double> falseAlarms{inspecting, kFalseAlarmsFlag, rateIn};
-  Option<double> threshold{inspecting, kThresholdFlag};
   Option<Area> minArea{inspecting, {"--min-area", "AREA", "Ignore smaller defects: pixels, or such as 0.2mm2"}, areaIn};
   Option<PixelSize> pixelSize{
       inspecting, {"--pixel-size", "SIZE", "Such as 50um (what each file says)"}, pixelSizeFrom};

@@ -108,8 +108,9 @@ PredictionRow headOf(const Model& model) {
 PredictionRow headOf(const Segmenter& model) { return {{{"classes", model.legend().names()}}, model.legend().names()}; }
 
 PredictionRow headOf(const Inspector& model) {
-  return {{{"threshold", model.threshold()}},
-          {"Label", fmt::format("Score (limit {})", fixedText(model.threshold(), 2)), "Defects", "Their area", "Reason"}};
+  return {
+      {{"threshold", model.threshold()}},
+      {"Label", fmt::format("Score (limit {})", fixedText(model.threshold(), 2)), "Defects", "Their area", "Reason"}};
 }
 
 }  // namespace

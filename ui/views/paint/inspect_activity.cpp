@@ -145,7 +145,8 @@ class InspectSettings : public LiveView {
   QLabel* problem_ = makeParagraph({}, TextRole::Muted);
   QLineEdit* least_ = makeParsedLine("leastDefect", problem_, [this](const std::string& typed) {
     const Area area = typed.empty() ? Area() : parseArea(typed);
-    session_.edit(tr("Set the least area"), [&](Painting& painting, Experiment&) { painting.objects.leastArea = area; });
+    session_.edit(tr("Set the least area"),
+                  [&](Painting& painting, Experiment&) { painting.objects.leastArea = area; });
   });
 };
 
