@@ -6,6 +6,7 @@
 #include "core/base/json_arrays.hpp"
 #include "core/evaluation/model_scoring.hpp"
 #include "core/store/model_file.hpp"
+#include "core/store/prediction_file.hpp"
 #include "tests/support/sample_files.hpp"
 #include "tests/support/scenes.hpp"
 
@@ -40,18 +41,22 @@ const Inspector& surfaceInspector() {
 
 double scoreOf(const cv::Mat& surface) { return surfaceInspector().inspect({{surface}}).score; }
 
+Judgement judged(const cv::Mat& surface, const Inspector& model = surfaceInspector(), const PixelSize& size = {}) {
+  return model.judge(model.inspect({{surface}}), size);
+}
+
 TEST(Inspector, OutlinesASpotAndPassesNearlyAllGoodSurfaces) {
   const Inspector& model = surfaceInspector();
   const Inspection found = model.inspect({{withSpot(goodSurface(50, {90, 61}), {70, 20})}});
   EXPECT_EQ(found.map.size(), cv::Size(90, 61));
-  const std::vector<Defect> defects = defectsIn(found.map, model.threshold());
+  const std::vector<Defect> defects = model.judge(found).defects;
   ASSERT_FALSE(defects.empty());
   EXPECT_TRUE(defects.front().box.contains({70, 20}));
-  EXPECT_GE(defectArea(defects), cv::countNonZero(found.map > model.threshold()));
-  EXPECT_LT(defectArea(defects), 900);
+  EXPECT_NEAR(defectArea(defects), 81, 20);
+  EXPECT_NEAR(defects.front().length, 11, 2);
   EXPECT_EQ(defects.front().peak, found.score);
   int alarms = 0;
-  for (int seed = 100; seed < 130; ++seed) alarms += int(model.isDefective(scoreOf(goodSurface(seed))));
+  for (int seed = 100; seed < 130; ++seed) alarms += int(judged(goodSurface(seed)).verdict != Verdict::Good);
   EXPECT_LE(alarms, 3);
 }
 
@@ -59,8 +64,50 @@ TEST(Inspector, ExposureHardlyChangesAScore) {
   for (const double gain : {0.8, 1.2}) EXPECT_NEAR(scoreOf(goodSurface(60) * gain), scoreOf(goodSurface(60)), 0.5);
 }
 
-TEST(Inspector, ABlankPictureIsDefectiveThoughNoPlaceStandsOut) {
-  EXPECT_TRUE(surfaceInspector().isDefective(scoreOf(cv::Mat(64, 64, CV_8U, cv::Scalar(120)))));
+TEST(Inspector, ABadFrameIsInvalidAndAnOrdinaryChangeOfExposureIsNot) {
+  const cv::Mat good = goodSurface(60);
+  const std::vector<std::pair<cv::Mat, std::string>> frames{{good / 16, "too dark"},
+                                                            {good + 200, "saturated"},
+                                                            {blurred(good, 4), "blurred"},
+                                                            {cv::Mat(64, 64, CV_8U, cv::Scalar(120)), "blank"},
+                                                            {goodSurface(60, {32, 32}), "32×32"},
+                                                            {goodSurface(60, {64, 128}), "64×128"}};
+  for (const auto& [frame, cause] : frames) {
+    const Inspection found = surfaceInspector().inspect({{frame}});
+    EXPECT_THAT(found.reason, ::testing::HasSubstr(cause));
+    EXPECT_EQ(surfaceInspector().withThreshold(1e6).judge(found).verdict, Verdict::Invalid) << cause;
+  }
+  for (const double gain : {0.6, 1.4}) EXPECT_EQ(judged(good * gain).verdict, Verdict::Good) << gain;
+}
+
+TEST(Inspector, EveryInputGetsARowInItsPlace) {
+  const SampleFolder folder;
+  cv::Mat deep;
+  goodSurface(60).convertTo(deep, CV_16U, 257);
+  folder.write("a.png", "no image");
+  folder.image("b.png", goodSurface(60));
+  folder.image("c.png", deep);
+  const Predictions found = predictAll(surfaceInspector(), listFiles({folder.path(), folder.file("gone.png")}, false));
+  ASSERT_EQ(found.predictions.size(), 4);
+  for (const int row : {0, 2, 3}) EXPECT_EQ(found.predictions[row].verdict(), Verdict::Invalid) << row;
+  EXPECT_EQ(found.predictions[0].score, std::nullopt);
+  EXPECT_EQ(found.predictions[1].verdict(), Verdict::Good);
+  EXPECT_THAT(found.predictions[2].reason, ::testing::HasSubstr("depth"));
+  EXPECT_EQ(found.skipped.size(), 2);
+  EXPECT_EQ(std::ranges::count(predictionsCsv(surfaceInspector(), found), '\n'), 1 + 4);
+}
+
+TEST(Inspector, TheLeastAreaDecidesInPixelsOrInPhysicalUnits) {
+  const cv::Mat spotted = withSpot(goodSurface(50), {30, 30});
+  const auto needing = [](const char* area) {
+    return Inspector::restore(surfaceInspector().withSizes(parseArea(area), {}).save());
+  };
+  EXPECT_EQ(judged(spotted, needing("50")).verdict, Verdict::Defective);
+  EXPECT_EQ(judged(spotted, needing("130")).verdict, Verdict::Good);
+  const PixelSize size = parsePixelSize("100um");
+  EXPECT_NEAR(judged(spotted, needing("0.5mm2"), size).defects.at(0).length, 1100, 200);
+  EXPECT_EQ(judged(spotted, needing("1.3mm2"), size).verdict, Verdict::Good);
+  EXPECT_THAT([&] { judged(goodSurface(50), needing("1mm2")); }, refusesWith("pixel size"));
 }
 
 TEST(Inspector, AnswersTheSameFromItsFile) {
@@ -93,7 +140,7 @@ TEST(Inspector, NothingOutsideTheRegionChangesTheMap) {
   const Inspector loaded = Inspector::restore(model.save());
   EXPECT_TRUE(
       samePixels(loaded.inspect({{withSpot(goodSurface(9), {52, 30})}}).map, model.inspect({{goodSurface(9)}}).map));
-  EXPECT_THAT([&] { model.inspect({{goodSurface(9, {64, 70})}}); }, refusesWith("the region mask has 64×64"));
+  EXPECT_THAT(model.inspect({{goodSurface(9, {64, 70})}}).reason, ::testing::HasSubstr("the region mask has 64×64"));
 }
 
 TEST(Inspector, RealDefectsRaiseTheScoresOfTheirKind) {
@@ -141,13 +188,6 @@ TEST(Inspector, AGoodImageWithGoodStrokesStaysGoodAndADefectWithoutAMaskIsNamed)
   const Inspector model = inspectorOf(data);
   EXPECT_EQ(model.goodScores().size(), 3);
   EXPECT_THAT(model.warnings(), ::testing::Contains(::testing::HasSubstr("'image 4'")));
-}
-
-TEST(Inspector, AnImageOfAnotherSizeIsNamed) {
-  const Predictions found = predictAll(
-      surfaceInspector(), datasetOf({PixelArray{{goodSurface(1, {70, 60})}}, PixelArray{{goodSurface(1, {128, 128})}},
-                                     PixelArray{{goodSurface(1, {64, 32})}}}));
-  EXPECT_THAT(found.warnings, ElementsAre(::testing::HasSubstr(": 'image 2' and 'image 3'")));
 }
 
 TEST(InspectEvaluation, GivesAPixelAurocOnlyWhereEveryDefectHasAMask) {
