@@ -62,7 +62,8 @@ void InputSpec::requireBands(int count) const {
 
 InputSpec inputSpecOf(const TrainingSet& training, const Needs& needs) {
   InputSpec input{training.preprocessing(), training.kind(), needs, training.white(), 1, 1};
-  if (!needs.colour || input.kind == MediaKind::Clip || input.preprocessing.tanTriggs) return input;
+  if (!needs.colour || input.kind == MediaKind::Clip || input.preprocessing.tanTriggs || training.size() == 0)
+    return input;
   std::vector<int> bands(training.size());
   for (int sample = 0; sample < training.size(); ++sample) bands[sample] = training.bandCount(sample);
   std::ranges::sort(bands);

@@ -1,5 +1,6 @@
 #include <QComboBox>
 #include <QListWidget>
+#include <QMessageBox>
 #include <QPushButton>
 #include <QSpinBox>
 #include <QTabBar>
@@ -299,9 +300,12 @@ TEST_F(Painter, NoExportReplacesAnImage) {
   const std::string pixels = lbpw::testing::contentsOf(image);
   openFor("segmentImages", image);
   paintHalves();
-  inDialog([&] { click("exportMaps"); },
-           [&] { inDialog([&] { giveFile(image.parent_path()); }, [&] { clickButtonLabelled("Replace"); }); });
-  settle();
+  QTimer agree;  // The question comes only once the file dialog has gone.
+  QObject::connect(&agree, &QTimer::timeout, &agree, [&] {
+    if (qobject_cast<QMessageBox*>(QApplication::activeModalWidget())) clickButtonLabelled("Replace");
+  });
+  agree.start(1);
+  openFor("exportMaps", image.parent_path());
   EXPECT_THAT(problem(), HasSubstr("a.png"));
   EXPECT_EQ(lbpw::testing::contentsOf(image), pixels);
   EXPECT_FALSE(std::filesystem::exists(image.parent_path() / "area-shares.csv"));

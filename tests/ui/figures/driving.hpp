@@ -21,8 +21,10 @@ Widget& childOf(const QWidget& parent, const char* name) {
 }
 
 inline void press(const QWidget& parent, const char* name) {
-  auto& button = childOf<QAbstractButton>(parent, name);
-  QTest::mouseClick(&button, Qt::LeftButton, {}, {8, button.height() / 2});
+  for (QAbstractButton* button : parent.findChildren<QAbstractButton*>(name)) {
+    if (button->isVisible()) return QTest::mouseClick(button, Qt::LeftButton, {}, {8, button->height() / 2});
+  }
+  throw std::logic_error(std::string("No button in sight is called ") + name);
 }
 
 inline bool eventually(const std::function<bool()>& condition) { return QTest::qWaitFor(condition, 60'000); }

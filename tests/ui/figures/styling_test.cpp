@@ -142,7 +142,7 @@ TEST(Chart, TiedTrialsAreEachDrawnInAPlaceOfTheirOwn) {
   EXPECT_THAT(stackLevels({10, 10, 50, 11, 20}, 3), ElementsAre(0, 1, 0, 2, 0));
   ExperimentResult result = exampleResult(plainNames(2));
   result.methods.resize(1);
-  result.methods[0].trials.assign(5, TrialResult{.accuracy = result.methods[0].accuracy});
+  result.methods[0].trialValues.assign(5, result.methods[0].accuracy);
   static const QRegularExpression kDot(R"(<circle (cx="[^"]*" cy="[^"]*") r="1.6")");
   std::set<QString> places;
   for (const auto& dot : kDot.globalMatch(QString::fromStdString(renderBytes(accuracyFigure(result), Format::Svg))))

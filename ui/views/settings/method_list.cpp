@@ -39,7 +39,11 @@ QWidget* MethodList::makeShortcut(const QString& label, const char* name, const 
 void MethodList::refresh() {
   listed_ = workspace_.settings().methods;
   clearLayout(rows_);
-  for (std::size_t place = 0; place < listed_.size(); ++place) rows_->addWidget(makeRow(place));
+  for (std::size_t place = 0; place < listed_.size(); ++place) {
+    QWidget* row = makeRow(place);
+    rows_->addWidget(row);
+    row->show();  // Else the list would be empty for a turn of the event loop.
+  }
 }
 
 QWidget* MethodList::makeRow(std::size_t place) {
