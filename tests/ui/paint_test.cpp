@@ -139,6 +139,11 @@ TEST_F(Painter, ObjectsAreMeasuredInATableThatIsLinkedToTheImages) {
   EXPECT_THAT(lbpw::testing::contentsOf(scratch.file("objects.csv")),
               AllOf(HasSubstr("a.png,Class 2,1,"), ::testing::Not(HasSubstr("b.png"))));
 
+  go("Areas");
+  std::filesystem::create_directory(scratch.file("probabilities"));
+  openFor("exportProbabilities", scratch.file("probabilities"));
+  EXPECT_GT(readStoredImage(scratch.file("probabilities/a.tif")).pixels.at<cv::Vec2f>(60, 90)[1], 0.5);
+
   saveAs(scratch.file("work.lbpw"));
   const Painting stored = loadProject(scratch.file("work.lbpw")).painting;
   EXPECT_EQ(stored.pixelSize, (PixelSize{2, 2, "um"}));

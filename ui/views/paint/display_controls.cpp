@@ -4,6 +4,7 @@
 #include <QColorDialog>
 #include <QGridLayout>
 #include <QIcon>
+#include <QPainter>
 #include <QPixmap>
 #include <array>
 #include <cmath>
@@ -30,7 +31,7 @@ class DisplayControls : public LiveView {
                       {scrolling(column({grid_, nullptr})), 1},
                       makeLabel(tr("None of this changes what is learned or measured."), TextRole::Muted)}));
     layout()->setContentsMargins(kGap, kGap, kGap, kGap);
-    resize(460, 260);
+    resize(460, 230);
 
     connect(contrast_, &QSlider::valueChanged, this, [this](int place) { clip(kClippedStep * place * place); });
     connect(automatic, &QPushButton::clicked, this, [this] { clip(Display::kAutomatic); });
@@ -98,6 +99,7 @@ class DisplayControls : public LiveView {
       own.shown->setChecked(display.channels[channel].shown);
       QPixmap swatch(16, 16);
       swatch.fill(QColor(display.channels[channel].colour));
+      QPainter(&swatch).drawRect(0, 0, 15, 15);
       own.colour->setIcon(swatch);
       const auto [black, white] = picture.range(int(channel));
       const double step = std::pow(10, std::floor(std::log10(std::max(std::abs(white - black), 1e-9) / 20)));
@@ -122,7 +124,11 @@ QPushButton* displayButton(PaintSession& session) {
   QPushButton* button = makeButton(QObject::tr("Display…"), "display", ButtonRole::Quiet);
   button->setToolTip(QObject::tr("Contrast, channels and their colours"));
   auto* controls = new DisplayControls(session, button);
-  QObject::connect(button, &QPushButton::clicked, controls, &QWidget::show);
+  QObject::connect(button, &QPushButton::clicked, controls, [=] {
+    if (controls->isHidden())
+      controls->move(button->mapToGlobal(button->rect().bottomRight()) - controls->rect().topRight());
+    controls->show();
+  });
   QObject::connect(&session.bench().workspace, &Workspace::replaced, controls, &QWidget::hide);
   return button;
 }

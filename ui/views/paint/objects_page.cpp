@@ -53,9 +53,11 @@ class ObjectsPage : public LiveView {
         ofAll_(session.bench().jobs, Lane::Background) {
     card_->addControl(export_);
     card_->body()->addWidget(gate_, 1);
-    setLayout(column({makeSettings(), problem_, {row({{canvas_, 2}, {card_, 3}}), 5}, {figures_, 4}}));
+    setLayout(column({makeSettings(), problem_, {row({{canvas_, 1}, {card_, 2}}), 5}, {figures_, 4}}));
     table_->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
     table_->setSortingEnabled(true);
+    table_->horizontalHeader()->setSortIndicatorShown(false);
+    table_->setCornerWidget(new QWidget);
     canvas_->setTool(PaintCanvas::Tool::Pan, 0, {}, 1);
     keepShowing(session, *canvas_);
 

@@ -1,9 +1,11 @@
 #include <algorithm>
 
 #include "core/base/atomic_file.hpp"
+#include "core/base/error.hpp"
 #include "core/dataset/labels/label_export.hpp"
 #include "core/store/prediction_file.hpp"
 #include "core/tasks/painted_results.hpp"
+#include "core/tasks/pixel_task.hpp"
 #include "ui/controllers/live_segmenter.hpp"
 #include "ui/figures/plots/segment_figures.hpp"
 #include "ui/models/text.hpp"
@@ -77,6 +79,9 @@ class AreasPage : public LiveView {
     auto* card = new Card(tr("Shares of the area"));
     card->addControl(export_);
     card->body()->addWidget(gate_, 1);
+    card->addControl(probabilities_);
+    probabilities_->setToolTip(tr("A float TIFF for each image, with a band for each class"));
+    connect(probabilities_, &QPushButton::clicked, this, &AreasPage::exportProbabilities);
     setLayout(column({{card, 2}, {map_, 3}}));
     connect(export_, &QPushButton::clicked, this, [this] {
       saveAs(this, tr("Export area shares"), "area-shares", {"CSV (*.csv)"},
@@ -91,7 +96,22 @@ class AreasPage : public LiveView {
   }
 
  private:
+  void exportProbabilities() {
+    const PixelRequest request{.probabilities = askForOutputFolder(this, tr("Export probabilities"))};
+    const std::shared_ptr<const AnyModel> model = session_.bench().models.any();
+    if (request.probabilities.empty() || !model) return;
+    const Dataset images{.samples = session_.samples()};
+    saveFiles(this, tr("Export probabilities"), mapFilesOf(*model, images, request).probabilities, OutputKind::Map,
+              [=](const Job& job) {
+                RunFiles run(Overwrite::Yes);
+                planMaps(*model, images, request, run);
+                const Predictions found = predictAll(*model, images, job, request);
+                if (!found.skipped.empty()) throw Error("Some images have no map." + skippedNote(found.skipped));
+              });
+  }
+
   void refresh() override {
+    probabilities_->setEnabled(live_.settled() && session_.data());
     const PaintSession::Shown& image = session_.shown();
     const ClassLegend& legend = session_.painting().legend;
     live_.map().labels.empty() || image.image < 0
@@ -127,6 +147,7 @@ class AreasPage : public LiveView {
   QTableView* table_ = makeTable("areaShares", &rows_);
   Gate* gate_ = new Gate(table_);
   QPushButton* export_ = makeButton(tr("Export…"), "exportShares", ButtonRole::Quiet);
+  QPushButton* probabilities_ = makeButton(tr("Export probabilities…"), "exportProbabilities", ButtonRole::Quiet);
   FigurePanel* map_ = new FigurePanel("segmentation");
 };
 
