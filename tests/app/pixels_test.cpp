@@ -43,8 +43,7 @@ TEST_F(Lbpw, TheParticleSampleEndsInATableInMicrometresAndASizeDistribution) {
           measureObjects(truth, int(cv::norm(truth, cv::NORM_INF)), {{truth}}, {0.5, 0.5, "um"}, {{20}}).objects};
   const SizeDistribution sizes = sizeDistributions({&expected, 1}).at(0);
   ASSERT_THAT(found["sizes"], SizeIs(1));
-  EXPECT_EQ(found["sizes"][0]["objects"].get<int>() - found["sizes"][0]["at_border"].get<int>(),
-            sizes.diameters.size());
+  EXPECT_EQ(found["sizes"][0]["objects"], expected.objects.size());
   EXPECT_NEAR(found["sizes"][0]["d50"].get<double>() / sizes.byNumber(0.5), 1, 0.05);
   EXPECT_THAT(contents("objects.csv"), AllOf(HasSubstr(",area,equivalent_diameter,"), HasSubstr(",false,um\n")));
   EXPECT_THAT(contents("figures/size-distribution-particle.svg"), HasSubstr("D50"));
