@@ -46,7 +46,7 @@ def main(lbpw: str, folder: str, side: str = "10000") -> None:
     _, status, usage = os.wait4(run.pid, 0)
     if status != 0:
         sys.exit("lbpw predict failed.")
-    table = np.genfromtxt(root / "objects.csv", delimiter=",", names=True, usecols=(1, 3, 4, 7))
+    table: Any = np.genfromtxt(root / "objects.csv", delimiter=",", names=True, usecols=(1, 3, 4, 7))
     found = table[table["class"] == 1]
     cells = (found["y"] // PITCH).astype(int), (found["x"] // PITCH).astype(int)
     errors = np.abs(found["equivalent_diameter"] / diameters[cells] - 1)

@@ -1,9 +1,10 @@
+import functools
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from PIL import Image
-from pytest import approx, fixture, raises
+from pytest import approx, raises
 from scipy import ndimage
 from skimage.measure import label, regionprops
 from tifffile import imread, imwrite
@@ -19,13 +20,14 @@ def blobs(seed: int) -> tuple[Array, Array]:
     return (60 + 60 * labels + random.normal(0, 8, labels.shape)).astype(np.uint8), 10 * labels
 
 
-@fixture(scope="module")
-def model() -> LBPSegmenter:
+@functools.cache
+def segmenter() -> LBPSegmenter:
     image, labels = blobs(0)
     return LBPSegmenter().fit([image], [labels])
 
 
-def test_every_measure_is_that_of_scikit_image(model: LBPSegmenter) -> None:
+def test_every_measure_is_that_of_scikit_image() -> None:
+    model = segmenter()
     image = blobs(1)[0]
     table = pd.DataFrame(model.measure([image], pixel_size="0.5um"))
     found = model.predict([image])[0]
@@ -45,7 +47,8 @@ def test_every_measure_is_that_of_scikit_image(model: LBPSegmenter) -> None:
             assert np.cos(np.radians(row["orientation"]) - region.orientation) == approx(0, abs=1e-6)
 
 
-def test_the_command_line_gives_the_same_table_and_probabilities(model: LBPSegmenter, tmp_path: Path) -> None:
+def test_the_command_line_gives_the_same_table_and_probabilities(tmp_path: Path) -> None:
+    model = segmenter()
     file = tmp_path / "a.tif"
     imwrite(file, blobs(2)[0], imagej=True, resolution=(4, 2), metadata={"unit": "nm"})
     model.save(tmp_path / "m.lbpm")
@@ -59,7 +62,8 @@ def test_the_command_line_gives_the_same_table_and_probabilities(model: LBPSegme
     np.testing.assert_array_equal(imread(answer["predictions"][0]["probabilities"]), model.predict_proba([file])[0])
 
 
-def test_no_objects_give_an_empty_table_and_bad_settings_raise(model: LBPSegmenter) -> None:
+def test_no_objects_give_an_empty_table_and_bad_settings_raise() -> None:
+    model = segmenter()
     image = Image.fromarray(blobs(3)[0])
     assert pd.DataFrame(model.measure([image], min_area=10**6)).shape == (0, 15)
     with raises(ValueError, match="no class 5"):
