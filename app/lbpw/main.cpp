@@ -26,18 +26,21 @@ struct Declared {
   Option<int> threads{common, {"--threads", "N", "Worker threads (one a core); results do not depend on it"}};
   Flag overwrite{common, {"--overwrite", "", "Let an output replace a file that is no earlier output; never an input"}};
 
-  std::string output(const Job& job) const {
+  /// Its `text` is what goes to stdout.
+  Answer output(const Job& job) const {
     if (threads.get() < 0) throw UsageError("--threads must be at least 0.");
     limitThreads(threads.get());
     Run run{job, seed, overwrite.given() ? Overwrite::Yes : Overwrite::No};
-    const Answer answer = command->execute(run);
-    if (answer.json.is_null()) return {};  // It has printed as it went.
-    return json.given() ? answer.json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n"
-                        : printable(answer.text);
+    Answer answer = command->execute(run);
+    // Without JSON, it has printed as it went.
+    answer.text = json.given() && !answer.json.is_null()
+                      ? answer.json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n"
+                      : printable(answer.text);
+    return answer;
   }
 };
 
-std::string outputFor(int argc, const char* const* argv, const Job& job) {
+Answer outputFor(int argc, const char* const* argv, const Job& job) {
   CLI::App app("Learns Local Binary Pattern structures from labelled images and videos.", "lbpw");
   app.set_version_flag("--version", "lbpw " LBPW_VERSION);
   app.require_subcommand(0, 1);
@@ -52,9 +55,9 @@ std::string outputFor(int argc, const char* const* argv, const Job& job) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::CallForHelp&) {
-    return app.help();
+    return {.text = app.help()};
   } catch (const CLI::CallForVersion&) {
-    return app.version() + "\n";
+    return {.text = app.version() + "\n"};
   } catch (const CLI::ParseError& error) {
     if (!app.get_subcommands().empty())
       throw UsageError(error.what() + (". See lbpw " + app.get_subcommands().front()->get_name() + " --help."));
@@ -69,8 +72,9 @@ std::string outputFor(int argc, const char* const* argv, const Job& job) {
 int exitStatusOf(int argc, const char* const* argv) {
   const Interrupt interrupt;
   try {
-    printResult(outputFor(argc, argv, Job(interrupt.token(), progressBar())));
-    return 0;
+    const Answer answer = outputFor(argc, argv, Job(interrupt.token(), progressBar()));
+    printResult(answer.text);
+    return answer.status;
   } catch (const Cancelled&) {
     printMessage("stopped.");
     return interrupt.exitStatus();

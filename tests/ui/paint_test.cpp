@@ -234,6 +234,24 @@ TEST_F(Painter, OneButtonTrainsAnInspectorWhoseThresholdCanBeDragged) {
   EXPECT_THAT(words(), HasSubstr("False alarms: 0"));
 }
 
+TEST_F(Painter, TheLineCountsThePartsThatComeIntoAFolder) {
+  const std::filesystem::path parts = writeParts();
+  open(parts);
+  click("trainInspector");
+  go("Line");
+  const std::filesystem::path camera = scratch.path() / "camera";
+  create_directory(camera);
+  inDialog([&] { click("watch"); }, [&] { giveFile(camera); });
+  const std::vector<Sample> samples = listDataset({parts}, TaskKind::Inspect).samples;
+  copy_file(samples.at(6).path, camera / "1.png");
+  copy_file(samples.at(9).path, camera / "2.png");
+  waitUntil([&] { return words().find("1 good, 1 defective, 0 invalid") != std::string::npos; });
+  EXPECT_EQ(panel("scoreTrend").figure().table().rows.size(), 2U);
+  click("watch");
+  settle();
+  EXPECT_THAT(words(), HasSubstr("Stopped"));
+}
+
 TEST_F(Painter, EachTaskShowsItsOwnPagesAndComesBackFromTheRecentList) {
   writeHalves("tiles/a.png", 1);
   openFor("segmentFolder", scratch.path() / "tiles");

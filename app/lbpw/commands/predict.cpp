@@ -24,6 +24,9 @@ struct Predict : Command {
 
   FilesFlags files{
       app, "Files, or folders to search; or - to read paths from standard input and answer each with a line of JSON"};
+  FlagGroup line{app, "Production line"};
+  PathOption watch{line, {"--watch", "DIR", "Answer each file that comes into this folder; --output keeps the rows"}};
+  Flag check{line, {"--check", "", "Exit with status 3 unless an inspector finds every input good"}};
   FlagGroup classifying{app, "Classifiers"};
   Flag details{classifying,
                {"--details", "", "Add the nearest training samples, and in JSON every class's probability"}};
@@ -48,7 +51,7 @@ struct Predict : Command {
     if (task != TaskKind::Classify) refuseForTask(task, {classifying.flagsBut(), video.flagsBut(), {&files.frames}});
     if (task != TaskKind::Segment) refuseForTask(task, {pixels.segmenting.flagsBut()});
     if (task == TaskKind::Inspect) refuseForTask(task, {drawings.flagsBut()});
-    if (task != TaskKind::Inspect) refuseForTask(task, {{&falseAlarms, &threshold}});
+    if (task != TaskKind::Inspect) refuseForTask(task, {{&falseAlarms, &threshold, &check}});
     return task == TaskKind::Inspect ? adjusted(std::get<Inspector>(model)) : model;
   }
 
@@ -107,20 +110,26 @@ struct Predict : Command {
     return answer;
   }
 
+  int statusFor(bool allGood) const { return check.given() && !allGood ? 3 : 0; }
+
+  Answer stream(const AnyModel& model, const PredictionStyle& style, const PixelRequest& request, Run& run) const {
+    if (files.paths.size() > (watch ? 0U : 1U) || (files.output && !watch) || pixels.objects || drawings.folder ||
+        timeline.given() || window || stride) {
+      throw UsageError(
+          "With - or --watch each answer is one line on standard output. They take no other path, no --objects or "
+          "--figures, and no timeline; - takes no --output.");
+    }
+    refuseTogether(watch, {{&check, &files.frames}});
+    if (watch) answerFolder(model, style, request, {*watch, files.output.get(), style.review}, run);
+    return {Json(), "", statusFor(answerStandardInput(model, style, request, run))};
+  }
+
   Answer execute(Run& run) const override {
     const AnyModel model = loadedModel(run);
     const PredictionStyle style = styleFor(model);
     const PixelRequest request = pixels.request(model, drawings.folder.given());
     const bool timelineAsked = timeline.given() || window || stride || (drawings.folder && !request.objects);
-    if (std::ranges::count(files.paths, "-") > 0) {
-      if (files.paths.size() > 1 || files.output || pixels.objects || drawings.folder || timelineAsked) {
-        throw UsageError(
-            "With - the paths come from standard input and the answers go to standard output, one line each. It takes "
-            "no other path, no --output, --objects or --figures, and no timeline.");
-      }
-      answerStandardInput(model, style, request, run);
-      return {Json()};
-    }
+    if (watch || std::ranges::count(files.paths, "-") > 0) return stream(model, style, request, run);
 
     for (const PathOption* folder : {&pixels.maps, &pixels.probabilities, &drawings.folder}) {
       if (*folder) run.files.writesInto(folder->get());
@@ -143,6 +152,7 @@ struct Predict : Command {
         (timelineAsked || (found.predictions.empty() && classifier->kind() == MediaKind::Image && isOneVideo())))
       return followVideo(*classifier, inputs.samples.front(), style, run);
     Answer answer = predictionsAnswer(model, found.predictions, style);
+    answer.status = statusFor(areAllGood(found));
     finish(model, found, style, answer);
     if (request.objects) reportObjects(std::get<Segmenter>(model).legend(), found.predictions, answer, run);
     return answer;

@@ -10,14 +10,11 @@
 #include <cstring>
 
 #include "app/lbpw/output/console.hpp"
-#include "core/analysis/drift.hpp"
+#include "core/codecs/names.hpp"
 #include "core/tasks/classify/model_report.hpp"
 
 namespace lbpw::cli {
 namespace {
-
-/// Drift is judged on so many of the latest samples.
-constexpr std::size_t kRecentSamples = 50;
 
 /// Standard input line by line. Unlike a blocking read, its waiting can be stopped.
 class InputLines {
@@ -60,46 +57,48 @@ std::string pathOnLine(const std::string& line) {
   return first == std::string::npos ? "" : line.substr(first, line.find_last_not_of(" \t\"'") + 1 - first);
 }
 
-}  // namespace
-
-void answerStandardInput(const AnyModel& model, const PredictionStyle& style, const PixelRequest& request, Run& run) {
+/// Prints each answer as a line of JSON.
+FolderWatch::Sink linePrinter(const AnyModel& model, const PredictionStyle& style) {
   const auto* classifier = std::get_if<Model>(&model);
   if (classifier && !driftOf(*classifier, {})) warn(kCannotTellFamiliarity);
-  std::map<std::filesystem::path, std::string> sourceOfMap;
-  const auto predict = [&](const std::string& path) -> Predictions {
-    const Dataset file{.samples = {{path}}};
-    std::vector<std::filesystem::path> map;
-    try {
-      RunFiles files = run.files;
-      map = planMaps(model, file, request, files);
-    } catch (const Error& clash) {
-      return {.skipped = {{path, clash.what()}}};
-    }
-    if (!map.empty() && sourceOfMap.emplace(map.front(), path).first->second != path)
-      return {.skipped = {{path, "Its map would overwrite that of " + sourceOfMap[map.front()] + "."}}};
-    return predictAll(model, file, run.job.quiet(), request);
+  return [&](const Predictions& found, const std::optional<Drift>& drift) {
+    Json entry = found.predictions.empty() ? Json{{"path", found.skipped.front().path.native()}}
+                                           : predictionJson(model, found.predictions.front(), style);
+    if (!found.skipped.empty()) entry["error"] = found.skipped.front().reason;
+    if (!found.predictions.empty()) entry["drift"] = drift ? Json(drift->changes) : Json();
+    if (!found.warnings.empty()) entry["warnings"] = found.warnings;
+    printResult(entry.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n");
   };
+}
 
-  std::vector<Prediction> recent;
+}  // namespace
+
+bool areAllGood(const Predictions& found) {
+  return found.skipped.empty() &&
+         std::ranges::all_of(found.predictions, [](const Prediction& one) { return one.verdict() == Verdict::Good; });
+}
+
+bool answerStandardInput(const AnyModel& model, const PredictionStyle& style, const PixelRequest& request, Run& run) {
+  const FolderWatch::Sink print = linePrinter(model, style);
+  PredictionStream stream(model, request, run.files);
+  std::optional<bool> allGood;
   InputLines lines;
   while (const std::optional<std::string> line = lines.next(run.job)) {
     const std::string path = pathOnLine(*line);
     if (path.empty()) continue;
-    Predictions found = predict(path);
-    if (found.predictions.empty() && std::holds_alternative<Inspector>(model))
-      found.predictions = {{.path = path, .label = int(Verdict::Invalid), .reason = found.skipped.front().reason}};
-    Json entry =
-        found.predictions.empty() ? Json{{"path", path}} : predictionJson(model, found.predictions.front(), style);
-    if (!found.skipped.empty()) entry["error"] = found.skipped.front().reason;
-    if (classifier && !found.predictions.empty()) {
-      if (recent.size() == kRecentSamples) recent.erase(recent.begin());
-      recent.push_back(found.predictions.front());
-      const std::optional<Drift> drift = driftOf(*classifier, recent);
-      entry["drift"] = drift ? Json(drift->changes) : Json();
-    }
-    if (!found.warnings.empty()) entry["warnings"] = found.warnings;
-    printResult(entry.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n");
+    const Predictions found = stream.answer(path, run.job);
+    print(found, stream.driftAfter(found));
+    allGood = allGood.value_or(true) && areAllGood(found);
   }
+  return allGood.value_or(false);
+}
+
+void answerFolder(const AnyModel& model, const PredictionStyle& style, const PixelRequest& request,
+                  const WatchSettings& settings, Run& run) {
+  FolderWatch watch(model, settings, request, run.files);
+  printMessage(fmt::format("watching {}. The log {} has {} so far; no file in it is answered again.",
+                           settings.folder.native(), watch.log().file().native(), countOf(watch.log().size(), "row")));
+  watch.run(linePrinter(model, style), run.job);
 }
 
 }  // namespace lbpw::cli

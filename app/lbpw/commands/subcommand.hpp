@@ -13,6 +13,7 @@ using Json = nlohmann::json;
 struct Answer {
   Json json = Json::object();
   std::string text;
+  int status = 0;
 };
 
 template <class Value>

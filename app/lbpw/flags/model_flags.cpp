@@ -15,6 +15,7 @@ AnyModel ModelFlags::load(Run& run, std::optional<TaskKind> wanted) const {
 }
 
 Dataset FilesFlags::list(const AnyModel& model, Run& run) const {
+  if (paths.empty()) throw UsageError("PATH is required: name the files or folders to answer for.");
   bool asClips = experimentOf(model).data.frames;
   applyEither(frames, noFrames, asClips);
   Dataset files = listFiles({paths.begin(), paths.end()}, asClips, run.job.quiet());

@@ -19,7 +19,7 @@ struct ModelFlags : FlagGroup {
 
 /// For the subcommands that take MODEL and PATH…, and write a list.
 struct FilesFlags : ModelFlags {
-  FilesFlags(CLI::App& app, const std::string& help) : ModelFlags(app), paths(*this, {"PATH", "", help, true}) {}
+  FilesFlags(CLI::App& app, const std::string& help) : ModelFlags(app), paths(*this, {"PATH", "", help}) {}
 
   Repeated<std::string> paths;
   PathOption output{*this, {"-o,--output", "FILE.csv", "Write the list there"}};

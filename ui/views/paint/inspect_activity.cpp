@@ -2,6 +2,7 @@
 
 #include "core/base/number_text.hpp"
 #include "ui/models/text.hpp"
+#include "ui/views/paint/line_page.hpp"
 #include "ui/views/paint/paint_page.hpp"
 #include "ui/views/paint/paint_sidebar.hpp"
 #include "ui/views/paint/threshold_page.hpp"
@@ -179,7 +180,8 @@ Activity::Views inspectingViews(Workbench& bench, FileCommands& files, QObject* 
       {new InspectSettings(*session, *live), train, noteOn, [live] { return live->model() != nullptr; }, live});
   return sidebar->viewsWith(
       {{QObject::tr("Inspect"), page, QObject::tr("Each image's verdict and defects")},
-       {QObject::tr("Threshold"), threshold, QObject::tr("Scores, the threshold, and what went wrong")}});
+       {QObject::tr("Threshold"), threshold, QObject::tr("Scores, the threshold, and what went wrong")},
+       {QObject::tr("Line"), new LinePage(bench), QObject::tr("Inspect each image that comes into a folder")}});
 }
 
 }  // namespace
