@@ -36,7 +36,7 @@ Figure sizeHistogram(const SizeDistribution& sizes, const std::string& name) {
 }
 
 Figure cumulativeSizes(const SizeDistribution& sizes, const std::string& name) {
-  Chart chart{diameterAxis(sizes), {.label = "Share up to this size (%)", .fromZero = true, .ceiling = 100}};
+  Chart chart{diameterAxis(sizes), {.label = "Cumulative (%)", .fromZero = true, .ceiling = 100}};
   Table table{{"share (%)", "diameter by number (" + sizes.unit + ")", "diameter by area (" + sizes.unit + ")"}};
   for (std::int64_t share = 0; share <= 100; ++share)
     table.rows.push_back({share, sizes.byNumber(double(share) / 100), sizes.byArea(double(share) / 100)});

@@ -31,7 +31,8 @@ class DisplayControls : public LiveView {
                       {scrolling(column({grid_, nullptr})), 1},
                       makeLabel(tr("None of this changes what is learned or measured."), TextRole::Muted)}));
     layout()->setContentsMargins(kGap, kGap, kGap, kGap);
-    resize(460, 230);
+    grid_->setSpacing(4);
+    resize(460, 250);
 
     connect(contrast_, &QSlider::valueChanged, this, [this](int place) { clip(kClippedStep * place * place); });
     connect(automatic, &QPushButton::clicked, this, [this] { clip(Display::kAutomatic); });
@@ -125,8 +126,9 @@ QPushButton* displayButton(PaintSession& session) {
   button->setToolTip(QObject::tr("Contrast, channels and their colours"));
   auto* controls = new DisplayControls(session, button);
   QObject::connect(button, &QPushButton::clicked, controls, [=] {
-    if (controls->isHidden())
-      controls->move(button->mapToGlobal(button->rect().bottomRight()) - controls->rect().topRight());
+    // At the window's right edge it hides the least of the image.
+    const QPoint corner(button->window()->geometry().right(), button->mapToGlobal(button->rect().bottomLeft()).y());
+    if (controls->isHidden()) controls->move(corner - controls->rect().topRight());
     controls->show();
   });
   QObject::connect(&session.bench().workspace, &Workspace::replaced, controls, &QWidget::hide);
