@@ -194,6 +194,7 @@ Media PreparedSample::mediaOnScale(const PixelScale& scale, const Job& job,
     if (preprocessing.tanTriggs) return Media(std::move(picture));  // It sets a scale of its own.
     picture.black = scale.black;
     picture.step = scale.step;
+    picture.unit = facts_.levels.storedAsBytes ? 1 : unitOf(facts_.levels.coding);
     return Media(std::move(picture));
   }
   Picture harmed = finishFrame({.frames = {picture.frames.front()}, .bands = picture.bands, .mask = picture.mask}, 0);

@@ -6,6 +6,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "core/base/disjoint_sets.hpp"
 #include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"

@@ -3,6 +3,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "core/base/disjoint_sets.hpp"
 #include "core/base/error.hpp"
 #include "core/base/lists.hpp"
 #include "core/codecs/names.hpp"

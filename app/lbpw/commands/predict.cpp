@@ -5,12 +5,16 @@
 #include "app/lbpw/flags/experiment_flags.hpp"
 #include "app/lbpw/flags/figure_flags.hpp"
 #include "app/lbpw/flags/model_flags.hpp"
+#include "app/lbpw/flags/pixel_flags.hpp"
 #include "app/lbpw/output/console.hpp"
 #include "app/lbpw/output/text.hpp"
 #include "core/analysis/timeline.hpp"
+#include "core/base/atomic_file.hpp"
 #include "core/codecs/names.hpp"
+#include "core/store/prediction_file.hpp"
 #include "core/tasks/classify/model_report.hpp"
 #include "ui/figures/plots/model_figures.hpp"
+#include "ui/figures/plots/size_figures.hpp"
 
 namespace lbpw::cli {
 namespace {
@@ -20,6 +24,9 @@ struct Predict : Command {
 
   FilesFlags files{
       app, "Files, or folders to search; or - to read paths from standard input and answer each with a line of JSON"};
+  FlagGroup line{app, "Production line"};
+  PathOption watch{line, {"--watch", "DIR", "Answer each file that comes into this folder; --output keeps the rows"}};
+  Flag check{line, {"--check", "", "Exit with status 3 unless an inspector finds every input good"}};
   FlagGroup classifying{app, "Classifiers"};
   Flag details{classifying,
                {"--details", "", "Add the nearest training samples, and in JSON every class's probability"}};
@@ -27,9 +34,9 @@ struct Predict : Command {
       classifying,
       {"--tolerated-error", "RATE", "Mark answers for review, so that at most this share of the rest is wrong"},
       rateIn};
-  FlagGroup pixels{app, "Segmenters and inspectors"};
-  PathOption maps{pixels, {"--maps", "DIR", "Write each file's label image, or its scores as a float TIFF, there"}};
+  PixelFlags pixels{app};
   Option<double> falseAlarms{pixels, kFalseAlarmsFlag, rateIn};
+  Option<double> threshold{pixels, {"--threshold", "SCORE", "A defect has a higher score (the model's)"}};
   FlagGroup video{app, "Timeline of one video"};
   Flag timeline{video,
                 {"--timeline", "", "Classify it window by window (a model of images always goes frame by frame)"}};
@@ -40,11 +47,19 @@ struct Predict : Command {
   AnyModel loadedModel(Run& run) const {
     const AnyModel model = files.load(run);
     const TaskKind task = taskKindOf(model);
-    if (task == TaskKind::Classify) refuseForTask(task, {{&maps}});
-    if (task != TaskKind::Classify)
-      refuseForTask(task, {classifying.flagsBut(), video.flagsBut(), drawings.flagsBut(), {&files.frames}});
-    if (task != TaskKind::Inspect) refuseForTask(task, {{&falseAlarms}});
-    return falseAlarms ? std::get<Inspector>(model).withFalseAlarmRate(*falseAlarms) : model;
+    if (task == TaskKind::Classify) refuseForTask(task, {pixels.flagsBut()});
+    if (task != TaskKind::Classify) refuseForTask(task, {classifying.flagsBut(), video.flagsBut(), {&files.frames}});
+    if (task != TaskKind::Segment) refuseForTask(task, {pixels.segmenting.flagsBut()});
+    if (task == TaskKind::Inspect) refuseForTask(task, {drawings.flagsBut()});
+    if (task != TaskKind::Inspect) refuseForTask(task, {{&falseAlarms, &threshold, &check}});
+    return task == TaskKind::Inspect ? adjusted(std::get<Inspector>(model)) : model;
+  }
+
+  Inspector adjusted(Inspector model) const {
+    refuseTogether(falseAlarms, {{&threshold}});
+    if (falseAlarms) model = model.withFalseAlarmRate(*falseAlarms);
+    if (threshold) model = model.withThreshold(*threshold);
+    return pixels.minArea ? model.withSizes(*pixels.minArea, model.pixelSize()) : model;
   }
 
   PredictionStyle styleFor(const AnyModel& model) const {
@@ -60,7 +75,19 @@ struct Predict : Command {
     const std::size_t count = found.predictions.size();
     if (files.output)
       answer.text = fmt::format("Wrote {} to {}\n", countOf(count, "prediction"), files.output->native());
-    if (maps) answer.text += fmt::format("Wrote {} to {}\n", countOf(count, "map"), maps->native());
+    for (const PathOption* folder : {&pixels.maps, &pixels.probabilities}) {
+      if (*folder) answer.text += fmt::format("Wrote {} to {}\n", countOf(count, "map"), folder->get().native());
+    }
+  }
+
+  void reportObjects(const ClassLegend& legend, std::span<const Prediction> found, Answer& answer, Run& run) const {
+    const std::vector<SizeDistribution> sizes = sizeDistributions(found);
+    reportSizes(legend, sizes, answer);
+    if (pixels.objects) {
+      writeAtomically(*pixels.objects, objectsCsv(legend, found));
+      answer.text += fmt::format("Wrote the objects to {}\n", pixels.objects->native());
+    }
+    drawings.save([&] { return figures::sizeFigures(sizes, legend); }, answer, run, run.job.quiet());
   }
 
   Answer followVideo(const Model& model, const Sample& clip, const PredictionStyle& style, Run& run) const {
@@ -83,24 +110,32 @@ struct Predict : Command {
     return answer;
   }
 
+  int statusFor(bool allGood) const { return check.given() && !allGood ? 3 : 0; }
+
+  Answer stream(const AnyModel& model, const PredictionStyle& style, const PixelRequest& request, Run& run) const {
+    if (files.paths.size() > (watch ? 0U : 1U) || (files.output && !watch) || pixels.objects || drawings.folder ||
+        timeline.given() || window || stride) {
+      throw UsageError(
+          "With - or --watch each answer is one line on standard output. They take no other path, no --objects or "
+          "--figures, and no timeline; - takes no --output.");
+    }
+    refuseTogether(watch, {{&check, &files.frames}});
+    if (watch) answerFolder(model, style, request, {*watch, files.output.get(), style.review}, run);
+    return {Json(), "", statusFor(answerStandardInput(model, style, request, run))};
+  }
+
   Answer execute(Run& run) const override {
     const AnyModel model = loadedModel(run);
     const PredictionStyle style = styleFor(model);
-    const bool timelineAsked = timeline.given() || window || stride || drawings.folder;
-    if (std::ranges::count(files.paths, "-") > 0) {
-      if (files.paths.size() > 1 || files.output || timelineAsked) {
-        throw UsageError(
-            "With - the paths come from standard input and the answers go to standard output, one line each. It takes "
-            "no "
-            "other path, no --output and no timeline.");
-      }
-      answerStandardInput(model, style, maps.get(), run);
-      return {Json()};
-    }
+    const PixelRequest request = pixels.request(model, drawings.folder.given());
+    const bool timelineAsked = timeline.given() || window || stride || (drawings.folder && !request.objects);
+    if (watch || std::ranges::count(files.paths, "-") > 0) return stream(model, style, request, run);
 
-    if (maps) run.files.writesInto(*maps);
-    if (drawings.folder) run.files.writesInto(*drawings.folder);
+    for (const PathOption* folder : {&pixels.maps, &pixels.probabilities, &drawings.folder}) {
+      if (*folder) run.files.writesInto(folder->get());
+    }
     const Dataset inputs = files.list(model, run);
+    if (pixels.objects) run.files.writes(*pixels.objects);
     drawings.plan(run);
     const auto isOneVideo = [&] {
       return inputs.samples.size() == 1 && hasSeveralFrames(inputs.samples.front().source());
@@ -109,15 +144,17 @@ struct Predict : Command {
       throw Error(fmt::format("A timeline and its figure are of one video that can be read, which {} is not.",
                               fmt::join(files.paths, ", ")));
     }
-    const auto mapFiles = maps ? planMaps(model, inputs, *maps, run.files) : std::vector<std::filesystem::path>();
-    const Predictions found = timelineAsked ? Predictions() : predictAll(model, inputs, run.job, mapFiles);
+    planMaps(model, inputs, request, run.files);
+    const Predictions found = timelineAsked ? Predictions() : predictAll(model, inputs, run.job, request);
     // Asked only of a file that was no use as an image, so that no image is decoded twice.
     const auto* classifier = std::get_if<Model>(&model);
     if (classifier &&
         (timelineAsked || (found.predictions.empty() && classifier->kind() == MediaKind::Image && isOneVideo())))
       return followVideo(*classifier, inputs.samples.front(), style, run);
     Answer answer = predictionsAnswer(model, found.predictions, style);
+    answer.status = statusFor(areAllGood(found));
     finish(model, found, style, answer);
+    if (request.objects) reportObjects(std::get<Segmenter>(model).legend(), found.predictions, answer, run);
     return answer;
   }
 };

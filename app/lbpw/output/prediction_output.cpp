@@ -9,6 +9,7 @@
 #include "app/lbpw/output/text.hpp"
 #include "core/analysis/drift.hpp"
 #include "core/dataset/labels/label_export.hpp"
+#include "core/store/prediction_file.hpp"
 #include "core/tasks/classify/model_report.hpp"
 
 namespace lbpw::cli {
@@ -46,30 +47,55 @@ PredictionRow rowOf(const Model& model, const Prediction& one, const PredictionS
            style.details && !one.nearest.empty() ? one.nearest.front().path : ""}};
 }
 
-PredictionRow rowOf(const Segmenter& /*model*/, const Prediction& one, const PredictionStyle& /*style*/) {
-  PredictionRow row{{{"map", nullptr}, {"shares", areaShares(one.areas)}}};
+Json sizesJson(const ClassLegend& legend, const std::vector<SizeDistribution>& distributions) {
+  Json entries = Json::array();
+  for (const SizeDistribution& sizes : distributions) {
+    Json entry = {{"class", legend.classes[sizes.label].name},
+                  {"unit", sizes.unit},
+                  {"objects", std::ssize(sizes.diameters) + sizes.atBorder},
+                  {"at_border", sizes.atBorder}};
+    for (const int share : {10, 50, 90}) {
+      const std::string key = fmt::format("d{}", share);
+      entry[key] = sizes.diameters.empty() ? Json() : Json(sizes.byNumber(share / 100.0));
+      entry["by_area"][key] = sizes.diameters.empty() ? Json() : Json(sizes.byArea(share / 100.0));
+    }
+    entries.push_back(std::move(entry));
+  }
+  return entries;
+}
+
+PredictionRow rowOf(const Segmenter& model, const Prediction& one, const PredictionStyle& /*style*/) {
+  PredictionRow row{{{"map", nullptr},
+                     {"probabilities", one.probabilities.empty() ? Json() : Json(one.probabilities.native())},
+                     {"shares", areaShares(one.areas)},
+                     {"sizes", sizesJson(model.legend(), sizeDistributions({&one, 1}))}}};
   for (const double share : areaShares(one.areas)) row.cells.push_back(percentText(share));
   return row;
 }
 
 PredictionRow rowOf(const Inspector& /*model*/, const Prediction& one, const PredictionStyle& /*style*/) {
-  Json json = {
-      {"map", nullptr}, {"label", verdictText(one.label == 1)}, {"score", one.score}, {"defects", Json::array()}};
-  for (const auto& [outline, box, area, peak] : one.defects) {
-    Json corners = Json::array();
-    for (const cv::Point corner : outline) corners.push_back({corner.x, corner.y});
-    json["defects"].push_back(
-        {{"area", area}, {"score", peak}, {"box", {box.x, box.y, box.width, box.height}}, {"outline", corners}});
-  }
+  const PixelSize& size = one.pixelSize;
+  Json json = {{"map", nullptr},
+               {"label", verdictText(one.verdict())},
+               {"score", valueOrNull(one.score)},
+               {"unit", size.unit},
+               {"defects", defectsJson(one)}};
+  if (!one.reason.empty()) json["reason"] = one.reason;
+  const bool flawed = !one.defects.empty();
   return {json,
-          {verdictText(one.label == 1), fixedText(one.score, 2), std::to_string(one.defects.size()),
-           std::to_string(defectArea(one.defects))}};
+          {verdictText(one.verdict()), one.score ? fixedText(*one.score, 2) : "",
+           flawed ? std::to_string(one.defects.size()) : "", flawed ? areaText(defectArea(one.defects), size) : "",
+           one.reason}};
 }
 
 PredictionRow anyRowOf(const AnyModel& model, const Prediction& one, const PredictionStyle& style) {
   PredictionRow row = std::visit([&](const auto& own) { return rowOf(own, one, style); }, model);
   row.json["path"] = one.path.native();
   if (!one.map.empty()) row.json["map"] = one.map.native();
+  if (row.json.contains("map")) {
+    const auto& [x, y, unit] = one.pixelSize;
+    row.json["pixel_size"] = one.pixelSize.known() ? Json{{"x", x}, {"y", y}, {"unit", unit}} : Json();
+  }
   row.cells.insert(row.cells.begin(), one.path);
   return row;
 }
@@ -82,8 +108,9 @@ PredictionRow headOf(const Model& model) {
 PredictionRow headOf(const Segmenter& model) { return {{{"classes", model.legend().names()}}, model.legend().names()}; }
 
 PredictionRow headOf(const Inspector& model) {
-  return {{{"threshold", model.threshold()}},
-          {"Label", fmt::format("Score (limit {})", fixedText(model.threshold(), 2)), "Defects", "Their pixels"}};
+  return {
+      {{"threshold", model.threshold()}},
+      {"Label", fmt::format("Score (limit {})", fixedText(model.threshold(), 2)), "Defects", "Their area", "Reason"}};
 }
 
 }  // namespace
@@ -116,6 +143,19 @@ void reportDrift(const Model& model, std::span<const Prediction> predictions, An
   const std::optional<Drift> drift = driftOf(model, predictions);
   answer.json["drift"] = drift ? Json(drift->changes) : Json();
   if (!drift || !drift->sentence.empty()) warn(drift ? drift->sentence : kCannotTellFamiliarity);
+}
+
+void reportSizes(const ClassLegend& legend, const std::vector<SizeDistribution>& distributions, Answer& answer) {
+  answer.json["sizes"] = sizesJson(legend, distributions);
+  TextTable table({"Class", "Whole objects", "At the border", "D10", "D50", "D90", "Unit"});
+  for (const SizeDistribution& sizes : distributions) {
+    const auto diameter = [&](double share) {
+      return sizes.diameters.empty() ? "-" : significantText(sizes.byNumber(share));
+    };
+    table.add({legend.classes[sizes.label].name, std::to_string(sizes.diameters.size()), std::to_string(sizes.atBorder),
+               diameter(0.1), diameter(0.5), diameter(0.9), lengthUnitText(sizes.unit)});
+  }
+  answer.text += distributions.empty() ? "\nThere are no objects.\n" : "\n" + table.text();
 }
 
 Answer validationAnswer(const Model& model) {

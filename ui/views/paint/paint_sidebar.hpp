@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QLineEdit>
 #include <QListWidget>
 
 #include "ui/controllers/paint_session.hpp"
@@ -41,6 +42,7 @@ class PaintSidebar : public LiveView {
   QLabel* name_ = makeElidedLabel(TextRole::Heading);
   QListWidget* images_ = new QListWidget;
   QComboBox* method_ = makeComboBox("pixelMethod", 10);
+  QLineEdit* pixelSize_ = nullptr;
   QWidget* learning_ = nullptr;  ///< What is hidden while a stored model is used.
 };
 

@@ -1,15 +1,18 @@
 #include <algorithm>
 
 #include "core/base/atomic_file.hpp"
+#include "core/base/error.hpp"
 #include "core/dataset/labels/label_export.hpp"
 #include "core/store/prediction_file.hpp"
 #include "core/tasks/painted_results.hpp"
+#include "core/tasks/pixel_task.hpp"
 #include "ui/controllers/live_segmenter.hpp"
 #include "ui/figures/plots/segment_figures.hpp"
 #include "ui/models/text.hpp"
 #include "ui/models/text_table_model.hpp"
 #include "ui/views/export/export_run.hpp"
 #include "ui/views/paint/class_list.hpp"
+#include "ui/views/paint/objects_page.hpp"
 #include "ui/views/paint/paint_sidebar.hpp"
 #include "ui/views/structures/lab_view.hpp"
 
@@ -76,6 +79,9 @@ class AreasPage : public LiveView {
     auto* card = new Card(tr("Shares of the area"));
     card->addControl(export_);
     card->body()->addWidget(gate_, 1);
+    card->addControl(probabilities_);
+    probabilities_->setToolTip(tr("A float TIFF for each image, with a band for each class"));
+    connect(probabilities_, &QPushButton::clicked, this, &AreasPage::exportProbabilities);
     setLayout(column({{card, 2}, {map_, 3}}));
     connect(export_, &QPushButton::clicked, this, [this] {
       saveAs(this, tr("Export area shares"), "area-shares", {"CSV (*.csv)"},
@@ -84,18 +90,35 @@ class AreasPage : public LiveView {
              });
     });
     connect(&session, &PaintSession::trainingDataChanged, this, [this] { shares_.forget(); });
+    follow(&session, &PaintSession::displayChanged);
     follow(&shares_, &JobSlot::ended);
     follow({&live, &session.bench().workspace.painting});
   }
 
  private:
+  void exportProbabilities() {
+    const PixelRequest request{.probabilities = askForOutputFolder(this, tr("Export probabilities"))};
+    const std::shared_ptr<const AnyModel> model = session_.bench().models.any();
+    if (request.probabilities.empty() || !model) return;
+    const Dataset images{.samples = session_.samples()};
+    saveFiles(this, tr("Export probabilities"), mapFilesOf(*model, images, request).probabilities, OutputKind::Map,
+              [=](const Job& job) {
+                RunFiles run(Overwrite::Yes);
+                planMaps(*model, images, request, run);
+                const Predictions found = predictAll(*model, images, job, request);
+                if (!found.skipped.empty()) throw Error("Some images have no map." + skippedNote(found.skipped));
+              });
+  }
+
   void refresh() override {
+    probabilities_->setEnabled(live_.settled() && session_.data());
     const PaintSession::Shown& image = session_.shown();
     const ClassLegend& legend = session_.painting().legend;
     live_.map().labels.empty() || image.image < 0
         ? map_->showEmpty(tr("The image on show appears here with its map."))
         : map_->showFigure(figures::segmentationFigure(image.picture, live_.map().labels, legend,
-                                                       session_.samples()[image.image].path.filename()));
+                                                       session_.samples()[image.image].path.filename(),
+                                                       session_.pixelSize()));
     export_->setEnabled(false);
     if (!live_.settled() || !session_.data())
       return gate_->say(live_.working() ? tr("Learning…") : tr("Paint two classes to see their shares of each image."));
@@ -124,6 +147,7 @@ class AreasPage : public LiveView {
   QTableView* table_ = makeTable("areaShares", &rows_);
   Gate* gate_ = new Gate(table_);
   QPushButton* export_ = makeButton(tr("Export…"), "exportShares", ButtonRole::Quiet);
+  QPushButton* probabilities_ = makeButton(tr("Export probabilities…"), "exportProbabilities", ButtonRole::Quiet);
   FigurePanel* map_ = new FigurePanel("segmentation");
 };
 
@@ -154,7 +178,8 @@ Activity::Views segmentingViews(Workbench& bench, FileCommands& files, QObject* 
       *session, files, {new ClassList(*session, *page), strokes, noteOn, [live] { return live->settled(); }, live});
   Activity::Views views = sidebar->viewsWith(
       {{QObject::tr("Paint"), page, QObject::tr("Label regions, and watch the rest follow")},
-       {QObject::tr("Areas"), new AreasPage(*session, *live), QObject::tr("Each class's share of each image")}});
+       {QObject::tr("Areas"), new AreasPage(*session, *live), QObject::tr("Each class's share of each image")},
+       {QObject::tr("Objects"), objectsPage(*session, *live), QObject::tr("Each object's size and shape")}});
   views.actions.push_back(
       makeAction(owner, QObject::tr("&Learn again"), "learnAgain", "Ctrl+R", {}, [live] { live->learn(); }));
   return views;
