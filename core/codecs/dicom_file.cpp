@@ -158,9 +158,9 @@ cv::Mat DicomFile::plainCells(std::size_t frame) {
   if (cell.bits == 1 && samples == 1) {  // From the lowest bit up, with no gap between rows or frames.
     const std::size_t skipped = frame * area % 8;
     const std::string bytes = dicomBytes(*pixels_, frame * area / 8, (skipped + area + 7) / 8);
-    cv::Mat1b bits(static_cast<int>(rows), static_cast<int>(columns));
+    cv::Mat bits(static_cast<int>(rows), static_cast<int>(columns), CV_8UC1);
     for (std::size_t at = skipped; at < skipped + area; ++at) bits.data[at - skipped] = bytes[at / 8] >> at % 8 & 1;
-    return std::move(bits);
+    return bits;
   }
   const auto read = [&](const ArrayLayout& layout) {
     const std::size_t size = layout.rows.size * layout.columns.size * layout.bands.size * (cell.bits / 8);
