@@ -15,8 +15,8 @@ namespace {
 
 using namespace lbpw;
 using namespace lbpw::ui;
-using testing::waitUntil;
-using testing::WindowDriver;
+using ui::testing::waitUntil;
+using ui::testing::WindowDriver;
 using Clock = std::chrono::steady_clock;
 using Times = std::vector<double>;
 
@@ -185,7 +185,7 @@ void measureJobs(WindowDriver& driver, Findings& findings) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  const testing::SandboxedApplication application(argc, argv);
+  const ui::testing::SandboxedApplication application(argc, argv);
   if (argc != 2) throw std::runtime_error("Usage: bench_window_latency DATA");
   WindowDriver driver;
   driver.settle();
