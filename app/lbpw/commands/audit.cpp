@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <span>
-
 #include "app/lbpw/flags/experiment_flags.hpp"
 #include "app/lbpw/flags/model_flags.hpp"
 #include "app/lbpw/output/prediction_output.hpp"

@@ -5,7 +5,6 @@
 #include "app/lbpw/output/console.hpp"
 #include "app/lbpw/output/matrix_json.hpp"
 #include "app/lbpw/output/text.hpp"
-#include "core/analysis/maps.hpp"
 #include "core/codecs/image_writer.hpp"
 #include "core/codecs/names.hpp"
 #include "ui/figures/plots/sample_figures.hpp"

@@ -5,17 +5,14 @@
 #include "app/lbpw/flags/protocol_flags.hpp"
 #include "app/lbpw/output/result_output.hpp"
 #include "core/base/atomic_file.hpp"
-#include "core/evaluation/feature_map.hpp"
 #include "core/evaluation/model_scoring.hpp"
 #include "core/evaluation/outcome_files.hpp"
-#include "core/evaluation/preset.hpp"
 #include "core/evaluation/runner.hpp"
 #include "core/store/model_file.hpp"
 #include "core/tasks/settings_json.hpp"
 #include "ui/figures/export/catalogue.hpp"
 #include "ui/figures/export/command.hpp"
 #include "ui/figures/plots/result_figures.hpp"
-#include "ui/figures/plots/result_tables.hpp"
 
 namespace lbpw::cli {
 namespace {

@@ -4,7 +4,6 @@
 #include "app/lbpw/flags/figure_flags.hpp"
 #include "app/lbpw/flags/model_flags.hpp"
 #include "app/lbpw/output/matrix_json.hpp"
-#include "core/analysis/maps.hpp"
 #include "core/base/number_text.hpp"
 #include "ui/figures/plots/sample_figures.hpp"
 

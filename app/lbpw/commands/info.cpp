@@ -6,6 +6,7 @@
 
 #include "app/lbpw/flags/data_flags.hpp"
 #include "app/lbpw/output/text.hpp"
+#include "core/base/lists.hpp"
 #include "core/codecs/names.hpp"
 #include "core/dataset/duplicates.hpp"
 
@@ -82,9 +83,7 @@ void addDuplicates(const Corpus& corpus, Answer& answer) {
   if (clusters.empty()) return;
   answer.text += "\nDuplicates of each other, which stay on one side of the splits that are drawn:\n";
   for (const std::vector<int>& members : clusters) {
-    std::vector<std::string> paths;
-    paths.reserve(members.size());
-    for (const int member : members) paths.push_back(corpus.dataset().samples[member].path.string());
+    const auto paths = mapped(members, [&](int member) { return corpus.dataset().samples[member].path.string(); });
     sets.push_back(paths);
     if (sets.size() > kMostSetsShown) continue;
     const std::size_t shown = std::min(paths.size(), kMostMembersShown);

@@ -5,7 +5,7 @@
 #include "app/lbpw/output/learned_text.hpp"
 #include "app/lbpw/output/neighbours_json.hpp"
 #include "app/lbpw/output/text.hpp"
-#include "core/analysis/structure_lab.hpp"
+#include "core/base/lists.hpp"
 #include "core/codecs/names.hpp"
 #include "core/select/learn_structures.hpp"
 #include "ui/figures/export/catalogue.hpp"
@@ -44,11 +44,9 @@ Json learningJson(const Learning& learning, const PatternSpace& space, MediaKind
   Json structures = Json::array();
   for (std::size_t index = 0; index < learning.structures.size(); ++index) {
     const auto& [selection, trueInformation, bias] = learning.structures[index];
-    std::vector<double> gains;
-    std::ranges::transform(selection, std::back_inserter(gains), &SelectionStep::gain);
     Json entry = {{"patch", learning.patches[index]},
                   {"neighbours", neighboursJson(structureOf(selection), kind)},
-                  {"gains", gains},
+                  {"gains", mapped(selection, &SelectionStep::gain)},
                   {"approximate_mi", approximateInformation(selection)},
                   {"true_mi", trueInformation},
                   {"bias", bias}};
@@ -63,8 +61,9 @@ Json learningJson(const Learning& learning, const PatternSpace& space, MediaKind
   return structures;
 }
 
-std::string selectionText(const Neighbourhood& neighbourhood, const Selection& selection) {
-  TextTable steps({"Step", "Neighbour", "Gain (bits)", "Given"});
+std::string selectionText(const Neighbourhood& neighbourhood, const Selection& selection, Selector selector) {
+  // Sample-MI's score is no amount of information.
+  TextTable steps({"Step", "Neighbour", selector == Selector::SampleMi ? "Gain (score)" : "Gain (bits)", "Given"});
   int number = 0;
   for (const SelectionStep& step : selection) {
     steps.add({std::to_string(++number), offsetText(neighbourhood, step.neighbour), bitsText(step.gain),
@@ -74,7 +73,7 @@ std::string selectionText(const Neighbourhood& neighbourhood, const Selection& s
   return fmt::format("\n{}\n{}", gridText(neighbourhood, structureOf(selection)), steps.text());
 }
 
-std::string learningText(const Learning& learning, const Neighbourhood& neighbourhood) {
+std::string learningText(const Learning& learning, const Neighbourhood& neighbourhood, Selector selector) {
   const bool single = learning.structures.size() == 1;
   const bool inRows = !single && !neighbourhood.wide;
   std::string steps;
@@ -94,7 +93,8 @@ std::string learningText(const Learning& learning, const Neighbourhood& neighbou
     table.add({single ? "" : learning.patches[index], bitsText(approximateInformation(learned.selection)),
                bitsText(learned.trueInformation), interval, rank, inRows ? neighbours : ""});
     if (!inRows)
-      steps += (single ? "" : "\n" + learning.patches[index] + ":") + selectionText(neighbourhood, learned.selection);
+      steps += (single ? "" : "\n" + learning.patches[index] + ":") +
+               selectionText(neighbourhood, learned.selection, selector);
   }
   return steps + "\n" + table.text();
 }
@@ -156,7 +156,7 @@ struct Learn : Command {
                   fmt::format("{}: {} of the {} neighbourhood, from {} {}{}.\n", selector.title,
                               countOf(bits, "neighbour"), space.neighbourhood.name(), samples,
                               dataset.bringsSplit() ? "training " : "", pluralOf(surveyed.kind)) +
-                      learningText(learning, lab.space().neighbourhood)};
+                      learningText(learning, lab.space().neighbourhood, selector.selector)};
     std::vector<std::string> warnings = dataset.warnings;
     addBiasWarning(learning.structures, warnings);
     reportProblems(dataset.skipped, warnings, answer);

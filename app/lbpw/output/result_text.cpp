@@ -7,7 +7,6 @@
 #include "app/lbpw/output/learned_text.hpp"
 #include "app/lbpw/output/result_output.hpp"
 #include "app/lbpw/output/text.hpp"
-#include "core/evaluation/preset.hpp"
 #include "core/evaluation/significance.hpp"
 #include "ui/figures/plots/result_tables.hpp"
 

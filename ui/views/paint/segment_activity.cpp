@@ -151,7 +151,7 @@ Activity::Views segmentingViews(Workbench& bench, FileCommands& files, QObject* 
     return count > 0 ? countText(count, QObject::tr("stroke"), QObject::tr("strokes")) : QString();
   };
   auto* sidebar = new PaintSidebar(
-      *session, files, {new ClassList(*session, *page), strokes, noteOn, [live] { return live->settled(); }, live});
+      *session, files, {makeClassList(*session, *page), strokes, noteOn, [live] { return live->settled(); }, live});
   Activity::Views views = sidebar->viewsWith(
       {{QObject::tr("Paint"), page, QObject::tr("Label regions, and watch the rest follow")},
        {QObject::tr("Areas"), new AreasPage(*session, *live), QObject::tr("Each class's share of each image")}});
