@@ -1,4 +1,5 @@
-// How soon the real window answers the brush, and a stroke, on a mosaic of the side given (1024). Prints JSON.
+// How soon the real window answers the brush, and a stroke, on a mosaic of the side given (1024). Its classes are
+// textures, or with "levels" after the side, greys. Prints JSON.
 #include <sys/resource.h>
 
 #include <ctime>
@@ -17,14 +18,15 @@ using namespace lbpw::ui;
 
 constexpr int kClasses = 4;
 
-/// Four upright bands of texture.
-void writeBands(const std::filesystem::path& file, int side) {
+/// Four upright bands.
+void writeBands(const std::filesystem::path& file, int side, bool levels) {
   constexpr int kPiece = 256;
   cv::Mat image(side, side, CV_8U);
   for (int label = 0; label < kClasses; ++label) {
     const cv::Mat piece = syntheticPicture({.shape = {kPiece, kPiece}}, 2 * label, 0).frames.front();
     const cv::Mat band = image.colRange(side * label / kClasses, side * (label + 1) / kClasses);
     cv::repeat(piece, band.rows / kPiece + 1, band.cols / kPiece + 1)(cv::Rect({}, band.size())).copyTo(band);
+    if (levels) band.convertTo(band, CV_8U, 0.05, 50 * (label + 1));
   }
   writeImage(file, image);
 }
@@ -48,7 +50,7 @@ int main(int argc, char** argv) try {
   const int side = QApplication::arguments().value(1, "1024").toInt();
   const QTemporaryDir folder;
   const std::filesystem::path file = folder.filePath("bands.tif").toStdString();
-  writeBands(file, side);
+  writeBands(file, side, QApplication::arguments().value(2) == "levels");
 
   ui::testing::WindowDriver driver;
   driver.inDialog([&] { driver.click("segmentImages"); }, [&] { driver.giveFile(file); });
@@ -57,10 +59,10 @@ int main(int argc, char** argv) try {
   driver.click("addClass");
   auto& canvas = driver.find<PaintCanvas>("canvas");
 
-  // The overlay has followed once the job that a stroke starts has gone on to validate.
-  bool validating = false;
+  // The overlay has followed once the job that a stroke starts has gone on to refine its draft.
+  bool refining = false;
   QObject::connect(&driver.bench.jobs, &JobQueue::jobChanged, &canvas, [&](const JobStatus& status) {
-    validating = validating || (status.stage == "Validating" && !status.ended() && status.state != JobState::Stopping);
+    refining = refining || (status.stage == "Refining" && !status.ended() && status.state != JobState::Stopping);
   });
   std::vector<double> brush;
   std::vector<double> overlay;
@@ -79,10 +81,10 @@ int main(int argc, char** argv) try {
     }
     const double released = milliseconds(CLOCK_MONOTONIC);
     const double worked = milliseconds(CLOCK_PROCESS_CPUTIME_ID);
-    validating = false;
+    refining = false;
     ui::testing::sendLeftButton(canvas, QEvent::MouseButtonRelease, canvas.placeOf(start));
     if (stroke < kClasses - 1) continue;
-    ui::testing::waitUntil([&] { return validating; });
+    ui::testing::waitUntil([&] { return refining; });
     canvas.repaint();
     overlay.push_back(milliseconds(CLOCK_MONOTONIC) - released);
     overlayWork.push_back(milliseconds(CLOCK_PROCESS_CPUTIME_ID) - worked);
@@ -97,7 +99,7 @@ int main(int argc, char** argv) try {
                               {"slowest_brush_cpu_ms", std::ranges::max(brush)},
                               {"overlay_ms", middleOf(overlay)},
                               {"overlay_cpu_ms", middleOf(overlayWork)},
-                              {"validated_and_whole_cpu_ms", middleOf(whole)},
+                              {"settled_and_whole_cpu_ms", middleOf(whole)},
                               {"peak_mib", usage.ru_maxrss / 1024}}
             << '\n';
   return 0;

@@ -88,7 +88,7 @@ def main() -> None:
     parser.add_argument("task", choices=("segment", "inspect"))
     parser.add_argument("data", type=Path, nargs="+")
     parser.add_argument("--lbpw", type=Path, default=HERE.parent / "build/release/bin/lbpw")
-    parser.add_argument("--methods", default="mcmi", help="mcmi,fixed,filters shows what the structures add")
+    parser.add_argument("--methods", default="auto", help="mcmi,fixed,filters shows what the structures add")
     parser.add_argument("--no-peer", action="store_true")
     options = parser.parse_args()
     for data in options.data:

@@ -222,8 +222,8 @@ nlohmann::json detailsOf(const Model& model) {
 
 nlohmann::json detailsOf(const Segmenter& model) {
   nlohmann::json details{{"codes", model.codes().save()},
-                         {"plan", model.plan().text()},
-                         {"reach", model.plan().reach()},
+                         {"plan", model.description()},
+                         {"reach", model.reach()},
                          {"grid", kTileGrid},
                          {"in_colour", model.legend().coding == MaskCoding::Colours}};
   for (const PixelClass& one : model.legend().classes) details["classes"].push_back({one.value, one.colour});

@@ -3,8 +3,8 @@
 #include "core/base/json_arrays.hpp"
 #include "core/dataset/dataset_json.hpp"
 #include "core/features/learned_summary_json.hpp"
+#include "core/tasks/pixel_task.hpp"
 #include "core/tasks/settings_json.hpp"
-#include "core/tasks/task.hpp"
 
 namespace lbpw {
 
@@ -13,7 +13,7 @@ CodeSettings PixelModel::noteTraining(const Experiment& experiment, const Traini
   input_ = inputSpecOf(training, taskOf(experiment).methods(experiment, training.kind()).front().needs);
   hashes_.resize(training.size());
   for (int image = 0; image < training.size(); ++image) hashes_[image] = training.hash(image);
-  return CodeSettings::parse(experiment.methods.front().text());
+  return codeSettingsOf(experiment.methods.front(), experiment.taskKind());
 }
 
 void PixelModel::setInput(const InputSpec& input) {
@@ -28,7 +28,7 @@ nlohmann::json PixelModel::summaryWith(const TextureCodes& codes) const {
     structures.push_back(
         {{"part", partOfPool(structure)}, {"neighbours", structure}, {"gains", gains}, {"information", information}});
   }
-  return {{"method", CodeSettings::parse(experiment_.methods.front().text()).text()},
+  return {{"method", codeSettingsOf(experiment_.methods.front(), experiment_.taskKind()).text()},
           {"samples", hashes_.size()},
           {"structures", structures}};
 }
@@ -46,7 +46,7 @@ void PixelModel::restoreRecord(const nlohmann::json& saved, TaskKind task, int b
     hashes_ = unpackArray<std::uint64_t>(saved.at("hashes"));
   } else {
     experiment_ = {.preprocessing = preprocessingFromJson(input.at("preprocessing")),
-                   .methods = {automaticMethod()},
+                   .methods = {{CodeSettings().text()}},
                    .task = defaultSettingsOf(task)};
     input["bands"] = std::max(bandCount, 1);
   }

@@ -6,6 +6,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/parallel.hpp"
+#include "core/base/text.hpp"
 #include "core/codecs/pixel_size_reader.hpp"
 #include "core/dataset/labels/label_export.hpp"
 
@@ -27,6 +28,13 @@ void forEachImage(std::size_t count, const std::function<bool(std::size_t)>& isS
 
 }  // namespace
 
+CodeSettings codeSettingsOf(const MethodSpec& method, TaskKind task) {
+  CodeSettings settings = CodeSettings::parse(method.text());
+  if (plainName(method.name) == automaticMethod().name && task == TaskKind::Segment)
+    settings.choice = CodeChoice::Fixed;
+  return settings;
+}
+
 std::vector<TaskMethod> pixelMethods(const Experiment& experiment, MediaKind kind) {
   if (experiment.methods.empty()) throw Error("Choose at least one method.");
   if (kind != MediaKind::Image) throw Error("These are clips; only still images have their pixels labelled.");
@@ -38,7 +46,7 @@ std::vector<TaskMethod> pixelMethods(const Experiment& experiment, MediaKind kin
   std::vector<TaskMethod> methods;
   methods.reserve(experiment.methods.size());
   for (const MethodSpec& spec : experiment.methods) {
-    const CodeSettings codes = CodeSettings::parse(spec.text());
+    const CodeSettings codes = codeSettingsOf(spec, experiment.taskKind());
     methods.push_back({codes.text(), codes.title(), {.colour = true}});
   }
   return methods;

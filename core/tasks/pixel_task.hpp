@@ -5,6 +5,9 @@
 // What the tasks that answer for each pixel share.
 namespace lbpw {
 
+/// The codes of a method, where "auto" stands for those that serve the task best.
+CodeSettings codeSettingsOf(const MethodSpec& method, TaskKind task);
+
 /// `Task::methods`, where a method is a `CodeSettings`.
 std::vector<TaskMethod> pixelMethods(const Experiment& experiment, MediaKind kind);
 

@@ -8,7 +8,7 @@ TEST_F(Lbpw, TheSegmentingSampleIsJudgedTrainedAndMappedWithAnyNumberOfThreads) 
   succeed("lbpw sample mosaics --task segment");
   const Json judged = json("lbpw evaluate mosaics");
   EXPECT_THAT(judged["classes"], ElementsAre("weave", "twill", "sand", "wood"));
-  EXPECT_GT(judged["methods"][0]["accuracy"], 0.85);
+  EXPECT_GT(judged["methods"][0]["accuracy"], 0.9);
   EXPECT_THAT(judged["methods"][0]["mean_iou_interval"], SizeIs(2));
 
   succeed(

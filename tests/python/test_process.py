@@ -74,4 +74,4 @@ def test_a_missing_library_names_its_package(monkeypatch: MonkeyPatch) -> None:
 def test_the_worked_example_learns_its_textures(capsys: CaptureFixture[str]) -> None:
     runpy.run_path(str(ROOT / "examples/python/textures.py"))
     scores = re.findall(r"(?:Test accuracy|Mean IoU): ([\d.]+)", capsys.readouterr().out)
-    assert len(scores) == 2 and min(map(float, scores)) > 0.8
+    assert len(scores) == 2 and min(map(float, scores)) > 0.85

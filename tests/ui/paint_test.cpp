@@ -77,7 +77,7 @@ TEST_F(Painter, StrokesLabelEveryPixelAndAreSavedReopenedAndExported) {
   openFor("segmentImages", writeHalves("images/a.png", 1));
   EXPECT_THAT(text("paintStatus"), HasSubstr("at least two classes"));
   paintHalves();
-  EXPECT_THAT(text("paintStatus"), HasSubstr("Held-out labels chose"));
+  EXPECT_THAT(text("paintStatus"), HasSubstr("This model uses"));
   EXPECT_GT(colourAt({45, 50}).blue(), colourAt({45, 50}).red());
   EXPECT_GT(colourAt({85, 50}).red(), colourAt({85, 50}).blue());
   EXPECT_THAT(numbersOf("pixelStructures"), HasSubstr("scale 1, sign"));
@@ -101,6 +101,12 @@ TEST_F(Painter, StrokesLabelEveryPixelAndAreSavedReopenedAndExported) {
   const cv::Mat strokes = exported.samples.at(0).pixelLabels->read(map.size());
   EXPECT_EQ(strokes.at<uchar>(10, 105), 1);
   EXPECT_EQ(strokes.at<uchar>(50, 64), kUnlabelled);
+  const Experiment plain{.methods = {automaticMethod()}, .task = SegmentTask()};
+  const Segmenter fromFiles = Segmenter::train(plain, corpusOf(plain, exported));
+  const Picture picture = fromFiles.input().open(scratch.file("images/a.png")).still();
+  EXPECT_EQ(cv::norm(fromFiles.probabilities(picture)[0], bench.models.model<Segmenter>()->probabilities(picture)[0]),
+            0);
+  EXPECT_EQ(cv::countNonZero(fromFiles.segment(picture).labels + 1 != map), 0);
 
   go("Areas");
   const QAbstractItemModel& shares = *find<QTableView>("areaShares").model();
@@ -410,7 +416,7 @@ TEST_F(Painter, StrokesFollowARenamedImageAndALocatedDatasetOrImage) {
   locate("elsewhere/y.png");
   EXPECT_EQ(problem(), "");
   EXPECT_THAT(find<QListWidget>("paintImages").item(1)->text().toStdString(), HasSubstr("y.png  ·  2 strokes"));
-  EXPECT_THAT(text("paintStatus"), HasSubstr("Held-out labels chose"));
+  EXPECT_THAT(text("paintStatus"), HasSubstr("This model uses"));
 }
 
 TEST_F(Painter, TheStrokesOfImagesWithOneNameAreReadBack) {

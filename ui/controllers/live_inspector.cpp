@@ -1,5 +1,6 @@
 #include "ui/controllers/live_inspector.hpp"
 
+#include "core/tasks/pixel_task.hpp"
 #include "core/tasks/task.hpp"
 
 namespace lbpw::ui {
@@ -42,7 +43,8 @@ const LiveInspector::Scores* LiveInspector::scores() {
         {.experiment = experimentOf(*model), .dataset = painted.dataset(), .units = independentUnits(painted)}};
     const TrialResult trial = taskOf(TaskKind::Inspect).test(*model, painted, known, job.part(0, 0.8));
     found.tested.methods = {
-        {.title = CodeSettings::parse(found.tested.experiment.methods.front().text()).title(), .trials = {trial}}};
+        {.title = codeSettingsOf(found.tested.experiment.methods.front(), TaskKind::Inspect).title(),
+         .trials = {trial}}};
     summarise(found.tested);
     for (const Outcome& one : trial.outcomes)
       found.byFile[painted.dataset().samples[one.sample].path] = {one.scores.front(), Verdict(one.predicted)};

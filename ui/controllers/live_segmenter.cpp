@@ -4,6 +4,7 @@
 
 #include "core/base/error.hpp"
 #include "core/features/dense/tiles.hpp"
+#include "core/tasks/segment/feature_cache.hpp"
 #include "ui/models/text.hpp"
 
 namespace lbpw::ui {
@@ -16,25 +17,28 @@ struct LiveSegmenter::Work {
   Experiment experiment;
   int image = 0;
   std::vector<cv::Rect> tiles;
-  std::shared_ptr<const AnyModel> settled;  ///< Null if it has to be learned.
-  SegmentPlan plan;
+  std::shared_ptr<const AnyModel> inHand;  ///< May be null.
+  bool settled = false;
+  std::shared_ptr<FeatureCache> cache;
 
   void operator()(const RunningJob& job) const try {
-    if (settled) return mapTiles(std::get<Segmenter>(*settled), 0, tiles.size(), job, job);
-    const Corpus painted = paintedCorpus(data, painting);
-    const auto train = [&](const std::optional<SegmentPlan>& given, const Job& part) {
-      Segmenter model = Segmenter::train(experiment, painted, part, given);
-      post(job, [model, validated = !given](LiveSegmenter& live) {
-        live.settled_ = validated;
+    const auto* earlier = std::get_if<Segmenter>(inHand.get());
+    if (settled) return mapTiles(*earlier, tiles.size(), job, job);
+    const auto adopt = [&](const Segmenter& model, bool whole) {
+      post(job, [model, whole](LiveSegmenter& live) {
+        live.settled_ = whole;
         live.models_.adopt(model);
       });
-      return model;
     };
-    const Segmenter quick = train(plan, job.part(0, 0.1));
-    mapTiles(quick, 0, 1, job, job.part(0.1, 0.15));
-    const double validated = tiles.size() > 1 ? 0.3 : 0.95;
-    const Segmenter chosen = train(std::nullopt, job.part(0.15, validated, "Validating"));
-    mapTiles(chosen, std::size_t(chosen.plan() == quick.plan()), tiles.size(), job, job.part(validated, 1));
+    const auto showDraft = [&](const Segmenter& draft) {
+      adopt(draft, false);
+      mapTiles(draft, 1, job, job.quiet());
+    };
+    const double learning = tiles.size() > 1 ? 0.3 : 0.9;
+    const Segmenter model = Segmenter::train(experiment, paintedCorpus(data, painting), job.part(0, learning),
+                                             {cache.get(), earlier, showDraft});
+    adopt(model, true);
+    mapTiles(model, tiles.size(), job, job.part(learning, 1));
   } catch (const Error& error) {
     // Too few labels are the usual start, and no failure.
     post(job, [cause = qt(error.what())](LiveSegmenter& live) {
@@ -52,17 +56,16 @@ struct LiveSegmenter::Work {
     });
   }
 
-  void mapTiles(const Segmenter& model, std::size_t first, std::size_t end, const RunningJob& job,
-                const Job& part) const {
-    if (first == end) return;
+  void mapTiles(const Segmenter& model, std::size_t count, const RunningJob& job, const Job& part) const {
     const Sample& sample = data.dataset().samples[image];
     // A stored model checks that the image suits it. One that was learned here has the pixels at hand.
     const Picture picture =
         (painting.model.empty() ? data.media(image, model.input().white) : model.input().open(sample.source())).still();
     const std::vector<Stroke>& strokes = painting.strokesOn(sample.path);
-    for (std::size_t index = first; index < end; ++index) {
+    for (std::size_t index = 0; index < count; ++index) {
       const cv::Rect tile = tiles[index];
-      const Segmentation found = model.segment(picture, tile, part.step(index - first, end - first));
+      const Segmentation found =
+          model.segment(picture, tile, part.step(index, count), index == 0 ? cache.get() : nullptr);
       post(job, [tile, found, size = sizeOf(picture)](LiveSegmenter& live) {
         if (live.map_.labels.size() != size)
           live.map_ = {{size, CV_8U, cv::Scalar(kUnlabelled)}, {size, CV_8U, cv::Scalar(255)}};
@@ -101,6 +104,7 @@ void LiveSegmenter::start() {
   doubt_.reset();
   slot_.cancel();
   const PaintSession::Shown& shown = session_.shown();
+  if (!cache_ || !session_.data()) cache_ = std::make_shared<FeatureCache>();
   if (session_.data() && shown.image >= 0 && (session_.learns() || model())) {
     Work work{this,
               *session_.data(),
@@ -108,9 +112,9 @@ void LiveSegmenter::start() {
               session_.training(),
               shown.image,
               cutInto({{}, shown.picture.size()}, kTileSide),
-              settled() ? models_.any() : nullptr,
-              model() ? model()->plan() : SegmentPlan()};
-    if (work.experiment.methods.front().name == "filters" && work.plan.texture) work.plan = {false, 1, 5, 1.5};
+              models_.any(),
+              settled(),
+              cache_};
     std::ranges::sort(work.tiles, {},
                       [&](const cv::Rect& tile) { return cv::norm((tile.tl() + tile.br()) / 2 - focus_); });
     slot_.start(QObject::tr("Segmenting"), work);

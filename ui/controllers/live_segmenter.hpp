@@ -4,15 +4,15 @@
 
 namespace lbpw::ui {
 
-/// Keeps the segmenter in hand, and its map of the image on show, up with the strokes. It answers first with the plan
-/// that was last chosen, and then validates the plans again.
+/// Keeps the segmenter in hand, and its map of the image on show, up with the strokes. It answers first with a draft,
+/// and then with the segmenter that the command line would learn.
 class LiveSegmenter : public Part {
  public:
   explicit LiveSegmenter(PaintSession& session);
 
   /// Null until two classes have labels.
   const Segmenter* model() const { return models_.model<Segmenter>(); }
-  /// It has learned from the present strokes, and validation has chosen its plan.
+  /// It has learned from the present strokes, and is no draft.
   bool settled() const { return model() && (settled_ || !session_.learns()); }
   bool working() const { return slot_.busy(); }
   /// Why there is no model or no map.
@@ -33,6 +33,7 @@ class LiveSegmenter : public Part {
 
   PaintSession& session_;
   ModelKeeper& models_;
+  std::shared_ptr<FeatureCache> cache_;
   bool settled_ = false;
   QString obstacle_;
   Segmentation map_;

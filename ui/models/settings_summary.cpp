@@ -8,6 +8,7 @@
 #include "core/evaluation/check.hpp"
 #include "core/features/dense/code_settings.hpp"
 #include "core/features/grid_descriptor.hpp"
+#include "core/tasks/pixel_task.hpp"
 #include "ui/models/text.hpp"
 
 namespace lbpw::ui {
@@ -20,7 +21,7 @@ QString listOrNone(const QStringList& parts) { return parts.isEmpty() ? QObject:
 }  // namespace
 
 QString methodTitle(TaskKind task, const MethodSpec& method) {
-  return qt(task == TaskKind::Classify ? titleOf(method) : CodeSettings::parse(method.text()).title());
+  return qt(task == TaskKind::Classify ? titleOf(method) : codeSettingsOf(method, task).title());
 }
 
 QString methodsSummary(const Experiment& experiment) {

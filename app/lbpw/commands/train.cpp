@@ -40,9 +40,9 @@ Answer trainedAnswer(const Model& model, const Survey& data) {
 }
 
 Answer trainedAnswer(const Segmenter& model, const Survey& /*data*/) {
-  return {model.summary(), fmt::format("Trained a segmenter on {} for the classes {}.\nHeld-out labels chose: {}.\n",
+  return {model.summary(), fmt::format("Trained a segmenter on {} for the classes {}.\nIt uses {}.\n",
                                        countOf(model.hashes().size(), "image"), fmt::join(model.legend().names(), ", "),
-                                       model.plan().text())};
+                                       model.description())};
 }
 
 Answer trainedAnswer(const Inspector& model, const Survey& /*data*/) {

@@ -67,8 +67,9 @@ class LBPSegmenter(ImageModel):
     classes_ : ndarray
         The labels' values, or a row of RGB for each of their colours.
     structures_ : list of Structure
+        Those that it uses; none where filters alone decide.
     plan_ : str
-        The steps that validation chose.
+        Its steps, in words.
     """
 
     def __init__(self, method: str = "auto", *, scribbles: bool = False, bands: Sequence[int] | None = None,

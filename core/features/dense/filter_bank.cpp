@@ -46,7 +46,7 @@ FeatureMaps bandLevels(const Picture& picture) {
 }
 
 /// The blurred level comes first.
-FeatureMaps shapesAtScale(const cv::Mat& level, cv::Size grid) {
+FeatureMaps shapesAtScale(const cv::Mat& level, cv::Size grid, bool roots) {
   const cv::Mat smooth = blurred(level, 0.8);
   const Derivatives slope(smooth);
   cv::Mat steepness;
@@ -64,7 +64,10 @@ FeatureMaps shapesAtScale(const cv::Mat& level, cv::Size grid) {
     found.emplace_back((strengths[0] - strengths[1]) / (strengths[0] + strengths[1] + 1));
     return strengths;
   };
-  append(found, addTensor());
+  for (cv::Mat strength : addTensor()) {
+    for (int root = 0; roots && root < 2; ++root) cv::sqrt(cv::max(strength, 0), strength);
+    found.push_back(strength);
+  }
   // Trees cannot divide, and a road or a fibre shows in how long its direction holds.
   if (level.cols * 2 >= grid.width) {
     tensor = blurred(tensor, 3.6);
@@ -111,17 +114,21 @@ FeatureMaps energiesAtScale(const cv::Mat& level, const FeatureMaps& tints, cv::
 
 }  // namespace
 
-std::vector<int> shapeFilterWidths(int bandCount) {
-  std::vector<int> widths(levelFilterCount(bandCount));
-  for (int scale = 0; scale < kShapeScales; ++scale) widths.insert(widths.end(), scale < 3 ? 8 : 7, 6 << scale);
-  return widths;
+std::vector<int> shapeFilterScales(int bandCount) {
+  std::vector<int> scales{0, 0, 1};
+  for (int band = 0; band < bandCount; ++band) scales.insert(scales.end(), {0, 1, 3});
+  for (int scale = 0; scale < kShapeScales; ++scale) {
+    scales.insert(scales.end(), 7, scale);
+    if (scale < 3) scales.push_back(scale + 1);
+  }
+  return scales;
 }
 
-FeatureMaps shapeFilters(const Picture& picture) {
+static FeatureMaps shapeFiltersWith(const Picture& picture, bool roots) {
   const FeatureMaps pyramid = halvings(toLevels(picture, picture.frames.front()), kShapeScales);
   const cv::Size grid = pyramid.front().size() / kShapeCell;
   std::vector<FeatureMaps> scales(kShapeScales);
-  parallelFor(kShapeScales, {}, [&](std::size_t scale) { scales[scale] = shapesAtScale(pyramid[scale], grid); });
+  parallelFor(kShapeScales, {}, [&](std::size_t scale) { scales[scale] = shapesAtScale(pyramid[scale], grid, roots); });
 
   const cv::Mat surroundings = resampled(blurred(pyramid.back(), 2.4), grid);
   const auto level = [&](int scale) { return scales[scale].front(); };
@@ -134,6 +141,24 @@ FeatureMaps shapeFilters(const Picture& picture) {
     found.emplace_back(scale.front() - surroundings);
     found.insert(found.end(), scale.begin() + 1, scale.end());
   }
+  return found;
+}
+
+FeatureMaps shapeFilters(const Picture& picture) { return shapeFiltersWith(picture, false); }
+FeatureMaps evenShapeFilters(const Picture& picture) { return shapeFiltersWith(picture, true); }
+
+FeatureMaps levelsAmong(const FeatureMaps& shapeFilters, int bandCount) {
+  FeatureMaps levels;
+  for (int band = 0; band <= bandCount; ++band) levels.push_back(shapeFilters[std::size_t(3) * band]);
+  return levels;
+}
+
+FeatureMaps pixelFilters(const Picture& picture) {
+  const cv::Mat grey = toLevels(picture, picture.frames.front());
+  const cv::Mat level = blurred(grey, 0.8);
+  const cv::Mat surroundings = resampled(blurred(resampled(grey, grey.size() / 4), 0.8), grey.size());
+  FeatureMaps found{level, level - surroundings, level - blurred(level, 1.2)};
+  for (const cv::Mat& band : bandLevels(picture)) found.push_back(blurred(band - grey, 0.8));
   return found;
 }
 

@@ -16,11 +16,19 @@ constexpr int kShapeCell = 2;
 /// What places a boundary, whatever its direction: levels and bands, and at five scales the differences of Gaussians,
 /// the gradient's length, and the eigenvalues of the Hessian and of the structure tensor, with its coherence.
 FeatureMaps shapeFilters(const Picture& picture);
-/// For each of them, about how many pixels across it sums up; 0 for a level or a band.
-std::vector<int> shapeFilterWidths(int bandCount);
-inline int shapeFilterCount(int bandCount) { return int(shapeFilterWidths(bandCount).size()); }
-/// So many of them come first, and are levels and bands.
-inline int levelFilterCount(int bandCount) { return 3 + 3 * bandCount; }
+/// For each of them, the level of the pyramid that it sums up, from 0.
+std::vector<int> shapeFilterScales(int bandCount);
+inline int shapeFilterCount(int bandCount) { return int(shapeFilterScales(bandCount).size()); }
+/// The same for a learner that adds its inputs up: the structure tensor's eigenvalues, whose tails are long, give way
+/// to their fourth roots.
+FeatureMaps evenShapeFilters(const Picture& picture);
+/// Of either's planes, the level and each band's difference from it.
+FeatureMaps levelsAmong(const FeatureMaps& shapeFilters, int bandCount);
+
+/// What tells single pixels apart, at the picture's own size: the level, its differences from two blurs, and each
+/// band's difference from it.
+FeatureMaps pixelFilters(const Picture& picture);
+inline int pixelFilterCount(int bandCount) { return 3 + bandCount; }
 
 /// The side in pixels of a cell of `energyFilters`.
 constexpr int kEnergyCell = 4;

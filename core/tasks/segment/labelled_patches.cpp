@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <map>
 #include <numeric>
 #include <opencv2/imgproc.hpp>
 
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
+#include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
 #include "core/features/dense/tiles.hpp"
 
@@ -18,8 +18,6 @@ namespace {
 constexpr int kPatchSide = 1024;
 constexpr int kPatchSurroundings = 208;
 constexpr std::int64_t kMostLabelledPixels = 8'000'000;
-constexpr int kDrawnFromMasks = 40'000;
-constexpr int kDrawnFromStrokes = 5'000;
 
 std::int64_t totalArea(const std::vector<std::int64_t>& areas) { return std::reduce(areas.begin(), areas.end()); }
 
@@ -42,7 +40,7 @@ void addPatchesOf(const TrainingSet& training, int image, Random& random, Labell
   for (const cv::Rect& part : parts) {
     const cv::Rect marked = cv::boundingRect(labels(part) != kUnlabelled) + part.tl();
     if (marked.empty()) continue;
-    std::vector<std::int64_t> areas = classAreas(labels(marked), int(found.areas.size()));
+    const std::vector<std::int64_t> areas = classAreas(labels(marked), int(found.areas.size()));
     if (!isWorthKeeping(areas, found.areas)) continue;
     const ImageTile tile = tileAround(parts.size() == 1 ? part : marked, kPatchSurroundings, labels.size());
     cv::Mat own(tile.outer.size(), CV_8U, cv::Scalar(kUnlabelled));
@@ -54,25 +52,25 @@ void addPatchesOf(const TrainingSet& training, int image, Random& random, Labell
                               found.bandCount));
     }
     found.bandCount = std::max(found.bandCount, bands);
-    found.patches.push_back(
-        {image, tile.outer.tl(), tile.coreInOuter(), cutOut(picture, tile.outer, bands), own, std::move(areas)});
+    found.patches.push_back({cutOut(picture, tile.outer, bands), own});
   }
 }
 
-/// One pixel at random from each run of a class's pixels. A class's share grows with the root of its area.
+/// One pixel at random from each run of a class's pixels. Masks show the classes' shares; strokes say little of them,
+/// since people paint where the map is wrong.
 std::vector<LabelledPixel> drawPixels(const LabelledPatches& from, Random& random) {
-  double roots = 0;
-  for (const std::int64_t area : from.areas) roots += std::sqrt(double(area));
-  const double drawn = from.sparse ? kDrawnFromStrokes : kDrawnFromMasks;
+  const double power = from.sparse ? 0.15 : 0.55;
+  const double drawn = from.sparse ? 3'000 : std::min(100'000.0, 2 * from.area());
+  const std::vector<double> shares = mapped(from.areas, [&](std::int64_t area) { return std::pow(area, power); });
   struct Walk {
     double run = 1;
     double runStart = 0;
-    std::int64_t next = 0;
-    std::int64_t seen = 0;
+    double next = 0;
+    double seen = 0;
   };
   std::vector<Walk> walks(from.areas.size());
   for (std::size_t label = 0; label < walks.size(); ++label) {
-    walks[label].run = std::max(1.0, std::sqrt(double(from.areas[label])) * roots / drawn);
+    if (from.areas[label] > 0) walks[label].run = double(from.areas[label]) * totalOf(shares) / (shares[label] * drawn);
   }
 
   std::vector<LabelledPixel> pixels;
@@ -83,10 +81,10 @@ std::vector<LabelledPixel> drawPixels(const LabelledPatches& from, Random& rando
       for (int x = 0; x < labels.cols; ++x) {
         if (row[x] >= walks.size()) continue;
         Walk& walk = walks[row[x]];
-        if (walk.seen++ < walk.next) continue;
-        pixels.push_back({patch, {x, y}, row[x], walk.run});
-        walk.runStart += walk.run;
-        walk.next = std::int64_t(walk.runStart + random.uniform() * walk.run);
+        for (++walk.seen; walk.next < walk.seen; walk.next = walk.runStart + random.uniform() * walk.run) {
+          pixels.push_back({patch, {x, y}, row[x]});
+          walk.runStart += walk.run;
+        }
       }
     }
   }
@@ -94,72 +92,18 @@ std::vector<LabelledPixel> drawPixels(const LabelledPatches& from, Random& rando
   return pixels;
 }
 
-/// Each unit goes to the fold that has less of its classes so far. Returns the fold of each image.
-std::vector<int> foldsOfImages(const LabelledPatches& from, const std::vector<int>& units) {
-  const int classCount = int(from.areas.size());
-  std::map<int, int> firstOfUnit;
-  for (int image = 0; const int unit : units) firstOfUnit.emplace(unit, image++);
-  cv::Mat_<double> shares(int(units.size()), classCount, 0.0);
-  for (const LabelledPatch& patch : from.patches) {
-    for (int label = 0; label < classCount; ++label) {
-      shares(firstOfUnit[units[patch.image]], label) +=
-          double(patch.areas[label]) / double(std::max<std::int64_t>(from.areas[label], 1));
-    }
+/// A few labelled pixels are among them, so that no class lies far outside their spread.
+std::vector<LabelledPixel> drawAnywhere(const LabelledPatches& from, Random random) {
+  constexpr int kDraws = 4'000;
+  constexpr int kLabelled = 100;
+  std::vector pixels(from.pixels.begin(), from.pixels.begin() + std::min<int>(kLabelled, int(from.pixels.size())));
+  for (int draw = 0; draw < kDraws; ++draw) {
+    const int patch = draw % int(from.patches.size());
+    const Picture& picture = from.patches[patch].picture;
+    const cv::Point place{int(random.below(sizeOf(picture).width)), int(random.below(sizeOf(picture).height))};
+    if (picture.mask.empty() || picture.mask.at<uchar>(place) != 0) pixels.push_back({patch, place});
   }
-  std::vector<int> order(units.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(), [&](int image) { return cv::norm(shares.row(image)); });
-  std::vector<int> folds(units.size());
-  cv::Mat lead = cv::Mat::zeros(1, classCount, CV_64F);
-  for (const int image : order) {
-    folds[image] = int(lead.dot(shares.row(image)) > 0);
-    lead += shares.row(image) * (folds[image] == 0 ? 1 : -1);
-  }
-  for (std::size_t image = 0; image < units.size(); ++image) folds[image] = folds[firstOfUnit[units[image]]];
-  return folds;
-}
-
-/// Cuts one class's pixels across their longest axis, at the widest gap near the middle.
-void foldByPlace(const std::vector<LabelledPixel*>& pixels, const std::vector<LabelledPatch>& patches) {
-  constexpr float kLeastDistance = 16;
-  cv::Mat_<float> places(int(pixels.size()), 2);
-  for (int row = 0; row < places.rows; ++row) {
-    const cv::Point place = pixels[row]->place + patches[pixels[row]->patch].origin;
-    places(row, 0) = float(place.x);
-    places(row, 1) = float(place.y);
-  }
-  const cv::Mat_<float> along = cv::PCA(places, {}, cv::PCA::DATA_AS_ROW, 1).project(places);
-  std::vector<float> sorted(along.begin(), along.end());
-  std::ranges::sort(sorted);
-  std::size_t cut = sorted.size() / 2;
-  float widest = kLeastDistance / 2;
-  for (std::size_t at = sorted.size() / 4 + 1; at < sorted.size() * 3 / 4; ++at) {
-    if (sorted[at] - sorted[at - 1] <= widest) continue;
-    widest = sorted[at] - sorted[at - 1];
-    cut = at;
-  }
-  // Of a short stroke, the outer halves are as far apart as it allows.
-  const float distance = std::min(kLeastDistance, (sorted.back() - sorted.front()) / 4);
-  for (int row = 0; row < along.rows; ++row) {
-    const float place = along(row);
-    pixels[row]->fold = int(place >= sorted[cut]);
-    pixels[row]->scored = (place >= sorted[cut] ? place - sorted[cut - 1] : sorted[cut] - place) >= distance;
-  }
-}
-
-void dealIntoFolds(LabelledPatches& found, const std::vector<int>& units) {
-  constexpr double kLeastFoldShare = 0.05;
-  const std::vector<int> folds = foldsOfImages(found, units);
-  std::vector<std::vector<LabelledPixel*>> classes(found.areas.size());
-  for (LabelledPixel& pixel : found.pixels) {
-    pixel.fold = folds[found.patches[pixel.patch].image];
-    classes[pixel.label].push_back(&pixel);
-  }
-  for (const std::vector<LabelledPixel*>& pixels : classes) {
-    if (pixels.size() < 2) continue;
-    const double share = double(std::ranges::count(pixels, 1, &LabelledPixel::fold)) / double(pixels.size());
-    if (std::min(share, 1 - share) < kLeastFoldShare) foldByPlace(pixels, found.patches);
-  }
+  return pixels;
 }
 
 }  // namespace
@@ -167,9 +111,9 @@ void dealIntoFolds(LabelledPatches& found, const std::vector<int>& units) {
 LabelledPatches gatherPatches(const TrainingSet& training, const Job& job) {
   Random random(deriveSeed(training.seed(), "patches"));
   LabelledPatches found{.areas = std::vector<std::int64_t>(training.legend().size())};
-  std::vector<int> images(training.size());
-  std::iota(images.begin(), images.end(), 0);
-  random.shuffle(images);
+  // Neither the images' names nor their order change what is learned.
+  std::vector<int> images = indicesBelow(training.size());
+  std::ranges::stable_sort(images, {}, [&](int image) { return scramble(training.hash(image) + training.seed()); });
   for (std::size_t done = 0; done < images.size(); ++done) {
     job.report(double(done) / double(images.size()));
     addPatchesOf(training, images[done], random, found);
@@ -186,21 +130,44 @@ LabelledPatches gatherPatches(const TrainingSet& training, const Job& job) {
   }
   found.sparse = totalArea(found.areas) * 4 < seen;
   found.pixels = drawPixels(found, random);
-  dealIntoFolds(found, training.validationUnits());
+  found.anywhere = drawAnywhere(found, Random(deriveSeed(training.seed(), "anywhere")));
   return found;
 }
 
-Examples examplesOutside(int fold, std::span<const LabelledPixel> pixels, const cv::Mat& rows) {
-  Examples used{cv::Mat(rows.size(), CV_32F), {}};
-  for (int row = 0; row < rows.rows; ++row) {
-    if (pixels[row].fold == fold) continue;
-    std::copy_n(rows.ptr<float>(row), rows.cols, used.rows.ptr<float>(int(used.labels.size())));
-    used.labels.push_back(pixels[row].label);
+void forEachPatch(const LabelledPatches& labelled, const Job& job, const std::function<void(int)>& visit) {
+  constexpr std::size_t kPixelsAtOnce = 2'000'000;
+  const std::vector<LabelledPatch>& patches = labelled.patches;
+  for (std::size_t first = 0, end = 0; first < patches.size(); first = end) {
+    for (std::size_t pixels = 0; end < patches.size() && pixels < kPixelsAtOnce; ++end)
+      pixels += patches[end].labels.total();
+    job.report(double(first) / double(patches.size()));
+    parallelFor(end - first, job.quiet(), [&](std::size_t index) { visit(int(first + index)); });
   }
-  // A class of a single pixel lies in one fold, and may leave the other empty.
-  if (used.labels.empty()) return examplesOutside(kNoFold, pixels, rows);
-  used.rows.resize(used.labels.size());
-  return used;
+}
+
+Examples gatherExamples(const LabelledPatches& labelled, std::span<const LabelledPixel> pixels,
+                        const std::function<cv::Mat(const LabelledPatch&, std::vector<cv::Point>)>& rowsOf,
+                        const Job& job) {
+  const auto members = membersOfClasses(mapped(pixels, &LabelledPixel::patch), int(labelled.patches.size()));
+  std::vector<cv::Mat> rows(members.size());
+  forEachPatch(labelled, job, [&](int patch) {
+    if (members[patch].empty()) return;
+    rows[patch] = rowsOf(labelled.patches[patch], mapped(members[patch], [&](int at) { return pixels[at].place; }));
+  });
+  Examples examples{cv::Mat(int(pixels.size()), rows[pixels.front().patch].cols, CV_32F),
+                    mapped(pixels, &LabelledPixel::label)};
+  for (std::size_t patch = 0; patch < rows.size(); ++patch) scatterRows(rows[patch], members[patch], examples.rows);
+  return examples;
+}
+
+Examples examplesAt(const LabelledPatches& labelled, std::span<const LabelledPixel> pixels,
+                    const std::function<FeatureMaps(const LabelledPatch&)>& mapsOf, const Job& job) {
+  const auto rowsOf = [&](const LabelledPatch& patch, std::vector<cv::Point> places) {
+    const FeatureMaps maps = mapsOf(patch);
+    for (cv::Point& place : places) place /= patch.labels.cols / maps.front().cols;
+    return rowsAt(maps, places);
+  };
+  return gatherExamples(labelled, pixels, rowsOf, job);
 }
 
 }  // namespace lbpw

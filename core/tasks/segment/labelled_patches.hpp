@@ -1,7 +1,10 @@
 #pragma once
 
+#include <numeric>
+
 #include "core/base/job.hpp"
 #include "core/dataset/labels/pixel_labels.hpp"
+#include "core/image/feature_maps.hpp"
 #include "core/learners/examples.hpp"
 #include "core/select/training_set.hpp"
 
@@ -9,43 +12,43 @@ namespace lbpw {
 
 /// A part of a training picture that holds labels, with the surroundings that their features depend on.
 struct LabelledPatch {
-  int image = 0;
-  cv::Point origin;  ///< In that image.
-  cv::Rect core;     ///< In the patch. No other patch has these pixels in its core.
   Picture picture;
-  cv::Mat labels;  ///< Only in the core.
-  std::vector<std::int64_t> areas;
+  cv::Mat labels;  ///< No other patch has the same ones.
 };
 
-/// A labelled pixel that stands for `weight` of its class.
 struct LabelledPixel {
   int patch = 0;
   cv::Point place;
   int label = 0;
-  double weight = 1;
-  int fold = 0;        ///< 0 or 1: what is learned from one is validated on the other.
-  bool scored = true;  ///< It lies far enough from the other fold to count in validation.
 };
 
 /// What a segmenter learns from.
 struct LabelledPatches {
   std::vector<LabelledPatch> patches;
-  std::vector<LabelledPixel> pixels;  ///< In random order.
-  std::vector<std::int64_t> areas;    ///< The labelled pixels of each class in the patches.
+  std::vector<LabelledPixel> pixels;    ///< Drawn from the labels, in random order.
+  std::vector<LabelledPixel> anywhere;  ///< Drawn from all pixels that count. Their labels mean nothing.
+  std::vector<std::int64_t> areas;      ///< The labelled pixels of each class in the patches.
   int bandCount = 0;
   bool sparse = false;  ///< Most pixels have no label: these are strokes, not masks.
+
+  int classCount() const { return int(areas.size()); }
+  double area() const { return std::accumulate(areas.begin(), areas.end(), 0.0); }
 };
 
-/// Cuts out the labelled parts, draws pixels from them, and deals those into two folds: by image, group or cluster
-/// of duplicates where a class is in several, else by place, across the widest gap between its strokes. Rare classes
-/// are drawn more densely. Of more than eight million labelled pixels, parts are taken at random. Throws unless two
+/// Cuts out the labelled parts, and draws pixels from them. Rare classes are drawn more densely, and a pixel may be
+/// drawn several times. Of more than eight million labelled pixels, parts are taken at random. Throws unless two
 /// classes have labels.
 LabelledPatches gatherPatches(const TrainingSet& training, const Job& job);
 
-/// In place of a fold to leave out: learn from every labelled pixel.
-constexpr int kNoFold = 2;
+/// Visits the patches, a few at a time.
+void forEachPatch(const LabelledPatches& labelled, const Job& job, const std::function<void(int patch)>& visit);
 
-/// `rows` belong to the first of `pixels`.
-Examples examplesOutside(int fold, std::span<const LabelledPixel> pixels, const cv::Mat& rows);
+/// A row for each of `pixels`. `rowsOf` gives those of some places in one patch.
+Examples gatherExamples(const LabelledPatches& labelled, std::span<const LabelledPixel> pixels,
+                        const std::function<cv::Mat(const LabelledPatch&, std::vector<cv::Point>)>& rowsOf,
+                        const Job& job);
+/// The same from each patch's maps, on any grid.
+Examples examplesAt(const LabelledPatches& labelled, std::span<const LabelledPixel> pixels,
+                    const std::function<FeatureMaps(const LabelledPatch&)>& mapsOf, const Job& job);
 
 }  // namespace lbpw

@@ -1,13 +1,15 @@
 #include "core/tasks/segment/segmenter.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 
 #include "core/base/json_arrays.hpp"
 #include "core/base/parallel.hpp"
-#include "core/features/dense/filter_bank.hpp"
 #include "core/features/dense/tiles.hpp"
-#include "core/learners/gaussians.hpp"
+#include "core/tasks/segment/segment_steps.hpp"
+#include "core/tasks/task.hpp"
 
 namespace lbpw {
 namespace {
@@ -35,27 +37,57 @@ void decide(const FeatureMaps& probabilities, cv::Mat labels, cv::Mat certainty)
 
 }  // namespace
 
-FeatureMaps Segmenter::probabilitiesIn(const Picture& picture, cv::Rect core, const Job& job) const {
-  const ImageTile tile = tileAround(core, plan_.reach(), sizeOf(picture));
-  const Picture cut = cutOut(picture, tile.outer, bandCount_);
-  FeatureMaps found;
-  if (plan_.texture) found = textureProbabilities(codes_.count(cut), discriminants_, plan_.windows());
-  job.throwIfCancelled();
-  if (!trees_.empty()) found = throughTrees(trees_, treeFeatures(shapeFilters(cut), found));
-  job.throwIfCancelled();
-  found = resampled(smoothedBy(found, plan_.smoothing, tile.outer.size()), tile.outer.size());
+Segmenter Segmenter::train(const Experiment& experiment, const Corpus& corpus, const Job& job,
+                           const LiveTraining& live) {
+  const SerialBlas serial;
+  requireTrainable(experiment, corpus, TaskKind::Segment);
+  const TrainingSet samples(corpus, corpus.learnableSamples(), experiment.seed);
+  Segmenter model;
+  const CodeSettings settings = model.noteTraining(experiment, samples);
+  const LabelledPatches labelled = gatherPatches(samples, job.part(0, 0.05));
+  model.legend_ = samples.legend();
+  model.bandCount_ = labelled.bandCount;
+  for (int label = 0; label < labelled.classCount(); ++label) {
+    if (labelled.areas[label] > 0) continue;
+    model.warnings_.push_back(fmt::format("The class '{}' has no labelled pixel to learn from, so it is never found.",
+                                          model.legend_.classes[label].name));
+  }
+
+  FeatureCache own;
+  const SegmentTraining training{labelled, settings, samples.seed(), live.cache != nullptr ? *live.cache : own};
+  training.cache.startRound();
+  const auto draft = [&](SharedSteps steps) {
+    model.steps_ = std::move(steps);
+    if (live.draft) live.draft(model);
+  };
+  const bool textureFirst = live.earlier != nullptr && live.earlier->steps_->plan().textured;
+  model.steps_ = labelled.sparse ? learnFromStrokes(training, textureFirst, draft, job.part(0.05, 1))
+                                 : learnFromMasks(training, job.part(0.05, 1));
+  return model;
+}
+
+std::string Segmenter::description() const { return steps_->plan().text; }
+int Segmenter::reach() const { return steps_->plan().reach; }
+const TextureCodes& Segmenter::codes() const { return steps_->codes; }
+
+FeatureMaps Segmenter::probabilitiesIn(const Picture& picture, cv::Rect core, const Job& job,
+                                       FeatureCache* cache) const {
+  const ImageTile tile = tileAround(core, reach(), sizeOf(picture));
+  FeatureCache none(0);
+  FeatureMaps found =
+      steps_->probabilities(cutOut(picture, tile.outer, bandCount_), cache != nullptr ? *cache : none, job);
   for (cv::Mat& plane : found) plane = plane(tile.coreInOuter());
   return found;
 }
 
-Segmentation Segmenter::segment(const Picture& picture, cv::Rect area, const Job& job) const {
+Segmentation Segmenter::segment(const Picture& picture, cv::Rect area, const Job& job, FeatureCache* cache) const {
   if (area.empty()) area = {{}, sizeOf(picture)};
   Segmentation result{cv::Mat(area.size(), CV_8U), cv::Mat(area.size(), CV_8U)};
   const std::vector<cv::Rect> cores = cutInto(area, segmentTileSide(legend_.size(), bandCount_));
   for (std::size_t index = 0; index < cores.size(); ++index) {
     job.report(double(index) / double(cores.size()));
     const cv::Rect place = cores[index] - area.tl();
-    decide(probabilitiesIn(picture, cores[index], job), result.labels(place), result.certainty(place));
+    decide(probabilitiesIn(picture, cores[index], job, cache), result.labels(place), result.certainty(place));
     if (!picture.mask.empty()) result.labels(place).setTo(kUnlabelled, ~picture.mask(cores[index]));
   }
   return result;
@@ -88,53 +120,36 @@ Segmenter Segmenter::withInput(const InputSpec& input) const {
 }
 
 nlohmann::json Segmenter::summary() const {
-  const auto jsonOf = [](const SegmentPlan& plan) -> nlohmann::json {
-    return {{"texture", plan.texture},
-            {"tree_stages", plan.treeStages},
-            {"smoothing", plan.smoothing},
-            {"text", plan.text()}};
-  };
-  nlohmann::json json = summaryWith(codes_);
-  json.update({{"classes", legend_.names()}, {"plan", jsonOf(plan_)}});
-  for (const auto& [plan, meanIou] : validation_)
-    json["validation"].push_back({{"plan", jsonOf(plan)}, {"mean_iou", meanIou}});
+  const SegmentSteps::Plan plan = steps_->plan();
+  nlohmann::json json = summaryWith(codes());
+  json.update({{"classes", legend_.names()}, {"validation", nlohmann::json::array()}});
+  json["plan"] = {{"texture", codes().bins() > 0},
+                  {"tree_stages", plan.treeStages},
+                  {"smoothing", plan.smoothing},
+                  {"text", plan.text}};
   return json;
 }
 
 nlohmann::json Segmenter::save() const {
   nlohmann::json saved = saveRecord();
-  saved.update({{"legend", legend_},
-                {"bands", bandCount_},
-                {"window", plan_.window},
-                {"smoothing", plan_.smoothing},
-                {"trees", nlohmann::json::array()}});
-  if (codes_.bins() > 0) saved["codes"] = codes_.save();
-  if (plan_.texture) saved["discriminants"] = packAffine(discriminants_);
-  for (const BoostedTrees& stage : trees_) saved["trees"].push_back(stage.save());
+  saved.update(steps_->save());
+  saved.update({{"legend", legend_}, {"bands", bandCount_}});
+  if (codes().bins() > 0) saved["codes"] = codes().save();
   return saved;
 }
 
 Segmenter Segmenter::restore(const nlohmann::json& saved) {
   Segmenter model;
   model.legend_ = saved.at("legend");
-  model.bandCount_ = saved.at("bands");
-  model.plan_ = {saved.contains("discriminants"), int(saved.at("trees").size()), saved.at("window"),
-                 saved.at("smoothing")};
-  const int classCount = model.legend_.size();
-  requireConsistent(classCount >= 2 && model.bandCount_ >= 0 && model.bandCount_ <= CV_CN_MAX && model.plan_.isValid());
-
-  model.restoreRecord(saved, TaskKind::Segment, model.bandCount_);
-  const int textureCount = classCount * int(model.plan_.windows().size());
-  if (model.plan_.texture || saved.contains("codes"))
-    model.codes_ = TextureCodes::restore(saved.at("codes"), model.bandCount_);
-  if (model.plan_.texture) {
-    model.discriminants_ = unpackAffine(saved.at("discriminants"), textureCount, model.codes_.bins());
-  }
-  int featureCount = shapeFilterCount(model.bandCount_) + textureCount;
-  for (const nlohmann::json& stage : saved.at("trees")) {
-    model.trees_.push_back(BoostedTrees::restore(stage, featureCount, classCount));
-    featureCount += kContextPlanes * classCount;
-  }
+  const int bandCount = model.bandCount_ = saved.at("bands");
+  requireConsistent(model.legend_.size() >= 2 && bandCount >= 0 && bandCount <= CV_CN_MAX);
+  model.restoreRecord(saved, TaskKind::Segment, bandCount);
+  const std::string source = saved.value("learned_from", "");
+  auto* restoreSteps = source == "strokes" ? restoreStrokeSteps : restoreMaskSteps;
+  if (source.empty()) restoreSteps = restoreTreeSteps;
+  const TextureCodes codes =
+      saved.contains("codes") ? TextureCodes::restore(saved.at("codes"), bandCount) : TextureCodes();
+  model.steps_ = restoreSteps(saved, codes, model.legend_.size(), bandCount);
   return model;
 }
 

@@ -1,20 +1,24 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "core/dataset/labels/pixel_labels.hpp"
-#include "core/features/dense/texture_codes.hpp"
-#include "core/learners/boosted_trees.hpp"
+#include "core/image/feature_maps.hpp"
 #include "core/tasks/pixel_model.hpp"
-#include "core/tasks/segment/segment_stages.hpp"
 
 namespace lbpw {
 
-/// How a plan did on the held-out labels. Structures were chosen on all labels, and the best plan is kept, so this
-/// ranks plans and is no estimate for new images.
-struct PlanScore {
-  SegmentPlan plan;
-  double meanIou = 0;
+class FeatureCache;
+class Segmenter;
+class SegmentSteps;
+
+/// What lets training keep up with a brush. None of it changes the segmenter that is learned.
+struct LiveTraining {
+  FeatureCache* cache = nullptr;       ///< Keeps features from stroke to stroke.
+  const Segmenter* earlier = nullptr;  ///< The part that had the greater say in it is learned first.
+  /// Gets a segmenter of that part alone, before the rest is learned. Masks give no draft.
+  std::function<void(const Segmenter&)> draft;
 };
 
 struct Segmentation {
@@ -27,45 +31,44 @@ class Segmenter : public PixelModel {
  public:
   static constexpr TaskKind kTask = TaskKind::Segment;
 
-  /// Learns from the masks or strokes of the corpus's learnable samples. Without a `plan`, validation on held-out
-  /// strokes or images chooses one.
+  /// Learns from the masks or strokes of the corpus's learnable samples.
   static Segmenter train(const Experiment& experiment, const Corpus& corpus, const Job& job = {},
-                         const std::optional<SegmentPlan>& plan = {});
+                         const LiveTraining& live = {});
 
   const ClassLegend& legend() const { return legend_; }
-  const SegmentPlan& plan() const { return plan_; }
-  const TextureCodes& codes() const { return codes_; }
-  /// Only after training: every plan tried, and sentences about the labels.
-  const std::vector<PlanScore>& validation() const { return validation_; }
+  /// Its steps, for instance "networks on filters, smoothed within edges".
+  std::string description() const;
+  /// How many pixels away a pixel can change the result.
+  int reach() const;
+  /// Empty unless they have a say.
+  const TextureCodes& codes() const;
+  /// Only after training: sentences about the labels.
   const std::vector<std::string>& warnings() const { return warnings_; }
 
   /// The same segmenter, with its classes under other names or colours.
   Segmenter withLegend(const ClassLegend& legend) const;
 
   /// Of `area`, or of the whole picture if that is empty. Works tile by tile; the result has no seams.
-  Segmentation segment(const Picture& picture, cv::Rect area = {}, const Job& job = {}) const;
+  Segmentation segment(const Picture& picture, cv::Rect area = {}, const Job& job = {},
+                       FeatureCache* cache = nullptr) const;
   /// A plane of the picture's size for each class; 0 outside its mask.
   FeatureMaps probabilities(const Picture& picture, const Job& job = {}) const;
+  /// A plane of the size of one tile for each class, whatever the mask.
+  FeatureMaps probabilitiesIn(const Picture& picture, cv::Rect core, const Job& job = {},
+                              FeatureCache* cache = nullptr) const;
 
   /// The same segmenter for images that are stored otherwise than its training images.
   Segmenter withInput(const InputSpec& input) const;
 
-  /// Its classes, plan, structures and validation, in the words of the command line's JSON.
+  /// Its classes, steps and structures, in the words of the command line's JSON.
   nlohmann::json summary() const;
   nlohmann::json save() const;
   static Segmenter restore(const nlohmann::json& saved);
 
  private:
-  friend class SegmentTrainer;
-  FeatureMaps probabilitiesIn(const Picture& picture, cv::Rect core, const Job& job) const;
-
   ClassLegend legend_;
   int bandCount_ = 0;
-  SegmentPlan plan_;
-  TextureCodes codes_;
-  cv::Mat discriminants_;
-  std::vector<BoostedTrees> trees_;
-  std::vector<PlanScore> validation_;
+  std::shared_ptr<const SegmentSteps> steps_;
   std::vector<std::string> warnings_;
 };
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 
+#include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
 #include "core/learners/gaussians.hpp"
-#include "core/tasks/segment/segment_stages.hpp"
 
 namespace lbpw {
 namespace {
@@ -16,8 +16,17 @@ constexpr double kStrokeShrinkage = 0.5;
 constexpr double kRegionShrinkage = 0.1;
 constexpr double kMaskShrinkage = 0.02;
 
-std::size_t texturePixelCount(const LabelledPatches& labelled) {
-  return std::min(labelled.pixels.size(), kMostTexturePixels);
+std::span<const LabelledPixel> firstPixels(const LabelledPatches& labelled, std::size_t most) {
+  return std::span(labelled.pixels).first(std::min(labelled.pixels.size(), most));
+}
+
+Examples histogramsAround(const SegmentTraining& training, const TextureCodes& codes, std::size_t most, int window,
+                          const Job& job) {
+  const auto rowsOf = [&](const LabelledPatch& patch, std::vector<cv::Point> places) {
+    for (cv::Point& place : places) place /= CellHistograms::kCell;
+    return training.cache.cells(patch.picture, codes).around(places, std::array{window}).front();
+  };
+  return gatherExamples(training.labelled, firstPixels(training.labelled, most), rowsOf, job);
 }
 
 /// The cells of a lattice that lie in a confident region which a stroke of its class touches. While
@@ -56,80 +65,77 @@ void addGrownCells(const FeatureMaps& probabilities, const LabelledPatch& patch,
 
 }  // namespace
 
-double growthSmoothing(int window) { return std::max(16.0, 2 * windowSigma(window)); }
+double windowSigma(int window) { return 0.3 * window * CellHistograms::kCell; }
 
-TextureCodes learnCodes(const LabelledPatches& labelled, const CodeSettings& settings, std::uint64_t seed,
-                        const Job& job) {
+FeatureMaps textureProbabilities(const CellHistograms& cells, const cv::Mat& discriminants,
+                                 std::span<const int> windows) {
+  // Neighbouring bins are far from independent, so a discriminant overstates its evidence.
+  constexpr double kTemperature = 4;
+  const cv::Mat tempered = discriminants / kTemperature;
+  FeatureMaps planes = cells.project(tempered.colRange(0, cells.bins()));
+  const int classCount = discriminants.rows / int(windows.size());
+  parallelFor(windows.size(), {}, [&](std::size_t index) {
+    const int first = int(index) * classCount;
+    FeatureMaps scores(planes.begin() + first, planes.begin() + first + classCount);
+    scores = blurred(scores, windowSigma(windows[index]) / CellHistograms::kCell);
+    for (int label = 0; label < classCount; ++label) scores[label] += tempered.at<float>(first + label, cells.bins());
+    softmax(scores);
+    std::ranges::copy(scores, planes.begin() + first);
+  });
+  return planes;
+}
+
+TextureCodes learnCodes(const SegmentTraining& training, const Job& job) {
+  const LabelledPatches& labelled = training.labelled;
   std::vector<LabelledCentres> centres(labelled.patches.size());
   for (std::size_t patch = 0; patch < centres.size(); ++patch) centres[patch].picture = labelled.patches[patch].picture;
-  for (const LabelledPixel& pixel : std::span(labelled.pixels).first(texturePixelCount(labelled))) {
+  for (const LabelledPixel& pixel : firstPixels(labelled, kMostTexturePixels)) {
     centres[pixel.patch].places.push_back(pixel.place);
     centres[pixel.patch].labels.push_back(pixel.label);
   }
-  return TextureCodes::learn(centres, CodeUse::Regions, settings, seed, job);
+  return TextureCodes::learn(centres, CodeUse::Regions, training.settings, training.seed, job);
 }
 
-TextureExamples::TextureExamples(const LabelledPatches& labelled, PatchFeatures& features, std::vector<int> windows,
-                                 const Job& job)
-    : labelled_(labelled), features_(features), windows_(std::move(windows)), rows_(windows_.size()) {
-  const auto count = int(texturePixelCount(labelled));
-  for (cv::Mat& rows : rows_) rows.create(count, features.bins(), CV_32F);
-  features.forEachPatch(job, [&](int patch) {
-    std::vector<int> own;
-    std::vector<cv::Point> cells;
-    for (int index = 0; index < count; ++index) {
-      const LabelledPixel& pixel = labelled.pixels[index];
-      if (pixel.patch != patch) continue;
-      own.push_back(index);
-      cells.emplace_back(pixel.place.x / CellHistograms::kCell, pixel.place.y / CellHistograms::kCell);
-    }
-    if (own.empty()) return;
-    const std::vector<cv::Mat> found = features.cells(patch).around(cells, windows_);
-    for (std::size_t window = 0; window < found.size(); ++window) scatterRows(found[window], own, rows_[window]);
-  });
-}
-
-cv::Mat TextureExamples::discriminant(std::size_t windowIndex, int leftOut) const {
-  const Examples used = examplesOutside(leftOut, labelled_.pixels, rows_[windowIndex]);
-  return fitDiscriminant(used, int(labelled_.areas.size()), labelled_.sparse ? kStrokeShrinkage : kMaskShrinkage);
-}
-
-cv::Mat TextureExamples::discriminants(int leftOut) const {
-  std::vector<cv::Mat> each(windows_.size());
-  parallelFor(each.size(), {}, [&](std::size_t window) { each[window] = discriminant(window, leftOut); });
+cv::Mat windowDiscriminants(const SegmentTraining& training, const TextureCodes& codes, const Job& job) {
   cv::Mat stacked;
-  cv::vconcat(each, stacked);
+  for (std::size_t index = 0; index < kTextureWindows.size(); ++index) {
+    const Examples examples = histogramsAround(training, codes, kMostTexturePixels, kTextureWindows[index],
+                                               job.step(index, kTextureWindows.size()));
+    // Windows overlap, so few labels hold fewer independent ones than there are bins.
+    const double windows = training.labelled.area() / std::pow(kTextureWindows[index] * CellHistograms::kCell, 2);
+    const double shrinkage = std::clamp(kMaskShrinkage * codes.bins() / windows, kMaskShrinkage, 2.0);
+    stacked.push_back(fitDiscriminant(examples, training.labelled.classCount(), shrinkage));
+  }
   return stacked;
 }
 
-cv::Mat TextureExamples::grownDiscriminant(int window, const Job& job) const {
-  constexpr int kRounds = 3;
-  constexpr double kGrownCells = 4'000;
-  constexpr int kStrokeRows = 1'000;
-  const auto windowIndex = std::size_t(std::ranges::find(windows_, window) - windows_.begin());
-  cv::Mat current = discriminant(windowIndex, kNoFold);
-  if (!labelled_.sparse) return current;
-
+cv::Mat grownDiscriminant(const SegmentTraining& training, const TextureCodes& codes, const Job& job) {
+  // A wider window errs less often about a whole region, and a narrower one places its boundary better.
+  static constexpr std::array kRoundWindows{9, 9, 9, kStrokeWindow};
+  constexpr double kGrownCells = 3'000;
+  constexpr std::size_t kStrokeRows = 750;
+  const LabelledPatches& labelled = training.labelled;
   double pixels = 0;
-  for (const LabelledPatch& patch : labelled_.patches) pixels += double(patch.labels.total());
+  for (const LabelledPatch& patch : labelled.patches) pixels += double(patch.labels.total());
   const int spacing = std::max(1, cvRound(std::sqrt(pixels / kGrownCells) / CellHistograms::kCell));
-  const cv::Mat& strokeRows = rows_[windowIndex];
-  const std::array windows{window};
-  for (int round = 0; round < kRounds; ++round) {
-    std::vector<Examples> grown(labelled_.patches.size());
-    features_.forEachPatch(job.step(round, kRounds), [&](int index) {
-      const LabelledPatch& patch = labelled_.patches[index];
-      const CellHistograms histograms = features_.cells(index);
-      const FeatureMaps probabilities = textureProbabilities(histograms, current, windows);
+
+  cv::Mat current;
+  for (std::size_t round = 0; round < kRoundWindows.size(); ++round) {
+    const Job own = job.step(round, kRoundWindows.size());
+    Examples examples = histogramsAround(training, codes, kStrokeRows, kRoundWindows[round], own.part(0, 0.2));
+    std::vector<Examples> grown(labelled.patches.size());
+    const auto grow = [&](int index) {
+      const LabelledPatch& patch = labelled.patches[index];
+      const CellHistograms histograms = training.cache.cells(patch.picture, codes);
+      const FeatureMaps found = textureProbabilities(histograms, current, std::array{kRoundWindows[round - 1]});
       std::vector<cv::Point> cells;
-      addGrownCells(smoothedBy(probabilities, growthSmoothing(window), patch.labels.size()), patch, spacing,
-                    round + 1 < kRounds, cells, grown[index].labels);
-      grown[index].rows = histograms.around(cells, windows).front();
-    });
-    Examples all =
-        examplesOutside(kNoFold, labelled_.pixels, strokeRows.rowRange(0, std::min(kStrokeRows, strokeRows.rows)));
-    for (const Examples& some : grown) all.add(some);
-    current = fitDiscriminant(all, int(labelled_.areas.size()), kRegionShrinkage);
+      addGrownCells(blurred(found, kRegionSigma / CellHistograms::kCell), patch, spacing,
+                    round + 1 < kRoundWindows.size(), cells, grown[index].labels);
+      grown[index].rows = histograms.around(cells, std::array{kRoundWindows[round]}).front();
+    };
+    if (round > 0) forEachPatch(labelled, own.part(0.2, 1), grow);
+    for (const Examples& some : grown) examples.add(some);
+    current = fitDiscriminant(examples, labelled.classCount(), round > 0 ? kRegionShrinkage : kStrokeShrinkage);
   }
   return current;
 }

@@ -1,35 +1,34 @@
 #pragma once
 
-#include "core/tasks/segment/patch_features.hpp"
+#include <array>
 
+#include "core/tasks/segment/segment_steps.hpp"
+
+// Linear discriminants on the histograms of codes in a window around each place.
 namespace lbpw {
 
+/// The sides of the windows, in cells of 4 pixels.
+inline constexpr std::array kTextureWindows{5, 9, 17};
+constexpr int kStrokeWindow = 5;
+/// σ in pixels of a blur that leaves regions of texture, and nothing smaller.
+constexpr double kRegionSigma = 16;
+
+/// σ in pixels of the Gaussian that stands for a window.
+double windowSigma(int window);
+
+/// The classes' probabilities on the histograms' grid, for each of `windows` in turn. `discriminants` holds those of
+/// the windows one below the other.
+FeatureMaps textureProbabilities(const CellHistograms& cells, const cv::Mat& discriminants,
+                                 std::span<const int> windows);
+
 /// Structures that tell the labelled pixels' classes apart.
-TextureCodes learnCodes(const LabelledPatches& labelled, const CodeSettings& settings, std::uint64_t seed,
-                        const Job& job);
+TextureCodes learnCodes(const SegmentTraining& training, const Job& job);
 
-/// The pooled histograms around labelled pixels, from which discriminants are fitted.
-class TextureExamples {
- public:
-  TextureExamples(const LabelledPatches& labelled, PatchFeatures& features, std::vector<int> windows, const Job& job);
+/// Those of `kTextureWindows`, from masks.
+cv::Mat windowDiscriminants(const SegmentTraining& training, const TextureCodes& codes, const Job& job);
 
-  /// Those of all windows, one below the other, without the pixels of one fold.
-  cv::Mat discriminants(int leftOut) const;
-
-  /// The discriminant of one window, fitted again to the regions that it finds around the strokes with confidence. A
-  /// stroke shows little of how its texture varies; its region shows much more.
-  cv::Mat grownDiscriminant(int window, const Job& job) const;
-
- private:
-  cv::Mat discriminant(std::size_t windowIndex, int leftOut) const;
-
-  const LabelledPatches& labelled_;
-  PatchFeatures& features_;
-  std::vector<int> windows_;
-  std::vector<cv::Mat> rows_;  ///< For each window, a row for each of the first labelled pixels.
-};
-
-/// σ in pixels of the blur under which regions grow.
-double growthSmoothing(int window);
+/// That of `kStrokeWindow`, fitted again to the regions that it finds around the strokes with confidence. A stroke
+/// shows little of how its texture varies; its region shows much more.
+cv::Mat grownDiscriminant(const SegmentTraining& training, const TextureCodes& codes, const Job& job);
 
 }  // namespace lbpw

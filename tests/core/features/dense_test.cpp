@@ -1,13 +1,13 @@
 #include <gtest/gtest.h>
 
 #include <nlohmann/json.hpp>
-#include <set>
 
+#include "core/features/dense/edge_smoothing.hpp"
 #include "core/features/dense/filter_bank.hpp"
 #include "core/learners/boosted_trees.hpp"
 #include "core/learners/gaussians.hpp"
+#include "core/learners/networks.hpp"
 #include "core/pattern/dense_pooling.hpp"
-#include "core/tasks/segment/labelled_patches.hpp"
 #include "core/tasks/tally.hpp"
 #include "tests/support/scenes.hpp"
 #include "tests/support/scratch.hpp"
@@ -115,39 +115,50 @@ TEST(Tally, GivesAccuracyAndIouOverTheClassesThatOccur) {
   EXPECT_DOUBLE_EQ(meanIouOf(tally).value_or(0), (2.0 / 3 + 1.0 / 3) / 2);
 }
 
-LabelledPatches patchesOf(const std::vector<SampleSource>& images, const std::vector<PixelArray>& masks,
-                          LabelKind kind) {
-  const Corpus corpus = corpusOf(experimentFor(TaskKind::Segment), toSegment(datasetOf(images), masks, kind));
-  return gatherPatches(TrainingSet(corpus, corpus.learnableSamples(), 1), {});
+TEST(Networks, LearnAChequerboardAndNeverAnswerAClassWithoutExamples) {
+  const auto chequer = [](float x, float y) { return (x > 0.5) == (y > 0.5) ? 2 : 0; };
+  const Examples examples = squareExamples(2000, 1, chequer);
+  const std::array members{NetworkSettings{.decay = 0, .noise = 0, .spreads = {1, 1}}};
+  const Networks networks = Networks::fit(examples, examples.rows, 3, members, {});
+  const Examples tests = squareExamples(500, 2, chequer);
+  const FeatureMaps planes{tests.rows.col(0).clone(), tests.rows.col(1).clone()};
+  const FeatureMaps found = networks.probabilities(planes);
+  EXPECT_GT(agreement(found[2] > 0.5, cv::Mat(tests.labels) == 2), 0.95);
+  EXPECT_LT(cv::norm(found[1], cv::NORM_INF), 1e-9);
+  EXPECT_EQ(cv::norm(Networks::restore(networks.save(), 2, 3).probabilities(planes)[2], found[2]), 0);
+  EXPECT_THAT([&] { Networks::restore(networks.save(), 3, 3); }, refusesWith("do not fit"));
+
+  const cv::Mat wild = cv::Mat_<float>({std::nanf(""), std::numeric_limits<float>::infinity(), -1e30F});
+  EXPECT_TRUE(cv::checkRange(networks.probabilities({wild, wild})[0], true, nullptr, 0, 1.001));
 }
 
-TEST(Folds, KeepImagesApart) {
-  const PixelArray mask{{discMask({48, 48})}};
-  const auto image = [](int seed) { return PixelArray{{streaks({48, 48}, {1, 1}, seed)}}; };
-  const LabelledPatches found = patchesOf({image(1), image(2), image(3)}, {mask, mask, mask}, LabelKind::Masks);
-  std::set<std::pair<int, int>> foldsOfImages;
-  for (const LabelledPixel& pixel : found.pixels) foldsOfImages.emplace(found.patches[pixel.patch].image, pixel.fold);
-  EXPECT_EQ(foldsOfImages.size(), 3);
-  EXPECT_NE(std::ranges::count(found.pixels, 0, &LabelledPixel::fold) % std::ssize(found.pixels), 0);
-}
-
-TEST(Folds, NeverScoreAPixelBesideOneOfTheSameStrokeThatIsLearnedFrom) {
-  cv::Mat scribbles = cv::Mat::zeros(64, 128, CV_8U);
-  scribbles({10, 10, 100, 2}) = 1;
-  scribbles({10, 50, 20, 2}) = 2;
-  scribbles({90, 50, 30, 2}) = 2;
-  const SampleSource image(PixelArray{{streaks(scribbles.size(), {1, 1}, 1)}});
-  const LabelledPatches found = patchesOf({image}, {{{scribbles}}}, LabelKind::Scribbles);
-  EXPECT_TRUE(found.sparse);
-  std::array<double, 2> nearest{1000, 1000};
-  for (const LabelledPixel& tested : found.pixels) {
-    for (const LabelledPixel& learned : found.pixels) {
-      if (!tested.scored || tested.fold == learned.fold || tested.label != learned.label) continue;
-      nearest[tested.label] = std::min(nearest[tested.label], cv::norm(tested.place - learned.place));
+TEST(EdgeSmoothing, EqualsAPlainSumOverLinkedCells) {
+  cv::Mat_<float> guide(7, 21);
+  cv::Mat_<float> plain(guide.size());
+  cv::RNG(1).fill(guide, cv::RNG::UNIFORM, 0, 1);
+  cv::RNG(2).fill(plain, cv::RNG::UNIFORM, 0, 1);
+  guide.colRange(12, 21) += 5;
+  const cv::Mat found = smoothedWithinEdges({plain}, edgeStrengths({guide}), 1, 4).front();
+  const cv::Rect grid({}, guide.size());
+  for (const int distance : {8, 4, 2, 1}) {
+    for (const cv::Point axis : {cv::Point(1, 0), cv::Point(0, 1)}) {
+      const cv::Mat_<float> before = plain.clone();
+      for (auto cell = plain.begin(); cell != plain.end(); ++cell) {
+        double total = 1;
+        for (const cv::Point step : {axis, -axis}) {
+          const cv::Point other = cell.pos() + step * distance;
+          if (!grid.contains(other)) continue;
+          double link = 1;
+          for (cv::Point at = cell.pos(); at != other; at += step)
+            link *= std::exp(-std::pow(guide(at + step) - guide(at), 4));
+          *cell += float(link) * before(other);
+          total += link;
+        }
+        *cell /= float(total);
+      }
     }
   }
-  EXPECT_NEAR(nearest[0], 16, 1);
-  EXPECT_EQ(nearest[1], 61);
+  EXPECT_LT(cv::norm(found, plain, cv::NORM_INF), 1e-4);
 }
 
 }  // namespace

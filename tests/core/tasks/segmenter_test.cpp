@@ -4,9 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include <set>
 #include "core/store/model_file.hpp"
-#include "core/tasks/segment/labelled_patches.hpp"
+#include "core/tasks/segment/feature_cache.hpp"
 #include "tests/support/scenes.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -34,9 +33,16 @@ Dataset maskedScenes(int count, int side) {
   return toSegment(datasetOf(images), std::vector(count, PixelArray{{mask}}));
 }
 
-Segmenter segmenterOf(const Dataset& data, const std::optional<SegmentPlan>& plan = {}, const char* method = "mcmi") {
+Segmenter segmenterOf(const Dataset& data, const char* method = "auto", const LiveTraining& live = {}) {
   const Experiment experiment{.methods = {{method}}, .task = SegmentTask()};
-  return Segmenter::train(experiment, corpusOf(experiment, data), {}, plan);
+  return Segmenter::train(experiment, corpusOf(experiment, data), {}, live);
+}
+
+/// Noise on a grey that is darker within the mask.
+cv::Mat twoLevels(const cv::Mat& mask, int seed) {
+  cv::Mat image = streaks(mask.size(), {1, 1}, seed) / 2 + 80;
+  cv::subtract(image, 50, image, mask);
+  return image;
 }
 
 ExperimentResult judgedSegmenting(const Dataset& data) {
@@ -49,6 +55,7 @@ TEST(Segmenter, TellsTwoTexturesOfOneBrightnessApartFromAStrokeEach) {
   const Segmenter model = segmenterOf(scribbledScene({{twoTextures(truth, 1)}}));
   EXPECT_GT(agreement(model.segment({{twoTextures(truth, 2)}}).labels, truth), 0.95);
   EXPECT_EQ(model.codes().structures().size(), 12);
+  EXPECT_EQ(model.summary()["method"], "fixed");
 }
 
 TEST(Segmenter, KeepsSharpCornersWhereColourAloneTellsTheClasses) {
@@ -60,39 +67,76 @@ TEST(Segmenter, KeepsSharpCornersWhereColourAloneTellsTheClasses) {
   image.convertTo(image, CV_8U, 0.2, 90);
   cv::add(image, cv::Scalar(0, 0, 60), image, truth);
   const Segmenter model = segmenterOf(scribbledScene({{image}}));
-  EXPECT_FALSE(model.plan().texture);
+  EXPECT_THAT(model.codes().structures(), ::testing::IsEmpty());
   const cv::Mat found = model.segment(model.input().open(PixelArray{{image}}).still()).labels;
   EXPECT_GT(agreement(found, truth), 0.985);
   EXPECT_EQ(found.at<uchar>(113, 23), 1);
 }
 
-TEST(Segmenter, APartIsSegmentedAsInTheWholePictureUnderEveryPlan) {
-  const Dataset data = maskedScenes(2, 48);
+TEST(Segmenter, StrokesInTheMiddleOfRegionsFindTheirEdgesAndNoFurtherStrokeSpoilsThem) {
+  const cv::Mat truth = discMask(kSceneSize) / 7;
+  cv::Mat image = twoLevels(truth, 1);
+  // The light falls off to the right by as much as the classes differ.
+  for (int x = 0; x < image.cols; ++x) image.col(x) -= x / 3.0;
+  cv::Mat scribbles = cv::Mat::zeros(kSceneSize, CV_8U);
+  scribbles({5, 5, 5, 30}) = 1;
+  for (const cv::Rect stroke : {cv::Rect(65, 62, 20, 5), cv::Rect(140, 90, 5, 30), cv::Rect(35, 55, 3, 20)}) {
+    scribbles(stroke) = truth.at<uchar>(stroke.tl()) + 1;
+    const cv::Mat found = segmenterOf(scribbledScene({{image}}, scribbles)).segment({{image}}).labels;
+    EXPECT_GT(agreement(found, truth), 0.95) << stroke;
+  }
+}
+
+TEST(Segmenter, FromMasksItFindsLinesOfOnePixel) {
+  cv::Mat truth = cv::Mat::zeros(64, 64, CV_8U);
+  for (const int x : {5, 18, 31, 44}) truth.col(x) = 1;
+  const Segmenter model = segmenterOf(toSegment(datasetOf({PixelArray{{twoLevels(truth, 1)}}}), {{{truth}}}));
+  const cv::Mat turned = truth.t();
+  EXPECT_GT(agreement(model.segment({{twoLevels(turned, 2)}}).labels, turned), 0.99);
+}
+
+/// From masks, from strokes on textures, and from strokes on levels.
+const std::vector<Segmenter>& segmentersOfEachKind() {
+  static const std::vector kModels{segmenterOf(maskedScenes(2, 48), "mcmi"),
+                                   segmenterOf(scribbledScene({{twoTextures(discMask(kSceneSize), 1)}})),
+                                   segmenterOf(scribbledScene({{twoLevels(discMask(kSceneSize), 1)}}), "filters")};
+  return kModels;
+}
+
+TEST(Segmenter, APartIsSegmentedAsInTheWholePicture) {
   cv::Mat truth;
   cv::repeat(discMask({60, 70}), 1, 13, truth);
   const Picture picture{{twoTextures(truth, 5)}};
   const cv::Rect part(371, 3, 41, 60);
-  for (const SegmentPlan& plan : {SegmentPlan{true, 0, 17, 20}, SegmentPlan{true, 2, 5, 3}}) {
-    const Segmenter model = segmenterOf(data, plan);
+  for (const Segmenter& model : segmentersOfEachKind()) {
     const Segmentation whole = model.segment(picture);
     const Segmentation own = model.segment(picture, part);
-    EXPECT_EQ(agreement(own.labels, whole.labels(part)), 1) << plan.text();
-    EXPECT_LE(cv::norm(own.certainty, whole.certainty(part), cv::NORM_INF), 1) << plan.text();
+    EXPECT_EQ(agreement(own.labels, whole.labels(part)), 1) << model.description();
+    EXPECT_LE(cv::norm(own.certainty, whole.certainty(part), cv::NORM_INF), 1) << model.description();
   }
 }
 
-TEST(Segmenter, AnswersTheSameFromItsFileAndFromItsPlanAlone) {
+TEST(Segmenter, AnswersTheSameFromItsFile) {
   const ScratchFolder folder;
-  const Dataset data = maskedScenes(2, 48);
   const Picture picture{{twoTextures(discMask({70, 50}), 9)}};
-  for (const char* method : {"mcmi", "filters"}) {
-    const Segmenter model = segmenterOf(data, {}, method);
+  for (const Segmenter& model : segmentersOfEachKind()) {
     saveModel(model, folder.file("m.lbpm"));
     const auto loaded = loadModel<Segmenter>(folder.file("m.lbpm"));
     EXPECT_EQ(loaded.legend(), model.legend());
-    EXPECT_EQ(cv::norm(loaded.probabilities(picture)[1], model.probabilities(picture)[1]), 0);
-    EXPECT_TRUE(segmenterOf(data, model.plan(), method).save()["trees"] == model.save()["trees"]);
+    EXPECT_EQ(cv::norm(loaded.probabilities(picture)[1], model.probabilities(picture)[1]), 0) << model.description();
   }
+}
+
+TEST(Segmenter, ADraftAndKeptFeaturesChangeNothingThatIsLearned) {
+  const Segmenter& plain = segmentersOfEachKind()[1];
+  const cv::Mat image = twoTextures(discMask(kSceneSize), 1);
+  FeatureCache cache;
+  std::vector<std::size_t> structuresOfDrafts;
+  const auto note = [&](const Segmenter& draft) { structuresOfDrafts.push_back(draft.codes().structures().size()); };
+  segmenterOf(scribbledScene({{255 - image}}), "auto", {&cache, nullptr, note});
+  for (const Segmenter* earlier : {&plain, &segmentersOfEachKind()[2]})
+    EXPECT_TRUE(segmenterOf(scribbledScene({{image}}), "auto", {&cache, earlier, note}).save() == plain.save());
+  EXPECT_THAT(structuresOfDrafts, ::testing::ElementsAre(0, 12, 0));
 }
 
 TEST(Segmenter, PixelsOutsideTheMaskGetNoClassAndTeachNothing) {
@@ -100,7 +144,7 @@ TEST(Segmenter, PixelsOutsideTheMaskGetNoClassAndTeachNothing) {
   cv::Mat counted(kSceneSize, CV_8U, cv::Scalar(255));
   counted({0, 0, 150, 20}) = 0;
   const PixelArray masked{{image}, counted};
-  const Segmenter model = segmenterOf(scribbledScene({{image}}), SegmentPlan());
+  const Segmenter model = segmenterOf(scribbledScene({{image}}));
   const Picture picture = model.input().open(masked).still();
   EXPECT_EQ(agreement(model.segment(picture).labels != kUnlabelled, counted), 1);
   const FeatureMaps probabilities = model.probabilities(picture);
@@ -131,7 +175,7 @@ TEST(SegmentEvaluation, TestsEveryImageOnceAndNeedsTwoThatDiffer) {
   EXPECT_EQ(method.trials.size(), 3);
   EXPECT_EQ(method.confusion[0][0] + method.confusion[0][1] + method.confusion[1][0] + method.confusion[1][1],
             3 * 64 * 64);
-  EXPECT_GT(method.measurements.at(0).value, 0.7);
+  EXPECT_GT(method.measurements.at(0).value, 0.8);
   const Interval interval = method.measurements.at(1).interval.value_or(Interval());
   EXPECT_LT(interval.low, method.accuracy);
   EXPECT_GT(interval.high, method.accuracy);
@@ -157,23 +201,11 @@ TEST(SegmentEvaluation, AClassInOneImageIsNamedAndTheOtherFoldsRun) {
               ::testing::Contains(::testing::HasSubstr("'7' cannot be both trained and tested")));
 }
 
-TEST(Segmenter, ItsValidationKeepsGroupsInOneFold) {
-  Dataset data = maskedScenes(8, 32);
-  for (int image = 0; image < 8; ++image) data.samples[image].group = image < 4 ? "left" : "right";
-  const Corpus corpus = corpusOf(experimentFor(TaskKind::Segment), data);
-  const LabelledPatches labelled = gatherPatches(TrainingSet(corpus, corpus.learnableSamples(), 1), {});
-  std::set<std::pair<bool, int>> foldsOfGroups;
-  for (const LabelledPixel& pixel : labelled.pixels)
-    foldsOfGroups.emplace(labelled.patches[pixel.patch].image < 4, pixel.fold);
-  ASSERT_EQ(foldsOfGroups.size(), 2);
-  EXPECT_NE(foldsOfGroups.begin()->second, foldsOfGroups.rbegin()->second);
-}
-
 TEST(Segmenter, TrainedOnColourItRefusesAGreyImageByName) {
   const cv::Mat grey = twoTextures(discMask(kSceneSize), 1);
   cv::Mat colour;
   cv::merge(std::vector<cv::Mat>{grey, grey, 255 - grey}, colour);
-  const Segmenter model = segmenterOf(scribbledScene({{colour}}), SegmentPlan());
+  const Segmenter model = segmenterOf(scribbledScene({{colour}}));
   const Dataset files = datasetOf({PixelArray{{colour}}, PixelArray{{grey}}});
   const Predictions found = predictAll(model, files);
   EXPECT_EQ(found.predictions.size(), 1);

@@ -14,7 +14,7 @@ PaintPage::PaintPage(PaintSession& session, const QStringList& overlays, int lab
     : session_(session), label_(label), way_(makeComboBox("overlay", 11, overlays)) {
   status_->setObjectName("paintStatus");
   structures_->setFixedWidth(330);
-  structures_->showEmpty(tr("The structures appear as they are learned."));
+  structures_->showEmpty(tr("The structures that a model uses appear here."));
   footer_ = row();
   footer_->addWidget(status_, 1);
   setLayout(column({makeToolbar(), {row({canvas_, structures_}), 1}, footer_}));
@@ -118,9 +118,13 @@ void PaintPage::refresh() {
   std::vector<TextureCodes::Chosen> structures;
   if (const auto* model = bench.models.model<Segmenter>()) structures = model->codes().structures();
   if (const auto* model = bench.models.model<Inspector>()) structures = model->codes().structures();
-  if (std::exchange(shownStructures_, structures) == structures) return;
-  structures.empty() ? structures_->showEmpty(tr("The structures appear as they are learned."))
-                     : structures_->showFigure(figures::pixelStructuresFigure(structures));
+  const bool known = std::exchange(shownStructures_, structures) == structures;
+  if (structures.empty()) {
+    structures_->showEmpty(bench.models.any() ? tr("This model uses no structures, only filters.")
+                                              : tr("The structures that a model uses appear here."));
+  } else if (!known) {
+    structures_->showFigure(figures::pixelStructuresFigure(structures));
+  }
 }
 
 void PaintPage::resizeEvent(QResizeEvent* /*event*/) { structures_->setVisible(width() >= 860); }

@@ -7,6 +7,7 @@
 #include "core/base/error.hpp"
 #include "core/dataset/labels/label_export.hpp"
 #include "core/store/prediction_file.hpp"
+#include "core/tasks/pixel_task.hpp"
 #include "ui/models/text.hpp"
 #include "ui/views/export/export_run.hpp"
 #include "ui/views/results/results_page.hpp"
@@ -98,7 +99,7 @@ void PaintSidebar::compareAll() {
   Experiment experiment = session_.bench().workspace.settings();
   experiment.methods = session_.training().methods;
   for (const CodeSettings& codes : allCodeSettings()) {
-    if (codes != CodeSettings::parse(experiment.methods.front().text()))
+    if (codes != codeSettingsOf(experiment.methods.front(), experiment.taskKind()))
       experiment.methods.push_back(MethodSpec::parse(codes.text()));
   }
   session_.bench().launcher.launch(experiment);
@@ -148,7 +149,8 @@ void PaintSidebar::refresh() {
   QStringList titles;
   for (const CodeSettings& method : methods) titles << qt(method.title());
   setItems(method_, titles,
-           int(std::ranges::find(methods, CodeSettings::parse(session_.training().methods.front().text())) -
+           int(std::ranges::find(methods,
+                                 codeSettingsOf(session_.training().methods.front(), session_.training().taskKind())) -
                methods.begin()));
   learning_->setVisible(session_.learns());
 }

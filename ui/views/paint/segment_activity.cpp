@@ -59,11 +59,10 @@ class SegmentPage : public PaintPage {
       return live_.obstacle();
     if (model == nullptr)
       return live_.working() ? tr("Learning…") : tr("Paint a stroke for each of at least two classes.");
-    const QString plan = qt(model->plan().text());
-    if (!session_.learns()) return tr("This model uses %1.").arg(plan);
-    if (live_.settled()) return tr("Held-out labels chose %1.").arg(plan);
-    return (live_.working() ? tr("Using %1. Validating…") : tr("Using %1. Stopped before validation; Ctrl+R goes on."))
-        .arg(plan);
+    const QString steps = qt(model->description());
+    if (live_.settled()) return tr("This model uses %1.").arg(steps);
+    return (live_.working() ? tr("A draft from %1. Refining…") : tr("A draft from %1. Stopped; Ctrl+R goes on."))
+        .arg(steps);
   }
 
  private:

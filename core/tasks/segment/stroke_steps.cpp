@@ -1,0 +1,255 @@
+#include <fmt/format.h>
+
+#include <opencv2/imgproc.hpp>
+#include <optional>
+
+#include "core/base/json_arrays.hpp"
+#include "core/base/lists.hpp"
+#include "core/base/random.hpp"
+#include "core/features/dense/edge_smoothing.hpp"
+#include "core/features/dense/filter_bank.hpp"
+#include "core/features/dense/tiles.hpp"
+#include "core/learners/gaussians.hpp"
+#include "core/learners/networks.hpp"
+#include "core/tasks/segment/texture_learning.hpp"
+
+namespace lbpw {
+namespace {
+
+constexpr double kTextureSmoothing = 6;
+/// The networks always keep a say: they are the surer where texture takes one region for another.
+constexpr double kMostTextureShare = 0.6;
+
+/// `target` becomes (1 − `share`) · `target` + `share` · `other`.
+void mixIn(FeatureMaps& target, const FeatureMaps& other, double share) {
+  for (std::size_t label = 0; label < target.size(); ++label)
+    cv::addWeighted(target[label], 1 - share, other[label], share, 0, target[label]);
+}
+
+struct StrokeSteps : SegmentSteps {
+  double textureShare = 0;
+  cv::Mat discriminant;             ///< Unless the share is 0.
+  std::optional<Networks> regions;  ///< Unless it is 1, as in a draft.
+  std::optional<Networks> pixels;   ///< Not in a draft.
+  double edge = 1;
+
+  FeatureMaps byTexture(const Picture& part, FeatureCache& cache) const {
+    return textureProbabilities(cache.cells(part, codes), discriminant, std::array{kStrokeWindow});
+  }
+
+  Plan plan() const override {
+    const std::string networks = "networks on filters, smoothed within edges";
+    const std::string texture = fmt::format("texture in windows of {} pixels", kStrokeWindow * CellHistograms::kCell);
+    const int textureReach = kCodeReach + gaussianReach(windowSigma(kStrokeWindow)) + gaussianReach(kTextureSmoothing);
+    if (!regions) return {texture, textureReach + kInterpolationReach, true, 0, kTextureSmoothing};
+    return {
+        textureShare > 0 ? fmt::format("texture ({:.0f}%) and {}", std::ceil(100 * textureShare), networks) : networks,
+        kFilterReach + kRegionReach + kInterpolationReach, 2 * textureShare >= kMostTextureShare};
+  }
+
+  FeatureMaps probabilities(const Picture& part, FeatureCache& cache, const Job& job) const override {
+    constexpr double kPixelShare = 0.3;
+    FeatureMaps texture;
+    if (textureShare > 0)
+      texture = resampled(blurred(byTexture(part, cache), kTextureSmoothing / CellHistograms::kCell), sizeOf(part));
+    if (!regions) return texture;
+    const RegionFeatures features = cache.regions(part);
+    job.throwIfCancelled();
+    FeatureMaps found =
+        resampled(smoothedRegions(regions->probabilities(features.filters), features, edge), sizeOf(part));
+    job.throwIfCancelled();
+    if (pixels) mixIn(found, pixels->probabilities(pixelFilters(part)), kPixelShare);
+    if (!texture.empty()) mixIn(found, texture, textureShare);
+    return found;
+  }
+
+  nlohmann::json save() const override {
+    nlohmann::json saved{{"learned_from", "strokes"}, {"texture_share", textureShare}, {"edge", edge}};
+    if (textureShare > 0) saved["discriminants"] = packAffine(discriminant);
+    if (regions) saved["regions"] = regions->save();
+    if (pixels) saved["pixels"] = pixels->save();
+    return saved;
+  }
+};
+
+/// A cell that a class's strokes reach without crossing an edge.
+struct ReachedCell {
+  LabelledPixel pixel;
+  double weight = 0;
+};
+
+std::vector<ReachedCell> cellsReached(const SegmentTraining& training, int index, double edge) {
+  constexpr int kLevels = 5;
+  constexpr float kLeastReach = 0.003F;
+  const LabelledPatch& patch = training.labelled.patches[index];
+  const FeatureMaps edges = training.cache.regions(patch.picture).edges;
+  const FeatureMaps strokes = mapped(indicesBelow(training.labelled.classCount()), [&](int label) {
+    cv::Mat painted;
+    resampled(patch.labels == label, edges.front().size()).convertTo(painted, CV_32F, 1.0 / 255);
+    return painted;
+  });
+  const FeatureMaps spread = smoothedWithinEdges(strokes, edges, 2 * edge, kLevels);
+  std::vector<ReachedCell> reached;
+  for (int label = 0; label < std::ssize(spread); ++label) {
+    std::vector<cv::Point> cells;
+    cv::findNonZero(spread[label] > kLeastReach, cells);
+    for (const cv::Point cell : cells) {
+      const cv::Point place = cell * kShapeCell;
+      const float reach = spread[label].at<float>(cell);
+      const int painted = patch.labels.at<uchar>(place);
+      if (painted != label && painted != kUnlabelled) continue;
+      if (!patch.picture.mask.empty() && patch.picture.mask.at<uchar>(place) == 0) continue;
+      if (std::ranges::any_of(spread, [&](const cv::Mat& other) { return other.at<float>(cell) > reach; })) continue;
+      reached.push_back({{index, place, label}, std::sqrt(reach)});
+    }
+  }
+  return reached;
+}
+
+/// The strokes' pixels, and for each about two more from the flat surroundings of its class's strokes. People paint in
+/// the middle of a region, and its rim looks different to every filter.
+std::vector<LabelledPixel> grownPixels(const SegmentTraining& training, double edge, const Job& job) {
+  constexpr double kGrownPerPainted = 2;
+  const LabelledPatches& labelled = training.labelled;
+  std::vector<std::vector<ReachedCell>> reached(labelled.patches.size());
+  forEachPatch(labelled, job, [&](int patch) { reached[patch] = cellsReached(training, patch, edge); });
+  std::vector<double> totals(labelled.classCount());
+  for (const std::vector<ReachedCell>& cells : reached) {
+    for (const auto& [pixel, weight] : cells) totals[pixel.label] += weight;
+  }
+  std::vector<LabelledPixel> pixels = labelled.pixels;
+  const std::vector<int> painted = sizesOfClasses(mapped(pixels, &LabelledPixel::label), labelled.classCount());
+  std::vector<double> due(totals.size());
+  for (const std::vector<ReachedCell>& cells : reached) {
+    for (const auto& [pixel, weight] : cells) {
+      double& own = due[pixel.label];
+      for (own += weight / totals[pixel.label] * kGrownPerPainted * painted[pixel.label]; own >= 1; --own)
+        pixels.push_back(pixel);
+    }
+  }
+  Random(deriveSeed(training.seed, "grown")).shuffle(pixels);
+  return pixels;
+}
+
+Networks fitToStrokes(const SegmentTraining& training, std::vector<LabelledPixel> pixels,
+                      const std::function<FeatureMaps(const LabelledPatch&)>& mapsOf,
+                      std::span<const NetworkSettings> members, const Job& job) {
+  const LabelledPatches& labelled = training.labelled;
+  const auto count = int(pixels.size());
+  pixels.insert(pixels.end(), labelled.anywhere.begin(), labelled.anywhere.end());
+  Examples all = examplesAt(labelled, pixels, mapsOf, job.part(0, 0.5));
+  all.labels.resize(count);
+  return Networks::fit({all.rows.rowRange(0, count), all.labels}, all.rows.rowRange(count, all.rows.rows),
+                       labelled.classCount(), members, job.part(0.5, 1));
+}
+
+/// A filter as wide as a stroke is long has one value along it, and parts the strokes whatever it measures. So each
+/// member sees the wider filters more faintly, by its own factor from one scale to the next.
+void learnRegions(const SegmentTraining& training, StrokeSteps& steps, const Job& job) {
+  std::vector<NetworkSettings> members;
+  for (const double fading : {3.0, 1.5, 1.1}) {
+    const auto spreadAt = [&](int scale) { return float(std::pow(fading, -scale)); };
+    members.push_back({.spreads = mapped(shapeFilterScales(training.labelled.bandCount), spreadAt),
+                       .seed = deriveSeed(training.seed, "regions", members.size())});
+  }
+  const auto filters = [&](const LabelledPatch& patch) { return training.cache.regions(patch.picture).filters; };
+  steps.edge = typicalEdge(training, job.part(0, 0.4));
+  steps.regions =
+      fitToStrokes(training, grownPixels(training, steps.edge, job.part(0.4, 0.6)), filters, members, job.part(0.6, 1));
+}
+
+Networks learnPixels(const SegmentTraining& training, const Job& job) {
+  const std::array members{NetworkSettings{.hidden = 8,
+                                           .noise = 0.3F,
+                                           .spreads = std::vector(pixelFilterCount(training.labelled.bandCount), 1.0F),
+                                           .seed = deriveSeed(training.seed, "pixels")}};
+  const auto filters = [](const LabelledPatch& patch) { return pixelFilters(patch.picture); };
+  return fitToStrokes(training, training.labelled.pixels, filters, members, job);
+}
+
+/// The mean IoU, over the painted classes, of the two maps whose planes `mapsOf` gives one after the other.
+double overlapOfMaps(const LabelledPatches& labelled, const std::function<FeatureMaps(const LabelledPatch&)>& mapsOf,
+                     const Job& job) {
+  const int classCount = labelled.classCount();
+  const cv::Mat rows = examplesAt(labelled, labelled.anywhere, mapsOf, job).rows;
+  cv::Mat_<double> counts(classCount, classCount, 0.0);
+  const auto best = [&](const float* first) { return int(std::max_element(first, first + classCount) - first); };
+  for (int row = 0; row < rows.rows; ++row)
+    ++counts(best(rows.ptr<float>(row)), best(rows.ptr<float>(row, classCount)));
+  const std::vector<int> painted = indicesWhere(classCount, [&](int label) { return labelled.areas[label] > 0; });
+  const auto overlapOf = [&](int label) {
+    const double either = cv::sum(counts.row(label))[0] + cv::sum(counts.col(label))[0] - counts(label, label);
+    return counts(label, label) / std::max(either, 1.0);
+  };
+  return totalOf(mapped(painted, overlapOf)) / double(painted.size());
+}
+
+/// Both learners fit a few strokes perfectly, so the strokes cannot rank them; the rest of the image can. Texture has
+/// a say as far as its map consists of wide regions, and smoothing changes it less than it changes the networks' map.
+double shareOfTexture(const SegmentTraining& training, const StrokeSteps& steps, const Networks& regions,
+                      const Job& job) {
+  const auto ramp = [](double value, double from, double to) {
+    return std::clamp((value - from) / (to - from), 0.0, 1.0);
+  };
+  const auto textureMaps = [&](const LabelledPatch& patch) {
+    FeatureMaps maps = steps.byTexture(patch.picture, training.cache);
+    append(maps, blurred(maps, kRegionSigma / CellHistograms::kCell));
+    return maps;
+  };
+  const auto networkMaps = [&](const LabelledPatch& patch) {
+    const RegionFeatures features = training.cache.regions(patch.picture);
+    FeatureMaps maps = regions.probabilities(features.filters);
+    append(maps, smoothedRegions(maps, features, steps.edge));
+    return maps;
+  };
+  const double ofTexture = overlapOfMaps(training.labelled, textureMaps, job.part(0, 0.5));
+  const double wide = ramp(ofTexture, 0.82, 0.92);
+  if (wide == 0) return 0;
+  return kMostTextureShare * wide *
+         ramp(ofTexture - overlapOfMaps(training.labelled, networkMaps, job.part(0.5, 1)), 0, 0.06);
+}
+
+}  // namespace
+
+SharedSteps learnFromStrokes(const SegmentTraining& training, bool textureFirst,
+                             const std::function<void(SharedSteps)>& draft, const Job& job) {
+  const bool coded = training.settings.choice != CodeChoice::None;
+  StrokeSteps steps;
+  // Only the parts that have a say.
+  const auto withShare = [&](double share) {
+    const auto mixed = std::make_shared<StrokeSteps>(steps);
+    mixed->textureShare = share;
+    if (share == 0) mixed->codes = {};
+    return mixed;
+  };
+  const bool first = coded && textureFirst;
+  for (const bool texture : {first, !first}) {
+    const Job own = texture == first ? job.part(0, 0.4) : job.part(0.4, 0.8, "Refining");
+    if (!texture) {
+      learnRegions(training, steps, own);
+    } else if (coded) {
+      steps.codes = learnCodes(training, own.part(0, 0.2));
+      steps.discriminant = grownDiscriminant(training, steps.codes, own.part(0.2, 1));
+    }
+    if (draft && texture == first) draft(withShare(texture ? 1 : 0));
+  }
+  const auto mixed =
+      withShare(coded ? shareOfTexture(training, steps, steps.regions.value(), job.part(0.8, 0.9, "Refining")) : 0);
+  mixed->pixels = learnPixels(training, job.part(0.9, 1, "Refining"));
+  return mixed;
+}
+
+SharedSteps restoreStrokeSteps(const nlohmann::json& saved, TextureCodes codes, int classCount, int bandCount) {
+  const auto steps = std::make_shared<StrokeSteps>();
+  const double share = steps->textureShare = saved.at("texture_share");
+  steps->edge = saved.at("edge");
+  requireConsistent(share >= 0 && share <= 1 && (share > 0) == (codes.bins() > 0) && steps->edge > 0);
+  if (share > 0) steps->discriminant = unpackAffine(saved.at("discriminants"), classCount, codes.bins());
+  if (share < 1) steps->regions = Networks::restore(saved.at("regions"), shapeFilterCount(bandCount), classCount);
+  if (saved.contains("pixels"))
+    steps->pixels = Networks::restore(saved.at("pixels"), pixelFilterCount(bandCount), classCount);
+  steps->codes = std::move(codes);
+  return steps;
+}
+
+}  // namespace lbpw
