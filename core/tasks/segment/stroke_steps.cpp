@@ -17,8 +17,8 @@ namespace lbpw {
 namespace {
 
 constexpr double kTextureSmoothing = 6;
-/// The networks always keep a say: they are the surer where texture takes one region for another.
-constexpr double kMostTextureShare = 0.6;
+/// From this share on, texture outweighs the networks wherever they are in doubt.
+constexpr double kLargeShare = 0.3;
 
 /// `target` becomes (1 − `share`) · `target` + `share` · `other`.
 void mixIn(FeatureMaps& target, const FeatureMaps& other, double share) {
@@ -29,8 +29,8 @@ void mixIn(FeatureMaps& target, const FeatureMaps& other, double share) {
 struct StrokeSteps : SegmentSteps {
   double textureShare = 0;
   cv::Mat discriminant;             ///< Unless the share is 0.
-  std::optional<Networks> regions;  ///< Unless it is 1, as in a draft.
-  std::optional<Networks> pixels;   ///< Not in a draft.
+  std::optional<Networks> regions;  ///< Unless it is 1.
+  std::optional<Networks> pixels;   ///< Likewise, and not in a draft.
   double edge = 1;
 
   FeatureMaps byTexture(const Picture& part, FeatureCache& cache) const {
@@ -44,7 +44,7 @@ struct StrokeSteps : SegmentSteps {
     if (!regions) return {texture, textureReach + kInterpolationReach, true, 0, kTextureSmoothing};
     return {
         textureShare > 0 ? fmt::format("texture ({:.0f}%) and {}", std::ceil(100 * textureShare), networks) : networks,
-        kFilterReach + kRegionReach + kInterpolationReach, 2 * textureShare >= kMostTextureShare};
+        kFilterReach + kRegionReach + kInterpolationReach, textureShare >= kLargeShare};
   }
 
   FeatureMaps probabilities(const Picture& part, FeatureCache& cache, const Job& job) const override {
@@ -167,27 +167,36 @@ Networks learnPixels(const SegmentTraining& training, const Job& job) {
   return fitToStrokes(training, training.labelled.pixels, filters, members, job);
 }
 
-/// The mean IoU, over the painted classes, of the two maps whose planes `mapsOf` gives one after the other.
-double overlapOfMaps(const LabelledPatches& labelled, const std::function<FeatureMaps(const LabelledPatch&)>& mapsOf,
-                     const Job& job) {
-  const int classCount = labelled.classCount();
+/// The best class at each pixel of `anywhere`, in each of the two maps whose planes `mapsOf` gives in turn.
+std::array<std::vector<int>, 2> classesInMaps(const LabelledPatches& labelled,
+                                              const std::function<FeatureMaps(const LabelledPatch&)>& mapsOf,
+                                              const Job& job) {
   const cv::Mat rows = examplesAt(labelled, labelled.anywhere, mapsOf, job).rows;
-  cv::Mat_<double> counts(classCount, classCount, 0.0);
-  const auto best = [&](const float* first) { return int(std::max_element(first, first + classCount) - first); };
-  for (int row = 0; row < rows.rows; ++row)
-    ++counts(best(rows.ptr<float>(row)), best(rows.ptr<float>(row, classCount)));
-  const std::vector<int> painted = indicesWhere(classCount, [&](int label) { return labelled.areas[label] > 0; });
+  const auto bestFrom = [&](int column) {
+    return mapped(indicesBelow(rows.rows), [&](int row) {
+      const auto* first = rows.ptr<float>(row, column);
+      return int(std::max_element(first, first + labelled.classCount()) - first);
+    });
+  };
+  return {bestFrom(0), bestFrom(labelled.classCount())};
+}
+
+/// The mean IoU over the painted classes.
+double overlapOfMaps(const std::vector<int>& one, const std::vector<int>& other, const LabelledPatches& labelled) {
+  const std::vector<int> painted =
+      indicesWhere(labelled.areas.size(), [&](int label) { return labelled.areas[label] > 0; });
   const auto overlapOf = [&](int label) {
-    const double either = cv::sum(counts.row(label))[0] + cv::sum(counts.col(label))[0] - counts(label, label);
-    return counts(label, label) / std::max(either, 1.0);
+    const cv::Mat first = cv::Mat(one) == label;
+    const cv::Mat second = cv::Mat(other) == label;
+    return cv::countNonZero(first & second) / std::max<double>(cv::countNonZero(first | second), 1);
   };
   return totalOf(mapped(painted, overlapOf)) / double(painted.size());
 }
 
-/// Both learners fit a few strokes perfectly, so the strokes cannot rank them; the rest of the image can. Texture has
-/// a say as far as its map consists of wide regions, and smoothing changes it less than it changes the networks' map.
+/// Both learners fit a few strokes perfectly, so the strokes cannot rank them; the rest of the image can.
 double shareOfTexture(const SegmentTraining& training, const StrokeSteps& steps, const Networks& regions,
                       const Job& job) {
+  const LabelledPatches& labelled = training.labelled;
   const auto ramp = [](double value, double from, double to) {
     return std::clamp((value - from) / (to - from), 0.0, 1.0);
   };
@@ -202,11 +211,16 @@ double shareOfTexture(const SegmentTraining& training, const StrokeSteps& steps,
     append(maps, smoothedRegions(maps, features, steps.edge));
     return maps;
   };
-  const double ofTexture = overlapOfMaps(training.labelled, textureMaps, job.part(0, 0.5));
-  const double wide = ramp(ofTexture, 0.82, 0.92);
+  // Texture has a say as far as its map consists of wide regions,
+  const auto [texture, calmTexture] = classesInMaps(labelled, textureMaps, job.part(0, 0.5));
+  const double calm = overlapOfMaps(texture, calmTexture, labelled);
+  const double wide = ramp(calm, 0.82, 0.92);
   if (wide == 0) return 0;
-  return kMostTextureShare * wide *
-         ramp(ofTexture - overlapOfMaps(training.labelled, networkMaps, job.part(0.5, 1)), 0, 0.06);
+  // and smoothing changes it less than it changes the networks' map.
+  const auto [networks, calmNetworks] = classesInMaps(labelled, networkMaps, job.part(0.5, 1));
+  const double calmer = ramp(calm - overlapOfMaps(networks, calmNetworks, labelled), 0, 0.06);
+  // Networks that find much the same regions keep a say even then: they err in other places.
+  return wide * calmer * (1 - 0.4 * ramp(overlapOfMaps(calmTexture, calmNetworks, labelled), 0.5, 0.7));
 }
 
 }  // namespace
@@ -220,6 +234,7 @@ SharedSteps learnFromStrokes(const SegmentTraining& training, bool textureFirst,
     const auto mixed = std::make_shared<StrokeSteps>(steps);
     mixed->textureShare = share;
     if (share == 0) mixed->codes = {};
+    if (share == 1) mixed->regions.reset();
     return mixed;
   };
   const bool first = coded && textureFirst;
@@ -235,7 +250,7 @@ SharedSteps learnFromStrokes(const SegmentTraining& training, bool textureFirst,
   }
   const auto mixed =
       withShare(coded ? shareOfTexture(training, steps, steps.regions.value(), job.part(0.8, 0.9, "Refining")) : 0);
-  mixed->pixels = learnPixels(training, job.part(0.9, 1, "Refining"));
+  if (mixed->regions) mixed->pixels = learnPixels(training, job.part(0.9, 1, "Refining"));
   return mixed;
 }
 
