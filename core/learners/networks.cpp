@@ -1,8 +1,8 @@
 #include "core/learners/networks.hpp"
 
-#include "core/base/batches.hpp"
 #include "core/base/json_arrays.hpp"
 #include "core/base/lists.hpp"
+#include "core/base/parallel.hpp"
 #include "core/learners/gaussians.hpp"
 #include "core/learners/matrix.hpp"
 
