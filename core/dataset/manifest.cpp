@@ -1,4 +1,6 @@
 
+#include <fmt/format.h>
+
 #include <cmath>
 
 #include "core/codecs/names.hpp"

@@ -124,8 +124,8 @@ def test_evaluate_serves_segmenting_as_the_command_line_does_and_score_agrees(tm
         rows = pd.DataFrame(found.predictions)
         assert rows.groupby(rows["sample"] // 2).trial.nunique().tolist() == [1, 1] and "fixed: " in repr(found)
     # A class that is answered but is not in the truth has no IoU of its own.
-    found = segmenter().predict(images[:1])
-    assert segmenter().score(images[:1], np.zeros_like(found)) == (found == 0).mean() < 1
+    answer = segmenter().predict(images[:1])
+    assert segmenter().score(images[:1], np.zeros_like(answer)) == np.mean(answer == 0) < 1
 
 
 def test_evaluate_serves_inspecting_with_groups_and_masks_of_defects() -> None:

@@ -66,7 +66,8 @@ struct Train : Command {
 
   Answer execute(Run& run) const override {
     drawings.plan(run);
-    run.files.writes(output.get(), OutputKind::Model);
+    // A place that cannot be written is refused before the data is listed; a file that is there may be one of its own.
+    if (std::error_code unreachable; !exists(output.get(), unreachable)) RunFiles(run.files).writes(output.get());
     const Survey surveyed = survey(data.source(), data.taskKind(), run);
     if (surveyed.dataset.task != TaskKind::Classify)
       refuseForTask(surveyed.dataset.task, {{&addTo}, drawings.flagsBut()});
@@ -74,6 +75,7 @@ struct Train : Command {
     const std::optional<Model> earlier = addTo ? std::optional(loadModel(*addTo)) : std::nullopt;
     const Experiment experiment = earlier ? earlier->experiment() : settings.oneMethodOn(surveyed, run);
     if (earlier) protectTrainingFiles(*earlier, run.files);
+    run.files.writes(output.get(), OutputKind::Model);
 
     const Job reading = run.job.part(0, 0.2, "Reading");
     const Job training = run.job.part(0.2, 0.98, "Training");

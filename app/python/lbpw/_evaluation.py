@@ -121,10 +121,11 @@ def evaluate(X: Images | Path, y: Any = None, *, task: str | None = None, method
     else:
         batch = Batch.of(X, masks, channel_axis, groups)
         task = task or ("inspect" if defects is not None else "segment" if holds_images(y) else "classify")
-    only_for = {"classify": dict(classifier=classifier, cost=cost, gamma=gamma, pca=pca, neighbours=neighbours,
-                                 search=search or None),
-                "segment": dict(scribbles=bool(scribbles) or None),
-                "inspect": dict(defects=defects, region=region, false_alarm_rate=false_alarm_rate)}
+    only_for: dict[str, dict[str, Any]] = {
+        "classify": dict(classifier=classifier, cost=cost, gamma=gamma, pca=pca, neighbours=neighbours,
+                         search=search or None),
+        "segment": dict(scribbles=bool(scribbles) or None),
+        "inspect": dict(defects=defects, region=region, false_alarm_rate=false_alarm_rate)}
     own: Any = only_for.pop(task, None)
     if own is None:
         raise ValueError(f"task is 'classify', 'segment' or 'inspect', not {task!r}.")
