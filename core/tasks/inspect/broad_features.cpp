@@ -9,6 +9,18 @@ namespace {
 constexpr int kBroadScales = 3;
 constexpr int kBroadEnergies = 9;
 
+cv::Mat lessRowMedians(const cv::Mat& plane) {
+  cv::Mat1f rest = plane.clone();
+  std::vector<float> values;
+  for (int row = 0; row < rest.rows; ++row) {
+    const std::span own(rest[row], rest.cols);
+    values.assign(own.begin(), own.end());
+    const float median = medianOf(values);
+    for (float& value : own) value -= median;
+  }
+  return rest;
+}
+
 }  // namespace
 
 FeatureMaps broadPlanes(const FeatureMaps& energies, int bandCount) {
@@ -35,11 +47,9 @@ BroadFeatures::BroadFeatures(const FeatureMaps& planes, const cv::Mat& mask) {
   for (int plane = 0; plane < int(smooth.size()); ++plane) {
     samples.col(plane).copyTo(values);
     forTrees.emplace_back(smooth[plane] - medianOf(values));
-    for (const int axis : {0, 1}) {
-      cv::Mat means;
-      cv::reduce(smooth[plane], means, axis, cv::REDUCE_AVG);
-      forNovelty.emplace_back(smooth[plane] - cv::repeat(means, grid.height / means.rows, grid.width / means.cols));
-    }
+    const cv::Mat& own = smooth[plane];
+    forNovelty.push_back(lessRowMedians(own));
+    forNovelty.emplace_back(lessRowMedians(own.t()).t());
   }
 }
 

@@ -17,7 +17,7 @@ struct BroadFeatures {
   static int planeCount(int bandCount);
 
   FeatureMaps forTrees;    ///< The planes, and then less their medians in the picture.
-  FeatureMaps forNovelty;  ///< The planes, and then less their means in the cell's column and in its row.
+  FeatureMaps forNovelty;  ///< The planes, and then less their medians in the cell's row and column.
   cv::Mat counted;
 };
 

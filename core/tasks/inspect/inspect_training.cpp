@@ -89,7 +89,7 @@ struct HeldOutEvidence {
   float local = 0;
   float broad = 0;
   float taught = 0;
-  float usualBroad = 0;  ///< The median instead.
+  float broadMedian = 0;
 };
 
 [[noreturn]] void refuseTooFewGood(std::size_t count) {
@@ -139,6 +139,7 @@ class InspectTrainer {
     const SampleSource& region = task().region;
     if (region.pixels) model_.region_ = maskOfNonZero(region.pixels->frames.at(0));
     if (!region.pixels && !region.path.empty()) model_.region_ = readBinaryMask(region.path);
+    model_.scorer_ = shared_;
     chooseGoodImages();
     dealGoodImages();
     noteDepth();
@@ -156,7 +157,6 @@ class InspectTrainer {
     calibrate(heldOutEvidence(job.part(0.85, 0.95)));
     model_ = task().threshold ? model_.withThreshold(*task().threshold) : model_.withFalseAlarmRate(task().falseAlarmRate);
     acceptFalseAlarms(job.part(0.95, 1));
-    model_.scorer_ = std::make_shared<const SurfaceScorer>(std::move(scorer_));
     return model_;
   }
 
@@ -223,8 +223,7 @@ class InspectTrainer {
   SurfacePart partOf(int image, Random& random, bool shifted = false) const {
     Picture picture = levelled(framedPart(image).picture);
     const cv::Rect kept = shiftedArea(sizeOf(picture), random);
-    if (shifted && knob("SHIFT", 1) > 0 && (picture.mask.empty() || cv::countNonZero(picture.mask(kept)) > 0)) picture = cropOf(picture, kept);
-    if (shifted && knob("FLIP", 0) > 0) { const int way = int(random.below(4)) - 1; if (way < 2) { cv::Mat t; cv::flip(picture.frames[0], t, way); picture.frames[0] = t; if (!picture.mask.empty()) { cv::Mat u; cv::flip(picture.mask, u, way); picture.mask = u; } } } // TEMP
+    if (shifted && (picture.mask.empty() || cv::countNonZero(picture.mask(kept)) > 0)) picture = cropOf(picture, kept);
     std::vector<cv::Rect> cores{{{}, sizeOf(picture)}};
     if (cores.front().area() > kLongestPartSide * kLongestPartSide) cores = cutInto(cores.front(), kLongestPartSide);
     std::erase_if(cores,
@@ -335,7 +334,7 @@ class InspectTrainer {
 
   /// Two of three parts get a defect, and the third shows what is usual.
   void learnBroadDefects(const Job& job) {
-    const std::size_t count = std::size_t(knob("BROADN", 3)) * damagedPartCount();
+    const std::size_t count = std::size_t(std::clamp(std::min(6 * kDamagedPixels / meanPartArea_, 3.0 * double(good_.size())), 96.0, 1000.0));
     const int cells = std::max(16, kGoodCells / int(count));
     std::vector<cv::Mat> usual(count);
     Folds folds;
@@ -401,7 +400,7 @@ class InspectTrainer {
       const SurfaceScorer::Evidence evidence = scorer_.evidenceIn(levelled(part), 1 - foldOf_[index], job.quiet());
       dumpEvidence(evidence, area, "good");
       found[index] = {highestIn(evidence.local, part), highestIn(evidence.broad, part),
-                      highestIn(evidence.taught, part), baselineIn(evidence.broad.reshape(1, int(evidence.broad.total())), 0).median};
+                      highestIn(evidence.taught, part), evidence.broadMedian};
       const Shape shape = training_.shape(good_[index]);
       looks[index] = lookOf(part, {shape.width, shape.height}, evidence.overall.front());
       std::ranges::copy(evidence.overall, overalls[int(index)]);
@@ -427,18 +426,28 @@ class InspectTrainer {
     return scores;
   }
 
+  /// Puts the other detectors on the scale of the local one. Neither may add many false alarms, nor raise an alarm on
+  /// weak evidence just because the good images gave it none.
   void calibrate(const std::vector<HeldOutEvidence>& good) {
-    constexpr double kRate = 0.05;
+    constexpr double kRate = 0.05;  // The same whatever is asked, so that scores do not depend on the threshold.
+    constexpr double kLeastBroadLead = 10;  // Over its usual evidence.
+    constexpr double kUsualBroadShare = 0.25;  // Of the threshold: about the local detector's noise.
+    const std::vector<float> medians = distinctScores(good, &HeldOutEvidence::broadMedian);
+    const double usual = medians[medians.size() / 2];
+    scorer_.mostBroadMedian = medians[medians.size() * 9 / 10];
+    const auto leadOf = [&](const HeldOutEvidence& one) {
+      return one.broad - std::max(0.0, one.broadMedian - scorer_.mostBroadMedian) - usual;
+    };
+    const double lead = std::max(thresholdFor(distinctScores(good, leadOf), kRate / 2), kLeastBroadLead);
     const double limit = thresholdFor(distinctScores(good, &HeldOutEvidence::local), kRate);
-    const double broadLimit = std::max(thresholdFor(distinctScores(good, &HeldOutEvidence::broad), kRate / 2), 9.0);
-    const double usual = distinctScores(good, &HeldOutEvidence::usualBroad)[0];
     DefectDetector& broad = scorer_.broad;
-    broad.gain = limit / std::max(broadLimit - usual, 1.0);
-    broad.shift = limit - broad.gain * broadLimit;
-    model_.goodScores_ = distinctScores(
-        good, [&](const HeldOutEvidence& one) { return std::max<double>(one.local, one.broad * broad.gain + broad.shift); });
-    scorer_.taught.shift = thresholdFor(model_.goodScores_, kRate) -
-                           std::max(thresholdFor(distinctScores(good, &HeldOutEvidence::taught), kRate / 4), 0.0);
+    broad.gain = (1 - kUsualBroadShare) * limit / lead;
+    broad.shift = kUsualBroadShare * limit - broad.gain * usual;
+    model_.goodScores_ = distinctScores(good, [&](const HeldOutEvidence& one) {
+      return std::max<double>(one.local, (leadOf(one) + usual) * broad.gain + broad.shift);
+    });
+    const double taughtLimit = std::max(distinctScores(good, &HeldOutEvidence::taught).back() + 0.5, 0.0);
+    scorer_.taught.shift = thresholdFor(model_.goodScores_, kRate) - taughtLimit;
   }
 
   /// Remembers where the finished detectors would still raise an alarm on an image that is known to be good.
@@ -447,7 +456,7 @@ class InspectTrainer {
     std::vector<int> images = markedGood_;
     std::ranges::copy_if(good_, std::back_inserter(images),
                          [&](int image) { return std::ranges::count(markedGood_, image) == 0; });
-    const double threshold = model_.threshold();
+    const double threshold = std::max<double>(model_.threshold(), model_.goodScores_.front());
     const double floor = threshold - std::max(0.5, 0.15 * std::abs(threshold));
     std::vector<AcceptedPlaces> found(images.size());
     parallelFor(images.size(), job, [&](std::size_t index) {
@@ -494,7 +503,8 @@ class InspectTrainer {
   int bandCount_ = 0;
   double meanPartArea_ = 0;
   Folds folds_;
-  SurfaceScorer scorer_;
+  std::shared_ptr<SurfaceScorer> shared_ = std::make_shared<SurfaceScorer>();
+  SurfaceScorer& scorer_ = *shared_;
 };
 
 Inspector Inspector::train(const Experiment& experiment, const Corpus& corpus, const Job& job) {

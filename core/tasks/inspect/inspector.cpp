@@ -71,7 +71,7 @@ Inspector Inspector::withFalseAlarmRate(double rate) const {
   validateFalseAlarmRate(rate);
   Inspector changed = *this;
   changed.falseAlarmRate_ = rate;
-  changed.threshold_ = thresholdFor(goodScores_, rate);
+  changed.threshold_ = (scorer_->early ? earlyThresholdFor : thresholdFor)(goodScores_, rate);
   return changed;
 }
 

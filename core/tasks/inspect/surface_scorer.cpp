@@ -15,16 +15,17 @@ namespace lbpw {
 namespace {
 
 /// Trees cannot tell a gross defect from a plain one; the distance from good cells can.
-constexpr double kNoveltyWeight = 3;
-
-cv::Mat noveltyTerm(const cv::Mat& distances) {
+cv::Mat noveltyTerm(const cv::Mat& distances, double weight) {
   cv::Mat term;
   cv::log(distances + 1, term);
-  return term * kNoveltyWeight;
+  return term * weight;
 }
 
-cv::Mat onScale(const DefectDetector& detector, const cv::Mat& evidence) {
-  return evidence * detector.gain + detector.shift;
+/// A new batch, or a band of slightly other weave, looks a little strange throughout, and that is no defect.
+cv::Mat standingOut(const cv::Mat& scores, float median, bool early) {
+  constexpr double kLocalShare = 0.4;
+  const cv::Mat raised = scores - median;
+  return early ? raised : cv::Mat(raised - blurred(raised, 5) * kLocalShare);
 }
 
 /// An accepted place relieves fully those within three tenths of its own novelty, and none beyond six tenths.
@@ -83,22 +84,23 @@ Picture withinRegion(Picture frame, const cv::Mat& region) {
 }
 
 FramedPart SurfaceScorer::partIn(const Picture& frame) const {
-  return findsBackground ? withoutBackground(frame) : FramedPart{frame, {{}, sizeOf(frame)}};
+  return early ? FramedPart{frame, {{}, sizeOf(frame)}} : withoutBackground(frame);
 }
 
 SurfaceScorer::Evidence SurfaceScorer::evidenceIn(const Picture& part, std::optional<int> ensemble,
                                                   const Job& job) const {
   const SurfaceSurvey survey = features.survey(part, job.part(0, 0.3));
   Evidence found{.overall = survey.overall};
-  if (!broad.ensembles.empty()) {
+  if (!early) {
     const BroadFeatures cells(survey.broad, part.mask);
     const cv::Mat distances = mahalanobis(cells.forNovelty, broadWhitening);
-    found.broad = blurred(broad.logOdds(cells.forTrees, ensemble) + noveltyTerm(distances), 1.5);
+    found.broad = blurred(broad.logOdds(cells.forTrees, ensemble) + noveltyTerm(distances, 5), 1.5);
+    found.broadMedian = baselineIn(someRows({found.broad}, cells.counted), 0).median;
   }
   cv::Mat someScores;
   features.forEachTile(part, survey, job.part(0.3, 1), [&](const SurfaceTile& tile) {
     Evidence own{blurred(local.logOdds(tile.features, ensemble) +
-                             noveltyTerm(SurfaceFeatures::noveltyIn(tile.features) / usualNovelty),
+                             noveltyTerm(SurfaceFeatures::noveltyIn(tile.features) / usualNovelty, 3),
                          1)};
     const cv::Mat some = someRows({own.local}, tile.counted);
     someScores.push_back(some);
@@ -109,21 +111,24 @@ SurfaceScorer::Evidence SurfaceScorer::evidenceIn(const Picture& part, std::opti
     }
     if (accepted.rows.empty()) return;
     // The picture's median is not known yet, and the tile's is near enough to pick out the cells worth a search.
-    own.local = cv::Mat(own.local - baselineIn(some, 0).median);
+    own.local = standingOut(own.local, baselineIn(some, 0).median, early);
+    own.broadMedian = found.broadMedian;
     const cv::Rect outer = tile.tile.outer;
     if (!found.broad.empty()) own.broad = found.broad(cv::Rect(outer.tl() / kBroadCell, outer.size() / kBroadCell));
     pasteCore(reliefAt(*this, tile.features, cellScores(own) > accepted.floor), tile.tile, found.relief, sizeOf(part));
   });
-  // A new batch looks a little strange everywhere, and that is no defect.
-  found.local -= baselineIn(someScores, 0).median;
+  found.local = standingOut(found.local, baselineIn(someScores, 0).median, early);
   return found;
 }
 
 cv::Mat SurfaceScorer::cellScores(const Evidence& evidence) const {
   constexpr double kStrangenessWeight = 40;
   cv::Mat scores = cv::max(evidence.local, kUninspectedScore + 1);
-  if (!evidence.broad.empty()) scores = cv::max(scores, resampled(onScale(broad, evidence.broad), scores.size()));
-  if (!evidence.taught.empty()) scores = cv::max(scores, onScale(taught, evidence.taught));
+  if (!evidence.broad.empty()) {
+    const double excess = std::max(0.0, evidence.broadMedian - mostBroadMedian);
+    scores = cv::max(scores, resampled((evidence.broad - excess) * broad.gain + broad.shift, scores.size()));
+  }
+  if (!evidence.taught.empty()) scores = cv::max(scores, cv::Mat(evidence.taught * taught.gain + taught.shift));
   if (!evidence.relief.empty()) cv::max(cv::Mat(scores - evidence.relief), cv::min(scores, accepted.floor), scores);
   // A picture of another material is even throughout, and has no place that stands out.
   float beyond = 0;
@@ -155,10 +160,10 @@ void SurfaceScorer::save(nlohmann::json& saved) const {
                 {"forests", saveDetector(local).at("forests")},
                 {"usual_novelty", usualNovelty},
                 {"least_overall", leastOverall},
-                {"most_overall", mostOverall},
-                {"finds_background", findsBackground}});
-  if (!broad.ensembles.empty())
-    saved.update({{"broad", saveDetector(broad)}, {"broad_whitening", packAffine(broadWhitening)}});
+                {"most_overall", mostOverall}});
+  if (early) return;
+  saved["broad"] = saveDetector(broad);
+  saved["broad"].update({{"whitening", packAffine(broadWhitening)}, {"most_median", mostBroadMedian}});
   if (!taught.ensembles.empty()) saved["taught"] = saveDetector(taught);
   if (accepted.rows.empty()) return;
   saved["accepted"] = {
@@ -175,11 +180,12 @@ SurfaceScorer SurfaceScorer::restore(const nlohmann::json& saved) {
   const std::size_t overall = kEnergyScales + features.bandCount();
   requireConsistent(scorer.usualNovelty > 0 && scorer.leastOverall.size() == overall &&
                     scorer.mostOverall.size() == overall);
-  scorer.findsBackground = saved.value("finds_background", false);
-  if (saved.contains("broad")) {
+  scorer.early = !saved.contains("broad");
+  if (!scorer.early) {
     const int planes = BroadFeatures::planeCount(features.bandCount());
     scorer.broad = restoreDetector(saved.at("broad"), 2 * planes);
-    scorer.broadWhitening = unpackAffine(saved.at("broad_whitening"), 3 * planes, 3 * planes);
+    scorer.broadWhitening = unpackAffine(saved.at("broad").at("whitening"), 3 * planes, 3 * planes);
+    scorer.mostBroadMedian = saved.at("broad").at("most_median");
   }
   if (saved.contains("taught")) scorer.taught = restoreDetector(saved.at("taught"), features.count());
   if (saved.contains("accepted")) {

@@ -31,11 +31,12 @@ Picture withinRegion(Picture frame, const cv::Mat& region);
 struct SurfaceScorer {
   /// What the detectors make of a picture, on their own scales and grids. An absent one leaves its plane empty.
   struct Evidence {
-    cv::Mat local;   ///< Log-odds and novelty, less the picture's median.
+    cv::Mat local;   ///< Log-odds and novelty, less the picture's median and part of their local mean.
     cv::Mat broad;   ///< Log-odds and novelty.
     cv::Mat taught;  ///< Log-odds.
     cv::Mat relief;  ///< From the accepted places.
     std::vector<float> overall;
+    float broadMedian = 0;
   };
 
   /// Of a frame that `withinRegion` gave.
@@ -54,10 +55,12 @@ struct SurfaceScorer {
   DefectDetector taught;    ///< For real ones. It can only raise a score, so teaching loses no defect.
   double usualNovelty = 1;
   cv::Mat broadWhitening;
+  double mostBroadMedian = 0;  ///< A picture with a higher median is of a new batch, and loses the excess.
   AcceptedPlaces accepted;
   std::vector<float> leastOverall;  ///< The range of the good pictures' overall looks.
   std::vector<float> mostOverall;
-  bool findsBackground = true;  ///< Those of formats 2 and 3 do not.
+  /// It was stored in format 2 or 3. To score as it did, it keeps the background and the local mean.
+  bool early = false;
 };
 
 // TEMP

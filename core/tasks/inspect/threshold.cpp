@@ -20,18 +20,41 @@ std::size_t toleratedAbove(std::size_t count, double rate) {
   return above;
 }
 
+/// `above` of the scores may exceed it, if there are enough to tell.
+double rankedThreshold(std::span<const float> scores, double rate, std::size_t above) {
+  constexpr double kLeastTail = 0.5;
+  const std::size_t count = scores.size();
+  const auto gaps = double(count + 1);
+  if (gaps * rate >= 1 - 1e-9) return scores[count - 1 - above];
+  const std::span upper = scores.subspan((count - 1) / 2);
+  double tail = 0;
+  for (const float score : upper) tail += (score - upper.front()) / double(upper.size() - 1);
+  return scores.back() - std::max(tail, kLeastTail) * std::log(gaps * rate);
+}
+
+double logNormalThreshold(std::span<const float> scores, double rate) {
+  constexpr double kUsualSpread = 0.18;
+  constexpr double kUsualWeight = 6;  // As of so many images.
+  const auto logOf = [](float score) { return std::log(std::max(score, 0.1F)); };
+  const auto count = double(scores.size());
+  const double centre = (logOf(scores[scores.size() / 2]) + logOf(scores[(scores.size() - 1) / 2])) / 2;
+  double squares = kUsualWeight * kUsualSpread * kUsualSpread;
+  for (const float score : scores) squares += std::pow(logOf(score) - centre, 2);
+  // The logistic distribution is near the normal one, with the slightly heavier tail that few images call for.
+  const double deviations = std::log((1 - rate) / rate) / 1.7;
+  return std::exp(centre + deviations * std::sqrt(squares / (kUsualWeight + count - 1)));
+}
+
 }  // namespace
 
 double thresholdFor(std::span<const float> goodScores, double rate) {
-  const std::size_t count = goodScores.size();
-  const auto gaps = double(count + 1);
-  if (gaps * rate >= 1 - 1e-9) return goodScores[count - 1 - toleratedAbove(count, rate)];
-  // Beyond the highest, the scores are taken to thin out exponentially, as those above the median do.
-  constexpr double kLeastTail = 0.5;
-  const std::span upper = goodScores.subspan((count - 1) / 2);
-  double tail = 0;
-  for (const float score : upper) tail += (score - upper.front()) / double(upper.size() - 1);
-  return goodScores.back() - std::max(tail, kLeastTail) * std::log(gaps * rate);
+  constexpr std::size_t kFewestToRank = 19;
+  if (goodScores.size() < kFewestToRank) return logNormalThreshold(goodScores, rate);
+  return rankedThreshold(goodScores, rate, std::size_t(std::max(double(goodScores.size() + 1) * rate - 1 + 1e-9, 0.0)));
+}
+
+double earlyThresholdFor(std::span<const float> goodScores, double rate) {
+  return rankedThreshold(goodScores, rate, toleratedAbove(goodScores.size(), rate));
 }
 
 }  // namespace lbpw
