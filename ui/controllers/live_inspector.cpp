@@ -22,8 +22,9 @@ void LiveInspector::train() {
   // What was marked good must pass at the threshold in use.
   Experiment experiment = session_.training();
   std::get<InspectTask>(experiment.task).threshold = session_.painting().threshold;
-  const auto learn = [data = *session_.data(), painting = session_.painting(), experiment](
-                         const Job& job) { return trainModel(experiment, paintedCorpus(data, painting), job); };
+  const auto learn = [data = *session_.data(), painting = session_.painting(), experiment](const Job& job) {
+    return trainModel(experiment, paintedCorpus(data, painting), job);
+  };
   models_.train(QObject::tr("Learning the good surface"), learn,
                 [this, painting = session_.painting(), revision = session_.revision()] {
                   learned_ = painting;

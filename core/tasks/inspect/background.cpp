@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <opencv2/imgproc.hpp>
 
 #include "core/image/mask.hpp"
@@ -51,13 +50,14 @@ std::vector<cv::Point2f> rimPoints(const cv::Mat1f& levels, const FrameSide& sid
   return rim;
 }
 
-/// The background's depth at each place along a side. Empty unless its rim is straight.
-std::vector<int> depthsAlong(const std::vector<cv::Point2f>& rim, const FrameSide& side) {
+/// The background's greatest depth along a side; 0 unless its rim is straight.
+int depthOf(const std::vector<cv::Point2f>& rim, const FrameSide& side) {
   constexpr float kSteepest = 0.12F;
   const std::size_t half = rim.size() / 2;
-  if (3 * std::ssize(rim) < side.length) return {};
+  if (3 * std::ssize(rim) < side.length) return 0;
   std::vector<float> slopes(half), starts(rim.size());
-  for (std::size_t at = 0; at < half; ++at) slopes[at] = (rim[at + half].y - rim[at].y) / (rim[at + half].x - rim[at].x);
+  for (std::size_t at = 0; at < half; ++at)
+    slopes[at] = (rim[at + half].y - rim[at].y) / (rim[at + half].x - rim[at].x);
   const float slope = medianOf(slopes);
   std::ranges::transform(rim, starts.begin(), [&](cv::Point2f point) { return point.y - slope * point.x; });
   const float start = medianOf(starts);
@@ -66,47 +66,27 @@ std::vector<int> depthsAlong(const std::vector<cv::Point2f>& rim, const FrameSid
     depths[place] = std::clamp(cvRound(start + slope * float(place)), 0, side.deepest + kRimStep);
   const auto expected = std::ranges::count_if(depths, [](int depth) { return depth > 2; });
   const auto found = std::ranges::count_if(starts, [&](float own) { return std::abs(own - start) <= 2; });
-  return std::abs(slope) <= kSteepest && 10 * found >= 7 * expected ? depths : std::vector<int>();
-}
-
-void mirrorOutward(cv::Mat& pixels, const FrameSide& side, const std::vector<int>& depths) {
-  for (int place = 0; place < side.length && !pixels.empty(); ++place) {
-    for (int depth = 0; depth < depths[place]; ++depth) {
-      const cv::Point to = side.at(place, depth), from = side.at(place, 2 * depths[place] - 1 - depth);
-      std::memcpy(pixels.ptr(to.y, to.x), pixels.ptr(from.y, from.x), pixels.elemSize());
-    }
-  }
-}
-
-FramedPart croppedToMask(const FramedPart& part) {
-  if (part.picture.mask.empty()) return part;
-  const cv::Rect area = cv::boundingRect(part.picture.mask);
-  FramedPart cropped{cropOf(part.picture, area), area + part.area.tl()};
-  cropped.picture.mask = unlessFull(cropped.picture.mask);
-  return cropped;
+  return std::abs(slope) <= kSteepest && 10 * found >= 7 * expected ? std::ranges::max(depths) : 0;
 }
 
 }  // namespace
 
 FramedPart withoutBackground(const Picture& frame) {
-  FramedPart given = croppedToMask({frame, {{}, sizeOf(frame)}});
-  const cv::Size size = given.area.size();
-  if (std::min(size.width, size.height) < 8 * kRimStep) return given;
-  const cv::Mat1f levels = toLevels(given.picture, given.picture.frames.front());
-  const auto partLevel = float(cv::mean(levels(cv::Rect(cv::Point(size / 4), size / 2)))[0]);
-  Picture part;
-  for (const FrameSide& side : sidesOf(size)) {
-    const std::vector<int> depths = depthsAlong(rimPoints(levels, side, partLevel), side);
-    if (depths.empty()) continue;
-    if (part.frames.empty()) part = cropOf(given.picture, {{}, size});
-    if (part.mask.empty()) part.mask = cv::Mat(size, CV_8U, cv::Scalar(255));
-    mirrorOutward(part.frames.front(), side, depths);
-    mirrorOutward(part.bands, side, depths);
-    for (int place = 0; place < side.length; ++place) {
-      for (int depth = 0; depth < depths[place]; ++depth) part.mask.at<std::uint8_t>(side.at(place, depth)) = 0;
-    }
+  cv::Rect area = frame.mask.empty() ? cv::Rect({}, sizeOf(frame)) : cv::boundingRect(frame.mask);
+  if (std::min(area.width, area.height) >= 8 * kRimStep) {
+    const cv::Mat1f levels = toLevels(frame, frame.frames.front()(area));
+    const auto partLevel = float(cv::mean(levels(cv::Rect(cv::Point(area.size() / 4), area.size() / 2)))[0]);
+    std::array<int, 4> depths{};
+    std::ranges::transform(sidesOf(area.size()), depths.begin(),
+                           [&](const FrameSide& side) { return depthOf(rimPoints(levels, side, partLevel), side); });
+    const auto [left, right, top, bottom] = depths;
+    const cv::Rect part(area.tl() + cv::Point(left, top), area.br() - cv::Point(right, bottom));
+    if (frame.mask.empty() || cv::countNonZero(frame.mask(part)) > 0) area = part;
   }
-  return cv::countNonZero(part.mask) > 0 ? croppedToMask({part, given.area}) : given;
+  if (area.size() == sizeOf(frame)) return {frame, area};
+  FramedPart found{cropOf(frame, area), area};
+  found.picture.mask = unlessFull(found.picture.mask);
+  return found;
 }
 
 }  // namespace lbpw

@@ -12,8 +12,8 @@ struct FramedPart {
 
 /// Crops a frame to the pixels that count, without any background along its sides, which also aligns the part.
 /// Background is an even strip or wedge with a straight rim, at most a quarter of the frame deep, that is either much
-/// darker or brighter than the part or has no texture at all. What is left of a wedge does not count, and mirrors the
-/// part. A chip in the rim stays.
+/// darker or brighter than the part or has no texture at all. The cut is made where it is deepest, and a chip that
+/// reaches further stays.
 FramedPart withoutBackground(const Picture& frame);
 
 }  // namespace lbpw

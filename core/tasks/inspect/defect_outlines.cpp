@@ -5,7 +5,6 @@
 
 #include "core/image/feature_maps.hpp"
 #include "core/tasks/inspect/inspector.hpp"
-#include "core/tasks/inspect/surface_scorer.hpp"  // TEMP
 
 namespace lbpw {
 namespace {
@@ -39,7 +38,8 @@ struct SuspectRegion {
     cv::Mat weights;
     around.convertTo(weights, CV_32F, 1.0 / 255);
     constexpr double kPrior = 0.01;
-    const cv::Mat usual = (smooth(plane.mul(weights)) + kPrior * cv::mean(plane, around)[0]) / (smooth(weights) + kPrior);
+    const cv::Mat usual =
+        (smooth(plane.mul(weights)) + kPrior * cv::mean(plane, around)[0]) / (smooth(weights) + kPrior);
     return plane - resampled(usual, plane.size());
   }
 };
@@ -50,26 +50,31 @@ struct DefectShape {
 };
 
 /// The pixels that have half of the highest contrast near them. None unless they account for the region.
-DefectShape shapeIn(const cv::Mat& contrast, double noise, const SuspectRegion& region) {
+DefectShape shapeIn(const cv::Mat& contrast, double sigma, double noise, const SuspectRegion& region) {
   const double peak = highestWithin(contrast, region.inside);
-  if (peak < knob("ZMIN", 3.5) * noise) return {};
+  const int area = cv::countNonZero(region.inside);
+  // Among so many places, texture alone reaches this far.
+  if (peak < noise * (std::sqrt(2 * std::log(1 + area / (4 * sigma * sigma))) + 0.5)) return {};
+  // Smoothing widens a small defect.
+  const double share = 0.5 + 0.07 * sigma;
   cv::Mat own = cv::Mat::zeros(contrast.size(), CV_32F);
   contrast.copyTo(own, region.inside);
-  const cv::Mat pixels = own > cv::max(grownBy(own, 8) * knob("HALF", 0.5), std::max(knob("ZLOW", 2.5) * noise, peak / 5));
+  const cv::Mat pixels = own > cv::max(grownBy(own, 8) * share, std::max(2.5 * noise, peak / 3));
   const int explained = cv::countNonZero(grownBy(pixels, 10) & region.inside);
-  return explained < knob("EXPL", 0.5) * cv::countNonZero(region.inside) ? DefectShape() : DefectShape{pixels, peak / noise};
+  return explained < 0.5 * area ? DefectShape() : DefectShape{pixels, peak / noise};
 }
 
 /// Finer filters keep an outline truer, so the first that shows the defect clearly is used.
 cv::Mat defectPixels(const FeatureMaps& levels, const SuspectRegion& region) {
-  const double kClear = knob("ZCLEAR", 6);
+  constexpr double kClear = 6;
   DefectShape best;
   const auto consider = [&](const cv::Mat& contrast, double sigma) {
     const cv::Mat smooth = blurred(contrast, sigma);
-    const double noise = cv::norm(smooth, cv::NORM_L2, region.around) / std::sqrt(cv::countNonZero(region.around)) + 0.1;
+    const double noise =
+        cv::norm(smooth, cv::NORM_L2, region.around) / std::sqrt(cv::countNonZero(region.around)) + 0.1;
     for (const double sign : {-1.0, 1.0}) {
-      DefectShape shape = shapeIn(smooth * sign, noise, region);
-      shape.clarity /= std::pow(sigma / 0.6, knob("PEN", 0.25));
+      DefectShape shape = shapeIn(smooth * sign, sigma, noise, region);
+      shape.clarity /= std::pow(sigma / 0.6, 0.25);
       if (shape.clarity > best.clarity) best = shape;
     }
   };
@@ -85,7 +90,7 @@ cv::Mat defectPixels(const FeatureMaps& levels, const SuspectRegion& region) {
   }
   if (best.clarity > 0) return best.pixels;
   return region.inside & (region.map >= std::lerp(cv::mean(region.map, region.around)[0],
-                                                  highestWithin(region.map, region.inside), knob("FALL", 0.7)));
+                                                  highestWithin(region.map, region.inside), 0.7));
 }
 
 /// The grey, and each band's difference from it.
@@ -127,8 +132,8 @@ std::vector<Defect> defectsOf(const cv::Mat& pixels, const SuspectRegion& region
     cv::Mat own = cv::Mat::zeros(box.size(), CV_8U);
     cv::fillPoly(own, std::vector{outline}, 255, cv::LINE_8, 0, -box.tl());
     own &= joined(box - origin);
-    pieces.push_back({outline, box, cv::countNonZero(own), highestWithin(region.map(box - origin), own),
-                      lengthOf(outline, size)});
+    pieces.push_back(
+        {outline, box, cv::countNonZero(own), highestWithin(region.map(box - origin), own), lengthOf(outline, size)});
   }
   if (pieces.empty()) return {};
   const int largest = std::ranges::max(pieces, {}, &Defect::area).area;
@@ -143,7 +148,7 @@ std::vector<Defect> defectsOf(const cv::Mat& pixels, const SuspectRegion& region
 std::vector<Defect> outlineDefects(const Picture& picture, const cv::Mat& map, double threshold,
                                    const PixelSize& size) {
   // A defect that only just crosses the threshold is larger than the part that does.
-  const cv::Mat over = map > std::max<double>(threshold - knob("GROW", 0.2) * std::abs(threshold), kUninspectedScore);
+  const cv::Mat over = map > std::max<double>(threshold - 0.4 * std::abs(threshold), kUninspectedScore);
   std::vector<std::vector<cv::Point>> rims;
   cv::findContours(over, rims, cv::RETR_EXTERNAL, cv::CHAIN_APPROX_SIMPLE);
   std::vector<Defect> defects;

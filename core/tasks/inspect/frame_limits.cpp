@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/base/number_text.hpp"
+#include "core/image/mask.hpp"
 
 namespace lbpw {
 namespace {
@@ -32,8 +33,11 @@ Doublings widenedRange(std::span<const FrameLook> good, double leeway, double (*
 FrameLook lookOf(const Picture& part, cv::Size frame, double detail) {
   constexpr double kWhite = 249.5;
   const cv::Mat& grey = part.frames.front();
-  return {frame, std::max(0.0, (cv::mean(grey, part.mask)[0] - part.black) / part.step),
-          cv::mean(grey > part.black + kWhite * part.step, part.mask)[0] / 255, detail};
+  const auto shareOf = [&](const cv::Mat& pixels) { return cv::mean(pixels, part.mask)[0] / 255; };
+  const double mean = cv::mean(grey, part.mask)[0];
+  const double brighter = cv::mean(grey, intersectMasks(grey >= mean, part.mask))[0];
+  return {frame, std::max(0.0, (mean - part.black) / part.step), shareOf(grey > part.black + kWhite * part.step),
+          shareOf(grey < std::lerp(part.black, brighter, 1.0 / 3)), detail};
 }
 
 FrameLimits::FrameLimits(std::span<const FrameLook> good) {
@@ -46,6 +50,7 @@ FrameLimits::FrameLimits(std::span<const FrameLook> good) {
   darkest_ = std::exp2(light.low) - 1;
   brightest_ = std::exp2(light.high) - 1;
   mostSaturated_ = std::lerp(std::ranges::max(good, {}, &FrameLook::saturated).saturated, 1.0, 0.35);
+  mostShadowed_ = std::lerp(std::ranges::max(good, {}, &FrameLook::shadowed).shadowed, 1.0, 0.3);
   leastDetail_ = widenedRange(good, kDetailLeeway, [](const auto& one) { return one.detail; }).low;
 }
 
@@ -70,6 +75,10 @@ std::string FrameLimits::faultOf(const FrameLook& look) const {
     return fmt::format("It is too {}: its mean level is {:.1f} of 255, and the limit is {:.1f}.",
                        dark ? "dark" : "bright", look.brightness, dark ? darkest_ : brightest_);
   }
+  if (look.shadowed > mostShadowed_) {
+    return fmt::format("It is partly covered or unlit: {} of it is dark, and the limit is {}.",
+                       percentText(look.shadowed), percentText(mostShadowed_));
+  }
   if (look.detail >= leastDetail_) return {};
   return fmt::format("It is blurred or blank: its fine detail is {} of the limit.",
                      percentText(std::exp2(look.detail - leastDetail_)));
@@ -80,6 +89,7 @@ nlohmann::json FrameLimits::save() const {
           {"height", {smallest_.height, largest_.height}},
           {"brightness", {darkest_, brightest_}},
           {"saturated", mostSaturated_},
+          {"shadowed", mostShadowed_},
           {"detail", leastDetail_}};
 }
 
@@ -90,6 +100,7 @@ FrameLimits FrameLimits::restore(const nlohmann::json& saved) {
   limits.darkest_ = saved.at("brightness").at(0);
   limits.brightest_ = saved.at("brightness").at(1);
   limits.mostSaturated_ = saved.at("saturated");
+  limits.mostShadowed_ = saved.at("shadowed");
   limits.leastDetail_ = saved.at("detail");
   return limits;
 }

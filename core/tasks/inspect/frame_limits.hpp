@@ -13,6 +13,7 @@ struct FrameLook {
   cv::Size size;
   double brightness = 0;  ///< The mean level.
   double saturated = 0;   ///< The share of pixels at white.
+  double shadowed = 0;    ///< The share that has less than a third of the light of the brighter ones.
   double detail = 0;      ///< The median contrast at the finest scale, in doublings. Exposure does not change it.
 };
 
@@ -42,6 +43,7 @@ class FrameLimits {
   double darkest_ = 0;
   double brightest_ = kUnlimited;
   double mostSaturated_ = 1;
+  double mostShadowed_ = 1;
   double leastDetail_ = -kUnlimited;
 };
 

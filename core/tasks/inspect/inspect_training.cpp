@@ -151,11 +151,12 @@ class InspectTrainer {
     addSyntheticDefects(job.part(0.1, 0.25));
     scorer_.local.ensembles = fitted(folds_, 20, 0.4, job.part(0.25, 0.32));
     addHardCells(job.part(0.32, 0.4));
-    scorer_.local.ensembles = fitted(folds_, int(knob("ROUNDS", 70)), knob("RATE", 0.2), job.part(0.4, 0.62));
+    scorer_.local.ensembles = fitted(folds_, 70, 0.2, job.part(0.4, 0.62));
     learnBroadDefects(job.part(0.62, 0.8));
     learnRealDefects(job.part(0.8, 0.85));
     calibrate(heldOutEvidence(job.part(0.85, 0.95)));
-    model_ = task().threshold ? model_.withThreshold(*task().threshold) : model_.withFalseAlarmRate(task().falseAlarmRate);
+    model_ =
+        task().threshold ? model_.withThreshold(*task().threshold) : model_.withFalseAlarmRate(task().falseAlarmRate);
     acceptFalseAlarms(job.part(0.95, 1));
     return model_;
   }
@@ -267,7 +268,7 @@ class InspectTrainer {
 
   /// Gathers examples in parallel, and deals them to the folds in order.
   void gather(Folds& folds, std::size_t count, const Job& job,
- const std::function<Examples(std::size_t)>& examplesOf) const {
+              const std::function<Examples(std::size_t)>& examplesOf) const {
     std::vector<Examples> found(count);
     parallelFor(count, job, [&](std::size_t index) { found[index] = examplesOf(index); });
     for (std::size_t index = 0; index < count; ++index) folds[foldOf_[goodFor(index, count)]].add(found[index]);
@@ -306,14 +307,15 @@ class InspectTrainer {
   /// An image is judged by its worst cell, so the good cells that look worst matter most.
   void addHardCells(const Job& job) {
     constexpr int kMostHardCells = 30;
-    std::vector<double> novelties(good_.size());
-    gather(folds_, good_.size(), job, [&](std::size_t index) {
+    const std::size_t count = std::max<std::size_t>(2 * std::min<std::size_t>(good_.size(), 64), good_.size());
+    std::vector<double> novelties(count);
+    gather(folds_, count, job, [&](std::size_t index) {
       Random random = randomFor("hard cells", index);
-      const SurfacePart part = partOf(good_[index], random);
+      const SurfacePart part = partOf(good_[goodFor(index, count)], random, index % 2 == 1);
       const FeatureMaps features = featuresOf(part);
       const cv::Mat counted = countedCells(part.picture, part.inside());
       cv::minMaxLoc(SurfaceFeatures::noveltyIn(features), nullptr, &novelties[index], nullptr, nullptr, counted);
-      const cv::Mat_<float> scores = scorer_.local.logOdds(features, foldOf_[index]);
+      const cv::Mat_<float> scores = scorer_.local.logOdds(features, foldOf_[goodFor(index, count)]);
       std::vector<cv::Point> cells;
       cv::findNonZero(counted, cells);
       const auto hard = std::min<std::ptrdiff_t>(kMostHardCells, std::ssize(cells) / 16);
@@ -334,7 +336,8 @@ class InspectTrainer {
 
   /// Two of three parts get a defect, and the third shows what is usual.
   void learnBroadDefects(const Job& job) {
-    const std::size_t count = std::size_t(std::clamp(std::min(6 * kDamagedPixels / meanPartArea_, 3.0 * double(good_.size())), 96.0, 1000.0));
+    const std::size_t count =
+        std::size_t(std::clamp(std::min(6 * kDamagedPixels / meanPartArea_, 3.0 * double(good_.size())), 96.0, 1000.0));
     const int cells = std::max(16, kGoodCells / int(count));
     std::vector<cv::Mat> usual(count);
     Folds folds;
@@ -350,7 +353,8 @@ class InspectTrainer {
       const auto [picture, labels] = withBroadDefect(part, random);
       const BroadFeatures damaged = broadFeaturesOf(picture);
       const auto share = [&, labels = labels](int label) { return resampled(labels == label, damaged.counted.size()); };
-      Examples found = examplesAt(damaged.forTrees, drawnPlaces(share(kDefectPixel) > 180, cells, random), kDefectPixel);
+      Examples found =
+          examplesAt(damaged.forTrees, drawnPlaces(share(kDefectPixel) > 180, cells, random), kDefectPixel);
       found.add(examplesAt(damaged.forTrees, drawnPlaces(share(kGoodPixel) == 255, cells, random), kGoodPixel));
       return found;
     });
@@ -398,7 +402,6 @@ class InspectTrainer {
     parallelFor(good_.size(), job, [&](std::size_t index) {
       const auto [part, area] = framedPart(good_[index]);
       const SurfaceScorer::Evidence evidence = scorer_.evidenceIn(levelled(part), 1 - foldOf_[index], job.quiet());
-      dumpEvidence(evidence, area, "good");
       found[index] = {highestIn(evidence.local, part), highestIn(evidence.broad, part),
                       highestIn(evidence.taught, part), evidence.broadMedian};
       const Shape shape = training_.shape(good_[index]);
@@ -430,8 +433,8 @@ class InspectTrainer {
   /// weak evidence just because the good images gave it none.
   void calibrate(const std::vector<HeldOutEvidence>& good) {
     constexpr double kRate = 0.05;  // The same whatever is asked, so that scores do not depend on the threshold.
-    constexpr double kLeastBroadLead = 10;  // Over its usual evidence.
-    constexpr double kUsualBroadShare = 0.25;  // Of the threshold: about the local detector's noise.
+    constexpr double kLeastBroadLead = 16;     // Over its usual evidence.
+    constexpr double kUsualBroadShare = 0.33;  // Of the threshold: about the local detector's noise.
     const std::vector<float> medians = distinctScores(good, &HeldOutEvidence::broadMedian);
     const double usual = medians[medians.size() / 2];
     scorer_.mostBroadMedian = medians[medians.size() * 9 / 10];
@@ -480,7 +483,6 @@ class InspectTrainer {
       accepted.rows.push_back(found[index].rows);
       std::ranges::copy(found[index].reliefs, std::back_inserter(accepted.reliefs));
     }
-    if (getenv("DUMP")) fprintf(stderr, "accepted %d\n", accepted.rows.rows); // TEMP
   }
 
   std::vector<BoostedTrees> fitted(const Folds& folds, int rounds, double rate, const Job& job) const {

@@ -28,7 +28,8 @@ int defectArea(const std::vector<Defect>& defects) {
 }
 
 std::string areaText(int pixels, const PixelSize& size) {
-  return (size.known() ? significantText(pixels * size.area()) : std::to_string(pixels)) + ' ' + areaUnitText(size.unit);
+  return (size.known() ? significantText(pixels * size.area()) : std::to_string(pixels)) + ' ' +
+         areaUnitText(size.unit);
 }
 
 const TextureCodes& Inspector::codes() const { return scorer_->features.codes(); }
@@ -44,7 +45,6 @@ Inspection Inspector::inspect(const Picture& picture, const Job& job) const {
   }
   const auto [part, area] = scorer_->partIn(found.picture);
   const SurfaceScorer::Evidence evidence = scorer_->evidenceIn(levelled(part), {}, job);
-  dumpEvidence(evidence, area, "test");
   mapOfCells(scorer_->cellScores(evidence), part).copyTo(found.map(area));
   cv::minMaxLoc(found.map, nullptr, &found.score);
   found.reason = limits_->faultOf(lookOf(part, sizeOf(picture), evidence.overall.front()));

@@ -47,6 +47,23 @@ cv::Mat reliefAt(const SurfaceScorer& scorer, const FeatureMaps& features, const
   return relief;
 }
 
+/// Each ensemble scores its share of the rows. The blur that follows averages them, at half the cost of their mean.
+cv::Mat interlacedLogOdds(const DefectDetector& detector, const FeatureMaps& features) {
+  const cv::Size grid = features.front().size();
+  cv::Mat found(grid.height / 2, 2 * grid.width, CV_32F);
+  cv::Mat block(int(features.size()) * found.rows, grid.width, CV_32F);
+  FeatureMaps field(features.size());
+  for (const int parity : {0, 1}) {
+    const cv::Range columns(parity * grid.width, (parity + 1) * grid.width);
+    for (int plane = 0; plane < int(features.size()); ++plane) {
+      field[plane] = block.rowRange(plane * found.rows, (plane + 1) * found.rows);
+      features[plane].reshape(1, found.rows).colRange(columns).copyTo(field[plane]);
+    }
+    detector.logOdds(field, parity).copyTo(found.colRange(columns));
+  }
+  return found.reshape(1, grid.height);
+}
+
 nlohmann::json saveDetector(const DefectDetector& detector) {
   nlohmann::json saved{{"gain", detector.gain}, {"shift", detector.shift}};
   for (const BoostedTrees& trees : detector.ensembles) saved["forests"].push_back(trees.save());
@@ -57,7 +74,7 @@ DefectDetector restoreDetector(const nlohmann::json& saved, int featureCount) {
   DefectDetector detector{{}, saved.value("gain", 1.0), saved.value("shift", 0.0)};
   for (const nlohmann::json& trees : saved.at("forests"))
     detector.ensembles.push_back(BoostedTrees::restore(trees, featureCount, 2));
-  requireConsistent(!detector.ensembles.empty());
+  requireConsistent(detector.ensembles.size() == 2);
   return detector;
 }
 
@@ -99,14 +116,16 @@ SurfaceScorer::Evidence SurfaceScorer::evidenceIn(const Picture& part, std::opti
   }
   cv::Mat someScores;
   features.forEachTile(part, survey, job.part(0.3, 1), [&](const SurfaceTile& tile) {
-    Evidence own{blurred(local.logOdds(tile.features, ensemble) +
-                             noveltyTerm(SurfaceFeatures::noveltyIn(tile.features) / usualNovelty, 3),
-                         1)};
+    const auto logOddsOf = [&](const DefectDetector& detector) {
+      return ensemble || early ? detector.logOdds(tile.features, ensemble) : interlacedLogOdds(detector, tile.features);
+    };
+    Evidence own{
+        blurred(logOddsOf(local) + noveltyTerm(SurfaceFeatures::noveltyIn(tile.features) / usualNovelty, 3), 1)};
     const cv::Mat some = someRows({own.local}, tile.counted);
     someScores.push_back(some);
     pasteCore(own.local, tile.tile, found.local, sizeOf(part));
     if (!taught.ensembles.empty()) {
-      own.taught = blurred(taught.logOdds(tile.features, ensemble), 1);
+      own.taught = blurred(logOddsOf(taught), 1);
       pasteCore(own.taught, tile.tile, found.taught, sizeOf(part));
     }
     if (accepted.rows.empty()) return;
@@ -138,16 +157,6 @@ cv::Mat SurfaceScorer::cellScores(const Evidence& evidence) const {
   return scores;
 }
 
-// TEMP
-void dumpEvidence(const SurfaceScorer::Evidence& e, cv::Rect area, const char* kind) {
-  const char* name = getenv("DUMP");
-  if (!name) return;
-  FILE* f = fopen(fmt::format("{}.{}", name, kind).c_str(), "ab");
-  fwrite(&area, 4, 4, f);
-  for (const cv::Mat& m : {e.local, e.broad, e.taught}) { fwrite(&m.rows, 4, 1, f); fwrite(&m.cols, 4, 1, f); fwrite(m.data, 4, m.total(), f); }
-  fclose(f);
-}
-// END TEMP
 cv::Mat mapOfCells(const cv::Mat& cells, const Picture& part) {
   const cv::Rect whole({}, sizeOf(part));
   cv::Mat map = resampled(cells, tileAround(whole, 0, whole.size()).outer.size())(whole);

@@ -50,9 +50,9 @@ struct SurfaceScorer {
   static SurfaceScorer restore(const nlohmann::json& saved);
 
   SurfaceFeatures features;
-  DefectDetector local;     ///< For synthetic defects of any size.
-  DefectDetector broad;     ///< For large, faint ones, from `BroadFeatures`.
-  DefectDetector taught;    ///< For real ones. It can only raise a score, so teaching loses no defect.
+  DefectDetector local;   ///< For synthetic defects of any size.
+  DefectDetector broad;   ///< For large, faint ones, from `BroadFeatures`.
+  DefectDetector taught;  ///< For real ones. It can only raise a score, so teaching loses no defect.
   double usualNovelty = 1;
   cv::Mat broadWhitening;
   double mostBroadMedian = 0;  ///< A picture with a higher median is of a new batch, and loses the excess.
@@ -63,10 +63,6 @@ struct SurfaceScorer {
   bool early = false;
 };
 
-// TEMP
-inline double knob(const char* name, double usual) { const char* v = getenv(name); return v ? atof(v) : usual; }
-void dumpEvidence(const SurfaceScorer::Evidence& e, cv::Rect area, const char* kind);
-// END TEMP
 /// A plane of cells as a map of the part's pixels. Those that do not count are `kUninspectedScore`.
 cv::Mat mapOfCells(const cv::Mat& cells, const Picture& part);
 

@@ -121,8 +121,7 @@ DefectEffect broadEffect(Random& random) {
 
 Stroke broadOutline(cv::Size size, Random& random) {
   const cv::Point2d centre(between(0, size.width, random), between(0, size.height, random));
-  if (random.below(2) == 0)
-    return blobOutline(centre, logBetween(0.12, 0.33, random) * std::sqrt(size.area()), random);
+  if (random.below(2) == 0) return blobOutline(centre, logBetween(0.12, 0.33, random) * std::sqrt(size.area()), random);
   const double angle =
       random.below(2) == 0 ? between(0, 2 * CV_PI, random) : CV_PI / 2 * double(random.below(4)) + random.normal() / 20;
   const cv::Point2d outward = heading(angle);
