@@ -69,6 +69,19 @@ TEST_F(Lbpw, AFolderOfGoodImagesGivesVerdictsAndFloatMaps) {
   double highest = 0;
   cv::minMaxLoc(map, nullptr, &highest);
   EXPECT_EQ(found["score"], highest);
+
+  const auto labelWith = [&](const std::string& rest) { return json("lbpw predict " + rest)["predictions"][0]; };
+  const Json flagged = labelWith("good.lbpm data/a/0.png --threshold -5 --pixel-size 0.5mm");
+  EXPECT_EQ(flagged["unit"], "mm");
+  EXPECT_EQ(flagged["defects"][0]["physical_area"], flagged["defects"][0]["area"].get<double>() / 4);
+  succeed("lbpw train data/a --task inspect --threshold -5 --min-area 1m2 --pixel-size 0.5mm -o sized.lbpm");
+  EXPECT_EQ(labelWith("sized.lbpm data/a/0.png")["label"], "good");
+  EXPECT_EQ(labelWith("sized.lbpm data/a/0.png --min-area 1")["label"], "defective");
+  EXPECT_THAT(refusal("lbpw predict good.lbpm data/a/0.png --threshold 1 --false-alarms 1%"), HasSubstr("--threshold"));
+  folder_.write("empty.png", "");
+  const Json unreadable = labelWith("good.lbpm empty.png");
+  EXPECT_EQ(unreadable["label"], "invalid");
+  EXPECT_TRUE(unreadable["score"].is_null() && unreadable["reason"].is_string());
   EXPECT_THAT(refusal("lbpw train data --false-alarms 5% -o m.lbpm"), HasSubstr("does not apply"));
   EXPECT_THAT(refusal("lbpw train data --task segment -o m.lbpm"), HasSubstr("no labels for pixels"));
 }

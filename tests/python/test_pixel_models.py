@@ -95,6 +95,23 @@ def test_roc_auc_is_right_for_every_way_to_label_defects() -> None:
         assert (model.classes_[(model.decision_function(images[5:]) > 0) * 1] == model.predict(images[5:])).all()
 
 
+def test_a_bad_frame_is_never_good_and_the_least_area_decides(tmp_path: Path) -> None:
+    images, defective = stained()
+    frames = [images[5], images[5] // 16, images[9]]
+    model = LBPInspector(min_area="0.1mm2", pixel_size="100um").fit(images[:5])
+    assert model.is_valid(frames).tolist() == [True, False, True]
+    with warns(LBPWarning, match="too dark"):
+        assert model.predict(frames).tolist() == ["good", "invalid", "defective"]
+        assert (model.decision_function(frames) > 0).tolist() == [True, False, False]
+        assert LBPInspector(min_area=2000).fit(images[:5], defective[:5].astype(int)).predict(frames).tolist() == [0, 1, 0]
+    model.save(tmp_path / "m.lbpm")
+    stain = load(tmp_path / "m.lbpm").find_defects(frames[2:])[0][0]
+    assert 0.7 < 100 * stain["physical_area"] / (images[9] == 30).sum() < 1.3
+    with raises(ValueError, match="Cannot use"):
+        (tmp_path / "empty.png").touch()
+        model.is_valid([tmp_path / "empty.png"])
+
+
 def test_a_threshold_set_by_hand_and_the_parameters_are_kept(tmp_path: Path) -> None:
     images = stained()[0]
     region = np.pad(np.full((40, 40), 255, np.uint8), 4)

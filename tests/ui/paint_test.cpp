@@ -462,6 +462,24 @@ TEST_F(Painter, PaintingGoodOnAGoodImageKeepsItInTraining) {
   EXPECT_THAT(bench.models.model<Inspector>()->goodScores(), SizeIs(6));
 }
 
+TEST_F(Painter, AnAlarmYieldsToTheLeastAreaOrToBeingMarkedGood) {
+  open(writeParts());
+  click("trainInspector");
+  settle();
+  clickRow("paintImages", 9);
+  settle();
+  ASSERT_THAT(text("paintStatus"), ::testing::StartsWith("Defective"));
+  bench.workspace.painting.change([](Painting& now) { now.objects.leastArea = {4000}; });
+  settle();
+  EXPECT_THAT(text("paintStatus"), HasSubstr("No defect has the least area"));
+  EXPECT_THAT(find<QListWidget>("paintImages").item(9)->text().toStdString(), HasSubstr("good, "));
+  bench.workspace.painting.change([](Painting& now) { now.objects.leastArea = {}; });
+  settle();
+  click("markGood");
+  settle();
+  EXPECT_THAT(text("paintStatus"), ::testing::StartsWith("Good"));
+}
+
 TEST_F(Painter, ADoubleClickOnAMissShowsItAndPaintsNothing) {
   open(writeParts());
   bench.workspace.painting.change([](Painting& now) { now.threshold = 1000; });

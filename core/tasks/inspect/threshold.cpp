@@ -6,26 +6,24 @@
 namespace lbpw {
 namespace {
 
-/// How many of `count` good scores may lie above a threshold that keeps to `rate` with 90% confidence: a one-sided
-/// tolerance limit, which assumes nothing of their distribution. 0 where there are too few for that.
-std::size_t toleratedAbove(std::size_t count, double rate) {
-  constexpr double kRisk = 0.1;
+/// How many of `count` good scores may lie above a threshold that exceeds `rate` with a chance of `mostRisk`: a
+/// one-sided tolerance limit, which assumes nothing of their distribution. 0 where there are too few for that.
+std::size_t toleratedAbove(std::size_t count, double rate, double mostRisk) {
   double logChance = double(count) * std::log1p(-rate);
   double risk = std::exp(logChance);
   std::size_t above = 0;
   for (; above + 1 < count; ++above) {
     logChance += std::log(double(count - above) / double(above + 1) * rate / (1 - rate));
-    if ((risk += std::exp(logChance)) > kRisk) break;
+    if ((risk += std::exp(logChance)) > mostRisk) break;
   }
   return above;
 }
 
-/// `above` of the scores may exceed it, if there are enough to tell.
-double rankedThreshold(std::span<const float> scores, double rate, std::size_t above) {
+double rankedThreshold(std::span<const float> scores, double rate, double risk) {
   constexpr double kLeastTail = 0.5;
   const std::size_t count = scores.size();
   const auto gaps = double(count + 1);
-  if (gaps * rate >= 1 - 1e-9) return scores[count - 1 - above];
+  if (gaps * rate >= 1 - 1e-9) return scores[count - 1 - toleratedAbove(count, rate, risk)];
   const std::span upper = scores.subspan((count - 1) / 2);
   double tail = 0;
   for (const float score : upper) tail += (score - upper.front()) / double(upper.size() - 1);
@@ -49,12 +47,12 @@ double logNormalThreshold(std::span<const float> scores, double rate) {
 
 double thresholdFor(std::span<const float> goodScores, double rate) {
   constexpr std::size_t kFewestToRank = 19;
-  if (goodScores.size() < kFewestToRank) return logNormalThreshold(goodScores, rate);
-  return rankedThreshold(goodScores, rate, std::size_t(std::max(double(goodScores.size() + 1) * rate - 1 + 1e-9, 0.0)));
+  return goodScores.size() < kFewestToRank ? logNormalThreshold(goodScores, rate)
+                                           : rankedThreshold(goodScores, rate, 0.3);
 }
 
 double earlyThresholdFor(std::span<const float> goodScores, double rate) {
-  return rankedThreshold(goodScores, rate, toleratedAbove(goodScores.size(), rate));
+  return rankedThreshold(goodScores, rate, 0.1);
 }
 
 }  // namespace lbpw

@@ -4,9 +4,11 @@
 #include <numeric>
 
 #include "core/base/json_arrays.hpp"
+#include "core/base/random.hpp"
 #include "core/evaluation/model_scoring.hpp"
 #include "core/store/model_file.hpp"
 #include "core/store/prediction_file.hpp"
+#include "core/tasks/inspect/threshold.hpp"
 #include "tests/support/sample_files.hpp"
 #include "tests/support/scenes.hpp"
 
@@ -29,8 +31,8 @@ std::vector<SampleSource> goodSurfaces(int count) {
   return images;
 }
 
-Inspector inspectorOf(const Dataset& data, const InspectTask& task = {}) {
-  const Experiment experiment{.methods = {{"mcmi"}}, .task = task};
+Inspector inspectorOf(const Dataset& data, const InspectTask& task = {}, const char* method = "filters") {
+  const Experiment experiment{.methods = {{method}}, .task = task};
   return Inspector::train(experiment, corpusOf(experiment, data));
 }
 
@@ -66,7 +68,10 @@ TEST(Inspector, ExposureHardlyChangesAScore) {
 
 TEST(Inspector, ABadFrameIsInvalidAndAnOrdinaryChangeOfExposureIsNot) {
   const cv::Mat good = goodSurface(60);
-  const std::vector<std::pair<cv::Mat, std::string>> frames{{good / 16, "too dark"},
+  cv::Mat covered = good.clone();
+  covered.colRange(0, 32) /= 8;
+  const std::vector<std::pair<cv::Mat, std::string>> frames{{covered, "covered"},
+                                                            {good / 16, "too dark"},
                                                             {good + 200, "saturated"},
                                                             {blurred(good, 4), "blurred"},
                                                             {cv::Mat(64, 64, CV_8U, cv::Scalar(120)), "blank"},
@@ -124,26 +129,88 @@ TEST(Inspector, TheThresholdIsAToleranceLimitOfTheHeldOutScores) {
   std::iota(scores.begin(), scores.end(), 1.0F);
   saved["good_scores"] = packArray(scores);
   const Inspector model = Inspector::restore(saved);
-  // Of 100 draws at 5%, at most one succeeds with a chance of 3.7%, and at most two with 11.8%.
-  EXPECT_EQ(model.withFalseAlarmRate(0.05).threshold(), 99);
-  EXPECT_EQ(model.withFalseAlarmRate(0.2).threshold(), 86);
+  // Of 100 draws at 5%, at most three succeed with a chance of 26%, and at most four with 44%.
+  EXPECT_EQ(model.withFalseAlarmRate(0.05).threshold(), 97);
+  EXPECT_EQ(model.withFalseAlarmRate(0.2).threshold(), 83);
+  // Formats 2 and 3 keep their limit at 90%: at most one succeeds with a chance of 3.7%, and at most two with 11.8%.
+  saved.erase("broad");
+  EXPECT_EQ(Inspector::restore(saved).withFalseAlarmRate(0.05).threshold(), 99);
+  EXPECT_EQ(Inspector::restore(saved).withFalseAlarmRate(0.2).threshold(), 86);
   EXPECT_THAT(model.withFalseAlarmRate(0.05).warnings(), ::testing::IsEmpty());
   EXPECT_GT(model.withFalseAlarmRate(0.001).threshold(), 100);
   EXPECT_THAT(model.withFalseAlarmRate(0.001).warnings(),
               ElementsAre(::testing::HasSubstr("999 distinct good images")));
 }
 
+TEST(InspectionThreshold, KeepsToTheRateOnAverageInASimulation) {
+  constexpr int kLines = 4000;
+  Random random(1);
+  // The share of false alarms, for scores that are `scoreOf` a standard normal variable.
+  const auto meanRate = [&](int count, double (*scoreOf)(double)) {
+    int alarms = 0;
+    for (int line = 0; line < kLines; ++line) {
+      std::vector<float> scores(count);
+      for (float& score : scores) score = float(scoreOf(random.normal()));
+      std::ranges::sort(scores);
+      const double threshold = thresholdFor(scores, 0.05);
+      for (int part = 0; part < 10; ++part) alarms += int(scoreOf(random.normal()) > threshold);
+    }
+    return alarms / (10.0 * kLines);
+  };
+  const auto usual = [](double normal) { return 5 * std::exp(0.2 * normal); };
+  const auto wild = [](double normal) { return std::exp(std::pow(normal, 3) / 4); };
+  for (const int count : {19, 45, 80}) {
+    EXPECT_NEAR(meanRate(count, usual), 0.035, 0.02) << count;
+    EXPECT_NEAR(meanRate(count, wild), 0.035, 0.02) << count;
+  }
+  EXPECT_NEAR(meanRate(8, usual), 0.06, 0.03);
+}
+
+TEST(Inspector, ShiftsAndBackgroundRaiseNoAlarmAndHideNoDefect) {
+  for (const int level : {0, 128, 250}) {
+    cv::Mat frame(64, 64, CV_8U, cv::Scalar(level));
+    const cv::Rect part(9, 0, 55, 59);
+    goodSurface(60, part.size()).copyTo(frame(part));
+    const Inspection found = surfaceInspector().inspect({{frame}});
+    EXPECT_EQ(surfaceInspector().judge(found).verdict, Verdict::Good) << level;
+    EXPECT_EQ(found.map.at<float>(30, 8), kUninspectedScore) << level;
+    EXPECT_GT(found.map.at<float>(30, 12), kUninspectedScore) << level;
+    EXPECT_TRUE(judged(withSpot(frame, {14, 30})).defects.at(0).box.contains({14, 30})) << level;
+  }
+}
+
+TEST(Inspector, ALargeFaintStainStandsOutInItsMiddleToo) {
+  cv::Mat stain = cv::Mat::zeros(64, 64, CV_32F), surface;
+  stain.rowRange(0, 24) = 0.25;
+  cv::multiply(goodSurface(60), 1 - blurred(stain, 3), surface, 1, CV_8U);
+  const cv::Mat map = surfaceInspector().inspect({{surface}}).map;
+  EXPECT_GT(cv::mean(map.rowRange(0, 12))[0], cv::mean(map.rowRange(40, 64))[0] + 0.5);
+}
+
+TEST(Inspector, AFalseAlarmThatIsLearnedAsGoodStopsBeingOne) {
+  const auto stamped = [](int seed) { return withSpot(goodSurface(seed), {20, 40}); };
+  ASSERT_EQ(judged(stamped(70)).verdict, Verdict::Defective);
+  std::vector<SampleSource> images = goodSurfaces(6);
+  images.emplace_back(PixelArray{{stamped(70)}});
+  const Inspector model = Inspector::restore(
+      inspectorOf(toInspect(datasetOf(images)), {.threshold = surfaceInspector().goodScores().back()}).save());
+  EXPECT_EQ(judged(stamped(70), model).verdict, Verdict::Good);
+  cv::Mat scratched = stamped(70);
+  cv::line(scratched, {40, 5}, {55, 30}, 240, 2);
+  EXPECT_EQ(judged(scratched, model).verdict, Verdict::Defective);
+}
+
 TEST(Inspector, NothingOutsideTheRegionChangesTheMap) {
   cv::Mat region = cv::Mat::zeros(64, 64, CV_8U);
   region.colRange(0, 40) = 1;
-  const Inspector model = inspectorOf(toInspect(datasetOf(goodSurfaces(2))), {.region = PixelArray{{region}}});
+  const Inspector model = inspectorOf(toInspect(datasetOf(goodSurfaces(2))), {.region = PixelArray{{region}}}, "mcmi");
   const Inspector loaded = Inspector::restore(model.save());
   EXPECT_TRUE(
       samePixels(loaded.inspect({{withSpot(goodSurface(9), {52, 30})}}).map, model.inspect({{goodSurface(9)}}).map));
   EXPECT_THAT(model.inspect({{goodSurface(9, {64, 70})}}).reason, ::testing::HasSubstr("the region mask has 64×64"));
 }
 
-TEST(Inspector, RealDefectsRaiseTheScoresOfTheirKind) {
+TEST(Inspector, RealDefectsRaiseTheScoresOfTheirKindAndLowerNone) {
   const cv::Rect patch(20, 20, 24, 24);
   const auto flawed = [&](int seed) {
     cv::Mat surface = goodSurface(seed);
@@ -163,6 +230,9 @@ TEST(Inspector, RealDefectsRaiseTheScoresOfTheirKind) {
     return cv::mean(model.inspect({{flawed(40)}}).map, marked)[0] - model.threshold();
   };
   EXPECT_GT(lead(taught), lead(surfaceInspector()) + 0.5);
+  EXPECT_EQ(taught.threshold(), surfaceInspector().threshold());
+  const Picture spotted{{withSpot(goodSurface(41), {12, 50})}};
+  EXPECT_EQ(cv::countNonZero(taught.inspect(spotted).map < surfaceInspector().inspect(spotted).map), 0);
 }
 
 TEST(Inspector, NeedsTwoGoodImages) {
@@ -188,6 +258,15 @@ TEST(Inspector, AGoodImageWithGoodStrokesStaysGoodAndADefectWithoutAMaskIsNamed)
   const Inspector model = inspectorOf(data);
   EXPECT_EQ(model.goodScores().size(), 3);
   EXPECT_THAT(model.warnings(), ::testing::Contains(::testing::HasSubstr("'image 4'")));
+}
+
+TEST(Inspector, OneOfFormat3KnowsABlurredFrameAndAsksToBeTrainedAgain) {
+  const auto model = loadModel<Inspector>(std::filesystem::path(LBPW_FIXTURES) / "format-3/inspector.lbpm");
+  const Inspector stored = Inspector::restore(model.save());
+  const Picture blurry{{blurred(goodSurface(1), 6)}};
+  EXPECT_THAT(stored.inspect(blurry).reason, ::testing::HasSubstr("blurred"));
+  EXPECT_EQ(stored.inspect(blurry).score, model.inspect(blurry).score);
+  EXPECT_THAT(stored.warnings(), ::testing::Contains(::testing::HasSubstr("Train it again")));
 }
 
 TEST(InspectEvaluation, GivesAPixelAurocOnlyWhereEveryDefectHasAMask) {
