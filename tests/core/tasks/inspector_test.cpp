@@ -180,11 +180,11 @@ TEST(Inspector, ShiftsAndBackgroundRaiseNoAlarmAndHideNoDefect) {
 }
 
 TEST(Inspector, ALargeFaintStainStandsOutInItsMiddleToo) {
-  cv::Mat stain = cv::Mat::zeros(64, 64, CV_32F), surface;
-  stain.rowRange(0, 24) = 0.25;
-  cv::multiply(goodSurface(60), 1 - blurred(stain, 3), surface, 1, CV_8U);
+  cv::Mat stain = cv::Mat::zeros(256, 256, CV_32F), surface;
+  stain.rowRange(0, 96) = 0.15;
+  cv::multiply(goodSurface(60, stain.size()), 1 - blurred(stain, 6), surface, 1, CV_8U);
   const cv::Mat map = surfaceInspector().inspect({{surface}}).map;
-  EXPECT_GT(cv::mean(map.rowRange(0, 12))[0], cv::mean(map.rowRange(40, 64))[0] + 0.5);
+  EXPECT_GT(cv::mean(map.rowRange(0, 48))[0], cv::mean(map.rowRange(160, 256))[0] + 0.5);
 }
 
 TEST(Inspector, AFalseAlarmThatIsLearnedAsGoodStopsBeingOne) {
