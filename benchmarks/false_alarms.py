@@ -24,7 +24,8 @@ def false_alarms(lbpw: str, line: int, good: int, scratch: Path) -> float:
             part = rng.uniform(100, 140) * (1 + rng.uniform(0.1, 0.14) * texture / texture.std())
             cv2.imwrite(str(scratch / folder / f"{index}.png"), part + rng.normal(0, 2, part.shape))
     model = scratch / "m.lbpm"
-    subprocess.run([lbpw, "train", scratch / "train", "--task", "inspect", "-o", model], check=True, capture_output=True)
+    subprocess.run([lbpw, "train", scratch / "train", "--task", "inspect", "-o", model],
+                   check=True, capture_output=True)
     answer = subprocess.run([lbpw, "predict", model, scratch / "test", "--json"], check=True, capture_output=True)
     return sum(row["label"] != "good" for row in json.loads(answer.stdout)["predictions"]) / 2
 

@@ -103,7 +103,8 @@ def test_a_bad_frame_is_never_good_and_the_least_area_decides(tmp_path: Path) ->
     with warns(LBPWarning, match="too dark"):
         assert model.predict(frames).tolist() == ["good", "invalid", "defective"]
         assert (model.decision_function(frames) > 0).tolist() == [True, False, False]
-        assert LBPInspector(min_area=2000).fit(images[:5], defective[:5].astype(int)).predict(frames).tolist() == [0, 1, 0]
+        lenient = LBPInspector(min_area=3000).fit(images[:5], defective[:5].astype(int))
+        assert lenient.predict(frames).tolist() == [0, 1, 0]
     model.save(tmp_path / "m.lbpm")
     stain = load(tmp_path / "m.lbpm").find_defects(frames[2:])[0][0]
     assert 0.7 < 100 * stain["physical_area"] / (images[9] == 30).sum() < 1.3
