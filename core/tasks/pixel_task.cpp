@@ -30,8 +30,10 @@ void forEachImage(std::size_t count, const std::function<bool(std::size_t)>& isS
 
 CodeSettings codeSettingsOf(const MethodSpec& method, TaskKind task) {
   CodeSettings settings = CodeSettings::parse(method.text());
-  if (plainName(method.name) == automaticMethod().name && task == TaskKind::Segment)
-    settings.choice = CodeChoice::Fixed;
+  if (plainName(method.name) != automaticMethod().name) return settings;
+  // Learned structures add nothing measurable to either. An inspector that is given bits still learns them.
+  if (task == TaskKind::Segment) settings.choice = CodeChoice::Fixed;
+  if (task == TaskKind::Inspect && settings == CodeSettings()) settings.choice = CodeChoice::None;
   return settings;
 }
 

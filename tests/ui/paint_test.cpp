@@ -321,7 +321,7 @@ TEST_F(Painter, AnInspectorIsTestedAsTheRunnerTestsIt) {
   settle();
   const ExperimentResult direct = runExperiment(settings(), corpusFor(settings()));
   EXPECT_EQ(lastResult().methods.at(0).trials.at(0).outcomes, direct.methods.at(0).trials.at(0).outcomes);
-  EXPECT_THAT(words(), HasSubstr("Image AUROC of MCMI: 100.0%"));
+  EXPECT_THAT(words(), HasSubstr("Image AUROC of Filters alone: 100.0%"));
 }
 
 TEST_F(Painter, NoExportReplacesAnImage) {

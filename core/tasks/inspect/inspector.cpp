@@ -142,6 +142,8 @@ Inspector Inspector::restore(const nlohmann::json& saved) {
   Inspector model;
   model.scorer_ = std::make_shared<const SurfaceScorer>(SurfaceScorer::restore(saved));
   model.restoreRecord(saved, TaskKind::Inspect, model.scorer_->features.bandCount());
+  // Formats 2 and 3 do not name their method, and their default was MCMI.
+  if (!saved.contains("experiment") && model.codes().bins() > 0) model.experiment_.methods = {{CodeSettings().text()}};
   if (saved.contains("limits")) {
     model.limits_ = std::make_shared<const FrameLimits>(FrameLimits::restore(saved.at("limits")));
   } else {

@@ -31,12 +31,13 @@ double rankedThreshold(std::span<const float> scores, double rate, double risk) 
 }
 
 double logNormalThreshold(std::span<const float> scores, double rate) {
-  constexpr double kUsualSpread = 0.18;
   constexpr double kUsualWeight = 6;  // As of so many images.
   const auto logOf = [](float score) { return std::log(std::max(score, 0.1F)); };
   const auto count = double(scores.size());
   const double centre = (logOf(scores[scores.size() / 2]) + logOf(scores[(scores.size() - 1) / 2])) / 2;
-  double squares = kUsualWeight * kUsualSpread * kUsualSpread;
+  // Good scores usually spread by 18%, and low ones by no less than 1.2.
+  const double usualSpread = std::clamp(1.2 / std::exp(centre), 0.18, 0.6);
+  double squares = kUsualWeight * usualSpread * usualSpread;
   for (const float score : scores) squares += std::pow(logOf(score) - centre, 2);
   // The logistic distribution is near the normal one, with the slightly heavier tail that few images call for.
   const double deviations = std::log((1 - rate) / rate) / 1.7;

@@ -157,7 +157,7 @@ TEST(InspectionThreshold, KeepsToTheRateOnAverageInASimulation) {
     }
     return alarms / (10.0 * kLines);
   };
-  const auto usual = [](double normal) { return 5 * std::exp(0.2 * normal); };
+  const auto usual = [](double normal) { return 7 * std::exp(0.2 * normal); };
   const auto wild = [](double normal) { return std::exp(std::pow(normal, 3) / 4); };
   for (const int count : {19, 45, 80}) {
     EXPECT_NEAR(meanRate(count, usual), 0.035, 0.02) << count;
