@@ -98,7 +98,7 @@ def test_roc_auc_is_right_for_every_way_to_label_defects() -> None:
 def test_a_bad_frame_is_never_good_and_the_least_area_decides(tmp_path: Path) -> None:
     images, defective = stained()
     frames = [images[5], images[5] // 16, images[9]]
-    model = LBPInspector(min_area="0.1mm2", pixel_size="100um").fit(images[:5])
+    model = LBPInspector(min_area="0.1mm2", pixel_size="0.1mm").fit(images[:5])
     assert model.is_valid(frames).tolist() == [True, False, True]
     with warns(LBPWarning, match="too dark"):
         assert model.predict(frames).tolist() == ["good", "invalid", "defective"]
@@ -187,7 +187,7 @@ def test_an_inspector_finds_a_stain_as_the_command_line_does(tmp_path: Path) -> 
     images = np.stack([weave(20, seed, 64, noise=6) for seed in range(10)])
     images[8:, 20:32, 40:52] = 30
     labels = np.arange(10) >= 8
-    with warns(LBPWarning, match="1 were left out"):
+    with warns(LBPWarning, match="left out of training: .image 5."):
         model = LBPInspector().fit(images[[0, 1, 2, 3, 4, 8]], labels[[0, 1, 2, 3, 4, 8]])
     assert model.score(images[5:], labels[5:]) == 1
     assert model.predict(images[9:]).tolist() == [True]

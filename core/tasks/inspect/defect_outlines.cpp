@@ -148,7 +148,13 @@ std::vector<Defect> defectsOf(const cv::Mat& pixels, const SuspectRegion& region
 std::vector<Defect> outlineDefects(const Picture& picture, const cv::Mat& map, double threshold,
                                    const PixelSize& size) {
   // A defect that only just crosses the threshold is larger than the part that does.
-  const cv::Mat over = map > std::max<double>(threshold - 0.4 * std::abs(threshold), kUninspectedScore);
+  const double fringe = 0.4 * std::abs(threshold);
+  // One that changes the look of the whole picture lifts every score, and still stands out from the rest.
+  double lowest = 0;
+  double highest = 0;
+  cv::minMaxLoc(map, &lowest, &highest, nullptr, nullptr, map > kUninspectedScore);
+  if (lowest > threshold - fringe && highest > lowest + 2 * fringe) threshold = lowest + 2 * fringe;
+  const cv::Mat over = map > std::max<double>(threshold - fringe, kUninspectedScore);
   std::vector<std::vector<cv::Point>> rims;
   cv::findContours(over, rims, cv::RETR_EXTERNAL, cv::CHAIN_APPROX_SIMPLE);
   std::vector<Defect> defects;

@@ -62,6 +62,12 @@ TEST(Inspector, OutlinesASpotAndPassesNearlyAllGoodSurfaces) {
   EXPECT_LE(alarms, 3);
 }
 
+TEST(Inspector, ADefectThatLiftsEveryScoreKeepsItsOutline) {
+  Inspection found = surfaceInspector().inspect({{withSpot(goodSurface(50), {30, 30})}});
+  found.map += 30;
+  EXPECT_NEAR(defectArea(surfaceInspector().judge(found).defects), 81, 20);
+}
+
 TEST(Inspector, ExposureHardlyChangesAScore) {
   for (const double gain : {0.8, 1.2}) EXPECT_NEAR(scoreOf(goodSurface(60) * gain), scoreOf(goodSurface(60)), 0.5);
 }
