@@ -27,7 +27,7 @@ def false_alarms(lbpw: str, line: int, good: int, scratch: Path) -> float:
     subprocess.run([lbpw, "train", scratch / "train", "--task", "inspect", "-o", model],
                    check=True, capture_output=True)
     answer = subprocess.run([lbpw, "predict", model, scratch / "test", "--json"], check=True, capture_output=True)
-    return sum(row["label"] != "good" for row in json.loads(answer.stdout)["predictions"]) / 2
+    return 100 * float(np.mean([row["label"] != "good" for row in json.loads(answer.stdout)["predictions"]]))
 
 
 def main() -> None:
@@ -36,7 +36,7 @@ def main() -> None:
         for line in range(int(sys.argv[2])):
             with tempfile.TemporaryDirectory() as scratch:
                 rates.append(false_alarms(sys.argv[1], line, good, Path(scratch)))
-        print(f"{good} good images: {np.mean(rates):.1f} on average; {sorted(rates)}", flush=True)
+        print(f"{good} good images: {np.mean(rates):.1f} on average; {np.sort(rates).round(1).tolist()}", flush=True)
 
 
 if __name__ == "__main__":
