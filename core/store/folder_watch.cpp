@@ -68,13 +68,12 @@ std::chrono::nanoseconds FolderWatch::look(const Sink& sink, const Job& job) {
   const Clock::time_point start = Clock::now();
   std::unordered_map<std::uint64_t, Waiting> waiting;
   std::vector<std::tuple<fs::file_time_type, std::string, std::uint64_t>> steady;
-  for (const FoundSample& found : findFiles(settings_.folder, false, job.quiet()).samples) {
-    const std::uint64_t stamp = stampOf(found.path);
+  for (const fs::path& found : findFiles(settings_.folder, false, job.quiet()).samples) {
+    const std::uint64_t stamp = stampOf(found);
     if (log_.has(stamp)) continue;
     const auto seen = waiting_.find(stamp);
     waiting[stamp] = seen == waiting_.end() ? Waiting{start} : seen->second;
-    if (std::error_code gone; seen != waiting_.end())
-      steady.emplace_back(last_write_time(found.path, gone), found.path, stamp);
+    if (std::error_code gone; seen != waiting_.end()) steady.emplace_back(last_write_time(found, gone), found, stamp);
   }
   waiting_ = std::move(waiting);
   std::ranges::stable_sort(steady, {}, [](const auto& one) { return std::get<0>(one); });

@@ -321,7 +321,7 @@ TEST_F(Painter, AnInspectorIsTestedAsTheRunnerTestsIt) {
   settle();
   const ExperimentResult direct = runExperiment(settings(), corpusFor(settings()));
   EXPECT_EQ(lastResult().methods.at(0).trials.at(0).outcomes, direct.methods.at(0).trials.at(0).outcomes);
-  EXPECT_THAT(words(), HasSubstr("Image AUROC of MCMI: 100.0%"));
+  EXPECT_THAT(words(), HasSubstr("Image AUROC of Filters alone: 100.0%"));
 }
 
 TEST_F(Painter, NoExportReplacesAnImage) {
@@ -477,6 +477,24 @@ TEST_F(Painter, PaintingGoodOnAGoodImageKeepsItInTraining) {
   click("trainInspector");
   settle();
   EXPECT_THAT(bench.models.model<Inspector>()->goodScores(), SizeIs(6));
+}
+
+TEST_F(Painter, AnAlarmYieldsToTheLeastAreaOrToBeingMarkedGood) {
+  open(writeParts());
+  click("trainInspector");
+  settle();
+  clickRow("paintImages", 9);
+  settle();
+  ASSERT_THAT(text("paintStatus"), ::testing::StartsWith("Defective"));
+  bench.workspace.painting.change([](Painting& now) { now.objects.leastArea = {4000}; });
+  settle();
+  EXPECT_THAT(text("paintStatus"), HasSubstr("No defect has the least area"));
+  EXPECT_THAT(find<QListWidget>("paintImages").item(9)->text().toStdString(), HasSubstr("good, "));
+  bench.workspace.painting.change([](Painting& now) { now.objects.leastArea = {}; });
+  settle();
+  click("markGood");
+  settle();
+  EXPECT_THAT(text("paintStatus"), ::testing::StartsWith("Good"));
 }
 
 TEST_F(Painter, ADoubleClickOnAMissShowsItAndPaintsNothing) {

@@ -89,7 +89,7 @@ struct HeldOutEvidence {
   float local = 0;
   float broad = 0;
   float taught = 0;
-  float usualBroad = 0;  ///< The median instead.
+  float broadMedian = 0;
 };
 
 [[noreturn]] void refuseTooFewGood(std::size_t count) {
@@ -139,6 +139,7 @@ class InspectTrainer {
     const SampleSource& region = task().region;
     if (region.pixels) model_.region_ = maskOfNonZero(region.pixels->frames.at(0));
     if (!region.pixels && !region.path.empty()) model_.region_ = readBinaryMask(region.path);
+    model_.scorer_ = shared_;
     chooseGoodImages();
     dealGoodImages();
     noteDepth();
@@ -150,14 +151,13 @@ class InspectTrainer {
     addSyntheticDefects(job.part(0.1, 0.25));
     scorer_.local.ensembles = fitted(folds_, 20, 0.4, job.part(0.25, 0.32));
     addHardCells(job.part(0.32, 0.4));
-    scorer_.local.ensembles = fitted(folds_, int(knob("ROUNDS", 70)), knob("RATE", 0.2), job.part(0.4, 0.62));
+    scorer_.local.ensembles = fitted(folds_, 70, 0.2, job.part(0.4, 0.62));
     learnBroadDefects(job.part(0.62, 0.8));
     learnRealDefects(job.part(0.8, 0.85));
     calibrate(heldOutEvidence(job.part(0.85, 0.95)));
     model_ =
         task().threshold ? model_.withThreshold(*task().threshold) : model_.withFalseAlarmRate(task().falseAlarmRate);
     acceptFalseAlarms(job.part(0.95, 1));
-    model_.scorer_ = std::make_shared<const SurfaceScorer>(std::move(scorer_));
     return model_;
   }
 
@@ -224,21 +224,7 @@ class InspectTrainer {
   SurfacePart partOf(int image, Random& random, bool shifted = false) const {
     Picture picture = levelled(framedPart(image).picture);
     const cv::Rect kept = shiftedArea(sizeOf(picture), random);
-    if (shifted && knob("SHIFT", 1) > 0 && (picture.mask.empty() || cv::countNonZero(picture.mask(kept)) > 0))
-      picture = cropOf(picture, kept);
-    if (shifted && knob("FLIP", 0) > 0) {
-      const int way = int(random.below(4)) - 1;
-      if (way < 2) {
-        cv::Mat t;
-        cv::flip(picture.frames[0], t, way);
-        picture.frames[0] = t;
-        if (!picture.mask.empty()) {
-          cv::Mat u;
-          cv::flip(picture.mask, u, way);
-          picture.mask = u;
-        }
-      }
-    }  // TEMP
+    if (shifted && (picture.mask.empty() || cv::countNonZero(picture.mask(kept)) > 0)) picture = cropOf(picture, kept);
     std::vector<cv::Rect> cores{{{}, sizeOf(picture)}};
     if (cores.front().area() > kLongestPartSide * kLongestPartSide) cores = cutInto(cores.front(), kLongestPartSide);
     std::erase_if(cores,
@@ -321,14 +307,15 @@ class InspectTrainer {
   /// An image is judged by its worst cell, so the good cells that look worst matter most.
   void addHardCells(const Job& job) {
     constexpr int kMostHardCells = 30;
-    std::vector<double> novelties(good_.size());
-    gather(folds_, good_.size(), job, [&](std::size_t index) {
+    const std::size_t count = std::max<std::size_t>(2 * std::min<std::size_t>(good_.size(), 64), good_.size());
+    std::vector<double> novelties(count);
+    gather(folds_, count, job, [&](std::size_t index) {
       Random random = randomFor("hard cells", index);
-      const SurfacePart part = partOf(good_[index], random);
+      const SurfacePart part = partOf(good_[goodFor(index, count)], random, index % 2 == 1);
       const FeatureMaps features = featuresOf(part);
       const cv::Mat counted = countedCells(part.picture, part.inside());
       cv::minMaxLoc(SurfaceFeatures::noveltyIn(features), nullptr, &novelties[index], nullptr, nullptr, counted);
-      const cv::Mat_<float> scores = scorer_.local.logOdds(features, foldOf_[index]);
+      const cv::Mat_<float> scores = scorer_.local.logOdds(features, foldOf_[goodFor(index, count)]);
       std::vector<cv::Point> cells;
       cv::findNonZero(counted, cells);
       const auto hard = std::min<std::ptrdiff_t>(kMostHardCells, std::ssize(cells) / 16);
@@ -349,7 +336,8 @@ class InspectTrainer {
 
   /// Two of three parts get a defect, and the third shows what is usual.
   void learnBroadDefects(const Job& job) {
-    const std::size_t count = std::size_t(knob("BROADN", 3)) * damagedPartCount();
+    const std::size_t count =
+        std::size_t(std::clamp(std::min(6 * kDamagedPixels / meanPartArea_, 3.0 * double(good_.size())), 96.0, 1000.0));
     const int cells = std::max(16, kGoodCells / int(count));
     std::vector<cv::Mat> usual(count);
     Folds folds;
@@ -414,10 +402,8 @@ class InspectTrainer {
     parallelFor(good_.size(), job, [&](std::size_t index) {
       const auto [part, area] = framedPart(good_[index]);
       const SurfaceScorer::Evidence evidence = scorer_.evidenceIn(levelled(part), 1 - foldOf_[index], job.quiet());
-      dumpEvidence(evidence, area, "good");
       found[index] = {highestIn(evidence.local, part), highestIn(evidence.broad, part),
-                      highestIn(evidence.taught, part),
-                      baselineIn(evidence.broad.reshape(1, int(evidence.broad.total())), 0).median};
+                      highestIn(evidence.taught, part), evidence.broadMedian};
       const Shape shape = training_.shape(good_[index]);
       looks[index] = lookOf(part, {shape.width, shape.height}, evidence.overall.front());
       std::ranges::copy(evidence.overall, overalls[int(index)]);
@@ -443,19 +429,28 @@ class InspectTrainer {
     return scores;
   }
 
+  /// Puts the other detectors on the scale of the local one. Neither may add many false alarms, nor raise an alarm on
+  /// weak evidence just because the good images gave it none.
   void calibrate(const std::vector<HeldOutEvidence>& good) {
-    constexpr double kRate = 0.05;
+    constexpr double kRate = 0.05;  // The same whatever is asked, so that scores do not depend on the threshold.
+    constexpr double kLeastBroadLead = 16;     // Over its usual evidence.
+    constexpr double kUsualBroadShare = 0.33;  // Of the threshold: about the local detector's noise.
+    const std::vector<float> medians = distinctScores(good, &HeldOutEvidence::broadMedian);
+    const double usual = medians[medians.size() / 2];
+    scorer_.mostBroadMedian = medians[medians.size() * 9 / 10];
+    const auto leadOf = [&](const HeldOutEvidence& one) {
+      return one.broad - std::max(0.0, one.broadMedian - scorer_.mostBroadMedian) - usual;
+    };
+    const double lead = std::max(thresholdFor(distinctScores(good, leadOf), kRate / 2), kLeastBroadLead);
     const double limit = thresholdFor(distinctScores(good, &HeldOutEvidence::local), kRate);
-    const double broadLimit = std::max(thresholdFor(distinctScores(good, &HeldOutEvidence::broad), kRate / 2), 9.0);
-    const double usual = distinctScores(good, &HeldOutEvidence::usualBroad)[0];
     DefectDetector& broad = scorer_.broad;
-    broad.gain = limit / std::max(broadLimit - usual, 1.0);
-    broad.shift = limit - broad.gain * broadLimit;
+    broad.gain = (1 - kUsualBroadShare) * limit / lead;
+    broad.shift = kUsualBroadShare * limit - broad.gain * usual;
     model_.goodScores_ = distinctScores(good, [&](const HeldOutEvidence& one) {
-      return std::max<double>(one.local, one.broad * broad.gain + broad.shift);
+      return std::max<double>(one.local, (leadOf(one) + usual) * broad.gain + broad.shift);
     });
-    scorer_.taught.shift = thresholdFor(model_.goodScores_, kRate) -
-                           std::max(thresholdFor(distinctScores(good, &HeldOutEvidence::taught), kRate / 4), 0.0);
+    const double taughtLimit = std::max(distinctScores(good, &HeldOutEvidence::taught).back() + 0.5, 0.0);
+    scorer_.taught.shift = thresholdFor(model_.goodScores_, kRate) - taughtLimit;
   }
 
   /// Remembers where the finished detectors would still raise an alarm on an image that is known to be good.
@@ -464,7 +459,7 @@ class InspectTrainer {
     std::vector<int> images = markedGood_;
     std::ranges::copy_if(good_, std::back_inserter(images),
                          [&](int image) { return std::ranges::count(markedGood_, image) == 0; });
-    const double threshold = model_.threshold();
+    const double threshold = std::max<double>(model_.threshold(), model_.goodScores_.front());
     const double floor = threshold - std::max(0.5, 0.15 * std::abs(threshold));
     std::vector<AcceptedPlaces> found(images.size());
     parallelFor(images.size(), job, [&](std::size_t index) {
@@ -488,7 +483,6 @@ class InspectTrainer {
       accepted.rows.push_back(found[index].rows);
       std::ranges::copy(found[index].reliefs, std::back_inserter(accepted.reliefs));
     }
-    if (getenv("DUMP")) fprintf(stderr, "accepted %d\n", accepted.rows.rows);  // TEMP
   }
 
   std::vector<BoostedTrees> fitted(const Folds& folds, int rounds, double rate, const Job& job) const {
@@ -511,7 +505,8 @@ class InspectTrainer {
   int bandCount_ = 0;
   double meanPartArea_ = 0;
   Folds folds_;
-  SurfaceScorer scorer_;
+  std::shared_ptr<SurfaceScorer> shared_ = std::make_shared<SurfaceScorer>();
+  SurfaceScorer& scorer_ = *shared_;
 };
 
 Inspector Inspector::train(const Experiment& experiment, const Corpus& corpus, const Job& job) {

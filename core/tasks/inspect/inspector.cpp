@@ -46,7 +46,6 @@ Inspection Inspector::inspect(const Picture& picture, const Job& job) const {
   }
   const auto [part, area] = scorer_->partIn(found.picture);
   const SurfaceScorer::Evidence evidence = scorer_->evidenceIn(levelled(part), {}, job);
-  dumpEvidence(evidence, area, "test");
   mapOfCells(scorer_->cellScores(evidence), part).copyTo(found.map(area));
   cv::minMaxLoc(found.map, nullptr, &found.score);
   found.reason = limits_->faultOf(lookOf(part, sizeOf(picture), evidence.overall.front()));
@@ -73,7 +72,7 @@ Inspector Inspector::withFalseAlarmRate(double rate) const {
   validateFalseAlarmRate(rate);
   Inspector changed = *this;
   changed.falseAlarmRate_ = rate;
-  changed.threshold_ = thresholdFor(goodScores_, rate);
+  changed.threshold_ = (scorer_->early ? earlyThresholdFor : thresholdFor)(goodScores_, rate);
   return changed;
 }
 
@@ -144,6 +143,8 @@ Inspector Inspector::restore(const nlohmann::json& saved) {
   Inspector model;
   model.scorer_ = std::make_shared<const SurfaceScorer>(SurfaceScorer::restore(saved));
   model.restoreRecord(saved, TaskKind::Inspect, model.scorer_->features.bandCount());
+  // Formats 2 and 3 do not name their method, and their default was MCMI.
+  if (!saved.contains("experiment") && model.codes().bins() > 0) model.experiment_.methods = {{CodeSettings().text()}};
   if (saved.contains("limits")) {
     model.limits_ = std::make_shared<const FrameLimits>(FrameLimits::restore(saved.at("limits")));
   } else {

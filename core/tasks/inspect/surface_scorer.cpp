@@ -15,16 +15,17 @@ namespace lbpw {
 namespace {
 
 /// Trees cannot tell a gross defect from a plain one; the distance from good cells can.
-constexpr double kNoveltyWeight = 3;
-
-cv::Mat noveltyTerm(const cv::Mat& distances) {
+cv::Mat noveltyTerm(const cv::Mat& distances, double weight) {
   cv::Mat term;
   cv::log(distances + 1, term);
-  return term * kNoveltyWeight;
+  return term * weight;
 }
 
-cv::Mat onScale(const DefectDetector& detector, const cv::Mat& evidence) {
-  return evidence * detector.gain + detector.shift;
+/// A new batch, or a band of slightly other weave, looks a little strange throughout, and that is no defect.
+cv::Mat standingOut(const cv::Mat& scores, float median, bool early) {
+  constexpr double kLocalShare = 0.4;
+  const cv::Mat raised = scores - median;
+  return early ? raised : cv::Mat(raised - blurred(raised, 5) * kLocalShare);
 }
 
 /// An accepted place relieves fully those within three tenths of its own novelty, and none beyond six tenths.
@@ -46,6 +47,23 @@ cv::Mat reliefAt(const SurfaceScorer& scorer, const FeatureMaps& features, const
   return relief;
 }
 
+/// Each ensemble scores its share of the rows. The blur that follows averages them, at half the cost of their mean.
+cv::Mat interlacedLogOdds(const DefectDetector& detector, const FeatureMaps& features) {
+  const cv::Size grid = features.front().size();
+  cv::Mat found(grid.height / 2, 2 * grid.width, CV_32F);
+  cv::Mat block(int(features.size()) * found.rows, grid.width, CV_32F);
+  FeatureMaps field(features.size());
+  for (const int parity : {0, 1}) {
+    const cv::Range columns(parity * grid.width, (parity + 1) * grid.width);
+    for (int plane = 0; plane < int(features.size()); ++plane) {
+      field[plane] = block.rowRange(plane * found.rows, (plane + 1) * found.rows);
+      features[plane].reshape(1, found.rows).colRange(columns).copyTo(field[plane]);
+    }
+    detector.logOdds(field, parity).copyTo(found.colRange(columns));
+  }
+  return found.reshape(1, grid.height);
+}
+
 nlohmann::json saveDetector(const DefectDetector& detector) {
   nlohmann::json saved{{"gain", detector.gain}, {"shift", detector.shift}};
   for (const BoostedTrees& trees : detector.ensembles) saved["forests"].push_back(trees.save());
@@ -56,7 +74,7 @@ DefectDetector restoreDetector(const nlohmann::json& saved, int featureCount) {
   DefectDetector detector{{}, saved.value("gain", 1.0), saved.value("shift", 0.0)};
   for (const nlohmann::json& trees : saved.at("forests"))
     detector.ensembles.push_back(BoostedTrees::restore(trees, featureCount, 2));
-  requireConsistent(!detector.ensembles.empty());
+  requireConsistent(detector.ensembles.size() == 2);
   return detector;
 }
 
@@ -83,47 +101,53 @@ Picture withinRegion(Picture frame, const cv::Mat& region) {
 }
 
 FramedPart SurfaceScorer::partIn(const Picture& frame) const {
-  return findsBackground ? withoutBackground(frame) : FramedPart{frame, {{}, sizeOf(frame)}};
+  return early ? FramedPart{frame, {{}, sizeOf(frame)}} : withoutBackground(frame);
 }
 
 SurfaceScorer::Evidence SurfaceScorer::evidenceIn(const Picture& part, std::optional<int> ensemble,
                                                   const Job& job) const {
   const SurfaceSurvey survey = features.survey(part, job.part(0, 0.3));
   Evidence found{.overall = survey.overall};
-  if (!broad.ensembles.empty()) {
+  if (!early) {
     const BroadFeatures cells(survey.broad, part.mask);
     const cv::Mat distances = mahalanobis(cells.forNovelty, broadWhitening);
-    found.broad = blurred(broad.logOdds(cells.forTrees, ensemble) + noveltyTerm(distances), 1.5);
+    found.broad = blurred(broad.logOdds(cells.forTrees, ensemble) + noveltyTerm(distances, 5), 1.5);
+    found.broadMedian = baselineIn(someRows({found.broad}, cells.counted), 0).median;
   }
   cv::Mat someScores;
   features.forEachTile(part, survey, job.part(0.3, 1), [&](const SurfaceTile& tile) {
-    Evidence own{blurred(
-        local.logOdds(tile.features, ensemble) + noveltyTerm(SurfaceFeatures::noveltyIn(tile.features) / usualNovelty),
-        1)};
+    const auto logOddsOf = [&](const DefectDetector& detector) {
+      return ensemble || early ? detector.logOdds(tile.features, ensemble) : interlacedLogOdds(detector, tile.features);
+    };
+    Evidence own{
+        blurred(logOddsOf(local) + noveltyTerm(SurfaceFeatures::noveltyIn(tile.features) / usualNovelty, 3), 1)};
     const cv::Mat some = someRows({own.local}, tile.counted);
     someScores.push_back(some);
     pasteCore(own.local, tile.tile, found.local, sizeOf(part));
     if (!taught.ensembles.empty()) {
-      own.taught = blurred(taught.logOdds(tile.features, ensemble), 1);
+      own.taught = blurred(logOddsOf(taught), 1);
       pasteCore(own.taught, tile.tile, found.taught, sizeOf(part));
     }
     if (accepted.rows.empty()) return;
     // The picture's median is not known yet, and the tile's is near enough to pick out the cells worth a search.
-    own.local = cv::Mat(own.local - baselineIn(some, 0).median);
+    own.local = standingOut(own.local, baselineIn(some, 0).median, early);
+    own.broadMedian = found.broadMedian;
     const cv::Rect outer = tile.tile.outer;
     if (!found.broad.empty()) own.broad = found.broad(cv::Rect(outer.tl() / kBroadCell, outer.size() / kBroadCell));
     pasteCore(reliefAt(*this, tile.features, cellScores(own) > accepted.floor), tile.tile, found.relief, sizeOf(part));
   });
-  // A new batch looks a little strange everywhere, and that is no defect.
-  found.local -= baselineIn(someScores, 0).median;
+  found.local = standingOut(found.local, baselineIn(someScores, 0).median, early);
   return found;
 }
 
 cv::Mat SurfaceScorer::cellScores(const Evidence& evidence) const {
   constexpr double kStrangenessWeight = 40;
   cv::Mat scores = cv::max(evidence.local, kUninspectedScore + 1);
-  if (!evidence.broad.empty()) scores = cv::max(scores, resampled(onScale(broad, evidence.broad), scores.size()));
-  if (!evidence.taught.empty()) scores = cv::max(scores, onScale(taught, evidence.taught));
+  if (!evidence.broad.empty()) {
+    const double excess = std::max(0.0, evidence.broadMedian - mostBroadMedian);
+    scores = cv::max(scores, resampled((evidence.broad - excess) * broad.gain + broad.shift, scores.size()));
+  }
+  if (!evidence.taught.empty()) scores = cv::max(scores, cv::Mat(evidence.taught * taught.gain + taught.shift));
   if (!evidence.relief.empty()) cv::max(cv::Mat(scores - evidence.relief), cv::min(scores, accepted.floor), scores);
   // A picture of another material is even throughout, and has no place that stands out.
   float beyond = 0;
@@ -133,20 +157,6 @@ cv::Mat SurfaceScorer::cellScores(const Evidence& evidence) const {
   return scores;
 }
 
-// TEMP
-void dumpEvidence(const SurfaceScorer::Evidence& e, cv::Rect area, const char* kind) {
-  const char* name = getenv("DUMP");
-  if (!name) return;
-  FILE* f = fopen(fmt::format("{}.{}", name, kind).c_str(), "ab");
-  fwrite(&area, 4, 4, f);
-  for (const cv::Mat& m : {e.local, e.broad, e.taught}) {
-    fwrite(&m.rows, 4, 1, f);
-    fwrite(&m.cols, 4, 1, f);
-    fwrite(m.data, 4, m.total(), f);
-  }
-  fclose(f);
-}
-// END TEMP
 cv::Mat mapOfCells(const cv::Mat& cells, const Picture& part) {
   const cv::Rect whole({}, sizeOf(part));
   cv::Mat map = resampled(cells, tileAround(whole, 0, whole.size()).outer.size())(whole);
@@ -159,10 +169,10 @@ void SurfaceScorer::save(nlohmann::json& saved) const {
                 {"forests", saveDetector(local).at("forests")},
                 {"usual_novelty", usualNovelty},
                 {"least_overall", leastOverall},
-                {"most_overall", mostOverall},
-                {"finds_background", findsBackground}});
-  if (!broad.ensembles.empty())
-    saved.update({{"broad", saveDetector(broad)}, {"broad_whitening", packAffine(broadWhitening)}});
+                {"most_overall", mostOverall}});
+  if (early) return;
+  saved["broad"] = saveDetector(broad);
+  saved["broad"].update({{"whitening", packAffine(broadWhitening)}, {"most_median", mostBroadMedian}});
   if (!taught.ensembles.empty()) saved["taught"] = saveDetector(taught);
   if (accepted.rows.empty()) return;
   saved["accepted"] = {
@@ -179,11 +189,12 @@ SurfaceScorer SurfaceScorer::restore(const nlohmann::json& saved) {
   const std::size_t overall = kEnergyScales + features.bandCount();
   requireConsistent(scorer.usualNovelty > 0 && scorer.leastOverall.size() == overall &&
                     scorer.mostOverall.size() == overall);
-  scorer.findsBackground = saved.value("finds_background", false);
-  if (saved.contains("broad")) {
+  scorer.early = !saved.contains("broad");
+  if (!scorer.early) {
     const int planes = BroadFeatures::planeCount(features.bandCount());
     scorer.broad = restoreDetector(saved.at("broad"), 2 * planes);
-    scorer.broadWhitening = unpackAffine(saved.at("broad_whitening"), 3 * planes, 3 * planes);
+    scorer.broadWhitening = unpackAffine(saved.at("broad").at("whitening"), 3 * planes, 3 * planes);
+    scorer.mostBroadMedian = saved.at("broad").at("most_median");
   }
   if (saved.contains("taught")) scorer.taught = restoreDetector(saved.at("taught"), features.count());
   if (saved.contains("accepted")) {
