@@ -77,7 +77,7 @@ TEST(Display, HotPixelsAndMaskedOnesDoNotDarkenADeepPicture) {
   pixels = 0;
   pixels({9, 9, 5, 5}) = 300;
   pixels(0, 0) = 65535;
-  EXPECT_EQ(ViewedPicture({{pixels}}).range(0), (PixelRange{0, 300}));
+  EXPECT_EQ(ViewedPicture(Picture{{pixels}}).range(0), (PixelRange{0, 300}));
 }
 
 TEST(Display, ChannelsCountAsInTheFileAndTheirColoursAddUp) {

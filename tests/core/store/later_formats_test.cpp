@@ -15,7 +15,7 @@ class LaterFormat : public ::testing::TestWithParam<int> {
   static nlohmann::json storedAnswers() { return nlohmann::json::parse(contentsOf(stored("answers.json"))); }
 };
 
-INSTANTIATE_TEST_SUITE_P(Released, LaterFormat, ::testing::Values(2, 3), ::testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Released, LaterFormat, ::testing::Values(2, 3, 4), ::testing::PrintToStringParamName());
 
 TEST_P(LaterFormat, StoredClassifiersAnswerAsTheyDid) {
   const nlohmann::json answers = storedAnswers().at("classifiers");
@@ -48,7 +48,7 @@ TEST_P(LaterFormat, TheStoredProjectOpensWhole) {
   EXPECT_EQ(project.study.value().trials.size(), 5U);
   const ExperimentResult& result = project.results.at(0);
   EXPECT_EQ(result.name, "First run");
-  EXPECT_EQ(result.revision, 0);
+  EXPECT_EQ(result.revision, GetParam() < 4 ? 0 : 1);
   EXPECT_EQ(result.splits.size(), 2U);
   const TrialResult& trial = result.methods.at(0).trials.at(1);
   EXPECT_EQ(trial.outcomes.at(0).scores.size(), 2U);

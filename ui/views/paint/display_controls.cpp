@@ -18,8 +18,8 @@ namespace {
 
 class DisplayControls : public LiveView {
  public:
-  DisplayControls(PaintSession& session, QWidget* parent) : LiveView(parent), session_(session) {
-    setWindowFlag(Qt::Tool);
+  DisplayControls(PaintSession& session, QWidget* parent) : session_(session) {
+    setParent(parent, Qt::Tool);
     setWindowTitle(tr("Display"));
     contrast_->setRange(0, 100);
     contrast_->setToolTip(tr("Sets black and white by percentiles of each channel"));
