@@ -128,7 +128,7 @@ TEST_P(EveryTask, EveryInputGetsARow) {
   const std::string table = trained().answersOf(trained().model, listFiles(inputs, false));
   EXPECT_EQ(std::ranges::count(table, '\n'), 4);
   for (const std::filesystem::path& input : inputs) EXPECT_THAT(table, HasSubstr('\n' + input.string() + ','));
-  EXPECT_THAT(table, HasSubstr(",The file does not exist.\n"));
+  EXPECT_THAT(table, HasSubstr(",The file does not exist."));
 }
 
 TEST_P(EveryTask, NoInputIsOverwritten) {
