@@ -256,7 +256,7 @@ void saveTo(const Trained& trained, const std::string& file, bool overwrite,
 std::pair<Trained, ModelNotes> loadFrom(const std::string& file) {
   const py::gil_scoped_release release;
   auto [model, notes] = readModelFile(file);
-  return {{std::move(model)}, std::move(notes)};
+  return {Trained{std::move(model)}, std::move(notes)};
 }
 
 }  // namespace

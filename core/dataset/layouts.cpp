@@ -1,5 +1,7 @@
 #include "core/dataset/layouts.hpp"
 
+#include <fmt/format.h>
+
 #include <array>
 #include <regex>
 
@@ -53,7 +55,8 @@ class ImageIndex {
       if (task == TaskKind::Classify) continue;
       // "1.jpg.png" is the mask of "1.jpg"; exported strokes of "a/1.png" were called "a-1.png".
       byName_.emplace(caseFolded(entry.path.filename()) + folders, places_.size() - 1);
-      byAlias_.emplace(caseFolded(entry.path.parent_path().filename()) + "-" + stem + folders, places_.size() - 1);
+      byAlias_.emplace(fmt::format("{}-{}{}", caseFolded(entry.path.parent_path().filename()), stem, folders),
+                       places_.size() - 1);
       if (const std::string bare = std::regex_replace(stem, imageWord, ""); bare != stem)
         byAlias_.emplace(bare + folders, places_.size() - 1);
     }

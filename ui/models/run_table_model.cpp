@@ -124,9 +124,9 @@ void RunTableModel::setRuns(const std::vector<Run>& runs) {
   rows_.clear();
   QStringList headers;
   std::vector<std::vector<std::pair<QString, TableCell>>> cells;
-  for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
-    for (int method = 0; method < int(run->result->methods.size()); ++method)
-      cells.push_back(cellsOf(rows_.emplace_back(RunRow{*run, method})));
+  for (std::size_t later = runs.size(); later > 0; --later) {
+    for (int method = 0; method < int(runs[later - 1].result->methods.size()); ++method)
+      cells.push_back(cellsOf(rows_.emplace_back(RunRow{runs[later - 1], method})));
   }
   for (std::size_t column = 0; !cells.empty() && column < cells.front().size(); ++column)
     headers << cells.front()[column].first;

@@ -168,7 +168,7 @@ double areaOf(const std::vector<Stroke>& shapes) {
 /// Fills the pixels whose centres lie inside. As in COCO's own tools, the edges are traced in fifths of a pixel.
 void fillCentres(const std::vector<cv::Point2d>& corners, int label, cv::Mat& labels) {
   const auto fifths = [](double place) {
-    return int(5 * std::clamp<double>(place, -kLongestSide, kLongestSide) + 0.5);
+    return int(std::trunc(5 * std::clamp<double>(place, -kLongestSide, kLongestSide) + 0.5));
   };
   std::map<int, std::vector<int>> crossings;
   for (std::size_t corner = 0; corner < corners.size(); ++corner) {

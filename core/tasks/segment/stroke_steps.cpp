@@ -231,7 +231,7 @@ SharedSteps learnFromStrokes(const SegmentTraining& training, bool textureFirst,
   StrokeSteps steps;
   // Only the parts that have a say.
   const auto withShare = [&](double share) {
-    const auto mixed = std::make_shared<StrokeSteps>(steps);
+    auto mixed = std::make_shared<StrokeSteps>(steps);
     mixed->textureShare = share;
     if (share == 0) mixed->codes = {};
     if (share == 1) mixed->regions.reset();

@@ -40,7 +40,7 @@ class InspectPage : public PaintPage {
 
   void drawAnswer(cv::Mat& view, cv::Rect area, int way, double opacity) const override {
     const double scale = std::max(1.0, threshold_);
-    if (way == 0) tintHeat(view, area, inspection_.map, 0.4 * scale, 1.6 * scale, std::min(1.0, 1.4 * opacity));
+    if (way == 0) tintHeat(view, area, inspection_.map, 0.6 * scale, 1.6 * scale, std::min(1.0, 1.4 * opacity));
   }
 
   std::vector<PaintCanvas::Marker> markers() const override {

@@ -64,7 +64,7 @@ class MethodList : public LiveView {
     QStringList values;
     const MediaKind kind = workspace_.corpus() ? workspace_.corpus()->kind() : MediaKind::Image;
     for (const auto& [name, value] : unshownValues(listed_[place], workspace_.settings(), kind))
-      values << qt(name + ' ' + value);
+      values << qt(name) + ' ' + qt(value);
     QLabel* note = makeParagraph({}, TextRole::Muted, "methodValues");
     note->setContentsMargins(kGap, 0, 2, 4);
     frame->setLayout(column({widgetOf(row({{title, 1}, options, remove}, 0, {kGap, 2, 2, 2})), note}, 0));
