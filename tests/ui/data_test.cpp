@@ -212,8 +212,8 @@ TEST_F(Window, TheDarkAppearanceReachesTheFigures) {
 TEST_F(Window, TheSuggestedGroupPatternKeepsEveryClassInTheTest) {
   for (int number = 0; const Sample& sample : listDataset({writeDataset()}).samples) {
     const std::string label = "p" + std::to_string(sample.label);
-    std::filesystem::copy(sample.path, scratch.file("named/" + label + "/" + label + "_s" + std::to_string(number % 5) +
-                                                    "_" + std::to_string(number) + ".png"));
+    std::filesystem::copy(sample.path,
+                          scratch.file(fmt::format("named/{0}/{0}_s{1}_{2}.png", label, number % 5, number)));
     ++number;
   }
   inDialog([&] { click("openWithOptions"); },

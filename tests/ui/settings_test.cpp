@@ -167,7 +167,7 @@ TEST_P(OpenWindow, EveryDefaultOfAMethodThatDiffersFromTheSidebarIsShownInItsRow
     const Arguments sidebar = resolve({"mcmi"}, settings().shared, GetParam()).arguments;
     for (const auto& [name, value] : runs.values()) {
       if (!sidebar.values().contains(name) || sidebar.values().at(name) == value) continue;
-      EXPECT_THAT(seen, HasSubstr(name + ' ' + value)) << method.name;
+      EXPECT_THAT(seen, HasSubstr(fmt::format("{} {}", name, value))) << method.name;
     }
   }
 }

@@ -334,7 +334,7 @@ TEST_F(Formats, GiveLabelsTheirStoredValuesAndPicturesTheirBrightness) {
   for (const int bits : {1, 2, 4, 8}) {
     const int greatest = (1 << bits) - 1;
     const cv::Mat values = grey & greatest;
-    const cv::Mat shown = values * (255 / greatest);
+    const cv::Mat shown = values * (255.0 / greatest);
     std::string packed(grey.total() * bits / 8, '\0');
     for (std::size_t at = 0; at < grey.total(); ++at)
       packed[at * bits / 8] |= char(values.data[at] << (8 - bits - at * bits % 8));
