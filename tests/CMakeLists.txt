@@ -5,6 +5,10 @@ find_package(rapidcheck REQUIRED)
 
 # Compiling the tests takes far longer than running them.
 add_compile_options(-O0)
+if(LBPW_SANITIZER_FLAGS MATCHES address)
+  # As Eigen allocates in the instrumented core, which frees the tests' matrices.
+  add_compile_definitions(EIGEN_MALLOC_ALREADY_ALIGNED=0)
+endif()
 
 add_library(lbpw_test_support STATIC)
 lbpw_sources(lbpw_test_support support)
