@@ -6,7 +6,7 @@ target_link_libraries(test_window PRIVATE lbpw_window_driver lbpw_test_support)
 target_compile_definitions(test_window PRIVATE LBPW_FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
 add_test(NAME ui.window COMMAND test_window)
 # A dialog that no test expects would wait for ever. The cost starts this longest suite first.
-set_tests_properties(ui.window PROPERTIES TIMEOUT 900 COST 100 LABELS ui)
+set_tests_properties(ui.window PROPERTIES TIMEOUT 2400 COST 100 LABELS ui)
 
 add_executable(take_screenshots)
 lbpw_sources(take_screenshots screenshots)

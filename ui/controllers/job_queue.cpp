@@ -31,6 +31,7 @@ JobQueue::~JobQueue() {
   for (QThreadPool& lane : lanes_) lane.clear();
   for (const auto& [id, entry] : entries_) entry.ticket->stop.request_stop();
   for (QThreadPool& lane : lanes_) lane.waitForDone();
+  takeOver(&lanes_);
 }
 
 JobId JobQueue::start(const QString& title, Lane lane, QObject* owner, JobWork work, Ended ended) {
@@ -42,6 +43,7 @@ JobId JobQueue::start(const QString& title, Lane lane, QObject* owner, JobWork w
   std::function<void()> run = [this, job = status.id, ticket] {
     takeOver(&channel);
     if (!ticket->claimed.test_and_set()) perform(job, *ticket);
+    handOver(&lanes_);
   };
   handOver(&channel);
   lanes_.at(std::size_t(lane)).start(std::move(run));

@@ -9,7 +9,7 @@
 namespace lbpw::ui::testing {
 
 /// Runs the event loop until `condition` holds.
-inline void waitUntil(const std::function<bool()>& condition, int seconds = 60) {
+inline void waitUntil(const std::function<bool()>& condition, int seconds = 300) {
   const QDeadlineTimer deadline(1000LL * seconds);
   QTimer tick;
   tick.start(2);

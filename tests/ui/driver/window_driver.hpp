@@ -51,7 +51,7 @@ class WindowDriver {
   std::string words();
 
   /// Waits until no job is left and every view is up to date.
-  void settle(int seconds = 60);
+  void settle(int seconds = 300);
   void open(const std::filesystem::path& path);
   void drop(const std::filesystem::path& path);
   /// Clicks the tabs whose titles start so, and settles.

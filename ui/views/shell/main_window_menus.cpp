@@ -31,7 +31,7 @@ void MainWindow::addFileMenu() {
   const auto gathering = [this](void (ExportCommands::*command)(QWidget*)) {
     return [this, command] {
       announce(tr("Gathering the figures of all pages…"));
-      (exports_.*command)(pages());
+      std::invoke(command, exports_, pages());
     };
   };
   needPages_ = {

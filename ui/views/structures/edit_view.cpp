@@ -102,7 +102,7 @@ class EditView : public LabView {
       connect(field, &QLineEdit::editingFinished, this, [=, this] {
         const bool changed = field->isModified() && bench_.editor.currentIndex() >= 0;
         field->setModified(false);
-        if (changed) (bench_.editor.*store)(field->text().simplified().toStdString());
+        if (changed) std::invoke(store, bench_.editor, field->text().simplified().toStdString());
         invalidate();
       });
     };
