@@ -43,6 +43,9 @@ FrameLook lookOf(const Picture& part, cv::Size frame, double detail) {
 FrameLimits::FrameLimits(std::span<const FrameLook> good) {
   const Doublings width = widenedRange(good, kSizeLeeway, [](const auto& one) { return std::log2(one.size.width); });
   const Doublings height = widenedRange(good, kSizeLeeway, [](const auto& one) { return std::log2(one.size.height); });
+  const auto [narrowest, widest] = std::ranges::minmax(good, {}, [](const auto& one) { return one.size.width; });
+  const auto [lowest, highest] = std::ranges::minmax(good, {}, [](const auto& one) { return one.size.height; });
+  goodSizes_ = {narrowest.size.width, lowest.size.height, widest.size.width, highest.size.height};
   smallest_ = {std::exp2(width.low), std::exp2(height.low)};
   largest_ = {std::exp2(width.high), std::exp2(height.high)};
   const Doublings light =
@@ -87,6 +90,7 @@ std::string FrameLimits::faultOf(const FrameLook& look) const {
 nlohmann::json FrameLimits::save() const {
   return {{"width", {smallest_.width, largest_.width}},
           {"height", {smallest_.height, largest_.height}},
+          {"good_sizes", goodSizes_},
           {"brightness", {darkest_, brightest_}},
           {"saturated", mostSaturated_},
           {"shadowed", mostShadowed_},
@@ -97,6 +101,7 @@ FrameLimits FrameLimits::restore(const nlohmann::json& saved) {
   FrameLimits limits;
   limits.smallest_ = {saved.at("width").at(0), saved.at("height").at(0)};
   limits.largest_ = {saved.at("width").at(1), saved.at("height").at(1)};
+  limits.goodSizes_ = saved.value("good_sizes", limits.goodSizes_);
   limits.darkest_ = saved.at("brightness").at(0);
   limits.brightest_ = saved.at("brightness").at(1);
   limits.mostSaturated_ = saved.at("saturated");

@@ -29,6 +29,8 @@ class FrameLimits {
   static FrameLimits ofDetail(double leastGood);
 
   bool checksExposure() const { return brightest_ < kUnlimited; }
+  /// The least width and height of the good images, and the greatest. All 0 if they are unknown.
+  const std::array<int, 4>& goodSizes() const { return goodSizes_; }
   /// A sentence that says why the frame is invalid; empty if it is not.
   std::string faultOf(const FrameLook& look) const;
 
@@ -38,6 +40,7 @@ class FrameLimits {
  private:
   static constexpr double kUnlimited = 1e30;
 
+  std::array<int, 4> goodSizes_{};
   cv::Size2d smallest_;
   cv::Size2d largest_{kUnlimited, kUnlimited};
   double darkest_ = 0;

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <mutex>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "core/codecs/names.hpp"
 #include "core/codecs/pixel_size_reader.hpp"
@@ -80,11 +82,25 @@ void addUnreadable(const Dataset& files, Predictions& found) {
   std::ranges::stable_sort(found.predictions, {}, [&](const Prediction& one) { return places.at(one.path); });
 }
 
+/// Outside the range of the good images by more than a tenth, though perhaps not so far as to be invalid.
+bool isOtherSize(const Shape& shape, const std::array<int, 4>& good) {
+  constexpr double kLeeway = 1.1;
+  const auto outside = [](int side, int least, int most) { return side * kLeeway < least || side > most * kLeeway; };
+  return good[0] > 0 && (outside(shape.width, good[0], good[2]) || outside(shape.height, good[1], good[3]));
+}
+
 Predictions inspectFiles(const AnyModel& any, const Dataset& files, PixelRequest request, const Job& job) {
   const auto& model = std::get<Inspector>(any);
   if (!request.pixelSize) request.pixelSize = model.pixelSize();
+  const std::array<int, 4> sizes = model.summary().at("good_sizes");
+  std::mutex mutex;
+  std::set<std::string> ofOtherSize;
   const auto predict = [&](const Media& frame, Prediction& prediction, const Job& own) {
     const Inspection found = model.inspectFrame(frame, own);
+    if (found.reason.empty() && isOtherSize(frame.shape(), sizes)) {
+      const std::scoped_lock lock(mutex);
+      ofOtherSize.insert(prediction.path);
+    }
     auto [verdict, defects] = model.judge(found, prediction.pixelSize);
     prediction.label = int(verdict);
     if (found.score > kUninspectedScore) prediction.score = found.score;
@@ -94,6 +110,11 @@ Predictions inspectFiles(const AnyModel& any, const Dataset& files, PixelRequest
   };
   Predictions found = predictPixels(any, files, request, predict, job.part(0, 1, "Inspecting"));
   addUnreadable(files, found);
+  if (!ofOtherSize.empty()) {
+    found.warnings.push_back(
+        fmt::format("These differ in size from the good images, so they may show another part or scale: {}.",
+                    someNames(std::vector(ofOtherSize.begin(), ofOtherSize.end()))));
+  }
   std::ranges::copy(model.warnings(), std::back_inserter(found.warnings));
   return found;
 }

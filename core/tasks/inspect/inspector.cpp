@@ -122,6 +122,7 @@ nlohmann::json Inspector::summary() const {
   json.update({{"threshold", threshold_},
                {"false_alarm_rate", falseAlarmRate_},
                {"min_area", leastArea().text()},
+               {"good_sizes", limits_->goodSizes()},
                {"good_scores", goodScores_}});
   return json;
 }

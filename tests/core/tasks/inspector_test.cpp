@@ -68,6 +68,18 @@ TEST(Inspector, ADefectThatLiftsEveryScoreKeepsItsOutline) {
   EXPECT_NEAR(defectArea(surfaceInspector().judge(found).defects), 81, 20);
 }
 
+TEST(Inspector, WarnsOfAFrameOfAnotherSizeThatIsStillValid) {
+  const auto warningsOn = [](cv::Size size) {
+    Dataset one{.samples = {{"frame"}}};
+    one.samples[0].pixels = std::make_shared<PixelArray>(PixelArray{{goodSurface(50, size)}});
+    return predictAll(Inspector::restore(surfaceInspector().save()), one).warnings;
+  };
+  const auto aboutSize = ::testing::Contains(::testing::HasSubstr("differ in size"));
+  EXPECT_THAT(warningsOn({72, 72}), aboutSize);
+  EXPECT_THAT(warningsOn({48, 64}), aboutSize);
+  EXPECT_THAT(warningsOn({66, 62}), ::testing::Not(aboutSize));
+}
+
 TEST(Inspector, ExposureHardlyChangesAScore) {
   for (const double gain : {0.8, 1.2}) EXPECT_NEAR(scoreOf(goodSurface(60) * gain), scoreOf(goodSurface(60)), 0.5);
 }
