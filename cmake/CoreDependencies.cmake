@@ -19,10 +19,6 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(LBPW_PLUMBING REQUIRED IMPORTED_TARGET libhwy libhwy-contrib openblas lapacke matio libxxhash
   libtiff-4 libjpeg libpng libwebp libwebpdemux libexif libutf8proc xgboost)
 
-# GDCM's own CMake files insist on its command-line tools and language bindings.
-find_path(GDCM_INCLUDE_DIR gdcmImageReader.h PATH_SUFFIXES gdcm-3.0 REQUIRED)
-target_include_directories(PkgConfig::LBPW_PLUMBING INTERFACE ${GDCM_INCLUDE_DIR})
-
 # One source file each needs their headers.
 pkg_check_modules(LBPW_OPENJPEG REQUIRED libopenjp2)
 pkg_check_modules(LBPW_HDF5 REQUIRED hdf5)
