@@ -15,6 +15,9 @@ enum class TaskKind {
   Inspect,   ///< `kGoodClass` or a kind of defect, and perhaps the defect's pixels.
 };
 
+/// Whether it labels pixels, and does not describe each sample by one of `allMethods`.
+inline bool labelsPixels(TaskKind task) { return task == TaskKind::Segment || task == TaskKind::Inspect; }
+
 inline constexpr std::string_view kGoodClass = "good";
 
 /// "classify", "segment" or "inspect".
@@ -56,6 +59,7 @@ struct Sample {
   SampleRegion region;
   std::shared_ptr<const PixelLabels> pixelLabels;  ///< Null if no pixel has a label.
   double weight = 1;                               ///< Its say in training, beside the other samples'.
+  double value = 0;                                ///< Its target, where that is a number.
   bool operator==(const Sample&) const = default;
 
   SampleSource source() const { return {path, pixels, region}; }

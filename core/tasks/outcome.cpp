@@ -1,6 +1,9 @@
 #include "core/tasks/outcome.hpp"
 
 #include <algorithm>
+#include <cmath>
+
+#include "core/base/number_text.hpp"
 
 namespace lbpw {
 
@@ -21,5 +24,12 @@ Tally TaskMetric::tallyOver(const Dataset& dataset, std::span<const TrialResult>
   }
   return all;
 }
+
+int TaskMetric::decimals(double value) const {
+  if (isShare) return 1;
+  return std::isnormal(value) ? std::clamp(2 - int(std::floor(std::log10(std::abs(value)))), 0, 15) : 0;
+}
+
+std::string TaskMetric::text(double value) const { return fixedText(shown(value), decimals(value)); }
 
 }  // namespace lbpw

@@ -42,8 +42,19 @@ struct TaskMetric {
     ShareOfSamples,  ///< It is the share of right outcomes, for which there are formulas.
     Resampled,
   } uncertainty = Uncertainty::None;
+  bool isShare = true;  ///< It is shown in per cent; any other number as it is.
+  bool lowerIsBetter = false;
 
   Tally tallyOver(const Dataset& dataset, std::span<const TrialResult> trials) const;
+  /// Higher is better.
+  double merit(double value) const { return lowerIsBetter ? -value : value; }
+  /// The number that tables and plots show, under `heading`.
+  double shown(double value) const { return isShare ? 100 * value : value; }
+  std::string heading() const { return isShare ? title + " (%)" : title; }
+  /// How many decimals it has there.
+  int decimals(double value) const;
+  /// "87.9" for the share 0.879; any other number with three digits.
+  std::string text(double value) const;
 };
 
 }  // namespace lbpw
