@@ -29,7 +29,8 @@ while(pending)
   install(FILES ${header} DESTINATION ${header_folder}/${folder} COMPONENT library)
 endwhile()
 install(EXPORT lbpwTargets NAMESPACE lbpw:: DESTINATION ${config_folder} COMPONENT library)
-write_basic_package_version_file(lbpwConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+# Any 0.x that a program asks for will do; the changelog has the steps where the library changed.
+write_basic_package_version_file(lbpwConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/lbpwConfig.cmake cmake/CoreDependencies.cmake ${PROJECT_BINARY_DIR}/lbpwConfigVersion.cmake
   DESTINATION ${config_folder} COMPONENT library)
 

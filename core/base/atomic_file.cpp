@@ -1,13 +1,7 @@
 #include "core/base/atomic_file.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <sys/xattr.h>
-#include <unistd.h>
-
 #include <cerrno>
 #include <chrono>
-#include <csignal>
 #include <cstdlib>
 #include <fstream>
 #include <mutex>
@@ -16,6 +10,7 @@
 #include <set>
 
 #include "core/base/error.hpp"
+#include "core/base/system.hpp"
 
 namespace lbpw {
 namespace {
@@ -38,10 +33,8 @@ void writeThroughStream(const fs::path& file, const std::function<void(std::ostr
 void refuseReadOnly(const fs::path& file, const fs::file_status& status) {
   constexpr fs::perms kWritable = fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
   if ((status.permissions() & kWritable) == fs::perms::none) throw std::system_error(EACCES, std::generic_category());
-  if (access(file.c_str(), W_OK) != 0) throwLastSystemError();
+  if (const std::error_code refusal = writeRefusal(file)) throw std::system_error(refusal);
 }
-
-constexpr const char* kOutputAttribute = "user.lbpw.written";
 
 /// It changes with any edit.
 std::string stampOf(const fs::path& file) {
@@ -51,33 +44,15 @@ std::string stampOf(const fs::path& file) {
 
 constexpr std::string_view kDraftPrefix = ".lbpw-";
 
-/// A file or folder that is open, and so can be locked and synced. Not every file system can do either.
-class Descriptor {
- public:
-  Descriptor(const fs::path& path, int flags) : number_(open(path.c_str(), flags | O_CLOEXEC, 0666)) {}
-  ~Descriptor() {
-    if (isOpen()) close(number_);
-  }
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-
-  bool isOpen() const { return number_ >= 0; }
-  bool lock(int how) const { return flock(number_, how) == 0; }
-  bool sync() const { return fsync(number_) == 0; }
-
- private:
-  int number_;
-};
-
 /// A draft is abandoned once its writer has gone. The lock tells that also of a writer on another machine.
 void removeIfAbandoned(const fs::path& draft) {
   const int writer = std::atoi(draft.filename().c_str() + kDraftPrefix.size());
-  const Descriptor file(draft, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
   std::error_code ignored;
+  if (fs::is_symlink(draft, ignored)) return;
+  const OpenFile file(draft, OpenFile::Mode::Read);
   // A writer locks its draft only just after making it, and process numbers are used again.
   const bool old = fs::file_time_type::clock::now() - fs::last_write_time(draft, ignored) > std::chrono::minutes(1);
-  const bool gone = writer > 0 && kill(writer, 0) != 0 && errno == ESRCH;
-  if ((old || gone) && file.lock(LOCK_SH | LOCK_NB)) unlink(draft.c_str());
+  if ((old || hasProcessEnded(writer)) && file.lock(OpenFile::Lock::TryShared)) fs::remove(draft, ignored);
 }
 
 /// Removes what killed runs have left. Once for each folder, as a run may write thousands of files into it.
@@ -101,12 +76,12 @@ class Draft {
     if (fs::exists(present_)) refuseReadOnly(target, present_);
     while (fs::is_symlink(destination_)) destination_ = folder() / fs::read_symlink(destination_);
     sweepDrafts(folder());
-    path_ = folder() / fmt::format("{}{}-{:08x}.part", kDraftPrefix, getpid(), std::random_device()());
-    if (!file_.emplace(path_, O_WRONLY | O_CREAT | O_EXCL).isOpen()) throwLastSystemError();
-    file_->lock(LOCK_EX);
+    path_ = folder() / fmt::format("{}{}-{:08x}.part", kDraftPrefix, processNumber(), std::random_device()());
+    if (!file_.emplace(path_, OpenFile::Mode::CreateNew).isOpen()) throwLastSystemError();
+    file_->lock(OpenFile::Lock::Wait);
   }
   ~Draft() {
-    if (file_) unlink(path_.c_str());
+    if (std::error_code gone; file_) fs::remove(path_, gone);
   }
   Draft(const Draft&) = delete;
   Draft& operator=(const Draft&) = delete;
@@ -115,8 +90,7 @@ class Draft {
 
   void fill(const std::function<void(std::ostream&)>& write) const {
     writeThroughStream(file_ ? path_ : destination_, write);
-    if (const std::string stamp = stampOf(path_); file_)
-      setxattr(path_.c_str(), kOutputAttribute, stamp.data(), stamp.size(), 0);
+    if (file_) setFileNote(path_, stampOf(path_));
     std::error_code unsupported;  // As on a memory stick.
     if (file_ && fs::exists(present_)) fs::permissions(path_, present_.permissions(), unsupported);
     if (file_ && !file_->sync()) throwLastSystemError();
@@ -129,14 +103,14 @@ class Draft {
   void takePlace() const {
     if (!file_) return;
     fs::rename(path_, destination_);
-    Descriptor(folder(), O_RDONLY | O_DIRECTORY).sync();  // Or a power cut could undo the renaming.
+    OpenFile(folder(), OpenFile::Mode::Read).sync();  // Or a power cut could undo the renaming.
   }
 
  private:
   fs::file_status present_;
   fs::path destination_;
   fs::path path_;
-  std::optional<Descriptor> file_;
+  std::optional<OpenFile> file_;
 };
 
 void namingFailures(const fs::path& target, const std::function<void()>& work) try {
@@ -163,8 +137,8 @@ void writeAtomically(const fs::path& target, const std::function<void(std::ostre
       const Draft first(target);
       first.fill(write);
       namingFailures(companion, [&] { second.fill(writeCompanion); });
-      const Descriptor folder(first.folder(), O_RDONLY | O_DIRECTORY);
-      folder.lock(LOCK_EX);
+      const OpenFile folder(first.folder(), OpenFile::Mode::Read);
+      folder.lock(OpenFile::Lock::Wait);
       second.removePresent();
       first.takePlace();
       second.takePlace();
@@ -172,11 +146,7 @@ void writeAtomically(const fs::path& target, const std::function<void(std::ostre
   });
 }
 
-bool isUntouchedOutput(const fs::path& file) {
-  std::string stamp(64, '\0');
-  stamp.resize(std::max<ssize_t>(0, getxattr(file.c_str(), kOutputAttribute, stamp.data(), stamp.size())));
-  return stamp == stampOf(file);
-}
+bool isUntouchedOutput(const fs::path& file) { return fileNote(file) == stampOf(file); }
 
 void writeAtomically(const fs::path& target, std::string_view bytes) {
   writeAtomically(target, [&](std::ostream& stream) { stream.write(bytes.data(), std::streamsize(bytes.size())); });

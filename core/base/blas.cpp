@@ -1,20 +1,17 @@
 // How OpenBLAS is kept in hand: its threads, its kernels and its memory.
 
-#include <dlfcn.h>
 #include <hwy/targets.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <condition_variable>
 #include <cstdlib>
-#include <fstream>
 #include <string_view>
 #include <vector>
 
 #include "core/base/borrowed_setting.hpp"
 #include "core/base/error.hpp"
-#include "core/base/failure.hpp"
 #include "core/base/parallel.hpp"
+#include "core/base/system.hpp"
 
 extern "C" int openblas_get_num_threads();
 extern "C" void openblas_set_num_threads(int threads);
@@ -79,9 +76,7 @@ class BlasBuffers {
   void* mapWithin(std::uint64_t limit) const {
     constexpr std::size_t kBytes = std::size_t{129}
                                    << 20;  // Its BUFFER_SIZE on x86-64, and a margin. Others need less.
-    std::uint64_t pagesInUse = 0;
-    std::ifstream("/proc/self/statm") >> pagesInUse;
-    if (heldHere_ < lent_ && pagesInUse * getpagesize() + kBytes > limit / 2) return nullptr;
+    if (heldHere_ < lent_ && memoryInUse() + kBytes > limit / 2) return nullptr;
     void* start = mmap(nullptr, kBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     return start == MAP_FAILED ? nullptr : start;
   }
@@ -95,7 +90,7 @@ class BlasBuffers {
 
 template <class Function>
 Function* openblasOwn(const char* name) {
-  return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
+  return reinterpret_cast<Function*>(hiddenSymbol(name));
 }
 
 }  // namespace
@@ -105,9 +100,11 @@ SerialBlas::SerialBlas() { oneBlasThread().lock(); }
 SerialBlas::~SerialBlas() { oneBlasThread().unlock(); }
 
 void useFastestBlas() {
+  // Only a build that exports these two can be restarted. With any other, OPENBLAS_CORETYPE does the same.
   const std::int64_t targets = hwy::SupportedTargets();
-  if (gotoblas_dynamic_init == nullptr || openblas_get_corename() != std::string_view("Prescott") ||
-      (targets & HWY_AVX2) == 0 || std::getenv("OPENBLAS_CORETYPE") != nullptr)
+  if (gotoblas_dynamic_init == nullptr || gotoblas_dynamic_quit == nullptr ||
+      openblas_get_corename() != std::string_view("Prescott") || (targets & HWY_AVX2) == 0 ||
+      std::getenv("OPENBLAS_CORETYPE") != nullptr)
     return;
   setenv("OPENBLAS_CORETYPE", (targets & HWY_AVX3) != 0 ? "SkylakeX" : "Haswell", 0);
   gotoblas_dynamic_quit();

@@ -6,6 +6,7 @@
 #include <regex>
 
 #include "core/base/error.hpp"
+#include "core/base/system.hpp"
 
 namespace lbpw {
 namespace {

@@ -1,6 +1,5 @@
 #include "core/base/parallel.hpp"
 
-#include <malloc.h>
 #include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
@@ -9,8 +8,8 @@
 #include <opencv2/core/utility.hpp>
 #include <optional>
 
-#include "core/base/failure.hpp"
 #include "core/base/handover.hpp"
+#include "core/base/system.hpp"
 
 namespace lbpw {
 
@@ -18,7 +17,7 @@ void limitThreads(int threads) {
   useFastestBlas();
   static const SerialBlas forGood;
   cv::setNumThreads(0);
-  if (memoryLimit()) mallopt(M_ARENA_MAX, 1);  // Else each thread sets 64 MiB of it aside.
+  if (memoryLimit()) shareOneHeap();  // Else each thread sets 64 MiB of it aside.
   static std::optional<tbb::global_control> limit;
   limit.reset();
   if (threads > 0) limit.emplace(tbb::global_control::max_allowed_parallelism, threads);

@@ -1,12 +1,11 @@
 #include "core/codecs/ffmpeg.hpp"
 
-#include <dlfcn.h>
-
 #include <cmath>
 #include <utility>
 
 #include "core/base/error.hpp"
 #include "core/base/lists.hpp"
+#include "core/base/system.hpp"
 #include "core/codecs/frame_reader.hpp"
 #include "core/image/picture.hpp"
 
@@ -21,14 +20,14 @@ void noteFfmpegMessage(void* sender, int level, const char* /*format*/, va_list 
 }
 
 void* ffmpegFunction(const char* name) {
-  const char* library = std::string_view(name).starts_with("sws_")
-                            ? "libswscale.so." AV_STRINGIFY(LIBSWSCALE_VERSION_MAJOR)
-                            : "libavformat.so." AV_STRINGIFY(LIBAVFORMAT_VERSION_MAJOR);
-  void* handle = dlopen(library, RTLD_LAZY);
-  void* function = handle == nullptr ? nullptr : dlsym(handle, name);
+  const auto library = SharedLibrary::open(std::string_view(name).starts_with("sws_")
+                                               ? SharedLibrary::fileName("swscale", LIBSWSCALE_VERSION_MAJOR)
+                                               : SharedLibrary::fileName("avformat", LIBAVFORMAT_VERSION_MAJOR));
+  void* function = library ? library->symbol(name) : nullptr;
   // No Error: that would blame the file, and skip it.
   if (function == nullptr)
-    throw std::runtime_error(fmt::format("FFmpeg is not installed, or there is no memory for it: {}.", dlerror()));
+    throw std::runtime_error(
+        fmt::format("FFmpeg is not installed, or there is no memory for it: {}.", SharedLibrary::failure()));
   return function;
 }
 

@@ -1,13 +1,10 @@
 #include "core/dataset/run_files.hpp"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include <cstring>
 #include <fstream>
 
 #include "core/base/atomic_file.hpp"
 #include "core/base/error.hpp"
+#include "core/base/system.hpp"
 #include "core/base/text.hpp"
 #include "core/codecs/folder_walk.hpp"
 #include "core/codecs/image_writer.hpp"
@@ -34,7 +31,7 @@ fs::path resolvedPlace(const fs::path& path) {
 }
 
 void requirePermission(const fs::path& output, const fs::path& place) {
-  if (access(place.c_str(), W_OK) != 0) refuseOutput(output, std::strerror(errno));
+  if (const std::error_code refusal = writeRefusal(place)) refuseOutput(output, refusal.message());
 }
 
 bool isEarlierOutput(const fs::path& file, OutputKind kind) {
@@ -104,7 +101,7 @@ void RunFiles::writes(const fs::path& file, OutputKind kind) {
   if (!fs::exists(status)) return;
 
   lookUpInputs();
-  refuseIfBoth(replaced_.emplace(identityOf(file), file).first->first);
+  refuseIfBoth(replaced_.emplace(fileIdentity(file), file).first->first);
   const bool earlier = isEarlierOutput(file, kind);
   // The class names of a generated sample are our output, and yet a dataset's.
   const bool ofDataset = earlier ? kind == OutputKind::Result && !hasMediaName(place) && looksLikeDatasetFile(place)
@@ -124,12 +121,6 @@ void RunFiles::writesInto(const fs::path& folder) {
   requirePermission(folder, existing);
 }
 
-RunFiles::FileIdentity RunFiles::identityOf(const fs::path& file) {
-  struct stat facts {};
-  stat(file.c_str(), &facts);
-  return {facts.st_dev, facts.st_ino};
-}
-
 void RunFiles::refuseIfBoth(const FileIdentity& file) const {
   if (inputs_.contains(file) && replaced_.contains(file))
     refuseOutput(replaced_.at(file), "it would overwrite the input " + inputs_.at(file).native());
@@ -141,7 +132,7 @@ void RunFiles::lookUpInputs() {
     pendingInputs_.pop_back();
     if (fs::is_directory(statusOrNone(input)))
       std::ranges::copy(readFolder(input).media, std::back_inserter(pendingInputs_));
-    refuseIfBoth(inputs_.emplace(identityOf(input), input).first->first);
+    refuseIfBoth(inputs_.emplace(fileIdentity(input), input).first->first);
   }
 }
 

@@ -42,7 +42,6 @@ class RunFiles {
  private:
   using FileIdentity = std::pair<std::uint64_t, std::uint64_t>;
 
-  static FileIdentity identityOf(const std::filesystem::path& file);
   void refuseIfBoth(const FileIdentity& file) const;
   void lookUpInputs();
   bool liesInDataset(const std::filesystem::path& file) const;

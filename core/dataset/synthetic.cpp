@@ -1,7 +1,5 @@
 #include "core/dataset/synthetic.hpp"
 
-#include <unistd.h>
-
 #include <array>
 #include <fstream>
 #include <set>
@@ -9,6 +7,7 @@
 #include "core/base/error.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
+#include "core/base/system.hpp"
 #include "core/codecs/folder_walk.hpp"
 #include "core/codecs/frame_reader.hpp"
 #include "core/codecs/image_writer.hpp"
@@ -60,7 +59,8 @@ TextureRecipe variedRecipe(int label, Random& random) {
     band.period *= zoom;
   }
   const double radians = turn * std::numbers::pi / 180;
-  const cv::Point2d drift = recipe.drift + 0.15 * cv::Point2d(random.normal(), random.normal());
+  const double down = random.normal();
+  const cv::Point2d drift = recipe.drift + 0.15 * cv::Point2d(random.normal(), down);
   recipe.drift = cv::Matx22d(std::cos(radians), -std::sin(radians), std::sin(radians), std::cos(radians)) * drift;
   return recipe;
 }
@@ -173,7 +173,7 @@ void writeSyntheticDataset(const SyntheticSpec& spec, const fs::path& folder, co
     const int index = int(sample % spec.perClass);
     const fs::path file = folder / syntheticFileName(spec, label, index);
     // Renamed when whole, as another window may be reading the same sample. It is not worth a wait for the disk.
-    const fs::path draft = file.parent_path() / fmt::format(".{}-{}", getpid(), file.filename().string());
+    const fs::path draft = file.parent_path() / fmt::format(".{}-{}", processNumber(), file.filename().string());
     std::ofstream stream(draft, std::ios::binary);
     stream << encodeImage(file, syntheticPicture(spec, label, index).frames);
     stream.close();

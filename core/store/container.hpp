@@ -12,8 +12,8 @@ struct ContainerKind {
   std::uint32_t version;  ///< The one written, and the newest read.
 };
 
-inline constexpr ContainerKind kModelContainer{kModelMagic, "model", 4};
-inline constexpr ContainerKind kProjectContainer{kProjectMagic, "project", 3};
+inline constexpr ContainerKind kModelContainer{kModelMagic, "model", 5};
+inline constexpr ContainerKind kProjectContainer{kProjectMagic, "project", 4};
 
 void writeContainer(const ContainerKind& kind, nlohmann::json document, const std::filesystem::path& file);
 

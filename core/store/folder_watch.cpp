@@ -1,15 +1,13 @@
 #include "core/store/folder_watch.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <unistd.h>
 #include <xxhash.h>
 
 #include <algorithm>
-#include <csignal>
 #include <thread>
 
 #include "core/base/error.hpp"
+#include "core/base/system.hpp"
 #include "core/codecs/folder_walk.hpp"
 #include "core/codecs/image_writer.hpp"
 #include "core/store/prediction_file.hpp"
@@ -18,16 +16,6 @@ namespace lbpw {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// A file that was given its full size at once can decode before it is filled. The system refuses a read lease while
-/// any local program has it open for writing.
-bool isBeingWritten(const fs::path& file) {
-  const int descriptor = open(file.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-  fcntl(descriptor, F_SETSIG, SIGURG);  // A writer that comes just now must not end us with SIGIO.
-  const bool refused = fcntl(descriptor, F_SETLEASE, F_RDLCK) != 0 && errno == EAGAIN;
-  if (descriptor >= 0) close(descriptor);
-  return refused;
-}
 
 WatchLog openWatchLog(const AnyModel& model, const WatchSettings& settings, const PixelRequest& request, RunFiles run) {
   std::error_code absent;
@@ -41,7 +29,7 @@ WatchLog openWatchLog(const AnyModel& model, const WatchSettings& settings, cons
   std::string headings = predictionsCsv(model, {}, settings.review);
   headings.pop_back();
   if (!settings.log.empty()) return {settings.log, headings, run.reads(settings.folder)};
-  if (access(settings.folder.c_str(), W_OK) != 0) {
+  if (writeRefusal(settings.folder)) {
     throw Error(fmt::format("{} is read-only, so the log of what was answered needs another place (--output).",
                             settings.folder.native()));
   }
@@ -86,14 +74,15 @@ void FolderWatch::offer(const fs::path& file, std::uint64_t stamp, const Sink& s
   job.throwIfCancelled();
   Waiting& waiting = waiting_.at(stamp);
   const bool overdue = Clock::now() - waiting.since >= settings_.patience;
-  if ((waiting.tried && !overdue) || isBeingWritten(file) || isOurMap(file)) return;
+  // A file that was given its full size at once can decode before it is filled.
+  if ((waiting.tried && !overdue) || isOpenForWriting(file) || isOurMap(file)) return;
   waiting.tried = true;
   const Predictions found = stream_.answer(file, job, file.lexically_relative(settings_.folder).parent_path());
   if (stampOf(file) != stamp || (!found.skipped.empty() && !overdue)) return;
   // In this order, a kill between the two loses no answer.
   sink(found, stream_.driftAfter(found));
   const std::string table = predictionsCsv(stream_.model(), found, settings_.review);
-  const std::size_t row = predictionsCsv(stream_.model(), {}, settings_.review).size();
+  const std::size_t row = log_.headings().size() + 1;
   log_.add(table.substr(row, table.size() - row - 1), stamp);
 }
 

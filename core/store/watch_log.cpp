@@ -1,7 +1,6 @@
 #include "core/store/watch_log.hpp"
 
 #include <fmt/format.h>
-#include <sys/file.h>
 
 #include <cerrno>
 #include <cstring>
@@ -22,7 +21,8 @@ constexpr std::string_view kStampStart = ",s";
 
 }  // namespace
 
-WatchLog::WatchLog(std::filesystem::path file, const std::string& headings, RunFiles run) : file_(std::move(file)) {
+WatchLog::WatchLog(std::filesystem::path file, const std::string& headings, RunFiles run)
+    : file_(std::move(file)), headings_(headings) {
   const std::string header = headings + ",stamp";
   std::error_code absent;
   std::ifstream earlier(is_regular_file(file_, absent) ? file_ : "");
@@ -30,8 +30,10 @@ WatchLog::WatchLog(std::filesystem::path file, const std::string& headings, RunF
   // A spreadsheet may have saved it again, with a byte-order mark and other line ends.
   const bool goesOn = std::getline(earlier, line) && line.find(header) <= 3;
   if (!goesOn) run.writes(file_);
-  stream_.reset(std::fopen(file_.c_str(), "ae"));
-  if (!stream_ || (flock(fileno(stream_.get()), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)) refuseLog(file_);
+  if (!held_.emplace(file_, OpenFile::Mode::Append).isOpen() ||
+      (!held_->lock(OpenFile::Lock::TryExclusive) && errno == EWOULDBLOCK))
+    refuseLog(file_);
+  stream_.open(file_, std::ios::app | std::ios::binary);
   if (!goesOn) {
     resize_file(file_, 0, absent);
     append(header);
@@ -51,7 +53,7 @@ void WatchLog::add(const std::string& cells, std::uint64_t stamp) {
 }
 
 void WatchLog::append(const std::string& line) {
-  if (std::fputs((line + '\n').c_str(), stream_.get()) < 0 || std::fflush(stream_.get()) != 0) refuseLog(file_);
+  if (!(stream_ << line + '\n' << std::flush)) refuseLog(file_);
 }
 
 }  // namespace lbpw

@@ -129,6 +129,10 @@ std::vector<ClassName> readClassNames(const std::filesystem::path& file) {
     const auto band = [&](std::size_t index) { return valueInCell(row->cell(columns.bands[index])).value_or(-1); };
     if (!columns.bands.empty()) one.colour = colourInCell(fmt::format("{},{},{}", band(0), band(1), band(2)));
     if (one.name.empty() || (!one.value && !one.colour)) refuseLine(file, row->line, kNeeds);
+    for (const std::size_t column : columns.keys) {
+      if (const std::string cell = row->cell(column); !cell.empty() && !isKeyCell(cell))
+        refuseLine(file, row->line, fmt::format("{} is neither a value nor a colour.", cell));
+    }
     const std::string key = keyInMask({{}, one.value.value_or(0), one.colour.value_or(0)},
                                       one.value ? MaskCoding::Values : MaskCoding::Colours);
     if (!keys.insert(key).second) refuseLine(file, row->line, key + " is named twice.");

@@ -12,6 +12,17 @@ double between(double low, double high, Random& random) { return low + (high - l
 double logBetween(double low, double high, Random& random) { return low * std::pow(high / low, random.uniform()); }
 cv::Point2d heading(double angle) { return {std::cos(angle), std::sin(angle)}; }
 
+/// One draw a statement, as compilers take a call's arguments in different orders.
+cv::Point2d anywhereIn(cv::Size size, Random& random) {
+  const double y = between(0, size.height, random);
+  return {between(0, size.width, random), y};
+}
+
+double nearlyUpright(Random& random) {
+  const double quarters = CV_PI / 2 * double(random.below(4));
+  return quarters + random.normal() / 20;
+}
+
 Stroke blobOutline(cv::Point2d centre, double radius, Random& random) {
   constexpr int kCorners = 12;
   const double turn = between(0, CV_PI, random);
@@ -36,7 +47,7 @@ Stroke lineOutline(cv::Point2d centre, double length, double width, double angle
 
 /// With σ of its edge.
 std::pair<Stroke, double> defectOutline(cv::Size size, Random& random) {
-  const cv::Point2d centre(between(0, size.width, random), between(0, size.height, random));
+  const cv::Point2d centre = anywhereIn(size, random);
   const double choice = random.uniform();
   if (choice < 0.4) return {blobOutline(centre, logBetween(2, 12, random), random), between(0.5, 1.2, random)};
   if (choice < 0.6) {
@@ -120,10 +131,9 @@ DefectEffect broadEffect(Random& random) {
 }
 
 Stroke broadOutline(cv::Size size, Random& random) {
-  const cv::Point2d centre(between(0, size.width, random), between(0, size.height, random));
+  const cv::Point2d centre = anywhereIn(size, random);
   if (random.below(2) == 0) return blobOutline(centre, logBetween(0.12, 0.33, random) * std::sqrt(size.area()), random);
-  const double angle =
-      random.below(2) == 0 ? between(0, 2 * CV_PI, random) : CV_PI / 2 * double(random.below(4)) + random.normal() / 20;
+  const double angle = random.below(2) == 0 ? between(0, 2 * CV_PI, random) : nearlyUpright(random);
   const cv::Point2d outward = heading(angle);
   const double reach = (std::abs(outward.x) * size.width + std::abs(outward.y) * size.height) / 2;
   const cv::Point2d rim = cv::Point2d(size.width, size.height) / 2 + outward * reach * between(0.2, 0.75, random);
