@@ -48,12 +48,15 @@ std::pair<std::uint64_t, std::uint64_t> fileIdentity(const std::filesystem::path
   return {facts.st_dev, facts.st_ino};
 }
 
-std::filesystem::path userCacheFolder() {
-  const char* caches = std::getenv("XDG_CACHE_HOME");
-  if (caches != nullptr && *caches == '/') return std::filesystem::path(caches) / "lbpw";
+static std::filesystem::path userFolder(const char* variable, const char* inHome) {
+  const char* stated = std::getenv(variable);
+  if (stated != nullptr && *stated == '/') return std::filesystem::path(stated) / "lbpw";
   const char* home = std::getenv("HOME");
-  return std::filesystem::path(home == nullptr ? "/nonexistent" : home) / ".cache/lbpw";
+  return std::filesystem::path(home == nullptr ? "/nonexistent" : home) / inHome / "lbpw";
 }
+
+std::filesystem::path userCacheFolder() { return userFolder("XDG_CACHE_HOME", ".cache"); }
+std::filesystem::path userDataFolder() { return userFolder("XDG_DATA_HOME", ".local/share"); }
 
 int processNumber() { return getpid(); }
 

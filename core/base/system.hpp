@@ -45,6 +45,8 @@ std::string fileNote(const std::filesystem::path& file);
 
 /// The product's folder among the user's caches. It may not exist yet.
 std::filesystem::path userCacheFolder();
+/// The same for what the user has installed for it.
+std::filesystem::path userDataFolder();
 
 int processNumber();
 bool hasProcessEnded(int number);

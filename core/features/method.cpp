@@ -32,6 +32,9 @@ ResolvedMethod resolve(const MethodSpec& spec, const ParameterValues& shared, Me
                                    ? parameter.checked(shared.at(parameter.name))
                                    : (forClip ? parameter.clipFallback : parameter.fallback);
     }
+    for (const Parameter& parameter : method.parameters) {
+      if (parameter.optional && values[parameter.name].empty()) values.erase(parameter.name);
+    }
     Arguments arguments(std::move(values));
     const Needs needs = method.needs(arguments, kind);
     return {&method, std::move(arguments), needs};
@@ -46,7 +49,10 @@ std::string titleOf(const MethodSpec& spec) {
     const auto label = spec.values.find("label");
     return label == spec.values.end() || label->second.empty() ? method.title : method.title + " " + label->second;
   }
-  const auto settings = mapped(spec.values, [](const auto& setting) { return setting.first + "=" + setting.second; });
+  const auto settings = mapped(spec.values, [](const auto& setting) {
+    const auto& [name, value] = setting;
+    return namesFile(name) ? std::filesystem::path(value).filename().native() : name + "=" + value;
+  });
   return settings.empty() ? method.title : fmt::format("{} ({})", method.title, fmt::join(settings, ", "));
 }
 

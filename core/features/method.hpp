@@ -46,7 +46,7 @@ struct Fitted {
 
 /// A method's one declaration.
 struct Method {
-  enum class Family { Learned, Classic, RotationInvariant };
+  enum class Family { Learned, Classic, RotationInvariant, Pretrained };
   std::string name;     ///< As typed.
   std::string title;    ///< As shown.
   std::string summary;  ///< One sentence.

@@ -34,6 +34,7 @@ Parameter Parameter::text(std::string name, std::string label, std::vector<std::
 }
 
 std::string Parameter::checked(std::string_view value) const {
+  if (type == Type::File) return std::string(value);
   if (type == Type::Text) return plainName(value);
   if (type == Type::Choice) return choices[indexOfName(choices, value, name)];
   if (type == Type::Switch) {
@@ -52,14 +53,21 @@ std::string Parameter::checked(std::string_view value) const {
 MethodSpec MethodSpec::parse(std::string_view text) {
   const std::vector<std::string> parts = splitAt(text, ':');
   MethodSpec spec{plainName(parts.front())};
+  std::string* file = nullptr;
   for (auto part = parts.begin() + 1; part != parts.end(); ++part) {
     const std::vector<std::string> sides = splitAt(*part, '=');
-    if (sides.size() != 2) {
+    const std::string name = plainName(sides[0]);
+    if (file != nullptr && sides.size() == 1) {  // The colon is part of a path.
+      *file += ':' + *part;
+      continue;
+    }
+    if (sides.size() < 2 || (sides.size() > 2 && !namesFile(name))) {
       throw Error("In \"{}\", write each parameter as name=value, as in mcmi:bits=12.", text);
     }
-    if (!spec.values.emplace(plainName(sides[0]), plainName(sides[1])).second) {
-      throw Error("\"{}\" sets {} twice.", text, sides[0]);
-    }
+    const std::string value = part->substr(sides[0].size() + 1);
+    const auto [entry, isNew] = spec.values.emplace(name, namesFile(name) ? value : plainName(value));
+    if (!isNew) throw Error("\"{}\" sets {} twice.", text, sides[0]);
+    file = namesFile(name) ? &entry->second : nullptr;
   }
   return spec;
 }

@@ -9,7 +9,7 @@ namespace lbpw {
 
 /// One setting of a method. The command line, its help and the window's form all come from this.
 struct Parameter {
-  enum class Type { Integer, Real, Choice, Switch, Text };
+  enum class Type { Integer, Real, Choice, Switch, Text, File };
   std::string name;   ///< As typed, in lower case.
   std::string label;  ///< As shown.
   Type type = Type::Integer;
@@ -19,6 +19,7 @@ struct Parameter {
   double most = 0;
   std::vector<std::string> choices;  ///< All values of a choice; suggestions for a text.
   std::string clipFallback;          ///< The default for video, where it differs.
+  bool optional = false;             ///< While it is empty, it is not among the arguments.
 
   static Parameter integer(std::string name, std::string label, int fallback, int least, int most, std::string help);
   static Parameter real(std::string name, std::string label, double fallback, double least, double most,
@@ -45,6 +46,9 @@ struct MethodSpec {
   std::string text() const;
 };
 
+/// The parameters that name a file, in any method. Their values are kept exactly as typed.
+inline bool namesFile(std::string_view parameter) { return parameter == "file" || parameter == "network"; }
+
 /// A checked value for every parameter of one method.
 class Arguments {
  public:
@@ -53,6 +57,8 @@ class Arguments {
 
   const ParameterValues& values() const { return values_; }
   const std::string& text(const std::string& name) const { return values_.at(name); }
+  /// Of an optional parameter.
+  std::string textOrEmpty(const std::string& name) const { return values_.contains(name) ? text(name) : ""; }
   int integer(const std::string& name) const { return int(real(name)); }
   double real(const std::string& name) const;
   bool isOn(const std::string& name) const { return text(name) == "yes"; }
