@@ -49,10 +49,7 @@ std::string titleOf(const MethodSpec& spec) {
     const auto label = spec.values.find("label");
     return label == spec.values.end() || label->second.empty() ? method.title : method.title + " " + label->second;
   }
-  const auto settings = mapped(spec.values, [](const auto& setting) {
-    const auto& [name, value] = setting;
-    return namesFile(name) ? std::filesystem::path(value).filename().native() : name + "=" + value;
-  });
+  const auto settings = mapped(spec.values, [](const auto& setting) { return setting.first + "=" + setting.second; });
   return settings.empty() ? method.title : fmt::format("{} ({})", method.title, fmt::join(settings, ", "));
 }
 

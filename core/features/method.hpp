@@ -34,6 +34,7 @@ struct Needs {
   Shape leastShape;
   bool colour = false;                 ///< Colour is kept where files have it; grey files must still work.
   bool describesWhileFitting = false;  ///< `Fitted::trainingFeatures` is filled; progress is weighted by it.
+  bool signedFeatures = false;         ///< χ² cannot compare them.
 };
 
 struct Fitted {

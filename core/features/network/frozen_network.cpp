@@ -36,7 +36,8 @@ const std::vector<NetworkNormalisation>& namedNormalisations() {
 
 /// Of a list in any brackets and with any separators. What is no number is NaN.
 std::vector<double> numbersInList(std::string text) {
-  std::ranges::replace_if(text, [](char letter) { return std::string_view("[](),;/").find(letter) != std::string::npos; }, ' ');
+  std::ranges::replace_if(
+      text, [](char letter) { return std::string_view("[](),;/").find(letter) != std::string::npos; }, ' ');
   return mapped(filtered(splitAt(text, ' '), [](const std::string& word) { return !word.empty(); }),
                 [](const std::string& word) { return numberIn<double>(word).value_or(NAN); });
 }
@@ -193,7 +194,8 @@ std::vector<PooledBlock> FrozenNetwork::pooledBlocks() const {
   for (int index = 0; index < std::ssize(network_->layers()); ++index) {
     const NetworkLayer& layer = network_->layers()[index];
     if (layer.leading > 0) blocks.push_back({index, Whole, layer.channels});
-    if (layer.places > 0) blocks.insert(blocks.end(), {{index, Mean, layer.channels}, {index, Deviation, layer.channels}});
+    if (layer.places > 0)
+      blocks.insert(blocks.end(), {{index, Mean, layer.channels}, {index, Deviation, layer.channels}});
   }
   return blocks;
 }
@@ -204,8 +206,9 @@ std::vector<float> FrozenNetwork::pooled(const Picture& picture) const {
   if (area.empty()) throw Error("None of its pixels counts.");
   const int side = numberIn<int>(side_).value_or(network_->size().width);
   const double stretch = std::sqrt(std::clamp(area.size().aspectRatio(), 1 / kMostAspect, kMostAspect));
-  const cv::Size size =
-      network_->step() == 0 && side != network_->size().width ? cv::Size(side, side) : fitted({side * stretch, side / stretch});
+  const cv::Size size = network_->step() == 0 && side != network_->size().width
+                            ? cv::Size(side, side)
+                            : fitted({side * stretch, side / stretch});
   const cv::Mat image = prepared(picture, area, size);
   const auto pool = [&](const std::vector<LayerActivations>& layers) {
     std::vector<cv::Mat> blocks;
@@ -256,21 +259,25 @@ std::vector<NetworkWindow> FrozenNetwork::windowsOf(cv::Size picture) const {
   cv::Size finest;
   for (const NetworkLayer& layer : valuesAt(network_->layers(), denseLayers()))
     finest = layer.grid.area() > finest.area() ? layer.grid : finest;
-  if (finest.width * kFinestCell > usual.width) finest = (usual + cv::Size(kFinestCell - 1, kFinestCell - 1)) / kFinestCell;
+  if (finest.width * kFinestCell > usual.width)
+    finest = (usual + cv::Size(kFinestCell - 1, kFinestCell - 1)) / kFinestCell;
 
   const cv::Rect whole({}, picture);
   const bool fitsWhole = picture.width <= most.width && picture.height <= most.height;
-  return mapped(fitsWhole ? std::vector{whole} : cutInto(whole, std::min(most.width, most.height) - 2 * margin), [&](cv::Rect core) {
-    const cv::Size wanted = anySize ? core.size() + cv::Size(2 * margin, 2 * margin) : usual;
-    cv::Rect outer(core.tl() - cv::Point((wanted - core.size()) / 2), wanted);
-    if (!anySize) {
-      outer.x = std::max(0, std::min(outer.x, picture.width - outer.width));
-      outer.y = std::max(0, std::min(outer.y, picture.height - outer.height));
-    }
-    outer &= whole;
-    const cv::Size input = fitted(outer.size());
-    return NetworkWindow{core, outer, {finest.width * input.width / usual.width, finest.height * input.height / usual.height}};
-  });
+  return mapped(
+      fitsWhole ? std::vector{whole} : cutInto(whole, std::min(most.width, most.height) - 2 * margin),
+      [&](cv::Rect core) {
+        const cv::Size wanted = anySize ? core.size() + cv::Size(2 * margin, 2 * margin) : usual;
+        cv::Rect outer(core.tl() - cv::Point((wanted - core.size()) / 2), wanted);
+        if (!anySize) {
+          outer.x = std::max(0, std::min(outer.x, picture.width - outer.width));
+          outer.y = std::max(0, std::min(outer.y, picture.height - outer.height));
+        }
+        outer &= whole;
+        const cv::Size input = fitted(outer.size());
+        return NetworkWindow{
+            core, outer, {finest.width * input.width / usual.width, finest.height * input.height / usual.height}};
+      });
 }
 
 cv::Mat FrozenNetwork::dense(const Picture& picture, const NetworkWindow& window) const {
@@ -294,7 +301,8 @@ cv::Mat FrozenNetwork::dense(const Picture& picture, const NetworkWindow& window
   Picture unmasked = picture;  // What lies outside a mask was filled from inside it.
   unmasked.mask.release();
   cv::Mat rows;
-  network_->remembered("dense", prepared(unmasked, window.outer, fitted(window.outer.size())), join).convertTo(rows, CV_32F);
+  network_->remembered("dense", prepared(unmasked, window.outer, fitted(window.outer.size())), join)
+      .convertTo(rows, CV_32F);
   return rows;
 }
 

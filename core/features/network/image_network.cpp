@@ -74,7 +74,8 @@ std::shared_ptr<const ImageNetwork> ImageNetwork::open(const std::filesystem::pa
     if (network->path() == absolute(file)) return network;
   }
   requireOnnxRuntime();
-  recent.push_front(prefixingErrors(aboutNetwork(file), [&] { return std::make_shared<ImageNetwork>(absolute(file)); }));
+  recent.push_front(
+      prefixingErrors(aboutNetwork(file), [&] { return std::make_shared<ImageNetwork>(absolute(file)); }));
   recent.resize(std::min(recent.size(), kKeptOpen));
   return recent.front();
 }
@@ -182,7 +183,8 @@ cv::Mat ImageNetwork::probe() const {
     constexpr int kLeastTriedSide = 64;
     const cv::Size other = cv::Size(3, 2) * (step == 0 ? 0 : step * (kLeastTriedSide / step + 1));
     const auto follows = [&](const NetworkLayer& first, const NetworkLayer& second) {
-      const cv::Size expected(first.grid.width * other.width / size.width, first.grid.height * other.height / size.height);
+      const cv::Size expected(first.grid.width * other.width / size.width,
+                              first.grid.height * other.height / size.height);
       return first.channels == second.channels && first.leading == second.leading &&
              (first.grid.empty() || second.grid == expected);
     };

@@ -85,14 +85,25 @@ enum class OnnxMessage { Model, Training, Function, Graph, Node, Attribute, Spar
 /// Any tensor may keep its values in another file, also one deep inside a loop's body.
 void gatherWeightFiles(std::string_view message, OnnxMessage kind, int depth, std::set<std::string>& locations) {
   using enum OnnxMessage;
-  static const std::map<std::pair<OnnxMessage, std::uint64_t>, OnnxMessage> nested{
-      {{Model, 7}, Graph},         {{Model, 20}, Training},         {{Model, 25}, Function},
-      {{Training, 1}, Graph},      {{Training, 2}, Graph},          {{Function, 7}, Node},
-      {{Function, 11}, Attribute}, {{Graph, 1}, Node},              {{Graph, 5}, Tensor},
-      {{Graph, 15}, SparseTensor}, {{Node, 5}, Attribute},          {{Attribute, 5}, Tensor},
-      {{Attribute, 6}, Graph},     {{Attribute, 10}, Tensor},       {{Attribute, 11}, Graph},
-      {{SparseTensor, 1}, Tensor}, {{Attribute, 22}, SparseTensor}, {{Attribute, 23}, SparseTensor},
-      {{SparseTensor, 2}, Tensor}};
+  static const std::map<std::pair<OnnxMessage, std::uint64_t>, OnnxMessage> nested{{{Model, 7}, Graph},
+                                                                                   {{Model, 20}, Training},
+                                                                                   {{Model, 25}, Function},
+                                                                                   {{Training, 1}, Graph},
+                                                                                   {{Training, 2}, Graph},
+                                                                                   {{Function, 7}, Node},
+                                                                                   {{Function, 11}, Attribute},
+                                                                                   {{Graph, 1}, Node},
+                                                                                   {{Graph, 5}, Tensor},
+                                                                                   {{Graph, 15}, SparseTensor},
+                                                                                   {{Node, 5}, Attribute},
+                                                                                   {{Attribute, 5}, Tensor},
+                                                                                   {{Attribute, 6}, Graph},
+                                                                                   {{Attribute, 10}, Tensor},
+                                                                                   {{Attribute, 11}, Graph},
+                                                                                   {{SparseTensor, 1}, Tensor},
+                                                                                   {{Attribute, 22}, SparseTensor},
+                                                                                   {{Attribute, 23}, SparseTensor},
+                                                                                   {{SparseTensor, 2}, Tensor}};
   constexpr int kDeepestMessage = 100;
   if (depth > kDeepestMessage) refuseAsNoOnnx();
   for (const ProtoField& field : protoFields(message)) {

@@ -83,7 +83,8 @@ SharedLibrary openRuntimeLibrary() {
   std::vector<std::filesystem::path> places{userDataFolder() / "libonnxruntime.so"};
   if (const char* conda = std::getenv("CONDA_PREFIX"))
     places.push_back(std::filesystem::path(conda) / "lib" / SharedLibrary::fileName("onnxruntime", 1));
-  places.insert(places.end(), {SharedLibrary::fileName("onnxruntime", 1), "libonnxruntime.so.1.21", "libonnxruntime.so"});
+  places.insert(places.end(),
+                {SharedLibrary::fileName("onnxruntime", 1), "libonnxruntime.so.1.21", "libonnxruntime.so"});
   for (const std::filesystem::path& place : places) {
     if (const auto library = SharedLibrary::open(place)) return *library;
   }
