@@ -22,9 +22,10 @@ pkg_check_modules(LBPW_PLUMBING REQUIRED IMPORTED_TARGET libhwy libhwy-contrib o
 # One source file each needs their headers.
 pkg_check_modules(LBPW_OPENJPEG REQUIRED libopenjp2)
 pkg_check_modules(LBPW_HDF5 REQUIRED hdf5)
+find_path(LBPW_NIFTI_INCLUDE_DIR nifti2_io.h PATH_SUFFIXES nifti REQUIRED)
 # DCMTK's own CMake files insist on its command-line tools.
 target_link_libraries(PkgConfig::LBPW_PLUMBING INTERFACE ${LBPW_OPENJPEG_LINK_LIBRARIES} ${LBPW_HDF5_LINK_LIBRARIES}
-  charls dcmjpeg dcmdata oflog ofstd stb ${CMAKE_DL_LIBS})
+  charls dcmjpeg dcmdata oflog ofstd nifti2 z stb ${CMAKE_DL_LIBS})
 
 # FFmpeg is loaded when a file needs it, so only its headers are used here.
 pkg_check_modules(LBPW_FFMPEG REQUIRED libavformat libavcodec libavutil libswscale)

@@ -7,6 +7,7 @@ target_include_directories(lbpw_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_D
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 set_source_files_properties(codecs/jpeg2000_reader.cpp codecs/matlab_reader.cpp PROPERTIES
   INCLUDE_DIRECTORIES "${LBPW_OPENJPEG_INCLUDE_DIRS};${LBPW_HDF5_INCLUDE_DIRS}")
+set_source_files_properties(codecs/nifti_file.cpp PROPERTIES INCLUDE_DIRECTORIES ${LBPW_NIFTI_INCLUDE_DIR})
 target_compile_features(lbpw_core PUBLIC cxx_std_20)
 target_compile_options(lbpw_core PRIVATE ${LBPW_CORE_FLAGS})
 target_compile_definitions(lbpw_core PRIVATE EIGEN_USE_BLAS EIGEN_DONT_PARALLELIZE)

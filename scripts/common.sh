@@ -10,7 +10,7 @@ build_packages=(
   g++ cmake ninja-build ccache pkgconf
   libopencv-core-dev libopencv-imgproc-dev
   libavformat-dev libavcodec-dev libswscale-dev libtiff-dev libjpeg-dev libexif-dev libmatio-dev libcsv-dev
-  libpng-dev libwebp-dev libstb-dev libxgboost-dev libdcmtk-dev libcharls-dev libopenjp2-7-dev libhdf5-dev
+  libpng-dev libwebp-dev libstb-dev libxgboost-dev libdcmtk-dev libcharls-dev libnifti2-dev libopenjp2-7-dev libhdf5-dev
   libeigen3-dev libopenblas-dev liblapacke-dev libsvm-dev libhwy-dev libtbb-dev libboost-dev
   libcli11-dev nlohmann-json3-dev libfmt-dev libxxhash-dev libutf8proc-dev
   qt6-base-dev qt6-svg-dev libqcustomplot-dev libgl-dev qt6-qpa-plugins

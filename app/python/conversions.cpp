@@ -59,7 +59,16 @@ py::array arrayOf(const cv::Mat& mat) {
 Sample sampleOf(const py::handle& source) {
   const auto parts = source.cast<py::tuple>();
   Sample sample{.path = parts[0].cast<std::string>(), .region = {.mask = parts[3].cast<std::string>()}};
-  PixelArray pixels{.mask = matOf(parts[2])};
+  PixelArray pixels;
+  if (parts[4].is_none()) {
+    pixels.mask = matOf(parts[2]);
+  } else {
+    sample.region.stack.volumes = true;
+    if (const auto text = parts[4].cast<std::string>(); !text.empty()) sample.region.stack.spacing = parseSpacing(text);
+    if (!parts[2].is_none()) {
+      for (const py::handle section : parts[2]) pixels.masks.push_back(matOf(section));
+    }
+  }
   for (const py::handle frame : parts[1].cast<py::list>()) pixels.frames.push_back(matOf(frame));
   if (!pixels.frames.empty()) sample.pixels = std::make_shared<PixelArray>(std::move(pixels));
   return sample;

@@ -95,7 +95,7 @@ CodeView viewCodes(const StructureLab& lab, int sample, int frame, const Structu
   const int first = std::clamp(frame, box.t, box.t + box.frames - 1) - timeRadius;
 
   const Picture run = framesOf(media, first, 2 * timeRadius + 1);
-  Picture around = shrink({run.frames, {}, run.black, run.step, run.mask}, patch.shrink);
+  Picture around = shrink({run.frames, {}, run.black, run.step, run.mask, 1, run.sectionMasks}, patch.shrink);
   if (space.neighbourhood.colour && !run.bands.empty()) {
     const cv::Size size = around.frames.front().size();
     cv::resize(run.bands(cv::Rect({}, size * patch.shrink)), around.bands, size, 0, 0, cv::INTER_AREA);
@@ -107,7 +107,7 @@ CodeView viewCodes(const StructureLab& lab, int sample, int frame, const Structu
   codeMap(around, space.testsOf(structure), centres, timeRadius, job).convertTo(view.codes, CV_32S);
   toLevels(around, around.frames[timeRadius](centres)).convertTo(view.grey, CV_8U);
   view.around = around;
-  if (!around.mask.empty()) view.counted = Planes(around, {radius}).counted(centres);
+  if (!around.mask.empty()) view.counted = Planes(around, {radius, timeRadius}).countedIn(timeRadius)(centres);
   CodeTally tally(std::max(1, view.bits));
   std::vector<std::uint32_t> row;
   for (int y = view.patch.y; y < view.patch.br().y; ++y) {

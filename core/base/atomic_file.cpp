@@ -19,10 +19,10 @@ namespace fs = std::filesystem;
 
 [[noreturn]] void throwLastSystemError() { throw std::system_error(errno != 0 ? errno : EIO, std::generic_category()); }
 
-void writeThroughStream(const fs::path& file, const std::function<void(std::ostream&)>& write) {
+void writeThroughStream(const fs::path& file, bool isDraft, const std::function<void(std::ostream&)>& write) {
   std::ofstream stream;
   stream.imbue(std::locale::classic());
-  stream.open(file, std::ios::binary);
+  stream.open(file, isDraft ? std::ios::binary | std::ios::in : std::ios::binary);
   if (!stream) throwLastSystemError();
   write(stream);
   stream.close();
@@ -89,7 +89,7 @@ class Draft {
   fs::path folder() const { return destination_.parent_path(); }
 
   void fill(const std::function<void(std::ostream&)>& write) const {
-    writeThroughStream(file_ ? path_ : destination_, write);
+    writeThroughStream(file_ ? path_ : destination_, file_.has_value(), write);
     if (file_) setFileNote(path_, stampOf(path_));
     std::error_code unsupported;  // As on a memory stick.
     if (file_ && fs::exists(present_)) fs::permissions(path_, present_.permissions(), unsupported);

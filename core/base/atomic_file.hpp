@@ -8,7 +8,8 @@
 namespace lbpw {
 
 /// Replaces `target` with what `write` puts on the stream (binary, classic locale), or leaves it as it was.
-/// A full disk, a read-only target or a kill loses nothing that was there.
+/// A full disk, a read-only target or a kill loses nothing that was there. Unless the target is a pipe or a device,
+/// the stream's buffer can also seek and read.
 void writeAtomically(const std::filesystem::path& target, const std::function<void(std::ostream&)>& write);
 void writeAtomically(const std::filesystem::path& target, std::string_view bytes);
 

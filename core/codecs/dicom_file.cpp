@@ -69,13 +69,23 @@ int DicomFile::whole(const DcmTagKey& tag, int absent) {
   return cv::saturate_cast<int>(dicomNumber(tags(), tag).value_or(absent));
 }
 
-DicomFile::DicomFile(const std::filesystem::path& file) : decompressed_(DCM_PixelData) {
+DcmItem* dicomItem(DcmItem* parent, const DcmTagKey& sequence, std::size_t index) {
+  DcmItem* item = nullptr;
+  if (parent != nullptr) parent->findAndGetSequenceItem(sequence, item, long(index));
+  return item;
+}
+
+void readDicomTags(const std::filesystem::path& file, DcmFileFormat& tags) {
   ShallowDicomStream stream(file.c_str());
   if (readFileBytes(file, 0, 5) == "DICM\2") stream.skip(4);
-  file_.transferInit();
-  const OFCondition status = file_.readUntilTag(stream, EXS_Unknown, EGL_noChange, DCM_MaxReadLength, {0x7fe0, 0x0011});
-  file_.transferEnd();
+  tags.transferInit();
+  const OFCondition status = tags.readUntilTag(stream, EXS_Unknown, EGL_noChange, DCM_MaxReadLength, {0x7fe0, 0x0011});
+  tags.transferEnd();
   if (status.bad()) refuseDamaged();
+}
+
+DicomFile::DicomFile(const std::filesystem::path& file) : decompressed_(DCM_PixelData) {
+  readDicomTags(file, file_);
   for (const DcmTagKey& tag : {DCM_PixelData, DCM_FloatPixelData, DCM_DoubleFloatPixelData}) {
     if (pixels_ == nullptr) tags().findAndGetElement(tag, pixels_);
   }

@@ -8,20 +8,15 @@
 #include <mutex>
 
 #include "core/base/borrowed_setting.hpp"
+#include "core/base/error.hpp"
 #include "core/codecs/dicom_file.hpp"
-#include "core/codecs/frame_reader.hpp"
 #include "core/codecs/pixel_size_reader.hpp"
+#include "core/codecs/stored_stack.hpp"
 
 namespace lbpw {
 namespace {
 
 using DicomTable = std::vector<std::uint16_t>;
-
-DcmItem* itemIn(DcmItem* parent, const DcmTagKey& sequence, std::size_t index = 0) {
-  DcmItem* item = nullptr;
-  if (parent != nullptr) parent->findAndGetSequenceItem(sequence, item, long(index));
-  return item;
-}
 
 DicomTable wordsIn(DcmItem& item, const DcmTagKey& tag) {
   DcmElement* element = nullptr;
@@ -108,11 +103,11 @@ cv::Mat throughDicomPalette(DicomFile& dicom, const cv::Mat& values, bool earlie
 void applyModality(DicomFile& dicom, std::size_t index, StoredFrame& frame) {
   DcmItem* const tags = &dicom.tags();
   DcmItem* const own =
-      itemIn(itemIn(tags, DCM_PerFrameFunctionalGroupsSequence, index), DCM_PixelValueTransformationSequence);
+      dicomItem(dicomItem(tags, DCM_PerFrameFunctionalGroupsSequence, index), DCM_PixelValueTransformationSequence);
   DcmItem* const shared =
-      itemIn(itemIn(tags, DCM_SharedFunctionalGroupsSequence), DCM_PixelValueTransformationSequence);
+      dicomItem(dicomItem(tags, DCM_SharedFunctionalGroupsSequence), DCM_PixelValueTransformationSequence);
   DcmItem* const modality = own != nullptr ? own : shared != nullptr ? shared : tags;
-  if (DcmItem* table = itemIn(modality, DCM_ModalityLUTSequence)) {
+  if (DcmItem* table = dicomItem(modality, DCM_ModalityLUTSequence)) {
     const DicomTable descriptor = wordsIn(*table, DCM_LUTDescriptor);
     frame.pixels = throughTable(dicom, frame.pixels, descriptor, wordsIn(*table, DCM_LUTData));
     if (descriptor[2] == 8) frame.pixels.convertTo(frame.pixels, CV_8U);
@@ -147,6 +142,8 @@ StoredFrame dicomFrame(DicomFile& dicom, std::size_t index, bool earlierReading)
   return frame;
 }
 
+}  // namespace
+
 BorrowedSetting& quietAndLenientDcmtk() {
   static BorrowedSetting settings([] {
     dcmtk::log4cplus::Logger log = dcmtk::log4cplus::Logger::getInstance("dcmtk");
@@ -161,16 +158,17 @@ BorrowedSetting& quietAndLenientDcmtk() {
   return settings;
 }
 
-}  // namespace
-
 PixelSize dicomPixelSize(const std::filesystem::path& file) {
   const std::scoped_lock borrowed(quietAndLenientDcmtk());
-  DicomFile dicom(file);
-  DcmItem* const tags = &dicom.tags();
+  return dicomPixelSize(DicomFile(file).tags());
+}
+
+PixelSize dicomPixelSize(DcmItem& tags) {
   // Spacing in the patient comes before that on the detector. Each gives the rows' spacing first (PS3.3, 10.7).
   for (const DcmTagKey& tag : {DCM_PixelSpacing, DCM_ImagerPixelSpacing, DCM_NominalScannedPixelSpacing}) {
-    for (DcmItem* item : {itemIn(itemIn(tags, DCM_PerFrameFunctionalGroupsSequence), DCM_PixelMeasuresSequence),
-                          itemIn(itemIn(tags, DCM_SharedFunctionalGroupsSequence), DCM_PixelMeasuresSequence), tags}) {
+    for (DcmItem* item :
+         {dicomItem(dicomItem(&tags, DCM_PerFrameFunctionalGroupsSequence), DCM_PixelMeasuresSequence),
+          dicomItem(dicomItem(&tags, DCM_SharedFunctionalGroupsSequence), DCM_PixelMeasuresSequence), &tags}) {
       if (item == nullptr) continue;
       PixelSize size = pixelSizeIn(dicomNumber(*item, tag, 1).value_or(0), dicomNumber(*item, tag).value_or(0), "mm");
       if (size.known()) return size;
@@ -179,10 +177,39 @@ PixelSize dicomPixelSize(const std::filesystem::path& file) {
   return {};
 }
 
-void readDicom(const Reading& reading) {
+StoredStack openDicom(const fs::path& file, bool earlierReading, bool withAxes) {
   const std::scoped_lock borrowed(quietAndLenientDcmtk());
-  DicomFile dicom(reading.file);
-  reading.supply(dicom.frames, [&](std::size_t index) { return dicomFrame(dicom, index, reading.earlierReading); });
+  const auto dicom = std::make_shared<DicomFile>(file);
+  DcmItem& tags = dicom->tags();
+  checkFrameCount(std::int64_t(dicom->frames));
+  const PixelSize size = dicomPixelSize(tags);
+  Geometry geometry{.width = int(dicomNumber(tags, DCM_Columns).value_or(0)),
+                    .height = int(dicomNumber(tags, DCM_Rows).value_or(0)),
+                    .times = int(dicom->frames),
+                    .spacing = spacingIn({size.x, size.y, size.x}, size.unit),
+                    .frameSeconds = std::max(0.0, dicomNumber(tags, DCM_FrameTime).value_or(0) / 1000),
+                    .medical = true};
+  std::vector<DicomPlace> places;
+  while (withAxes && dicom->frames > 1 && places.size() < dicom->frames) {
+    const std::optional<DicomPlace> place = dicomPlace(tags, places.size());
+    if (!place) break;
+    places.push_back(*place);
+  }
+  std::vector<int> order;
+  try {
+    if (places.size() == dicom->frames)
+      std::tie(geometry, order) = stackDicomPlaces(places, std::vector<std::string>(places.size()));
+  } catch (const Error&) {
+    order.clear();  // Frames in one place, or in several stacks, stay a clip.
+  }
+  return {geometry,
+          [=](int index) {
+            const std::scoped_lock quiet(quietAndLenientDcmtk());
+            return dicomFrame(*dicom, order.empty() ? index : order[index], earlierReading);
+          },
+          geometry.frameSeconds > 0};
 }
+
+void readDicom(const Reading& reading) { openDicom(reading.file, reading.earlierReading, false).supply(reading); }
 
 }  // namespace lbpw

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "core/codecs/file_bytes.hpp"
+#include "core/codecs/folder_walk.hpp"
 #include "core/codecs/frame_reader.hpp"
 #include "core/codecs/names.hpp"
 
@@ -25,6 +26,7 @@ Reader* readerOf(const std::filesystem::path& file) {
   if (has(0, {"#?RADIANCE", "#?RGBE"})) return readRadiance;
   if (has(0, {"MATLAB"}) && has(126, {"IM", "MI"})) return readMatlab;
   if (has(0, {"\x93NUMPY"})) return readNumpy;
+  if (has(344, {"n+1\0"sv}) || has(4, {"n+2\0"sv}) || hasNiftiName(file)) return readNifti;
   if (has(4, {"jP  "}) || has(0, {"\xff\x4f\xff\x51"})) return readJpeg2000;
   const bool netpbm =
       has(0, {"P"}) && hasOneOf(1, "1234567Ff") && hasOneOf(2, " \t\r\n") && hasOneOf(3, "0123456789# \nWHDMT");
@@ -51,6 +53,7 @@ std::string_view unsupportedKindOf(std::string_view extension) {
       {".jxl", "JPEG XL"},
       {".psd", "Photoshop"},
       {".tga", "Targa"},
+      {".nrrd .nhdr .mha .mhd .mgz", "a volume in another format than NIfTI, DICOM or TIFF"},
       {".czi .nd2 .lif .oib .oir .dm3 .dm4 .mrxs", "a microscope's own format"},
   };
   for (const auto& [extensions, name] : kKinds) {

@@ -4,8 +4,8 @@
 
 #include "core/base/error.hpp"
 #include "core/base/lists.hpp"
-#include "core/codecs/frame_reader.hpp"
 #include "core/codecs/names.hpp"
+#include "core/codecs/stored_stack.hpp"
 #include "core/image/picture.hpp"
 
 namespace lbpw {
@@ -59,6 +59,7 @@ void sortEntryInto(FolderContents& contents, const fs::directory_entry& entry) {
 
 struct SampleSearch {
   bool frames;
+  std::optional<bool> volumes;
   const Job& job;
   FoundFiles found;
   std::set<fs::path> visited;
@@ -76,10 +77,20 @@ struct SampleSearch {
     const FolderContents contents = readFolder(folder);
     found.skipped.insert(found.skipped.end(), contents.skipped.begin(), contents.skipped.end());
     found.others.insert(found.others.end(), contents.others.begin(), contents.others.end());
-    const bool isClip = frames && depth > 0 && !framesIn(contents).empty();
-    if (isClip) found.samples.push_back(folder);
+    const std::vector<std::vector<fs::path>> series =
+        volumes == false ? decltype(series){} : dicomSeriesAmong(contents.media);
+    const bool isStack = series.empty() && depth > 0 &&
+                         (volumes == true ? holdsSections(contents) : frames && !framesIn(contents).empty());
+    if (isStack) found.samples.push_back(folder);
+    std::set<fs::path> sections;
+    for (const std::vector<fs::path>& files : series) {
+      sections.insert(files.begin(), files.end());
+      const bool ownsFolder = series.size() == 1 && depth > 0;
+      found.samples.push_back(ownsFolder ? folder : files.front());
+      if (!ownsFolder) found.series[files.front()] = files;
+    }
     for (const fs::path& file : contents.media) {
-      if (!isClip || isVideoFile(file)) found.samples.push_back(file);
+      if (!sections.contains(file) && (!isStack || isVideoFile(file))) found.samples.push_back(file);
     }
     for (const fs::path& inner : contents.folders) visit(inner, depth + 1);
   }
@@ -91,7 +102,18 @@ bool hasMediaName(const fs::path& file) {
   const std::string extension = extensionOf(file);
   // What is not decoded is listed too, so that its owner hears why it is missing.
   return isOneOf(extension, kImageExtensions) || isOneOf(extension, kClipExtensions) ||
-         !unsupportedKindOf(extension).empty();
+         !unsupportedKindOf(extension).empty() || hasNiftiName(file);
+}
+
+bool hasNiftiName(const fs::path& file) {
+  return extensionOf(extensionOf(file) == ".gz" ? file.stem() : file) == ".nii";
+}
+
+std::string sampleStem(const fs::path& sample) {
+  if (hasNiftiName(sample) && extensionOf(sample) == ".gz") return sample.stem().stem();
+  if (std::error_code ignored; hasMediaName(sample) || !fs::is_directory(sample, ignored)) return sample.stem();
+  const fs::path folder = fs::absolute(sample).lexically_normal();
+  return folder.has_filename() ? folder.filename() : folder.parent_path().filename();
 }
 
 bool isLitter(const std::string& name) {
@@ -117,10 +139,17 @@ FolderContents readFolder(const fs::path& folder) {
   return contents;
 }
 
-FoundFiles findFiles(const fs::path& root, bool frames, const Job& job) {
-  SampleSearch search{frames, job};
+FoundFiles findFiles(const fs::path& root, bool frames, const Job& job, std::optional<bool> volumes) {
+  SampleSearch search{frames, volumes, job};
   search.visit(root, 0);
   return std::move(search.found);
+}
+
+bool holdsSections(const FolderContents& contents) try {
+  const std::vector<fs::path> files = framesIn(contents);
+  return !files.empty() && readGeometry({files.front(), {}, {.stack = {.volumes = true}}}).frames() == 1;
+} catch (const Error&) {
+  return false;  // Its files are then reported one by one.
 }
 
 std::vector<fs::path> framesIn(const FolderContents& contents) {

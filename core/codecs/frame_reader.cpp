@@ -11,49 +11,58 @@
 #include "core/image/picture.hpp"
 
 namespace lbpw {
-namespace {
 
 using namespace std::string_view_literals;
 
-void readFileFrames(const Reading& reading) {
-  Reader* const reader = readerOf(reading.file);
-  const std::string_view unsupported = unsupportedKindOf(lowerCased(reading.file.extension().string()));
+Reader* supportedReaderOf(const fs::path& file) {
+  Reader* const reader = readerOf(file);
+  const std::string_view unsupported = unsupportedKindOf(lowerCased(file.extension().string()));
   // Many of these pass for a TIFF or a video, of which only a preview would be read.
   if (!unsupported.empty() && reader != readPng && reader != readJpeg) refuseUnsupported(unsupported);
-  (reader != nullptr ? reader : readVideo)(reading);
+  return reader != nullptr ? reader : readVideo;
 }
 
-void readFolderFrames(const Reading& reading) {
-  const FolderContents contents = readFolder(reading.file);
-  const auto prefixOf = [](const fs::path& file) { return "Frame " + file.filename().string() + ": "; };
+std::vector<fs::path> framesOfFolder(const fs::path& folder) {
+  const FolderContents contents = readFolder(folder);
   for (const SkippedFile& missing : contents.skipped) {
-    if (hasMediaName(missing.path)) throw Error(prefixOf(missing.path) + missing.reason);
+    if (hasMediaName(missing.path)) throw Error("Frame {}: {}", missing.path.filename().string(), missing.reason);
   }
-  const std::vector<fs::path> files = framesIn(contents);
+  std::vector<fs::path> files = framesIn(contents);
   if (files.empty()) throw Error("The folder holds no frames.");
-  reading.supply(files.size(), [&](std::size_t index) {
-    const fs::path& file = files[index];
-    return prefixingErrors(prefixOf(file), [&] { return readStoredImage(file, reading.earlierReading); });
-  });
+  return files;
 }
 
-}  // namespace
+StoredFrame readFolderFrame(const fs::path& file, bool earlierReading) {
+  return prefixingErrors("Frame " + file.filename().string() + ": ",
+                         [&] { return readStoredImage(file, earlierReading); });
+}
 
 void readFrames(const Reading& reading) {
-  std::error_code ignored;
-  (fs::is_directory(reading.file, ignored) ? readFolderFrames : readFileFrames)(reading);
+  if (std::error_code ignored; !fs::is_directory(reading.file, ignored))
+    return supportedReaderOf(reading.file)(reading);
+  const std::vector<fs::path> files = framesOfFolder(reading.file);
+  reading.supply(files.size(),
+                 [&](std::size_t index) { return readFolderFrame(files[index], reading.earlierReading); });
+}
+
+void readStoredFrames(const fs::path& file, bool earlierReading, const FrameSink& sink) {
+  bool any = false;
+  const FrameSink take = [&](StoredFrame frame) {
+    any = true;
+    if (frame.pixels.depth() == CV_16F) frame.pixels.convertTo(frame.pixels, CV_32F);
+    return sink(frame);
+  };
+  withDecodingErrors([&] { readFrames({{.earlierReading = earlierReading}, file, take}); });
+  if (!any) refuseDamaged("it has no frames");
 }
 
 StoredFrame readStoredImage(const fs::path& file, bool earlierReading) {
   StoredFrame image;
-  const FrameSink take = [&](const StoredFrame& frame) {
+  readStoredFrames(file, earlierReading, [&](const StoredFrame& frame) {
     if (!image.pixels.empty()) throw Error("It is a clip, not one image.");
     image = frame;
     return true;
-  };
-  withDecodingErrors([&] { readFrames({{.earlierReading = earlierReading}, file, take}); });
-  if (image.pixels.empty()) refuseDamaged("it has no frames");
-  if (image.pixels.depth() == CV_16F) image.pixels.convertTo(image.pixels, CV_32F);
+  });
   return image;
 }
 
@@ -91,6 +100,11 @@ void refuseUnsupported(std::string_view kind) {
 void checkBandCount(std::int64_t bands) {
   if (bands < 1) refuseDamaged("it has no bands");
   if (bands > CV_CN_MAX) throw Error("It has {} bands, and the limit is {}.", bands, CV_CN_MAX);
+}
+
+void checkMaskSize(const cv::Mat& mask, cv::Size picture, std::string_view name) {
+  if (mask.empty() || (mask.dims == 2 && mask.size() == picture)) return;
+  throw Error("It is {}×{} pixels, but {} is {}×{}.", picture.width, picture.height, name, mask.cols, mask.rows);
 }
 
 void checkFrameSize(std::int64_t width, std::int64_t height) {

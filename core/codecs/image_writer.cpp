@@ -2,25 +2,21 @@
 
 #include <fmt/format.h>
 #include <png.h>
-#include <sys/mman.h>
 #include <zlib.h>
 
-#include <array>
-#include <opencv2/imgproc.hpp>
+#include <sstream>
 
 #include "core/base/atomic_file.hpp"
 #include "core/base/error.hpp"
-#include "core/base/failure.hpp"
 #include "core/base/text.hpp"
 #include "core/codecs/file_bytes.hpp"
 #include "core/codecs/frame_reader.hpp"
 #include "core/codecs/names.hpp"
-#include "core/codecs/tiff_file.hpp"
+#include "core/codecs/nifti_file.hpp"
+#include "core/codecs/tiff_writer.hpp"
 
 namespace lbpw {
 namespace {
-
-constexpr const char* kMapSoftware = "LBP Workbench map";
 
 std::string encodePng(const cv::Mat& pixels, const ImageExtras& extras) {
   const cv::Mat3b palette = extras.palette;
@@ -67,69 +63,15 @@ std::string encodePng(const cv::Mat& pixels, const ImageExtras& extras) {
   return bytes;
 }
 
-/// Sets a tag that libtiff does not know itself, unless there are no values.
-void setForeignField(TIFF* tiff, std::uint32_t tag, TIFFDataType type, std::span<const char> values) {
-  if (values.empty()) return;
-  static char name[] = "GeoTIFF";
-  const TIFFFieldInfo field{tag, TIFF_VARIABLE, TIFF_VARIABLE, type, FIELD_CUSTOM, 1, type != TIFF_ASCII, name};
-  TIFFMergeFieldInfo(tiff, &field, 1);
-  type == TIFF_ASCII ? TIFFSetField(tiff, tag, std::string(values.begin(), values.end()).c_str())
-                     : TIFFSetField(tiff, tag, int(values.size()), values.data());
-}
-
-void setTiffPalette(TIFF* tiff, const cv::Mat3b& palette) {
-  std::array<std::array<std::uint16_t, 256>, 3> table{};
-  for (int entry = 0; entry < palette.rows; ++entry) {
-    for (int channel = 0; channel < 3; ++channel) table[channel].at(entry) = 257 * palette(entry)[channel];
+std::string encodeTiff(const std::vector<cv::Mat>& frames, const ImageExtras& extras) try {
+  std::stringbuf bytes;
+  {
+    TiffWriter tiff(bytes, double(frames.size() * frames.front().total() * frames.front().elemSize()), extras);
+    for (const cv::Mat& frame : frames) tiff.addRows(frame, frame.rows);
   }
-  TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_PALETTE);
-  TIFFSetField(tiff, TIFFTAG_COLORMAP, table[2].data(), table[1].data(), table[0].data());
-}
-
-/// Returns whether it was written.
-bool writeTiffPage(TIFF* tiff, const cv::Mat& pixels, const ImageExtras& extras) {
-  const bool colour = pixels.channels() == 3;
-  TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, pixels.cols);
-  TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, pixels.rows);
-  TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, pixels.channels());
-  TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, 8 * int(pixels.elemSize1()));
-  TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT, pixels.depth() == CV_32F ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT);
-  TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
-  TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, colour ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK);
-  TIFFSetField(tiff, TIFFTAG_COMPRESSION, pixels.depth() == CV_32F ? COMPRESSION_NONE : COMPRESSION_PACKBITS);
-  TIFFSetField(tiff, TIFFTAG_ROWSPERSTRIP, TIFFDefaultStripSize(tiff, 0));
-  if (const std::vector<std::uint16_t> further(colour ? 0 : pixels.channels() - 1); !further.empty())
-    TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, int(further.size()), further.data());
-  if (!extras.palette.empty()) setTiffPalette(tiff, extras.palette);
-  if (extras.isMap) TIFFSetField(tiff, TIFFTAG_SOFTWARE, kMapSoftware);
-  if (extras.noData) setForeignField(tiff, TIFFTAG_GDAL_NODATA, TIFF_ASCII, fmt::to_string(*extras.noData));
-  if (isGeoreferenced(extras.georeferenced)) {
-    const TiffFile source(extras.georeferenced);
-    for (const auto& [tag, type] : kGeoTags) setForeignField(tiff, tag, type, source.foreignField(tag, type));
-  }
-  cv::Mat row;
-  for (int y = 0; y < pixels.rows; ++y) {
-    colour ? cv::cvtColor(pixels.row(y), row, cv::COLOR_BGR2RGB) : pixels.row(y).copyTo(row);
-    if (TIFFWriteScanline(tiff, row.data, y, 0) < 0) return false;
-  }
-  return TIFFWriteDirectory(tiff) != 0;
-}
-
-std::string encodeTiff(const std::filesystem::path& name, const std::vector<cv::Mat>& frames,
-                       const ImageExtras& extras) try {
-  constexpr std::size_t kMostClassicBytes = std::size_t{7} << 29;
-  const std::size_t pixelBytes = frames.size() * frames.front().total() * frames.front().elemSize();
-  // libtiff seeks as it writes, so it gets a file in memory.
-  const TiffFile tiff(memfd_create("tiff", MFD_CLOEXEC), pixelBytes > kMostClassicBytes);
-  for (const cv::Mat& frame : frames) {
-    if (!writeTiffPage(tiff, frame, extras)) throw std::system_error(errno, std::generic_category());
-  }
-  return readFileBytes(fmt::format("/proc/self/fd/{}", TIFFFileno(tiff)));
-} catch (const std::system_error& failure) {
-  if (isOutOfMemory() || failure.code() == std::errc::no_space_on_device) throw OutOfMemory();
-  const bool limited = failure.code() == std::errc::file_too_large;
-  throw Error(fmt::format("Cannot write {}: {}.", name.string(),
-                          limited ? "it is larger than the file-size limit (ulimit -f)" : failure.code().message()));
+  return std::move(bytes).str();
+} catch (const std::system_error&) {
+  throw OutOfMemory();
 }
 
 }  // namespace
@@ -142,7 +84,9 @@ bool isGeoreferenced(const std::filesystem::path& file) try {
 
 bool isOurMap(const std::filesystem::path& file) try {
   // In our PNGs the text follows the header, the palette and its transparency.
-  if (readerOf(file) == readPng) return readFileBytes(file, 0, 2048).find(kMapSoftware) != std::string::npos;
+  Reader* const reader = readerOf(file);
+  if (reader == readNifti) return niftiDescription(file) == kMapSoftware;
+  if (reader == readPng) return readFileBytes(file, 0, 2048).find(kMapSoftware) != std::string::npos;
   return std::string_view(TiffFile(file).field(TIFFTAG_SOFTWARE, "")) == kMapSoftware;
 } catch (const Error&) {
   return false;
@@ -155,7 +99,7 @@ std::string encodeImage(const std::filesystem::path& name, const std::vector<cv:
   CV_Assert(depth == CV_8U || depth == CV_16U || depth == CV_32F);
   CV_Assert(extras.palette.empty() || (type == CV_8UC1 && extras.palette.cols == 1 && extras.palette.rows <= 256));
   const std::string extension = lowerCased(name.extension().string());
-  if (isOneOf(extension, ".tif .tiff")) return encodeTiff(name, frames, extras);
+  if (isOneOf(extension, ".tif .tiff")) return encodeTiff(frames, extras);
   const bool fitsPng = frames.size() == 1 && depth != CV_32F && (CV_MAT_CN(type) == 1 || CV_MAT_CN(type) == 3);
   if (extension == ".png" && fitsPng) return encodePng(frames.front(), extras);
   throw Error(fmt::format("Cannot write {}: the name must end in {}.tif.", name.string(), fitsPng ? ".png or " : ""));

@@ -8,6 +8,9 @@
 
 namespace lbpw {
 
+/// What a map says of its maker.
+constexpr const char* kMapSoftware = "LBP Workbench map";
+
 struct ImageExtras {
   cv::Mat palette;                      ///< Up to 256 rows of CV_8UC3 (BGR) for a CV_8UC1 image, or empty.
   std::filesystem::path georeferenced;  ///< A GeoTIFF of the same size, whose place on Earth a TIFF takes over.

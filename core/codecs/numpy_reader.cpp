@@ -54,9 +54,9 @@ NumpyHeader readNumpyHeader(const std::filesystem::path& file) {
 }
 
 /// NumPy does not say which axis is which, so this goes by their sizes.
-ArrayLayout arrangedAxes(std::vector<ArrayLayout::Axis> axes, bool earlierReading) {
+ArrayLayout arrangedAxes(std::vector<ArrayLayout::Axis> axes, const FrameRequest& request) {
   while (axes.size() > 4 && axes.front().size == 1) axes.erase(axes.begin());
-  const bool fourAxes = !earlierReading && axes.size() == 4 && axes[2].size > 4;
+  const bool fourAxes = !request.earlierReading && axes.size() == 4 && axes[2].size > 4;
   if (fourAxes && axes[1].size <= 4 && axes[3].size > 4) return {axes[0], axes[2], axes[3], axes[1]};
   if (fourAxes && axes[1].size > 4 && axes[3].size == 1) return {axes[0], axes[1], axes[2], axes[3]};
   std::erase_if(axes, [](const ArrayLayout::Axis& axis) { return axis.size == 1; });
@@ -65,6 +65,7 @@ ArrayLayout arrangedAxes(std::vector<ArrayLayout::Axis> axes, bool earlierReadin
   if (axes.size() == 4) return {axes[0], axes[1], axes[2], axes[3]};
   if (axes.size() != 3) throw Error("It is not an array of rows × columns, with or without frames and bands.");
   const auto [first, middle, last] = std::tuple(axes[0].size, axes[1].size, axes[2].size);
+  if (request.sections && last > 4) return {axes[0], axes[1], axes[2], {}};
   if (last <= 4 || (middle != last && (first == middle || last < std::min(first, middle))))
     return {{}, axes[0], axes[1], axes[2]};
   if (first == 3) return {{}, axes[1], axes[2], axes[0]};
@@ -75,7 +76,7 @@ ArrayLayout arrangedAxes(std::vector<ArrayLayout::Axis> axes, bool earlierReadin
 
 void readNumpy(const Reading& reading) {
   const NumpyHeader header = readNumpyHeader(reading.file);
-  const ArrayLayout layout = arrangedAxes(header.axes, reading.earlierReading);
+  const ArrayLayout layout = arrangedAxes(header.axes, reading);
   std::string bytes = readFileBytes(reading.file, header.dataOffset, header.format.rowBytes(header.values));
   if (bytes.size() < header.format.rowBytes(header.values)) refuseTruncated();
   if (header.bigEndian) swapByteOrder(bytes, header.format);

@@ -8,6 +8,7 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/codecs/frame_reader.hpp"
+#include "core/codecs/names.hpp"
 #include "core/codecs/tiff_file.hpp"
 
 namespace lbpw {
@@ -25,26 +26,32 @@ PixelSize sizeOfSides(double x, const std::string& unitOfX, double y, const std:
   return pixelSizeIn(x, y * (metresIn(unitOfY).value_or(NAN) / metresIn(unitOfX).value_or(NAN)), unitOfX);
 }
 
-/// The attributes of the first image's Pixels element. Micrometres are the schema's default.
-PixelSize omePixelSize(std::string_view xml) {
+/// An attribute of the first image's Pixels element.
+std::string omeAttribute(std::string_view xml, const std::string& name, const std::string& absent = {}) {
   const std::size_t order = xml.find("DimensionOrder=");
   const std::string_view pixels = xml.substr(0, xml.find('>', order)).substr(xml.rfind('<', order) + 1);
-  const auto attribute = [&](const std::string& name, const std::string& absent) {
-    const std::string value = textBetween(pixels, name + "=\"", "\"") + textBetween(pixels, name + "='", "'");
-    return value.empty() ? absent : value;
-  };
-  const auto side = [&](const std::string& name) { return numberIn<double>(attribute(name, "")).value_or(0); };
-  return sizeOfSides(side("PhysicalSizeX"), attribute("PhysicalSizeXUnit", "um"), side("PhysicalSizeY"),
-                     attribute("PhysicalSizeYUnit", "um"));
+  const std::string value = textBetween(pixels, name + "=\"", "\"") + textBetween(pixels, name + "='", "'");
+  return value.empty() ? absent : value;
+}
+
+/// Micrometres are the schema's default.
+PixelSize omePixelSize(std::string_view xml) {
+  const auto side = [&](const std::string& name) { return numberIn<double>(omeAttribute(xml, name)).value_or(0); };
+  return sizeOfSides(side("PhysicalSizeX"), omeAttribute(xml, "PhysicalSizeXUnit", "um"), side("PhysicalSizeY"),
+                     omeAttribute(xml, "PhysicalSizeYUnit", "um"));
+}
+
+std::string imageJEntry(std::string_view description, const std::string& key, const std::string& absent = {}) {
+  const std::string value = textBetween(description, "\n" + key + "=", "\n");
+  return value.empty() ? absent : value;
 }
 
 /// The resolution counts pixels to the unit that the description names.
 PixelSize imageJPixelSize(const TiffFile& tiff, std::string_view description) {
-  const std::string unit = textBetween(description, "\nunit=", "\n");
-  const std::string unitOfY = textBetween(description, "\nyunit=", "\n");
+  const std::string unit = imageJEntry(description, "unit");
   const auto across = tiff.field<float>(TIFFTAG_XRESOLUTION);
   return sizeOfSides(1.0 / across, unit, 1.0 / tiff.field(TIFFTAG_YRESOLUTION, across),
-                     unitOfY.empty() ? unit : unitOfY);
+                     imageJEntry(description, "yunit", unit));
 }
 
 template <class Number>
@@ -112,12 +119,45 @@ PixelSize tiffPixelSize(const TiffFile& tiff) {
 
 }  // namespace
 
+Spacing tiffSpacing(const TiffFile& tiff) {
+  const std::string_view description = tiff.field<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
+  const bool imageJ = description.starts_with("ImageJ=");
+  const PixelSize size = tiffPixelSize(tiff);
+  // ImageJ leaves out a spacing of 1.
+  const std::optional<double> depth =
+      numberIn<double>(imageJ ? imageJEntry(description, "spacing", "1") : omeAttribute(description, "PhysicalSizeZ"));
+  if (!size.known()) return spacingIn({1, 1, imageJ ? std::abs(depth.value_or(1)) : 1}, size.unit);
+  const std::string unit = imageJ ? imageJEntry(description, "zunit", imageJEntry(description, "unit"))
+                                  : omeAttribute(description, "PhysicalSizeZUnit", "um");
+  const double z = std::abs(depth.value_or(0)) * metresIn(unit).value_or(0) / metresIn(size.unit).value_or(1);
+  return spacingIn({size.x, size.y, z > 0 ? z : size.x}, size.unit);
+}
+
+double tiffFrameSeconds(const TiffFile& tiff) {
+  const std::string_view description = tiff.field<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
+  const bool imageJ = description.starts_with("ImageJ=");
+  const std::string step = imageJ ? imageJEntry(description, "finterval") : omeAttribute(description, "TimeIncrement");
+  const std::string unit =
+      imageJ ? imageJEntry(description, "tunit", "s") : omeAttribute(description, "TimeIncrementUnit", "s");
+  constexpr std::pair<const char*, double> kSeconds[] = {{"ms msec", 1e-3},
+                                                         {"s sec second seconds", 1},
+                                                         {"min minute minutes", 60},
+                                                         {"h hr hour hours", 3600},
+                                                         {"d day days", 86400}};
+  const double count = numberIn<double>(step).value_or(0);
+  for (const auto& [names, seconds] : kSeconds) {
+    if (isOneOf(unit, names) && count > 0 && std::isfinite(count)) return count * seconds;
+  }
+  return 0;
+}
+
 PixelSize readPixelSize(const std::filesystem::path& file) try {
   PixelSize size;
   withDecodingErrors([&] {
     Reader* const reader = readerOf(file);
     if (reader == readTiff) size = tiffPixelSize(TiffFile(file));
     if (reader == readDicom) size = dicomPixelSize(file);
+    if (reader == readNifti) size = readGeometry(file).spacing.inPlane();
   });
   return size;
 } catch (const Error&) {

@@ -40,9 +40,31 @@ Picture pictureOf(const cv::Mat& recoded, const StoredFrame& frame) {
   return picture;
 }
 
+cv::Mat maskOrFull(const cv::Mat& mask, cv::Size size) {
+  return mask.empty() ? cv::Mat(size, CV_8U, cv::Scalar(255)) : mask;
+}
+
+/// Adds a frame to a run, and a section's mask with it.
+void appendFrame(Picture& run, const Picture& next) {
+  run.frames.push_back(next.frames.front());
+  run.sectionMasks.insert(run.sectionMasks.end(), next.sectionMasks.begin(), next.sectionMasks.end());
+}
+
+/// Puts a frame on its scale, harms it and preprocesses it.
+FrameStep finishingStep(const PixelScale& scale, const std::optional<SeededPerturbation>& harm,
+                        const Preprocessing& preprocessing, std::uint64_t hash) {
+  return [=](Picture frame, int index) {
+    frame.black = scale.black;
+    frame.step = scale.step;
+    if (harm) frame = perturb(frame, harm->perturbation, deriveSeed(harm->seed ^ hash, "frame", index));
+    return preprocess(frame, preprocessing);
+  };
+}
+
 /// The frames as descriptors need them, before any preprocessing.
-void readForDescriptors(const SampleSource& source, const Preprocessing& preprocessing, const FrameSink& sink) {
-  readSource(source, preprocessing.bands, {.lumaWillDo = true, .earlierReading = preprocessing.earlierReading}, sink);
+Geometry readForDescriptors(const SampleSource& source, const Preprocessing& preprocessing, const FrameSink& sink) {
+  return readSource(source, preprocessing.bands, {.lumaWillDo = true, .earlierReading = preprocessing.earlierReading},
+                    sink);
 }
 
 /// A clip that is read anew on each visit, a few frames at a time.
@@ -62,15 +84,17 @@ struct ClipStream {
       job.throwIfCancelled();
       const std::optional<cv::Mat> recoded = recode(stored.pixels, facts.levels.coding);
       if (!recoded || recoded->size() != cv::Size(facts.shape.width, facts.shape.height)) return false;
-      Picture next = step({.frames = pictureOf(*recoded, stored).frames, .mask = mask}, count++);
-      next.frames.insert(next.frames.begin(), run.frames.begin(), run.frames.end());
-      run = std::move(next);
+      Picture next{.frames = pictureOf(*recoded, stored).frames, .mask = mask};
+      if (stored.isSection && facts.masked) next.sectionMasks = {maskOrFull(stored.mask, recoded->size())};
+      next = step(next, count++);
+      run.frames.empty() ? void(run = next) : appendFrame(run, next);
       const int held = int(run.frames.size());
       if (count == facts.shape.frames || (held > 2 * overlap && held * bytesOf(run.frames.front()) >= kRunBytes)) {
         visiting = true;
         visit(run, count - held);
         visiting = false;
-        run.frames.erase(run.frames.begin(), run.frames.end() - std::min(overlap, held));
+        for (std::vector<cv::Mat>* each : {&run.frames, &run.sectionMasks})
+          each->erase(each->begin(), each->end() - std::min(overlap, int(each->size())));
       }
       return count < facts.shape.frames;
     };
@@ -101,8 +125,9 @@ bool PreparedSample::tryReading(const Job& job) {
   streamed_ = false;
   bool codingHolds = true;
   bool maskHolds = true;
+  bool anyLevels = false;
   cv::Mat firstFrame, lastFrame;
-  readForDescriptors(source_, options_.preprocessing, [&](const StoredFrame& frame) {
+  facts_.geometry = readForDescriptors(source_, options_.preprocessing, [&](const StoredFrame& frame) {
     job.throwIfCancelled();
     checkNextFrame(frame.pixels, facts_.shape);
     const bool first = facts_.shape.frames == 0;
@@ -115,11 +140,19 @@ bool PreparedSample::tryReading(const Job& job) {
     Picture picture = pictureOf(recoded, frame);
     facts_.levels.storedAsBytes &= frame.pixels.depth() == CV_8U;
     facts_.levels.declaredWhite = frame.white;
-    if (!options_.preprocessing.range) facts_.levels.add(picture, recoded, first);
+    if (!options_.preprocessing.range && !countsNoPixel(frame.mask))
+      facts_.levels.add(picture, recoded, !std::exchange(anyLevels, true));
     facts_.bands = std::max({facts_.bands, picture.bands.channels(), frame.colourLeftOut ? 3 : 1});
     facts_.hash = hashedInto(hashedInto(facts_.hash, picture.frames.front()), picture.mask);
     facts_.shape = {recoded.cols, recoded.rows, facts_.shape.frames + 1};
-    if (!frame.mask.empty()) {
+    if (frame.isSection && (!frame.mask.empty() || !clipMask_.empty())) {
+      // If the first mask comes late, the sections before it are read again to get theirs.
+      maskHolds &= first || !clipMask_.empty();
+      picture.sectionMasks = {maskOrFull(frame.mask, recoded.size())};
+      clipMask_ = clipMask_.empty() ? picture.sectionMasks.front() : cv::Mat(clipMask_ | picture.sectionMasks.front());
+      facts_.masked = true;
+      if (!maskHolds) return false;
+    } else if (!frame.mask.empty()) {
       const cv::Mat common = intersectMasks(clipMask_, frame.mask);
       if (cv::countNonZero(common) == 0) throw Error("No pixel counts in all of its frames.");
       maskHolds &= first || (!clipMask_.empty() && cv::countNonZero(common) == cv::countNonZero(clipMask_));
@@ -134,7 +167,9 @@ bool PreparedSample::tryReading(const Job& job) {
       picture_ = preprocess(picture, options_.preprocessing);
       shape_ = picture_.shape();
     } else if (!streamed_ && (picture_.frames.size() + 1) * bytesOf(picture_.frames.front()) <= options_.clipBytes) {
-      picture_.frames.push_back(preprocess(picture, options_.preprocessing).frames.front());
+      const Picture next = preprocess(picture, options_.preprocessing);
+      appendFrame(picture_, next);
+      if (frame.isSection) picture_.mask = next.mask;
       picture_.bands = cv::Mat();
     } else {
       picture_ = {};
@@ -151,6 +186,7 @@ std::size_t PreparedSample::bytes() const {
   constexpr std::size_t kFrameOverhead = 256;  // OpenCV's headers, which count where frames are small.
   std::size_t bytes = bytesOf(picture_.bands) + bytesOf(picture_.mask);
   for (const cv::Mat& frame : picture_.frames) bytes += bytesOf(frame) + kFrameOverhead;
+  for (const cv::Mat& mask : picture_.sectionMasks) bytes += bytesOf(mask) + kFrameOverhead;
   return bytes;
 }
 
@@ -164,21 +200,19 @@ Picture PreparedSample::readAgain(const Preprocessing& preprocessing, const Job&
 
 Media PreparedSample::media(const WhiteLevel& white, const Job& job,
                             const std::optional<SeededPerturbation>& harm) const {
-  const PixelScale scale = scaleOf(facts_.levels, white, options_.preprocessing.range);
-  Media media = mediaOnScale(scale, job, harm);
-  media.scaleIsUncertain = scale.uncertain && !options_.preprocessing.tanTriggs;
+  Media media = mediaOnScale(scaleOf(facts_.levels, white, options_.preprocessing.range), job, harm);
+  media.scaleIsUncertain = scaleIsUncertain(white);
   return media;
+}
+
+bool PreparedSample::scaleIsUncertain(const WhiteLevel& white) const {
+  return scaleOf(facts_.levels, white, options_.preprocessing.range).uncertain && !options_.preprocessing.tanTriggs;
 }
 
 Media PreparedSample::mediaOnScale(const PixelScale& scale, const Job& job,
                                    const std::optional<SeededPerturbation>& harm) const {
   const Preprocessing& preprocessing = options_.preprocessing;
-  const FrameStep finishFrame = [scale, harm, preprocessing, hash = facts_.hash](Picture frame, int index) {
-    frame.black = scale.black;
-    frame.step = scale.step;
-    if (harm) frame = perturb(frame, harm->perturbation, deriveSeed(harm->seed ^ hash, "frame", index));
-    return preprocess(frame, preprocessing);
-  };
+  const FrameStep finishFrame = finishingStep(scale, harm, preprocessing, facts_.hash);
 
   // A perturbation comes before preprocessing, so it cannot start from preprocessed pixels.
   const Preprocessing applied = harm ? preprocessing.readingOnly() : preprocessing;
@@ -197,12 +231,54 @@ Media PreparedSample::mediaOnScale(const PixelScale& scale, const Job& job,
     picture.unit = facts_.levels.storedAsBytes ? 1 : unitOf(facts_.levels.coding);
     return Media(std::move(picture));
   }
-  Picture harmed = finishFrame({.frames = {picture.frames.front()}, .bands = picture.bands, .mask = picture.mask}, 0);
-  for (int index = 1; index < shape_.frames; ++index) {
+  Picture harmed;
+  for (int index = 0; index < shape_.frames; ++index) {
     job.throwIfCancelled();
-    harmed.frames.push_back(finishFrame({.frames = {picture.frames[index]}, .mask = picture.mask}, index).frames[0]);
+    Picture frame{.frames = {picture.frames[index]}, .bands = picture.bands, .mask = picture.mask};
+    if (!picture.sectionMasks.empty()) frame.sectionMasks = {picture.sectionMasks[index]};
+    index == 0 ? void(harmed = finishFrame(frame, 0)) : appendFrame(harmed, finishFrame(frame, index));
   }
   return Media(std::move(harmed));
+}
+
+void PreparedSample::forEachFrame(const WhiteLevel& white, const Job& job,
+                                  const std::function<void(const Picture&, int)>& visit,
+                                  const std::optional<SeededPerturbation>& harm) const {
+  if (isHeldWhole()) {
+    const Picture all = media(white, job, harm).still();
+    for (int index = 0; index < shape_.frames; ++index) {
+      job.throwIfCancelled();
+      visit({{all.frames[index]}, all.bands, all.black, all.step, unlessFull(all.maskOf(index)), all.unit}, index);
+    }
+    return;
+  }
+  const Preprocessing& preprocessing = options_.preprocessing;
+  const FrameStep finishFrame =
+      finishingStep(scaleOf(facts_.levels, white, preprocessing.range), harm, preprocessing, facts_.hash);
+  const bool withBands = options_.keepBands && facts_.bands > 1;
+  int count = 0;
+  // What `visit` throws is no fault of the file's, so it goes round the decoders.
+  std::exception_ptr failure;
+  const FrameSink take = [&](const StoredFrame& stored) {
+    job.throwIfCancelled();
+    const std::optional<cv::Mat> recoded = recode(stored.pixels, facts_.levels.coding);
+    if (!recoded || recoded->size() != cv::Size(facts_.shape.width, facts_.shape.height)) return false;
+    Picture frame = pictureOf(*recoded, stored);
+    if (!stored.isSection) frame.mask = clipMask_;
+    if (!withBands) frame.bands = cv::Mat();
+    if (withBands && frame.bands.empty()) cv::merge(std::vector(facts_.bands, frame.frames.front()), frame.bands);
+    frame.unit = facts_.levels.storedAsBytes ? 1 : unitOf(facts_.levels.coding);
+    try {
+      visit(finishFrame(frame, count), count);
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    return !failure && ++count < facts_.shape.frames;
+  };
+  readSource(source_, preprocessing.bands, {.lumaWillDo = !withBands, .earlierReading = preprocessing.earlierReading},
+             take);
+  if (failure) std::rethrow_exception(failure);
+  if (count != facts_.shape.frames) throw Error("{} has changed since it was opened.", source_.path.string());
 }
 
 }  // namespace lbpw

@@ -18,6 +18,7 @@ struct SampleFacts {
   std::uint64_t hash = 0;
   int bands = 1;  ///< 1 unless they differ.
   bool masked = false;
+  Geometry geometry;
 };
 
 struct ReadOptions {
@@ -40,7 +41,8 @@ class PreparedSample {
   PreparedSample(SampleSource source, ReadOptions options, const Job& job);
 
   const SampleFacts& facts() const { return facts_; }
-  const Shape& shape() const { return shape_; }  ///< After preprocessing.
+  const Shape& shape() const { return shape_; }                 ///< After preprocessing.
+  const Geometry& geometry() const { return facts_.geometry; }  ///< Before preprocessing.
   /// Empty unless it was asked for, and after the first call.
   Sketch takeSketch() { return std::exchange(sketch_, {}); }
   /// The memory that its pixels take.
@@ -50,6 +52,15 @@ class PreparedSample {
 
   /// The sample on the scale of the training samples, harmed by `harm` before it is preprocessed.
   Media media(const WhiteLevel& white, const Job& job, const std::optional<SeededPerturbation>& harm = {}) const;
+  /// See `Media::scaleIsUncertain`.
+  bool scaleIsUncertain(const WhiteLevel& white) const;
+
+  /// Each frame in turn as an image: on that scale, with its own mask, and with its bands if they were asked for and
+  /// differ in any frame. It holds no more than `media` does.
+  void forEachFrame(const WhiteLevel& white, const Job& job, const std::function<void(const Picture&, int)>& visit,
+                    const std::optional<SeededPerturbation>& harm = {}) const;
+  /// Whether `media` is in memory and has all that `forEachFrame` gives.
+  bool isHeldWhole() const { return !streamed_ && (shape_.frames == 1 || !options_.keepBands || facts_.bands == 1); }
 
  private:
   /// Reads on until the end, or until a frame shows that those before it were taken for the wrong depth.
@@ -64,7 +75,7 @@ class PreparedSample {
   Picture picture_;  ///< Preprocessed, but without its scale. It has no frames if it is streamed or released.
   Sketch sketch_;
   bool streamed_ = false;
-  cv::Mat clipMask_;  ///< What counts in every frame of a clip, before preprocessing.
+  cv::Mat clipMask_;  ///< What counts in every frame of a clip or in any section of a volume, before preprocessing.
 };
 
 }  // namespace lbpw

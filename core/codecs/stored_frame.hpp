@@ -18,6 +18,7 @@ struct StoredFrame {
   /// The greatest value that the pixels can have, if the file says so. Fewer than 8 bits show spread up to 255.
   double white = 0;
   std::optional<double> negative;  ///< If set, a value v shows as this minus v.
+  bool isSection = false;          ///< Of a volume: its mask holds for it alone, and may count no pixel.
 };
 
 /// Grey or BGR pixels, whose second or fourth channel, if they have one, is alpha.

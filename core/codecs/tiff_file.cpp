@@ -33,8 +33,47 @@ TiffFile::TiffFile(const std::filesystem::path& file) {
   if (tiff_ == nullptr) refuseDamaged();
 }
 
-TiffFile::TiffFile(int descriptor, bool big) {
-  tiff_ = TIFFFdOpenExt(descriptor, "", big ? "w8" : "w", listeningOptions().get());
+tmsize_t TiffFile::Output::read(void* bytes, tmsize_t count) {
+  if (buffer->pubseekpos(place, std::ios::in) != place) return 0;
+  const std::streamsize moved = buffer->sgetn(static_cast<char*>(bytes), count);
+  place += moved;
+  return moved;
+}
+
+tmsize_t TiffFile::Output::write(const void* bytes, tmsize_t count) {
+  const std::streamoff start = std::min(place, size);
+  if (size > 0 && buffer->pubseekpos(start, std::ios::out) != start) return 0;
+  for (; size < place; ++size) buffer->sputc('\0');
+  const std::streamsize moved = buffer->sputn(static_cast<const char*>(bytes), count);
+  size = std::max(size, place += moved);
+  return moved;
+}
+
+TiffFile::TiffFile(std::streambuf& buffer, bool big) : output_{&buffer} {
+  // No exception may pass through libtiff.
+  const auto read = [](thandle_t output, void* bytes, tmsize_t count) noexcept -> tmsize_t {
+    try {
+      return static_cast<Output*>(output)->read(bytes, count);
+    } catch (const std::exception&) {
+      return 0;
+    }
+  };
+  const auto write = [](thandle_t output, void* bytes, tmsize_t count) noexcept -> tmsize_t {
+    try {
+      return static_cast<Output*>(output)->write(bytes, count);
+    } catch (const std::exception&) {
+      return 0;
+    }
+  };
+  const auto seek = [](thandle_t handle, toff_t offset, int from) {
+    Output& output = *static_cast<Output*>(handle);
+    output.place = std::streamoff(offset) + (from == SEEK_END ? output.size : from == SEEK_CUR ? output.place : 0);
+    return toff_t(output.place);
+  };
+  const auto size = [](thandle_t output) { return toff_t(static_cast<Output*>(output)->size); };
+  tiff_ = TIFFClientOpenExt(
+      "", big ? "w8" : "w", &output_, read, write, seek, [](thandle_t) { return 0; }, size, nullptr, nullptr,
+      listeningOptions().get());
   if (tiff_ == nullptr) throw std::system_error(errno, std::generic_category());
 }
 

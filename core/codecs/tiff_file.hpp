@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <memory>
 #include <span>
+#include <streambuf>
 
 #include "core/codecs/stored_frame.hpp"
 
@@ -25,8 +26,8 @@ class TiffFile {
  public:
   /// For reading. Throws the cause, without the path.
   explicit TiffFile(const std::filesystem::path& file);
-  /// For writing to an open file, which it takes over. A BigTIFF if `big`.
-  TiffFile(int descriptor, bool big);
+  /// For writing to an empty buffer that can seek and read, and outlives it. A BigTIFF if `big`.
+  TiffFile(std::streambuf& buffer, bool big);
   TiffFile(const TiffFile&) = delete;
   TiffFile& operator=(const TiffFile&) = delete;
   ~TiffFile() { TIFFClose(tiff_); }
@@ -50,6 +51,17 @@ class TiffFile {
  private:
   std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> listeningOptions();
 
+  /// libtiff reads and writes at one place, and seeks past the end.
+  struct Output {
+    std::streambuf* buffer = nullptr;
+    std::streamoff place = 0;
+    std::streamoff size = 0;
+
+    tmsize_t read(void* bytes, tmsize_t count);
+    tmsize_t write(const void* bytes, tmsize_t count);
+  };
+
+  Output output_;
   TIFF* tiff_ = nullptr;
   bool lostPixels_ = false;
 };

@@ -4,7 +4,8 @@
 
 #include "core/base/error.hpp"
 #include "core/codecs/file_bytes.hpp"
-#include "core/codecs/frame_reader.hpp"
+#include "core/codecs/pixel_size_reader.hpp"
+#include "core/codecs/stored_stack.hpp"
 #include "core/codecs/tiff_file.hpp"
 #include "core/codecs/tiff_stack.hpp"
 #include "core/image/mask.hpp"
@@ -64,34 +65,86 @@ bool hasAppendedFrames(const TiffFile& tiff, const std::filesystem::path& file) 
          TIFFGetStrileOffset(tiff, 0) + 2 * frameBytes <= readableFileSize(file);
 }
 
-}  // namespace
+/// An open TIFF, whose planes are pages or follow its only page.
+struct TiffPlanes {
+  TiffPlanes(const std::filesystem::path& path, bool earlier) : file(path), earlierReading(earlier), tiff(path) {}
 
-void readTiff(const Reading& reading) {
-  const TiffFile tiff(reading.file);
-  const std::uint64_t firstPage = TIFFCurrentDirOffset(tiff);
-  const TiffStack stack(tiff);
-  const TiffPages pages = surveyTiff(tiff, reading.file);
-  const auto turnTo = [&](std::uint64_t page) -> const TiffFile& {
+  const TiffFile& turnTo(std::uint64_t page) const {
     if (page != TIFFCurrentDirOffset(tiff) && TIFFSetSubDirectory(tiff, page) == 0) refuseDamaged();
     return tiff;
-  };
-  const bool appended = stack.planes > 1 && !stack.hasEveryPage && pages.frames == std::vector{firstPage} &&
-                        hasAppendedFrames(turnTo(firstPage), reading.file);
-  const std::size_t planes = appended ? stack.planes : pages.frames.size();
-  const auto planeAt = [&](std::size_t index) {
-    if (index >= planes) refuseDamaged("a page that it describes is missing");
-    return appended ? readAppendedFrame(tiff, reading.file, int(index))
-                    : readTiffPage(turnTo(pages.frames[index]), reading.earlierReading);
-  };
-  // A file that holds only a part of what it describes has no known order.
-  const bool joined = !reading.earlierReading && stack.channels > 1 && planes % stack.planes == 0;
-  reading.supply(joined ? planes / stack.channels : planes, [&](std::size_t index) {
-    StoredFrame frame = joined ? stack.frame(index, planeAt) : planeAt(index);
-    if (pages.mask && planes == 1)
+  }
+
+  void survey() {
+    const std::uint64_t firstPage = TIFFCurrentDirOffset(tiff);
+    pages = surveyTiff(tiff, file);
+    appended = stack.planes > 1 && !stack.hasEveryPage && pages.frames == std::vector{firstPage} &&
+               hasAppendedFrames(turnTo(firstPage), file);
+    count = appended ? stack.planes : pages.frames.size();
+    // A file that holds only a part of what it describes has no known order.
+    joined = !earlierReading && stack.channels > 1 && count % stack.planes == 0;
+  }
+
+  StoredFrame plane(std::size_t index) const {
+    if (index >= count) refuseDamaged("a page that it describes is missing");
+    return appended ? readAppendedFrame(tiff, file, int(index))
+                    : readTiffPage(turnTo(pages.frames[index]), earlierReading);
+  }
+
+  StoredFrame frame(std::size_t index) const {
+    StoredFrame frame = joined ? stack.frame(index, [&](std::size_t one) { return plane(one); }) : plane(index);
+    if (pages.mask && count == 1)
       frame.mask = maskOfNonZero(flattened(readTiffPage(turnTo(*pages.mask), false)).pixels);
     if (!frame.mask.empty() && frame.mask.size() != frame.pixels.size()) refuseDamaged("its mask has another size");
     return frame;
-  });
+  }
+
+  std::filesystem::path file;
+  bool earlierReading;
+  TiffFile tiff;
+  TiffStack stack{tiff};
+  TiffPages pages;
+  bool appended = false;
+  bool joined = false;
+  std::size_t count = 0;
+};
+
+cv::Size uprightPageSize(const TiffFile& tiff) {
+  const cv::Size size = tiffPageSize(tiff);
+  return tiff.field<std::uint16_t>(TIFFTAG_ORIENTATION) >= ORIENTATION_LEFTTOP ? cv::Size(size.height, size.width)
+                                                                               : size;
 }
+
+}  // namespace
+
+StoredStack openTiff(const fs::path& file, bool earlierReading, bool withAxes) {
+  const auto planes = std::make_shared<TiffPlanes>(file, earlierReading);
+  const TiffStack& stack = planes->stack;
+  Geometry geometry{.file = file};
+  if (withAxes) {
+    const cv::Size first = uprightPageSize(planes->tiff);
+    checkVoxelCount({first.width, first.height, int(stack.sections)});
+    geometry.spacing = tiffSpacing(planes->tiff);
+    geometry.frameSeconds = tiffFrameSeconds(planes->tiff);
+  }
+  planes->survey();
+  const std::size_t frames = planes->joined ? planes->count / stack.channels : planes->count;
+  checkFrameCount(std::int64_t(frames));
+  const cv::Size size = uprightPageSize(planes->turnTo(planes->pages.frames.front()));
+  const bool isVolume = withAxes && stack.sections > 1 && planes->count == stack.planes &&
+                        (stack.channels == 1 || planes->joined) && frames % stack.sections == 0;
+  const int sections = isVolume ? int(stack.sections) : 1;
+  const int times = int(frames) / sections;
+  std::tie(geometry.width, geometry.height, geometry.sections, geometry.times) =
+      std::tuple(size.width, size.height, sections, times);
+  return {geometry,
+          [=](int index) {
+            if (!isVolume) return planes->frame(index);
+            if (planes->stack.timeIsFaster) index = index % sections * times + index / sections;
+            return planes->frame(planes->joined ? index : planes->stack.pageOf(index));
+          },
+          stack.namesTime};
+}
+
+void readTiff(const Reading& reading) { openTiff(reading.file, reading.earlierReading, false).supply(reading); }
 
 }  // namespace lbpw

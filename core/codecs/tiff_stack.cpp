@@ -32,6 +32,9 @@ TiffStack::TiffStack(const TiffFile& tiff) {
   const auto addAxis = [&](char name, std::size_t size) {
     size = std::clamp<std::size_t>(size, 1, INT32_MAX);
     if (name == 'C' && size * samples <= CV_CN_MAX) std::tie(channels, channelStride) = std::pair(size, planes);
+    if (name == 'Z') sections = size;
+    if (name == 'Z' && namesTime) timeIsFaster = true;
+    if (name == 'T' && size > 1) namesTime = true;
     strides[name] = planes;
     planes = std::min<std::size_t>(planes * size, INT32_MAX);
   };
@@ -51,7 +54,10 @@ TiffStack::TiffStack(const TiffFile& tiff) {
     }
   } else if (text.starts_with("ImageJ=")) {
     addAxis('C', countAfter(text, "channels="));
-    addAxis('T', countAfter(text, "images=") / planes);
+    const std::size_t slices = countAfter(text, "slices=");
+    const std::size_t others = countAfter(text, "images=") / planes;
+    if (slices > 0 && others % slices == 0) addAxis('Z', std::min(slices, others));
+    addAxis(countAfter(text, "frames=") > 1 ? 'T' : '?', others / sections);
   } else if (const auto json = nlohmann::json::parse(text.starts_with("{\"shape\"") ? text : "", nullptr, false);
              json.is_object()) {
     const nlohmann::json& shape = json["shape"];
@@ -63,21 +69,25 @@ TiffStack::TiffStack(const TiffFile& tiff) {
       if (withinPage > 1)
         withinPage /= std::max(1.0, shape[axis].get<double>());
       else
-        addAxis(names.size() == shape.size() ? names[axis] : 'T', shape[axis]);
+        addAxis(names.size() == shape.size() ? names[axis] : '?', shape[axis]);
     }
   } else {
     constexpr std::uint32_t kMetaMorphPlanes = 33629;
-    addAxis('T', tiff.foreignField(kMetaMorphPlanes, TIFF_RATIONAL).size());
+    addAxis('?', tiff.foreignField(kMetaMorphPlanes, TIFF_RATIONAL).size());
   }
+}
+
+std::size_t TiffStack::pageOf(std::size_t plane) const {
+  const auto run = pages.lower_bound(plane);
+  return run == pages.end() ? plane : plane + run->second - run->first;
 }
 
 StoredFrame TiffStack::frame(std::size_t index, const std::function<StoredFrame(std::size_t)>& planeAt) const {
   StoredFrame joined;
   std::vector<cv::Mat> bands;
   for (std::size_t channel = 0; channel < channels; ++channel) {
-    std::size_t plane = (index / channelStride * channels + channel) * channelStride + index % channelStride;
-    if (const auto run = pages.lower_bound(plane); run != pages.end()) plane += run->second - run->first;
-    const StoredFrame page = planeAt(plane);
+    const StoredFrame page =
+        planeAt(pageOf((index / channelStride * channels + channel) * channelStride + index % channelStride));
     // The palette of a channel only tints it.
     if (channel == 0) joined = {.colour = false, .noData = page.noData, .white = page.white};
     std::vector<cv::Mat> own;

@@ -121,7 +121,7 @@ Listing listClassFolders(const fs::path& given, const DataSource& source, const 
   Listing listing{.skipped = contents.skipped};
   std::vector<fs::path> empty;
   for (const fs::path& folder : contents.folders) {
-    const Listing found = listTree(folder, source.frames, job);
+    const Listing found = listTree(folder, source, job);
     if (found.entries.empty() && found.maps.empty()) empty.push_back(folder);
     listing.append(found);
   }
@@ -152,7 +152,7 @@ Listing listClassFolders(const fs::path& given, const DataSource& source, const 
 }
 
 Listing listLooseFiles(const fs::path& root, const DataSource& source, const Job& job) {
-  Listing listing = listTree(root, source.frames, job);
+  Listing listing = listTree(root, source, job);
   Layout(root, listing, TaskKind::Classify).pairMasks(listing, source.mapsAsLabels);
   return listing;
 }
@@ -176,9 +176,14 @@ std::map<std::string, SplitPart> splitFoldersIn(const fs::path& root, const Fold
 
 }  // namespace
 
-Listing listTree(const fs::path& root, bool frames, const Job& job) {
-  FoundFiles found = findFiles(root, frames, job);
-  const auto entryOf = [](fs::path& path) { return Listing::Entry{std::move(path)}; };
+Listing listTree(const fs::path& root, const DataSource& source, const Job& job) {
+  FoundFiles found = findFiles(root, source.frames, job, source.stackOptions().volumes);
+  const auto entryOf = [&](fs::path& path) {
+    Listing::Entry entry{std::move(path)};
+    if (const auto series = found.series.find(entry.path); series != found.series.end())
+      entry.region.stack.series = series->second;
+    return entry;
+  };
   Listing listing{.entries = mapped(found.samples, entryOf),
                   .skipped = std::move(found.skipped),
                   .others = std::move(found.others)};

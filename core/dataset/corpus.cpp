@@ -2,6 +2,8 @@
 
 #include <array>
 #include <atomic>
+#include <deque>
+#include <mutex>
 #include <set>
 #include <unordered_map>
 
@@ -62,11 +64,21 @@ void markStrays(const Dataset& dataset, const std::function<int(std::size_t)>& f
   }
 }
 
-void refuseImagesAmongClips(const Corpus& corpus) {
+void refuseMixedKinds(const Corpus& corpus) {
   const auto images = indicesWhere(corpus.size(), [&](int sample) { return corpus.shape(sample).frames <= 1; });
-  const auto clips = indicesWhere(corpus.size(), [&](int sample) { return corpus.shape(sample).frames > 1; });
-  if (images.empty() || clips.empty()) return;
+  const auto volumes = indicesWhere(corpus.size(), [&](int sample) { return corpus.geometry(sample).isVolume(); });
+  const auto clips = indicesWhere(corpus.size(), [&](int sample) {
+    return corpus.shape(sample).frames > 1 && !corpus.geometry(sample).isVolume();
+  });
   const std::vector<Sample>& samples = corpus.dataset().samples;
+  if (const std::vector<int>& others = clips.empty() ? images : clips; !volumes.empty() && !others.empty()) {
+    throw Error(
+        "{} mixes {} (such as {}) with {} (such as {}). With --volumes all stacks are volumes; with --no-volumes they "
+        "are clips, and each DICOM file is a sample.",
+        nameOfData(corpus.source()), countOf(volumes.size(), "volume"), samples[volumes.front()].path.string(),
+        countOf(others.size(), clips.empty() ? "image" : "clip"), samples[others.front()].path.string());
+  }
+  if (images.empty() || clips.empty()) return;
   throw Error(
       "{} mixes {} (such as {}) with {} (such as {}). A dataset holds images or clips, not both; if this folder holds "
       "several datasets, open one of them.",
@@ -99,7 +111,42 @@ bool claimRoom(std::atomic<std::size_t>& room, std::size_t bytes) {
   return left >= bytes;
 }
 
+/// The median of each side, in the first one's unit.
+Spacing medianSpacing(const std::vector<Spacing>& spacings) {
+  const std::vector<Spacing> known = filtered(spacings, &Spacing::known);
+  if (known.empty()) return spacings.front();
+  Spacing median = known.front();
+  for (double Spacing::*side : {&Spacing::x, &Spacing::y, &Spacing::z}) {
+    std::vector<double> lengths = mapped(known, [&](const Spacing& one) { return one.in(median.unit).*side; });
+    std::ranges::sort(lengths);
+    median.*side = lengths[lengths.size() / 2];
+  }
+  return median;
+}
+
 }  // namespace
+
+/// The last few values that were made, for any thread.
+template <class Key, class Value>
+class RecentValues {
+ public:
+  Value at(const Key& key, const std::function<Value()>& make) {
+    constexpr std::size_t kKept = 4;
+    std::unique_lock lock(mutex_);
+    const auto found = std::ranges::find(kept_, key, &std::pair<Key, Value>::first);
+    if (found != kept_.end()) return found->second;
+    lock.unlock();
+    Value value = make();
+    lock.lock();
+    kept_.emplace_front(key, value);
+    if (kept_.size() > kKept) kept_.pop_back();
+    return value;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::deque<std::pair<Key, Value>> kept_;
+};
 
 struct Corpus::State {
   enum class Half { Both, Left, Right };
@@ -116,7 +163,17 @@ struct Corpus::State {
   Dataset dataset;
   std::vector<Entry> entries;
   std::optional<SeededPerturbation> harm;
+  std::optional<Spacing> grid;
 
+  struct Recent {
+    RecentValues<std::pair<std::shared_ptr<const PreparedSample>, WhiteLevel>, Volume> volumes;
+    RecentValues<std::pair<std::shared_ptr<const PreparedSample>, std::shared_ptr<const PixelLabels>>, SectionStore>
+        labels;
+  };
+  std::shared_ptr<Recent> recent = std::make_shared<Recent>();
+
+  /// Chooses `grid` from the volumes that are not for testing, and returns those that must be read again to be on it.
+  std::vector<int> chooseGrid(const std::vector<std::string>& reasons);
   /// The longest clip that is held whole. It does not depend on what else is cached, and so not on thread timing.
   std::size_t clipBytes() const;
   /// Moves each sample that has a reason to `skipped`, and drops the classes left empty. Throws if nothing is left.
@@ -127,6 +184,11 @@ const DataSource& Corpus::source() const { return state_->source; }
 const LoadOptions& Corpus::options() const { return state_->options; }
 const Dataset& Corpus::dataset() const { return state_->dataset; }
 MediaKind Corpus::kind() const { return shape(0).frames > 1 ? MediaKind::Clip : MediaKind::Image; }
+const Geometry& Corpus::geometry(int sample) const { return state_->entries[sample].prepared->geometry(); }
+std::optional<VoxelGrid> Corpus::grid() const {
+  const std::optional<Spacing>& spacing = state_->grid;
+  return spacing && holdsVolumes() ? std::optional(VoxelGrid{*spacing, geometry(0).axisNames()}) : std::nullopt;
+}
 int Corpus::bandCount(int sample) const { return state_->entries[sample].prepared->facts().bands; }
 bool Corpus::hasAnyColour() const {
   return !indicesWhere(size(), [&](int one) { return hasColour(one); }).empty();
@@ -186,6 +248,27 @@ cv::Mat Corpus::pixelLabels(int sample, const Picture& picture) const {
   return picture.mask.empty() || labels.empty() ? labels : cv::Mat(labels | ~picture.mask);
 }
 
+Volume Corpus::volume(int sample, const WhiteLevel& white, const Job& job) const {
+  const State::Entry& entry = state_->entries[sample];
+  if (entry.half != State::Half::Both) return media(sample, white, job).still();
+  const auto read = [&] { return Volume(*entry.prepared, white, job, state_->harm); };
+  return state_->harm || shape(sample).frames == 1 ? read() : state_->recent->volumes.at({entry.prepared, white}, read);
+}
+
+SectionStore Corpus::sectionLabels(int sample) const {
+  const Sample& own = dataset().samples[sample];
+  if (!own.pixelLabels) return {};
+  const auto [width, height, frames] = shape(sample);
+  if (frames == 1 && own.pixelLabels->read) {
+    const cv::Mat labels = own.pixelLabels->read({width, height});
+    return labels.empty() ? SectionStore() : SectionStore({labels});
+  }
+  if (!own.pixelLabels->readSections)
+    throw Error("{} has {} frames, and polygons label one image. Give it a stack of masks.", own.path.string(), frames);
+  return state_->recent->labels.at({state_->entries[sample].prepared, own.pixelLabels},
+                                   [&] { return own.pixelLabels->readSections(own.source()); });
+}
+
 Corpus Corpus::withTargets(Dataset dataset) const {
   CV_Assert(int(dataset.samples.size()) == size());
   const auto state = std::make_shared<State>(*state_);
@@ -233,6 +316,30 @@ std::size_t Corpus::State::clipBytes() const {
   return std::clamp(options.pixelBudget / 16, std::size_t{8} << 20, std::size_t{256} << 20);
 }
 
+std::vector<int> Corpus::State::chooseGrid(const std::vector<std::string>& reasons) {
+  const auto geometryOf = [&](int index) -> const Geometry& { return entries[index].prepared->geometry(); };
+  const std::vector<int> volumes =
+      indicesWhere(entries.size(), [&](int index) { return reasons[index].empty() && geometryOf(index).isVolume(); });
+  if (volumes.empty() || labelsPixels(dataset.task)) return {};
+  grid = dataset.samples[volumes.front()].region.stack.grid;
+  if (grid) return {};
+  const std::vector<int> learned =
+      filtered(volumes, [&](int index) { return dataset.samples[index].role != Role::Test; });
+  const Spacing median =
+      medianSpacing(mapped(learned.empty() ? volumes : learned, [&](int index) { return geometryOf(index).spacing; }));
+  grid = median;
+  const auto unspaced = filtered(volumes, [&](int index) { return !geometryOf(index).spacing.known(); });
+  if (median.known() && !unspaced.empty()) {
+    dataset.warnings.push_back(fmt::format("Taken to have voxels of {}, for giving no spacing: {} (such as {}).",
+                                           median.text(), countOf(unspaced.size(), "volume"),
+                                           dataset.samples[unspaced.front()].path.string()));
+  }
+  return filtered(volumes, [&](int index) {
+    const Geometry& own = geometryOf(index);
+    return own.times > 1 || (own.spacing.known() && !isNearly(own.spacing, median));
+  });
+}
+
 void Corpus::State::skip(const std::vector<std::string>& reasons) {
   std::vector<Sample> keptSamples;
   std::vector<Entry> keptEntries;
@@ -267,11 +374,14 @@ Corpus Corpus::prepare(std::shared_ptr<State> state, bool skipUnusable, const Jo
   // In one block, which goes back to the system; freed one by one, they would leave holes between the pixels.
   std::vector<std::array<uchar, std::size_t{Sketch::kSide} * Sketch::kSide>> sketches(
       options.findDuplicates ? reasons.size() : 0);
-  parallelFor(reasons.size(), job.part(0, 0.9, "Reading samples"), [&](std::size_t index) {
+  const auto read = [&](std::size_t index) {
     Sample& sample = dataset.samples[index];
     if (sample.path.empty()) sample.path = fmt::format("array {}", index);
     try {
-      const auto prepared = std::make_shared<PreparedSample>(sample.source(), reading, job.quiet());
+      SampleSource source = sample.source();
+      if (state->grid) source.region.stack.grid = state->grid;
+      if (const auto earlier = std::exchange(state->entries[index].prepared, {})) room += earlier->bytes();
+      const auto prepared = std::make_shared<PreparedSample>(source, reading, job.quiet());
       sketched[index] = {prepared->facts().hash, prepared->takeSketch()};
       if (cv::Mat& levels = sketched[index].sketch.levels; !levels.empty()) {
         const cv::Mat place(Sketch::kSide, Sketch::kSide, CV_8UC1, sketches[index].data());
@@ -283,7 +393,17 @@ Corpus Corpus::prepare(std::shared_ptr<State> state, bool skipUnusable, const Jo
     } catch (const Error& cause) {
       reasons[index] = cause.what();
     }
-  });
+  };
+  parallelFor(reasons.size(), job.part(0, 0.9, "Reading samples"), read);
+  if (const std::vector<int> offGrid = state->chooseGrid(reasons); !offGrid.empty()) {
+    parallelFor(offGrid.size(), job.part(0.9, 0.9, "Resampling volumes"),
+                [&](std::size_t index) { read(offGrid[index]); });
+    if (const auto done = filtered(offGrid, [&](int index) { return reasons[index].empty(); }); !done.empty()) {
+      dataset.warnings.push_back(fmt::format("Resampled to the usual voxels of {}: {} (such as {}).",
+                                             state->grid.value_or(Spacing()).text(), countOf(done.size(), "volume"),
+                                             dataset.samples[done.front()].path.string()));
+    }
+  }
   if (skipUnusable) {
     markStrays(
         dataset, [&](std::size_t index) { return state->entries[index].prepared->shape().frames; }, reasons);
@@ -293,7 +413,8 @@ Corpus Corpus::prepare(std::shared_ptr<State> state, bool skipUnusable, const Jo
   }
 
   Corpus corpus(state);
-  refuseImagesAmongClips(corpus);
+  refuseMixedKinds(corpus);
+  dataset.volumes = corpus.holdsVolumes();
   if (options.findDuplicates) {
     warnOfDuplicates(corpus, dataset.warnings);
     std::erase_if(sketched, [&](const SketchedSample& one) { return !reasons[&one - sketched.data()].empty(); });
@@ -304,8 +425,7 @@ Corpus Corpus::prepare(std::shared_ptr<State> state, bool skipUnusable, const Jo
   const WhiteLevel white = corpus.whiteLevel(corpus.learnableSamples());
   std::vector<std::string> uncertain;
   for (int sample = 0; sample < corpus.size(); ++sample) {
-    if (dataset.samples[sample].role == Role::Test && !options.preprocessing.tanTriggs &&
-        scaleOf(state->entries[sample].prepared->facts().levels, white, options.preprocessing.range).uncertain)
+    if (dataset.samples[sample].role == Role::Test && state->entries[sample].prepared->scaleIsUncertain(white))
       uncertain.push_back(dataset.samples[sample].path.string());
   }
   if (!uncertain.empty()) dataset.warnings.push_back(uncertainScaleWarning(uncertain));

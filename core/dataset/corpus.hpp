@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "core/codecs/volume.hpp"
 #include "core/dataset/dataset.hpp"
 #include "core/image/media.hpp"
 #include "core/image/preprocess.hpp"
@@ -36,12 +37,16 @@ class Corpus {
   const DataSource& source() const;
   const LoadOptions& options() const;
   const Dataset& dataset() const;
-  MediaKind kind() const;
+  MediaKind kind() const;  ///< Volumes count as clips: both have frames.
+  bool holdsVolumes() const { return geometry(0).isVolume(); }
+  /// The grid to which volumes are resampled where whole samples are compared. Nothing for images and clips.
+  std::optional<VoxelGrid> grid() const;
   int size() const { return int(dataset().samples.size()); }
   int classCount() const { return int(dataset().classes.size()); }
   int label(int sample) const { return dataset().samples[sample].label; }
 
   Shape shape(int sample) const;  ///< After preprocessing.
+  const Geometry& geometry(int sample) const;
   /// How many bands it has, whether or not they were kept; 1 unless they differ.
   int bandCount(int sample) const;
   bool hasColour(int sample) const { return bandCount(sample) > 1; }
@@ -60,6 +65,11 @@ class Corpus {
 
   /// `sample`'s `PixelLabels`, unlabelled outside the mask of `picture`, which shows it. Empty if it has none.
   cv::Mat pixelLabels(int sample, const Picture& picture) const;
+
+  /// The sample's frames, to be read in any order. The last few are kept, so that asking again costs nothing.
+  Volume volume(int sample, const WhiteLevel& white, const Job& job = {}) const;
+  /// Its labels for each frame, kept likewise; empty if it has none. The frames' masks are not applied.
+  SectionStore sectionLabels(int sample) const;
 
   /// The same pixels with other targets, groups or roles. `dataset` has the same samples in the same order.
   Corpus withTargets(Dataset dataset) const;

@@ -179,6 +179,10 @@ std::vector<std::string> classesOf(const Listing& listing, TaskKind task) {
   return classes;
 }
 
+void applyStackOptions(const StackOptions& options, SampleRegion& region) {
+  region.stack = {options.volumes, options.spacing, options.grid, std::move(region.stack.series)};
+}
+
 Dataset datasetOfListing(Listing listing, TaskKind task, const Job& job) {
   Dataset dataset{classesOf(listing, task), {}, std::move(listing.skipped), std::move(listing.warnings), task};
   if (task != TaskKind::Classify) {
@@ -204,6 +208,12 @@ Dataset datasetOfListing(Listing listing, TaskKind task, const Job& job) {
 
 }  // namespace
 
+StackOptions DataSource::stackOptions() const {
+  StackOptions options = stack;
+  if (frames && !options.volumes) options.volumes = false;
+  return options;
+}
+
 std::vector<int> Dataset::classSizes() const {
   std::vector<int> sizes(classes.size());
   for (const Sample& sample : samples) {
@@ -225,6 +235,10 @@ std::string correctionKey(const DataSource& source, const Sample& sample) {
   const std::string key = tidy(sample.path).lexically_relative(tidy(folderOf(source.path))).string();
   const cv::Rect& box = sample.region.box;
   return box.empty() ? key : fmt::format("{} [{}, {}, {}×{}]", key, box.x, box.y, box.width, box.height);
+}
+
+std::string sampleNoun(const Dataset& dataset, MediaKind kind) {
+  return dataset.volumes ? "volume" : kind == MediaKind::Clip ? "clip" : "image";
 }
 
 std::string skippedNote(const std::vector<SkippedFile>& skipped) {
@@ -253,6 +267,7 @@ Dataset listDataset(const DataSource& source, TaskKind task, const Job& job, boo
   if (!source.corrections.empty()) applyCorrections(listing, source);
   reportFilesLeftOut(listing, source, task);
   listing.unifySpellings();
+  for (Listing::Entry& entry : listing.entries) applyStackOptions(source.stackOptions(), entry.region);
   return datasetOfListing(std::move(listing), task, job);
 } catch (const fs::filesystem_error& failure) {
   throw Error("Cannot read {}: {}.", failure.path1().string(), failure.code().message());
@@ -267,7 +282,8 @@ Dataset datasetOf(const std::vector<SampleSource>& images) {
           })};
 }
 
-Dataset listFiles(const std::vector<fs::path>& paths, bool frames, const Job& job) {
+Dataset listFiles(const std::vector<fs::path>& paths, bool frames, const Job& job, const StackOptions& stack) {
+  const DataSource source{.frames = frames, .stack = stack};
   Dataset dataset;
   std::vector<fs::path> maps;
   for (const fs::path& path : paths) {
@@ -277,20 +293,27 @@ Dataset listFiles(const std::vector<fs::path>& paths, bool frames, const Job& jo
     } else if (!fs::is_directory(path, ignored)) {
       isOurMap(path) ? maps.push_back(path) : dataset.samples.push_back({path});
     } else {
-      Listing found = listTree(path, frames, job);
+      Listing found = listTree(path, source, job);
       Layout(path, found, TaskKind::Classify).pairMasks(found, false);
       maps.insert(maps.end(), found.maps.begin(), found.maps.end());
       const auto isFolder = [&](const Listing::Entry& entry) { return fs::is_directory(entry.path, ignored); };
-      if (frames && !found.entries.empty() && found.entries.size() == framesIn(readFolder(path)).size() &&
-          std::ranges::none_of(found.entries, isFolder)) {
+      const auto isSeries = [](const Listing::Entry& entry) { return !entry.region.stack.series.empty(); };
+      if ((frames || stack.volumes == true) && !found.entries.empty() &&
+          found.entries.size() == framesIn(readFolder(path)).size() && std::ranges::none_of(found.entries, isFolder) &&
+          (frames || holdsSections(readFolder(path)))) {
         found.entries = {{path}};
+      } else if (std::ranges::count_if(found.entries, isSeries) == 1) {
+        Listing::Entry& series = *std::ranges::find_if(found.entries, isSeries);
+        if (fs::equivalent(series.path.parent_path(), path, ignored)) series = {path};
       }
       if (found.entries.empty()) found.skipped.push_back({path, "The folder holds no images or clips."});
       for (const fs::path& mask : found.masks) found.skipped.push_back({mask, "It is the mask of another file."});
-      for (const Listing::Entry& entry : found.entries) dataset.samples.push_back({entry.path});
+      for (const Listing::Entry& entry : found.entries)
+        dataset.samples.push_back({.path = entry.path, .region = entry.region});
       dataset.skipped.insert(dataset.skipped.end(), found.skipped.begin(), found.skipped.end());
     }
   }
+  for (Sample& sample : dataset.samples) applyStackOptions(source.stackOptions(), sample.region);
   if (!maps.empty()) dataset.warnings.push_back(mapsNote(maps));
   return dataset;
 }

@@ -5,6 +5,8 @@
 #include "core/base/job.hpp"
 #include "core/codecs/sample_source.hpp"
 #include "core/dataset/labels/pixel_labels.hpp"
+#include "core/image/media.hpp"
+#include "core/image/section_store.hpp"
 
 namespace lbpw {
 
@@ -37,7 +39,11 @@ struct DataSource {
   /// The user's word on single samples, by `correctionKey`: the right label, or an empty one to leave the sample out.
   std::map<std::string, std::string> corrections;
   bool mapsAsLabels = false;  ///< The maps that a model wrote count as labels.
+  StackOptions stack;         ///< With `volumes`, a folder of numbered images is one volume.
   bool operator==(const DataSource&) const = default;
+
+  /// With `frames`, nothing is a volume unless that is asked for too.
+  StackOptions stackOptions() const;
 };
 
 /// The side of the user's own split that a sample is on.
@@ -48,6 +54,9 @@ struct PixelLabels {
   /// CV_8UC1 indices into the dataset's legend, or `kUnlabelled`, for an image of this size. Errors name the file.
   std::function<cv::Mat(cv::Size)> read;
   std::vector<int> classes;  ///< For segmenting: those that occur.
+  /// The same for each frame of a volume or a time-lapse series; those without any label are not put. Null if the
+  /// labels can only be an image's.
+  std::function<SectionStore(const SampleSource&)> readSections;
 };
 
 struct Sample {
@@ -78,12 +87,16 @@ struct Dataset {
   int trainingClassCount = 0;  ///< The legend's further classes are only in test images.
   /// The files that are read beside the samples: masks, annotations, lists and class names.
   std::vector<std::filesystem::path> labelFiles;
+  bool volumes = false;  ///< Its samples have been read, and are volumes.
 
   std::vector<int> classSizes() const;
   bool bringsSplit() const;
   bool hasGroups() const;
   bool isGood(int sample) const { return samples[sample].label >= 0 && classes[samples[sample].label] == kGoodClass; }
 };
+
+/// "image", "clip" or "volume".
+std::string sampleNoun(const Dataset& dataset, MediaKind kind);
 
 /// To follow the message of a failure that skipped files may have caused: a space and a sentence that names the first
 /// few and why they were skipped. Empty if there are none.
@@ -98,7 +111,8 @@ Dataset listDataset(const DataSource& source, TaskKind task = TaskKind::Classify
                     bool needsLabels = true);
 
 /// Finds unlabelled samples: the files given, and those at any depth in the folders given.
-Dataset listFiles(const std::vector<std::filesystem::path>& paths, bool frames, const Job& job = {});
+Dataset listFiles(const std::vector<std::filesystem::path>& paths, bool frames, const Job& job = {},
+                  const StackOptions& stack = {});
 
 /// The samples of files or arrays. Arrays without a name are called "image 1" and so on.
 Dataset datasetOf(const std::vector<SampleSource>& images);

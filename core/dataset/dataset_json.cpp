@@ -13,8 +13,28 @@ std::string nameOf(TaskKind task) { return std::string(kTaskNames.at(std::size_t
 
 TaskKind parseTask(std::string_view name) { return enumeratorNamed<TaskKind>(name, kTaskNames, "task"); }
 
-LBPW_JSON_FIELDS(DataSource, TakesDefault, path, testPath, labelPattern, labelMap, frames, groupPattern, exclude, masks,
-                 corrections, mapsAsLabels)
+void to_json(nlohmann::json& json, const Spacing& spacing) { json = spacing.text(); }
+void from_json(const nlohmann::json& json, Spacing& spacing) { spacing = parseSpacing(json.get<std::string>()); }
+
+LBPW_JSON_FIELDS(VoxelGrid, Throws, spacing, axes)
+LBPW_JSON_FIELDS(StackOptions, TakesDefault, volumes, spacing, grid, series)
+
+#define LBPW_SOURCE_FIELDS(F)                                                                                        \
+  NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(F, path, testPath, labelPattern, labelMap, frames, groupPattern, exclude, \
+                                           masks, corrections, mapsAsLabels, stack))
+
+void to_json(nlohmann::json& json, const DataSource& value) {
+  json = nlohmann::json::object();
+  LBPW_SOURCE_FIELDS(LBPW_PUT_FIELD)
+}
+
+void from_json(const nlohmann::json& json, DataSource& value) {
+  const MissingKey missing = MissingKey::TakesDefault;
+  value = {};
+  // What was saved before there were volumes has none.
+  if (json.contains("frames")) value.stack.volumes = false;
+  LBPW_SOURCE_FIELDS(LBPW_GET_FIELD)
+}
 
 nlohmann::json preprocessingToJson(const Preprocessing& preprocessing) {
   nlohmann::json json = {{"tan_triggs", preprocessing.tanTriggs}};
@@ -57,21 +77,24 @@ void to_json(nlohmann::json& json, const Dataset& dataset) {
   nlohmann::json samples = nlohmann::json::array();
   for (const Sample& sample : dataset.samples) {
     samples.push_back({sample.path.native(), sample.label, sample.group, kRoleNames.at(std::size_t(sample.role))});
-    if (const auto& [box, mask] = sample.region; sample.region != SampleRegion{})
-      samples.back().push_back({box.x, box.y, box.width, box.height, mask.native()});
+    const auto& [box, mask, stack] = sample.region;
+    if (sample.region != SampleRegion{}) samples.back().push_back({box.x, box.y, box.width, box.height, mask.native()});
+    if (stack != StackOptions{}) samples.back().back().push_back(stack);
   }
   json = {{"classes", dataset.classes},
           {"samples", std::move(samples)},
           {"skipped", dataset.skipped},
           {"warnings", dataset.warnings}};
   if (dataset.task != TaskKind::Classify) json["task"] = nameOf(dataset.task);
+  if (dataset.volumes) json["volumes"] = true;
 }
 
 void from_json(const nlohmann::json& json, Dataset& dataset) {
   dataset = {.classes = json.at("classes"),
              .skipped = json.at("skipped"),
              .warnings = json.at("warnings"),
-             .task = parseTask(json.value("task", "classify"))};
+             .task = parseTask(json.value("task", "classify")),
+             .volumes = json.value("volumes", false)};
   for (const nlohmann::json& sample : json.at("samples")) {
     const int label = sample.at(1);
     requireConsistent(label >= (dataset.task == TaskKind::Classify ? 0 : -1) && label < int(dataset.classes.size()));
@@ -80,7 +103,8 @@ void from_json(const nlohmann::json& json, Dataset& dataset) {
     if (sample.size() <= 4) continue;
     const nlohmann::json& region = sample.at(4);
     dataset.samples.back().region = {cv::Rect(region.at(0), region.at(1), region.at(2), region.at(3)),
-                                     region.at(4).get<std::string>()};
+                                     region.at(4).get<std::string>(),
+                                     region.size() > 5 ? region.at(5).get<StackOptions>() : StackOptions{}};
   }
 }
 

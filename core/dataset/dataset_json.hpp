@@ -5,6 +5,8 @@
 
 namespace lbpw {
 
+void to_json(nlohmann::json& json, const VoxelGrid& value);
+void from_json(const nlohmann::json& json, VoxelGrid& value);
 void to_json(nlohmann::json& json, const DataSource& value);
 void from_json(const nlohmann::json& json, DataSource& value);
 nlohmann::json preprocessingToJson(const Preprocessing& preprocessing);

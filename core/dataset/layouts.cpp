@@ -6,6 +6,7 @@
 #include <regex>
 
 #include "core/base/lists.hpp"
+#include "core/codecs/folder_walk.hpp"
 #include "core/codecs/names.hpp"
 
 namespace lbpw {
@@ -49,7 +50,7 @@ class ImageIndex {
     for (const Listing::Entry& entry : entries) {
       const FilePlace& place = places_.emplace_back(layout.placeOf(entry.path));
       if (place.isLabels) continue;
-      const std::string stem = caseFolded(entry.path.stem());
+      const std::string stem = caseFolded(sampleStem(entry.path));
       const std::string folders = foldersKey(place.folders);
       byName_.emplace(stem + folders, places_.size() - 1);
       if (task == TaskKind::Classify) continue;
@@ -194,12 +195,12 @@ void Layout::pairMasks(Listing& listing, bool mapsAsLabels) const {
   std::map<std::string, int> pairedLessUnpaired;
   for (std::size_t file = 0; file < files.size(); ++file) {
     const FilePlace place = file < entries.size() ? index.place(file) : placeOf(files[file]);
-    const std::string stem = caseFolded(files[file].stem());
+    const std::string stem = caseFolded(sampleStem(files[file]));
     if (place.labelsAt) marks[file] = foldersKey(std::span(place.folders).first(*place.labelsAt + 1));
     if (!place.labelsAt && stemWithoutMaskWord(stem)) marks[file] = "name";
     if (marks[file].empty()) continue;
     const std::size_t row = place.labelsAt ? labelFolderRow(place.folders[*place.labelsAt]) : kLabelFolders.size();
-    const bool strokes = row == kStrokesRow || files[file].stem().native().ends_with("_Labels");  // ilastik's
+    const bool strokes = row == kStrokesRow || sampleStem(files[file]).ends_with("_Labels");  // ilastik's
     const std::vector<std::size_t> images = index.imagesOfMask(place, stem);
     for (const std::size_t image : images)
       entries[image].labels.push_back(

@@ -82,7 +82,7 @@ std::string mapsNote(const std::vector<std::filesystem::path>& maps);
 Listing listFolders(const std::filesystem::path& root, const DataSource& source, const Job& job);
 
 /// Every sample under `root`, without labels.
-Listing listTree(const std::filesystem::path& root, bool frames, const Job& job);
+Listing listTree(const std::filesystem::path& root, const DataSource& source, const Job& job);
 
 /// Images to segment or to inspect, in any layout, with the files that label their pixels.
 Listing listPixelFolders(const std::filesystem::path& root, const DataSource& source, TaskKind task, const Job& job);

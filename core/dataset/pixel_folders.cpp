@@ -68,7 +68,7 @@ bool holdsGoodFolder(const fs::path& folder) { return !innerFolder(readFolder(fo
 /// Whether most of the images have masks beside them, or there is JSON that is named after one or as COCO's is.
 bool holdsLabelFiles(const FolderContents& contents) {
   std::set<std::string> stems;
-  for (const fs::path& file : contents.media) stems.insert(lowerCased(file.stem().native()));
+  for (const fs::path& file : contents.media) stems.insert(lowerCased(sampleStem(file)));
   const auto isMask = [&](const std::string& stem) { return stems.contains(stemWithoutMaskWord(stem).value_or("")); };
   const auto isOutlines = [&](const fs::path& file) {
     const std::string name = lowerCased(file.stem().native());
@@ -81,12 +81,28 @@ bool holdsLabelFiles(const FolderContents& contents) {
          (contents.tables.empty() && std::ranges::any_of(contents.others, isOutlines));
 }
 
-}  // namespace
+/// Where "images" itself is the one volume, its labels are the folder beside it.
+void pairSectionFolders(Listing& listing) {
+  for (Listing::Entry& image : listing.entries) {
+    if (!isImageFolderName(image.path.filename())) continue;
+    for (const Listing::Entry& other : listing.entries) {
+      if (!isMaskFolderName(other.path.filename()) || other.path.parent_path() != image.path.parent_path()) continue;
+      const bool strokes = lowerCased(other.path.filename().native()) == "scribbles";
+      image.labels.push_back({other.path, strokes ? LabelKind::Scribbles : LabelKind::Masks});
+      listing.masks.push_back(other.path);
+    }
+  }
+  std::erase_if(listing.entries,
+                [&](const Listing::Entry& entry) { return std::ranges::count(listing.masks, entry.path) > 0; });
+}
 
-Listing listPixelFolders(const fs::path& root, const DataSource& source, TaskKind task, const Job& job) {
-  Listing listing = listTree(root, false, job);
+Listing listPixelFiles(const fs::path& root, const DataSource& source, TaskKind task, bool withVolumes,
+                       const Job& job) {
+  const DataSource reading{.stack = withVolumes ? source.stackOptions() : StackOptions{false}};
+  Listing listing = listTree(root, reading, job);
   if (const fs::path truth = root / "../ground_truth"; root == source.testPath && fs::is_directory(truth))
-    listing.append(listTree(truth, false, job));
+    listing.append(listTree(truth, reading, job));
+  if (reading.stack.volumes == true) pairSectionFolders(listing);
   const Layout layout(root, listing, task);
   layout.pairMasks(listing, source.mapsAsLabels);
   std::set<SplitPart> withImageFolder;
@@ -122,6 +138,23 @@ Listing listPixelFolders(const fs::path& root, const DataSource& source, TaskKin
            !imageFolders.contains(file.parent_path());
   });
   return listing;
+}
+
+}  // namespace
+
+Listing listPixelFolders(const fs::path& root, const DataSource& source, TaskKind task, const Job& job) {
+  Listing listing = listPixelFiles(root, source, task, task == TaskKind::Segment, job);
+  const auto isLabelled = [](const Listing::Entry& entry) { return !entry.labels.empty(); };
+  const auto isUnlabelledSeries = [](const Listing::Entry& entry) {
+    return entry.labels.size() != 1 ? fs::is_directory(entry.path) || !entry.region.stack.series.empty()
+                                    : !entry.region.stack.series.empty() && !hasNiftiName(entry.labels.front().path);
+  };
+  if (source.stack.volumes || std::ranges::none_of(listing.entries, isUnlabelledSeries)) return listing;
+  // The files of a DICOM series are images if each has labels of its own.
+  Listing separate = listPixelFiles(root, source, task, false, job);
+  return std::ranges::count_if(separate.entries, isLabelled) > std::ranges::count_if(listing.entries, isLabelled)
+             ? separate
+             : listing;
 }
 
 TaskKind taskOfLayout(const DataSource& source) {

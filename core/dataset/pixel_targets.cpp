@@ -6,6 +6,7 @@
 #include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
 #include "core/codecs/names.hpp"
+#include "core/codecs/stored_stack.hpp"
 #include "core/dataset/labelled_arrays.hpp"
 #include "core/dataset/labels/class_names.hpp"
 #include "core/dataset/labels/mask_classes.hpp"
@@ -19,14 +20,15 @@ constexpr const char* kDefectiveClass = "defective";
 
 /// Makes `read` check that its labels are for an image of the size asked for.
 std::shared_ptr<const PixelLabels> sizedLabels(const Sample& sample, const fs::path& file,
-                                               std::function<cv::Mat(cv::Size)> read, std::vector<int> classes = {}) {
+                                               std::function<cv::Mat(cv::Size)> read, std::vector<int> classes = {},
+                                               std::function<SectionStore(const SampleSource&)> readSections = {}) {
   const auto checked = [image = sample.path, file, read = std::move(read)](cv::Size size) {
     cv::Mat labels = read(size);
     if (labels.size() == size) return labels;
     throw Error("The labels{} are for {}×{} pixels, but {} has {}×{}.", file.empty() ? "" : " in " + file.native(),
                 labels.cols, labels.rows, image.native(), size.width, size.height);
   };
-  return std::make_shared<PixelLabels>(PixelLabels{checked, std::move(classes)});
+  return std::make_shared<PixelLabels>(PixelLabels{checked, std::move(classes), std::move(readSections)});
 }
 
 /// Where any of the masks marks a defect.
@@ -43,13 +45,77 @@ cv::Mat defectsIn(const std::vector<LabelFile>& masks) {
 
 Role trainingRole(const Dataset& dataset) { return dataset.bringsSplit() ? Role::Train : Role::Unassigned; }
 
-/// `readerOf(sample)` is what reads a sample's mask, now and whenever its labels are needed; null if it has none.
+/// A sample's mask, of one frame or many. It is read when it is listed, and whenever its labels are needed.
+struct MaskSource {
+  SampleSource source;
+  LabelKind kind;
+  std::string errorPrefix;
+
+  MaskSummary summary(const Job& job) const {
+    std::optional<MaskSummary> all;
+    const FrameSink add = [&](const StoredFrame& frame) {
+      job.throwIfCancelled();
+      const MaskSummary own = summaryOf(labelsOfMask(frame, kind), kind);
+      all ? addSection(*all, own) : void(all = own);
+      return true;
+    };
+    prefixingErrors(errorPrefix, [&] {
+      const std::optional<StoredStack> stack =
+          source.pixels || fs::is_directory(source.path) ? std::nullopt : sections();
+      if (stack) return withDecodingErrors([&] { stack->supply({{}, source.path, add}); });
+      if (!source.pixels) return readStoredFrames(source.path, false, add);
+      for (std::size_t index = 0; index < source.pixels->frames.size(); ++index) add(arrayFrame(index));
+    });
+    return all.value_or(MaskSummary{});
+  }
+
+  FileLabels image() const {
+    return prefixingErrors(errorPrefix, [&] {
+      if (source.pixels && source.pixels->frames.size() > 1) throw Error("It is a stack, not one image.");
+      return labelsOfMask(source.pixels ? arrayFrame(0) : readStoredImage(source.path), kind);
+    });
+  }
+
+  SectionStore sectionsFor(const SampleSource& volume, const MaskClasses& classes) const {
+    // Files agree by what they say, whatever spacing the user states.
+    StackOptions unspaced = volume.region.stack;
+    if (std::exchange(unspaced.spacing, {}) && !unspaced.volumes) unspaced.volumes = true;
+    const Geometry geometry = readGeometry({volume.path, volume.pixels, {.stack = unspaced}});
+    SectionStore labels({geometry.width, geometry.height}, CV_8UC1, geometry.frames(), kUnlabelled);
+    const auto read = [&] {
+      const StoredStack laid = openLaidOn(source, volume, geometry);
+      for (int index = 0; index < geometry.frames(); ++index) {
+        const StoredFrame frame = laid.frameAt(index);
+        if (frame.pixels.empty()) continue;
+        checkMaskSize(frame.pixels, labels.size(), "a section");
+        const FileLabels found = labelsOfMask(frame, kind);
+        if (found.legend.size() > 0) labels.put(index, classes.labelsOf(found));
+      }
+    };
+    prefixingErrors(errorPrefix, [&] { withDecodingErrors(read); });
+    return labels;
+  }
+
+ private:
+  StoredFrame arrayFrame(std::size_t index) const {
+    const PixelArray& array = *source.pixels;
+    return {.pixels = array.frames[index], .mask = array.masks.empty() ? array.mask : array.masks.at(index)};
+  }
+
+  std::optional<StoredStack> sections() const {
+    std::optional<StoredStack> stack;
+    withDecodingErrors([&] { stack = openStack(source); });
+    return stack && stack->geometry.isVolume() ? stack : std::nullopt;
+  }
+};
+
+/// `maskOf(sample)` is nothing if it has none.
 void adoptMasks(Dataset& dataset, const std::vector<LabelFile>& files, const std::vector<fs::path>& nameFiles,
-                const std::function<std::function<FileLabels()>(std::size_t)>& readerOf, const Job& job) {
+                const std::function<std::optional<MaskSource>(std::size_t)>& maskOf, const Job& job) {
   std::vector<MaskSummary> masks(dataset.samples.size());
   const Role learned = trainingRole(dataset);
   parallelFor(masks.size(), job, [&](std::size_t index) {
-    if (const auto read = readerOf(index)) masks[index] = summaryOf(read(), files[index].kind);
+    if (const auto mask = maskOf(index)) masks[index] = mask->summary(job);
     masks[index].name = files[index].path.empty() ? dataset.samples[index].path : files[index].path;
     masks[index].training = dataset.samples[index].role == learned;
   });
@@ -57,11 +123,13 @@ void adoptMasks(Dataset& dataset, const std::vector<LabelFile>& files, const std
   dataset.legend = classes->legend();
   dataset.trainingClassCount = classes->trainingClassCount();
   for (std::size_t index = 0; index < masks.size(); ++index) {
-    const auto read = readerOf(index);
-    if (!read) continue;
+    const auto found = maskOf(index);
+    if (!found) continue;
     Sample& sample = dataset.samples[index];
     sample.pixelLabels = sizedLabels(
-        sample, files[index].path, [=](cv::Size) { return classes->labelsOf(read()); }, classes->in(masks[index]));
+        sample, files[index].path, [classes, mask = *found](cv::Size) { return classes->labelsOf(mask.image()); },
+        classes->in(masks[index]),
+        [classes, mask = *found](const SampleSource& volume) { return mask.sectionsFor(volume, *classes); });
   }
 }
 
@@ -221,11 +289,14 @@ void addSegmentTargets(Dataset& dataset, const Listing& listing, const Job& job)
   }
   if (outlined.size() > 1) throw Error("Some images have masks and others have polygons. Use one kind.");
   const std::vector<fs::path> nameFiles = filtered(listing.labelFiles, namesClasses);
-  const auto readerOf = [&](std::size_t index) -> std::function<FileLabels()> {
-    if (files[index].path.empty()) return {};
-    return [file = files[index]] { return readMaskFile(file.path, file.kind); };
+  const auto maskOf = [&](std::size_t index) -> std::optional<MaskSource> {
+    const fs::path& file = files[index].path;
+    if (file.empty()) return {};
+    return MaskSource{{file, {}, {.stack = {dataset.samples[index].region.stack.volumes}}},
+                      files[index].kind,
+                      "Cannot use the mask " + file.native() + ": "};
   };
-  outlined.contains(true) ? adoptOutlines(dataset, files) : adoptMasks(dataset, files, nameFiles, readerOf, job);
+  outlined.contains(true) ? adoptOutlines(dataset, files) : adoptMasks(dataset, files, nameFiles, maskOf, job);
   dataset.classes = dataset.legend.names();
 }
 
@@ -243,19 +314,15 @@ void addInspectTargets(Dataset& dataset, const Listing& listing) {
 Dataset toSegment(Dataset images, const std::vector<PixelArray>& masks, LabelKind kind) {
   requireOneMaskEach(images.samples.size(), masks.size());
   images.task = TaskKind::Segment;
-  const auto readerOf = [&](std::size_t index) -> std::function<FileLabels()> {
+  const auto maskOf = [&](std::size_t index) -> std::optional<MaskSource> {
     if (masks[index].frames.empty()) return {};
-    return [mask = masks[index], kind, image = images.samples[index].path] {
-      const StoredFrame stored{.pixels = mask.frames.front(), .mask = mask.mask};
-      return prefixingErrors("Cannot use the mask of " + image.native() + ": ",
-                             [&] { return labelsOfMask(stored, kind); });
-    };
+    return MaskSource{masks[index], kind, "Cannot use the mask of " + images.samples[index].path.native() + ": "};
   };
   for (Sample& sample : images.samples) {
     sample.label = -1;
     sample.pixelLabels.reset();
   }
-  adoptMasks(images, std::vector<LabelFile>(masks.size(), {.kind = kind}), {}, readerOf, {});
+  adoptMasks(images, std::vector<LabelFile>(masks.size(), {.kind = kind}), {}, maskOf, {});
   images.classes = images.legend.names();
   return images;
 }

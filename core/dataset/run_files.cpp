@@ -64,6 +64,7 @@ RunFiles& RunFiles::reads(const Dataset& dataset) {
   for (const Sample& sample : dataset.samples) {
     if (!sample.pixels) reads(sample.path);
     if (!sample.region.mask.empty()) reads(sample.region.mask);
+    for (const fs::path& section : sample.region.stack.series) reads(section);
   }
   for (const SkippedFile& skipped : dataset.skipped) {
     // Our maps among the inputs are passed over, and may be made again.

@@ -99,7 +99,7 @@ void dropTrainedOn(const AnyModel& model, const Corpus& corpus, TrialResult& tri
 ExperimentResult scoreModel(const AnyModel& model, const std::string& name, const DataSource& data, const Job& job,
                             std::size_t pixelBudget) {
   const InputSpec& input = inputOf(model);
-  const Corpus loaded = Corpus::load(data,
+  const Corpus loaded = Corpus::load(sourceFor(model, data),
                                      {.preprocessing = input.preprocessing,
                                       .keepColour = input.needs.colour,
                                       .pixelBudget = pixelBudget,

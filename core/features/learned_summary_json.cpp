@@ -2,6 +2,7 @@
 
 #include "core/base/json_arrays.hpp"
 #include "core/base/json_fields.hpp"
+#include "core/dataset/dataset_json.hpp"
 
 namespace lbpw {
 namespace {
@@ -58,6 +59,7 @@ static void to_json(nlohmann::json& json, const BankSummary& bank) {
                      {"codings", part.codings},
                      {"weight", part.weight},
                      {"accuracy_alone", ifValidated(part.accuracyAlone)}});
+    putOptional(parts.back(), "voxels", part.neighbourhood.voxels);
   }
   json = {{"parts", parts}, {"validation_accuracy", ifValidated(bank.validationAccuracy)}};
   putOptional(json, "depends_on", bank.dependsOn);
@@ -68,7 +70,8 @@ static void from_json(const nlohmann::json& json, BankSummary& bank) {
           .dependsOn = getOptional<std::vector<std::string>>(json, "depends_on")};
   if (bank.validated) bank.validationAccuracy = json.at("validation_accuracy");
   for (const nlohmann::json& part : json.at("parts")) {
-    const auto neighbourhood = Neighbourhood::parse(part.at("neighbourhood").get<std::string>());
+    auto neighbourhood = Neighbourhood::parse(part.at("neighbourhood").get<std::string>());
+    neighbourhood.voxels = getOptional<VoxelGrid>(part, "voxels");
     bank.parts.push_back({part.at("name"), part.at("pooling"), neighbourhood,
                           storedStructures(part.at("structures"), neighbourhood), part.at("weight"),
                           bank.validated ? part.at("accuracy_alone").get<double>() : 0, part.at("codings")});
@@ -99,6 +102,7 @@ void to_json(nlohmann::json& json, const PatternSpace& space) {
           {"threshold", space.threshold},
           {"shared", space.shared},
           {"per_patch", space.perPatch}};
+  putOptional(json, "voxels", space.neighbourhood.voxels);
   if (!space.neighbourhood.wide) return;
   json["wide"] = {{"clips", space.neighbourhood.timeRadius > 0},
                   {"colour", space.neighbourhood.colour},
@@ -113,6 +117,7 @@ void from_json(const nlohmann::json& json, PatternSpace& space) {
            json.at("shared"),
            json.value("per_patch", 1)};
   requireConsistent(space.perPatch >= 1 && space.perPatch <= kMostPerPatch);
+  space.neighbourhood.voxels = getOptional<VoxelGrid>(json, "voxels");
   if (!space.neighbourhood.wide) return;
   const nlohmann::json& wide = json.at("wide");
   space = space.suitedTo(wide.at("clips").get<bool>() ? MediaKind::Clip : MediaKind::Image);

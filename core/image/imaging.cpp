@@ -34,10 +34,11 @@ ImagingMeter::ImagingMeter(const Media& media) : media_(media) {
 
 void ImagingMeter::measureRun(const Picture& run, int firstFrame) {
   while (!framesLeft_.empty() && *framesLeft_.begin() < firstFrame + int(run.frames.size()))
-    measureFrame(run, run.frames[framesLeft_.extract(framesLeft_.begin()).value() - firstFrame]);
+    measureFrame(run, framesLeft_.extract(framesLeft_.begin()).value() - firstFrame);
 }
 
-void ImagingMeter::measureFrame(const Picture& run, const cv::Mat& frame) {
+void ImagingMeter::measureFrame(const Picture& run, int index) {
+  const cv::Mat& frame = run.frames[index];
   const int reach = std::min(3, (std::min(frame.cols, frame.rows) - 1) / 2);
   const bool colour = !run.bands.empty() && run.bands.channels() == 3;
   constexpr int kTriesPerPoint = 64;  // For a small mask.
@@ -45,7 +46,7 @@ void ImagingMeter::measureFrame(const Picture& run, const cv::Mat& frame) {
     // A low-discrepancy sequence, which no weave or JPEG block falls into step with.
     const int x = reach + int((frame.cols - 2 * reach) * (std::uint32_t(tried) * 3242174889U * 0x1p-32));
     const int y = reach + int((frame.rows - 2 * reach) * (std::uint32_t(tried) * 2447445414U * 0x1p-32));
-    if (!run.mask.empty() && run.mask.ptr(y)[x] == 0) continue;
+    if (!run.mask.empty() && run.maskOf(index).ptr(y)[x] == 0) continue;
     ++taken;
     ++points_;
     const double level = (storedValue(frame, y, x) - run.black) / run.step;

@@ -28,7 +28,7 @@ class ImagingMeter {
 
  private:
   void measureRun(const Picture& run, int firstFrame);
-  void measureFrame(const Picture& run, const cv::Mat& frame);
+  void measureFrame(const Picture& run, int index);
 
   Media media_;
   std::set<int> framesLeft_;

@@ -13,6 +13,8 @@ cv::Mat maskOfNonZero(const cv::Mat& marks);
 /// The pixels that count in both.
 cv::Mat intersectMasks(const cv::Mat& a, const cv::Mat& b);
 
+inline bool countsNoPixel(const cv::Mat& mask) { return !mask.empty() && cv::countNonZero(mask) == 0; }
+
 /// `mask`, or an empty one if it counts every pixel.
 cv::Mat unlessFull(const cv::Mat& mask);
 

@@ -18,6 +18,7 @@ Media Media::cropped(const cv::Rect& area) const {
 Media Media::masked(const cv::Mat& mask) const {
   return changed(shape_, [mask](Picture run) {
     run.mask = intersectMasks(run.mask, mask);
+    for (cv::Mat& own : run.sectionMasks) own = intersectMasks(own, mask);
     return run;
   });
 }

@@ -88,8 +88,8 @@ Picture perturb(const Picture& picture, const Perturbation& perturbation, std::u
       return perturbedPixels(picture, bands, perturbation, deriveSeed(seed, "noise"));
     });
   }
-  if (!picture.mask.empty() && perturbation.kind == Perturbation::Kind::Rotation)
-    result.mask = rotatedPixels(picture.mask, perturbation.amount) > 127;
+  if (perturbation.kind == Perturbation::Kind::Rotation)
+    result.changeMasks([&](const cv::Mat& mask) { return cv::Mat(rotatedPixels(mask, perturbation.amount) > 127); });
   return result;
 }
 

@@ -13,9 +13,12 @@ Picture shrink(const Picture& picture, int factor) {
     for (int left = factor; left > 1; left /= 2) frame = blockSums(frame, depth);
   }
   small.mask = picture.mask;
-  for (int left = factor; left > 1 && !small.mask.empty(); left /= 2) {
-    const cv::Mat sums = blockSums(small.mask, CV_16U);
-    small.mask = sums.empty() ? cv::Mat() : cv::Mat(sums == 4 * 255);
+  small.sectionMasks = picture.sectionMasks;
+  for (int left = factor; left > 1; left /= 2) {
+    small.changeMasks([](const cv::Mat& mask) {
+      const cv::Mat sums = mask.empty() ? mask : blockSums(mask, CV_16U);
+      return sums.empty() ? cv::Mat() : cv::Mat(sums == 4 * 255);
+    });
   }
   return small;
 }
@@ -24,7 +27,7 @@ Picture cropOf(const Picture& picture, const cv::Rect& area) {
   Picture crop = picture;
   for (cv::Mat& frame : crop.frames) frame = frame(area).clone();
   if (!crop.bands.empty()) crop.bands = crop.bands(area).clone();
-  if (!crop.mask.empty()) crop.mask = crop.mask(area).clone();
+  crop.changeMasks([&](const cv::Mat& mask) { return mask(area).clone(); });
   return crop;
 }
 

@@ -33,8 +33,16 @@ struct Picture {
   double step = 1;   ///< Stored units per level of that scale.
   cv::Mat mask;      ///< CV_8UC1: 255 where a pixel counts, in every frame, and 0 elsewhere. Empty if all count.
   double unit = 1;   ///< The value in the file of one stored unit.
+  /// A masked volume has a mask for each of `frames`. `mask` is then where a voxel counts in any section.
+  std::vector<cv::Mat> sectionMasks;
 
   Shape shape() const { return {frames.front().cols, frames.front().rows, int(frames.size())}; }
+  const cv::Mat& maskOf(std::size_t frame) const { return sectionMasks.empty() ? mask : sectionMasks[frame]; }
+  /// Replaces each mask that it has with what `change` makes of it.
+  void changeMasks(const auto& change) {
+    if (!mask.empty()) mask = change(mask);
+    for (cv::Mat& own : sectionMasks) own = change(own);
+  }
 };
 
 /// Stored values that stand for 0 and 255.

@@ -29,19 +29,6 @@ cv::Size resizedSize(cv::Size size, const Preprocessing& preprocessing) {
   return {int(width), int(height)};
 }
 
-/// Averages areas along an axis that shrinks, and interpolates along one that grows.
-cv::Mat resizedPixels(cv::Mat pixels, cv::Size size) {
-  const cv::Size shrunk(std::min(size.width, pixels.cols), std::min(size.height, pixels.rows));
-  if (shrunk != pixels.size()) cv::resize(pixels, pixels, shrunk, 0, 0, cv::INTER_AREA);
-  if (shrunk == size) return pixels;
-  // In floats, because OpenCV interpolates bytes more coarsely than other depths.
-  cv::Mat grown;
-  pixels.convertTo(grown, CV_32F);
-  cv::resize(grown, grown, size, 0, 0, cv::INTER_LINEAR);
-  grown.convertTo(grown, pixels.depth());
-  return grown;
-}
-
 /// Tan and Triggs (2010): gamma, a difference of Gaussians, two rounds of contrast equalisation, then τ tanh(x / τ).
 /// The result lies within ±τ, and does not depend on the scale of the input.
 cv::Mat tanTriggs(const cv::Mat& frame, const cv::Mat& mask) {
@@ -72,6 +59,18 @@ cv::Mat tanTriggs(const cv::Mat& frame, const cv::Mat& mask) {
 
 }  // namespace
 
+cv::Mat resizedPixels(cv::Mat pixels, cv::Size size) {
+  const cv::Size shrunk(std::min(size.width, pixels.cols), std::min(size.height, pixels.rows));
+  if (shrunk != pixels.size()) cv::resize(pixels, pixels, shrunk, 0, 0, cv::INTER_AREA);
+  if (shrunk == size) return pixels;
+  // In floats, because OpenCV interpolates bytes more coarsely than other depths.
+  cv::Mat grown;
+  pixels.convertTo(grown, CV_32F);
+  cv::resize(grown, grown, size, 0, 0, cv::INTER_LINEAR);
+  grown.convertTo(grown, pixels.depth());
+  return grown;
+}
+
 void validate(const Preprocessing& preprocessing) {
   if (preprocessing.shortestSide && preprocessing.size)
     throw Error("Resize to a shortest side or to a fixed size, not both.");
@@ -88,12 +87,14 @@ void validate(const Preprocessing& preprocessing) {
 Picture preprocess(const Picture& picture, const Preprocessing& preprocessing) {
   Picture result = picture;
   const cv::Size size = resizedSize(picture.frames.front().size(), preprocessing);
-  if (!result.mask.empty()) result.mask = resizedPixels(result.mask, size) > 127;
-  for (cv::Mat& frame : result.frames) {
+  result.changeMasks([&](const cv::Mat& mask) { return cv::Mat(resizedPixels(mask, size) > 127); });
+  for (std::size_t index = 0; index < result.frames.size(); ++index) {
+    cv::Mat& frame = result.frames[index];
     frame = resizedPixels(frame, size);
-    if (preprocessing.tanTriggs) frame = tanTriggs(frame, result.mask);
+    if (preprocessing.tanTriggs) frame = tanTriggs(frame, result.maskOf(index));
   }
-  if (preprocessing.tanTriggs) return {result.frames, {}, -kTanTriggsTau, 2 * kTanTriggsTau / 255, result.mask};
+  if (preprocessing.tanTriggs)
+    return {result.frames, {}, -kTanTriggsTau, 2 * kTanTriggsTau / 255, result.mask, 1, result.sectionMasks};
   if (!result.bands.empty() && result.bands.size() != size)
     result.bands = filterBands(result.bands, [&](const cv::Mat& bands) { return resizedPixels(bands, size); });
   return result;

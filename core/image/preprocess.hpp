@@ -22,6 +22,9 @@ struct Preprocessing {
   Preprocessing readingOnly() const { return {.bands = bands, .range = range, .earlierReading = earlierReading}; }
 };
 
+/// Averages areas along an axis that shrinks, and interpolates along one that grows.
+cv::Mat resizedPixels(cv::Mat pixels, cv::Size size);
+
 void validate(const Preprocessing& preprocessing);
 /// Resizing and Tan–Triggs. A resized pixel counts if most of what it covers does.
 Picture preprocess(const Picture& picture, const Preprocessing& preprocessing);

@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/image/geometry.hpp"
+
 namespace lbpw {
 
 /// What a bit test reads: the grey, or a difference of colours.
@@ -54,8 +56,12 @@ struct Neighbourhood {
   int timeRadius = 0;
   bool wide = false;    ///< The 5×5 at three scales, with several kinds of bit; else a square.
   bool colour = false;  ///< The wide pool's colour tests follow its grey ones.
+  /// What a step is, if it was used on volumes. That changes no code, so equality leaves it out.
+  std::optional<VoxelGrid> voxels;
 
-  bool operator==(const Neighbourhood&) const = default;
+  bool operator==(const Neighbourhood& other) const {
+    return radius == other.radius && timeRadius == other.timeRadius && wide == other.wide && colour == other.colour;
+  }
 
   /// A square's are in (dt, dy, dx) order. This is also the order that breaks ties.
   std::vector<Neighbour> candidates() const;

@@ -53,17 +53,31 @@ Planes::Planes(const Picture& source, const Neighbourhood& margin, int factor) :
   if (margin.colour) std::ranges::copy(shrink(opponentsOf(source), factor).frames, colours.begin());
   if (picture.mask.empty()) return;
   const int side = 2 * margin.radius + 1;
-  cv::erode(picture.mask, counted, cv::getStructuringElement(cv::MORPH_RECT, {side, side}), {-1, -1}, 1,
-            cv::BORDER_REPLICATE | cv::BORDER_ISOLATED);
+  const auto eroded = [&](const cv::Mat& mask) {
+    cv::Mat inner;
+    cv::erode(mask, inner, cv::getStructuringElement(cv::MORPH_RECT, {side, side}), {-1, -1}, 1,
+              cv::BORDER_REPLICATE | cv::BORDER_ISOLATED);
+    return inner;
+  };
+  counted = eroded(picture.mask);
+  const std::vector<cv::Mat>& masks = picture.sectionMasks;
+  for (int section = 0, count = int(masks.size()); section < count; ++section) {
+    cv::Mat common = masks[section].clone();
+    for (int step = -margin.timeRadius; step <= margin.timeRadius; ++step)
+      common &= masks[std::clamp(section + step, 0, count - 1)];
+    countedInSections.push_back(eroded(common));
+  }
 }
 
 Picture framesOf(const Media& media, int first, int count) {
   Picture taken;
   media.forEachRun(0, [&](const Picture& run, int start) {
-    taken = {taken.frames, run.bands, run.black, run.step, run.mask};
+    taken = {taken.frames, run.bands, run.black, run.step, run.mask, 1, taken.sectionMasks};
     for (int frame = std::max(first - start, 0); frame < std::min(first + count - start, int(run.frames.size()));
-         ++frame)
+         ++frame) {
       taken.frames.push_back(media.shape().frames == 1 ? run.frames[frame] : run.frames[frame].clone());
+      if (!run.sectionMasks.empty()) taken.sectionMasks.push_back(run.sectionMasks[frame]);
+    }
   });
   return taken;
 }

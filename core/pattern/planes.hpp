@@ -18,6 +18,10 @@ struct Planes {
   std::array<cv::Mat, 2> colours;
   /// CV_8UC1: 255 at the centres whose whole margin lies inside the mask. Empty if all do.
   cv::Mat counted;
+  /// The same for each section of a masked volume, where the margin has depth too.
+  std::vector<cv::Mat> countedInSections;
+
+  const cv::Mat& countedIn(int frame) const { return countedInSections.empty() ? counted : countedInSections[frame]; }
 };
 
 /// `count` frames from `first` on, of a sample that may be streamed.

@@ -47,9 +47,9 @@ void Tile::load(const Planes& planes, const Box& centres, const Neighbourhood& m
   length_ = rowStart(rowCount() - 1) + centres.width;
   depth_ = frame().depth();
   pixelSize_ = frame().elemSize();
-  countedCentres_ = planes.counted.empty()
-                        ? centres.volume()
-                        : std::size_t(cv::countNonZero(planes.counted(this->centres()))) * centres.frames;
+  countedCentres_ = planes.counted.empty() ? centres.volume() : 0;
+  for (int t = centres.t; !planes.counted.empty() && t < centres.t + centres.frames; ++t)
+    countedCentres_ += cv::countNonZero(planes.countedIn(t)(this->centres()));
   for (auto& scales : buffers_) {
     for (Buffer& buffer : scales) buffer.filled = false;
   }
@@ -115,7 +115,7 @@ void Tile::clearGaps(std::uint8_t* codes) const {
     std::fill(gap, codes + (t + 1 < box_.frames ? (t + 1) * frameStride_ : planeStride()), 0);
   }
   for (int row = 0; !isWhole() && row < rowCount(); ++row) {
-    const std::uint8_t* __restrict counted = planes_->counted.ptr(box_.y + row % box_.height, box_.x);
+    const std::uint8_t* __restrict counted = countedRow(row);
     std::uint8_t* __restrict own = codes + rowStart(row);
     for (int x = 0, width = box_.width; x < width; ++x) own[x] &= counted[x];
   }
@@ -195,7 +195,7 @@ void Tile::addTo(CodeTally& tally, std::vector<std::uint32_t> codes) const {
   auto next = codes.begin();
   for (int row = 0; !isWhole() && row < rowCount(); ++row) {
     for (int x = 0; x < box_.width; ++x, ++next) {
-      if (counts(box_.x + x, box_.y + row % box_.height)) *kept++ = *next;
+      if (countsInRow(row, x)) *kept++ = *next;
     }
   }
   tally.add({codes.data(), countedCentres_});
@@ -238,7 +238,7 @@ double Tile::magnitudeSum(const Ring& ring) {
   double sum = 0;
   auto next = sums.begin();
   for (int row = 0; row < rowCount(); ++row) {
-    for (int x = 0; x < box_.width; ++x, ++next) sum += counts(box_.x + x, box_.y + row % box_.height) ? *next : 0;
+    for (int x = 0; x < box_.width; ++x, ++next) sum += countsInRow(row, x) ? *next : 0;
   }
   return sum;
 }

@@ -27,7 +27,9 @@ class Tile {
 
   /// The centres that the mask leaves.
   std::size_t countedCentres() const { return countedCentres_; }
-  bool counts(int x, int y) const { return isWhole() || planes_->counted.at<std::uint8_t>(y, x) != 0; }
+  bool counts(int x, int y) const { return countsInRow(y - box_.y, x - box_.x); }
+  /// The same by the row and column within the tile, whose rows are numbered through all frames.
+  bool countsInRow(int row, int column) const { return isWhole() || countedRow(row)[column] != 0; }
 
   /// The code of every centre, row after row. Those that the mask leaves out mean nothing.
   std::vector<std::uint32_t> codes(std::span<const BitTest> tests);
@@ -59,6 +61,9 @@ class Tile {
   };
 
   bool isWhole() const { return countedCentres_ == box_.volume(); }
+  const std::uint8_t* countedRow(int row) const {
+    return planes_->countedIn(box_.t + row / box_.height).ptr(box_.y + row % box_.height, box_.x);
+  }
   std::ptrdiff_t distanceTo(const Offset& offset) const;
   double storedThreshold(const BitTest& test) const;
   /// The first centre of a plane.

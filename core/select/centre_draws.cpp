@@ -52,7 +52,7 @@ class StretchPicker {
     for (int row = 0; row < tile.rowCount(); ++row, passed_ += box.width) {
       for (; picked_ < count_ && next_ < passed_ + box.width; ++picked_, next_ = pick()) {
         const int x = int(next_ - passed_);
-        if (tile.counts(box.x + x, box.y + row % box.height)) places.push_back(tile.rowStart(row) + x);
+        if (tile.countsInRow(row, x)) places.push_back(tile.rowStart(row) + x);
       }
     }
     return places;

@@ -97,6 +97,7 @@ std::vector<PairCounts*> pairCountSlots(const TrainingSet& training, const Patte
 }  // namespace
 
 PatternSpace calibrated(PatternSpace space, const TrainingSet& training, const Job& job) {
+  space.neighbourhood.voxels = training.grid();
   if (!space.neighbourhood.wide) return space;
   space = space.suitedTo(training.kind());
   const TrainingSet some = training.subset(training.balancedSubset(kMostCalibrationSamples));

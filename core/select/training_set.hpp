@@ -58,6 +58,11 @@ class TrainingSet {
   Picture picture(int index) const { return media(index).still(); }
   /// See `Corpus::pixelLabels`.
   cv::Mat pixelLabels(int index, const Picture& picture) const { return corpus_.pixelLabels(samples_[index], picture); }
+  const Geometry& geometry(int index) const { return corpus_.geometry(samples_[index]); }
+  Volume volume(int index, const Job& job = {}) const { return corpus_.volume(samples_[index], white_, job); }
+  SectionStore sectionLabels(int index) const { return corpus_.sectionLabels(samples_[index]); }
+  std::optional<VoxelGrid> grid() const { return corpus_.grid(); }
+  TaskKind task() const { return corpus_.dataset().task; }
   bool isGood(int index) const { return corpus_.dataset().isGood(samples_[index]); }
   /// The sample's index in the corpus, under which a memo keeps what belongs to it.
   int identity(int index) const { return samples_[index]; }

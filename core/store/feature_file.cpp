@@ -77,8 +77,8 @@ FeatureExport exportFeatures(const Model& model, const DataSource& data, const s
                              RunFiles run, const Job& job) {
   const FeatureFormat format = featureFormatOf(file);
   // The model's numbers for the classes, so that a training and a test export agree. New classes follow.
-  const Dataset dataset =
-      withClassesFirst(model.trainingData().classes, listDataset(data, TaskKind::Classify, job.quiet()));
+  const Dataset dataset = withClassesFirst(model.trainingData().classes,
+                                           listDataset(sourceFor(model, data), TaskKind::Classify, job.quiet()));
   FeatureExport written{.dimension = model.dimension(), .files = featureFiles(file), .warnings = dataset.warnings};
   run.reads(data).reads(dataset);
   for (const std::filesystem::path& output : written.files) run.writes(output);

@@ -45,6 +45,28 @@ InputReport trainingProblems(const AnyModel& model, const Corpus& corpus) {
       model);
 }
 
+DataSource sourceFor(const AnyModel& model, DataSource data) {
+  const InputSpec& input = inputOf(model);
+  const std::optional<bool> asked = data.stack.volumes ? data.stack.volumes : experimentOf(model).data.stack.volumes;
+  data.stack = input.stackOptions(data.stack);
+  // Numbered images are only sections where the user has said so, now or then.
+  if (input.grid && asked != true) data.stack.volumes.reset();
+  if (input.takesAnyStack && asked == true) data.stack.volumes = true;
+  return data;
+}
+
+Dataset listFilesFor(const AnyModel& model, const std::vector<std::filesystem::path>& paths, const Job& job,
+                     std::optional<bool> frames, const StackOptions& stated) {
+  const DataSource& trained = experimentOf(model).data;
+  const DataSource source = sourceFor(model, {.frames = frames.value_or(trained.frames), .stack = stated});
+  // A segmenter that was trained without volumes takes the files of a series one by one.
+  StackOptions listing = source.stack;
+  if (!listing.volumes && trained.stack.volumes == false) listing.volumes = false;
+  Dataset files = listFiles(paths, source.frames, job, listing);
+  for (Sample& sample : files.samples) sample.region.stack.volumes = source.stackOptions().volumes;
+  return files;
+}
+
 std::vector<std::filesystem::path> planMaps(const AnyModel& model, const Dataset& files, const PixelRequest& request,
                                             RunFiles& run) {
   const auto [maps, probabilities] = mapFilesOf(model, files, request);

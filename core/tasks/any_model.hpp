@@ -25,6 +25,12 @@ AnyModel trainModel(const Experiment& experiment, const Corpus& corpus, const Jo
 /// What to tell the user after training on `corpus`.
 InputReport trainingProblems(const AnyModel& model, const Corpus& corpus);
 
+/// `listFiles` for a model: folders and series are taken as at its training, where `frames` and `stated` do not say.
+Dataset listFilesFor(const AnyModel& model, const std::vector<std::filesystem::path>& paths, const Job& job = {},
+                     std::optional<bool> frames = {}, const StackOptions& stated = {});
+/// A labelled dataset as the model reads it.
+DataSource sourceFor(const AnyModel& model, DataSource data);
+
 /// The maps and probabilities that `predictAll` will write. They become outputs of `run`, and `files` its inputs.
 std::vector<std::filesystem::path> planMaps(const AnyModel& model, const Dataset& files, const PixelRequest& request,
                                             RunFiles& run);

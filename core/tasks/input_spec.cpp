@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/base/json_arrays.hpp"
+#include "core/base/json_fields.hpp"
 #include "core/codecs/decode.hpp"
 #include "core/codecs/names.hpp"
 #include "core/codecs/prepared_sample.hpp"
@@ -38,8 +39,25 @@ void InputSpec::requireSuitable(const Shape& shape) const {
     throw Error(fmt::format("It is too short: {} frames, and the model needs {}.", shape.frames, least.frames));
 }
 
+StackOptions InputSpec::stackOptions(StackOptions given) const {
+  if (takesAnyStack) return given;
+  given.volumes = grid.has_value();
+  given.grid = grid ? std::optional(grid->spacing) : std::nullopt;
+  return given;
+}
+
+PreparedSample InputSpec::prepare(SampleSource source, const Job& job) const {
+  source.region.stack = stackOptions(source.region.stack);
+  return {std::move(source), {preprocessing, needs.colour}, job};
+}
+
 Media InputSpec::open(const SampleSource& source, const Job& job) const {
-  const PreparedSample sample(source, {preprocessing, needs.colour}, job);
+  const PreparedSample sample = prepare(source, job);
+  if (grid && !sample.geometry().isVolume()) {
+    throw Error(sample.shape().frames > 1 ? "It is a clip, and the model takes volumes."
+                                          : "It is an image, and the model takes volumes. If the images of a folder "
+                                            "are the sections of one, add --volumes.");
+  }
   Media media = sample.media(white, job);
   const int own = storedBits(sample.facts().levels);
   media.scaleIsUncertain |= bits > 0 && own > 0 && own != bits;
@@ -62,6 +80,8 @@ void InputSpec::requireBands(int count) const {
 
 InputSpec inputSpecOf(const TrainingSet& training, const Needs& needs) {
   InputSpec input{training.preprocessing(), training.kind(), needs, training.white(), 1, 1};
+  input.grid = training.grid();
+  input.takesAnyStack = training.task() == TaskKind::Segment;
   if (!needs.colour || input.kind == MediaKind::Clip || input.preprocessing.tanTriggs || training.size() == 0)
     return input;
   std::vector<int> bands(training.size());
@@ -78,6 +98,7 @@ void saveInputSpec(const InputSpec& input, nlohmann::json& saved) {
   saved["bands"] = input.bands;
   saved["least_bands"] = input.leastBands;
   saved["bits"] = input.bits;
+  putOptional(saved, "voxel_grid", input.grid);
 }
 
 InputSpec restoreInputSpec(const nlohmann::json& saved, const Experiment& experiment) {
@@ -90,7 +111,9 @@ InputSpec restoreInputSpec(const nlohmann::json& saved, const Experiment& experi
           whiteLevelFromJson(saved.at("white")),
           saved.value("bands", 1),
           saved.value("least_bands", 0),
-          saved.value("bits", 0)};
+          saved.value("bits", 0),
+          getOptional<VoxelGrid>(saved, "voxel_grid"),
+          experiment.taskKind() == TaskKind::Segment};
 }
 
 InputReader::InputReader(const InputSpec& input, const Dataset& dataset)

@@ -17,7 +17,13 @@ struct InputSpec {
   int leastBands = 0;  ///< Of any of them; 0 if a stored model does not say.
   /// Of the training files, where another depth means another camera and makes a sample's scale uncertain. Otherwise 0.
   int bits = 0;
+  std::optional<VoxelGrid> grid;  ///< If it describes whole volumes. New ones are resampled to it.
+  bool takesAnyStack = false;     ///< As a segmenter does. To any other model without a grid, a stack is a clip.
 
+  /// How this model reads a stack, whatever the file or the user call its axes.
+  StackOptions stackOptions(StackOptions given) const;
+  /// Reads a sample as `open` does, and asks nothing of it.
+  PreparedSample prepare(SampleSource source, const Job& job = {}) const;
   /// Throws the cause, without the path, for a sample that cannot be read or does not suit.
   Media open(const SampleSource& source, const Job& job = {}) const;
   /// 8 or 16 for a sample that is stored as unsigned integers, and 0 for any other.

@@ -6,13 +6,16 @@
 #include <map>
 #include <opencv2/imgproc.hpp>
 
+#include "core/base/atomic_file.hpp"
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
 #include "core/codecs/folder_walk.hpp"
 #include "core/codecs/image_writer.hpp"
 #include "core/dataset/labels/label_export.hpp"
 #include "core/dataset/labels/strokes.hpp"
+#include "core/dataset/solids.hpp"
 #include "core/dataset/synthetic.hpp"
 #include "core/image/feature_maps.hpp"
 
@@ -172,6 +175,56 @@ SampleFiles fabricFiles(std::uint64_t seed) {
   return files;
 }
 
+void writeSections(const fs::path& file, const std::vector<cv::Mat>& sections) {
+  const Geometry geometry{sections[0].cols, sections[0].rows, int(sections.size()), 1, kSolidSpacing};
+  writeVolume(file, geometry, [&](const SectionSink& sink) { std::ranges::for_each(sections, sink); });
+}
+
+SampleFiles separateSolidFiles(std::uint64_t seed) {
+  SampleFiles files;
+  for (const auto& [solid, name] : {std::pair(Solid::Rods, "rods"), std::pair(Solid::Grains, "grains")}) {
+    for (int index = 1; index <= 15; ++index) {
+      files[fmt::format("synthetic-{0}/{0}-{1:02}.tif", name, index)] = [=, solid = solid](const fs::path& file) {
+        writeSections(file, syntheticSolid(solid, {40, 40, 12}, deriveSeed(seed, "volume", index)));
+      };
+    }
+  }
+  return files;
+}
+
+/// On three sections, a broken ring of paint that keeps away from where the solids meet.
+std::vector<cv::Mat> strokesOnSolids(const std::vector<cv::Mat>& labels) {
+  const cv::Size size = labels[0].size();
+  cv::Mat ring = cv::Mat::zeros(size, CV_8U);
+  cv::circle(ring, cv::Point(size / 2), size.width / 3, 255, 7);
+  return mapped(indicesBelow(labels.size()), [&](std::size_t z) {
+    cv::Mat strokes = cv::Mat::zeros(size, CV_8U);
+    if (z == 0 || z % (labels.size() / 4) != 0) return strokes;
+    cv::Mat edge;
+    cv::morphologyEx(labels[z], edge, cv::MORPH_GRADIENT, cv::Mat::ones(13, 13, CV_8U));
+    cv::add(labels[z], 1, strokes, ring & (edge == 0));
+    return strokes;
+  });
+}
+
+SampleFiles joinedSolidFiles(std::uint64_t seed) {
+  SampleFiles files;
+  for (const std::string part : {"train", "test"}) {
+    const LabelledSolids solids = syntheticSolids({160, 160, 40}, deriveSeed(seed, part));
+    const auto asMask = [](const cv::Mat& labels) { return cv::Mat(labels + 1); };
+    const std::vector<cv::Mat> labels =
+        part == "train" ? strokesOnSolids(solids.labels) : mapped(solids.labels, asMask);
+    files[part + "/images/solids.tif"] = [frames = solids.frames](const fs::path& file) {
+      writeSections(file, frames);
+    };
+    files[part + (part == "train" ? "/scribbles" : "/masks") + "/solids.tif"] = [labels](const fs::path& file) {
+      writeSections(file, labels);
+    };
+  }
+  files["classes.csv"] = [](const fs::path& file) { writeAtomically(file, "value,name\n1,rods\n2,grains\n"); };
+  return files;
+}
+
 void writeSampleFiles(const SampleFiles& files, const fs::path& folder, const Job& job) try {
   fs::create_directories(folder);
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
@@ -193,6 +246,12 @@ void writeSampleFiles(const SampleFiles& files, const fs::path& folder, const Jo
 
 void writePixelSample(TaskKind task, const fs::path& folder, std::uint64_t seed, const Job& job) {
   writeSampleFiles(task == TaskKind::Segment ? mosaicFiles(seed) : fabricFiles(seed), folder, job);
+}
+
+void writeSolidsSample(TaskKind task, const fs::path& folder, std::uint64_t seed, const Job& job) {
+  if (task != TaskKind::Classify && task != TaskKind::Segment)
+    throw Error("The sample of volumes is one to classify or to segment.");
+  writeSampleFiles(task == TaskKind::Segment ? joinedSolidFiles(seed) : separateSolidFiles(seed), folder, job);
 }
 
 void writeParticleSample(const fs::path& folder, std::uint64_t seed, const Job& job) {

@@ -10,5 +10,8 @@ namespace lbpw {
 void writePixelSample(TaskKind task, const std::filesystem::path& folder, std::uint64_t seed = 1, const Job& job = {});
 /// The same for measuring: bright particles in a matrix, the first image with strokes and the tests with masks.
 void writeParticleSample(const std::filesystem::path& folder, std::uint64_t seed = 1, const Job& job = {});
+/// The same for volumes of rods and grains. To classify: some of each. To segment: both in one volume, with strokes on
+/// three sections, and a second volume with a mask.
+void writeSolidsSample(TaskKind task, const std::filesystem::path& folder, std::uint64_t seed = 1, const Job& job = {});
 
 }  // namespace lbpw

@@ -30,8 +30,10 @@ const std::vector<BuiltInSample>& builtInSamples() {
   static const std::vector<BuiltInSample> samples{
       {TaskKind::Classify, "imageSample", "Image sample", "Synthetic image sample", "synthetic-images"},
       {TaskKind::Classify, "videoSample", "Video sample", "Synthetic video sample", "synthetic-clips", MediaKind::Clip},
+      {TaskKind::Classify, "volumeSample", "Volume sample", "Synthetic volumes", "synthetic-volumes", {}, false, true},
       {TaskKind::Segment, "segmentSample", "Mosaics", "Synthetic mosaics", "synthetic-mosaics"},
       {TaskKind::Segment, "particleSample", "Particles", "Synthetic particles", "synthetic-particles", {}, true},
+      {TaskKind::Segment, "solidsSample", "Volume", "Synthetic rods and grains", "synthetic-solids", {}, false, true},
       {TaskKind::Inspect, "inspectSample", "Sample", "Synthetic fabric", "synthetic-fabric"}};
   return samples;
 }
@@ -50,7 +52,9 @@ Corpus DatasetOpener::Request::read(bool generate, const Job& job) const {
   // A sample lives in a cache, which may have been emptied or hold another version's, so it is written anew.
   const BuiltInSample* sample = generate ? builtInSampleAt(data.path) : nullptr;
   const Job generating = job.part(0, 0.7, "Generating");
-  if (sample && sample->task == TaskKind::Classify)
+  if (sample && sample->solids)
+    writeSolidsSample(sample->task, data.path, 1, generating);
+  else if (sample && sample->task == TaskKind::Classify)
     writeSyntheticDataset(builtInSample(sample->kind), data.path, generating);
   else if (sample && sample->particles)
     writeParticleSample(data.path, 1, generating);

@@ -14,6 +14,7 @@ struct BuiltInSample {
   const char* folderName;
   MediaKind kind = MediaKind::Image;
   bool particles = false;
+  bool solids = false;
 
   std::filesystem::path folder() const;
 };

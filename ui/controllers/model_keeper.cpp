@@ -83,7 +83,7 @@ void ModelKeeper::predict(const Paths& paths) {
   predicting_.run(
       tr("Classifying"),
       [model = model_, paths = waiting_](const Job& job) {
-        Dataset files = listFiles(paths, experimentOf(*model).data.frames, job.quiet());
+        Dataset files = listFilesFor(*model, paths, job.quiet());
         std::set<std::string> seen;
         const auto repeated = [&](const auto& file) { return !seen.insert(file.path.native()).second; };
         std::erase_if(files.samples, repeated);

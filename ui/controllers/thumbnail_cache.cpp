@@ -21,11 +21,11 @@ QImage emptyTile(int side) {
 }
 
 QByteArray thumbnailKey(const SampleSource& sample) {
-  const auto& [box, mask] = sample.region;
+  const auto& [box, mask, stack] = sample.region;
   QByteArray key = sample.path.c_str();
   if (sample.region == SampleRegion{}) return key;
   for (const int number : {box.x, box.y, box.width, box.height}) key += '\0' + QByteArray::number(number);
-  return key + '\0' + mask.c_str();
+  return key + '\0' + mask.c_str() + (stack.volumes == false ? "/clip" : "");
 }
 
 QImage thumbnailTile(const SampleSource& sample, int side) {

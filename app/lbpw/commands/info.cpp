@@ -47,6 +47,24 @@ void addPixelFacts(const Corpus& corpus, Answer& answer) {
                   countOf(duplicates, "exact duplicate"));
 }
 
+void addVolumeFacts(const Corpus& corpus, Answer& answer) {
+  std::set<std::string> spacings;
+  for (int sample = 0; sample < corpus.size(); ++sample) {
+    const Geometry& geometry = corpus.geometry(sample);
+    const auto& [x, y, z, unit] = geometry.spacing;
+    spacings.insert(geometry.spacing == Spacing{} ? "an unknown size (--spacing gives it)" : geometry.spacing.text());
+    answer.json["volumes"].push_back({{"path", corpus.dataset().samples[sample].path.string()},
+                                      {"size", {geometry.width, geometry.height, geometry.sections}},
+                                      {"times", geometry.times},
+                                      {"spacing", {x, y, z}},
+                                      {"unit", unit},
+                                      {"axes", geometry.axisNames()}});
+  }
+  answer.text += fmt::format("Voxels of {}{}, along {}.\n", *spacings.begin(),
+                             spacings.size() > 1 ? " and " + countOf(spacings.size() - 1, "other size") : "",
+                             fmt::join(corpus.geometry(0).axisNames(), ", "));
+}
+
 void addClassFacts(const Dataset& dataset, Answer& answer) {
   std::vector<std::set<std::string>> groups(dataset.classes.size());
   std::vector<std::map<Role, int>> roles(dataset.classes.size());
@@ -104,16 +122,19 @@ struct Info : Command {
     const Corpus corpus = Corpus::load(
         data.source(), {.preprocessing = {.bands = bands.get()}, .pixelBudget = 0, .task = data.taskKind()}, run.job);
     const Dataset& dataset = corpus.dataset();
-    Answer answer{{{"kind", pluralOf(corpus.kind())}, {"samples", corpus.size()}, {"task", nameOf(dataset.task)}},
+    Answer answer{{{"kind", sampleNoun(dataset, corpus.kind()) + 's'},
+                   {"samples", corpus.size()},
+                   {"task", nameOf(dataset.task)}},
                   sizeText(dataset, corpus.kind()) + ".\n"};
     if (dataset.task != TaskKind::Classify) {
       const auto labelled =
           std::ranges::count_if(dataset.samples, [](const Sample& one) { return bool(one.pixelLabels); });
       answer.json["with_pixel_labels"] = labelled;
-      answer.text +=
-          fmt::format("A dataset to {}, with pixel labels for {}.\n", nameOf(dataset.task), countOf(labelled, "image"));
+      answer.text += fmt::format("A dataset to {}, with pixel labels for {}.\n", nameOf(dataset.task),
+                                 countOf(labelled, sampleNoun(dataset, corpus.kind())));
     }
     addPixelFacts(corpus, answer);
+    if (corpus.holdsVolumes()) addVolumeFacts(corpus, answer);
     addClassFacts(dataset, answer);
     addDuplicates(corpus, answer);
     reportProblems(dataset.skipped, dataset.warnings, answer);

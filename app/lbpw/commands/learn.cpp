@@ -155,7 +155,7 @@ struct Learn : Command {
                    {"structures", learningJson(learning, lab.space(), surveyed.kind)}},
                   fmt::format("{}: {} of the {} neighbourhood, from {} {}{}.\n", selector.title,
                               countOf(bits, "neighbour"), space.neighbourhood.name(), samples,
-                              dataset.bringsSplit() ? "training " : "", pluralOf(surveyed.kind)) +
+                              dataset.bringsSplit() ? "training " : "", sampleNoun(dataset, surveyed.kind) + 's') +
                       learningText(learning, lab.space().neighbourhood, selector.selector)};
     std::vector<std::string> warnings = dataset.warnings;
     addBiasWarning(learning.structures, warnings);

@@ -22,6 +22,7 @@ struct WriteSample : Command {
   Option<TaskKind> task{own, {"--task", "TASK", "The built-in sample to classify, segment or inspect"}, taskIn};
   Flag particles{own, {"--particles", "", "Particles to segment and measure"}};
   Flag video{own, {"--video", "", "Clips instead of images"}};
+  Flag volumes{own, {"--volumes", "", "Volumes of rods and grains, to classify or to segment"}};
   Option<int> classes{own, {"--classes", "N", "How many classes"}, countIn};
   Option<int> perClass{own, {"--per-class", "N", "Samples in each"}, countIn};
   Option<std::vector<int>> size{
@@ -35,6 +36,12 @@ struct WriteSample : Command {
       refuseTogether(particles, {own.flagsBut({&target, &particles})});
       writeParticleSample(folder, run.seed.value_or(1), job);
       return {{{"path", folder}, {"task", "segment"}}, fmt::format("Wrote synthetic particles to {}\n", folder)};
+    }
+    if (volumes.given()) {
+      refuseTogether(volumes, {own.flagsBut({&target, &volumes, &task})});
+      writeSolidsSample(task.get(), folder, run.seed.value_or(1), job);
+      return {{{"path", folder}, {"kind", "volumes"}, {"task", nameOf(task.get())}},
+              fmt::format("Wrote synthetic volumes to {} to {}\n", nameOf(task.get()), folder)};
     }
     if (task.get() != TaskKind::Classify) {
       refuseForTask(task.get(), {own.flagsBut({&target, &task})});

@@ -47,7 +47,23 @@ std::size_t sizeIn(const std::string& text) {
   return std::size_t(std::min(valueIn<double>(text.substr(0, digits)) * unit->second, 0x1p60));
 }
 
+Spacing spacingFlagIn(const std::string& text) try { return parseSpacing(text); } catch (const Error& cause) {
+  throw UsageError(fmt::format("takes a spacing. {}", cause.what()));
+}
+
+StackOptions StackFlags::options() const {
+  StackOptions stated;
+  bool asVolumes = false;
+  applyEither(volumes, noVolumes, asVolumes);
+  if (volumes.given() || noVolumes.given()) stated.volumes = asVolumes;
+  spacing.applyTo(stated.spacing);
+  return stated;
+}
+
 DataSource DataFlags::source() const {
+  if (frames.given()) refuseTogether(frames, {{&stacks.volumes}});
+  StackOptions stack = stacks.options();
+  resample.applyTo(stack.grid);
   return {.path = path.get(),
           .labelPattern = labelPattern.get(),
           .labelMap = labelMap.get(),
@@ -55,7 +71,8 @@ DataSource DataFlags::source() const {
           .groupPattern = groupPattern.get(),
           .exclude = fmt::format("{}", fmt::join(exclude, "|")),
           .masks = masks.given(),
-          .corrections = {corrections.rbegin(), corrections.rend()}};
+          .corrections = {corrections.rbegin(), corrections.rend()},
+          .stack = stack};
 }
 
 DataSource TaskDataFlags::source() const {
@@ -67,6 +84,8 @@ DataSource TaskDataFlags::source() const {
 TaskKind TaskDataFlags::taskKind() const {
   const TaskKind kind = task ? *task : labelPattern ? TaskKind::Classify : taskOfLayout(source());
   if (kind != TaskKind::Classify) refuseForTask(kind, {{&masks, &frames}});
+  if (labelsPixels(kind)) refuseForTask(kind, {{&resample}});
+  if (kind == TaskKind::Inspect) refuseForTask(kind, {{&stacks.volumes, &stacks.spacing}});
   if (kind == TaskKind::Segment) refuseForTask(kind, {{&labelPattern, &labelMap}});
   return kind;
 }
@@ -112,8 +131,7 @@ Survey survey(const DataSource& source, TaskKind task, Run& run) {
 std::string pluralOf(MediaKind kind) { return kind == MediaKind::Clip ? "clips" : "images"; }
 
 std::string sizeText(const Dataset& dataset, MediaKind kind) {
-  return countOf(dataset.samples.size(), kind == MediaKind::Clip ? "clip" : "image") + " in " +
-         countOf(dataset.classes.size(), "class");
+  return countOf(dataset.samples.size(), sampleNoun(dataset, kind)) + " in " + countOf(dataset.classes.size(), "class");
 }
 
 void reportProblems(const std::vector<SkippedFile>& skipped, const std::vector<std::string>& warnings, Answer& answer) {

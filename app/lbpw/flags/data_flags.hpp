@@ -23,6 +23,23 @@ std::vector<int> bandsIn(const std::string& text);
 Preprocessing resizingIn(const std::string& text);
 std::size_t sizeIn(const std::string& text);
 
+Spacing spacingFlagIn(const std::string& text);
+
+/// How stacks are read.
+struct StackFlags {
+  explicit StackFlags(FlagGroup& group)
+      : volumes(group, {"--volumes", "",
+                        "Numbered images in a folder, and the frames of a stack, are the sections of one volume"}),
+        noVolumes(group, {"--no-volumes", "", "Every stack is a clip, and every DICOM file a sample"}),
+        spacing(group, {"--spacing", "X,Y,Z", "The size of a voxel, as 0.5,0.5,2mm (from the file)"}, spacingFlagIn) {}
+
+  Flag volumes;
+  Flag noVolumes;
+  Option<Spacing> spacing;
+
+  StackOptions options() const;
+};
+
 /// DATA, and how to read its labels.
 struct DataFlags : FlagGroup {
   explicit DataFlags(CLI::App& app) : FlagGroup(app, "Data") {}
@@ -41,6 +58,11 @@ struct DataFlags : FlagGroup {
       correctionIn};
   Flag masks{*this, {"--masks", "", "Limit each sample to the mask that lies beside it"}};
   Flag frames{*this, {"--frames", "", "A folder inside a class folder is one clip, not a group of images"}};
+  StackFlags stacks{*this};
+  Option<Spacing> resample{
+      *this,
+      {"--resample", "X,Y,Z", "Compare whole volumes on voxels of this size (the training volumes' median)"},
+      spacingFlagIn};
 
   DataSource source() const;
 };

@@ -18,7 +18,7 @@ Dataset FilesFlags::list(const AnyModel& model, Run& run) const {
   if (paths.empty()) throw UsageError("PATH is required: name the files or folders to answer for.");
   bool asClips = experimentOf(model).data.frames;
   applyEither(frames, noFrames, asClips);
-  Dataset files = listFiles({paths.begin(), paths.end()}, asClips, run.job.quiet());
+  Dataset files = listFilesFor(model, {paths.begin(), paths.end()}, run.job.quiet(), asClips, stacks.options());
   run.files.reads(files);
   if (output) run.files.writes(*output);
   return files;
@@ -28,8 +28,9 @@ void FilesFlags::finish(const AnyModel& model, const Predictions& found, const s
                         Answer& answer) const {
   reportProblems(found.skipped, found.warnings, answer);
   if (found.predictions.empty()) {
-    throw Error(fmt::format("There are no {} that this model can {} in {}.", pluralOf(inputOf(model).kind),
-                            nameOf(taskKindOf(model)), fmt::join(paths, ", ")));
+    throw Error(fmt::format("There are no {} that this model can {} in {}.",
+                            inputOf(model).grid ? "volumes" : pluralOf(inputOf(model).kind), nameOf(taskKindOf(model)),
+                            fmt::join(paths, ", ")));
   }
   if (output) writeAtomically(*output, predictionsCsv(model, found, review));
 }

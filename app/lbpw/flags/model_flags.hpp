@@ -25,6 +25,7 @@ struct FilesFlags : ModelFlags {
   PathOption output{*this, {"-o,--output", "FILE.csv", "Write the list there"}};
   Flag frames{*this, {"--frames", "", "A folder of images is one clip (as at training)"}};
   Flag noFrames{*this, {"--no-frames", "", "It is not, although it was at training"}};
+  StackFlags stacks{*this};
 
   /// They become inputs of the run, and the list its output.
   Dataset list(const AnyModel& model, Run& run) const;

@@ -35,7 +35,7 @@ std::string gridText(const Neighbourhood& neighbourhood, const Structure& struct
   const int timeRadius = neighbourhood.timeRadius;
   if (timeRadius > 0) {
     for (int dt = -timeRadius; dt <= timeRadius; ++dt) {
-      const std::string heading = dt == 0 ? "t" : fmt::format("t{:+}", dt);
+      const std::string heading = (neighbourhood.voxels ? "z" : "t") + (dt == 0 ? "" : fmt::format("{:+}", dt));
       text +=
           fmt::format("{:>{}}{}", heading, 3 * radius + 4, dt == timeRadius ? "\n" : std::string(3 * radius + 2, ' '));
     }
@@ -46,6 +46,9 @@ std::string gridText(const Neighbourhood& neighbourhood, const Structure& struct
       text += dt == timeRadius ? "\n" : "   ";
     }
   }
+  if (const auto& grid = neighbourhood.voxels)
+    text += fmt::format("  Steps of {} along {}, {} and {}\n", grid->spacing.text(), grid->axes[0], grid->axes[1],
+                        grid->axes[2]);
   return text;
 }
 

@@ -4,8 +4,9 @@ from typing import Any
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
-# A path or name; C-contiguous frames with colour as BGR, none for a file; their mask; the path of a mask, or b"".
-Source = tuple[bytes, list[Array], Array | None, bytes]
+# A path or name; C-contiguous frames with colour as BGR, none for a file; their mask; the path of a mask, or b"";
+# for a volume its spacing as text, or "". A volume's mask has sections × rows × columns.
+Source = tuple[bytes, list[Array], Array | None, bytes, str | None]
 # Sources with their classes, groups, weights and label images, if they have any.
 Samples = tuple[list[Source], list[bytes] | None, list[bytes] | None, list[float] | None, list[Source | None] | None]
 # An experiment as JSON, and an inspector's region if that is an array.

@@ -18,13 +18,32 @@ if TYPE_CHECKING:
 
 Array = NDArray[Any]
 Path = Union[str, "os.PathLike[str]"]
-Image = Union[Path, ArrayLike]
+Image = Union[Path, ArrayLike, "Volume"]
 Images = Union[Iterable[Image], Array]
 ChannelAxis = Union[int, str, None]
 
 ma: Any = np.ma  # It has no type hints.
 
 NATIVE_TYPES = ("uint8", "int8", "uint16", "int16", "int32", "float32", "float64")
+
+
+@dataclass(frozen=True, eq=False)
+class Volume:
+    """Marks an array of sections × rows × columns (× bands), a stack's file or a folder of sections as a volume.
+
+    `spacing` is the distance between sections, rows and columns, in that order as in scikit-image, and in `unit`.
+    Without it a file gives its own. Without a unit it gives only the proportions.
+    """
+
+    data: Any
+    spacing: Sequence[float] | None = None
+    unit: str = "px"
+
+    def __post_init__(self) -> None:
+        if self.spacing is not None and (np.shape(self.spacing) != (3,) or not np.all(np.greater(self.spacing, 0))):
+            raise ValueError(f"A spacing is three lengths, of sections, rows and columns, not {self.spacing!r}.")
+        if not is_path(self.data) and np.ndim(self.data) not in (3, 4):
+            raise ValueError(f"A volume has sections × rows × columns (× bands), not the shape {np.shape(self.data)}.")
 
 
 def is_path(value: object) -> bool:
@@ -104,13 +123,32 @@ def marks_of(mask: Any, name: str) -> Array | None:
     return None if mask is None else _core.read_mask(existing(mask)) if is_path(mask) else marked(mask, name, "auto")
 
 
+def source_of_volume(volume: Volume, mask: Any, name: str) -> Source:
+    spacing = "" if volume.spacing is None else ",".join(str(float(side)) for side in volume.spacing[::-1]) + volume.unit
+    mask = mask.data if isinstance(mask, Volume) else mask
+    if is_path(volume.data):
+        return (*source_of(volume.data, mask, name)[:4], spacing)
+    voxels = np.asanyarray(volume.data)
+    counted = ~ma.getmaskarray(voxels).reshape(*voxels.shape[:3], -1).any(axis=3) if ma.is_masked(voxels) else None
+    if mask is not None and not is_path(mask):
+        if np.shape(mask) not in (voxels.shape[:3], voxels.shape[1:3]):
+            raise ValueError(f"The mask of {name} has the shape {np.shape(mask)}, and the volume {voxels.shape[:3]}.")
+        marks = np.broadcast_to(ma.filled(np.asanyarray(mask), 0) != 0, voxels.shape[:3])
+        counted = marks if counted is None else counted & marks
+    path, frames, _, mask_file, _ = source_of(np.asarray(voxels), mask if is_path(mask) else None, name,
+                                              None if voxels.ndim == 3 else -1)
+    return path, frames, None if counted is None else np.ascontiguousarray(native(counted, name)), mask_file, spacing
+
+
 def source_of(image: Any, mask: Any = None, name: str = "the image", channel_axis: ChannelAxis = -1) -> Source:
+    if isinstance(image, Volume):
+        return source_of_volume(image, mask, name)
     mask_file = existing(mask) if is_path(mask) else b""
     counted = None if mask is None or mask_file else marked(mask, f"the mask of {name}", channel_axis)
     if is_path(image):
         if counted is not None:
             raise TypeError(f"The mask of the file {image} must be a file too.")
-        return existing(image), [], None, mask_file
+        return existing(image), [], None, mask_file, None
     if getattr(image, "mode", None) in ("P", "PA", "LA", "CMYK", "YCbCr", "HSV"):
         image = image.convert("RGBA" if "A" in image.mode else "RGB")  # As an array, Pillow's would not be colours.
     pixels = bands_last(np.asanyarray(image), -1 if hasattr(image, "getbands") else channel_axis, name)
@@ -121,13 +159,15 @@ def source_of(image: Any, mask: Any = None, name: str = "the image", channel_axi
     values = native(np.asarray(pixels), name)
     frames = [np.require(swap_red_and_blue(frame), requirements=["C", "A"])
               for frame in (values if values.ndim == 4 else values[None])]
-    return name.encode(), frames, counted, mask_file
+    return name.encode(), frames, counted, mask_file, None
 
 
 def listed(images: Any, what: str = "images") -> Any:
     """A list, or a NumPy or Dask array, with one image at each index."""
     if is_path(images):
         raise TypeError(f"{what} is a list, not one path. For one file, pass [path].")
+    if isinstance(images, Volume):
+        raise TypeError(f"{what} is a list, not one volume. Pass [volume].")
     if hasattr(images, "toarray"):
         raise TypeError(f"Sparse {what} are not supported.")
     if hasattr(images, "__array__") and not is_dask(images):

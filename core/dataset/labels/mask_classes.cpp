@@ -51,6 +51,19 @@ MaskSummary summaryOf(const FileLabels& mask, LabelKind kind) {
   return summary;
 }
 
+void addSection(MaskSummary& summary, const MaskSummary& section) {
+  std::vector<PixelClass>& classes = summary.legend.classes;
+  if (section.legend.size() > 1)
+    summary.looksPainted = section.looksPainted && (summary.looksPainted || classes.size() < 2);
+  for (const PixelClass& one : section.legend.classes) {
+    // MaskClasses refuses too many.
+    if (classes.size() <= kMostPixelClasses && std::ranges::count(classes, one) == 0) classes.push_back(one);
+  }
+  if (section.legend.coding == MaskCoding::Values) return;
+  summary.legend.coding = section.legend.coding;
+  summary.palette = section.palette;
+}
+
 MaskClasses::MaskClasses(const std::vector<MaskSummary>& masks, const std::vector<std::filesystem::path>& nameFiles,
                          std::vector<std::string>& warnings) {
   const std::vector<std::vector<ClassName>> tables = mapped(nameFiles, readClassNames);

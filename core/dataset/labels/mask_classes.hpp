@@ -18,6 +18,8 @@ struct MaskSummary {
 };
 
 MaskSummary summaryOf(const FileLabels& mask, LabelKind kind);
+/// Adds a further section of the same file.
+void addSection(MaskSummary& summary, const MaskSummary& section);
 
 /// The classes that a dataset's masks have between them. Those that no training mask has come last.
 class MaskClasses {

@@ -134,6 +134,16 @@ Bank::Contents bankContentsOf(const std::vector<Candidate>& candidates, const Dr
   return bank;
 }
 
+/// Notes what a step is in each part. A layer is shrunk within its sections only.
+void noteVoxels(std::vector<BankPart>& parts, const VoxelGrid& grid) {
+  for (BankPart& part : parts) {
+    for (const int shrink : {1, 2, 4, 8, 16}) {
+      const Spacing steps = spacingIn(grid.spacing.sides().mul(cv::Vec3d(shrink, shrink, 1)), grid.spacing.unit);
+      if (part.name.ends_with(Layer{.shrink = shrink}.name())) part.neighbourhood.voxels = {steps, grid.axes};
+    }
+  }
+}
+
 Fitted fitBank(const Arguments& arguments, const TrainingSet& training, const Job& job) {
   const SerialBlas serial;
   const std::string orientation = arguments.text("orientation");
@@ -153,6 +163,7 @@ Fitted fitBank(const Arguments& arguments, const TrainingSet& training, const Jo
       cameraProblemOf(draft, choice, training, samples, cameraIs != "fixed", job.part(0.67, 0.92));
   const CameraChoice camera = chooseCamera(problem, cameraIs != "any", job.part(0.92, 1));
   Bank::Contents bank = bankContentsOf(candidates, draft, choice, camera);
+  if (const auto grid = training.grid()) noteVoxels(bank.learned.parts, *grid);
   if (bank.nuisance.size() > 0) roundToSteps(bank.nuisance, bank.nuisanceSteps = roundingSteps(bank.nuisance));
 
   Fitted fitted{.trainingFeatures = std::vector<FeatureVector>(training.size())};

@@ -30,6 +30,7 @@ Picture randomCrop(const Picture& picture, Random& random) {
     area.x = std::clamp(corner.x, 0, whole.width - size.width);
     area.y = std::clamp(corner.y, 0, whole.height - size.height);
     crop.mask = picture.mask(area).clone();
+    for (const cv::Mat& mask : picture.sectionMasks) crop.sectionMasks.push_back(mask(area).clone());
   }
   for (const cv::Mat& frame : picture.frames) crop.frames.push_back(toLevels(picture, frame(area)));
   return crop;

@@ -105,7 +105,7 @@ class CellPart : public Part {
             0.5F * (nextValues(index, row + 1).array() - 0.25F);
       }
       for (int column = 0; !picture.mask.empty() && column < grid.columns; ++column) {
-        if (!grid.counts(picture, row, column)) inRow.row(column).setZero();
+        if (!grid.counts(picture, frame, row, column)) inRow.row(column).setZero();
       }
       if ((row + 1) % rowsAtOnce != 0 && row + 1 < grid.rows) return;
       job.throwIfCancelled();

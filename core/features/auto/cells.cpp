@@ -23,7 +23,7 @@ void fitField(RingField& field, const LayerCrops& crops, bool clip) {
     const Eigen::Index end = count + share;
     forEachCellRow({{field}, clip}, picture, clip ? 1 : 0, grid, [&](int row, std::size_t, const Matrix& roots) {
       for (int column = 0; column < roots.rows() && count < end; ++column) {
-        if (grid.counts(picture, row, column)) cells.row(count++) = roots.row(column);
+        if (grid.counts(picture, clip ? 1 : 0, row, column)) cells.row(count++) = roots.row(column);
       }
     });
   }

@@ -19,9 +19,9 @@ struct CellGrid {
   cv::Point origin;
 
   /// Whether the cell's middle lies inside the picture's mask.
-  bool counts(const Picture& picture, int row, int column) const {
+  bool counts(const Picture& picture, int frame, int row, int column) const {
     return picture.mask.empty() ||
-           picture.mask.at<std::uint8_t>(origin + cv::Point(column + 1, row + 1) * quarter) != 0;
+           picture.maskOf(frame).at<std::uint8_t>(origin + cv::Point(column + 1, row + 1) * quarter) != 0;
   }
 };
 

@@ -36,6 +36,7 @@ Picture thinnedToStrips(Picture picture, double most) {
   if (2 * cv::countNonZero(mask) < int(mask.total())) return picture;
   for (int strip = 1; strip < strips; ++strip) mask.row(strip * kStripRows).setTo(0);
   picture.mask = mask;
+  for (cv::Mat& own : picture.sectionMasks) own = cv::Mat(thinned(own) & mask);
   std::ranges::transform(picture.frames, picture.frames.begin(), thinned);
   return picture;
 }
@@ -56,8 +57,9 @@ LayerScale scaleOf(std::span<const Picture> pictures) {
   double squares = 0;
   double contrast = 0;
   for (const Picture& picture : pictures) {
-    const cv::Mat& mask = picture.mask;
     for (const cv::Mat& frame : picture.frames) {
+      const cv::Mat& mask = picture.maskOf(&frame - picture.frames.data());
+      if (!picture.sectionMasks.empty() && cv::countNonZero(mask) == 0) continue;
       cv::Scalar average;
       cv::Scalar deviation;
       if (mask.empty()) {
@@ -82,6 +84,7 @@ LayerScale scaleOf(std::span<const Picture> pictures) {
     }
   }
   constexpr double kFlat = 1e-4;
+  count = std::max(count, 1.0);
   mean /= count;
   return {mean, std::sqrt(std::max(kFlat * kFlat, squares / count - mean * mean)),
           std::clamp(contrast / count, kFlat, 200.0)};

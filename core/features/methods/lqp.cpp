@@ -10,7 +10,7 @@
 namespace lbpw {
 namespace {
 
-constexpr Neighbourhood kDisc5{2, 0};
+const Neighbourhood kDisc5{2, 0};
 constexpr std::array kLqpHalves{BitRule::Above, BitRule::Below};
 constexpr int kLqpTrainingCodes = 400'000;
 constexpr int kMostLqpCodesPerImage = 10'000;

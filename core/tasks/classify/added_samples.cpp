@@ -150,6 +150,15 @@ Model Model::withSamples(const Corpus& corpus, const Job& job) const {
   if (LoadOptions asTrained = corpus.options();
       before.input.preprocessing.earlierReading && !std::exchange(asTrained.preprocessing.earlierReading, true))
     return withSamples(Corpus::fromSamples(corpus.dataset(), asTrained, job.quiet()), job);
+  // Stacks are read as the model's own were: as clips, or as volumes on its grid.
+  const auto isReadOtherwise = [&](const Sample& sample) {
+    return before.input.stackOptions(sample.region.stack) != sample.region.stack;
+  };
+  if ((before.input.grid || corpus.holdsVolumes()) && std::ranges::any_of(corpus.dataset().samples, isReadOtherwise)) {
+    Dataset again = corpus.dataset();
+    for (Sample& sample : again.samples) sample.region.stack = before.input.stackOptions(sample.region.stack);
+    return withSamples(Corpus::fromSamples(std::move(again), corpus.options(), job.quiet()), job);
+  }
   if (corpus.options().preprocessing != before.input.preprocessing)
     throw Error("The corpus was not prepared with the model's preprocessing.");
   Dataset dataset = withClassesFirst(before.trainingData.classes, corpus.dataset());

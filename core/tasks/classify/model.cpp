@@ -109,6 +109,7 @@ std::size_t Model::dimension() const { return state_->pipeline.dimension(); }
 
 LearnedSummary Model::learned() const {
   LearnedSummary summary = state_->pipeline.descriptor->learned();
+  if (summary.grid) summary.grid->space.neighbourhood.voxels = state_->input.grid;
   // The bank was chosen on part of the samples, and a model has one validation accuracy.
   if (summary.bank)
     summary.bank->validationAccuracy = validation().accuracy().value_or(summary.bank->validationAccuracy);

@@ -13,6 +13,11 @@ constexpr double kSquareGap = 0.5;  ///< In cells.
 /// A cell of the wide pool, in those of a square one beside it.
 constexpr double kWideCell = 0.5;
 
+/// In cells; 0 without a sketch.
+double sketchHeight(const Neighbourhood& neighbourhood) {
+  return neighbourhood.voxels && !neighbourhood.wide && neighbourhood.timeRadius > 0 ? 3.6 : 0;
+}
+
 /// The room for naming a table's rows. Only grey has rings of several reaches.
 double tableLabelWidth(Channel channel) { return channel == Channel::Grey ? 1.3 : 0.6; }
 
@@ -25,6 +30,8 @@ std::optional<BitKind> columnKind(const Neighbour& neighbour) {
 Slot Grid::slotOf(const Neighbourhood& neighbourhood) {
   const QSizeF size = Grid(neighbourhood, {}).size_;
   const double frameNames = neighbourhood.timeRadius > 0 ? kLine : 0;
+  if (const double sketch = sketchHeight(neighbourhood); sketch > 0)
+    return {size + QSizeF(0, sketch), {0, 0, 0, frameNames}, 24, 64};
   if (!neighbourhood.wide) return {size, {0, 0, 0, frameNames}, 18, 80};
   return {size * kWideCell, {kLine, 2.5 * kLine, 0, frameNames}, 13 / kWideCell, 40 / kWideCell};
 }
@@ -49,7 +56,11 @@ Grid::Grid(const Neighbourhood& neighbourhood, const QRectF& box)
     right = column.left + column.size.width();
   }
   size_ = {right, double(scales_.size()) * (2 * neighbourhood.steps() + 1 + kSquareGap) - kSquareGap};
-  cell_ = box.height() / size_.height();
+  const double sketch = sketchHeight(neighbourhood);
+  cell_ = box.height() / (size_.height() + sketch);
+  origin_.ry() += sketch * cell_;
+  if (neighbourhood.voxels && sketch > 0 && !box.isEmpty())
+    sketch_.emplace(neighbourhood, *neighbourhood.voxels, QRectF(box.topLeft(), QSizeF(box.width(), sketch * cell_)));
 }
 
 const Grid::Column* Grid::columnOf(const Neighbour& neighbour) const {
@@ -125,6 +136,7 @@ void Grid::drawEmpty(Canvas& canvas) const {
   canvas.fill(faces, colours.well);
   canvas.fill(centres, colours.well);
   for (const QRectF& centre : centres) drawCentreMark(canvas, centre.center(), cell_);
+  if (sketch_) sketch_->drawEmpty(canvas);
 }
 
 void Grid::drawTableLabels(Canvas& canvas, const Column& table) const {
@@ -146,6 +158,7 @@ void Grid::drawTableLabels(Canvas& canvas, const Column& table) const {
 void Grid::drawLabels(Canvas& canvas) const {
   const TextStyle style{.size = kSmallTextSize, .colour = canvas.colours().faint};
   const double bottom = origin_.y() + size_.height() * cell_;
+  if (sketch_) sketch_->drawAxes(canvas);
   for (const Column& column : columns_) {
     if (!column.kind) {
       drawTableLabels(canvas, column);
@@ -154,7 +167,8 @@ void Grid::drawLabels(Canvas& canvas) const {
     if (neighbourhood_.timeRadius > 0) {
       const QRectF top = block(column, *column.scales.begin());
       const bool spelled = !neighbourhood_.wide && top.width() > 72;
-      canvas.cellText({top.left(), bottom, top.width(), kLine}, (spelled ? "Frame " : "") + frameText(column.dt),
+      const QString name = (spelled ? "Frame " : "") + frameText(column.dt);
+      canvas.cellText({top.left(), bottom, top.width(), kLine}, neighbourhood_.voxels ? sectionText(column.dt) : name,
                       style);
     }
     if (!neighbourhood_.wide || column.dt != 0) continue;
@@ -178,6 +192,7 @@ void Grid::drawLabels(Canvas& canvas) const {
 void Grid::drawCell(Canvas& canvas, const Neighbour& neighbour, const QColor& fill, const QString& text,
                     bool bold) const {
   canvas.fill(face(cell(neighbour)), fill);
+  if (sketch_) sketch_->drawNeighbour(canvas, neighbour, fill);
   const int size = std::clamp(int((bold ? 0.45 : 0.3) * cell_), kLeastTextSize + 2, bold ? 18 : kTextSize);
   canvas.cellText(cell(neighbour), text, {.size = size, .bold = bold, .colour = inkOn(fill)});
 }

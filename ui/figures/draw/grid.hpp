@@ -4,11 +4,13 @@
 
 #include "core/pattern/pattern_space.hpp"
 #include "ui/figures/draw/panel_flow.hpp"
+#include "ui/figures/draw/voxel_sketch.hpp"
 
 namespace lbpw::figures {
 
 /// A cell for every candidate of a neighbourhood. A square one has a square of cells for each frame, in a row. The wide
 /// one has a row for each scale, and in it for each channel a table of rings and levels, then squares for each kind.
+/// Above the squares of a volume stands a VoxelSketch.
 class Grid {
  public:
   static Slot slotOf(const Neighbourhood& neighbourhood);
@@ -58,6 +60,7 @@ class Grid {
   QSizeF size_;           ///< In cells.
   QPointF origin_;
   double cell_ = 1;
+  std::optional<VoxelSketch> sketch_;
 };
 
 /// The × at the pixel that a code describes.

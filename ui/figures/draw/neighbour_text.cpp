@@ -26,6 +26,11 @@ QString neighboursText(const Structure& structure, const Neighbourhood& neighbou
 
 QString neighbourTip(const Neighbour& neighbour, const PatternSpace& space) {
   QString name = (space.neighbourhood.wide ? "Test: " : "Neighbour ") + neighbourText(neighbour, space.neighbourhood);
+  if (const auto& grid = space.neighbourhood.voxels; grid && grid->spacing.known() && !neighbour.isRing()) {
+    const cv::Vec3d steps(neighbour.dx * neighbour.scale, neighbour.dy * neighbour.scale, neighbour.dt);
+    name += ", " + significant(cv::norm(steps.mul(grid->spacing.sides()))) + ' ' +
+            QString::fromStdString(lengthUnitText(grid->spacing.unit)) + " away";
+  }
   if (!space.neighbourhood.wide) return name;
   constexpr std::array kMore = {"lighter", "redder", "yellower"};
   constexpr std::array kLess = {"darker", "greener", "bluer"};
@@ -56,6 +61,8 @@ QString kindTitle(BitKind kind) {
 QString channelTitle(Channel channel) { return std::array{"Grey", "Red–green", "Yellow–blue"}.at(int(channel)); }
 
 QString frameText(int dt) { return dt == 0 ? "t" : QString(dt < 0 ? "t − %1" : "t + %1").arg(std::abs(dt)); }
+
+QString sectionText(int dz) { return frameText(dz).replace('t', 'z'); }
 
 void addNeighbourColumns(Table& table, bool wide, const std::string& prefix) {
   constexpr std::array kNames = {"dx", "dy", "dt", "scale", "kind", "channel"};

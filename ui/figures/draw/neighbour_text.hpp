@@ -19,6 +19,8 @@ QString kindTitle(BitKind kind);
 QString channelTitle(Channel channel);
 /// "t − 1", "t" or "t + 1".
 QString frameText(int dt);
+/// "z − 1", "z" or "z + 1".
+QString sectionText(int dz);
 
 /// dx, dy and dt; with `wide` also the scale, kind and channel. Each column starts with `prefix`.
 void addNeighbourColumns(Table& table, bool wide, const std::string& prefix = {});

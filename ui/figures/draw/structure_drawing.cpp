@@ -5,15 +5,25 @@
 #include "ui/figures/draw/test_tiles.hpp"
 
 namespace lbpw::figures {
+namespace {
+
+/// A drawing without labels is too small for a volume's sketch.
+Neighbourhood drawnPool(Neighbourhood neighbourhood, bool labels) {
+  if (!labels) neighbourhood.voxels.reset();
+  return neighbourhood;
+}
+
+}  // namespace
 
 Slot structureSlot(const Neighbourhood& neighbourhood, std::size_t bits, bool labels) {
-  return neighbourhood.wide ? TestTiles::slotOf(int(bits), labels) : Grid::slotOf(neighbourhood);
+  return neighbourhood.wide ? TestTiles::slotOf(int(bits), labels) : Grid::slotOf(drawnPool(neighbourhood, labels));
 }
 
 void drawStructure(Canvas& canvas, const QRectF& box, const Neighbourhood& neighbourhood, const Structure& structure,
                    const StructureLook& how) {
   if (neighbourhood.wide) return TestTiles(box, int(structure.size()), how.labels).draw(canvas, structure, how.code);
-  const Grid grid(neighbourhood, fitted(box, Grid::slotOf(neighbourhood).aspect()));
+  const Neighbourhood pool = drawnPool(neighbourhood, how.labels);
+  const Grid grid(pool, fitted(box, Grid::slotOf(pool).aspect()));
   grid.drawEmpty(canvas);
   if (how.labels) grid.drawLabels(canvas);
   for (std::size_t bit = 0; bit < structure.size(); ++bit) {

@@ -90,6 +90,11 @@ CommandFlags sourceFlags(const DataSource& data) {
   if (data.masks) flags.emplace_back("--masks", "");
   if (data.mapsAsLabels) flags.emplace_back("--maps-as-labels", "");
   if (data.frames) flags.emplace_back("--frames", "");
+  if (data.stack.volumes) flags.emplace_back(*data.stack.volumes ? "--volumes" : "--no-volumes", "");
+  for (const auto& [flag, spacing] :
+       {std::pair("--spacing", data.stack.spacing), std::pair("--resample", data.stack.grid)}) {
+    if (spacing) flags.emplace_back(flag, fmt::format("{},{},{}{}", spacing->x, spacing->y, spacing->z, spacing->unit));
+  }
   return flags;
 }
 

@@ -20,6 +20,7 @@ QString sampleFacts(const Corpus& corpus, int index) {
   const Shape shape = corpus.shape(index);
   const bool resized = corpus.options().preprocessing.size || corpus.options().preprocessing.shortestSide;
   QStringList facts{(resized ? tr("Resized to %1 × %2") : tr("%1 × %2 pixels")).arg(shape.width).arg(shape.height)};
+  if (corpus.holdsVolumes() && !resized) facts = {qt(corpus.geometry(index).text())};
   if (const int bands = corpus.bandCount(index); bands > 1)
     facts << (bands == 3 ? tr("colour") : tr("%1 bands").arg(bands));
   if (const cv::Rect& box = sample.region.box; !box.empty()) facts << tr("region at %1, %2").arg(box.x).arg(box.y);

@@ -1,3 +1,4 @@
+#include <QComboBox>
 #include <QDialog>
 #include <QFileDialog>
 
@@ -77,6 +78,14 @@ std::optional<DataSource> askForSource(const DataSource& start, JobQueue& jobs, 
   QLineEdit* map = makeLineEdit("map", tr("Optional: a CSV of old and new class names"), shown(start.labelMap));
   QCheckBox* frames =
       makeCheckBox("frames", tr("Each folder inside a class folder holds the frames of one clip"), start.frames);
+  QComboBox* stacks = new QComboBox;
+  stacks->setObjectName("stacks");
+  stacks->addItems({tr("As each file says; a DICOM series is a volume"),
+                    tr("Volumes, and so is a folder of numbered sections"),
+                    tr("Clips, and each DICOM file is a sample")});
+  stacks->setCurrentIndex(!start.stack.volumes ? 0 : *start.stack.volumes ? 1 : 2);
+  QLineEdit* spacing = makeLineEdit("spacing", tr("Optional: 0.5,0.5,2mm, where the files give none or a wrong one"),
+                                    start.stack.spacing ? qt(start.stack.spacing->text()) : QString());
   QCheckBox* masks = makeCheckBox("masks", tr("Limit each sample to the mask that lies beside it"), start.masks);
   pattern->setToolTip(tr("A regular expression. Its first group in each file name is the label."));
   groups->setToolTip(tr("A regular expression. Samples with the same match stay on one side of every split."));
@@ -94,6 +103,9 @@ std::optional<DataSource> askForSource(const DataSource& start, JobQueue& jobs, 
                      .groupPattern = groups->text().toStdString(),
                      .exclude = exclude->text().toStdString(),
                      .masks = masks->isChecked()};
+    typed.stack.grid = start.stack.grid;
+    if (stacks->currentIndex() > 0) typed.stack.volumes = stacks->currentIndex() == 1;
+    if (!spacing->text().trimmed().isEmpty()) typed.stack.spacing = parseSpacing(spacing->text().toStdString());
     if (typed.path == start.path) typed.corrections = start.corrections;
     return typed;
   };
@@ -107,6 +119,8 @@ std::optional<DataSource> askForSource(const DataSource& start, JobQueue& jobs, 
                               {tr("Leave out"), exclude},
                               {tr("Test set"), withBrowsing(test, path, true)},
                               {tr("Merge classes"), withBrowsing(map, path, false)},
+                              {tr("Stacks are"), stacks},
+                              {tr("Voxel size"), spacing},
                               {{}, frames},
                               {{}, masks}});
   QLabel* found = makeParagraph({}, TextRole::Body, "found");
@@ -125,6 +139,12 @@ std::optional<DataSource> askForSource(const DataSource& start, JobQueue& jobs, 
     listing.cancel();
     found->setText(open->isEnabled() ? tr("Looking…") : tr("Choose where the samples are."));
     if (!open->isEnabled()) return;
+    try {
+      source();
+    } catch (const Error& halfTyped) {
+      open->setEnabled(false);
+      return found->setText(halfTyped.what());
+    }
     listing.run(tr("List samples"), std::bind_front(findingsOf, source()), [=](const auto& findings) {
       const auto& [account, untested] = findings;
       found->setText(untested.empty() ? account
@@ -135,9 +155,10 @@ std::optional<DataSource> askForSource(const DataSource& start, JobQueue& jobs, 
       open->setDefault(untested.empty());
     });
   };
-  for (auto* line : {path, pattern, groups, exclude, test, map})
+  for (auto* line : {path, pattern, groups, exclude, test, map, spacing})
     QObject::connect(line, &QLineEdit::textChanged, &listing, preview);
   for (auto* box : {frames, masks}) QObject::connect(box, &QCheckBox::toggled, &listing, preview);
+  QObject::connect(stacks, &QComboBox::currentIndexChanged, &listing, preview);
   preview();
   return dialog.exec() == QDialog::Accepted ? std::optional(source()) : std::nullopt;
 }

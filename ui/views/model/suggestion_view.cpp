@@ -39,7 +39,7 @@ DropTarget makeSuggestionView(Workbench& bench) {
     }
     list->say(tr("Looking through the files…"));
     const auto suggest = [model = *bench.models.model(), paths = *files, most = count->value()](const Job& job) {
-      return suggestForLabelling(model, listFiles(paths, model.experiment().data.frames, job.quiet()), most, job);
+      return suggestForLabelling(model, listFilesFor(model, paths, job.quiet()), most, job);
     };
     slot->run(tr("Choosing files to label"), suggest, [list](Predictions found) {
       if (found.predictions.empty())

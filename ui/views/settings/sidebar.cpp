@@ -26,8 +26,9 @@ bool hasTheDefaults(const Experiment& settings, MediaKind kind) {
 QString factsOf(const Corpus& corpus) {
   const bool clips = corpus.kind() == MediaKind::Clip;
   return tr("%1 in %2")
-      .arg(clips ? countText(corpus.size(), tr("clip"), tr("clips"))
-                 : countText(corpus.size(), tr("image"), tr("images")),
+      .arg(corpus.holdsVolumes() ? countText(corpus.size(), tr("volume"), tr("volumes"))
+           : clips               ? countText(corpus.size(), tr("clip"), tr("clips"))
+                                 : countText(corpus.size(), tr("image"), tr("images")),
            countText(corpus.classCount(), tr("class"), tr("classes")));
 }
 

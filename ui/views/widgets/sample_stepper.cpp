@@ -42,7 +42,7 @@ QWidget* makeSampleStepper(Workspace& workspace, QBoxLayout::Direction direction
     const QSignalBlocker quiet(slider);
     slider->setRange(0, frames - 1);
     slider->setValue(workspace.cursor().frame);
-    const QString counter = tr("Frame %1 of %2");
+    const QString counter = corpus->holdsVolumes() ? tr("Section %1 of %2") : tr("Frame %1 of %2");
     number->setText(counter.arg(workspace.cursor().frame + 1).arg(frames));
     number->setMinimumWidth(number->fontMetrics().horizontalAdvance(counter.arg(frames).arg(frames)) + 2);
   });
