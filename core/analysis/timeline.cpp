@@ -105,7 +105,9 @@ Timeline timelineOf(const Model& model, const SampleSource& video, const Timelin
   TimelineBuilder builder{model, video.path, window, settings.stride.value_or((window + 1) / 2), job};
   try {
     const Preprocessing& preprocessing = model.experiment().preprocessing;
-    readSource(video, {},
+    SampleSource source = video;
+    source.region.stack = model.input().stackOptions(source.region.stack);
+    readSource(source, {},
                {.lumaWillDo = clips && preprocessing.bands.empty(), .earlierReading = preprocessing.earlierReading},
                [&](const StoredFrame& frame) {
                  builder.add(frame);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/base/atomic_file.hpp"
+#include "core/base/error.hpp"
 #include "core/base/text.hpp"
 
 namespace lbpw {
@@ -32,6 +33,9 @@ void saveManifest(const DataSource& source, const std::filesystem::path& file, O
   std::string table = fmt::format("path,label{}{}{}{}\n", groups ? ",group" : "", split ? ",split" : "",
                                   boxes ? ",x,y,width,height" : "", masks ? ",mask" : "");
   for (const Sample& sample : dataset.samples) {
+    if (!sample.region.stack.series.empty())
+      throw Error("A manifest names a DICOM series by its folder. Give that of {} a folder of its own.",
+                  sample.path.string());
     const cv::Rect& box = sample.region.box;
     table += manifestPath(sample.path, folder) + "," + csvText(dataset.classes[sample.label]);
     if (groups) table += "," + csvText(sample.group);

@@ -8,6 +8,8 @@
 #include "core/base/random.hpp"
 #include "core/codecs/decode.hpp"
 #include "core/codecs/pixel_size_reader.hpp"
+#include "core/codecs/volume_writer.hpp"
+#include "core/dataset/labelled_arrays.hpp"
 #include "tests/core/codecs/written_files.hpp"
 #include "tests/support/sample_files.hpp"
 
@@ -307,6 +309,58 @@ TEST_F(Dicom, ThatNestsWithoutEndIsRefused) {
   for (int level = 0; level < 100'000; ++level)
     bytes.append("\x40\0\x30\xa7SQ\0\0\xff\xff\xff\xff\xfe\xff\0\xe0\xff\xff\xff\xff", 20);
   EXPECT_THAT([&] { open(folder.write("b", bytes)); }, refusesWith("damaged"));
+}
+
+class DicomSeries : public Dicom {
+ protected:
+  std::vector<cv::Mat> sections = noiseFrames(5, CV_8UC1, {9, 7});
+
+  /// Named against the order of their positions.
+  void write(const std::string& prefix, const std::string& series) {
+    for (int z = 0; z < 5; ++z) {
+      describe({sections[z]}, {{DCM_SeriesInstanceUID, series},
+                               {DCM_ImagePositionPatient, fmt::format(R"(-10\-20\{})", 2 * z - 3)},
+                               {DCM_ImageOrientationPatient, R"(1\0\0\0\1\0)"},
+                               {DCM_PixelSpacing, R"(0.25\0.5)"}});
+      fs::rename(saved(), folder.file(prefix + std::to_string(5 - z)));
+    }
+  }
+};
+
+TEST_F(DicomSeries, IsOrderedByPositionAndEqualsItsNifti) {
+  write("data/a/scan/IM", "1.1");
+  const Geometry geometry = readGeometry(folder.file("data/a/scan"));
+  EXPECT_EQ(geometry.toPatient, cv::Matx44d(-0.5, 0, 0, 10, 0, -0.25, 0, 20, 0, 0, 2, -3, 0, 0, 0, 1));
+  writeVolume(folder.file("data/b/scan.nii.gz"), geometry,
+              [&](const SectionSink& sink) { std::ranges::for_each(sections, sink); });
+  const Corpus corpus = Corpus::load({folder.file("data")});
+  ASSERT_EQ(corpus.size(), 2);
+  EXPECT_TRUE(samePixels(allFrames(corpus.media(0, {})), sections));
+  EXPECT_EQ(corpus.hash(0), corpus.hash(1));
+  EXPECT_EQ(listFiles({folder.file("data/a")}, false, {}, {false}).samples.size(), 5);
+}
+
+TEST_F(DicomSeries, TwoInOneFolderAreToldApartAndOneWithAGapIsRefused) {
+  write("scans/a", "1.1");
+  write("scans/b", "1.2");
+  fs::remove(folder.file("scans/b3"));
+  const Corpus corpus = Corpus::fromSamples(toInspect(listFiles({folder.file("scans")}, false)));
+  EXPECT_TRUE(samePixels(allFrames(corpus.media(0, {})), sections));
+  ASSERT_EQ(corpus.dataset().skipped.size(), 1);
+  EXPECT_THAT(corpus.dataset().skipped[0].reason, ::testing::HasSubstr("missing between b4 and b2"));
+  EXPECT_THAT([&] { readGeometry(folder.file("scans")); }, refusesWith("2 DICOM series, such as those of a1 and b1"));
+  write("scans/b", "1.1");
+  EXPECT_THAT([&] { readGeometry(folder.file("scans")); }, refusesWith("a5 and b5 lie in one place"));
+}
+
+TEST_F(DicomSeries, TheFramesOfOneFileAreSectionsIfTheyHavePositions) {
+  describe({sections[2], sections[0], sections[1]}, {{DCM_ImageOrientationPatient, R"(1\0\0\0\1\0)"}});
+  EXPECT_FALSE(readGeometry(saved()).isVolume());
+  for (const char* position : {R"(0\0\4)", R"(0\0\0)", R"(0\0\2)"})
+    put(newItem(newItem(tags, DCM_PerFrameFunctionalGroupsSequence), DCM_PlanePositionSequence),
+        {{DCM_ImagePositionPatient, position}});
+  sections.resize(3);
+  EXPECT_TRUE(samePixels(allFrames(openMedia(saved(), {}, false, {})), sections));
 }
 
 TEST_F(Dicom, LeavesDcmtkAsItWas) {
