@@ -8,6 +8,7 @@
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/dataset/name_matching.hpp"
+#include "core/tasks/any_model.hpp"
 
 namespace lbpw {
 namespace {
