@@ -116,7 +116,9 @@ class Draft {
 void namingFailures(const fs::path& target, const std::function<void()>& work) try {
   work();
 } catch (const std::system_error& failure) {
-  throw Error("Cannot write {}: {}.", target.string(), failure.code().message());
+  const bool limited = failure.code() == std::errc::file_too_large;
+  throw Error("Cannot write {}: {}{}.", target.string(), failure.code().message(),
+              limited ? " for the file-size limit (ulimit -f) or the disk" : "");
 }
 
 }  // namespace

@@ -386,7 +386,7 @@ TEST_F(Formats, ThatExceedTheFileSizeLimitSaySo) {
   }
   setrlimit(RLIMIT_FSIZE, &usual);
   std::signal(SIGXFSZ, handler);
-  EXPECT_THAT(said, ::testing::HasSubstr("a.tif: it is larger than the file-size limit"));
+  EXPECT_THAT(said, ::testing::HasSubstr("a.tif: File too large for the file-size limit"));
 }
 
 TEST_F(Formats, AsImageJStacksWithOnePageAreClips) {
