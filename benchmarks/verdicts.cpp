@@ -13,12 +13,13 @@ int main(int argc, char** argv) try {
   const auto report = [&](const Scenario& scenario) {
     const auto rates = simulateVerdicts(scenario, datasets, 1);
     fmt::print("{},{},{},{},{},{},{},{:.3f},{:.3f},{:.3f},{:.3f}\n",
-               std::array{"folds", "leave-group-out", "repeats", "single"}[int(scenario.splits)], scenario.groups,
-               scenario.groupSize, scenario.inequality, scenario.rarity, scenario.nearestNeighbour ? "knn" : "mean",
-               scenario.groupSpread, rates.accuracy, rates.lead, rates.coverage, rates.verdicts);
+               std::array{"folds", "leave-group-out", "repeats", "single", "repeated-folds"}[int(scenario.splits)],
+               scenario.groups, scenario.groupSize, scenario.inequality, scenario.rarity,
+               scenario.nearestNeighbour ? "knn" : "mean", scenario.groupSpread, rates.accuracy, rates.lead,
+               rates.coverage, rates.verdicts);
   };
   fmt::print("splits,groups,size,inequality,rarity,learner,group_spread,accuracy,lead,coverage,verdicts\n");
-  for (const Scenario::Splits splits : {Folds, LeaveGroupOut, Repeats, Single}) {
+  for (const Scenario::Splits splits : {Folds, LeaveGroupOut, Repeats, Single, RepeatedFolds}) {
     for (const auto& [groups, size, inequality] :
          {std::tuple(12, 8.0, 0.0), {12, 8, 1}, {40, 4, 0}, {40, 3, 1}, {100, 1, 0}}) {
       for (const int rarity : {2, 4}) {

@@ -47,9 +47,9 @@ Answer outputFor(int argc, const char* const* argv, const Job& job) {
   app.footer("To try it: lbpw sample textures && lbpw evaluate textures\nFor its flags: lbpw SUBCOMMAND --help");
   std::list<Declared> declared;
   for (const Subcommand& subcommand :
-       {infoCommand(), learnCommand(), studyCommand(), evaluateCommand(), trainCommand(), predictCommand(),
-        auditCommand(), suggestCommand(), featuresCommand(), evidenceCommand(), classMapCommand(), methodsCommand(),
-        presetsCommand(), sampleCommand()}) {
+       {infoCommand(), learnCommand(), studyCommand(), evaluateCommand(), runCommand(), trainCommand(),
+        predictCommand(), auditCommand(), suggestCommand(), featuresCommand(), evidenceCommand(), classMapCommand(),
+        methodsCommand(), presetsCommand(), sampleCommand()}) {
     declared.emplace_back(subcommand, app);
   }
   try {

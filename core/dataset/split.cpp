@@ -93,7 +93,7 @@ Split testingOn(const Corpus& corpus, std::vector<int> test) {
 }
 
 /// With `mayShrink`, data that cannot fill the folds gets fewer.
-void planFolds(const Corpus& corpus, std::vector<SplitUnit> units, bool mayShrink, std::uint64_t seed,
+void planFolds(const Corpus& corpus, const std::vector<SplitUnit>& units, bool mayShrink, std::uint64_t seed,
                SplitPlan& plan) {
   int& folds = plan.protocol.folds;
   if (const int most = int(units.size()); most < folds) {
@@ -106,9 +106,11 @@ void planFolds(const Corpus& corpus, std::vector<SplitUnit> units, bool mayShrin
     plan.warnings.push_back(fmt::format("There are {} folds, not {}: {}.", most, folds, cause));
     folds = most;
   }
-  for (std::vector<int>& fold :
-       dealFolds(std::move(units), corpus.classCount(), folds, Random(deriveSeed(seed, "folds")))) {
-    plan.splits.push_back(testingOn(corpus, std::move(fold)));
+  const int repeats = plan.protocol.kind == Protocol::Kind::RepeatedFolds ? plan.protocol.repeats : 1;
+  for (int repeat = 0; repeat < repeats; ++repeat) {
+    for (std::vector<int>& fold :
+         dealFolds(units, corpus.classCount(), folds, Random(deriveSeed(seed, "folds", repeat))))
+      plan.splits.push_back(testingOn(corpus, std::move(fold)));
   }
 }
 
@@ -289,7 +291,7 @@ SplitPlan planSplits(const Corpus& corpus, const Protocol& protocol, std::uint64
   }
   const std::vector<SplitUnit> units = splitUnits(corpus, labelledSamplesOf(corpus), together);
   if (kind == Automatic) planGoodParts(corpus, units, plan);
-  if (kind == Folds) planFolds(corpus, units, protocol.kind == Automatic, seed, plan);
+  if (kind == Folds || kind == RepeatedFolds) planFolds(corpus, units, protocol.kind == Automatic, seed, plan);
   for (int repeat = 0; kind == Repeats && repeat < protocol.repeats; ++repeat)
     plan.splits.push_back(drawRepeat(corpus, units, protocol, Random(deriveSeed(seed, "repeat", repeat))));
   if (kind == LeaveGroupOut) planGroups(corpus, plan);
@@ -311,6 +313,8 @@ std::string describe(const Protocol& protocol) {
       return fmt::format("the dataset's own split, or else {} folds", protocol.folds);
     case Protocol::Kind::Folds:
       return countOf(protocol.folds, "fold");
+    case Protocol::Kind::RepeatedFolds:
+      return fmt::format("{} of {}", countOf(protocol.repeats, "repeat"), countOf(protocol.folds, "fold"));
     case Protocol::Kind::LeaveGroupOut:
       return "leave one group out";
     case Protocol::Kind::Given:

@@ -13,6 +13,7 @@ struct Protocol {
     LeaveGroupOut,  ///< One trial per group.
     Given,          ///< The dataset's own split.
     Halves,         ///< Left halves train and right halves test; the corpus must be `Corpus::halves()`.
+    RepeatedFolds,  ///< `folds` folds, dealt anew `repeats` times.
   };
   Kind kind = Kind::Automatic;
   int folds = 5;

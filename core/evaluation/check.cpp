@@ -1,9 +1,11 @@
 #include "core/evaluation/runner.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "core/evaluation/preset.hpp"
 #include "core/evaluation/sweep.hpp"
+#include "core/tasks/sweeps.hpp"
 #include "core/tasks/task.hpp"
 
 namespace lbpw {
@@ -50,14 +52,24 @@ std::vector<std::string> checkExperiment(const Experiment& experiment, MediaKind
   validate(experiment.preprocessing);
   taskOf(experiment).methods(experiment, kind);
   validate(experiment.protocol);
-  if (experiment.taskKind() != TaskKind::Classify) return {};
-  for (const Sweep& sweep : experiment.sweeps) validate(sweep, experiment, kind);
+  if (experiment.reference && std::ranges::count(experiment.methods, *experiment.reference) == 0)
+    throw Error("The reference {} is not among the methods.", experiment.reference->text());
+  if (experiment.reference && experiment.methods.size() < 2)
+    throw Error("An ablation needs a method to test against its reference.");
+  std::vector<std::string> notes = validateSweeps(experiment, kind);
+  const std::vector<Experiment> variants = variantsOf(experiment);
+  if (labelsPixels(experiment.taskKind())) return notes;
 
-  const Experiment start =
-      experiment.preset.empty() ? defaultExperiment(kind, {}) : findPreset(experiment.preset).experiment;
-  std::vector<std::string> notes;
+  const Experiment start = experiment.preset.empty() ? defaultExperiment(kind, {}, experiment.taskKind())
+                                                     : findPreset(experiment.preset).experiment;
   noteUnusedSharedValues(experiment, start, notes);
   noteUnusedClassifierSettings(experiment, start.classifier, notes);
+  for (const Experiment& variant : variants) {
+    if (variant.classifier != experiment.classifier)
+      noteUnusedClassifierSettings(variant, experiment.classifier, notes);
+  }
+  std::set<std::string> seen;
+  std::erase_if(notes, [&](const std::string& note) { return !seen.insert(note).second; });
   return notes;
 }
 

@@ -87,8 +87,11 @@ void addCurves(const ResultRow& row, const std::string& title, std::vector<Sweep
   for (const SweepResult& swept : row.result->sweeps) {
     const auto curve = std::ranges::find(swept.curves, row.result->methods[row.method].title, &SweepCurve::title);
     if (curve == swept.curves.end()) continue;
-    const auto same = std::ranges::find(sweeps, swept.sweep, &SweepResult::sweep);
-    SweepResult& into = same != sweeps.end() ? *same : sweeps.emplace_back(SweepResult{swept.sweep});
+    const auto same = std::ranges::find_if(
+        sweeps, [&](const SweepResult& other) { return other.sweep == swept.sweep && other.across == swept.across; });
+    const bool first = same == sweeps.end();
+    SweepResult& into = first ? sweeps.emplace_back(swept) : *same;
+    if (first) into.curves.clear();
     into.curves.emplace_back(*curve).title = title;
   }
 }
@@ -112,6 +115,8 @@ ExperimentResult combineResults(const std::vector<ResultRow>& rows) {
     MethodResult& method =
         combined.methods.emplace_back(renumbered(result.methods.at(row.method), places[&result], combined.dataset));
     method.title = titleAmong(row, rows);
+    if (result.reference == row.method && std::ranges::count(rows, &result, &ResultRow::result) == std::ssize(rows))
+      combined.reference = int(combined.methods.size()) - 1;
     addCurves(row, method.title, combined.sweeps);
     if (result.splits != first.splits || places[&result].samples != places[&first].samples) combined.splits.clear();
     // A paper's figures belong only beside methods that all follow it.

@@ -6,6 +6,8 @@
 #include "core/evaluation/runner.hpp"
 #include "core/learners/references.hpp"
 #include "core/tasks/classify/pipeline.hpp"
+#include "core/tasks/sweeps.hpp"
+#include "core/tasks/tuning.hpp"
 
 namespace lbpw {
 namespace {
@@ -71,8 +73,11 @@ FeatureMap mapFeatures(const Experiment& experiment, int method, const Corpus& c
   constexpr std::size_t kMostPoints = 1000;
   const ExperimentPlan plan = planExperiment(experiment, corpus);
   const TrainingSet training(plan.corpus, plan.result.splits.front().train, deriveSeed(experiment.seed, "trial", 0));
-  const Pipeline pipeline = trainPipeline(resolveAll(experiment, corpus.kind()).at(method), experiment.classifier,
-                                          training, job.part(0, 0.6));
+  Experiment alone = aloneWith(experiment, experiment.methods.at(method));
+  alone = aloneWith(alone, alone.methods.front(),
+                    chooseTunedValues(alone, plan.corpus, plan.result.splits.front().train, job.quiet()));
+  const Pipeline pipeline =
+      trainPipeline(resolveAll(alone, corpus.kind()).front(), alone.classifier, training, job.part(0, 0.6));
 
   std::vector<int> samples = indicesBelow(plan.corpus.size());
   Random random(deriveSeed(experiment.seed, "map"));
@@ -83,7 +88,7 @@ FeatureMap mapFeatures(const Experiment& experiment, int method, const Corpus& c
   parallelFor(samples.size(), job.part(0.6, 0.8), [&](std::size_t index) {
     features[index] = pipeline.project(plan.corpus.media(samples[index], pipeline.white, job), job);
   });
-  const bool chiSquare = pipeline.descriptor->classifier().value_or(experiment.classifier).usesChiSquare();
+  const bool chiSquare = pipeline.descriptor->classifier().value_or(alone.classifier).usesChiSquare();
   const References references(std::move(features), pipeline.dimension(),
                               chiSquare ? Metric::ChiSquare : Metric::SquaredEuclidean);
 

@@ -88,6 +88,8 @@ bool followsPresetProtocol(const Experiment& experiment) {
   Protocol papers = preset->experiment.protocol;
   // More repeats and a further rank measure the same thing.
   papers.repeats = experiment.protocol.repeats;
+  if (papers.kind == Protocol::Kind::Folds && experiment.protocol.kind == Protocol::Kind::RepeatedFolds)
+    papers.kind = experiment.protocol.kind;
   papers.rank = experiment.protocol.rank;
   if (hasTableFor(*preset, experiment.protocol.trainPerClass)) papers.trainPerClass = experiment.protocol.trainPerClass;
   return experiment.protocol == papers;

@@ -95,12 +95,19 @@ double majorityShare(const std::vector<std::vector<std::int64_t>>& confusion) {
 
 }  // namespace
 
-void takeWarnings(MethodResult& method, Dataset& dataset) {
-  for (TrialResult& trial : method.trials) {
-    for (std::string& warning : std::exchange(trial.warnings, {})) {
-      if (std::ranges::count(dataset.warnings, warning) == 0) dataset.warnings.push_back(std::move(warning));
+void takeWarnings(const MethodResult& method, Dataset& dataset) {
+  for (const TrialResult& trial : method.trials) {
+    for (const std::string& warning : trial.warnings) {
+      if (std::ranges::count(dataset.warnings, warning) == 0) dataset.warnings.push_back(warning);
     }
   }
+}
+
+Measurement firstMeasurementOf(const std::vector<TrialResult>& trials, const ExperimentResult& result) {
+  const TaskMetric& metric = taskOf(result.dataset.task).metrics.front();
+  return {&metric, metric.valueOf(metric.tallyOver(result.dataset, trials)),
+          metric.uncertainty == TaskMetric::Uncertainty::ShareOfSamples ? accuracyInterval(trials, result.units)
+                                                                        : middleOf(resample(metric, trials, result))};
 }
 
 void summarise(ExperimentResult& result) {
@@ -112,7 +119,7 @@ void summarise(ExperimentResult& result) {
     if (result.dataset.task == TaskKind::Classify) summariseRanks(method, result.dataset.classes.size());
   }
   if (!result.methods.empty()) result.majorityBaseline = majorityShare(result.methods.front().confusion);
-  result.comparisons = compareMethods(result.methods, result.units);
+  result.comparisons = compareMethods(result.methods, result.units, result.reference);
 }
 
 std::string describeProtocol(const ExperimentResult& result) {

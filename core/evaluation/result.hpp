@@ -48,6 +48,7 @@ struct MethodResult {
 
   /// Whether its predictions were made elsewhere: it then has no settings and no times.
   bool outside = false;
+  std::uint64_t key = 0;  ///< Of all the data and settings that its trials depend on; 0 if unknown.
 };
 
 /// A test between two methods, paired where they share their splits.
@@ -57,20 +58,31 @@ struct Comparison {
   double difference = 0;  ///< The first metric of the first, minus that of the second.
   std::string test;
   double pValue = 1;
-  double adjustedPValue = 1;  ///< Holm's correction over all pairs of the experiment.
+  double adjustedPValue = 1;  ///< Holm's correction over all of the experiment's comparisons.
   bool withinNoise = true;
-  std::string verdict;  ///< One plain sentence.
+  std::string verdict;               ///< One plain sentence.
+  std::optional<Interval> interval;  ///< Of the difference, without a correction.
+};
+
+/// The first metric at one value of a sweep. It has no score where it cannot run, or has not run yet.
+struct SweepPoint {
+  std::optional<double> score;
+  std::optional<Interval> interval;
+  std::uint64_t key = 0;  ///< As a method's; 0 until it has run.
 };
 
 struct SweepCurve {
-  std::string title;  ///< Of the method.
-  std::vector<double> accuracies;
-  std::vector<Interval> intervals;
+  std::string title;               ///< Of the method.
+  std::vector<SweepPoint> points;  ///< For each value; if crossed, for each of `across` within each of `sweep`.
 };
 
 struct SweepResult {
   Sweep sweep;
   std::vector<SweepCurve> curves;
+  std::optional<Sweep> across;  ///< The second of two crossed sweeps.
+  TaskKind task = TaskKind::Classify;
+  std::string axis;  ///< What `sweep` is called in a figure, and `across`.
+  std::string acrossAxis;
 };
 
 /// Raise it whenever a method or classifier comes to learn something else, so that stored runs are not taken for new.
@@ -92,10 +104,15 @@ struct ExperimentResult {
   std::uint64_t fingerprint = 0;     ///< Of the corpus that it ran on; 0 if unknown.
   double majorityBaseline = 0;       ///< The accuracy of always answering the class that is tested most.
   int revision = kLearningRevision;  ///< Of the program that ran it.
+  std::optional<int> reference;      ///< The index of an ablation's reference among the methods.
+  bool finished = true;              ///< False while methods or points of sweeps are still to come.
 };
 
-/// Moves the warnings of the method's trials to the dataset, each once.
-void takeWarnings(MethodResult& method, Dataset& dataset);
+/// Adds the warnings of the method's trials to the dataset, each once.
+void takeWarnings(const MethodResult& method, Dataset& dataset);
+
+/// The metric that methods are compared by, for these trials on the result's samples.
+Measurement firstMeasurementOf(const std::vector<TrialResult>& trials, const ExperimentResult& result);
 
 /// Fills in all that follows from the trials: each method's summary, and the comparisons.
 void summarise(ExperimentResult& result);

@@ -1,118 +1,229 @@
 #include "core/evaluation/runner.hpp"
 
+#include <list>
+
 #include "core/base/error.hpp"
 #include "core/base/lists.hpp"
+#include "core/base/random.hpp"
+#include "core/base/text.hpp"
 #include "core/evaluation/preset.hpp"
 #include "core/evaluation/sweep.hpp"
+#include "core/evaluation/trial_keys.hpp"
 #include "core/tasks/classify/pipeline.hpp"
-#include "core/tasks/task.hpp"
+#include "core/tasks/sweeps.hpp"
+#include "core/tasks/tuning.hpp"
 
 namespace lbpw {
 namespace {
 
-/// A method of an earlier result.
-struct Precedent {
-  const ExperimentResult* result;
-  const MethodResult* method;
+/// The results of all trials of one training, on test samples that may be harmed.
+struct TestCell {
+  std::uint64_t key = 0;
+  std::optional<Perturbation> harm;
 };
 
-/// Every earlier method whose trials are those that method `index` of `planned` would have.
-std::vector<Precedent> precedentsOf(const ExperimentResult& planned, std::size_t index, MediaKind kind,
-                                    const EarlierResults& earlier) {
-  // A fingerprint does not cover the labels of pixels.
-  if (planned.dataset.task != TaskKind::Classify) return {};
-  const Experiment& now = planned.experiment;
-  const MethodSpec& spec = now.methods[index];
-  const ParameterValues values = resolve(spec, now.shared, kind).arguments.values();
-  std::vector<Precedent> precedents;
-  for (const auto& result : earlier) {
-    const Experiment& then = result->experiment;
-    if (then.task != now.task || result->revision != planned.revision || result->fingerprint != planned.fingerprint ||
-        then.data != now.data || then.seed != now.seed || then.preprocessing != now.preprocessing ||
-        (takesClassifier(spec) && then.classifier != now.classifier) ||
-        then.classifier.landmarks != now.classifier.landmarks || result->splits != planned.splits) {
-      continue;
+/// One method with one value for everything, trained on every split.
+struct TrainingCell {
+  std::size_t method = 0;
+  Experiment alone;
+  std::optional<int> trainPerClass;
+  std::uint64_t key = 0;
+  std::vector<TestCell> tests;  ///< Those that are still to do.
+};
+
+/// Measures a plan's methods and the points of its sweeps. What two of them share, or an earlier result has, is not
+/// done again.
+class CellRunner {
+ public:
+  CellRunner(ExperimentPlan plan, const EarlierResults& earlier, const Job& job)
+      : keys_(plan, job),
+        corpus_(plan.corpus),
+        result_(std::move(plan.result)),
+        methods_(taskOf(result_.experiment).methods(result_.experiment, corpus_.kind())) {
+    for (const auto& other : earlier) {
+      if (other->revision == result_.revision) remember(*other);
     }
-    for (const MethodResult& method : result->methods) {
-      if (method.outside) continue;
-      const MethodSpec other = MethodSpec::parse(method.name);
-      if (other.name == spec.name && resolve(other, then.shared, kind).arguments.values() == values) {
-        precedents.push_back({result.get(), &method});
+    const Experiment& experiment = result_.experiment;
+    for (std::size_t method = 0; method < methods_.size(); ++method) {
+      const Experiment alone = aloneWith(experiment, experiment.methods[method]);
+      const std::uint64_t key = keys_.of(alone);
+      trainings_.push_back({method, alone, {}, key});
+    }
+    for (SweepResult& swept : result_.sweeps) {
+      auto curve = swept.curves.begin();
+      for (std::size_t method = 0; method < methods_.size(); ++method) {
+        if (!appliesToAll(axesOf(swept), experiment, experiment.methods[method])) continue;
+        auto point = (curve++)->points.begin();
+        for (const ParameterValues& values : gridOf(axesOf(swept))) planPoint(method, values, *point++);
       }
     }
   }
-  return precedents;
-}
 
-std::optional<SweepCurve> curveAmong(const std::vector<Precedent>& precedents, const Sweep& sweep) {
-  for (const auto& [result, method] : precedents) {
-    for (const SweepResult& swept : result->sweeps) {
-      const auto curve = std::ranges::find(swept.curves, method->title, &SweepCurve::title);
-      if (swept.sweep == sweep && curve != swept.curves.end()) return *curve;
+  ExperimentResult run(const Job& job, const PartialResultSink& onPartial) {
+    const std::vector<std::vector<int>> batches = planBatches();
+    const std::vector<double> efforts = mapped(batches, [&](const std::vector<int>& batch) { return effortOf(batch); });
+    const double all = std::max(totalOf(efforts), 1e-9);
+    double spent = 0;
+    for (std::size_t index = 0; index < batches.size(); ++index) {
+      const double from = std::exchange(spent, spent + efforts[index]);
+      runBatch(batches[index], job.part(from / all, spent / all));
+      if (index < methods_.size()) addMethod(index);
+      result_.finished = index + 1 == batches.size();
+      // A result that holds nothing new could take the place of a fuller one.
+      if (!result_.finished && (efforts[index] == 0 || !onPartial)) continue;
+      fillIn();
+      if (!result_.finished) onPartial(result_);
+    }
+    return std::move(result_);
+  }
+
+ private:
+  void remember(const ExperimentResult& other) {
+    for (const MethodResult& method : other.methods) {
+      if (method.key == 0 || method.outside) continue;
+      knownTrials_[method.key] = &method.trials;
+      knownPoints_[method.key] = {method.measurements.front().value, method.measurements.front().interval, method.key};
+    }
+    for (const SweepResult& swept : other.sweeps) {
+      for (const SweepCurve& curve : swept.curves) {
+        for (const SweepPoint& point : curve.points) knownPoints_.emplace(point.key, point);
+      }
     }
   }
-  return std::nullopt;
-}
 
-/// Trains a model on the split as a user would, and tests it.
-TrialResult plainTrial(const Experiment& experiment, const Corpus& corpus, const Split& split, const Job& job) {
-  Dataset sides = corpus.dataset();
-  for (Sample& sample : sides.samples) sample.role = Role::Test;
-  for (const int sample : split.train) sides.samples[sample].role = Role::Train;
-  const Stopwatch watch;
-  const AnyModel model = trainModel(experiment, corpus.withTargets(std::move(sides)), job.part(0, 0.75));
-  const double trained = watch.seconds();
-  TrialResult trial = taskOf(experiment).test(model, corpus, split.test, job.part(0.75, 1));
-  trial.trainSeconds = trained;
-  trial.testSeconds = watch.seconds() - trained;
-  return trial;
-}
+  void planPoint(std::size_t method, const ParameterValues& values, SweepPoint& point) {
+    TrainingCell training{method, aloneWith(result_.experiment, result_.experiment.methods[method], values)};
+    if (!reasonAgainst(training.alone, corpus_.kind()).empty()) return;
+    training.key = keys_.of(training.alone);
+    TestCell test;
+    for (const auto& [key, value] : values) {
+      const double number = numberIn<double>(value).value_or(0);
+      if (const auto kind = perturbationOf(key)) test.harm = Perturbation{*kind, number};
+      if (key != kTrainSweep) continue;
+      training.trainPerClass = int(number);
+      training.key = deriveSeed(training.key, key, int(number));
+    }
+    test.key = training.key;
+    if (test.harm) test.key = deriveSeed(test.key, fmt::to_string(test.harm->amount), int(test.harm->kind));
+    points_.emplace_back(&point, test.key);
+    if (knownPoints_.contains(test.key)) return;
+    const auto same = std::ranges::find(trainings_, training.key, &TrainingCell::key);
+    std::vector<TestCell>& tests = (same != trainings_.end() ? *same : trainings_.emplace_back(training)).tests;
+    if (std::ranges::count(tests, test.key, &TestCell::key) == 0) tests.push_back(test);
+  }
 
-TrialFunction trialsOf(Experiment experiment, std::size_t method, const Corpus& corpus,
-                       const std::shared_ptr<Memo>& memo) {
-  if (const Task& task = taskOf(experiment); task.trials) return task.trials(experiment, method, corpus, memo);
-  experiment.methods = {experiment.methods[method]};
-  return [=](const Split& split, std::size_t /*trial*/, const Job& job) {
-    return plainTrial(experiment, corpus, split, job);
-  };
-}
+  /// Each method by itself, and then the trainings that only sweeps need, in groups that share work.
+  std::vector<std::vector<int>> planBatches() {
+    std::vector<std::vector<int>> batches;
+    for (int index = 0; index < int(methods_.size()); ++index) {
+      TrainingCell& own = trainings_[index];
+      const bool first = &*std::ranges::find(trainings_, own.key, &TrainingCell::key) == &own;
+      if (first && !knownTrials_.contains(own.key) && std::ranges::count(own.tests, own.key, &TestCell::key) == 0)
+        own.tests.push_back({own.key});
+      batches.push_back({index});
+    }
+    std::map<std::pair<std::size_t, std::optional<int>>, std::vector<int>> onSameSamples;
+    for (int index = int(methods_.size()); index < int(trainings_.size()); ++index)
+      onSameSamples[{trainings_[index].method, trainings_[index].trainPerClass}].push_back(index);
+    for (const auto& [samples, cells] : onSameSamples) {
+      for (const std::vector<int>& group : groupsSharingWork(mapped(valuesAt(trainings_, cells), &TrainingCell::alone)))
+        batches.push_back(valuesAt(cells, group));
+    }
+    return batches;
+  }
 
-std::vector<TrialResult> runTrials(const TrialFunction& run, const std::vector<Split>& splits, const std::string& title,
-                                   const Job& job) {
-  return mapped(indicesBelow(splits.size()), [&](std::size_t trial) {
-    const std::string stage =
-        splits.size() > 1 ? fmt::format("{}: trial {} of {}", title, trial + 1, splits.size()) : title;
-    return run(splits[trial], trial, job.step(trial, splits.size(), stage));
-  });
-}
+  double effortOf(const std::vector<int>& batch) const {
+    return totalOf(mapped(batch, [&](int index) {
+      const TrainingCell& cell = trainings_[index];
+      const double trainings = cell.alone.tunings.empty() ? 1 : 1 + double(gridOf(cell.alone.tunings).size());
+      return cell.tests.empty() ? 0 : methods_[cell.method].effort * (trainings + 0.25 * double(cell.tests.size()));
+    }));
+  }
+
+  std::vector<TrialResult> runTrial(const TrainingCell& cell, bool ofSweep, std::size_t number, const Job& job) const {
+    const std::uint64_t seed = result_.experiment.seed;
+    Trial trial{result_.splits[number], number, {}, ofSweep};
+    if (cell.trainPerClass)
+      trial.split = thinned(trial.split, corpus_, *cell.trainPerClass, deriveSeed(seed, "thinning", number));
+    std::list<Corpus> harmed;
+    trial.tested = mapped(cell.tests, [&](const TestCell& test) -> const Corpus* {
+      return test.harm ? &harmed.emplace_back(corpus_.perturbed(*test.harm, deriveSeed(seed, "disturbance"))) : nullptr;
+    });
+    return trialsOf(cell.alone, corpus_, memo_)(trial, job);
+  }
+
+  /// Split by split, so that each training finds the features of the one before.
+  void runBatch(const std::vector<int>& batch, const Job& job) {
+    const bool ofSweep = batch.front() >= int(methods_.size());
+    const std::string title = methods_[trainings_[batch.front()].method].title + (ofSweep ? ", sweep" : "");
+    const std::size_t trials = result_.splits.size();
+    std::map<std::uint64_t, std::vector<TrialResult>> measured;
+    for (std::size_t trial = 0; trial < trials; ++trial) {
+      const Job own =
+          job.step(trial, trials, trials > 1 ? fmt::format("{}: trial {} of {}", title, trial + 1, trials) : title);
+      for (std::size_t place = 0; place < batch.size(); ++place) {
+        const TrainingCell& cell = trainings_[batch[place]];
+        if (cell.tests.empty()) continue;
+        auto test = cell.tests.begin();
+        for (TrialResult& one : runTrial(cell, ofSweep, trial, own.step(place, batch.size())))
+          measured[(test++)->key].push_back(std::move(one));
+      }
+    }
+    for (auto& [key, results] : measured) {
+      if (std::ranges::any_of(points_, [wanted = key](const auto& point) { return point.second == wanted; })) {
+        const Measurement first = firstMeasurementOf(results, result_);
+        knownPoints_[key] = {first.value, first.interval, key};
+      }
+      if (!ofSweep && key == trainings_[batch.front()].key) newTrials_ = std::move(results);
+    }
+  }
+
+  void addMethod(std::size_t index) {
+    const std::uint64_t key = trainings_[index].key;
+    MethodResult method{methods_[index].name, methods_[index].title, std::exchange(newTrials_, {})};
+    if (method.trials.empty()) {
+      method.trials = knownTrials_.contains(key) ? *knownTrials_.at(key)
+                                                 : std::ranges::find(result_.methods, key, &MethodResult::key)->trials;
+    }
+    method.key = key;
+    takeWarnings(method, result_.dataset);
+    result_.methods.push_back(std::move(method));
+  }
+
+  void fillIn() {
+    for (const auto& [point, key] : points_) {
+      if (knownPoints_.contains(key)) *point = knownPoints_.at(key);
+    }
+    if (result_.methods.back().measurements.empty()) summarise(result_);
+  }
+
+  TrialKeys keys_;
+  Corpus corpus_;
+  ExperimentResult result_;
+  std::vector<TaskMethod> methods_;
+  std::vector<TrainingCell> trainings_;                        ///< The methods' own come first.
+  std::vector<std::pair<SweepPoint*, std::uint64_t>> points_;  ///< Of `result_`, with the keys that they wait for.
+  std::map<std::uint64_t, const std::vector<TrialResult>*> knownTrials_;
+  std::map<std::uint64_t, SweepPoint> knownPoints_;
+  std::vector<TrialResult> newTrials_;  ///< Of the method that has just run.
+  std::shared_ptr<Memo> memo_ = std::make_shared<Memo>();
+};
 
 /// Before the files are read their kind is unknown, so a method is tried with both, and one that suits neither is
 /// refused at once.
 LoadOptions loadOptionsOf(const Experiment& experiment, std::size_t pixelBudget) {
-  LoadOptions options{
-      .preprocessing = experiment.preprocessing, .pixelBudget = pixelBudget, .task = experiment.taskKind()};
+  const TaskKind task = experiment.taskKind();
   Experiment one = experiment;
   for (const MethodSpec& spec : experiment.methods) {
     one.methods = {spec};
-    const bool classifies = options.task == TaskKind::Classify;
-    try {
-      const bool clips = classifies && !findMethod(spec.name).forImages;
-      options.keepColour |= taskOf(one).methods(one, clips ? MediaKind::Clip : MediaKind::Image).front().needs.colour;
-    } catch (const Error&) {
-      if (!classifies || !findMethod(spec.name).forClips) throw;
-      taskOf(one).methods(one, MediaKind::Clip);
-    }
+    const bool forClips = !labelsPixels(task) && findMethod(spec.name).forClips;
+    if (!reasonAgainst(one, MediaKind::Image).empty())
+      taskOf(one).methods(one, forClips ? MediaKind::Clip : MediaKind::Image);
   }
-  return options;
-}
-
-Shape leastShapeFor(const Experiment& experiment, MediaKind kind) {
-  Shape least{1, 1, 1};
-  for (const TaskMethod& method : taskOf(experiment).methods(experiment, kind)) {
-    const auto [width, height, frames] = method.needs.leastShape;
-    least = {std::max(least.width, width), std::max(least.height, height), std::max(least.frames, frames)};
-  }
-  return least;
+  return {.preprocessing = experiment.preprocessing,
+          .keepColour = needsOf(experiment, MediaKind::Image).colour,
+          .pixelBudget = pixelBudget,
+          .task = task};
 }
 
 }  // namespace
@@ -130,7 +241,7 @@ Corpus corpusFor(const Experiment& experiment, const Job& job, const Corpus* loa
 Corpus corpusOf(const Experiment& experiment, Dataset samples, const Job& job) {
   const std::size_t known = samples.skipped.size();
   Corpus corpus = Corpus::fromSamples(std::move(samples), loadOptionsOf(experiment, kDefaultPixelBudget), job);
-  const Corpus usable = corpus.atLeast(leastShapeFor(experiment, corpus.kind()));
+  const Corpus usable = corpus.atLeast(needsOf(experiment, corpus.kind()).leastShape);
   if (const std::vector<SkippedFile>& skipped = usable.dataset().skipped; skipped.size() > known)
     throw Error("Cannot use {}. {}", skipped[known].path.native(), skipped[known].reason);
   return corpus;
@@ -151,10 +262,10 @@ Corpus corpusToAdd(const Experiment& trained, const DataSource& data, const Job&
 
 ExperimentPlan planExperiment(const Experiment& experiment, const Corpus& corpus) {
   checkExperiment(experiment, corpus.kind());
-  const bool classifies = experiment.taskKind() == TaskKind::Classify;
+  const bool classifies = !labelsPixels(experiment.taskKind());
   if (corpus.dataset().task != experiment.taskKind()) throw Error("The samples were listed for another task.");
   // All methods share one set of samples, so that their splits are the same.
-  const Shape least = leastShapeFor(experiment, corpus.kind());
+  const Shape least = needsOf(experiment, corpus.kind()).leastShape;
   const Corpus usable = experiment.protocol.kind == Protocol::Kind::Halves
                             ? corpus.atLeast({2 * least.width, least.height, least.frames}).halves()
                             : corpus.atLeast(least);
@@ -164,7 +275,6 @@ ExperimentPlan planExperiment(const Experiment& experiment, const Corpus& corpus
   for (const Split& split : plan.splits) {
     if (classifies) requireTwoClasses(usable, split.train);
   }
-  for (const Sweep& sweep : experiment.sweeps) requireRoomToTurn(sweep, usable, plan.splits, least);
 
   ExperimentResult result{.experiment = experiment,
                           .protocol = plan.protocol,
@@ -178,52 +288,19 @@ ExperimentPlan planExperiment(const Experiment& experiment, const Corpus& corpus
       std::ranges::any_of(experiment.methods, [](const MethodSpec& spec) { return findMethod(spec.name).handMade; })) {
     warnings.emplace_back("A custom structure that was chosen by looking at this dataset has seen its test samples.");
   }
+  result.sweeps = planSweeps(result, usable, least);
+  if (experiment.reference)
+    result.reference = int(std::ranges::find(experiment.methods, *experiment.reference) - experiment.methods.begin());
   return {usable, std::move(result)};
+}
+
+EarlierResults sharedResults(const std::vector<ExperimentResult>& results) {
+  return mapped(results, [](const ExperimentResult& one) { return std::make_shared<const ExperimentResult>(one); });
 }
 
 ExperimentResult runExperiment(const Experiment& experiment, const Corpus& corpus, const Job& job,
                                const PartialResultSink& onPartial, const EarlierResults& earlier) {
-  ExperimentPlan plan = planExperiment(experiment, corpus);
-  ExperimentResult& result = plan.result;
-  const std::vector<TaskMethod> methods = taskOf(experiment).methods(experiment, corpus.kind());
-  const auto publish = [&] {
-    summarise(result);
-    if (onPartial && result.methods.size() + result.sweeps.size() < methods.size() + experiment.sweeps.size()) {
-      onPartial(result);
-    }
-  };
-
-  double effort = 1;
-  for (const Sweep& sweep : experiment.sweeps) effort += effortOf(sweep);
-  std::vector<std::vector<Precedent>> precedents(methods.size());
-  std::vector<double> efforts(methods.size() + 1);
-  for (std::size_t index = 0; index < methods.size(); ++index) {
-    precedents[index] = precedentsOf(result, index, corpus.kind(), earlier);
-    efforts[index + 1] = efforts[index] + (precedents[index].empty() ? methods[index].effort : 0);
-  }
-
-  const auto memo = std::make_shared<Memo>();
-  for (std::size_t index = 0; index < methods.size(); ++index) {
-    MethodResult method{methods[index].name, methods[index].title};
-    if (precedents[index].empty()) {
-      const Job own =
-          job.part(0, 1 / effort).part(efforts[index] / efforts.back(), efforts[index + 1] / efforts.back());
-      method.trials = runTrials(trialsOf(experiment, index, plan.corpus, memo), result.splits, method.title, own);
-    } else {
-      method.trials = precedents[index].front().method->trials;
-    }
-    takeWarnings(method, result.dataset);
-    result.methods.push_back(std::move(method));
-    publish();
-  }
-  const KnownCurve known = [&](const Sweep& sweep, std::size_t index) { return curveAmong(precedents[index], sweep); };
-  double spent = 1;
-  for (const Sweep& sweep : experiment.sweeps) {
-    const double from = std::exchange(spent, spent + effortOf(sweep));
-    result.sweeps.push_back(runSweep(sweep, plan.corpus, memo, known, result, job.part(from / effort, spent / effort)));
-    publish();
-  }
-  return std::move(result);
+  return CellRunner(planExperiment(experiment, corpus), earlier, job).run(job, onPartial);
 }
 
 }  // namespace lbpw

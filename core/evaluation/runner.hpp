@@ -35,13 +35,15 @@ struct ExperimentPlan {
 /// Throws for all that would stop the experiment later. `corpus` comes from `corpusFor`.
 ExperimentPlan planExperiment(const Experiment& experiment, const Corpus& corpus);
 
-/// Receives the result so far, summarised, each time that a method or sweep finishes and more is to come.
+/// Receives the result so far, summarised, each time that a method or part of a sweep is measured and more is to come.
 using PartialResultSink = std::function<void(const ExperimentResult&)>;
 
 using EarlierResults = std::vector<std::shared_ptr<const ExperimentResult>>;
 
-/// Trains and tests every method on the same splits. `corpus` comes from `corpusFor`. A method or sweep curve that one
-/// of `earlier` holds for the same samples, splits and settings is taken from there.
+EarlierResults sharedResults(const std::vector<ExperimentResult>& results);
+
+/// Trains and tests every method on the same splits. `corpus` comes from `corpusFor`. A method or a sweep's point that
+/// one of `earlier` holds for the same samples, labels, splits and settings is taken from there.
 ExperimentResult runExperiment(const Experiment& experiment, const Corpus& corpus, const Job& job = {},
                                const PartialResultSink& onPartial = {}, const EarlierResults& earlier = {});
 

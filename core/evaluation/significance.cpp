@@ -70,6 +70,12 @@ struct OutcomeMean {
 
 using OutcomeValue = std::function<double(std::size_t trial, std::size_t index)>;
 
+/// Whether the trials are folds, perhaps repeated: they test all samples equally often, and none tests them all.
+bool areFolds(const ClusterSums& bySample, std::size_t trials) {
+  const std::vector<double> tests = filtered(bySample.sizes, [](double count) { return count > 0; });
+  return std::ranges::min(tests) == std::ranges::max(tests) && tests.front() < double(trials);
+}
+
 OutcomeMean meanOver(const std::vector<TrialResult>& trials, std::span<const int> units, const OutcomeValue& value) {
   ClusterSums byUnit{units.size()}, bySample{units.size()}, byTrial{trials.size()};
   for (std::size_t trial = 0; trial < trials.size(); ++trial) {
@@ -86,8 +92,8 @@ OutcomeMean meanOver(const std::vector<TrialResult>& trials, std::span<const int
   const double sharedTraining = trials.size() > 1 ? 2 : 1;
   Uncertainty error = byUnit.jackknife();
   error.variance = sharedTraining * std::max(error.variance, bySample.jackknife().variance);
-  // Repeats are a few draws from all possible splits.
-  if (bySample.count < bySample.size) error = error + byTrial.jackknife();
+  // Random draws are a few of all possible splits. Folds, however often dealt, test everything each time.
+  if (bySample.count < bySample.size && !areFolds(bySample, trials.size())) error = error + byTrial.jackknife();
   return {byUnit.mean(), error, bySample.count / sharedTraining, byUnit.effectiveCount(), byUnit.count == byUnit.size};
 }
 
@@ -139,31 +145,41 @@ std::optional<double> scoreOf(const MethodResult& method) {
   return method.measurements.empty() ? pooledAccuracy(method.trials) : method.measurements.front().value;
 }
 
-/// The name of the test and its p-value.
-std::pair<std::string, double> testPair(const MethodResult& first, const MethodResult& second, double difference,
-                                        std::span<const int> units) {
+/// `error` is that of the difference; without it nothing can be told.
+void applyTTest(const std::optional<Uncertainty>& error, Comparison& pair) {
+  if (!error) return;
+  pair.pValue = tTest(pair.difference, *error);
+  const double half =
+      quantile(boost::math::students_t(error->freedom), 1 - kSignificanceLevel / 2) * std::sqrt(error->variance);
+  pair.interval = Interval{pair.difference - half, pair.difference + half};
+}
+
+/// Gives `pair`, which has its difference, a test, a p-value and an interval.
+void testPair(const MethodResult& first, const MethodResult& second, std::span<const int> units, Comparison& pair) {
+  const bool paired = shareSplits(first, second);
+  std::optional<Uncertainty> error;
   if (first.resampling.units > 0) {
-    const bool paired = shareSplits(first, second);
-    const std::string name =
-        paired ? "paired bootstrap t-test over independent units" : "unpaired bootstrap t-test over independent units";
-    if (!middleOf(first.resampling) || !middleOf(second.resampling)) return {name, 1};
-    return {name, tTest(difference, paired ? resampledError(first, second.resampling)
-                                           : resampledError(first) + resampledError(second))};
+    pair.test = fmt::format("{}paired bootstrap t-test over independent units", paired ? "" : "un");
+    if (middleOf(first.resampling) && middleOf(second.resampling))
+      error = paired ? resampledError(first, second.resampling) : resampledError(first) + resampledError(second);
+    return applyTTest(error, pair);
   }
-  if (!shareSplits(first, second)) {
+  if (!paired) {
     const OutcomeMean a = accuracyOver(first.trials, units);
     const OutcomeMean b = accuracyOver(second.trials, units);
-    const bool testable = std::min(a.effectiveUnits, b.effectiveUnits) > 1;
-    return {"unpaired t-test over independent units",
-            testable ? tTest(a.mean - b.mean, accuracyError(a) + accuracyError(b)) : 1};
+    pair.test = "unpaired t-test over independent units";
+    if (std::min(a.effectiveUnits, b.effectiveUnits) > 1) error = accuracyError(a) + accuracyError(b);
+    return applyTTest(error, pair);
   }
   const OutcomeMean lead = meanOver(first.trials, units, [&](std::size_t trial, std::size_t index) {
     return rightness(first.trials, trial, index) - rightness(second.trials, trial, index);
   });
-  if (first.trials.size() == 1 && lead.oneOutcomePerUnit) {
-    return {"McNemar's exact test", mcNemarTest(first.trials.front(), second.trials.front())};
-  }
-  return {"paired t-test over independent units", lead.effectiveUnits > 1 ? tTest(lead.mean, accuracyError(lead)) : 1};
+  pair.test = "paired t-test over independent units";
+  if (lead.effectiveUnits > 1) error = accuracyError(lead);
+  applyTTest(error, pair);
+  if (first.trials.size() > 1 || !lead.oneOutcomePerUnit) return;
+  pair.test = "McNemar's exact test";
+  pair.pValue = mcNemarTest(first.trials.front(), second.trials.front());
 }
 
 void adjustByHolm(std::vector<Comparison>& comparisons) {
@@ -177,16 +193,21 @@ void adjustByHolm(std::vector<Comparison>& comparisons) {
   }
 }
 
-std::string verdictOf(const Comparison& comparison, const std::vector<MethodResult>& methods, std::size_t pairs) {
-  const bool firstLeads = comparison.difference >= 0;
+/// `correction` tells what the p-value is adjusted for, or is empty.
+std::string verdictOf(const Comparison& comparison, const std::vector<MethodResult>& methods,
+                      const std::string& correction) {
+  const std::vector<Measurement>& measured = methods[comparison.first].measurements;
+  const TaskMetric metric = measured.empty() ? TaskMetric() : *measured.front().metric;
+  const bool firstLeads = metric.merit(comparison.difference) >= 0;
   const MethodResult& leader = methods[firstLeads ? comparison.first : comparison.second];
   const MethodResult& other = methods[firstLeads ? comparison.second : comparison.first];
-  const double points = 100 * std::abs(comparison.difference);
-  std::string chance = pValueText(comparison.adjustedPValue);
-  if (!shareSplits(leader, other)) chance += ", unpaired";
-  if (pairs > 1) chance += fmt::format(", Holm-adjusted for {} pairs", pairs);
-  if (points < 0.05) return fmt::format("{} and {} are level, within noise ({}).", leader.title, other.title, chance);
-  return fmt::format("{} leads {} by {:.1f} points, which is {} ({}).", leader.title, other.title, points,
+  const double lead = std::abs(comparison.difference);
+  const std::string chance =
+      pValueText(comparison.adjustedPValue) + (shareSplits(leader, other) ? "" : ", unpaired") + correction;
+  if (metric.isShare ? metric.shown(lead) < 0.05 : lead == 0)
+    return fmt::format("{} and {} are level, within noise ({}).", leader.title, other.title, chance);
+  return fmt::format("{} leads {} by {} {}, which is {} ({}).", leader.title, other.title, metric.text(lead),
+                     metric.isShare ? "points" : "in " + metric.title,
                      comparison.withinNoise ? "within noise" : "more than noise explains", chance);
 }
 
@@ -263,18 +284,21 @@ bool shareSplits(const MethodResult& first, const MethodResult& second) {
   });
 }
 
-std::vector<Comparison> compareMethods(const std::vector<MethodResult>& methods, std::span<const int> units) {
+std::vector<Comparison> compareMethods(const std::vector<MethodResult>& methods, std::span<const int> units,
+                                       std::optional<int> reference) {
   std::vector<Comparison> comparisons;
   for (int first = 0; first < int(methods.size()); ++first) {
     for (int second = first + 1; second < int(methods.size()); ++second) {
       const std::optional<double> a = scoreOf(methods[first]), b = scoreOf(methods[second]);
-      if (!a || !b) continue;
-      const auto [test, p] = testPair(methods[first], methods[second], *a - *b, units);
-      comparisons.push_back({first, second, *a - *b, test, p});
+      if (!a || !b || (reference && first != *reference && second != *reference)) continue;
+      testPair(methods[first], methods[second], units, comparisons.emplace_back(Comparison{first, second, *a - *b}));
     }
   }
   adjustByHolm(comparisons);
-  for (Comparison& comparison : comparisons) comparison.verdict = verdictOf(comparison, methods, comparisons.size());
+  const std::string correction = comparisons.size() < 2 ? ""
+                                                        : fmt::format(", Holm-adjusted for {} {}", comparisons.size(),
+                                                                      reference ? "variants" : "pairs");
+  for (Comparison& comparison : comparisons) comparison.verdict = verdictOf(comparison, methods, correction);
   return comparisons;
 }
 

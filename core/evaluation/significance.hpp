@@ -21,8 +21,10 @@ std::optional<Interval> middleOf(const Resampling& draws);
 /// Whether both were tested on the same samples in every trial.
 bool shareSplits(const MethodResult& first, const MethodResult& second);
 
-/// Every pair of methods, with Holm's correction over the pairs. Those that share their splits are paired.
-std::vector<Comparison> compareMethods(const std::vector<MethodResult>& methods, std::span<const int> units);
+/// Every pair of methods, or each method against a `reference`, with Holm's correction over those tests. Methods that
+/// share their splits are paired.
+std::vector<Comparison> compareMethods(const std::vector<MethodResult>& methods, std::span<const int> units,
+                                       std::optional<int> reference = std::nullopt);
 
 /// How many independent units the result's first method was tested on.
 std::size_t testedUnits(const ExperimentResult& result);

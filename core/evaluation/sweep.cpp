@@ -5,107 +5,67 @@
 #include "core/base/error.hpp"
 #include "core/base/lists.hpp"
 #include "core/base/random.hpp"
-#include "core/evaluation/significance.hpp"
-#include "core/tasks/classify/trials.hpp"
+#include "core/codecs/names.hpp"
+#include "core/dataset/split_units.hpp"
+#include "core/tasks/sweeps.hpp"
+#include "core/tasks/task.hpp"
 
 namespace lbpw {
 namespace {
 
-std::optional<Perturbation::Kind> perturbationOf(Sweep::Kind kind) {
-  using enum Perturbation::Kind;
-  // In the order of `Sweep::Kind`.
-  return std::array<std::optional<Perturbation::Kind>, 6>{{{}, {}, Rotation, Noise, Blur, Gamma}}.at(int(kind));
+void validateChangeOfSamples(const Sweep& sweep) {
+  constexpr double kLargestCount = 1e6;
+  for (const std::string& text : sweep.values) {
+    const double value = numberIn<double>(text).value_or(NAN);
+    if (!std::isfinite(value)) throw Error("The sweep of {} takes numbers, not \"{}\".", sweep.key, text);
+    if (const auto harm = perturbationOf(sweep.key)) {
+      validate(Perturbation{*harm, value});
+    } else if (value < 1 || value > kLargestCount || value != std::round(value)) {
+      throw Error("The sweep of {} takes whole numbers from 1 to {}, not {}.", sweep.key, kLargestCount, value);
+    }
+  }
 }
 
-bool appliesTo(const Sweep& sweep, const MethodSpec& spec) {
-  return sweep.kind != Sweep::Kind::Bits || findMethod(spec.name).hasParameter("bits");
-}
-
-ResolvedMethod methodAt(const Sweep& sweep, double value, MethodSpec spec, const Experiment& experiment,
-                        MediaKind kind) {
-  if (sweep.kind == Sweep::Kind::Bits) spec.values["bits"] = fmt::format("{}", value);
-  return resolve(spec, experiment.shared, kind);
-}
-
-/// The split with at most `perClass` training samples of each class; a smaller set lies within a larger one.
-Split thinned(Split split, const Corpus& corpus, int perClass, std::uint64_t seed) {
-  Random(seed).shuffle(split.train);
-  std::vector<int> taken(corpus.classCount());
-  std::erase_if(split.train, [&](int sample) { return ++taken[corpus.label(sample)] > perClass; });
-  std::ranges::sort(split.train);
-  return split;
+/// Throws for a value that runs with no value of the other sweeps. Combinations that cannot run get a note.
+void validateGrid(const std::vector<Sweep>& sweeps, const Experiment& experiment, const MethodSpec& method,
+                  MediaKind kind, std::vector<std::string>& notes) {
+  std::set<std::pair<std::string, std::string>> running;
+  std::vector<std::pair<ParameterValues, std::string>> refused;
+  for (const ParameterValues& values : gridOf(sweeps)) {
+    const std::string reason = reasonAgainst(aloneWith(experiment, method, values), kind);
+    if (reason.empty()) running.insert(values.begin(), values.end());
+    if (!reason.empty()) refused.emplace_back(values, reason);
+  }
+  for (const auto& [values, reason] : refused) {
+    if (running.empty() || !std::ranges::all_of(values, [&](const auto& value) { return running.contains(value); }))
+      throw Error(reason);
+  }
+  if (refused.empty()) return;
+  notes.push_back(fmt::format("Left out: {} of values, such as {}. {}", countOf(refused.size(), "combination"),
+                              MethodSpec{method.name, refused.front().first}.text(), refused.front().second));
 }
 
 /// The most training samples that any class has in every split.
 int largestTrainingClass(const Corpus& corpus, const std::vector<Split>& splits) {
   int largest = corpus.size();
   for (const Split& split : splits) {
-    std::vector<int> sizes(corpus.classCount());
-    for (const int sample : split.train) ++sizes[corpus.label(sample)];
+    std::vector<int> sizes(std::max(corpus.classCount(), 1));
+    for (const int sample : split.train) ++sizes[stratumOf(corpus, sample)];
     largest = std::min(largest, std::ranges::max(sizes));
   }
   return largest;
 }
 
-/// Per value, the trials of one method.
-std::vector<std::vector<TrialResult>> sweepTrials(const Sweep& sweep, const MethodSpec& spec,
-                                                  const Experiment& experiment, const Corpus& corpus,
-                                                  const std::vector<Split>& splits, const std::shared_ptr<Memo>& memo,
-                                                  const Job& job) {
-  const std::size_t points = sweep.values.size();
-  const std::size_t trials = splits.size();
-  std::vector<std::vector<TrialResult>> results(points);
-  const auto runnerAt = [&](double value) {
-    return TrialRunner(corpus, methodAt(sweep, value, spec, experiment, corpus.kind()), experiment, memo);
-  };
-  TrialRunner runner = runnerAt(sweep.values.front());
-  if (const auto kind = perturbationOf(sweep.kind)) {
-    const std::uint64_t seed = deriveSeed(experiment.seed, "disturbance");
-    const auto harmed = mapped(sweep.values, [&](double amount) { return corpus.perturbed({*kind, amount}, seed); });
-    const auto tested = mapped(harmed, [](const Corpus& one) { return &one; });
-    for (std::size_t trial = 0; trial < trials; ++trial) {
-      std::vector<TrialResult> byAmount = runner.run(splits[trial], trial, tested, job.step(trial, trials));
-      for (std::size_t point = 0; point < points; ++point) results[point].push_back(std::move(byAmount[point]));
-    }
-    return results;
-  }
-  for (std::size_t point = 0; point < points; ++point) {
-    const double value = sweep.values[point];
-    if (sweep.kind == Sweep::Kind::Bits) runner = runnerAt(value);
-    for (std::size_t trial = 0; trial < trials; ++trial) {
-      const Split split = sweep.kind == Sweep::Kind::Bits ? splits[trial]
-                                                          : thinned(splits[trial], corpus, int(value),
-                                                                    deriveSeed(experiment.seed, "thinning", trial));
-      results[point].push_back(
-          runner.run(split, trial, {nullptr}, job.step(point * trials + trial, points * trials)).front());
-    }
-  }
-  return results;
-}
-
-}  // namespace
-
-void validate(const Sweep& sweep, const Experiment& experiment, MediaKind kind) {
-  const std::string& name = infoOf(sweep.kind).name;
-  if (sweep.values.empty()) throw Error("The sweep of {} needs at least one value.", name);
-  if (std::ranges::none_of(experiment.methods, [&](const MethodSpec& spec) { return appliesTo(sweep, spec); })) {
-    throw Error("A sweep of bits needs a method that learns a structure, such as mcmi.");
-  }
-  constexpr double kLargestCount = 1e6;
-  for (const double value : sweep.values) {
-    if (const auto harm = perturbationOf(sweep.kind)) {
-      validate(Perturbation{*harm, value});
-    } else if (!(value >= 1 && value <= kLargestCount) || value != std::round(value)) {
-      throw Error("The sweep of {} takes whole numbers from 1 to {}, not {}.", name, kLargestCount, value);
-    }
-    for (const MethodSpec& spec : experiment.methods) {
-      if (appliesTo(sweep, spec)) methodAt(sweep, value, spec, experiment, kind);
-    }
-  }
+void endAtLargestClass(Sweep& sweep, const Corpus& corpus, ExperimentResult& planned) {
+  const int largest = largestTrainingClass(corpus, planned.splits);
+  if (std::erase_if(sweep.values, [&](const std::string& value) { return numberIn<double>(value) > largest; }) == 0)
+    return;
+  planned.dataset.warnings.push_back(
+      fmt::format("The sweep of training samples ends at {}, the most that a class has in every trial.", largest));
+  if (std::ranges::count(sweep.values, std::to_string(largest)) == 0) sweep.values.push_back(std::to_string(largest));
 }
 
 void requireRoomToTurn(const Sweep& sweep, const Corpus& corpus, const std::vector<Split>& splits, const Shape& least) {
-  if (sweep.kind != Sweep::Kind::Rotation) return;
   std::set<std::pair<int, int>> tried;
   for (const Split& split : splits) {
     for (const int sample : split.test) {
@@ -113,7 +73,7 @@ void requireRoomToTurn(const Sweep& sweep, const Corpus& corpus, const std::vect
       // No turn leaves less than this, even of a sample that is then halved.
       const double leastLeft = std::pow(std::min(width, height), 2) / (2 * (width + height)) - 2;
       if (leastLeft >= std::max(least.width, least.height) || !tried.emplace(width, height).second) continue;
-      for (const double degrees : sweep.values) {
+      for (const double degrees : numbersOf(sweep)) {
         const Shape turned = corpus.perturbed({Perturbation::Kind::Rotation, degrees}, 0).media(sample, {}).shape();
         if (turned.width >= least.width && turned.height >= least.height) continue;
         throw Error(
@@ -125,36 +85,74 @@ void requireRoomToTurn(const Sweep& sweep, const Corpus& corpus, const std::vect
   }
 }
 
-double effortOf(const Sweep& sweep) { return double(sweep.values.size()) * (perturbationOf(sweep.kind) ? 0.5 : 1); }
+}  // namespace
 
-SweepResult runSweep(const Sweep& sweep, const Corpus& corpus, const std::shared_ptr<Memo>& memo,
-                     const KnownCurve& known, ExperimentResult& result, const Job& job) {
-  SweepResult swept{sweep};
-  std::vector<double>& values = swept.sweep.values;
-  const int largest = largestTrainingClass(corpus, result.splits);
-  if (sweep.kind == Sweep::Kind::TrainPerClass &&
-      std::erase_if(values, [&](double value) { return value > largest; }) > 0) {
-    result.dataset.warnings.push_back(
-        fmt::format("The sweep of training samples ends at {}, the most that a class has in every trial.", largest));
-    if (std::ranges::count(values, largest) == 0) values.push_back(largest);
+std::vector<std::string> validateSweeps(const Experiment& experiment, MediaKind kind) {
+  std::vector<std::string> notes;
+  for (const std::vector<Sweep>& axes : sweptAxes(experiment)) {
+    for (const Sweep& sweep : axes) {
+      if (!sweepInfoOf(experiment, sweep.key).tunable) validateChangeOfSamples(sweep);
+      if (std::ranges::count(experiment.tunings, sweep.key, &Sweep::key) > 0)
+        throw Error("{} cannot be both swept and tuned.", sweep.key);
+    }
+    if (axes.size() == 2 && axes[0].key == axes[1].key) throw Error("{} cannot be crossed with itself.", axes[0].key);
+    if (axes.size() == 2 && perturbationOf(axes[0].key) && perturbationOf(axes[1].key))
+      throw Error("Only one of two crossed sweeps can change the test images.");
+    const auto methods =
+        filtered(experiment.methods, [&](const MethodSpec& one) { return appliesToAll(axes, experiment, one); });
+    if (methods.empty()) throw Error("No method has both {} and {}.", axes.front().key, axes.back().key);
+    for (const MethodSpec& method : methods) validateGrid(axes, experiment, method, kind, notes);
   }
-  std::ranges::sort(values);
+  for (const Sweep& tuning : experiment.tunings) {
+    if (!sweepInfoOf(experiment, tuning.key).tunable)
+      throw Error("{} changes the samples, so it can be swept but not tuned.", tuning.key);
+    if (std::ranges::count(experiment.tunings, tuning.key, &Sweep::key) > 1)
+      throw Error("{} is tuned twice.", tuning.key);
+    const auto isOpen = [&](const MethodSpec& method) {
+      return std::ranges::count(aloneWith(experiment, method).tunings, tuning.key, &Sweep::key) > 0;
+    };
+    if (std::ranges::none_of(experiment.methods, isOpen))
+      throw Error("There is no {} to tune, as each method that has it sets its own.", tuning.key);
+  }
+  for (const MethodSpec& method : experiment.methods)
+    validateGrid(aloneWith(experiment, method).tunings, experiment, method, kind, notes);
+  return notes;
+}
 
-  const std::vector<MethodSpec>& methods = result.experiment.methods;
-  for (std::size_t index = 0; index < methods.size(); ++index) {
-    if (!appliesTo(sweep, methods[index])) continue;
-    SweepCurve& curve = swept.curves.emplace_back(known(swept.sweep, index).value_or(SweepCurve{}));
-    curve.title = result.methods[index].title;
-    if (!curve.accuracies.empty()) continue;
-    const Job part =
-        job.step(index, methods.size(), fmt::format("{}: sweep of {}", curve.title, infoOf(sweep.kind).name));
-    for (const auto& trials :
-         sweepTrials(swept.sweep, methods[index], result.experiment, corpus, result.splits, memo, part)) {
-      curve.accuracies.push_back(pooledAccuracy(trials));
-      curve.intervals.push_back(accuracyInterval(trials, result.units));
+std::vector<SweepResult> planSweeps(ExperimentResult& planned, const Corpus& corpus, const Shape& least) {
+  const Experiment& experiment = planned.experiment;
+  const std::vector<TaskMethod> methods = taskOf(experiment).methods(experiment, corpus.kind());
+  std::vector<SweepResult> sweeps;
+  for (std::vector<Sweep>& axes : sweptAxes(experiment)) {
+    for (Sweep& sweep : axes) {
+      if (sweep.key == kTrainSweep) endAtLargestClass(sweep, corpus, planned);
+      if (perturbationOf(sweep.key) == Perturbation::Kind::Rotation)
+        requireRoomToTurn(sweep, corpus, planned.splits, least);
+    }
+    SweepResult& swept = sweeps.emplace_back(SweepResult{
+        .sweep = axes.front(), .task = experiment.taskKind(), .axis = sweepInfoOf(experiment, axes.front().key).title});
+    if (axes.size() > 1) {
+      swept.across = axes.back();
+      swept.acrossAxis = sweepInfoOf(experiment, axes.back().key).title;
+    }
+    for (std::size_t index = 0; index < methods.size(); ++index) {
+      if (appliesToAll(axes, experiment, experiment.methods[index]))
+        swept.curves.push_back({methods[index].title, std::vector<SweepPoint>(gridOf(axes).size())});
     }
   }
-  return swept;
+  return sweeps;
+}
+
+std::vector<Sweep> axesOf(const SweepResult& swept) {
+  return swept.across ? std::vector{swept.sweep, *swept.across} : std::vector{swept.sweep};
+}
+
+Split thinned(Split split, const Corpus& corpus, int perClass, std::uint64_t seed) {
+  Random(seed).shuffle(split.train);
+  std::vector<int> taken(std::max(corpus.classCount(), 1));
+  std::erase_if(split.train, [&](int sample) { return ++taken[stratumOf(corpus, sample)] > perClass; });
+  std::ranges::sort(split.train);
+  return split;
 }
 
 }  // namespace lbpw

@@ -1,22 +1,21 @@
 #pragma once
 
 #include "core/evaluation/result.hpp"
-#include "core/select/training_set.hpp"
 
 namespace lbpw {
 
-/// The curve of the method with this index, if it has been measured before.
-using KnownCurve = std::function<std::optional<SweepCurve>(const Sweep& sweep, std::size_t method)>;
+/// Throws if the experiment's sweeps or tunings cannot be run on any dataset. Returns a sentence for the combinations
+/// of values that are left out.
+std::vector<std::string> validateSweeps(const Experiment& experiment, MediaKind kind);
 
-/// The sweep's curves for those methods of `result` that it applies to, on its splits. Warnings go to `result`.
-SweepResult runSweep(const Sweep& sweep, const Corpus& corpus, const std::shared_ptr<Memo>& memo,
-                     const KnownCurve& known, ExperimentResult& result, const Job& job);
+/// The sweeps of a planned result, with a curve for each method that they apply to and nothing measured yet. Throws if
+/// one would leave a test sample smaller than `least`. Warnings go to `planned`.
+std::vector<SweepResult> planSweeps(ExperimentResult& planned, const Corpus& corpus, const Shape& least);
 
-/// Throws if the sweep cannot be run on any dataset.
-void validate(const Sweep& sweep, const Experiment& experiment, MediaKind kind);
-/// Throws if the sweep would leave a test sample smaller than `least`.
-void requireRoomToTurn(const Sweep& sweep, const Corpus& corpus, const std::vector<Split>& splits, const Shape& least);
-/// How many trainings of one method the sweep costs, roughly.
-double effortOf(const Sweep& sweep);
+/// The sweeps that a result varies: one, or two crossed ones.
+std::vector<Sweep> axesOf(const SweepResult& swept);
+
+/// The split with at most `perClass` training samples of each class; a smaller set lies within a larger one.
+Split thinned(Split split, const Corpus& corpus, int perClass, std::uint64_t seed);
 
 }  // namespace lbpw

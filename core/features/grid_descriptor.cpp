@@ -26,6 +26,39 @@ DescriptorPtr gridDescriptor(const Arguments& arguments, const StructureSet& set
       LearnedSummary{set});
 }
 
+std::optional<FeatureVector> withShorterCodes(const FeatureVector& features, const Shape& sample,
+                                              const StructureSet& longer, const StructureSet& shorter) {
+  const PatternSpace& space = longer.space;
+  const auto startsWith = [](const Structure& whole, const Structure& start) {
+    return start.size() <= whole.size() && std::equal(start.begin(), start.end(), whole.begin());
+  };
+  if (!features.indices.empty() || space != shorter.space ||
+      !std::ranges::equal(longer.structures, shorter.structures, startsWith))
+    return std::nullopt;
+  std::vector<CodeCounts> histograms(space.histogramCount());
+  std::vector<FeatureBlock> blocks(histograms.size());
+  auto next = features.values.begin();
+  for (std::size_t index = 0; index < histograms.size(); ++index) {
+    const std::size_t structure = index / space.halves() % longer.structures.size();
+    const std::size_t bins = std::size_t{1} << longer.structures[structure].size();
+    blocks[index].size = 1U << shorter.structures[structure].size();
+    const Patch& patch = space.layout.patches()[index / space.codesPerCentre()];
+    auto& [codes, counts, total] = histograms[index];
+    total = centresOf(patch, sample, space.neighbourhood.radius, space.neighbourhood.timeRadius).volume();
+    // A float tells such a count exactly. A mask leaves fewer centres, and then the shares do not come back.
+    constexpr std::uint64_t kMostCentres = 1 << 22;
+    if (total == 0 || total > kMostCentres || std::size_t(features.values.end() - next) < bins) return std::nullopt;
+    counts.resize(blocks[index].size);
+    const double share = 1 / double(total);
+    for (std::size_t code = 0; code < bins; ++code, ++next) {
+      const std::int64_t count = cvRound(double(*next) * double(total));
+      if (float(double(count) * share) != *next) return std::nullopt;
+      counts[code & (counts.size() - 1)] += count;
+    }
+  }
+  return histogramFeatures(histograms, blocks, {next, features.values.end()});
+}
+
 Parameter layoutParameter(const std::string& fallback) {
   Parameter layout = Parameter::text("layout", "Patches", {"whole", "pyramid", "2x2", "3x3", "4x4"},
                                      "Where histograms are taken: whole, pyramid (31 patches), a grid such as 3x4, "

@@ -7,6 +7,11 @@ namespace lbpw {
 /// Code histograms of structures on the pixel grid, patch by patch, in the layout that both arguments have.
 DescriptorPtr gridDescriptor(const Arguments& arguments, const StructureSet& set);
 
+/// The features that the grid descriptor of `shorter` gives a sample, summed from those that `longer` gave it. They are
+/// exact. There are none unless each structure of `longer` starts with that of `shorter`, and its counts can be told.
+std::optional<FeatureVector> withShorterCodes(const FeatureVector& features, const Shape& sample,
+                                              const StructureSet& longer, const StructureSet& shorter);
+
 // Parameters that several methods share, so that a preset sets them for all.
 Parameter layoutParameter(const std::string& fallback = "whole");
 Parameter thresholdParameter();

@@ -21,6 +21,7 @@ ResolvedMethod resolve(const MethodSpec& spec, const ParameterValues& shared, Me
   try {
     ParameterValues values;
     for (const auto& [name, value] : spec.values) {
+      if (name.starts_with(kClassifierPrefix)) continue;
       if (method.parameters.empty()) throw Error("It has no parameters.");
       const Parameter& parameter = findByName(method.parameters, name, "parameter");
       values[parameter.name] = parameter.checked(value);
@@ -49,8 +50,7 @@ std::string titleOf(const MethodSpec& spec) {
     const auto label = spec.values.find("label");
     return label == spec.values.end() || label->second.empty() ? method.title : method.title + " " + label->second;
   }
-  const auto settings = mapped(spec.values, [](const auto& setting) { return setting.first + "=" + setting.second; });
-  return settings.empty() ? method.title : fmt::format("{} ({})", method.title, fmt::join(settings, ", "));
+  return spec.values.empty() ? method.title : fmt::format("{} ({})", method.title, textOfValues(spec.values));
 }
 
 }  // namespace lbpw

@@ -50,6 +50,10 @@ std::string Parameter::checked(std::string_view value) const {
   return fmt::format("{}", number);
 }
 
+std::string textOfValues(const ParameterValues& values) {
+  return fmt::to_string(fmt::join(mapped(values, [](const auto& one) { return one.first + "=" + one.second; }), ", "));
+}
+
 MethodSpec MethodSpec::parse(std::string_view text) {
   const std::vector<std::string> parts = splitAt(text, ':');
   MethodSpec spec{plainName(parts.front())};

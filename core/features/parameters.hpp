@@ -36,6 +36,12 @@ struct Parameter {
 
 using ParameterValues = std::map<std::string, std::string>;
 
+/// "bits=6, layout=2x2".
+std::string textOfValues(const ParameterValues& values);
+
+/// Starts the name of a value that a method gives to its classifier, as in "mcmi:classifier.cost=8".
+inline constexpr std::string_view kClassifierPrefix = "classifier.";
+
 /// A method as the user names it: "mcmi" or "mcmi:bits=12:layout=pyramid".
 struct MethodSpec {
   std::string name;

@@ -24,6 +24,7 @@ std::vector<double> marginsOf(const ClassRatings& ratings) {
 }
 
 int samplesToValidate(ValidationLevel validationLevel) {
+  if (validationLevel == ValidationLevel::None) return 0;
   if (validationLevel == ValidationLevel::EverySample) return std::numeric_limits<int>::max();
   return validationLevel == ValidationLevel::Model ? 4000 : 300;
 }

@@ -25,6 +25,7 @@ struct Decision {
 
 /// How much a classifier finds out about itself, by validation inside its training set.
 enum class ValidationLevel {
+  None,         ///< Nothing: its answers are the same, and its probabilities are not calibrated.
   Calibration,  ///< Its probabilities, from a few hundred samples: enough for a trial.
   Model,        ///< The same from a few thousand, and which samples are familiar.
   EverySample,  ///< A held-out answer for each sample.

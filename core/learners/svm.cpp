@@ -3,6 +3,7 @@
 #include "core/base/json_arrays.hpp"
 #include "core/base/parallel.hpp"
 #include "core/learners/rule.hpp"
+#include "core/learners/search.hpp"
 #include "core/learners/svm_pair.hpp"
 
 namespace lbpw {
@@ -122,11 +123,9 @@ PairTrainer trainerOnMatrix(const Matrix& distances, const std::vector<double>& 
   };
 }
 
-/// The best of a grid round `start`, by its mean recall over the classes in three-fold validation; `start` wins ties.
+/// The best of a grid round `start`, by its mean recall over the classes in validation; `start` wins ties.
 SvmChoice searchSvm(const Matrix& distances, const std::vector<int>& labels, const std::vector<double>& weights,
                     int classCount, const FoldSource& foldsOf, const SvmChoice& start, bool varyGamma, const Job& job) {
-  constexpr int kFolds = 3;
-  const std::vector<int> folds = foldsOf(kFolds);
   std::vector<SvmChoice> grid;
   for (const double gammaFactor : varyGamma ? std::vector{1.0, 0.5, 2.0, 0.25} : std::vector{1.0}) {
     for (const double costFactor : {1.0, 0.25, 4.0, 1.0 / 16}) {
@@ -134,23 +133,24 @@ SvmChoice searchSvm(const Matrix& distances, const std::vector<int>& labels, con
     }
   }
   const std::vector<int> sizes = sizesOfClasses(labels, classCount);
-  std::vector<double> recalls(grid.size());
   const double bytesEach = largestPairBytes(sizes) * classCount * (classCount - 1) / 2;
-  parallelWithinMemory(grid.size(), bytesEach, job, [&](std::size_t index) {
-    const DistanceKernel kernel = grid[index].kernel;
-    const PairTrainer train = trainerOnMatrix(distances, weights, grid[index], job);
-    std::vector<double> right(classCount);
-    for (int fold = 0; fold < kFolds; ++fold) {
-      const SvmRule rule(kernel, trainClassPairs(rowsOutside(folds, fold), labels, classCount, train, job.quiet()),
+  const auto rightlyAnswered = [&](const std::vector<int>& trained, const std::vector<int>& heldOut, const Job& own) {
+    std::vector<std::vector<int>> right(grid.size());
+    parallelWithinMemory(grid.size(), bytesEach, own, [&](std::size_t index) {
+      const PairTrainer train = trainerOnMatrix(distances, weights, grid[index], own);
+      const SvmRule rule(grid[index].kernel, trainClassPairs(trained, labels, classCount, train, own.quiet()),
                          classCount);
-      for (int sample = 0; sample < int(labels.size()); ++sample) {
-        if (folds[sample] == fold && rule.rate(distances.row(sample)).winner() == labels[sample])
-          right[labels[sample]] += weights[sample];
-      }
-    }
-    for (int label = 0; label < classCount; ++label) recalls[index] += right[label] / std::max(1, sizes[label]);
-  });
-  return grid[std::ranges::max_element(recalls) - recalls.begin()];
+      right[index] = filtered(heldOut, [&](int row) { return rule.rate(distances.row(row)).winner() == labels[row]; });
+    });
+    return right;
+  };
+  const auto summedRecall = [&](const std::vector<int>& right) {
+    std::vector<double> recalls(classCount);
+    for (const int row : right) recalls[labels[row]] += weights[row];
+    for (int label = 0; label < classCount; ++label) recalls[label] /= std::max(1, sizes[label]);
+    return totalOf(recalls);
+  };
+  return grid[chooseByValidation<int>(foldsOf, rightlyAnswered, summedRecall, job).value_or(0)];
 }
 
 }  // namespace

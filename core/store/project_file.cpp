@@ -21,12 +21,17 @@ void forEachSourcePath(Project& project, const PathVisitor& visit) {
   const auto visitGiven = [&](fs::path& path) {
     if (!path.empty()) visit(path);
   };
+  const auto visitData = [&](DataSource& data) {
+    for (fs::path* path : {&data.path, &data.testPath, &data.labelMap}) visitGiven(*path);
+  };
   const auto visitSettings = [&](Experiment& settings) {
-    for (fs::path* path : {&settings.data.path, &settings.data.testPath, &settings.data.labelMap}) visitGiven(*path);
+    visitData(settings.data);
     if (auto* inspecting = std::get_if<InspectTask>(&settings.task)) visitGiven(inspecting->region.path);
   };
   visitSettings(project.settings);
   for (ExperimentResult& result : project.results) visitSettings(result.experiment);
+  std::ranges::for_each(project.datasets, visitData);
+  for (Study& study : project.studies) std::ranges::for_each(study.experiments, visitSettings);
   std::ranges::for_each(project.painting.opened, visit);
   std::ranges::for_each(project.painting.added, visit);
   visitGiven(project.painting.model);
@@ -201,6 +206,7 @@ FigureStyling loadedStyling(const nlohmann::json& stored) {
 
 void protectInputs(const Project& project, RunFiles& run) {
   protectInputs(project.settings, run);
+  for (const DataSource& data : project.datasets) run.reads(data);
   run.reads(project.painting.model);
   for (const auto* images : {&project.painting.opened, &project.painting.added}) {
     for (const fs::path& image : *images) run.reads(image);
@@ -231,11 +237,20 @@ void saveProject(const Project& project, const fs::path& file, Overwrite overwri
                    {"sample", stored.sample},
                    {"studied", storedPixels(stored.studied)},
                    {"accuracy_studied", storedPixels(stored.accuracyStudy.pixels)}});
+  document["datasets"] = stored.datasets;
+  document["studies"] = mapped(stored.studies, &Study::experiments);
   putOptional(document, "pixel_budget", stored.pixelBudget);
   putOptional(document, "accuracy_study", stored.accuracyStudy.found);
   putOptional(document, "audit", stored.audit);
   putOptional(document, "study", stored.study);
   writeContainer(kProjectContainer, std::move(document), file);
+}
+
+bool isProjectFile(const fs::path& file) {
+  std::string start(kProjectMagic.size(), '\0');
+  if (std::error_code missing; fs::is_regular_file(file, missing))
+    std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
+  return start == kProjectMagic;
 }
 
 Project loadProject(const fs::path& file) {
@@ -253,7 +268,14 @@ Project loadProject(const fs::path& file) {
                                  loadedPixels(document, "accuracy_studied")},
                .audit = getOptional<LabelAudit>(document, "audit"),
                .runNumbers = document.value("run_numbers", std::vector<int>()),
-               .sample = document.value("sample", 0)};
+               .sample = document.value("sample", 0),
+               .datasets = document.value("datasets", std::vector<DataSource>())};
+    for (const nlohmann::json& experiments : document.value("studies", nlohmann::json::array())) {
+      requireConsistent(
+          !project.studies.emplace_back(Study{experiments.get<std::vector<Experiment>>()}).experiments.empty());
+      for (const Experiment& experiment : project.studies.back().experiments)
+        requireConsistent(experiment.taskKind() == project.settings.taskKind());
+    }
     // Before format 3 it is that of the first run's samples, which the user may have corrected since.
     if (version < 3 && !project.results.empty() && project.results.front().experiment.data != project.settings.data)
       project.fingerprint = 0;
@@ -274,6 +296,12 @@ Project loadProject(const fs::path& file) {
     followProject(project, places, tidied(file).parent_path());
   });
   return project;
+}
+
+Experiment withAbsolutePaths(const Experiment& experiment) {
+  Project project{experiment};
+  forEachSourcePath(project, [](fs::path& path) { path = tidied(path); });
+  return project.settings;
 }
 
 void relocate(Project& project, const fs::path& from, const fs::path& to) {

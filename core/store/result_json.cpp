@@ -5,6 +5,7 @@
 #include "core/base/lists.hpp"
 #include "core/features/learned_summary_json.hpp"
 #include "core/tasks/settings_json.hpp"
+#include "core/tasks/sweeps.hpp"
 
 namespace lbpw {
 
@@ -24,6 +25,8 @@ static void to_json(nlohmann::json& json, const TrialResult& trial) {
   json = {{"outcomes", packArray(outcomes)},           {"scores", packArray(scores)},
           {"training_samples", trial.trainingSamples}, {"train_seconds", trial.trainSeconds},
           {"test_seconds", trial.testSeconds},         {"insight", trial.learned}};
+  if (!trial.tuned.empty()) json["tuned"] = trial.tuned;
+  if (!trial.warnings.empty()) json["warnings"] = trial.warnings;
   if (!trial.model) return;
   json["model"] = *trial.model;
   for (const Outcome& outcome : trial.outcomes) json["pixels"].push_back(packArray(outcome.pixels));
@@ -33,7 +36,9 @@ static void from_json(const nlohmann::json& json, TrialResult& trial) {
   trial = {.trainingSamples = json.at("training_samples"),
            .trainSeconds = json.at("train_seconds"),
            .testSeconds = json.at("test_seconds"),
-           .learned = json.at("insight").get<LearnedSummary>()};
+           .learned = json.at("insight").get<LearnedSummary>(),
+           .warnings = json.value("warnings", std::vector<std::string>()),
+           .tuned = json.value("tuned", ParameterValues())};
   for (const auto& [sample, predicted, rank] : unpackArray<std::array<std::int32_t, 3>>(json.at("outcomes"))) {
     trial.outcomes.push_back({sample, predicted, rank});
   }
@@ -55,14 +60,19 @@ static void from_json(const nlohmann::json& json, TrialResult& trial) {
 }
 
 static void to_json(nlohmann::json& json, const MethodResult& method) {
-  json = {{"name", method.name}, {"title", method.title}, {"trials", method.trials}, {"outside", method.outside}};
+  json = {{"name", method.name},
+          {"title", method.title},
+          {"trials", method.trials},
+          {"outside", method.outside},
+          {"key", method.key}};
 }
 
 static void from_json(const nlohmann::json& json, MethodResult& method) {
   method = {.name = json.at("name"),
             .title = json.at("title"),
             .trials = json.at("trials"),
-            .outside = json.value("outside", false)};
+            .outside = json.value("outside", false),
+            .key = json.value("key", std::uint64_t{0})};
   requireConsistent(!method.trials.empty());
 }
 
@@ -74,8 +84,20 @@ static void from_json(const nlohmann::json& json, Split& split) {
   split = {unpackArray<int>(json.at("train")), unpackArray<int>(json.at("test"))};
 }
 
-LBPW_JSON_FIELDS(SweepCurve, Throws, title, accuracies, intervals)
-LBPW_JSON_FIELDS(SweepResult, Throws, sweep, curves)
+LBPW_JSON_FIELDS(SweepPoint, Throws, score, interval, key)
+
+static void to_json(nlohmann::json& json, const SweepCurve& curve) {
+  json = {{"title", curve.title}, {"points", curve.points}};
+}
+
+static void from_json(const nlohmann::json& json, SweepCurve& curve) {
+  curve = {json.at("title"), json.value("points", std::vector<SweepPoint>())};
+  // Before format 4 a curve has two lists.
+  for (const double accuracy : json.value("accuracies", std::vector<double>()))
+    curve.points.push_back({accuracy, json.at("intervals").at(curve.points.size()).get<Interval>()});
+}
+
+LBPW_JSON_FIELDS(SweepResult, TakesDefault, sweep, curves, across, axis, acrossAxis)
 
 static void to_json(nlohmann::json& json, const StudyTrial& trial) {
   json = {
@@ -134,7 +156,9 @@ void to_json(nlohmann::json& json, const ExperimentResult& result) {
           {"splits", result.splits},
           {"units", packArray(result.units)},
           {"fingerprint", result.fingerprint},
-          {"revision", result.revision}};
+          {"revision", result.revision},
+          {"finished", result.finished}};
+  putOptional(json, "reference", result.reference);
 }
 
 void from_json(const nlohmann::json& json, ExperimentResult& result) {
@@ -147,12 +171,17 @@ void from_json(const nlohmann::json& json, ExperimentResult& result) {
             .note = json.value("note", ""),
             .splits = json.value("splits", std::vector<Split>{}),
             .fingerprint = json.value("fingerprint", std::uint64_t{0}),
-            .revision = json.value("revision", 0)};
+            .revision = json.value("revision", 0),
+            .reference = getOptional<int>(json, "reference"),
+            .finished = json.value("finished", true)};
   if (json.contains("units")) result.units = unpackArray<int>(json.at("units"));
-  for (const auto& [sweep, curves] : result.sweeps) {
-    for (const SweepCurve& curve : curves)
-      requireConsistent(curve.accuracies.size() == sweep.values.size() &&
-                        curve.intervals.size() == sweep.values.size());
+  requireConsistent(!result.reference || areIndices({*result.reference}, int(result.experiment.methods.size())));
+  for (SweepResult& swept : result.sweeps) {
+    swept.task = result.dataset.task;
+    if (swept.axis.empty()) swept.axis = sweepInfoOf(result.experiment, swept.sweep.key).title;
+    for (const SweepCurve& curve : swept.curves)
+      requireConsistent(curve.points.size() ==
+                        swept.sweep.values.size() * (swept.across ? swept.across->values.size() : 1));
   }
   requireOutcomesInRange(result);
   summarise(result);

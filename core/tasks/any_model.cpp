@@ -5,6 +5,8 @@
 #include "core/base/error.hpp"
 #include "core/codecs/names.hpp"
 #include "core/tasks/pixel_task.hpp"
+#include "core/tasks/sweeps.hpp"
+#include "core/tasks/tuning.hpp"
 
 namespace lbpw {
 
@@ -28,7 +30,11 @@ void protectTrainingFiles(const AnyModel& model, RunFiles& run) {
 }
 
 AnyModel trainModel(const Experiment& experiment, const Corpus& corpus, const Job& job) {
-  return taskOf(experiment).train(experiment, corpus, job);
+  requireTrainable(experiment, corpus, experiment.taskKind());
+  const double tuning = experiment.tunings.empty() ? 0 : 0.8;
+  const ParameterValues tuned = chooseTunedValues(experiment, corpus, job.part(0, tuning));
+  return taskOf(experiment)
+      .train(aloneWith(experiment, experiment.methods.front(), tuned), corpus, job.part(tuning, 1));
 }
 
 InputReport trainingProblems(const AnyModel& model, const Corpus& corpus) {

@@ -19,7 +19,7 @@ AnyModel withPixelRange(const AnyModel& model, const PixelRange& range);
 /// Names the files that the model was trained from as inputs, as far as it knows them.
 void protectTrainingFiles(const AnyModel& model, RunFiles& run);
 
-/// Trains the experiment's one method, for its task, on the corpus's learnable samples.
+/// Trains the experiment's one method, for its task, on the corpus's learnable samples. It tunes on those first.
 AnyModel trainModel(const Experiment& experiment, const Corpus& corpus, const Job& job = {});
 
 /// What to tell the user after training on `corpus`.

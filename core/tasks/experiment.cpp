@@ -1,25 +1,31 @@
 #include "core/tasks/experiment.hpp"
+
 #include <array>
+
+#include "core/base/error.hpp"
+#include "core/base/text.hpp"
 
 namespace lbpw {
 
-const std::vector<SweepInfo>& allSweeps() {
-  using Kind = Sweep::Kind;
-  static const std::vector<SweepInfo> sweeps{
-      {Kind::Bits, "bits", "Neighbours in the structure (m)", {2, 4, 6, 8, 10, 12}},
-      {Kind::TrainPerClass, "train", "Training samples a class", {3, 6, 12, 23, 46}},
-      {Kind::Rotation, "rotation", "Rotation of the test images (degrees)", {0, 15, 30, 45, 60, 75, 90}},
-      {Kind::Noise, "noise", "Noise in the test images (σ, grey levels)", {0, 1, 2, 4, 8, 16}},
-      {Kind::Blur, "blur", "Blur of the test images (σ, pixels)", {0, 0.5, 0.75, 1, 1.5}},
-      {Kind::Gamma, "gamma", "Gamma of the test images", {0.5, 0.7, 1, 1.4, 2}},
-  };
-  return sweeps;
+Sweep Sweep::parse(std::string_view text) {
+  const std::size_t equals = text.find('=');
+  Sweep sweep{plainName(text.substr(0, equals))};
+  if (sweep.key == "classifier") sweep.key += ".kind";
+  if (equals == std::string_view::npos) return sweep;
+  for (const std::string& typed : splitAt(text.substr(equals + 1), ',')) {
+    const std::size_t first = typed.find_first_not_of(' ');
+    if (first == std::string::npos) throw Error("\"{}\" has an empty value. Write it as in bits=4,6,8.", text);
+    const std::string value = typed.substr(first, typed.find_last_not_of(' ') + 1 - first);
+    const std::optional<double> number = numberIn<double>(value);
+    sweep.values.push_back(number ? fmt::format("{}", *number) : value);
+  }
+  return sweep;
 }
+
+std::string Sweep::text() const { return values.empty() ? key : fmt::format("{}={}", key, fmt::join(values, ",")); }
 
 TaskSettings defaultSettingsOf(TaskKind task) {
   return std::array<TaskSettings, 3>{ClassifyTask(), SegmentTask(), InspectTask()}.at(std::size_t(task));
 }
-
-const SweepInfo& infoOf(Sweep::Kind kind) { return allSweeps()[int(kind)]; }
 
 }  // namespace lbpw

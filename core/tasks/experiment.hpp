@@ -9,23 +9,16 @@
 
 namespace lbpw {
 
-/// Accuracy measured again while one thing varies.
+/// The values that one setting takes in turn. `sweepsFor` lists the keys.
 struct Sweep {
-  enum class Kind { Bits, TrainPerClass, Rotation, Noise, Blur, Gamma };
-  Kind kind = Kind::Bits;
-  std::vector<double> values;
+  std::string key;
+  std::vector<std::string> values;
   bool operator==(const Sweep&) const = default;
-};
 
-struct SweepInfo {
-  Sweep::Kind kind;
-  std::string name;  ///< As typed: "bits", "train", "rotation", "noise", "blur", "gamma".
-  std::string axis;  ///< For instance "Rotation of the test images (degrees)".
-  std::vector<double> usualValues;
+  /// "bits=4,6,8", or a key alone.
+  static Sweep parse(std::string_view text);
+  std::string text() const;
 };
-
-const std::vector<SweepInfo>& allSweeps();
-const SweepInfo& infoOf(Sweep::Kind kind);
 
 // What each task asks beyond the settings that all share.
 struct ClassifyTask {
@@ -58,9 +51,14 @@ struct Experiment {
   ParameterValues shared;  ///< Values for every method that has the parameter and does not set it.
   ClassifierSettings classifier;
   Protocol protocol;
-  std::vector<Sweep> sweeps;
+  std::vector<Sweep> sweeps;  ///< The first metric is measured again at each value.
   std::uint64_t seed = 1;
   TaskSettings task;
+  bool cross = false;  ///< The two sweeps are one, over every pair of their values.
+  /// Chosen inside each training set, among all combinations, for each method that has the key and does not set it.
+  std::vector<Sweep> tunings;
+  /// Makes it an ablation: the other methods are tested against this one of `methods`, and not against each other.
+  std::optional<MethodSpec> reference;
   bool operator==(const Experiment&) const = default;
 
   TaskKind taskKind() const { return TaskKind(task.index()); }

@@ -28,7 +28,8 @@ struct TrialResult {
   double testSeconds = 0;
   LearnedSummary learned;                       ///< Of a classifier.
   std::shared_ptr<const nlohmann::json> model;  ///< Of any other model, its `summary`.
-  std::vector<std::string> warnings;            ///< The runner moves them to the result's dataset.
+  std::vector<std::string> warnings;            ///< The runner copies them to the result's dataset.
+  std::map<std::string, std::string> tuned;     ///< The values that tuning chose.
 };
 
 /// The one definition of a number that sums up outcomes.

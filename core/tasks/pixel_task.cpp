@@ -43,8 +43,8 @@ std::vector<TaskMethod> pixelMethods(const Experiment& experiment, MediaKind kin
   if (experiment.preprocessing.size || experiment.preprocessing.shortestSide ||
       experiment.protocol.kind == Protocol::Kind::Halves)
     throw Error("Images are segmented and inspected at their own size, so they cannot be resized or halved.");
-  if (!experiment.sweeps.empty() || experiment.protocol.trainPerClass || experiment.protocol.testPerClass)
-    throw Error("Sweeps, and numbers of samples a class, are for classifying.");
+  if (experiment.protocol.trainPerClass || experiment.protocol.testPerClass)
+    throw Error("Numbers of samples a class are for classifying.");
   std::vector<TaskMethod> methods;
   methods.reserve(experiment.methods.size());
   for (const MethodSpec& spec : experiment.methods) {

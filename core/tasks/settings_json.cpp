@@ -7,8 +7,8 @@
 namespace lbpw {
 namespace {
 
-constexpr std::array<std::string_view, 6> kProtocolNames = {"auto",  "folds", "repeats", "leave-group-out",
-                                                            "given", "halves"};
+constexpr std::array<std::string_view, 7> kProtocolNames = {"auto",  "folds",  "repeats",       "leave-group-out",
+                                                            "given", "halves", "repeated-folds"};
 
 /// A part that a preset leaves out takes its defaults.
 nlohmann::json sectionOf(const nlohmann::json& json, const char* key) {
@@ -23,8 +23,6 @@ Protocol::Kind parseProtocolKind(std::string_view name) {
   return enumeratorNamed<Protocol::Kind>(name, kProtocolNames, "protocol");
 }
 
-Sweep::Kind parseSweepKind(std::string_view name) { return findByName(allSweeps(), name, "sweep").kind; }
-
 static void to_json(nlohmann::json& json, ClassifierKind kind) { json = infoOf(kind).name; }
 static void from_json(const nlohmann::json& json, ClassifierKind& kind) {
   kind = parseClassifier(json.get<std::string>());
@@ -33,12 +31,24 @@ static void to_json(nlohmann::json& json, Protocol::Kind kind) { json = nameOf(k
 static void from_json(const nlohmann::json& json, Protocol::Kind& kind) {
   kind = parseProtocolKind(json.get<std::string>());
 }
-static void to_json(nlohmann::json& json, Sweep::Kind kind) { json = infoOf(kind).name; }
-static void from_json(const nlohmann::json& json, Sweep::Kind& kind) { kind = parseSweepKind(json.get<std::string>()); }
 
 LBPW_JSON_FIELDS(ClassifierSettings, TakesDefault, kind, neighbours, pca, cost, gamma, search, landmarks)
 LBPW_JSON_FIELDS(Protocol, TakesDefault, kind, folds, repeats, trainPerClass, trainShare, testPerClass, rank)
-LBPW_JSON_FIELDS(Sweep, Throws, kind, values)
+
+void to_json(nlohmann::json& json, const Sweep& value) {
+  json = {{"kind", value.key}, {"values", mapped(value.values, settingToJson)}};
+}
+
+void from_json(const nlohmann::json& json, Sweep& value) {
+  value = {json.at("kind")};
+  for (const nlohmann::json& one : json.at("values"))
+    value.values.push_back(one.is_number() ? fmt::format("{}", one.get<double>()) : one.get<std::string>());
+}
+
+nlohmann::json settingToJson(const std::string& value) {
+  const double number = numberIn<double>(value).value_or(NAN);
+  return std::isfinite(number) ? nlohmann::json(number) : nlohmann::json(value);
+}
 
 void to_json(nlohmann::json& json, const Experiment& experiment) {
   json = {{"data", experiment.data},
@@ -50,6 +60,9 @@ void to_json(nlohmann::json& json, const Experiment& experiment) {
           {"protocol", experiment.protocol},
           {"sweeps", experiment.sweeps},
           {"seed", experiment.seed}};
+  if (experiment.cross) json["cross"] = true;
+  if (!experiment.tunings.empty()) json["tunings"] = experiment.tunings;
+  if (experiment.reference) json["reference"] = experiment.reference->text();
   if (experiment.taskKind() != TaskKind::Classify) json["task"] = nameOf(experiment.taskKind());
   if (const auto* inspecting = std::get_if<InspectTask>(&experiment.task)) {
     json.update({{"false_alarm_rate", inspecting->falseAlarmRate}, {"region", inspecting->region.path.native()}});
@@ -68,7 +81,10 @@ void from_json(const nlohmann::json& json, Experiment& experiment) {
                 .protocol = sectionOf(json, "protocol").get<Protocol>(),
                 .sweeps = json.value("sweeps", std::vector<Sweep>{}),
                 .seed = json.value("seed", Experiment{}.seed),
-                .task = defaultSettingsOf(parseTask(json.value("task", "classify")))};
+                .task = defaultSettingsOf(parseTask(json.value("task", "classify"))),
+                .cross = json.value("cross", false),
+                .tunings = json.value("tunings", std::vector<Sweep>{})};
+  if (json.contains("reference")) experiment.reference = MethodSpec::parse(json.value("reference", ""));
   if (auto* inspecting = std::get_if<InspectTask>(&experiment.task)) {
     *inspecting = {json.value("false_alarm_rate", inspecting->falseAlarmRate),
                    {json.value("region", "")},

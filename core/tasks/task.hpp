@@ -13,8 +13,16 @@ struct TaskMethod {
   double effort = 1;  ///< Its time beside the others', roughly.
 };
 
-/// Trains on a split and tests on it. The number counts the trials from 0.
-using TrialFunction = std::function<TrialResult(const Split&, std::size_t, const Job&)>;
+/// One training on a split, and its tests.
+struct Trial {
+  Split split;
+  std::size_t number = 0;  ///< From 0.
+  /// It has a result for the test samples as each of these has them; as they are, if null.
+  std::vector<const Corpus*> tested{nullptr};
+  bool answersOnly = false;  ///< Nobody reads the outcomes' probabilities, so they need no calibration.
+};
+
+using TrialFunction = std::function<std::vector<TrialResult>(const Trial&, const Job&)>;
 
 /// A task's one declaration: how it learns, how it answers, and how its outcomes are tallied. Listing, loading,
 /// splitting, intervals, tests, storing and reporting are the same for all.
@@ -33,8 +41,8 @@ struct Task {
   std::function<TrialResult(const AnyModel&, const Corpus&, const std::vector<int>&, const Job&)> test;
   std::function<Predictions(const AnyModel&, const Dataset&, const PixelRequest&, const Job&)> predict;
   std::function<AnyModel(const nlohmann::json&)> restore;
-  /// The trials of one method, where they can share work. If absent, each calls `train` and `test`.
-  std::function<TrialFunction(const Experiment&, std::size_t method, const Corpus&, std::shared_ptr<Memo>)> trials;
+  /// The trials of an experiment's one method, where they can share work. If absent, each calls `train` and `test`.
+  std::function<TrialFunction(const Experiment&, const Corpus&, std::shared_ptr<Memo>)> trials;
 };
 
 Task classifyingTask();

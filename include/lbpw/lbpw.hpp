@@ -27,6 +27,7 @@
 #include "core/evaluation/preset.hpp"
 // `corpusFor` reads an experiment's dataset; `runExperiment` compares its methods, with intervals and tests.
 #include "core/evaluation/runner.hpp"
+#include "core/evaluation/study.hpp"
 // `saveModel` and `loadModel`.
 #include "core/store/model_file.hpp"
 // `Model`, `Segmenter` and `Inspector`; `trainModel` and `predictAll` for any of them.

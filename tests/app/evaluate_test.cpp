@@ -23,6 +23,7 @@ Protocol drawnProtocol(Random& random, int kind, Protocol protocol) {
   if (protocol.kind == Protocol::Kind::Folds || protocol.kind == Protocol::Kind::Automatic) {
     protocol.folds = 4 + int(random.below(2));
   }
+  if (protocol.kind == Protocol::Kind::RepeatedFolds) protocol.repeats = 1 + int(random.below(2));
   if (protocol.kind != Protocol::Kind::Repeats) return protocol;
   protocol.repeats = 1 + int(random.below(9));
   protocol.testPerClass = random.below(2) == 0 ? std::nullopt : std::optional(3);
@@ -43,9 +44,12 @@ Experiment drawnExperiment(int number, const DataSource& data) {
   if (maybe())
     experiment.preprocessing = maybe() ? Preprocessing{.shortestSide = 30, .tanTriggs = true} : Preprocessing{};
   if (maybe()) experiment.classifier = {ClassifierKind::LinearSvm, 3, std::nullopt, 0.1, random.uniform(), true};
-  if (maybe()) experiment.sweeps = {{Sweep::Kind::Rotation, {-5, 0.1}}, {Sweep::Kind::Bits, {4}}};
+  if (maybe()) experiment.sweeps = {Sweep::parse("rotation=-5,0.1"), Sweep::parse("bits=4")};
+  experiment.cross = experiment.sweeps.size() == 2 && maybe();
+  if (maybe()) experiment.tunings = {Sweep::parse("classifier.pca=none,5")};
+  if (experiment.methods.size() > 1 && maybe()) experiment.reference = experiment.methods.back();
   if (maybe()) experiment.seed = random.next();
-  experiment.protocol = drawnProtocol(random, number % 6, experiment.protocol);
+  experiment.protocol = drawnProtocol(random, number % 7, experiment.protocol);
   return experiment;
 }
 
@@ -102,7 +106,7 @@ TEST_F(Lbpw, EvaluatePrintsTablesAndWritesFiguresAndAReport) {
 
 TEST_F(Lbpw, WrongFlagsAreRefusedByName) {
   for (const auto& [flags, cause] : std::map<std::string, std::string>{
-           {"--folds 3 --repeats 2", "--folds and --repeats contradict"},
+           {"--folds 3 --train-share 0.5", "--folds and --train-share contradict"},
            {"--test data --folds 3", "--test and --folds contradict"},
            {"--protocol halves --repeats 3", "--protocol halves and --repeats contradict"},
            {"--tan-triggs --no-tan-triggs", "contradict"},

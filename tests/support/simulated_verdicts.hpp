@@ -13,7 +13,7 @@
 namespace lbpw::testing {
 
 struct Scenario {
-  enum class Splits { Folds, LeaveGroupOut, Repeats, Single };
+  enum class Splits { Folds, LeaveGroupOut, Repeats, Single, RepeatedFolds };
   int groups = 10;
   double groupSize = 5;
   double inequality = 0;  ///< The SD of the logarithm of a group's size.
@@ -44,13 +44,13 @@ class SimulatedDataset {
     // Dealing the groups class by class stratifies them.
     std::vector<int> order(scenario.groups);
     std::iota(order.begin(), order.end(), 0);
-    for (int trial = 0; trial < trials; ++trial) {
+    for (int trial = 0; trial < trials * (scenario.splits == RepeatedFolds ? 10 : 1); ++trial) {
       const bool halved = scenario.splits == Repeats || scenario.splits == Single;
-      if (halved) random.shuffle(order);
+      if (halved || (scenario.splits == RepeatedFolds && trial % trials == 0)) random.shuffle(order);
       std::ranges::stable_sort(order, {}, [&](int group) { return labelOf(group); });
       std::vector<char>& tested = tested_.emplace_back(scenario.groups);
       for (int place = 0; place < scenario.groups; ++place)
-        tested[order[place]] = char(halved ? place % 2 == 0 : place % trials == trial);
+        tested[order[place]] = char(halved ? place % 2 == 0 : place % trials == trial % trials);
     }
   }
 

@@ -189,7 +189,8 @@ TEST_F(Window, PointingAtTheMapOfFeaturesShowsThatSample) {
 TEST_F(Window, DeletingARunThatIsStillGrowingStopsIt) {
   open(writeDataset());
   Experiment experiment = settings();
-  experiment.sweeps = {{Sweep::Kind::Noise, std::vector<double>(2000, 1)}};
+  experiment.sweeps = {
+      {"classifier.cost", mapped(indicesBelow(2000), [](int cost) { return std::to_string(cost + 1); })}};
   bench.launcher.launch(experiment);
   waitUntil([&] { return !bench.workspace.runs().empty(); });
   bench.workspace.runs.remove(1);

@@ -123,7 +123,7 @@ TEST_F(Window, TheFoldedSettingsReachTheExperimentAndItsCommand) {
   expected.classifier = {.kind = ClassifierKind::NearestNeighbour, .neighbours = 3};
   expected.protocol = {.kind = Protocol::Kind::Repeats, .repeats = 2, .trainPerClass = 4};
   expected.seed = 9;
-  expected.sweeps = {{Sweep::Kind::Bits, {2, 4}}};
+  expected.sweeps = {Sweep::parse("bits=2,4")};
   EXPECT_EQ(settings(), expected);
   press("Ctrl+Shift+C");
   EXPECT_EQ(QGuiApplication::clipboard()->text().toStdString(), commandFor(expected));

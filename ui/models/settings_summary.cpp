@@ -61,7 +61,7 @@ QString classifierSummary(const ClassifierSettings& classifier) {
 
 QString sweepsSummary(const std::vector<Sweep>& sweeps) {
   QStringList names;
-  for (const Sweep& sweep : sweeps) names << qt(infoOf(sweep.kind).name);
+  for (const Sweep& sweep : sweeps) names << qt(sweep.key);
   return listOrNone(names);
 }
 

@@ -80,7 +80,7 @@ void addAccuracyStudy(const AccuracyStudy& study, MediaKind kind, Answer& answer
       percentText(meanOfRandom), fmt::join(accuracies, ", "));
 }
 
-struct Study : Command {
+struct MiStudy : Command {
   using Command::Command;
 
   DataFlags data{app};
@@ -126,7 +126,7 @@ struct Study : Command {
 
 Subcommand studyCommand() {
   return {"mi-study", "Compare MCMI's and MmCMI's approximations with the true information",
-          "textures --trials 200 --figures figures", declare<Study>};
+          "textures --trials 200 --figures figures", declare<MiStudy>};
 }
 
 }  // namespace lbpw::cli

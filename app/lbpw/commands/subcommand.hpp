@@ -54,6 +54,7 @@ Subcommand infoCommand();
 Subcommand learnCommand();
 Subcommand studyCommand();
 Subcommand evaluateCommand();
+Subcommand runCommand();
 Subcommand trainCommand();
 Subcommand predictCommand();
 Subcommand auditCommand();

@@ -3,6 +3,7 @@
 
 #include "app/lbpw/flags/experiment_flags.hpp"
 #include "app/lbpw/flags/figure_flags.hpp"
+#include "app/lbpw/flags/protocol_flags.hpp"
 #include "app/lbpw/output/learned_text.hpp"
 #include "app/lbpw/output/prediction_output.hpp"
 #include "app/lbpw/output/text.hpp"
@@ -11,6 +12,9 @@
 #include "core/features/learned_summary_json.hpp"
 #include "core/store/model_file.hpp"
 #include "core/tasks/classify/model_report.hpp"
+#include "core/tasks/settings_json.hpp"
+#include "core/tasks/sweeps.hpp"
+#include "core/tasks/tuning.hpp"
 #include "ui/figures/plots/model_figures.hpp"
 
 namespace lbpw::cli {
@@ -62,6 +66,7 @@ struct Train : Command {
   PathOption addTo{
       own, {"--add-to", "MODEL", "Add DATA to this classifier, whose own files are not needed; it may be the output"}};
   ExperimentFlags settings{app, "The method (auto, or the preset's first)"};
+  Repeated<Sweep> tunings{settings.methods, kTuneFlag, sweepIn};
   FigureFlags drawings{app};
 
   Answer execute(Run& run) const override {
@@ -73,7 +78,7 @@ struct Train : Command {
       refuseForTask(surveyed.dataset.task, {{&addTo}, drawings.flagsBut()});
     if (addTo) refuseAny(settings.settings(), "cannot go with --add-to, where the model's own settings hold.");
     const std::optional<Model> earlier = addTo ? std::optional(loadModel(*addTo)) : std::nullopt;
-    const Experiment experiment = earlier ? earlier->experiment() : settings.oneMethodOn(surveyed, run);
+    const Experiment experiment = earlier ? earlier->experiment() : settings.oneMethodOn(surveyed, run, tunings);
     if (earlier) protectTrainingFiles(*earlier, run.files);
     run.files.writes(output.get(), OutputKind::Model);
 
@@ -82,13 +87,19 @@ struct Train : Command {
     const std::size_t budget = settings.loading.pixelBudget();
     const Corpus corpus = earlier ? corpusToAdd(experiment, surveyed.source, reading, nullptr, budget)
                                   : corpusToTrain(experiment, reading, budget);
-    const AnyModel model = earlier ? earlier->withSamples(corpus, training) : trainModel(experiment, corpus, training);
+    const double tuning = tunings.given() ? 0.8 : 0;
+    const ParameterValues tuned = chooseTunedValues(experiment, corpus, training.part(0, tuning, "Tuning"));
+    const AnyModel model = earlier ? earlier->withSamples(corpus, training)
+                                   : trainModel(aloneWith(experiment, experiment.methods.front(), tuned), corpus,
+                                                training.part(tuning, 1));
     run.job.throwIfCancelled();
     makeFolder(absolute(output.get()).parent_path());
     saveModel(model, output.get(), run.overwrite);
 
     Answer answer = std::visit([&](const auto& one) { return trainedAnswer(one, surveyed); }, model);
     answer.json.update({{"model", output.get().native()}, {"task", nameOf(taskKindOf(model))}});
+    for (const auto& [key, value] : tuned) answer.json["tuned"][key] = settingToJson(value);
+    if (!tuned.empty()) answer.text += fmt::format("\nTuning chose {}.\n", textOfValues(tuned));
     answer.text += fmt::format("\nWrote the model {}\n", output.get().native());
     const InputReport problems = trainingProblems(model, corpus);
     reportProblems(problems.skipped, problems.warnings, answer);

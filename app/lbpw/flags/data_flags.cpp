@@ -81,8 +81,8 @@ DataSource TaskDataFlags::source() const {
   return data;
 }
 
-TaskKind TaskDataFlags::taskKind() const {
-  const TaskKind kind = task ? *task : labelPattern ? TaskKind::Classify : taskOfLayout(source());
+TaskKind TaskDataFlags::taskKind(const DataSource& data) const {
+  const TaskKind kind = task ? *task : labelPattern ? TaskKind::Classify : taskOfLayout(data);
   if (kind != TaskKind::Classify) refuseForTask(kind, {{&masks, &frames}});
   if (labelsPixels(kind)) refuseForTask(kind, {{&resample}});
   if (kind == TaskKind::Inspect) refuseForTask(kind, {{&stacks.volumes, &stacks.spacing}});

@@ -77,7 +77,8 @@ struct TaskDataFlags : DataFlags {
 
   DataSource source() const;
   /// Also refuses the flags above that do not apply to it.
-  TaskKind taskKind() const;
+  TaskKind taskKind(const DataSource& data) const;
+  TaskKind taskKind() const { return taskKind(source()); }
 };
 
 /// Throws if one of `flags` was given.

@@ -7,6 +7,7 @@
 #include "app/lbpw/output/console.hpp"
 #include "core/evaluation/preset.hpp"
 #include "core/evaluation/runner.hpp"
+#include "core/tasks/sweeps.hpp"
 #include "core/tasks/task.hpp"
 
 namespace lbpw::cli {
@@ -103,15 +104,17 @@ Experiment ExperimentFlags::experimentOn(const Survey& data, Run& run) const {
   return experiment;
 }
 
-Experiment ExperimentFlags::oneMethodOn(const Survey& data, Run& run) const {
+Experiment ExperimentFlags::oneMethodOn(const Survey& data, Run& run, const std::vector<Sweep>& tunings) const {
   Experiment experiment = experimentOn(data, run);
   if (methods.methods.given() && experiment.methods.size() > 1)
     throw UsageError("A model has one method. To compare several, use lbpw evaluate.");
   if (!methods.methods.given() && !methods.preset) experiment.methods = {automaticMethod()};
   experiment.methods.resize(1);
   experiment.protocol = {};  // A preset's halves would train on half of each sample.
+  experiment.tunings = tunings;
+  experiment.sweeps.clear();
   check(experiment, data.kind);
-  return experiment;
+  return aloneWith(experiment, experiment.methods.front());
 }
 
 void ExperimentFlags::check(const Experiment& experiment, MediaKind kind) const {

@@ -78,7 +78,7 @@ struct ExperimentFlags {
   /// The preset or the task's defaults, overridden by the flags. The files that they name become inputs of the run.
   Experiment experimentOn(const Survey& data, Run& run) const;
   /// The same with one method, checked, for the subcommands that train one.
-  Experiment oneMethodOn(const Survey& data, Run& run) const;
+  Experiment oneMethodOn(const Survey& data, Run& run, const std::vector<Sweep>& tunings = {}) const;
   /// Throws for settings that cannot run, and warns of flags that change nothing.
   void check(const Experiment& experiment, MediaKind kind) const;
   /// Those that a kept model has settled.

@@ -7,6 +7,9 @@ namespace lbpw::cli {
 
 Sweep sweepIn(const std::string& text);
 
+inline const FlagText kTuneFlag{"--tune", "KEY=V,V,...",
+                                "Choose a parameter's value by validation inside the training set, as --search does"};
+
 struct ProtocolFlags : FlagGroup {
   explicit ProtocolFlags(CLI::App& app)
       : FlagGroup(app, "Protocol (without any of these: the dataset's own split, else the preset's, else five folds)") {
@@ -20,20 +23,41 @@ struct ProtocolFlags : FlagGroup {
       *this,
       {"--test-per-class", "N|all", "Test on at most N of the rest of each class (all)"},
       orWord(countIn, "all")};
-  Option<int> repeats{*this, {"--repeats", "R", "How many such draws (5)"}, countIn};
+  Option<int> repeats{
+      *this, {"--repeats", "R", "How many such draws (5); with --folds, how often they are dealt anew"}, countIn};
   PathOption test{*this, {"--test", "DATA", "Train on all of the first dataset and test on this one"}};
-  Option<std::string> kind{*this, {"--protocol", "NAME", "leave-group-out, halves, given, folds, repeats or auto"}};
+  Option<std::string> kind{
+      *this, {"--protocol", "NAME", "leave-group-out, halves, given, folds, repeated-folds, repeats or auto"}};
   Option<int> rank{*this, {"--rank", "K", "Also report how often the true class is among the best K"}, countIn};
-  Repeated<Sweep> sweeps{
-      *this,
-      {"--sweep", "NAME[=V,V,...]", "Measure again while one varies: bits, train, rotation, noise, blur, gamma"},
-      sweepIn};
 
   /// Throws where they ask for two protocols at once.
   void applyTo(Experiment& experiment) const;
 
  private:
   Protocol::Kind kindOver(Protocol::Kind usual) const;
+};
+
+/// Sweeps, tuning and ablations.
+struct StudyFlags : FlagGroup {
+  explicit StudyFlags(CLI::App& app)
+      : FlagGroup(app,
+                  "Study (a KEY is a method's parameter, or classifier.kind, .cost, .gamma, .pca, .neighbours...)") {}
+
+  Repeated<Sweep> sweeps{
+      *this,
+      {"--sweep", "KEY[=V,V,...]", "Measure again while KEY varies; also train, rotation, noise, blur, gamma"},
+      sweepIn};
+  Flag cross{*this, {"--cross", "", "Measure every pair of two sweeps' values, for a heat map"}};
+  Repeated<Sweep> tunings{*this, kTuneFlag, sweepIn};
+  Option<MethodSpec> reference{*this,
+                               {"--reference", "METHOD", "An ablation: test each other method against this one alone"},
+                               MethodSpec::parse};
+  Repeated<Sweep> ablations{
+      *this,
+      {"--ablate", "KEY=V,V,...", "Add the reference, or else the first method, with each of these values"},
+      sweepIn};
+
+  void applyTo(Experiment& experiment) const;
 };
 
 }  // namespace lbpw::cli

@@ -6,6 +6,7 @@
 #include "core/evaluation/significance.hpp"
 #include "core/features/learned_summary_json.hpp"
 #include "core/tasks/settings_json.hpp"
+#include "core/tasks/task.hpp"
 
 namespace lbpw::cli {
 namespace {
@@ -72,6 +73,11 @@ Json methodResultJson(const MethodResult& method, const Dataset& dataset, int ra
     if (metric->uncertainty != TaskMetric::Uncertainty::None)
       json[metric->name + "_interval"] = interval ? Json{interval->low, interval->high} : Json();
   }
+  for (const TrialResult& trial : method.trials) {
+    Json chosen;
+    for (const auto& [key, value] : trial.tuned) chosen[key] = settingToJson(value);
+    if (!chosen.is_null()) json["tuned"].push_back(chosen);
+  }
   if (dataset.task == TaskKind::Classify) addClassifying(method, dataset, rank, json);
   if (dataset.task == TaskKind::Segment) addSegmenting(method, dataset, json);
   if (dataset.task == TaskKind::Inspect) addInspecting(method, dataset, json);
@@ -82,12 +88,26 @@ Json methodResultJson(const MethodResult& method, const Dataset& dataset, int ra
   return json;
 }
 
+Json intervalOrNull(const std::optional<Interval>& interval) {
+  return interval ? Json{interval->low, interval->high} : Json();
+}
+
+/// Of crossed sweeps, each list has a row for each value of the first.
 Json sweepResultJson(const SweepResult& result) {
   Json json = result.sweep;
+  json["metric"] = taskOf(result.task).metrics.front().name;
+  if (result.across) json["across"] = *result.across;
   for (const SweepCurve& curve : result.curves) {
-    Json intervals = Json::array();
-    for (const Interval& interval : curve.intervals) intervals.push_back({interval.low, interval.high});
-    json["curves"].push_back({{"method", curve.title}, {"accuracies", curve.accuracies}, {"intervals", intervals}});
+    Json own{{"method", curve.title}};
+    for (std::size_t point = 0; point < curve.points.size(); ++point) {
+      const auto listOf = [&](const char* key) -> Json& {
+        return result.across ? own[key][point / result.across->values.size()] : own[key];
+      };
+      listOf("scores").push_back(valueOrNull(curve.points[point].score));
+      listOf("intervals").push_back(intervalOrNull(curve.points[point].interval));
+    }
+    own["accuracies"] = result.task == TaskKind::Classify ? Json(own["scores"]) : Json::array();
+    json["curves"].push_back(std::move(own));
   }
   return json;
 }
@@ -101,6 +121,8 @@ Json resultJson(const ExperimentResult& result, bool withTimes) {
   json["task"] = nameOf(result.dataset.task);
   json["majority_baseline"] = result.dataset.task == TaskKind::Inspect ? Json() : Json(result.majorityBaseline);
   json["units"] = testedUnits(result);
+  if (result.reference && *result.reference < int(result.methods.size()))
+    json["reference"] = result.methods[*result.reference].name;
   json["settings"].erase("data");
   json["settings"]["protocol"] = result.protocol;
   for (const MethodResult& method : result.methods) {
@@ -110,6 +132,7 @@ Json resultJson(const ExperimentResult& result, bool withTimes) {
     json["comparisons"].push_back({{"first", result.methods[pair.first].name},
                                    {"second", result.methods[pair.second].name},
                                    {"difference", pair.difference},
+                                   {"interval", intervalOrNull(pair.interval)},
                                    {"test", pair.test},
                                    {"p_value", pair.pValue},
                                    {"adjusted_p_value", pair.adjustedPValue},

@@ -8,20 +8,15 @@
 #include "app/lbpw/output/result_output.hpp"
 #include "app/lbpw/output/text.hpp"
 #include "core/evaluation/significance.hpp"
+#include "core/tasks/task.hpp"
 #include "ui/figures/plots/result_tables.hpp"
+#include "ui/figures/plots/study_figures.hpp"
 
 namespace lbpw::cli {
 namespace {
 
 std::string summaryText(const ExperimentResult& result) {
-  const figures::Table summary = figures::summaryTable(result, publishedFigures(result));
-  TextTable table(summary.columns);
-  for (const std::vector<figures::Cell>& cells : summary.rows) {
-    std::vector<std::string> row(cells.size());
-    std::ranges::transform(cells, row.begin(), figures::shownText);
-    table.add(row);
-  }
-  std::string text = table.text();
+  std::string text = tableText(figures::summaryTable(result, publishedFigures(result)));
   if (result.dataset.task != TaskKind::Inspect)
     text += fmt::format("Always answering the largest class gives an accuracy of {}. ",
                         percentText(result.majorityBaseline));
@@ -79,19 +74,43 @@ std::string perClassText(const ExperimentResult& result, bool inFull) {
   return table.text();
 }
 
+/// A column for each method; of crossed sweeps, a table for each.
 std::string sweepText(const SweepResult& result) {
-  std::vector<std::string> headings = {infoOf(result.sweep.kind).axis};
-  for (const SweepCurve& curve : result.curves) headings.push_back(curve.title);
-  TextTable table(headings);
-  for (std::size_t point = 0; point < result.sweep.values.size(); ++point) {
-    std::vector<std::string> row = {fmt::to_string(result.sweep.values[point])};
-    for (const SweepCurve& curve : result.curves) row.push_back(percentText(curve.accuracies.at(point)));
-    table.add(row);
+  const TaskMetric& metric = taskOf(result.task).metrics.front();
+  const auto textOf = [&](const SweepPoint& point) {
+    return point.score ? metric.text(*point.score) + (metric.isShare ? "%" : "") : "-";
+  };
+  const auto tableOf = [&](std::vector<std::string> headings, const auto& pointAt) {
+    headings.insert(headings.begin(), result.axis);
+    TextTable table(headings);
+    for (std::size_t value = 0; value < result.sweep.values.size(); ++value) {
+      std::vector<std::string> row{result.sweep.values[value]};
+      while (row.size() < headings.size()) row.push_back(textOf(pointAt(value, row.size() - 1)));
+      table.add(row);
+    }
+    return table.text();
+  };
+  if (!result.across) {
+    return "\n" + tableOf(mapped(result.curves, &SweepCurve::title),
+                          [&](std::size_t value, std::size_t method) { return result.curves[method].points[value]; });
   }
-  return table.text();
+  const std::vector<std::string>& columns = result.across->values;
+  std::string text;
+  for (const SweepCurve& curve : result.curves) {
+    text += fmt::format("\n{}, with a column for each value of {}:\n", curve.title, result.across->key);
+    text += tableOf(columns,
+                    [&](std::size_t row, std::size_t column) { return curve.points[row * columns.size() + column]; });
+  }
+  return text;
 }
 
 }  // namespace
+
+std::string tableText(const figures::Table& table) {
+  TextTable text(table.columns);
+  for (const std::vector<figures::Cell>& cells : table.rows) text.add(mapped(cells, figures::shownText));
+  return text.text();
+}
 
 std::string resultText(const ExperimentResult& result, MediaKind kind, bool perClass) {
   std::string text =
@@ -99,7 +118,10 @@ std::string resultText(const ExperimentResult& result, MediaKind kind, bool perC
   if (!result.comparisons.empty()) text += "\n";
   for (const Comparison& comparison : result.comparisons) text += comparison.verdict + "\n";
   text += "\n" + (result.dataset.task == TaskKind::Inspect ? kindsText(result) : perClassText(result, perClass));
-  for (const SweepResult& sweep : result.sweeps) text += "\n" + sweepText(sweep);
+  for (const SweepResult& sweep : result.sweeps) text += sweepText(sweep);
+  for (const figures::Table& table : {figures::ablationTable(result), figures::tuningTable(result)}) {
+    if (!table.rows.empty()) text += "\n" + tableText(table);
+  }
   for (const MethodResult& method : result.methods) {
     std::vector<BankSummary> banks;
     for (const TrialResult& trial : method.trials) {

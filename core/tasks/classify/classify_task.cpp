@@ -57,15 +57,6 @@ TrialResult testClassifier(const AnyModel& any, const Corpus& corpus, const std:
   return trial;
 }
 
-TrialFunction classifyingTrials(const Experiment& experiment, std::size_t method, const Corpus& corpus,
-                                const std::shared_ptr<Memo>& memo) {
-  const auto runner = std::make_shared<TrialRunner>(
-      corpus, resolve(experiment.methods[method], experiment.shared, corpus.kind()), experiment, memo);
-  return [runner](const Split& split, std::size_t trial, const Job& job) {
-    return std::move(runner->run(split, trial, {nullptr}, job).front());
-  };
-}
-
 }  // namespace
 
 Task classifyingTask() {
@@ -82,7 +73,7 @@ Task classifyingTask() {
           .predict = [](const AnyModel& model, const Dataset& files, const PixelRequest&,
                         const Job& job) { return std::get<Model>(model).predict(files, job); },
           .restore = Model::restore,
-          .trials = classifyingTrials};
+          .trials = trialsOfWholeSamples};
 }
 
 }  // namespace lbpw

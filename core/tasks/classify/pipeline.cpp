@@ -70,11 +70,11 @@ Pipeline trainOnAll(const ResolvedMethod& method, const ClassifierSettings& sett
                     const Job& job, const KnownFeatures* known, ValidationLevel validationLevel) {
   // A method that hands over training features has described a thousand or two by then.
   const bool handsOver = method.needs.describesWhileFitting;
-  const double fitShare = !method.method->fit ? 0
-                          : handsOver         ? 0.85 * std::min(1.0, 2500.0 / (training.size() + 1450))
-                                              : 0.25;
+  const double fitShare = known != nullptr || !method.method->fit ? 0
+                          : handsOver ? 0.85 * std::min(1.0, 2500.0 / (training.size() + 1450))
+                                      : 0.25;
   const double described = known != nullptr ? fitShare : handsOver ? 0.85 : (1 + fitShare) / 2;
-  Fitted fitted = fitDescriptor(method, training, job.part(0, fitShare));
+  Fitted fitted = known != nullptr ? Fitted{known->descriptor} : fitDescriptor(method, training, job.part(0, fitShare));
   if (known == nullptr) {
     describeRest(fitted, training, job.part(fitShare, described));
   } else {

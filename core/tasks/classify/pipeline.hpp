@@ -34,8 +34,9 @@ struct Pipeline {
   void restore(const nlohmann::json& saved, const ClassifierSettings& settings, const Dataset& kept);
 };
 
-/// The features of a descriptor that learns nothing, computed once for all trials.
+/// A descriptor and its features, computed once for all the trainings that would fit it alike.
 struct KnownFeatures {
+  DescriptorPtr descriptor;
   std::map<int, FeatureVector> bySample;
   double secondsEach = 0;
 };
@@ -45,7 +46,7 @@ Fitted fitDescriptor(const ResolvedMethod& method, const TrainingSet& training, 
 /// Describes the training samples whose features fitting did not hand over.
 void describeRest(Fitted& fitted, const TrainingSet& training, const Job& job);
 
-/// With `known`, the training samples' features are taken from there. Kernel ridge learns its descriptor from the
+/// With `known`, the descriptor and the features are taken from there. Kernel ridge learns its descriptor from the
 /// landmarks of a large set. If every sample is to be validated, only the validation covers the others.
 Pipeline trainPipeline(const ResolvedMethod& method, const ClassifierSettings& settings, const TrainingSet& training,
                        const Job& job, const KnownFeatures* known = nullptr,

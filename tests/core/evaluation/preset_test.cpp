@@ -69,7 +69,7 @@ TEST(SettingsJson, KeepsEveryField) {
                               {{"layout", "2t"}},
                               {ClassifierKind::KernelRidge, 2, 3, 0.1, 0.2, true},
                               {Protocol::Kind::Halves, 2, 3, 4, 0.3, 6, 7},
-                              {{Sweep::Kind::Blur, {0.5}}},
+                              {Sweep::parse("blur=0.5")},
                               ~std::uint64_t{0}};
   EXPECT_TRUE(nlohmann::json(experiment).get<Experiment>() == experiment);
 }

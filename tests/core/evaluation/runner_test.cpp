@@ -106,31 +106,30 @@ TEST(Runner, ListsSamplesTooSmallForAnyMethodAndTestsAllMethodsOnTheRest) {
 
 TEST(Runner, ASweepPassesThroughThePlainRun) {
   Experiment experiment = threeFoldsOf({"mcmi:bits=3", "centrist:layout=whole"});
-  experiment.sweeps = {
-      {Sweep::Kind::Bits, {1, 3}}, {Sweep::Kind::Noise, {0, 60}}, {Sweep::Kind::TrainPerClass, {1, 99}}};
+  experiment.sweeps = {Sweep::parse("bits=1,3"), Sweep::parse("noise=0,60"), Sweep::parse("train=1,99")};
   const ExperimentResult result = runExperiment(experiment, testing::streakedCorpus({16, 16}, 12, 5));
   ASSERT_EQ(result.sweeps[0].curves.size(), 1);
-  EXPECT_EQ(result.sweeps[0].curves[0].accuracies[1], result.methods[0].accuracy);
-  EXPECT_THAT(result.sweeps[2].sweep.values, ::testing::ElementsAre(1, 8));
+  EXPECT_EQ(result.sweeps[0].curves[0].points[1].score, result.methods[0].accuracy);
+  EXPECT_THAT(result.sweeps[2].sweep.values, ::testing::ElementsAre("1", "8"));
   for (std::size_t method = 0; method < 2; ++method) {
-    EXPECT_EQ(result.sweeps[1].curves[method].accuracies[0], result.methods[method].accuracy);
-    EXPECT_LT(result.sweeps[1].curves[method].accuracies[1], result.methods[method].accuracy);
-    EXPECT_EQ(result.sweeps[2].curves[method].accuracies[1], result.methods[method].accuracy);
+    EXPECT_EQ(result.sweeps[1].curves[method].points[0].score, result.methods[method].accuracy);
+    EXPECT_LT(result.sweeps[1].curves[method].points[1].score, result.methods[method].accuracy);
+    EXPECT_EQ(result.sweeps[2].curves[method].points[1].score, result.methods[method].accuracy);
   }
 }
 
 TEST(Runner, RefusesABadSweepBeforeAnyWork) {
   Experiment experiment = threeFoldsOf({"mcmi"});
-  experiment.sweeps = {{Sweep::Kind::Bits, {4, 30}}};
+  experiment.sweeps = {Sweep::parse("bits=4,30")};
   const auto run = [&] {
     runExperiment(experiment, testing::streakedCorpus({9, 9}, 3, 1), {},
                   [](const ExperimentResult&) { ADD_FAILURE(); });
   };
   EXPECT_THAT(run, testing::refusesWith("from 1 to 24"));
-  experiment.sweeps = {{Sweep::Kind::Blur, {1, 200}}};
+  experiment.sweeps = {Sweep::parse("blur=1,200")};
   EXPECT_THAT(run, testing::refusesWith("between 0 and 100"));
   experiment.methods = {MethodSpec::parse("mcmi:neighbourhood=9x9")};
-  experiment.sweeps = {{Sweep::Kind::Rotation, {45}}};
+  experiment.sweeps = {Sweep::parse("rotation=45")};
   EXPECT_THAT(run, testing::refusesWith("too small once it is turned"));
 }
 
@@ -164,16 +163,16 @@ TEST(Runner, ReportsEachStepButTheLast) {
 TEST(Runner, TakesOverOnlyWhatAnEarlierRunMeasuredTheSameWay) {
   const Corpus corpus = testing::streakedCorpus({12, 12}, 4, 1);
   Experiment experiment = threeFoldsOf({"mcmi:bits=3"});
-  experiment.sweeps = {{Sweep::Kind::Noise, {5}}};
+  experiment.sweeps = {Sweep::parse("noise=5")};
   ExperimentResult marked = runExperiment(experiment, corpus);
-  marked.methods[0].trials[0].trainSeconds = marked.sweeps[0].curves[0].accuracies[0] = -1;
+  marked.sweeps[0].curves[0].points[0].score = marked.methods[0].trials[0].trainSeconds = -1;
   const EarlierResults earlier{std::make_shared<ExperimentResult>(marked)};
   const auto isTakenOver = [&](const std::function<void(Experiment&)>& change, const Corpus& samples) {
     Experiment changed = experiment;
     change(changed);
     const ExperimentResult result = runExperiment(changed, samples, {}, {}, earlier);
     const bool taken = result.methods.back().trials[0].trainSeconds == -1;
-    EXPECT_EQ(result.sweeps[0].curves.back().accuracies[0] == -1, taken);
+    EXPECT_EQ(result.sweeps[0].curves.back().points[0].score == -1, taken);
     return taken;
   };
   EXPECT_TRUE(isTakenOver(

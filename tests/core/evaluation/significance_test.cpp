@@ -69,6 +69,7 @@ TEST(Significance, IntervalsCoverAndEqualsGetNoVerdictUnderEveryProtocol) {
       {.groups = 40, .groupSize = 2, .inequality = 1, .rarity = 4, .separation = 4},
       {.groups = 40, .groupSize = 2, .splits = Repeats},
       {.groups = 40, .groupSize = 2, .inequality = 1, .splits = Single},
+      {.groups = 20, .groupSize = 2, .splits = RepeatedFolds},
       {.groups = 60, .groupSize = 1}};
   for (const testing::Scenario& scenario : scenarios) {
     const testing::VerdictRates rates = simulateVerdicts(scenario, 300, 1);

@@ -36,7 +36,7 @@ TEST_F(ProjectFile, TheStoredProjectOpensWithoutItsDataset) {
   EXPECT_EQ(result.methods.at(0).confusion.at(0).at(0) + result.methods.at(0).confusion.at(0).at(1), 4);
   EXPECT_EQ(result.methods.at(0).trials.at(1).learned.grid.value().structures.at(0).size(), 8U);
   EXPECT_EQ(result.comparisons.size(), 1U);
-  EXPECT_EQ(result.sweeps.at(0).curves.at(0).accuracies.size(), 2U);
+  EXPECT_EQ(result.sweeps.at(0).curves.at(0).points.size(), 2U);
 }
 
 TEST_F(ProjectFile, KeepsEverything) {

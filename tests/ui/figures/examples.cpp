@@ -9,6 +9,7 @@
 #include "ui/figures/plots/result_figures.hpp"
 #include "ui/figures/plots/sample_figures.hpp"
 #include "ui/figures/plots/structure_figures.hpp"
+#include "ui/figures/plots/study_figures.hpp"
 
 namespace lbpw::testing {
 namespace {
@@ -76,6 +77,28 @@ std::vector<Figure> modelExamples() {
           classMapFigure(exampleClassMap())};
 }
 
+std::vector<Figure> studyExamples() {
+  ExperimentResult result = exampleResult(plainNames(2));
+  result.reference = 1;
+  summarise(result);
+  Study study;
+  std::vector<ExperimentResult> results;
+  for (const std::string& name : awkwardNames()) {
+    result.experiment.data.path = name;
+    study.experiments.push_back(results.emplace_back(result).experiment);
+  }
+  std::vector<Figure> all = studyFigures(summariseStudy(study, sharedResults(results)));
+  SweepResult swept = result.sweeps.front();
+  swept.sweep = Sweep::parse("layout=whole,2x2,pyramid");
+  swept.axis = "Patches";
+  all.insert(all.end(), {ablationFigure(result), sweepFigure(swept)});
+  swept.across = Sweep::parse("bits=4");
+  swept.acrossAxis = "Neighbours";
+  swept.curves.back().points.back() = {};
+  all.push_back(sweepFigure(swept));
+  return all;
+}
+
 std::vector<Figure> resultExamples() {
   const ExperimentResult awkward = exampleResult(awkwardNames());
   const ExperimentResult many = exampleResult(plainNames(300));
@@ -129,9 +152,11 @@ ExperimentResult exampleResult(const std::vector<std::string>& classes) {
     }
   }
   summarise(result);
-  result.sweeps = {{{Sweep::Kind::Noise, {0, 5, 10}},
-                    {{"MCMI", {0.9, 0.8, 0.6}, {{0.88, 0.92}, {0.77, 0.83}, {0.55, 0.65}}},
-                     {"MmCMI", {0.89, 0.75, 0.5}, {{0.87, 0.91}, {0.72, 0.78}, {0.45, 0.55}}}}}};
+  result.sweeps = {
+      {.sweep = Sweep::parse("noise=0,5,10"),
+       .curves = {{"MCMI", {{0.9, Interval{0.88, 0.92}}, {0.8, Interval{0.77, 0.83}}, {0.6, Interval{0.55, 0.65}}}},
+                  {"MmCMI", {{0.89, Interval{0.87, 0.91}}, {0.75, Interval{0.72, 0.78}}, {0.5, Interval{0.45, 0.55}}}}},
+       .axis = "Noise in the test images (σ, grey levels)"}};
   return result;
 }
 
@@ -181,7 +206,8 @@ ClassMap exampleClassMap() {
 const std::vector<Figure>& everyFigure() {
   static const std::vector<Figure> kFigures = [] {
     std::vector<Figure> all;
-    for (const auto& some : {structureExamples(), figuresOf(exampleStudy()), resultExamples(), modelExamples()}) {
+    for (const auto& some :
+         {structureExamples(), figuresOf(exampleStudy()), resultExamples(), studyExamples(), modelExamples()}) {
       all.insert(all.end(), some.begin(), some.end());
     }
     return all;

@@ -112,7 +112,8 @@ int mostTiedDots(const Chart& chart) {
 
 /// Enough for every name in full, up to four lines, for every bar and for the legend.
 double rowChartHeight(const Chart& chart, double width) {
-  const double bars = double(std::ranges::count_if(chart.series, &Series::hasBars));
+  const auto bars =
+      double(chart.lanes ? std::ssize(chart.series) : std::ranges::count_if(chart.series, &Series::hasBars));
   double pitch = std::max(chart.rows.size() > 12 ? 15.0 : 24.0, 6 * bars + 5);
   if (const int ties = mostTiedDots(chart); ties > 0) pitch = std::max(pitch, kDotClearance + kDotPitch * (ties - 0.5));
   for (const QString& row : mapped(chart.rows, shownName)) {

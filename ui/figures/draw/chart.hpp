@@ -51,7 +51,7 @@ struct Chart {
   /// With these, keys run downwards and key k is row k.
   std::vector<QString> rows;
   std::vector<QString> rowNotes;  ///< At the right of each row, or none.
-  bool lanes = false;             ///< The series are bars that share each row, side by side.
+  bool lanes = false;             ///< The series share each row, side by side.
   int spareRows = 0;              ///< So many of the last rows give way where there is no room for all.
   bool withLegend = true;
 };

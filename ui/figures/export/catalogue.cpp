@@ -10,6 +10,7 @@
 #include "ui/figures/plots/rbm_figures.hpp"
 #include "ui/figures/plots/result_figures.hpp"
 #include "ui/figures/plots/structure_figures.hpp"
+#include "ui/figures/plots/study_figures.hpp"
 
 namespace lbpw::figures {
 namespace {
@@ -27,7 +28,8 @@ void addLearnedFigures(std::vector<Figure>& figures, const LearnedSummary& learn
 }
 
 std::vector<Figure> pixelTaskFigures(const ExperimentResult& result) {
-  std::vector<Figure> figures{accuracyFigure(result)};
+  std::vector<Figure> figures{accuracyFigure(result), ablationFigure(result)};
+  std::ranges::transform(result.sweeps, std::back_inserter(figures), sweepFigure);
   const bool segments = result.dataset.task == TaskKind::Segment;
   if (segments) figures.push_back(perClassFigure(result, ClassMeasure::Iou));
   if (!segments) std::ranges::copy(inspectionCurveFigures(result), std::back_inserter(figures));
@@ -49,6 +51,7 @@ bool mayNameFigure(const std::string& stem) {
   static const std::regex names(
       "(accuracy|auto|class|comparisons|conditional|confusion|error|evidence|feature|image|information|inspection|"
       "interaction|mean|mistakes|patches|pick|pixel|precision|rank|rbm|reliability|roc|size|structures|summary|sweep|"
+      "ablation|critical|ranks|run|study|tuning|"
       "time|timeline|trials|validation)(-.*)?");
   return std::regex_match(stem, names);
 }
@@ -58,7 +61,7 @@ std::vector<Figure> figuresOf(const ExperimentResult& result) {
   if (result.dataset.task != TaskKind::Classify) return pixelTaskFigures(result);
   const int methods = int(result.methods.size());
   const std::size_t classes = result.dataset.classes.size();
-  std::vector<Figure> figures = {accuracyFigure(result, publishedFigures(result))};
+  std::vector<Figure> figures = {accuracyFigure(result, publishedFigures(result)), ablationFigure(result)};
   for (const SweepResult& sweep : result.sweeps) figures.push_back(sweepFigure(sweep));
   std::ranges::move(trialStructureFigures(result), std::back_inserter(figures));
   for (const MethodResult& method : result.methods) {

@@ -49,9 +49,10 @@ CommandFlags settingFlags(const Experiment& experiment) {
   if (!bands.empty()) flags.emplace_back("--bands", fmt::format("{}", fmt::join(bands, ",")));
   if (range) flags.emplace_back("--pixel-range", fmt::format("{},{}", range->black, range->white));
   for (const auto& [name, value] : experiment.shared) flags.emplace_back("--set", fmt::format("{}={}", name, value));
-  for (const Sweep& sweep : experiment.sweeps) {
-    flags.emplace_back("--sweep", fmt::format("{}={}", infoOf(sweep.kind).name, fmt::join(sweep.values, ",")));
-  }
+  for (const Sweep& sweep : experiment.sweeps) flags.emplace_back("--sweep", sweep.text());
+  if (experiment.cross && !experiment.sweeps.empty()) flags.emplace_back("--cross", "");
+  for (const Sweep& tuning : experiment.tunings) flags.emplace_back("--tune", tuning.text());
+  if (experiment.reference) flags.emplace_back("--reference", experiment.reference->text());
   return flags;
 }
 
@@ -60,13 +61,17 @@ CommandFlags protocolFlags(const Experiment& experiment, const Protocol& start) 
   using enum Protocol::Kind;
   const Protocol& protocol = experiment.protocol;
   const bool otherFolds = protocol.kind == Automatic && protocol.folds != start.folds;
-  const bool numbersTellKind = (protocol.kind == Folds || protocol.kind == Repeats) && experiment.data.testPath.empty();
+  const bool repeatsFolds = protocol.kind == RepeatedFolds;
+  const bool numbersTellKind =
+      (protocol.kind == Folds || protocol.kind == Repeats || (repeatsFolds && protocol.repeats > 1)) &&
+      experiment.data.testPath.empty();
   const bool usualKind = protocol.kind == Automatic && experiment.preset.empty() && !otherFolds;
   CommandFlags flags;
   if (!numbersTellKind && !usualKind) flags.emplace_back("--protocol", nameOf(protocol.kind));
-  if (protocol.kind == Folds || otherFolds) flags.emplace_back("--folds", fmt::to_string(protocol.folds));
+  if (protocol.kind == Folds || repeatsFolds || otherFolds)
+    flags.emplace_back("--folds", fmt::to_string(protocol.folds));
+  if (protocol.kind == Repeats || repeatsFolds) flags.emplace_back("--repeats", fmt::to_string(protocol.repeats));
   if (protocol.kind != Repeats) return flags;
-  flags.emplace_back("--repeats", fmt::to_string(protocol.repeats));
   if (protocol.trainPerClass) {
     flags.emplace_back("--train-per-class", fmt::to_string(*protocol.trainPerClass));
   } else {
@@ -98,9 +103,13 @@ CommandFlags sourceFlags(const DataSource& data) {
   return flags;
 }
 
-}  // namespace
+std::string dataWord(const Experiment& experiment) {
+  const std::string& path = experiment.data.path.native();
+  return shellWord(path.starts_with('-') ? "./" + path : path);
+}
 
-std::string commandFor(const Experiment& experiment) {
+/// All that follows the dataset.
+std::string flagWords(const Experiment& experiment) {
   // What the command starts from. Without a preset that depends on the kind of sample, which is not known here.
   const std::vector<Experiment> starts =
       experiment.taskKind() != TaskKind::Classify ? std::vector<Experiment>(1)
@@ -126,13 +135,28 @@ std::string commandFor(const Experiment& experiment) {
     if (std::ranges::any_of(starts, lacksIt)) flags.push_back(flag);
   }
 
-  const std::string& path = experiment.data.path.native();
-  std::string command = "lbpw evaluate " + shellWord(path.starts_with('-') ? "./" + path : path);
+  std::string command;
   for (const auto& [name, value] : flags) {
     command += " " + name;
     if (!value.empty()) command += (value.starts_with('-') ? "=" : " ") + shellWord(value);
   }
   return command;
+}
+
+}  // namespace
+
+std::string commandFor(const Experiment& experiment) { return commandFor(Study{{experiment}}); }
+
+std::string commandFor(const Study& study) {
+  const std::vector<std::string> flags = mapped(study.experiments, flagWords);
+  std::string commands;
+  const bool alike = std::ranges::count(flags, flags.front()) == std::ssize(flags);
+  for (std::size_t index = 0; index < flags.size(); ++index) {
+    if (index == 0 || !alike) commands += index == 0 ? "lbpw evaluate" : "\nlbpw evaluate";
+    commands += " " + dataWord(study.experiments[index]);
+    if (index + 1 == flags.size() || !alike) commands += flags[index];
+  }
+  return commands;
 }
 
 }  // namespace lbpw

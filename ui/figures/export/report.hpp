@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/analysis/information_study.hpp"
-#include "core/evaluation/result.hpp"
+#include "core/evaluation/study.hpp"
 #include "ui/figures/draw/figure.hpp"
 
 namespace lbpw::figures {
@@ -14,6 +14,7 @@ struct Report {
   /// What the window shows. One with the id and numbers of a result's or the study's figure takes its place.
   std::vector<Figure> onScreen;
   FigureStyling styling;
+  std::vector<Study> studies;  ///< Over several datasets. Their results are among `results`.
 };
 
 NameKeys nameKeysOf(const ExperimentResult& result, int run);

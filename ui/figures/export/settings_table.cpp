@@ -6,6 +6,7 @@
 #include "core/features/grid_descriptor.hpp"
 #include "core/features/method.hpp"
 #include "core/tasks/settings_json.hpp"
+#include "core/tasks/sweeps.hpp"
 #include "ui/figures/export/report.hpp"
 
 namespace lbpw::figures {
@@ -68,14 +69,18 @@ Table settingsTable(const ExperimentResult& result) {
     ParameterValues values;
     for (const Parameter& parameter : method->parameters)
       values[parameter.name] = valueInForce(parameter, spec, experiment.shared);
+    values.insert(spec.values.begin(), spec.values.end());
+    for (const Sweep& tuning : aloneWith(experiment, spec).tunings) values[tuning.key] = "tuned";
     addSettingsRow(table, titleOf(spec), values);
   }
   stored.erase("shared");
   if (const nlohmann::json classifier = take("classifier"); classifies) addSettingsRow(table, "Classifier", classifier);
   nlohmann::json testing = take("protocol");
-  if (result.protocol.kind != Protocol::Kind::Folds) testing.erase("folds");
+  const bool repeatsFolds = result.protocol.kind == Protocol::Kind::RepeatedFolds;
+  if (result.protocol.kind != Protocol::Kind::Folds && !repeatsFolds) testing.erase("folds");
   if (result.protocol.kind != Protocol::Kind::Repeats) {
-    for (const char* unused : {"repeats", "train_share", "train_per_class", "test_per_class"}) testing.erase(unused);
+    if (!repeatsFolds) testing.erase("repeats");
+    for (const char* unused : {"train_share", "train_per_class", "test_per_class"}) testing.erase(unused);
   }
   addSettingsRow(table, "Testing", testing);
   addSettingsRow(table, "Run", stored);

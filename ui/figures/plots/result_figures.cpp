@@ -14,11 +14,6 @@ namespace {
 constexpr std::size_t kMostClassRows = 40;
 
 Axis accuracyAxis(const QString& label = "Accuracy (%)") { return {.label = label, .ceiling = 100}; }
-Interval inPercent(const Interval& interval) { return {100 * interval.low, 100 * interval.high}; }
-
-QString withInterval(double accuracy, const Interval& interval) {
-  return percent(accuracy) + " (" + textOf(percentRange(interval)) + ')';
-}
 
 /// Bars that share each row with `lanes - 1` other series. In greyscale, more than two need markers.
 Series barLane(const QString& name, int style, int lane, int lanes) {
@@ -50,7 +45,8 @@ QString subsetNote(const QString& which, std::size_t classes) {
 Figure accuracyFigure(const ExperimentResult& result, const std::vector<PublishedFigure>& published) {
   const TaskMetric& metric = taskOf(result.dataset.task).metrics.front();
   Chart chart{
-      .values = accuracyAxis(textOf(metric.title) + " (%)"),
+      .values = metric.isShare ? accuracyAxis(textOf(metric.heading()))
+                               : Axis{textOf(metric.title + " of " + result.dataset.classes.front())},
       .series = {{.name = "Mean and 95% interval", .mark = Series::Mark::LineAndMarkers, .style = Series::kPlain}},
       .spareRows = int(published.size())};
   Series trials{.name = "One trial", .mark = Series::Mark::Dots, .style = Series::kFaint};
@@ -60,17 +56,20 @@ Figure accuracyFigure(const ExperimentResult& result, const std::vector<Publishe
     const MethodResult& method = result.methods[row];
     chart.rows.push_back(textOf(method.title));
     const auto& [ignored, measured, interval] = method.measurements.front();
-    chart.rowNotes.push_back(measured ? fixed(100 * *measured, 1) : QString());
+    chart.rowNotes.push_back(measured ? textOf(metric.text(*measured)) : QString());
     if (!measured) continue;
     const double value = *measured;
-    Datum datum{double(row), 100 * value,
-                chart.rows.back() + '\n' + (interval ? withInterval(value, *interval) : percent(value)), row};
-    if (interval) datum.interval = inPercent(*interval);
+    Datum datum{double(row), metric.shown(value),
+                chart.rows.back() + '\n' + chart.rowNotes.back() + (metric.isShare ? "%" : ""), row};
+    if (interval) {
+      datum.tip += " (" + textOf(metric.text(interval->low) + " to " + metric.text(interval->high)) + ')';
+      datum.interval = {metric.shown(interval->low), metric.shown(interval->high)};
+    }
     chart.series.push_back({.mark = Series::Mark::Markers, .style = methodStyle(method.title), .data = {datum}});
     table.rows.push_back({method.title, "mean", value, interval ? Cell(interval->low) : Cell(),
                           interval ? Cell(interval->high) : Cell()});
     for (std::size_t trial = 0; method.trialValues.size() > 1 && trial < method.trialValues.size(); ++trial) {
-      trials.data.push_back({double(row), 100 * method.trialValues[trial]});
+      trials.data.push_back({double(row), metric.shown(method.trialValues[trial])});
       table.rows.push_back({method.title, "trial " + std::to_string(trial + 1), method.trialValues[trial], {}, {}});
     }
   }
@@ -85,26 +84,6 @@ Figure accuracyFigure(const ExperimentResult& result, const std::vector<Publishe
   }
   if (table.rows.empty()) return {};
   return chartFigure(metric.title, textOf(metric.title), std::move(chart), std::move(table));
-}
-
-Figure sweepFigure(const SweepResult& sweep) {
-  const SweepInfo& info = infoOf(sweep.sweep.kind);
-  const std::vector<double>& values = sweep.sweep.values;
-  const bool whole = std::ranges::all_of(values, [](double value) { return value == std::floor(value); });
-  Chart chart{.keys = {.label = textOf(info.axis), .wholeNumbers = whole}, .values = accuracyAxis()};
-  Table table{{"Method", info.axis, "Accuracy", "Interval low", "Interval high"}};
-  for (const SweepCurve& curve : sweep.curves) {
-    Series& series = chart.series.emplace_back(methodCurve(curve.title, chart));
-    for (int point = 0; point < int(curve.accuracies.size()); ++point) {
-      const Interval& interval = curve.intervals[point];
-      const QString tip =
-          series.name + QString(" at %1\n").arg(values[point]) + withInterval(curve.accuracies[point], interval);
-      series.data.push_back({values[point], 100 * curve.accuracies[point], tip, point, inPercent(interval)});
-      table.rows.push_back({curve.title, values[point], curve.accuracies[point], interval.low, interval.high});
-    }
-  }
-  return chartFigure("sweep-" + info.name, "Accuracy against: " + textOf(info.axis), std::move(chart),
-                     std::move(table));
 }
 
 Figure rankFigure(const ExperimentResult& result) {

@@ -27,7 +27,7 @@ Figure confusionDifferenceFigure(const ExperimentResult& result, int first, int 
 /// The most frequent mistakes, by name: what a matrix of hundreds of classes cannot spell out. Parts: Bar.
 Figure commonMistakesFigure(const ExperimentResult& result, int method);
 
-/// Parts: Point.
+/// A curve for each method (Parts: Point); of crossed sweeps, a heat map for each (Parts: Cell).
 Figure sweepFigure(const SweepResult& sweep);
 /// How often the true class is among the best k. Parts: Point.
 Figure rankFigure(const ExperimentResult& result);

@@ -235,7 +235,7 @@ Remedy ResultsPage::sweepRemedy() {
       shown_.run.result->methods.front().outside)
     return {};
   Experiment experiment = shown_.run.result->experiment;
-  experiment.sweeps = {{Sweep::Kind::Bits, infoOf(Sweep::Kind::Bits).usualValues}};
+  experiment.sweeps = {{"bits"}};
   return {tr("Run it against the number of neighbours"), [this, experiment] { bench_.launcher.launch(experiment); }};
 }
 

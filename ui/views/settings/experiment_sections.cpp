@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "core/tasks/sweeps.hpp"
 #include "ui/views/settings/settings_section.hpp"
 
 namespace lbpw::ui {
@@ -141,21 +142,19 @@ QWidget* classifierSection(Workspace& workspace) {
 }
 
 void addSweep(SettingsSection& section, const SweepInfo& info) {
-  // In the order of Sweep::Kind.
-  const std::array titles{tr("Number of neighbours"),  tr("Training samples per class"), tr("Rotation of test samples"),
-                          tr("Noise on test samples"), tr("Blur on test samples"),       tr("Gamma on test samples")};
-  const auto find = [kind = info.kind](auto& e) { return std::ranges::find(e.sweeps, kind, &Sweep::kind); };
+  const auto find = [key = info.key](auto& e) { return std::ranges::find(e.sweeps, key, &Sweep::key); };
   const auto isOn = [find](const Experiment& e) { return find(e) != e.sweeps.end(); };
   const auto setOn = [=](Experiment& e, bool on) {
     if (isOn(e)) e.sweeps.erase(find(e));
-    if (on) e.sweeps.push_back({info.kind, info.usualValues});
+    if (on) e.sweeps.push_back({info.key, info.usualValues});
   };
-  const auto values = [=](const Experiment& e) { return isOn(e) ? numbersText(find(e)->values) : QString(); };
+  const auto values = [=](const Experiment& e) { return isOn(e) ? numbersText(numbersOf(*find(e))) : QString(); };
   const auto setValues = [=](Experiment& e, const QString& text) {
-    if (const auto numbers = numbersIn(text); isOn(e) && numbers && !numbers->empty()) find(e)->values = *numbers;
+    if (const auto numbers = numbersIn(text); isOn(e) && numbers && !numbers->empty())
+      find(e)->values = mapped(*numbers, [](double one) { return fmt::to_string(one); });
   };
-  const std::string name = info.name + "Sweep";
-  section.addSwitch({name.c_str(), titles.at(int(info.kind)), qt(info.axis)}, {isOn, setOn});
+  const std::string name = info.key + "Sweep";
+  section.addSwitch({name.c_str(), qt(info.title), qt(info.title)}, {isOn, setOn});
   section.addText({(name + "Values").c_str(), {}, tr("The values to try, with spaces between."), isOn},
                   {values, setValues});
 }
@@ -163,7 +162,9 @@ void addSweep(SettingsSection& section, const SweepInfo& info) {
 QWidget* sweepSection(Workspace& workspace) {
   auto* section = new SettingsSection(workspace, "sweepSection", tr("Accuracy against…"),
                                       [](const Experiment& e) { return sweepsSummary(e.sweeps); });
-  for (const SweepInfo& info : allSweeps()) addSweep(*section, info);
+  for (const SweepInfo& info : sweepsFor({.methods = {{"mcmi"}}})) {
+    if (!info.tunable || info.key == "bits") addSweep(*section, info);
+  }
   return section;
 }
 
