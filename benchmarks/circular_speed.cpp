@@ -48,7 +48,9 @@ int main(int argc, char** argv) try {
     writeCodes(picture, 8 * radius, radius, argv[2]);
     registerMethod(fmt::format("lbp-riu2:p={}:r={}", 8 * radius, radius), picture);
   }
-  for (const char* spec : {"rbm-lbp", "lbp-hf", "dlbp", "olbp", "clbp", "lqp", "wld"}) registerMethod(spec, picture);
+  for (const char* spec :
+       {"rbm-lbp", "lbp-hf", "dlbp", "olbp", "clbp", "lqp", "wld", "glcm", "glcm:levels=256", "gabor"})
+    registerMethod(spec, picture);
   benchmark::RunSpecifiedBenchmarks();
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

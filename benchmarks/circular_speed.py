@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Times circular LBP and RBM-LBP beside scikit-image, and compares the codes.
+"""Times circular LBP, RBM-LBP, GLCM and Gabor filters beside scikit-image.
 
 Our time includes the histogram; scikit-image's is for the codes alone. Each
 is the least CPU time of several runs on one thread. Exits with 1 if a code
@@ -24,6 +24,7 @@ skimage = import_module("skimage")
 data = import_module("skimage.data")
 io = import_module("skimage.io")
 feature = import_module("skimage.feature")
+filters = import_module("skimage.filters")
 ndimage = import_module("scipy.ndimage")
 
 Image = NDArray[np.uint8]
@@ -54,6 +55,28 @@ def their_seconds(image: Image, points: int, radius: int) -> float:
     return min(timeit.repeat(
         lambda: feature.local_binary_pattern(image, points, radius, "uniform"),
         timer=time.process_time, repeat=RUNS, number=1))
+
+
+def their_glcm_seconds(image: Image, levels: int) -> float:
+    """For six of our nine statistics, at our distances and angles."""
+    def describe() -> list[object]:
+        pairs = feature.graycomatrix(
+            image // (256 // levels), [1, 3, 6], np.arange(4) * np.pi / 4,
+            levels, symmetric=True, normed=True)
+        return [feature.graycoprops(pairs, name) for name in (
+            "contrast", "dissimilarity", "homogeneity", "ASM", "energy",
+            "correlation")]
+    return min(timeit.repeat(describe, timer=time.process_time, repeat=RUNS,
+                             number=1))
+
+
+def their_gabor_seconds(image: Image) -> float:
+    """Once, since it takes many seconds."""
+    start = time.process_time()
+    for frequency in 0.05, 0.1, 0.2, 0.4:
+        for angle in np.arange(6) * np.pi / 6:
+            np.hypot(*filters.gabor(image.astype(np.float32), frequency, angle))
+    return time.process_time() - start
 
 
 def clear_of_ties(image: Image, points: int, radius: int) -> NDArray[np.bool_]:
@@ -105,6 +128,9 @@ def main() -> int:
     races = {f"lbp-riu2:p={p}:r={r}": (theirs[p, r], 25) for p, r in CIRCLES}
     races["rbm-lbp"] = (theirs[8, 1], 1)
 
+    races["glcm"] = (their_glcm_seconds(image, 32), 10)
+    races["glcm:levels=256"] = (their_glcm_seconds(image, 256), 10)
+    races["gabor"] = (their_gabor_seconds(image), 10)
     per_pixel = 1e9 / image.size
     print(f"\n{'ns a pixel':20}{'ours':>7}  skimage {skimage.__version__}")
     for method, seconds in ours.items():

@@ -79,8 +79,9 @@ Dataset samplesOf(const py::list& sources) { return {.samples = mapped(sources, 
 Dataset labelledSamplesOf(const py::object& samples, TaskKind task, bool scribbles) {
   if (samples.is_none()) return {};
   using Names = std::optional<std::vector<std::string>>;
-  const auto [sources, labels, groups, weights, labelImages] =
-      samples.cast<std::tuple<py::list, Names, Names, std::optional<std::vector<double>>, py::object>>();
+  using Numbers = std::optional<std::vector<double>>;
+  const auto [sources, labels, groups, weights, labelImages, values] =
+      samples.cast<std::tuple<py::list, Names, Names, Numbers, py::object, Numbers>>();
   Dataset dataset = samplesOf(sources);
   std::vector<std::string>& classes = dataset.classes = labels.value_or(dataset.classes);
   std::ranges::sort(classes, naturalLess);
@@ -89,9 +90,11 @@ Dataset labelledSamplesOf(const py::object& samples, TaskKind task, bool scribbl
     if (labels) sample.label = int(std::ranges::find(classes, labels->at(index)) - classes.begin());
     if (groups) sample.group = groups->at(index);
     if (weights) sample.weight = weights->at(index);
+    if (values) sample.value = values->at(index);
     ++index;
   }
-  if (task == TaskKind::Classify) return dataset;
+  if (values) dataset.task = TaskKind::Regress;
+  if (!labelsPixels(task)) return dataset;
   std::vector<PixelArray> masks;
   for (const py::handle one : labelImages) masks.push_back(one.is_none() ? PixelArray{} : *sampleOf(one).pixels);
   if (task == TaskKind::Inspect) return toInspect(std::move(dataset), masks);

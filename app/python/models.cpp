@@ -107,13 +107,27 @@ bool isOneSmallImage(const Dataset& samples) {
   return frames.size() == 1 && frames[0].total() * frames[0].channels() <= kBriefPixels;
 }
 
-py::list predictWith(const Trained& trained, const py::list& sources, const py::tuple& control) {
+std::vector<Prediction> acceptedPredictions(const Trained& trained, const py::list& sources, const py::tuple& control) {
   const Dataset samples = samplesOf(sources);
-  const Predictions found = released(
+  Predictions found = released(
       control, [&](const Job& job) { return predictAll(trained.model, samples, job); }, isOneSmallImage(samples));
   acceptReport({found.skipped, found.warnings});
+  return std::move(found.predictions);
+}
+
+py::list predictWith(const Trained& trained, const py::list& sources, const py::tuple& control) {
   py::list rows;
-  for (const Prediction& one : found.predictions) rows.append(py::make_tuple(one.label, one.scores, one.familiar));
+  for (const Prediction& one : acceptedPredictions(trained, sources, control))
+    rows.append(py::make_tuple(one.label, one.scores, one.familiar));
+  return rows;
+}
+
+/// For each source: its value, the ends of its interval, and whether it is familiar.
+py::list estimatesWith(const Trained& trained, const py::list& sources, const py::tuple& control) {
+  py::list rows;
+  for (const Prediction& one : acceptedPredictions(trained, sources, control))
+    rows.append(
+        py::make_tuple(one.estimate.value, one.estimate.interval.low, one.estimate.interval.high, one.familiar));
   return rows;
 }
 
@@ -219,6 +233,12 @@ nlohmann::json detailsOf(const Model& model) {
   return details;
 }
 
+nlohmann::json detailsOf(const Regressor& model) {
+  nlohmann::json details = detailsOf(model.model());
+  details.update({{"validation", model.validationSummary()}, {"transform", model.transform()}});
+  return details;
+}
+
 nlohmann::json detailsOf(const Segmenter& model) {
   nlohmann::json details{{"codes", model.codes().save()},
                          {"plan", model.description()},
@@ -275,6 +295,7 @@ void bindModels(py::module_& module) {
       .def("summary", [](const Trained& trained) { return std::visit(kSummaryOf, trained.model); })
       .def("save", saveTo)
       .def("predict", predictWith)
+      .def("estimates", estimatesWith)
       .def("evidence", evidenceWith)
       .def("with_samples", withMoreSamples)
       .def("on_scale_of", onScaleOf)

@@ -3,6 +3,7 @@
 #include "app/python/conversions.hpp"
 #include "core/base/error.hpp"
 #include "core/base/parallel.hpp"
+#include "core/codecs/names.hpp"
 #include "core/codecs/prepared_sample.hpp"
 #include "core/dataset/dataset_json.hpp"
 #include "core/dataset/duplicates.hpp"
@@ -65,7 +66,7 @@ py::tuple landmarkPlanOf(const std::vector<int>& labels, const std::vector<int>&
 
 py::array shardSumsOf(const Trained& trained, const std::vector<int>& classSizes, const py::object& given,
                       const py::tuple& control) {
-  const auto& pilot = std::get<Model>(trained.model);
+  const Model& pilot = *sampleModelOf(trained.model);
   Dataset shard = labelledSamplesOf(given);
   const std::vector<std::string>& classes = pilot.trainingData().classes;
   for (Sample& sample : shard.samples)
@@ -76,9 +77,10 @@ py::array shardSumsOf(const Trained& trained, const std::vector<int>& classSizes
 Trained finishedFromSums(const Trained& pilot, const std::vector<int>& classSizes, const py::object& sums,
                          const py::object& heldOutSums, const std::vector<int>& heldOut, const py::tuple& control) {
   const cv::Mat most = matOf(sums), rest = matOf(heldOutSums);
-  return {released(control, [&](const Job& job) {
-    return modelFromSums(std::get<Model>(pilot.model), classSizes, most, rest, heldOut, job);
-  })};
+  const Model model = released(control, [&](const Job& job) {
+    return modelFromSums(*sampleModelOf(pilot.model), classSizes, most, rest, heldOut, job);
+  });
+  return {taskKindOf(pilot.model) == TaskKind::Regress ? AnyModel(Regressor(model)) : AnyModel(model)};
 }
 
 }  // namespace

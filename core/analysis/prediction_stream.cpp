@@ -65,7 +65,7 @@ std::optional<Drift> PredictionStream::driftAfter(const Predictions& answer) {
   if (answer.predictions.empty() || std::holds_alternative<Segmenter>(model_)) return std::nullopt;
   if (recent_.size() == kRecentSamples) recent_.erase(recent_.begin());
   recent_.push_back(answer.predictions.front());
-  const auto* classifier = std::get_if<Model>(&model_);
+  const Model* classifier = sampleModelOf(model_);
   return classifier ? driftOf(*classifier, recent_) : lineDriftOf(std::get<Inspector>(model_), recent_);
 }
 

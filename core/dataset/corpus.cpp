@@ -2,6 +2,7 @@
 
 #include <array>
 #include <atomic>
+#include <bit>
 #include <deque>
 #include <mutex>
 #include <set>
@@ -93,9 +94,13 @@ void warnOfDuplicates(const Corpus& corpus, std::vector<std::string>& warnings) 
   for (int sample = 0; sample < corpus.size(); ++sample) {
     const int first = firstWithHash.emplace(corpus.hash(sample), sample).first->second;
     if (first != sample)
-      (corpus.label(first) == corpus.label(sample) ? agreeing : conflicting).emplace_back(first, sample);
+      (corpus.label(first) == corpus.label(sample) && samples[first].value == samples[sample].value ? agreeing
+                                                                                                    : conflicting)
+          .emplace_back(first, sample);
   }
-  for (const auto& [pairs, kind] : {std::pair(&agreeing, ""), std::pair(&conflicting, " in different classes")}) {
+  const char* conflict =
+      corpus.dataset().task == TaskKind::Regress ? " with different values" : " in different classes";
+  for (const auto& [pairs, kind] : {std::pair(&agreeing, ""), std::pair(&conflicting, conflict)}) {
     if (pairs->empty()) continue;
     warnings.push_back(
         fmt::format("Found {}{}: {} has the same pixels as {}.", countOf(pairs->size(), "exact duplicate"), kind,
@@ -218,6 +223,7 @@ std::uint64_t Corpus::fingerprint() const {
   for (int index = 0; index < size(); ++index) {
     const Sample& sample = dataset().samples[index];
     print = deriveSeed(print ^ hash(index), sample.group, 3 * (sample.label + 1) + int(sample.role));
+    if (sample.value != 0) print = deriveSeed(print, "value", std::bit_cast<std::uint64_t>(sample.value));
   }
   return print;
 }

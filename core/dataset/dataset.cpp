@@ -8,6 +8,7 @@
 #include "core/codecs/names.hpp"
 #include "core/dataset/labels/class_names.hpp"
 #include "core/dataset/layouts.hpp"
+#include "core/dataset/numeric_labels.hpp"
 
 namespace lbpw {
 namespace {
@@ -21,14 +22,21 @@ fs::path folderOf(const fs::path& data) {
 
 /// To a task on pixels, the masks that a manifest names are labels and no regions.
 Listing listManifestFor(const fs::path& path, const DataSource& source, TaskKind task, const Job& job) {
-  Listing listing = listManifest(path, task == TaskKind::Classify && source.labelPattern.empty(), job);
+  using enum WantedLabels::Kind;
+  const bool labelled = !labelsPixels(task) && source.labelPattern.empty();
+  Listing listing = listManifest(path,
+                                 {!labelled                   ? Optional
+                                  : task == TaskKind::Regress ? Numbers
+                                                              : Classes,
+                                  source.target},
+                                 job);
   listing.setMapsAside(job);
   listing.labelFiles = {path};
   for (Listing::Entry& entry : listing.entries) {
     fs::path& mask = entry.region.mask;
     if (!mask.empty() && !source.mapsAsLabels && isOurMap(mask)) listing.maps.push_back(std::exchange(mask, {}));
     if (!mask.empty()) listing.labelFiles.push_back(mask);
-    if (task == TaskKind::Classify) continue;
+    if (!labelsPixels(task)) continue;
     if (!mask.empty()) entry.labels = {{.path = std::exchange(mask, {}), .rank = LabelFile::kListed}};
     if (task == TaskKind::Segment || entry.label.empty()) entry.label = kNoClass;
   }
@@ -43,7 +51,11 @@ Listing listByKindOfPath(const fs::path& path, const DataSource& source, TaskKin
   if (status.type() == fs::file_type::not_found) throw Error("{} does not exist.", path.string());
   if (failure) throw Error("Cannot open {}: {}.", path.string(), failure.message());
   if (fs::is_directory(status)) {
-    if (task != TaskKind::Classify) return listPixelFolders(path, source, task, job);
+    if (task == TaskKind::Regress && source.labelPattern.empty() && manifestOfValues(path) != path)
+      return listManifestFor(manifestOfValues(path), source, task, job);
+    if (!source.target.empty())
+      throw Error("A target is a column of a manifest, and {} is a folder. Open the CSV file.", path.string());
+    if (labelsPixels(task)) return listPixelFolders(path, source, task, job);
     const std::vector<fs::path> problems = outexProblemsIn(path);
     if (problems.empty()) return listFolders(path, source, job);
     if (problems.size() == 1) return listOutexProblem(problems.front(), job);
@@ -135,7 +147,7 @@ void applyCorrections(Listing& listing, const DataSource& source) {
 void reportFilesLeftOut(Listing& listing, const DataSource& source, TaskKind task) {
   std::vector<std::string>& warnings = listing.warnings;
   if (!listing.maps.empty()) warnings.push_back(mapsNote(listing.maps));
-  if (task == TaskKind::Classify && !listing.masks.empty() && !source.masks) {
+  if (!labelsPixels(task) && !listing.masks.empty() && !source.masks) {
     warnings.push_back(fmt::format("Not taken as samples: {}. Ask for masks (--masks) to limit each sample to its own.",
                                    countWithExample(listing.masks, "mask")));
   }
@@ -185,7 +197,7 @@ void applyStackOptions(const StackOptions& options, SampleRegion& region) {
 
 Dataset datasetOfListing(Listing listing, TaskKind task, const Job& job) {
   Dataset dataset{classesOf(listing, task), {}, std::move(listing.skipped), std::move(listing.warnings), task};
-  if (task != TaskKind::Classify) {
+  if (labelsPixels(task)) {
     std::ranges::stable_sort(listing.entries, {}, [](const Listing::Entry& entry) {
       return std::pair(entry.part == SplitPart::None, entry.part);
     });
@@ -195,6 +207,7 @@ Dataset datasetOfListing(Listing listing, TaskKind task, const Job& job) {
   dataset.samples = mapped(listing.entries, [&](Listing::Entry& entry) {
     Sample sample{std::move(entry.path), numbers[entry.label], std::move(entry.group)};
     sample.region = std::move(entry.region);
+    sample.value = entry.value;
     if (entry.part != SplitPart::None) sample.role = entry.part == SplitPart::Train ? Role::Train : Role::Test;
     return sample;
   });
@@ -241,6 +254,11 @@ std::string sampleNoun(const Dataset& dataset, MediaKind kind) {
   return dataset.volumes ? "volume" : kind == MediaKind::Clip ? "clip" : "image";
 }
 
+std::string targetText(const Dataset& dataset) {
+  return dataset.task == TaskKind::Regress ? fmt::format(" with values of '{}'", dataset.classes.at(0))
+                                           : " in " + countOf(dataset.classes.size(), "class");
+}
+
 std::string skippedNote(const std::vector<SkippedFile>& skipped) {
   constexpr std::size_t kMostNamed = 3;
   if (skipped.empty()) return {};
@@ -260,11 +278,13 @@ Dataset listDataset(const DataSource& source, TaskKind task, const Job& job, boo
     Listing test = listOnePath(source.testPath, source, task, needsLabels, job);
     listing.append(asOneSide(std::move(test), SplitPart::Test, source.testPath));
   }
-  if (source.masks && task == TaskKind::Classify) limitToMasks(listing, source.path);
+  if (source.masks && !labelsPixels(task)) limitToMasks(listing, source.path);
   if (!source.groupPattern.empty()) applyGroupPattern(listing, source.groupPattern, job);
   if (!source.labelMap.empty()) applyLabelMap(listing, source.labelMap);
   if (task == TaskKind::Inspect) sortGoodFromDefective(listing, source.path, job);
   if (!source.corrections.empty()) applyCorrections(listing, source);
+  if (task == TaskKind::Regress) readValues(listing, source.path);
+  if (task == TaskKind::Classify) warnOfNumbersAsClasses(listing);
   reportFilesLeftOut(listing, source, task);
   listing.unifySpellings();
   for (Listing::Entry& entry : listing.entries) applyStackOptions(source.stackOptions(), entry.region);

@@ -15,6 +15,7 @@ enum class TaskKind {
   Classify,  ///< A class.
   Segment,   ///< A class for each pixel.
   Inspect,   ///< `kGoodClass` or a kind of defect, and perhaps the defect's pixels.
+  Regress,   ///< A number. The dataset has one class, which has the name of that number.
 };
 
 /// Whether it labels pixels, and does not describe each sample by one of `allMethods`.
@@ -22,7 +23,7 @@ inline bool labelsPixels(TaskKind task) { return task == TaskKind::Segment || ta
 
 inline constexpr std::string_view kGoodClass = "good";
 
-/// "classify", "segment" or "inspect".
+/// "classify", "segment", "inspect" or "regress".
 std::string nameOf(TaskKind task);
 TaskKind parseTask(std::string_view name);
 
@@ -40,6 +41,7 @@ struct DataSource {
   std::map<std::string, std::string> corrections;
   bool mapsAsLabels = false;  ///< The maps that a model wrote count as labels.
   StackOptions stack;         ///< With `volumes`, a folder of numbered images is one volume.
+  std::string target;         ///< The manifest's column that is to be predicted, or empty.
   bool operator==(const DataSource&) const = default;
 
   /// With `frames`, nothing is a volume unless that is asked for too.
@@ -97,12 +99,15 @@ struct Dataset {
 
 /// "image", "clip" or "volume".
 std::string sampleNoun(const Dataset& dataset, MediaKind kind);
+/// To follow a number of samples: " in 3 classes", or " with values of 'size'".
+std::string targetText(const Dataset& dataset);
 
 /// To follow the message of a failure that skipped files may have caused: a space and a sentence that names the first
 /// few and why they were skipped. Empty if there are none.
 std::string skippedNote(const std::vector<SkippedFile>& skipped);
 
-/// The task that the layout of a dataset is meant for. It looks only at names.
+/// The task that the layout of a dataset is meant for. It looks only at names, and at whether a manifest lists
+/// measurements.
 TaskKind taskOfLayout(const DataSource& source);
 
 /// Finds the samples and their labels without decoding any sample. The order depends only on names, never on the disk.

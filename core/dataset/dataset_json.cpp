@@ -7,7 +7,7 @@ namespace lbpw {
 
 constexpr std::array<std::string_view, 3> kRoleNames = {"", "train", "test"};
 
-constexpr std::array<std::string_view, 3> kTaskNames{"classify", "segment", "inspect"};
+constexpr std::array<std::string_view, 4> kTaskNames{"classify", "segment", "inspect", "regress"};
 
 std::string nameOf(TaskKind task) { return std::string(kTaskNames.at(std::size_t(task))); }
 
@@ -21,7 +21,7 @@ LBPW_JSON_FIELDS(StackOptions, TakesDefault, volumes, spacing, grid, series)
 
 #define LBPW_SOURCE_FIELDS(F)                                                                                        \
   NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(F, path, testPath, labelPattern, labelMap, frames, groupPattern, exclude, \
-                                           masks, corrections, mapsAsLabels, stack))
+                                           masks, corrections, mapsAsLabels, stack, target))
 
 void to_json(nlohmann::json& json, const DataSource& value) {
   json = nlohmann::json::object();
@@ -87,6 +87,7 @@ void to_json(nlohmann::json& json, const Dataset& dataset) {
           {"warnings", dataset.warnings}};
   if (dataset.task != TaskKind::Classify) json["task"] = nameOf(dataset.task);
   if (dataset.volumes) json["volumes"] = true;
+  if (dataset.task == TaskKind::Regress) json["values"] = mapped(dataset.samples, &Sample::value);
 }
 
 void from_json(const nlohmann::json& json, Dataset& dataset) {
@@ -95,11 +96,14 @@ void from_json(const nlohmann::json& json, Dataset& dataset) {
              .warnings = json.at("warnings"),
              .task = parseTask(json.value("task", "classify")),
              .volumes = json.value("volumes", false)};
+  requireConsistent(dataset.task != TaskKind::Regress || dataset.classes.size() == 1);
   for (const nlohmann::json& sample : json.at("samples")) {
     const int label = sample.at(1);
-    requireConsistent(label >= (dataset.task == TaskKind::Classify ? 0 : -1) && label < int(dataset.classes.size()));
+    requireConsistent(label >= (labelsPixels(dataset.task) ? -1 : 0) && label < int(dataset.classes.size()));
     dataset.samples.push_back({sample.at(0).get<std::string>(), label, sample.at(2),
                                enumeratorNamed<Role>(sample.at(3).get<std::string>(), kRoleNames, "role")});
+    if (dataset.task == TaskKind::Regress)
+      dataset.samples.back().value = json.at("values").at(dataset.samples.size() - 1);
     if (sample.size() <= 4) continue;
     const nlohmann::json& region = sample.at(4);
     dataset.samples.back().region = {cv::Rect(region.at(0), region.at(1), region.at(2), region.at(3)),

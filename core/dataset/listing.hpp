@@ -51,6 +51,7 @@ struct Listing {
     SplitPart part = SplitPart::None;
     SampleRegion region;
     std::vector<LabelFile> labels;
+    double value = 0;
   };
   std::vector<Entry> entries;
   std::vector<SkippedFile> skipped;
@@ -60,6 +61,8 @@ struct Listing {
   std::vector<std::filesystem::path> maps;        ///< What our models wrote.
   std::vector<std::filesystem::path> labelFiles;  ///< All else that belongs to the labels.
   std::size_t excluded = 0;
+  std::optional<std::string> heading;  ///< Of the column of labels, if they come from a manifest.
+  bool decimalComma = false;           ///< Semicolons part its cells, as they do where numbers have a decimal comma.
 
   void append(const Listing& other);
   /// Gives labels and groups with one `spellingKey` one spelling: the shortest.
@@ -94,8 +97,13 @@ void sortGoodFromDefective(Listing& listing, const std::filesystem::path& root, 
 void addSegmentTargets(Dataset& dataset, const Listing& listing, const Job& job);
 void addInspectTargets(Dataset& dataset, const Listing& listing);
 
-/// If `labelled` is false, the label column may be missing.
-Listing listManifest(const std::filesystem::path& manifest, bool labelled, const Job& job);
+/// What a manifest must give each sample.
+struct WantedLabels {
+  enum class Kind { Optional, Classes, Numbers } kind = Kind::Classes;
+  std::string column;  ///< As the user named it, or empty.
+};
+
+Listing listManifest(const std::filesystem::path& manifest, const WantedLabels& wanted, const Job& job);
 
 /// The folder itself if it is a problem, and otherwise the problems directly in it.
 std::vector<std::filesystem::path> outexProblemsIn(const std::filesystem::path& folder);

@@ -20,9 +20,9 @@ std::string valueIn(const TableRow& row, std::size_t column) {
 
 struct ManifestReader {
   const fs::path& manifest;
-  bool labelled;
+  const WantedLabels& wanted;
   const Job& job;
-  ManifestTable table = readManifestTable(manifest, labelled, job);
+  ManifestTable table = readManifestTable(manifest, wanted, job);
   ListedFiles files{manifest, table.column(table.path), job};
   ListedFiles masks{manifest, table.column(table.mask), job};
   Listing listing;
@@ -40,7 +40,10 @@ struct ManifestReader {
       listing.skipped.push_back({name.empty() ? manifest : path.value_or(files.asWritten(name)), std::move(reason)});
     };
     if (name.empty()) return skip(fmt::format("Line {} has no path.", row.line));
-    if (labelled && labels.empty()) return skip(fmt::format("Line {} of the manifest gives no label.", row.line));
+    if (wanted.kind != WantedLabels::Kind::Optional && labels.empty()) {
+      return skip(fmt::format("Line {} of the manifest gives no {}.", row.line,
+                              wanted.kind == WantedLabels::Kind::Numbers ? "value" : "label"));
+    }
     if (labels.size() > 1)
       return skip(fmt::format("Line {} of the manifest gives several labels: {}.", row.line, someNames(labels)));
     if (!path)
@@ -131,8 +134,10 @@ void groupRegionsByFile(Listing& listing, const fs::path& root) {
 
 }  // namespace
 
-Listing listManifest(const fs::path& manifest, bool labelled, const Job& job) {
-  ManifestReader reader{manifest, labelled, job};
+Listing listManifest(const fs::path& manifest, const WantedLabels& wanted, const Job& job) {
+  ManifestReader reader{manifest, wanted, job};
+  reader.listing.heading = reader.table.header.cell(reader.table.label);
+  reader.listing.decimalComma = reader.table.separator == ';';
   for (const TableRow& row : reader.table.rows) {
     job.throwIfCancelled();
     reader.readRow(row);

@@ -9,6 +9,7 @@
 #include "core/codecs/folder_walk.hpp"
 #include "core/codecs/names.hpp"
 #include "core/dataset/listed_files.hpp"
+#include "core/dataset/numeric_labels.hpp"
 
 namespace lbpw {
 namespace {
@@ -43,15 +44,19 @@ ManifestTable tableFromHeader(const fs::path& manifest, bool labelled) {
     return std::ranges::any_of(row.cells, [](const auto& cell) { return hasMediaName(cell); });
   };
   ManifestTable widest;
+  std::pair<bool, std::size_t> best;  // A decimal comma also makes two cells, but leaves no name of a file.
   for (const char separator : kCellSeparators) {
     std::vector<TableRow> rows = parseTable(text, separator);
     auto header = std::ranges::find_if(rows, isUsualHeader);
-    if (header != rows.end()) return {*header, {header + 1, rows.end()}};
+    if (header != rows.end()) return {*header, {header + 1, rows.end()}, separator};
     header = std::ranges::find_if(rows, [&](const TableRow& row) { return isWide(row) || namesAFile(row); });
-    if (header == rows.end() || header->cells.size() <= widest.header.cells.size()) continue;
+    if (header == rows.end()) continue;
+    const std::pair merit(std::any_of(header, rows.end(), namesAFile), header->cells.size());
+    if (merit <= best) continue;
+    best = merit;
     widest = namesAFile(*header)
-                 ? ManifestTable{{0, std::vector<std::string>(header->cells.size())}, {header, rows.end()}}
-                 : ManifestTable{*header, {header + 1, rows.end()}};
+                 ? ManifestTable{{0, std::vector<std::string>(header->cells.size())}, {header, rows.end()}, separator}
+                 : ManifestTable{*header, {header + 1, rows.end()}, separator};
   }
   if (!widest.header.cells.empty()) return widest;
   throw Error(
@@ -72,8 +77,9 @@ void refuseRepeatedHeadings(const fs::path& manifest, const TableRow& header) {
   const std::string found = header.line == 0
                                 ? fmt::format("It has {} and no header row", countOf(header.cells.size(), "column"))
                                 : fmt::format("Its columns are '{}'", fmt::join(header.cells, "', '"));
-  throw Error("{} does not say which column holds the {}. {}: head that one '{}'.", manifest.string(),
-              missing == "path" ? "files" : "labels", found, missing);
+  throw Error("{} does not say which column holds the {}. {}: head that one '{}'{}.", manifest.string(),
+              missing == "path" ? "files" : "labels", found, missing,
+              missing == "path" ? "" : ", or name it as the target (--target)");
 }
 
 void findRegionColumns(ManifestTable& table) {
@@ -127,7 +133,7 @@ std::size_t findPathColumn(const fs::path& manifest, const ManifestTable& table,
   return chosen;
 }
 
-void findLabelsByTheirCells(ManifestTable& table) {
+std::vector<std::size_t> possibleLabelColumns(const ManifestTable& table) {
   std::vector<std::size_t> columns = unusedColumns(table);
   // Row numbers, as pandas and R write them, and other names of the sample.
   std::erase_if(columns, [&](std::size_t index) {
@@ -135,6 +141,46 @@ void findLabelsByTheirCells(ManifestTable& table) {
     return table.header.line > 0 &&
            (table.header.cells[index].empty() || isOneOf(heading, "index unnamed0 id imageid width height"));
   });
+  return columns;
+}
+
+/// A heading may be typed in another case, and without the unit in brackets that ends it.
+std::size_t columnNamed(const fs::path& manifest, const TableRow& header, const std::string& name) {
+  using Spelling = std::string (*)(const std::string&);
+  const Spelling asItIs = [](const std::string& text) { return text; };
+  const Spelling loosely = [](const std::string& text) {
+    std::string folded = caseFolded(text);
+    std::erase_if(folded, [](char letter) { return letter == ' ' || letter == '_' || letter == '-'; });
+    return folded;
+  };
+  for (const auto& [spelt, unitMarks] : {std::pair(asItIs, ""), std::pair(loosely, ""), std::pair(loosely, "([/")}) {
+    const auto found = indicesWhere(header.cells.size(), [&, spelt = spelt, marks = unitMarks](int column) {
+      return spelt(header.cells[column].substr(0, header.cells[column].find_first_of(marks))) == spelt(name);
+    });
+    if (found.size() == 1) return found.front();
+    if (found.size() > 1) refuseLine(manifest, header.line, fmt::format("several columns are called '{}'.", name));
+  }
+  if (header.line == 0) throw Error("{} has no header row, and so no column '{}'.", manifest.string(), name);
+  throw Error("{} has no column '{}'. Its columns are '{}'.", manifest.string(), name, fmt::join(header.cells, "', '"));
+}
+
+/// The column of labels if it holds numbers, or else the only other one that does.
+std::size_t findNumberColumn(const fs::path& manifest, const ManifestTable& table) {
+  const auto holdsNumbers = [&](std::size_t index) { return areMostlyNumbers(table.column(index)); };
+  if (table.label != kNoColumn && holdsNumbers(table.label)) return table.label;
+  const std::vector<std::size_t> others = possibleLabelColumns(table);
+  std::vector<std::size_t> columns = filtered(others, holdsNumbers);
+  // A label map may yet turn grades into numbers.
+  if (columns.empty()) columns = table.label != kNoColumn ? std::vector{table.label} : others;
+  if (columns.empty()) columns = unusedColumns(table);
+  if (columns.size() == 1) return columns.front();
+  if (table.header.line == 0) refuseColumns(manifest, table.header, "label");
+  throw Error("{} does not say which column holds the number to predict. Name one of '{}' as the target (--target).",
+              manifest.string(), fmt::join(table.header.cells, "', '"));
+}
+
+void findLabelsByTheirCells(ManifestTable& table) {
+  const std::vector<std::size_t> columns = possibleLabelColumns(table);
   const auto isYesOrNo = [&](std::size_t index) {
     return std::ranges::all_of(table.column(index), [](const std::string& cell) {
       return cell.empty() || isOneOf(lowerCased(cell), "0 1 0.0 1.0 true false");
@@ -162,17 +208,21 @@ std::vector<std::string> ManifestTable::column(std::size_t index) const {
   return mapped(rows, [&](const TableRow& row) { return row.cell(index); });
 }
 
-ManifestTable readManifestTable(const fs::path& manifest, bool labelled, const Job& job) {
+ManifestTable readManifestTable(const fs::path& manifest, const WantedLabels& wanted, const Job& job) {
+  const bool labelled = wanted.kind == WantedLabels::Kind::Classes && wanted.column.empty();
   ManifestTable table = tableFromHeader(manifest, labelled);
   refuseRepeatedHeadings(manifest, table.header);
   std::erase_if(table.rows, [&](const TableRow& row) { return row.cells == table.header.cells; });  // Joined lists.
   if (table.rows.empty()) throw Error("{} has a header but lists no samples.", manifest.string());
-  table.label = labelColumnOf(table.header);
+  table.label =
+      wanted.column.empty() ? labelColumnOf(table.header) : columnNamed(manifest, table.header, wanted.column);
   table.group = columnHeaded(table.header, {"group", "groups"});
   table.split = columnHeaded(table.header, {"split", "subset partition"});
   findRegionColumns(table);
   table.path = findPathColumn(manifest, table, job);
   if (table.path == kNoColumn) refuseColumns(manifest, table.header, "path");
+  if (wanted.kind == WantedLabels::Kind::Numbers && wanted.column.empty())
+    table.label = findNumberColumn(manifest, table);
   if (labelled && table.label == kNoColumn) findLabelsByTheirCells(table);
   if (labelled && table.label == kNoColumn && table.classColumns.empty())
     refuseColumns(manifest, table.header, "label");

@@ -3,8 +3,8 @@
 #include <array>
 #include <optional>
 
-#include "core/base/job.hpp"
 #include "core/codecs/text_table.hpp"
+#include "core/dataset/listing.hpp"
 
 namespace lbpw {
 
@@ -14,6 +14,7 @@ struct ManifestTable {
 
   TableRow header;
   std::vector<TableRow> rows;
+  char separator = ',';
   std::size_t path = kNone;
   std::size_t label = kNone;
   std::size_t group = kNone;
@@ -31,7 +32,7 @@ struct ManifestTable {
 std::size_t columnHeaded(const TableRow& row, std::initializer_list<std::string_view> sets);
 
 /// Goes by the headings, and where they do not tell, by what the cells hold. Throws, naming the columns, unless one
-/// reading fits. If `labelled` is false, there need be no labels.
-ManifestTable readManifestTable(const std::filesystem::path& manifest, bool labelled, const Job& job);
+/// reading fits.
+ManifestTable readManifestTable(const std::filesystem::path& manifest, const WantedLabels& wanted, const Job& job);
 
 }  // namespace lbpw

@@ -6,6 +6,7 @@
 #include "core/codecs/text_table.hpp"
 #include "core/dataset/labels/class_names.hpp"
 #include "core/dataset/layouts.hpp"
+#include "core/dataset/numeric_labels.hpp"
 
 namespace lbpw {
 namespace {
@@ -158,6 +159,9 @@ Listing listPixelFolders(const fs::path& root, const DataSource& source, TaskKin
 }
 
 TaskKind taskOfLayout(const DataSource& source) {
+  if (!source.target.empty() ||
+      (source.labelPattern.empty() && source.labelMap.empty() && listsMeasurements(source.path)))
+    return TaskKind::Regress;
   if (source.masks || source.frames || !source.labelPattern.empty()) return TaskKind::Classify;
   const auto isTraining = [](const std::string& name) { return splitPartNamed(name) == SplitPart::Train; };
   const auto isTruth = [](const std::string& name) { return isOneOf(lowerCased(name), "ground_truth groundtruth"); };

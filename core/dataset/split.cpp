@@ -63,6 +63,10 @@ void warnOfNearDuplicates(const Corpus& corpus, std::string_view cause, SplitPla
       samples[trainedDuplicates.begin()->second].path.string()));
 }
 
+bool learnsClasses(const Corpus& corpus) {
+  return corpus.dataset().task == TaskKind::Classify || corpus.dataset().task == TaskKind::Segment;
+}
+
 /// Those that have a target, and so can be trained on and tested.
 std::vector<int> labelledSamplesOf(const Corpus& corpus) {
   const std::vector<Sample>& all = corpus.dataset().samples;
@@ -243,7 +247,7 @@ void planGiven(const Corpus& corpus, SplitPlan& plan) {
     throw Error(fmt::format("The {} set has no usable sample.", split.train.empty() ? "training" : "test") +
                 skippedNote(corpus.dataset().skipped));
   }
-  if (corpus.dataset().task != TaskKind::Inspect) checkClassesOfGiven(corpus, split, plan.warnings);
+  if (learnsClasses(corpus)) checkClassesOfGiven(corpus, split, plan.warnings);
   if (unused > 0) {
     plan.warnings.push_back(
         fmt::format("Not used, being in neither the training nor the test set: {}.", countOf(unused, "sample")));
@@ -277,7 +281,7 @@ SplitPlan planSplits(const Corpus& corpus, const Protocol& protocol, std::uint64
   using enum Protocol::Kind;
   validate(protocol);
   const bool inspects = corpus.dataset().task == TaskKind::Inspect;
-  if (corpus.classCount() < 2 && !inspects) {
+  if (corpus.classCount() < 2 && learnsClasses(corpus)) {
     throw Error(fmt::format("Learning needs at least two classes, and {} is the only one.",
                             someNames(corpus.dataset().classes)) +
                 skippedNote(corpus.dataset().skipped));
@@ -296,7 +300,7 @@ SplitPlan planSplits(const Corpus& corpus, const Protocol& protocol, std::uint64
     plan.splits.push_back(drawRepeat(corpus, units, protocol, Random(deriveSeed(seed, "repeat", repeat))));
   if (kind == LeaveGroupOut) planGroups(corpus, plan);
   keepDuplicatesOutOfTraining(corpus, together, plan);
-  if (!inspects) testOnlyWhatIsTrained(corpus, plan);
+  if (learnsClasses(corpus)) testOnlyWhatIsTrained(corpus, plan);
   warnOfNearDuplicates(corpus, "The paper's protocol, which this preset keeps,", plan);
   return plan;
 }

@@ -56,7 +56,7 @@ MethodResult renumbered(MethodResult method, const Renumbering& places, const Da
   for (TrialResult& trial : method.trials) {
     for (Outcome& outcome : trial.outcomes) {
       outcome.sample = places.samples[outcome.sample];
-      if (dataset.task == TaskKind::Inspect) continue;
+      if (dataset.task == TaskKind::Inspect || dataset.task == TaskKind::Regress) continue;
       for (Cases& cases : outcome.pixels)
         cases = {places.labels[cases.truth], float(places.labels[int(cases.answer)]), cases.count};
       outcome.predicted = places.labels[outcome.predicted];
@@ -108,6 +108,8 @@ ExperimentResult combineResults(const std::vector<ResultRow>& rows) {
   std::map<const ExperimentResult*, Renumbering> places;
   for (const ResultRow& row : rows) {
     if (row.result->dataset.task != first.dataset.task) throw Error("Runs of different tasks cannot be compared.");
+    if (first.dataset.task == TaskKind::Regress && row.result->dataset.classes != first.dataset.classes)
+      throw Error("Runs that predict different numbers cannot be compared.");
     if (!places.contains(row.result)) places[row.result] = datasets.add(*row.result);
   }
   for (const ResultRow& row : rows) {

@@ -27,6 +27,14 @@ void renumberPixels(const std::vector<std::string>& from, Dataset& dataset) {
 /// `given` with the model's classes first.
 Dataset withClassesOf(const AnyModel& model, const Dataset& given) {
   if (std::holds_alternative<Inspector>(model)) return given;
+  if (const auto* regressor = std::get_if<Regressor>(&model)) {
+    Dataset dataset = given;
+    if (given.classes.front() != regressor->target()) {
+      dataset.warnings.push_back(
+          fmt::format("The model predicts '{}', and is tested on '{}'.", regressor->target(), given.classes.front()));
+    }
+    return dataset;
+  }
   const auto* segmenter = std::get_if<Segmenter>(&model);
   const std::vector<std::string> known =
       segmenter ? segmenter->legend().names() : std::get<Model>(model).trainingData().classes;
@@ -82,7 +90,7 @@ void dropTrainedOn(const AnyModel& model, const Corpus& corpus, TrialResult& tri
   if (trial.outcomes.empty())
     throw Error("The model was trained on every sample of {}, so they cannot test it. Give it new samples.", data);
   // For each landmark that it recognises, a model of a large set fails to recognise so many other training samples.
-  const auto* classifier = std::get_if<Model>(&model);
+  const Model* classifier = sampleModelOf(model);
   const double unrecognised =
       classifier ? double(classifier->sampleCount()) / double(classifier->trainingData().samples.size()) - 1 : 0;
   if (double(seen) * unrecognised > 0.01 * double(trial.outcomes.size())) {

@@ -13,10 +13,12 @@ namespace {
 
 std::string pathAndLabel(const Dataset& dataset, int index) {
   const Sample& sample = dataset.samples[index];
+  if (dataset.task == TaskKind::Regress) return fmt::format("{},{}", csvText(sample.path.native()), sample.value);
   return csvText(sample.path.native()) + ',' + (sample.label < 0 ? "" : csvText(dataset.classes[sample.label]));
 }
 
 std::string outcomeHeadings(const Dataset& dataset) {
+  if (dataset.task == TaskKind::Regress) return "predicted,low,high";
   if (dataset.task != TaskKind::Classify)
     return dataset.task == TaskKind::Segment ? "accuracy,mean_iou" : "predicted,score";
   std::string text = "predicted,confidence";
@@ -25,6 +27,7 @@ std::string outcomeHeadings(const Dataset& dataset) {
 }
 
 std::string outcomeCells(const Dataset& dataset, const Outcome& outcome) {
+  if (dataset.task == TaskKind::Regress) return fmt::format("{}", fmt::join(outcome.scores, ","));
   if (dataset.task == TaskKind::Segment)
     return fmt::format("{},{}", accuracyOf(outcome.pixels).value_or(0), meanIouOf(outcome.pixels).value_or(0));
   if (dataset.task == TaskKind::Inspect)

@@ -72,11 +72,17 @@ Experiment experimentFrom(const Preset& preset, const DataSource& data, bool bri
 }
 
 Experiment defaultExperiment(MediaKind kind, const DataSource& data, TaskKind task) {
+  if (task == TaskKind::Regress) {
+    return {.data = data,
+            .methods = {automaticMethod()},
+            .classifier = {.kind = ClassifierKind::KernelRidge, .cost = kRegressionCost},
+            .task = RegressTask()};
+  }
   if (task != TaskKind::Classify)
     return {.data = data, .methods = {automaticMethod()}, .task = defaultSettingsOf(task)};
   const bool clips = kind == MediaKind::Clip;
   return {.data = data,
-          .methods = {{"mcmi"}, {"mmcmi"}},
+          .methods = {{"mcmi"}, {"mmcmi"}, {clips ? "lbp-top" : "lbp"}},
           .shared = {{"bits", clips ? "12" : "8"}},
           .classifier = {.kind = clips ? ClassifierKind::ChiSquareSvm : ClassifierKind::RbfSvm}};
 }

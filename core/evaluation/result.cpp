@@ -115,7 +115,8 @@ void summarise(ExperimentResult& result) {
   for (MethodResult& method : result.methods) {
     measure(method, result);
     summariseTrials(method, result.dataset);
-    if (result.dataset.task != TaskKind::Inspect) summariseConfusion(method, result.dataset);
+    if (result.dataset.task == TaskKind::Classify || result.dataset.task == TaskKind::Segment)
+      summariseConfusion(method, result.dataset);
     if (result.dataset.task == TaskKind::Classify) summariseRanks(method, result.dataset.classes.size());
   }
   if (!result.methods.empty()) result.majorityBaseline = majorityShare(result.methods.front().confusion);
@@ -126,6 +127,22 @@ std::string describeProtocol(const ExperimentResult& result) {
   if (!result.splits.empty() && result.splits.front().train.empty()) return "a saved model";
   return result.protocol.kind == Protocol::Kind::Automatic ? "the first two thirds of the good images for training"
                                                            : describe(result.protocol);
+}
+
+double baselineError(const ExperimentResult& result) {
+  std::vector<double> values;
+  for (const TrialResult& trial : result.methods.at(0).trials) {
+    for (const Outcome& outcome : trial.outcomes) values.push_back(result.dataset.samples[outcome.sample].value);
+  }
+  return baselineError(std::move(values));
+}
+
+std::string baselineSentence(const ExperimentResult& result) {
+  const Task& task = taskOf(result.dataset.task);
+  if (task.kind == TaskKind::Inspect) return {};
+  if (task.kind == TaskKind::Regress)
+    return "Always answering the median gives an MAE of " + task.metrics.front().text(baselineError(result)) + ".";
+  return "Always answering the largest class gives an accuracy of " + percentText(result.majorityBaseline) + ".";
 }
 
 std::vector<KindOfImages> scoresByKind(const Dataset& dataset, const MethodResult& method) {

@@ -120,6 +120,11 @@ void summarise(ExperimentResult& result);
 /// For instance "5 folds": how the samples were divided.
 std::string describeProtocol(const ExperimentResult& result);
 
+/// The mean absolute error of always answering the median of the values that a regression tested.
+double baselineError(const ExperimentResult& result);
+/// What one constant answer would score. Empty for inspecting.
+std::string baselineSentence(const ExperimentResult& result);
+
 /// An inspector's test images of one kind, "good" or a kind of defect.
 struct KindOfImages {
   std::string kind;

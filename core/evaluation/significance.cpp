@@ -204,10 +204,11 @@ std::string verdictOf(const Comparison& comparison, const std::vector<MethodResu
   const double lead = std::abs(comparison.difference);
   const std::string chance =
       pValueText(comparison.adjustedPValue) + (shareSplits(leader, other) ? "" : ", unpaired") + correction;
-  if (metric.isShare ? metric.shown(lead) < 0.05 : lead == 0)
+  const int decimals = metric.decimals(measured.empty() ? 0 : measured.front().value.value_or(0));
+  if (metric.shown(lead) < 0.5 * std::pow(10, -decimals))
     return fmt::format("{} and {} are level, within noise ({}).", leader.title, other.title, chance);
-  return fmt::format("{} leads {} by {} {}, which is {} ({}).", leader.title, other.title, metric.text(lead),
-                     metric.isShare ? "points" : "in " + metric.title,
+  return fmt::format("{} leads {} by {} {}, which is {} ({}).", leader.title, other.title,
+                     fixedText(metric.shown(lead), decimals), metric.isShare ? "points" : "in " + metric.title,
                      comparison.withinNoise ? "within noise" : "more than noise explains", chance);
 }
 

@@ -48,6 +48,7 @@ struct BankSummary {
   bool validated = true;  ///< Otherwise no sample could be held out, and the accuracies mean nothing.
   /// What must stay as it was in training, such as "orientation" or "exposure". A model of format 1 does not say.
   std::optional<std::vector<std::string>> dependsOn;
+  bool numeric = false;  ///< The target is a number, and each accuracy is R².
 };
 
 /// What a descriptor learned, as plain values to show.

@@ -63,11 +63,13 @@ static void to_json(nlohmann::json& json, const BankSummary& bank) {
   }
   json = {{"parts", parts}, {"validation_accuracy", ifValidated(bank.validationAccuracy)}};
   putOptional(json, "depends_on", bank.dependsOn);
+  if (bank.numeric) json["accuracy_is_r2"] = true;
 }
 
 static void from_json(const nlohmann::json& json, BankSummary& bank) {
   bank = {.validated = !json.at("validation_accuracy").is_null(),
-          .dependsOn = getOptional<std::vector<std::string>>(json, "depends_on")};
+          .dependsOn = getOptional<std::vector<std::string>>(json, "depends_on"),
+          .numeric = json.value("accuracy_is_r2", false)};
   if (bank.validated) bank.validationAccuracy = json.at("validation_accuracy");
   for (const nlohmann::json& part : json.at("parts")) {
     auto neighbourhood = Neighbourhood::parse(part.at("neighbourhood").get<std::string>());

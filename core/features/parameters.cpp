@@ -84,4 +84,9 @@ std::string MethodSpec::text() const {
 
 double Arguments::real(const std::string& name) const { return numberIn<double>(text(name)).value(); }
 
+std::vector<double> listedNumbers(const Arguments& arguments, const Parameter& each) {
+  return mapped(splitAt(arguments.text(each.name), '+'),
+                [&](const std::string& item) { return numberIn<double>(each.checked(item)).value_or(0); });
+}
+
 }  // namespace lbpw

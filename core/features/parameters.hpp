@@ -73,4 +73,7 @@ class Arguments {
   ParameterValues values_;
 };
 
+/// The numbers that the argument named as `each` joins by +, each checked by that parameter.
+std::vector<double> listedNumbers(const Arguments& arguments, const Parameter& each);
+
 }  // namespace lbpw

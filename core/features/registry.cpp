@@ -21,6 +21,8 @@ Method dlbpMethod();
 Method olbpMethod();
 Method clbpMethod();
 Method rbmLbpMethod();
+Method glcmMethod();
+Method gaborMethod();
 
 const std::vector<Method>& allMethods() {
   static const std::vector<Method> methods = [] {
@@ -28,7 +30,7 @@ const std::vector<Method>& allMethods() {
         mapped(allSelectors(), [](const SelectorInfo& info) { return selectorMethod(info.selector); });
     all.insert(all.end(), {autoMethod(), customStructureMethod(), centristMethod(), lbpMethod(), ltpMethod(),
                            lqpMethod(), wldMethod(), lbpTopMethod(), vlbpMethod(), lbpRiu2Method(), lbpHfMethod(),
-                           dlbpMethod(), olbpMethod(), clbpMethod(), rbmLbpMethod()});
+                           dlbpMethod(), olbpMethod(), clbpMethod(), rbmLbpMethod(), glcmMethod(), gaborMethod()});
     return all;
   }();
   return methods;

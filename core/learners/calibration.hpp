@@ -23,6 +23,7 @@ struct RatedSample {
   int label = 0;
   double weight = 1;
   ClassRatings ratings;
+  double value = 0;  ///< Its target, for a regressor.
 };
 
 /// From a rule's ratings to probabilities: softmax(a · logit + b · votes + c · log of the class's mass + d · odds),

@@ -4,6 +4,7 @@
 #include "core/base/parallel.hpp"
 #include "core/learners/familiarity.hpp"
 #include "core/learners/projection.hpp"
+#include "core/learners/regression.hpp"
 
 namespace lbpw {
 
@@ -33,13 +34,18 @@ ValidatedClassifier fitClassifier(TrainingRows training, const ClassifierSetting
                                   ValidationLevel validationLevel, const Job& job) {
   const SerialBlas serial;
   const auto rows = std::make_shared<const TrainingRows>(std::move(training));
+  const bool forModel = validationLevel == ValidationLevel::Model;
+  const Job rest = job.part(0, forModel ? 0.75 : 1);
+  const auto finished = [&](ValidatedClassifier trained) {
+    if (forModel) trained.first.familiarity = std::make_shared<Familiarity>(*rows, job.part(0.75, 1));
+    return trained;
+  };
+  if (!rows->values.empty()) return finished(trainRegression(rows, settings, rest));
   const FoldSource ofRows = [&](int count) { return valuesAt(foldsOf(count), rows->sampleOfRows()); };
   // An SVM is trained again for each fold; the other rules get theirs for next to nothing.
   const bool svm = settings.kind != ClassifierKind::NearestNeighbour && settings.kind != ClassifierKind::KernelRidge;
   const HoldOut holdOut =
       planHoldOut(ofRows(svm ? 5 : kKeptFolds), rows->labels, rows->samples, samplesToValidate(validationLevel));
-  const bool forModel = validationLevel == ValidationLevel::Model;
-  const Job rest = job.part(0, forModel ? 0.75 : 1);
   TrainedRule trained = svm ? trainSvmRule(*rows, settings, ofRows, holdOut, rest)
                         : settings.kind == ClassifierKind::KernelRidge
                             ? trainRidgeRule(*rows, settings, holdOut, rest)
@@ -49,9 +55,7 @@ ValidatedClassifier fitClassifier(TrainingRows training, const ClassifierSetting
     const int sample = holdOut.samples[place];
     return RatedSample{sample, rows->labels[sample], weights[sample], std::move(trained.heldOut[place])};
   });
-  Classifier classifier{settings, rows, rows->classSizes(), trained.rule};
-  if (forModel) classifier.familiarity = std::make_shared<Familiarity>(*rows, job.part(0.75, 1));
-  return calibratedOn(std::move(classifier), heldOut);
+  return finished(calibratedOn({settings, rows, rows->classSizes(), trained.rule}, heldOut));
 }
 
 /// Samples that were not kept are taken to weigh as the kept ones of their class do.
@@ -69,6 +73,7 @@ std::vector<double> classMassesOf(const Classifier& classifier) {
 }  // namespace
 
 ValidatedClassifier calibratedOn(Classifier classifier, std::span<const RatedSample> heldOut) {
+  if (classifier.scale) return withIntervals(std::move(classifier), heldOut);
   const Calibration& calibration = classifier.calibration.emplace(fitCalibration(heldOut, classMassesOf(classifier)));
   Validation validation{mapped(heldOut, [&](const RatedSample& one) {
     const int predicted = one.ratings.winner();
@@ -81,7 +86,8 @@ ValidatedClassifier calibratedOn(Classifier classifier, std::span<const RatedSam
 ValidatedClassifier trainClassifier(ClassifierProblem problem, const Projection& projection,
                                     const ClassifierSettings& settings, const Job& job) {
   validate(settings);
-  if (std::ranges::adjacent_find(problem.labels, std::not_equal_to{}) == problem.labels.end()) {
+  const bool regresses = !problem.values.empty();
+  if (!regresses && std::ranges::adjacent_find(problem.labels, std::not_equal_to{}) == problem.labels.end()) {
     throw Error("A classifier needs training samples of at least two classes.");
   }
   std::vector<FeatureVector>& features = problem.features;
@@ -93,10 +99,11 @@ ValidatedClassifier trainClassifier(ClassifierProblem problem, const Projection&
                     .augmentedSamples = std::move(problem.augmentedSamples)};
   rows.labels = valuesAt(problem.labels, rows.sampleOfRows());
   if (!problem.weights.empty()) rows.weights = std::move(problem.weights);
+  rows.values = std::move(problem.values);
   if (problem.compact) rows.references.roundCoarsely();
   if (!problem.validationFolds)
     problem.validationFolds = [&](int /*count*/) { return std::vector<int>(problem.labels.size()); };
-  if (problem.validationLevel == ValidationLevel::Model) rows.folds = problem.validationFolds(kKeptFolds);
+  if (regresses || problem.validationLevel == ValidationLevel::Model) rows.folds = problem.validationFolds(kKeptFolds);
   return fitClassifier(std::move(rows), settings, problem.validationFolds, problem.validationLevel, job.part(0.15, 1));
 }
 
@@ -112,7 +119,9 @@ std::vector<Decision> Classifier::decide(std::span<const FeatureVector> projecte
   rows->references.forEachDistanceRow(projected, job, [&](std::size_t query, const RowVector& distances) {
     const ClassRatings ratings = rule->rate(distances);
     Decision& decision = decisions[query] = {.label = ratings.winner(), .margins = marginsOf(ratings)};
-    if (calibration) {
+    if (scale) {
+      decision = {.estimate = scale->estimateOf(ratings.logits.front())};
+    } else if (calibration) {
       decision.scores = calibration->probabilities(ratings, decision.label);
     } else {
       decision.scores = softmax(ratings.logits);
@@ -130,6 +139,7 @@ nlohmann::json Classifier::save() const {
   saved["class_sizes"] = classSizes;
   saved["rule"] = rule->save();
   if (calibration) saved["calibration"] = calibration->coefficients;
+  if (scale) saved["scale"] = {scale->power, scale->least, scale->mean, scale->deviation, scale->reach, settings.cost};
   if (familiarity) saved["familiarity"] = familiarity->save();
   return saved;
 }
@@ -152,6 +162,13 @@ Classifier Classifier::restore(const nlohmann::json& saved, std::size_t dimensio
     if (coefficients.size() == 3) coefficients.push_back(0);  // Formats 2 and 3 have no term for the odds.
     stored.calibration = {coefficients, classMassesOf(stored)};
   }
+  if (saved.contains("scale")) {
+    const auto [power, least, mean, deviation, reach, cost] = saved.at("scale").get<std::array<double, 6>>();
+    requireConsistent(classCount == 1 && deviation > 0 && reach >= 0 && cost > 0);
+    stored.scale = {power, least, mean, deviation, reach};
+    stored.settings.cost = cost;
+  }
+  requireConsistent(rows->values.size() == (stored.scale ? rows->folds.size() : 0));
   if (saved.contains("familiarity"))
     stored.familiarity = std::make_shared<Familiarity>(saved.at("familiarity"), rows->references.size());
   return stored;

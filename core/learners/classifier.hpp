@@ -6,7 +6,7 @@
 #include "core/learners/calibration.hpp"
 #include "core/learners/classifier_settings.hpp"
 #include "core/learners/features.hpp"
-#include "core/learners/validation.hpp"
+#include "core/learners/value_scale.hpp"
 
 namespace lbpw {
 
@@ -21,6 +21,7 @@ struct Decision {
   std::vector<double> margins;  ///< Per class, its lead in log-odds over the average class, before calibration.
   std::vector<std::pair<int, float>> nearest;  ///< The nearest training samples and their distances.
   std::optional<bool> familiar;                ///< Whether it lies among the training samples, if that is known.
+  std::optional<Estimate> estimate;            ///< From a regressor, which has no scores or margins.
 };
 
 /// How much a classifier finds out about itself, by validation inside its training set.
@@ -39,6 +40,7 @@ struct Classifier {
   std::shared_ptr<const DecisionRule> rule;
   std::optional<Calibration> calibration;          ///< A model of format 1 has none.
   std::shared_ptr<const Familiarity> familiarity;  ///< Null in such a model, and in a trial.
+  std::optional<ValueScale> scale;                 ///< It makes a regressor of it; see `trainRegression`.
 
   /// On the worker pool.
   std::vector<Decision> decide(std::span<const FeatureVector> projected, const Job& job) const;
@@ -62,6 +64,7 @@ struct ClassifierProblem {
   ValidationLevel validationLevel = ValidationLevel::Calibration;
   bool compact = false;         ///< Dense training rows are rounded to six bits, and stored so.
   std::vector<double> weights;  ///< Of the samples, all above 0; none if they are equal.
+  std::vector<double> values;   ///< Of the samples, if the target is a number. They are then of one class.
 };
 
 ValidatedClassifier trainClassifier(ClassifierProblem problem, const Projection& projection,
@@ -69,7 +72,7 @@ ValidatedClassifier trainClassifier(ClassifierProblem problem, const Projection&
 /// A model's classifier from rows that have their folds.
 ValidatedClassifier trainClassifier(TrainingRows rows, const ClassifierSettings& settings, const Job& job);
 
-/// Fits the calibration of `classifier`.
+/// Fits the calibration of `classifier`, or the intervals of a regressor.
 ValidatedClassifier calibratedOn(Classifier classifier, std::span<const RatedSample> heldOut);
 
 }  // namespace lbpw

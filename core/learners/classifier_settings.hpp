@@ -22,6 +22,9 @@ ClassifierKind parseClassifier(std::string_view name);
 constexpr int kUsualLandmarks = 12'000;
 constexpr int kLeastLandmarksOfClass = 4;
 
+/// A regressor chooses its own C, up to that of its settings.
+constexpr double kRegressionCost = 10'000;
+
 struct ClassifierSettings {
   ClassifierKind kind = ClassifierKind::RbfSvm;
   int neighbours = 1;           ///< The k of k-NN, which uses χ².

@@ -28,6 +28,7 @@ struct FeatureBlock {
   enum class Kind {
     Histogram,   ///< Not negative; square-rooted before PCA and the linear and RBF kernels.
     Statistics,  ///< Standardised; left out of χ².
+    Measures,    ///< Each in its own unit, however small. Standardised for every classifier.
     Plain,       ///< Used as it is.
   };
   std::uint32_t size = 0;

@@ -80,7 +80,8 @@ LandmarkRidge::Rows LandmarkRidge::rowsOf(std::span<const FeatureVector> project
     const auto row = Eigen::Index(place);
     rows.kernel.row(row) = ridgeKernel(distances, gamma_);
     rows.weights[row] = classWeights[samples[place].label] * (samples[place].weight / meanWeight);
-    rows.targets(row, samples[place].label) = ridgeTarget(rows.weights[row]);
+    rows.targets(row, samples[place].label) =
+        grown_.scale ? float(grown_.scale->outputOf(samples[place].value)) : ridgeTarget(rows.weights[row]);
   });
   return rows;
 }
@@ -138,7 +139,8 @@ void LandmarkRidge::rate(const Rows& rows, std::span<const RatedSample> samples,
                       rule.ratingsOf(outputs.row(row))};
     // Without its class, or without another, the answer is known beforehand.
     const std::vector<double>& logits = rated.ratings.logits;
-    if (std::isfinite(logits[rated.label]) && std::ranges::count(logits, -INFINITY) + 1 < std::ssize(logits))
+    if (grown_.scale ||
+        (std::isfinite(logits[rated.label]) && std::ranges::count(logits, -INFINITY) + 1 < std::ssize(logits)))
       trial.heldOut.push_back(std::move(rated));
   }
 }
@@ -160,7 +162,11 @@ PreciseMatrix LandmarkRidge::addSomeLandmarks(const std::vector<int>& numbers, c
   forEachBatch(numbers.size(), kAtOnce, job, [&](std::size_t first, std::size_t count, const Job& part) {
     const std::vector<int> batch(&numbers[first], &numbers[first] + count);
     const auto samples = mapped(batch, [&](int row) {
-      return RatedSample{row, landmarks.labels[row], landmarks.weights[sampleOf[row]]};
+      return RatedSample{row,
+                         landmarks.labels[row],
+                         landmarks.weights[sampleOf[row]],
+                         {},
+                         grown_.scale ? landmarks.values[sampleOf[row]] : 0};
     });
     Rows rows = rowsOf(landmarks.references.features(batch), samples, job.quiet());
     if (trial != nullptr) rate(rows, samples, *trial);

@@ -36,6 +36,10 @@ std::vector<std::uint32_t> mostFrequentBins(std::span<const FeatureVector> train
   return bins;
 }
 
+bool isStandardised(const FeatureBlock& block) {
+  return block.kind == FeatureBlock::Kind::Statistics || block.kind == FeatureBlock::Kind::Measures;
+}
+
 }  // namespace
 
 void Projection::Stage::gather(const FeatureVector& features, float* row) const {
@@ -61,8 +65,8 @@ void Projection::layOut(const std::vector<FeatureBlock>& blocks, const Classifie
   for (std::size_t index = 0; index < blocks.size(); ++index) {
     const auto& [size, weight, kind, area, cells] = blocks[index];
     if (kind != FeatureBlock::Kind::Statistics || !settings.usesChiSquare()) {
-      stages_.push_back(
-          {index, start, size, weight, kind == FeatureBlock::Kind::Histogram && !settings.usesChiSquare()});
+      stages_.push_back({index, start, size, weight, kind == FeatureBlock::Kind::Histogram && !settings.usesChiSquare(),
+                         kind != FeatureBlock::Kind::Histogram && settings.usesChiSquare()});
     }
     start += size;
   }
@@ -75,7 +79,7 @@ Projection::Projection(const std::vector<FeatureBlock>& blocks, const Classifier
   parallelFor(stages_.size(), job, [&](std::size_t index) {
     Stage& stage = stages_[index];
     const bool reduced = stage.rooted && settings.pca && std::uint32_t(*settings.pca) < stage.size;
-    if (!reduced && blocks[stage.block].kind != FeatureBlock::Kind::Statistics) return;
+    if (!reduced && !isStandardised(blocks[stage.block])) return;
     if (stage.size > kMostPcaBins) stage.bins = mostFrequentBins(training, stage.start, stage.size, job);
     Matrix samples(training.size(), stage.bins.empty() ? stage.size : stage.bins.size());
     for (Eigen::Index row = 0; row < samples.rows(); ++row) stage.gather(training[row], samples.row(row).data());
@@ -88,14 +92,19 @@ Projection::Projection(const std::vector<FeatureBlock>& blocks, const Classifier
       stage.axes = leadingEigenpairs(scatterOf(samples, 1.0F / float(samples.rows())), int(components)).vectors;
     } else {
       constexpr float kLeastDeviation = 0.25F;  // Of a grey level: a constant statistic must not blow up noise.
-      const RowVector deviation = samples.cwiseAbs2().colwise().mean().cwiseSqrt();
-      stage.axes = deviation.cwiseMax(kLeastDeviation).cwiseInverse().asDiagonal();
+      RowVector deviation = samples.cwiseAbs2().colwise().mean().cwiseSqrt();
+      if (blocks[stage.block].kind == FeatureBlock::Kind::Measures)
+        deviation = deviation.cwiseMax(1e-3F * stage.mean.cwiseAbs()).cwiseMax(1e-6F);
+      else
+        deviation = deviation.cwiseMax(kLeastDeviation);
+      stage.axes = deviation.cwiseInverse().asDiagonal();
+      if (stage.clipped) stage.mean -= 4 * deviation;
     }
   });
 }
 
 bool Projection::learns(const std::vector<FeatureBlock>& blocks, const ClassifierSettings& settings) {
-  return settings.pca || std::ranges::count(blocks, FeatureBlock::Kind::Statistics, &FeatureBlock::kind) > 0;
+  return settings.pca || std::ranges::any_of(blocks, isStandardised);
 }
 
 std::size_t Projection::dimension() const {
@@ -132,6 +141,7 @@ FeatureVector Projection::apply(const FeatureVector& features) const {
       out = Eigen::Map<const RowVector>(features.values.data() + first, Eigen::Index(count));
       if (stage.rooted) out = out.cwiseSqrt();
     }
+    if (stage.clipped) out = out.cwiseMax(0);
     out *= stage.weight;
     for (std::size_t k = 0; sparse && k < count; ++k) {
       result.indices.push_back(start + (projected ? std::uint32_t(k) : features.index(first + k) - stage.start));

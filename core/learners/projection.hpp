@@ -39,6 +39,7 @@ class Projection {
     std::uint32_t size = 0;
     float weight = 1;
     bool rooted = false;
+    bool clipped = false;             ///< At 0, below which χ² has no meaning.
     std::vector<std::uint32_t> bins;  ///< Ascending; empty for all.
     RowVector mean;
     Matrix axes;

@@ -37,6 +37,7 @@ ClassRatings RidgeRule::rate(const RowVector& distances) const {
 }
 
 ClassRatings RidgeRule::ratingsOf(const RowVector& outputs) const {
+  if (outputs.size() == 1) return {{outputs[0]}};
   constexpr double kLogitsPerOutput = 12;  // Until it is calibrated.
   ClassRatings ratings;
   for (Eigen::Index label = 0; label < outputs.size(); ++label)
@@ -52,12 +53,18 @@ RidgeFit fitRidge(const std::function<Matrix()>& kernel, const std::vector<int>&
                   const Job& job, const std::vector<double>& sampleWeights) {
   std::vector<double> weights = valuesAt(classWeightsOf(sizesOfClasses(labels, classCount)), labels);
   for (std::size_t sample = 0; sample < sampleWeights.size(); ++sample) weights[sample] *= sampleWeights[sample];
+  Matrix targets = Matrix::Zero(Eigen::Index(labels.size()), classCount);
+  for (Eigen::Index sample = 0; sample < targets.rows(); ++sample)
+    targets(sample, labels[sample]) = ridgeTarget(weights[sample]);
+  return fitRidge(kernel, targets, weights, ridge, job);
+}
+
+RidgeFit fitRidge(const std::function<Matrix()>& kernel, const Matrix& targets, const std::vector<double>& weights,
+                  double ridge, const Job& job) {
   for (;; ridge = std::max(10 * ridge, 1e-5)) {
-    RidgeFit fit{Matrix::Zero(Eigen::Index(labels.size()), classCount), kernel()};
-    for (Eigen::Index sample = 0; sample < fit.factor.rows(); ++sample) {
-      fit.targets(sample, labels[sample]) = ridgeTarget(weights[sample]);
+    RidgeFit fit{targets, kernel()};
+    for (Eigen::Index sample = 0; sample < fit.factor.rows(); ++sample)
       fit.factor(sample, sample) += float(ridge / weights[sample]);
-    }
     if (factorise(fit.factor, job)) {
       fit.weights = solveFactorised(fit.factor, fit.targets);
       return fit;

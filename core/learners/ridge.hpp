@@ -27,6 +27,7 @@ class RidgeRule : public DecisionRule {
   /// They let it be validated again when samples are added. Empty in format 3.
   const Matrix& trialWeights() const { return trialWeights_; }
   ClassRatings rate(const RowVector& distances) const override;
+  /// The one output of a regressor is its rating as it is.
   ClassRatings ratingsOf(const RowVector& outputs) const;
   nlohmann::json save() const override;
 
@@ -36,16 +37,18 @@ class RidgeRule : public DecisionRule {
   Matrix trialWeights_;
 };
 
-/// Kernel ridge regression of each class's indicator.
+/// Kernel ridge regression of some targets, such as each class's indicator.
 struct RidgeFit {
   Matrix targets;  ///< A row per sample and a column per class.
   Matrix factor;   ///< Of the kernel with the ridge on its diagonal.
   Matrix weights;  ///< A class's output is the kernel's row times its column.
 };
 
-/// Reads the lower triangle of what `kernel` makes. Each class has the same say, whatever its size, times any
-/// `sampleWeights`. Where samples are so alike that rounding outweighs the ridge, it grows tenfold until the system can
-/// be solved.
+/// Reads the lower triangle of what `kernel` makes. Where samples are so alike that rounding outweighs the ridge, it
+/// grows tenfold until the system can be solved.
+RidgeFit fitRidge(const std::function<Matrix()>& kernel, const Matrix& targets, const std::vector<double>& weights,
+                  double ridge, const Job& job);
+/// The same for classes, each of which has the same say, whatever its size, times any `sampleWeights`.
 RidgeFit fitRidge(const std::function<Matrix()>& kernel, const std::vector<int>& labels, int classCount, double ridge,
                   const Job& job, const std::vector<double>& sampleWeights = {});
 

@@ -22,8 +22,9 @@ HoldOut planHoldOut(std::vector<int> folds, std::span<const int> labels, int sam
     for (const int sample : samples) {
       if (--left[labels[sample]] == 0) left.erase(labels[sample]);
     }
-    std::ranges::copy_if(samples, std::back_inserter(taken),
-                         [&](int sample) { return left.size() > 1 && left.contains(labels[sample]); });
+    std::ranges::copy_if(samples, std::back_inserter(taken), [&](int sample) {
+      return (left.size() > 1 || sizes.size() == 1) && left.contains(labels[sample]);
+    });
   }
   std::ranges::sort(taken);
   return {std::move(folds), evenlySpaced(taken, 2 * std::size_t(wanted))};

@@ -44,11 +44,13 @@ TrainingRows TrainingRows::with(NewSamples added) const {
 }
 
 nlohmann::json TrainingRows::save() const {
-  return {{"references", references.save()},
-          {"copy_labels", packArray(std::span(labels).subspan(samples))},
-          {"copied_samples", packArray(augmentedSamples)},
-          {"folds", packArray(folds)},
-          {"sample_weights", packArray(weights)}};
+  nlohmann::json saved = {{"references", references.save()},
+                          {"copy_labels", packArray(std::span(labels).subspan(samples))},
+                          {"copied_samples", packArray(augmentedSamples)},
+                          {"folds", packArray(folds)},
+                          {"sample_weights", packArray(weights)}};
+  if (!values.empty()) saved["values"] = packArray(values);
+  return saved;
 }
 
 TrainingRows TrainingRows::restore(const nlohmann::json& saved, std::size_t dimension, Metric metric,
@@ -59,6 +61,7 @@ TrainingRows TrainingRows::restore(const nlohmann::json& saved, std::size_t dime
   requireConsistent(int(rows.labels.size()) == rows.references.size() && areIndices(rows.labels, classCount));
   if (saved.contains("sample_weights")) rows.weights = unpackArray<double>(saved.at("sample_weights"));
   requireConsistent(rows.samples > 0 && int(rows.weights.size()) == rows.samples && std::ranges::min(rows.weights) > 0);
+  if (saved.contains("values")) rows.values = unpackArray<double>(saved.at("values"));
   if (saved.contains("folds")) rows.folds = unpackArray<int>(saved.at("folds"));
   if (rows.folds.empty()) return rows;
   rows.augmentedSamples = unpackArray<int>(saved.at("copied_samples"));

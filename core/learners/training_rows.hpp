@@ -25,6 +25,7 @@ struct TrainingRows {
   std::vector<int> augmentedSamples;  ///< The sample behind each augmentation. Formats before 3 lack this.
   std::vector<int> folds;             ///< Of each sample of a model of format 3 or later.
   std::vector<double> weights = std::vector(samples, 1.0);  ///< Of each sample, as they were given.
+  std::vector<double> values;                               ///< Of each sample, if the target is a number.
 
   /// The sample behind each row.
   std::vector<int> sampleOfRows() const;

@@ -3,7 +3,24 @@
 #include <optional>
 #include <vector>
 
+#include "core/base/number_text.hpp"
+
 namespace lbpw {
+
+/// The share of new samples whose true value a prediction interval is meant to hold.
+constexpr double kIntervalLevel = 0.9;
+
+/// A regressor's answer, with its prediction interval.
+struct Estimate {
+  double value = 0;
+  Interval interval;
+};
+
+/// What a regressor that had not seen a training sample's fold said of it.
+struct HeldOutValue {
+  double truth = 0;
+  double predicted = 0;
+};
 
 /// What a classifier that had not seen a training sample's fold said of it.
 struct HeldOutAnswer {
@@ -33,6 +50,7 @@ struct ReviewRule {
 /// How a classifier did on validation inside its training set. It has no answers if nothing could be held out.
 struct Validation {
   std::vector<HeldOutAnswer> answers;
+  std::vector<HeldOutValue> values;  ///< Of a regressor, in their place.
 
   std::optional<double> accuracy() const;
   /// The accuracy of always naming the largest class.

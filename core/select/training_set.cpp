@@ -16,7 +16,33 @@ TrainingSet::TrainingSet(Corpus corpus, std::vector<int> samples, std::uint64_t 
 }
 
 std::vector<int> TrainingSet::labels() const {
-  return mapped(samples_, [&](int sample) { return corpus_.label(sample); });
+  return mapped(indicesBelow(samples_.size()), [&](int index) { return label(index); });
+}
+
+std::vector<double> TrainingSet::values() const {
+  if (corpus_.dataset().task != TaskKind::Regress) return {};
+  return mapped(samples_, [&](int sample) { return corpus_.dataset().samples[sample].value; });
+}
+
+TrainingSet TrainingSet::binned() const {
+  constexpr std::size_t kMostBins = 6;
+  constexpr std::size_t kLeastInBin = 8;
+  TrainingSet classed = *this;
+  std::vector<double> sorted = values();
+  if (sorted.empty()) return classed;
+  std::ranges::sort(sorted);
+  std::vector<double>& edges = classed.bins_.emplace();
+  // Equal values share a bin, and no bin is empty.
+  const std::size_t count = std::clamp<std::size_t>(sorted.size() / kLeastInBin, 2, kMostBins);
+  for (std::size_t bin = 1; bin < count; ++bin) {
+    const auto above = std::ranges::upper_bound(sorted, edges.empty() ? sorted.front() : edges.back());
+    if (above != sorted.end()) edges.push_back(std::max(*above, sorted[bin * sorted.size() / count]));
+  }
+  return classed;
+}
+
+int TrainingSet::binOf(double value) const {
+  return bins_ ? int(std::ranges::upper_bound(*bins_, value) - bins_->begin()) : 0;
 }
 
 std::vector<int> TrainingSet::classSizes() const { return sizesOfClasses(labels(), classCount()); }

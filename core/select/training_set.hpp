@@ -35,12 +35,17 @@ class TrainingSet {
   TrainingSet(Corpus corpus, std::vector<int> samples, std::uint64_t seed, std::shared_ptr<Memo> memo = nullptr);
 
   int size() const { return int(samples_.size()); }
-  int classCount() const { return corpus_.classCount(); }
+  int classCount() const { return bins_ ? int(bins_->size()) + 1 : corpus_.classCount(); }
   MediaKind kind() const { return corpus_.kind(); }
-  int label(int index) const { return corpus_.label(samples_[index]); }
+  int label(int index) const { return bins_ ? binOf(sample(index).value) : corpus_.label(samples_[index]); }
   double weight(int index) const { return sample(index).weight; }
   const std::filesystem::path& path(int index) const { return sample(index).path; }
   std::vector<int> labels() const;
+  /// Empty unless the target is a number.
+  std::vector<double> values() const;
+  /// For what learns from classes: a numeric target becomes a few classes of about equal size, cut at the quantiles of
+  /// these samples alone. Any other set stays as it is.
+  TrainingSet binned() const;
   std::vector<int> classSizes() const;
   /// The samples of each class.
   std::vector<std::vector<int>> byClass() const;
@@ -87,12 +92,14 @@ class TrainingSet {
 
  private:
   const Sample& sample(int index) const { return corpus_.dataset().samples[samples_[index]]; }
+  int binOf(double value) const;
 
   Corpus corpus_;
   std::vector<int> samples_;
   WhiteLevel white_;
   std::uint64_t seed_;
   std::shared_ptr<Memo> memo_;
+  std::optional<std::vector<double>> bins_;  ///< The least value of each bin but the first.
 };
 
 }  // namespace lbpw

@@ -49,8 +49,8 @@ std::string csvFeatureRow(std::string row, const std::vector<float>& values) {
   return row + '\n';
 }
 
-std::string libsvmRow(int classNumber, const FeatureVector& features) {
-  std::string row = std::to_string(classNumber);
+std::string libsvmRow(double target, const FeatureVector& features) {
+  std::string row = fmt::to_string(target);
   for (std::size_t entry = 0; entry < features.values.size(); ++entry) {
     if (features.values[entry] == 0) continue;
     fmt::format_to(std::back_inserter(row), FMT_COMPILE(" {}:{}"), features.index(entry) + 1, features.values[entry]);
@@ -78,8 +78,9 @@ FeatureExport exportFeatures(const Model& model, const DataSource& data, const s
                              RunFiles run, const Job& job) {
   const FeatureFormat format = featureFormatOf(file);
   // The model's numbers for the classes, so that a training and a test export agree. New classes follow.
-  const Dataset dataset = withClassesFirst(model.trainingData().classes,
-                                           listDataset(sourceFor(model, data), TaskKind::Classify, job.quiet()));
+  const Dataset listed = listDataset(sourceFor(model, data), model.trainingData().task, job.quiet());
+  const bool numeric = listed.task == TaskKind::Regress;
+  const Dataset dataset = numeric ? listed : withClassesFirst(model.trainingData().classes, listed);
   FeatureExport written{.dimension = model.dimension(), .files = featureFiles(file), .warnings = dataset.warnings};
   run.reads(data).reads(dataset);
   for (const std::filesystem::path& output : written.files) run.writes(output);
@@ -89,10 +90,11 @@ FeatureExport exportFeatures(const Model& model, const DataSource& data, const s
   const auto writeFeatures = [&](std::ostream& stream) {
     stream << featureHeader(format, written.dimension);
     const auto writeRow = [&](const Sample& sample, const FeatureVector& features) {
-      const std::string names = csvText(sample.path.native()) + "," + csvText(dataset.classes[sample.label]);
+      const std::string names = csvText(sample.path.native()) + "," +
+                                (numeric ? fmt::to_string(sample.value) : csvText(dataset.classes[sample.label]));
       if (format == FeatureFormat::Csv) stream << csvFeatureRow(names, denseValues(features, written.dimension));
       if (format == FeatureFormat::Npy) stream << npyRow(denseValues(features, written.dimension));
-      if (format == FeatureFormat::Libsvm) stream << libsvmRow(sample.label, features);
+      if (format == FeatureFormat::Libsvm) stream << libsvmRow(numeric ? sample.value : sample.label, features);
       if (!stream) throw std::system_error(errno, std::generic_category());
       rows += fmt::format("{},{}\n", names, sample.label);
       ++written.samples;

@@ -25,6 +25,7 @@ ModelFile readModelFile(const std::filesystem::path& file, std::optional<TaskKin
     if (version < 4) saved[saved.contains("input") ? "input" : "experiment"]["preprocessing"]["earlier_reading"] = true;
     if (saved.contains("label_type")) saved["notes"]["label_type"] = saved["label_type"];
     found.emplace(ModelFile{taskOf(task).restore(saved), saved.value("notes", ModelNotes())});
+    requireConsistent(experimentOf(found->model).taskKind() == task);
   });
   if (found) return std::move(*found);
   throw Error("{} is {}, not {}.", file.native(), taskOf(task).modelNoun, taskOf(wanted.value_or(task)).modelNoun);

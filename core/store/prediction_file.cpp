@@ -31,6 +31,15 @@ PredictionColumns columnsOf(const Model& model, const Predictions& all, const st
           }};
 }
 
+PredictionColumns columnsOf(const Regressor& /*model*/, const Predictions& /*all*/,
+                            const std::optional<ReviewRule>& /*review*/) {
+  return {{"value", "low", "high", "familiar"}, [](const Prediction& one) {
+            const auto& [value, interval] = one.estimate;
+            return fmt::format("{:.9g},{:.9g},{:.9g},{}", value, interval.low, interval.high,
+                               one.familiar.value_or(true));
+          }};
+}
+
 PredictionColumns columnsOf(const Segmenter& model, const Predictions& /*all*/,
                             const std::optional<ReviewRule>& /*review*/) {
   return {model.legend().names(),

@@ -119,6 +119,7 @@ static bool fitsTask(const Outcome& outcome, const Dataset& dataset) {
                                [&](const Cases& one) { return isClass(one.truth) && isClass(one.answer); });
   }
   if (dataset.samples[outcome.sample].label < 0) return false;
+  if (dataset.task == TaskKind::Regress) return outcome.scores.size() == 3;
   if (dataset.task == TaskKind::Inspect)
     return outcome.scores.size() == 1 && outcome.predicted >= 0 && outcome.predicted <= 2;
   return isClass(outcome.predicted) && isClass(outcome.rank - 1) &&
@@ -133,7 +134,7 @@ static void requireOutcomesInRange(const ExperimentResult& result) {
     requireConsistent(method.trials.size() == first.size());
     for (std::size_t trial = 0; trial < first.size(); ++trial) {
       requireConsistent(method.trials[trial].outcomes.size() == first[trial].outcomes.size());
-      requireConsistent(bool(method.trials[trial].model) == (result.dataset.task != TaskKind::Classify));
+      requireConsistent(bool(method.trials[trial].model) == labelsPixels(result.dataset.task));
       for (const Outcome& outcome : method.trials[trial].outcomes)
         requireConsistent(outcome.sample >= 0 && outcome.sample < samples && fitsTask(outcome, result.dataset));
     }

@@ -10,6 +10,11 @@
 
 namespace lbpw {
 
+const Model* sampleModelOf(const AnyModel& model) {
+  const auto* regressor = std::get_if<Regressor>(&model);
+  return regressor ? &regressor->model() : std::get_if<Model>(&model);
+}
+
 const Experiment& experimentOf(const AnyModel& model) {
   return std::visit([](const auto& one) -> const Experiment& { return one.experiment(); }, model);
 }
@@ -26,7 +31,7 @@ AnyModel withPixelRange(const AnyModel& model, const PixelRange& range) {
 
 void protectTrainingFiles(const AnyModel& model, RunFiles& run) {
   protectInputs(experimentOf(model), run);
-  if (const auto* classifier = std::get_if<Model>(&model)) run.reads(classifier->trainingData());
+  if (const Model* kept = sampleModelOf(model)) run.reads(kept->trainingData());
 }
 
 AnyModel trainModel(const Experiment& experiment, const Corpus& corpus, const Job& job) {
@@ -55,6 +60,8 @@ DataSource sourceFor(const AnyModel& model, DataSource data) {
   const InputSpec& input = inputOf(model);
   const std::optional<bool> asked = data.stack.volumes ? data.stack.volumes : experimentOf(model).data.stack.volumes;
   data.stack = input.stackOptions(data.stack);
+  if (std::error_code absent; data.target.empty() && is_regular_file(data.path, absent))
+    data.target = experimentOf(model).data.target;
   // Numbered images are only sections where the user has said so, now or then.
   if (input.grid && asked != true) data.stack.volumes.reset();
   if (input.takesAnyStack && asked == true) data.stack.volumes = true;

@@ -5,14 +5,17 @@
 #include "core/dataset/run_files.hpp"
 #include "core/tasks/classify/model.hpp"
 #include "core/tasks/inspect/inspector.hpp"
+#include "core/tasks/regress/regressor.hpp"
 #include "core/tasks/segment/segmenter.hpp"
 
 namespace lbpw {
 
 /// In the order of `TaskKind`.
-using AnyModel = std::variant<Model, Segmenter, Inspector>;
+using AnyModel = std::variant<Model, Segmenter, Inspector, Regressor>;
 
 inline TaskKind taskKindOf(const AnyModel& model) { return TaskKind(model.index()); }
+/// A classifier, or what a regressor wraps. Null for a model that labels pixels.
+const Model* sampleModelOf(const AnyModel& model);
 const Experiment& experimentOf(const AnyModel& model);
 const InputSpec& inputOf(const AnyModel& model);
 AnyModel withPixelRange(const AnyModel& model, const PixelRange& range);

@@ -25,7 +25,7 @@ Sweep Sweep::parse(std::string_view text) {
 std::string Sweep::text() const { return values.empty() ? key : fmt::format("{}={}", key, fmt::join(values, ",")); }
 
 TaskSettings defaultSettingsOf(TaskKind task) {
-  return std::array<TaskSettings, 3>{ClassifyTask(), SegmentTask(), InspectTask()}.at(std::size_t(task));
+  return std::array<TaskSettings, 4>{ClassifyTask(), SegmentTask(), InspectTask(), RegressTask()}.at(std::size_t(task));
 }
 
 }  // namespace lbpw

@@ -37,8 +37,12 @@ struct InspectTask {
   bool operator==(const InspectTask&) const = default;
 };
 
+struct RegressTask {
+  bool operator==(const RegressTask&) const = default;
+};
+
 /// In the order of `TaskKind`.
-using TaskSettings = std::variant<ClassifyTask, SegmentTask, InspectTask>;
+using TaskSettings = std::variant<ClassifyTask, SegmentTask, InspectTask, RegressTask>;
 
 TaskSettings defaultSettingsOf(TaskKind task);
 

@@ -2,6 +2,7 @@
 
 #include "core/dataset/dataset.hpp"
 #include "core/features/learned_summary.hpp"
+#include "core/learners/validation.hpp"
 #include "core/tasks/tally.hpp"
 
 namespace lbpw {
@@ -12,11 +13,17 @@ struct Outcome {
   int predicted = 0;  ///< A class; from an inspector, 1 for defective.
   int rank = 1;       ///< The place of the true class among all classes; 1 exactly when the prediction is right.
   /// Per class, summing to 1, or empty where they are unknown. From an inspector, the image's one score.
+  /// From a regressor, see `estimateOf`.
   std::vector<float> scores;
   Tally pixels;            ///< Its labelled pixels, with the classes or the scores that they got.
   bool trainedOn = false;  ///< A kept model knows it for one of its training samples.
   bool operator==(const Outcome&) const = default;
 };
+
+/// A regressor's value and its interval, which are the outcome's three scores.
+inline Estimate estimateOf(const Outcome& outcome) {
+  return {outcome.scores.at(0), {outcome.scores.at(1), outcome.scores.at(2)}};
+}
 
 /// `Outcome::rank`. Classes with equal scores keep their order. Without scores, a wrong prediction puts the truth last.
 int rankAmong(const std::vector<float>& scores, int predicted, int truth, int classCount);

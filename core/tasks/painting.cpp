@@ -78,7 +78,7 @@ std::filesystem::path firstInput(const DataSource& data, const Painting& paintin
 }
 
 std::vector<std::filesystem::path> fitPainting(const Corpus& data, Painting& painting) {
-  if (data.dataset().task == TaskKind::Classify) return {};
+  if (!labelsPixels(data.dataset().task)) return {};
   adoptClasses(data.dataset().legend, painting.legend);
   while (painting.legend.size() < 2) painting.addClass();
   std::map<std::filesystem::path, std::uint64_t> present;

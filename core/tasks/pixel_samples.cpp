@@ -225,6 +225,39 @@ SampleFiles joinedSolidFiles(std::uint64_t seed) {
   return files;
 }
 
+/// Grains that lie on one another, of log-normal sizes about `diameter`.
+cv::Mat grainImage(double diameter, Random random) {
+  constexpr int kSide = 96;
+  constexpr int kFine = 2;  // Drawn at this many times the size.
+  cv::Mat image(kFine * kSide, kFine * kSide, CV_8U, cv::Scalar(60));
+  for (int grain = 0; grain < 5 * kSide * kSide / (diameter * diameter); ++grain) {
+    const cv::Point2d place{kFine * kSide * random.uniform(), kFine * kSide * random.uniform()};
+    const double length = kFine * diameter * std::exp(0.25 * random.normal());
+    const cv::RotatedRect outline{place, cv::Size2d(1.15 * length, 0.87 * length), float(180 * random.uniform())};
+    cv::ellipse(image, outline, 90 + 120 * random.uniform(), cv::FILLED);
+    cv::ellipse(image, outline, 60, 1);
+  }
+  cv::resize(image, image, {kSide, kSide}, 0, 0, cv::INTER_AREA);
+  cv::Mat noise(image.size(), CV_16S);
+  cv::RNG(random.next()).fill(noise, cv::RNG::NORMAL, 0, 6);
+  cv::add(image, noise, image, cv::noArray(), CV_8U);
+  return image;
+}
+
+SampleFiles grainFiles(std::uint64_t seed) {
+  SampleFiles files;
+  std::string table = "path,grain size (px)\n";
+  for (int index = 0; index < 120; ++index) {
+    Random random(deriveSeed(seed, "grains", index));
+    const double diameter = 5 * std::pow(5, random.uniform());
+    const std::string name = fmt::format("images/{:03}.png", index + 1);
+    table += fmt::format("{},{:.2f}\n", name, diameter);
+    files[name] = [=](const fs::path& file) { writeImage(file, grainImage(diameter, random)); };
+  }
+  files["sizes.csv"] = [=](const fs::path& file) { writeAtomically(file, table); };
+  return files;
+}
+
 void writeSampleFiles(const SampleFiles& files, const fs::path& folder, const Job& job) try {
   fs::create_directories(folder);
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
@@ -245,7 +278,10 @@ void writeSampleFiles(const SampleFiles& files, const fs::path& folder, const Jo
 }  // namespace
 
 void writePixelSample(TaskKind task, const fs::path& folder, std::uint64_t seed, const Job& job) {
-  writeSampleFiles(task == TaskKind::Segment ? mosaicFiles(seed) : fabricFiles(seed), folder, job);
+  writeSampleFiles(task == TaskKind::Segment   ? mosaicFiles(seed)
+                   : task == TaskKind::Regress ? grainFiles(seed)
+                                               : fabricFiles(seed),
+                   folder, job);
 }
 
 void writeSolidsSample(TaskKind task, const fs::path& folder, std::uint64_t seed, const Job& job) {

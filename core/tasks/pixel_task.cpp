@@ -56,7 +56,7 @@ std::vector<TaskMethod> pixelMethods(const Experiment& experiment, MediaKind kin
 
 MapFiles mapFilesOf(const AnyModel& model, const Dataset& files, const PixelRequest& request) {
   const Task::Map kind = taskOf(taskKindOf(model)).map;
-  if (kind == Task::Map::None && !request.maps.empty()) throw Error("A classifier makes no maps.");
+  if (kind == Task::Map::None && !request.maps.empty()) throw Error("Only a segmenter or an inspector makes maps.");
   if (kind != Task::Map::Labels && !request.probabilities.empty())
     throw Error("Only a segmenter makes maps of probabilities.");
   std::vector<std::filesystem::path> images(files.samples.size());

@@ -13,6 +13,7 @@ struct NearSample {
   std::filesystem::path path;  ///< Where it was at training; it may be gone.
   int label = 0;
   double distance = 0;
+  double value = 0;  ///< Its target, from a regressor.
 };
 
 /// Consecutive frames of a clip, counted from 0.
@@ -51,6 +52,7 @@ struct Prediction {
   PixelSize pixelSize;                  ///< From a segmenter or an inspector.
   std::filesystem::path probabilities;  ///< From a segmenter that was asked for them, like `objects`.
   std::vector<MeasuredObject> objects;
+  Estimate estimate;  ///< From a regressor.
 
   Verdict verdict() const { return Verdict(label); }
   bool needsReview(const ReviewRule& rule) const { return confidence < rule.leastConfidence || familiar == false; }

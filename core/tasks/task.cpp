@@ -3,7 +3,7 @@
 namespace lbpw {
 
 const std::vector<Task>& allTasks() {
-  static const std::vector<Task> tasks{classifyingTask(), segmentingTask(), inspectingTask()};
+  static const std::vector<Task> tasks{classifyingTask(), segmentingTask(), inspectingTask(), regressingTask()};
   return tasks;
 }
 

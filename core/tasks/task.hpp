@@ -48,6 +48,7 @@ struct Task {
 Task classifyingTask();
 Task segmentingTask();
 Task inspectingTask();
+Task regressingTask();
 
 /// In the order of `TaskKind`.
 const std::vector<Task>& allTasks();

@@ -30,7 +30,7 @@
 #include "core/evaluation/study.hpp"
 // `saveModel` and `loadModel`.
 #include "core/store/model_file.hpp"
-// `Model`, `Segmenter` and `Inspector`; `trainModel` and `predictAll` for any of them.
+// `Model`, `Regressor`, `Segmenter` and `Inspector`; `trainModel` and `predictAll` for any of them.
 #include "core/tasks/any_model.hpp"
 // `FeatureExtractor`: any method without a classifier.
 #include "core/tasks/classify/feature_extractor.hpp"

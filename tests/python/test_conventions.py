@@ -17,7 +17,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from sklearn.utils.validation import validate_data
 from weaves import Array, tinted, weave, weaves
 
-from lbpw import LBPClassifier, LBPFeatures, LBPWarning, load
+from lbpw import LBPClassifier, LBPFeatures, LBPRegressor, LBPWarning, load
 
 IMAGES, LABELS = weaves()
 NEW, NEW_LABELS = weaves(4, seed=1)
@@ -54,11 +54,13 @@ def on_tables(kind: Any) -> Any:
 
 
 TableLBPClassifier, TableLBPFeatures = on_tables(LBPClassifier), on_tables(LBPFeatures)
+TableLBPRegressor = on_tables(LBPRegressor)
 
 
 @mark.filterwarnings("ignore::lbpw.LBPWarning")  # type: ignore[misc]
 @parametrize_with_checks(  # type: ignore[misc]
-    [TableLBPClassifier("centrist"), TableLBPFeatures("centrist")], expected_failed_checks=lambda _: {
+    [TableLBPClassifier("centrist"), TableLBPFeatures("centrist"), TableLBPRegressor("centrist")],
+    expected_failed_checks=lambda _: {
         "check_sample_weight_equivalence_on_dense_data": "Repeats change γ and the folds that calibrate, as for SVC."})
 def test_scikit_learns_checks(estimator: Any, check: Any) -> None:
     check(estimator)

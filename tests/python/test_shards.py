@@ -9,9 +9,9 @@ import dask.array
 import numpy as np
 from distributed import Client, LocalCluster
 from pytest import fixture, raises, warns
-from weaves import lbpw, weaves, write_dataset
+from weaves import lbpw, turned_weaves, weaves, write_dataset
 
-from lbpw import LBPClassifier, LBPFeatures, LBPWarning
+from lbpw import LBPClassifier, LBPFeatures, LBPRegressor, LBPWarning
 
 IMAGES, LABELS = weaves(100, noise=75)
 NEW, NEW_LABELS = weaves(100, seed=1, noise=75)
@@ -49,6 +49,14 @@ def test_images_and_new_labels_are_added_without_the_earlier_ones() -> None:
     assert (model.predict(NEW) == LBPClassifier("lbp").fit(IMAGES, LABELS).predict(NEW)).mean() > 0.97
     with raises(ValueError, match="another type"):
         model.partial_fit(NEW[:1], ["seven"])
+
+
+def test_a_cluster_makes_the_regressor_that_one_machine_makes(client: Any) -> None:
+    (images, degrees), (new, new_degrees) = turned_weaves(160), turned_weaves(30, seed=1)
+    alone = LBPRegressor(METHOD, landmarks=40).fit(images, degrees)
+    shared = LBPRegressor(METHOD, landmarks=40).fit(dask.array.from_array(images, (50, 32, 32)), degrees, client=client)
+    assert np.allclose(shared.predict_interval(new, client=client), alone.predict_interval(new), atol=0.01)
+    assert shared.score(new, new_degrees) > 0.9
 
 
 def test_auto_trains_from_landmarks_in_groups_and_the_command_line_reads_it(tmp_path: Path) -> None:

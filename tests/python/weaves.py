@@ -27,6 +27,11 @@ def weaves(per_class: int = 8, seed: int = 0, noise: float = 25) -> tuple[Array,
     return np.stack([weave(label, 10_000 * seed + index, noise=noise) for index, label in enumerate(labels)]), labels
 
 
+def turned_weaves(count: int, seed: int = 0) -> tuple[Array, Array]:
+    degrees = np.random.default_rng(seed).uniform(0, 90, count).round(2)
+    return np.stack([weave(turn, 10_000 * seed + index) for index, turn in enumerate(degrees)]), degrees
+
+
 def tinted(images: Array) -> Array:
     return np.stack([images, images // 2, 255 - images // 3], axis=-1)
 

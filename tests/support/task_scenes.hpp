@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fstream>
+
 #include "core/codecs/image_writer.hpp"
 #include "tests/support/scenes.hpp"
 #include "tests/support/scratch.hpp"
@@ -25,6 +27,11 @@ inline void writeTaskScenes(TaskKind task, const std::filesystem::path& root, in
       case TaskKind::Classify:
         write((second ? "along/" : "across/") + stem + ".png",
               streaks(size, second ? cv::Size(1, 4) : cv::Size(4, 1), own), true);
+        break;
+      case TaskKind::Regress:
+        write("images/" + stem + ".png", streaks(size, {1 + 2 * (part % 3), 1}, own), true);
+        std::ofstream(root / "lengths.csv", std::ios::app)
+            << (index == 0 ? "path,length\n" : "") << "images/" << stem << ".png," << 1 + 2 * (part % 3) << '\n';
         break;
       case TaskKind::Segment:
         write("images/" + stem + ".png", twoTextures(discMask(size), own), true);

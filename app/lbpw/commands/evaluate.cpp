@@ -99,7 +99,7 @@ struct Evaluate : Command {
     return answer;
   }
 
-  std::vector<Survey> surveyAll(const std::optional<TaskKind>& task, Run& run) const {
+  std::vector<Survey> surveyAll(const AnyModel* kept, Run& run) const {
     if (moreData.given())
       refuseAny({{&protocol.test, &imports, &data.corrections}}, "is for one dataset, and there are several.");
     std::vector<std::filesystem::path> paths = moreData;
@@ -108,7 +108,8 @@ struct Evaluate : Command {
       DataSource source = data.source();
       source.path = path;
       protocol.test.applyTo(source.testPath);
-      return survey(source, task ? *task : data.taskKind(source), run);
+      return kept ? survey(sourceFor(*kept, source), taskKindOf(*kept), run)
+                  : survey(source, data.taskKind(source), run);
     });
   }
 
@@ -118,7 +119,7 @@ struct Evaluate : Command {
         model, {protocol.flagsBut({&protocol.rank}), study.flagsBut(), {&dryRun, &featureMap, &projectFile, &fresh}});
     const AnyModel kept = readModelFile(model.get(), data.task).model;
     protectTrainingFiles(kept, run.files.reads(model.get()));
-    const std::vector<Survey> surveys = surveyAll(taskKindOf(kept), run);
+    const std::vector<Survey> surveys = surveyAll(&kept, run);
     planFiles(taskKindOf(kept), datasetNames(mapped(surveys, &Survey::source)), run);
     std::vector<ExperimentResult> results;
     for (const Survey& surveyed : surveys) {
@@ -173,7 +174,7 @@ struct Evaluate : Command {
 
   Answer execute(Run& run) const override {
     if (model) return scoreSavedModel(run);
-    const std::vector<Survey> surveys = surveyAll(std::nullopt, run);
+    const std::vector<Survey> surveys = surveyAll(nullptr, run);
     const Study whole{mapped(surveys, [&](const Survey& surveyed) { return experimentOn(surveyed, run); })};
     validate(whole);
     const std::vector<std::string> names = datasetNames(whole);

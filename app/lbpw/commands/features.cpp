@@ -17,7 +17,8 @@ struct Features : Command {
 
   Answer execute(Run& run) const override {
     featureFiles(output.get());  // An unknown extension is refused before anything is read.
-    const Model model = kept.classifier(run);
+    const AnyModel any = kept.load(run);
+    const Model model = sampleModelOf(any) ? *sampleModelOf(any) : kept.classifier(run);  // That says why not.
     DataSource source = data.source();
     source.frames = source.frames || model.experiment().data.frames;
     const FeatureExport written =

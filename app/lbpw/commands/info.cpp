@@ -93,6 +93,32 @@ void addClassFacts(const Dataset& dataset, Answer& answer) {
   answer.text += "\n" + table.text();
 }
 
+void addValueFacts(const Dataset& dataset, Answer& answer) {
+  std::vector<double> values = mapped(dataset.samples, &Sample::value);
+  std::ranges::sort(values);
+  const double median = (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+  const double mean = totalOf(values) / double(values.size());
+  std::set<std::string> groups;
+  for (const Sample& sample : dataset.samples) groups.insert(sample.group);
+  groups.erase("");
+  const auto side = [&](Role role) { return std::ranges::count(dataset.samples, role, &Sample::role); };
+  answer.json["classes"] = Json::array();
+  Json& target = answer.json["target"] = {{"name", dataset.classes.front()},
+                                          {"least", values.front()},
+                                          {"median", median},
+                                          {"mean", mean},
+                                          {"greatest", values.back()},
+                                          {"distinct", std::set(values.begin(), values.end()).size()}};
+  if (dataset.hasGroups()) target["groups"] = groups.size();
+  if (dataset.bringsSplit()) target.update({{"train", side(Role::Train)}, {"test", side(Role::Test)}});
+  const auto cell = [&](const char* key) { return target.contains(key) ? target[key].dump() : ""; };
+  const auto number = [](double value) { return fmt::format("{:.7g}", value); };
+  TextTable table({"Target", "Least", "Median", "Mean", "Greatest", "Distinct", "Groups", "Train", "Test"});
+  table.add({dataset.classes.front(), number(values.front()), number(median), number(mean), number(values.back()),
+             cell("distinct"), cell("groups"), cell("train"), cell("test")});
+  answer.text += "\n" + table.text();
+}
+
 void addDuplicates(const Corpus& corpus, Answer& answer) {
   constexpr std::size_t kMostSetsShown = 20;
   constexpr std::size_t kMostMembersShown = 4;
@@ -126,7 +152,7 @@ struct Info : Command {
                    {"samples", corpus.size()},
                    {"task", nameOf(dataset.task)}},
                   sizeText(dataset, corpus.kind()) + ".\n"};
-    if (dataset.task != TaskKind::Classify) {
+    if (labelsPixels(dataset.task)) {
       const auto labelled =
           std::ranges::count_if(dataset.samples, [](const Sample& one) { return bool(one.pixelLabels); });
       answer.json["with_pixel_labels"] = labelled;
@@ -135,7 +161,7 @@ struct Info : Command {
     }
     addPixelFacts(corpus, answer);
     if (corpus.holdsVolumes()) addVolumeFacts(corpus, answer);
-    addClassFacts(dataset, answer);
+    (dataset.task == TaskKind::Regress ? addValueFacts : addClassFacts)(dataset, answer);
     addDuplicates(corpus, answer);
     reportProblems(dataset.skipped, dataset.warnings, answer);
     TextTable table({"Skipped", "Reason"});

@@ -47,10 +47,11 @@ struct Predict : Command {
   AnyModel loadedModel(Run& run) const {
     const AnyModel model = files.load(run);
     const TaskKind task = taskKindOf(model);
-    if (task == TaskKind::Classify) refuseForTask(task, {pixels.flagsBut()});
-    if (task != TaskKind::Classify) refuseForTask(task, {classifying.flagsBut(), video.flagsBut(), {&files.frames}});
+    if (!labelsPixels(task)) refuseForTask(task, {pixels.flagsBut()});
+    if (task != TaskKind::Classify) refuseForTask(task, {{&toleratedError}, video.flagsBut()});
+    if (labelsPixels(task)) refuseForTask(task, {classifying.flagsBut(), {&files.frames}});
     if (task != TaskKind::Segment) refuseForTask(task, {pixels.segmenting.flagsBut()});
-    if (task == TaskKind::Inspect) refuseForTask(task, {drawings.flagsBut()});
+    if (task == TaskKind::Inspect || task == TaskKind::Regress) refuseForTask(task, {drawings.flagsBut()});
     if (task != TaskKind::Inspect) refuseForTask(task, {{&falseAlarms, &threshold, &check}});
     return task == TaskKind::Inspect ? adjusted(std::get<Inspector>(model)) : model;
   }
@@ -71,7 +72,7 @@ struct Predict : Command {
 
   void finish(const AnyModel& model, const Predictions& found, const PredictionStyle& style, Answer& answer) const {
     files.finish(model, found, style.review, answer);
-    if (const auto* classifier = std::get_if<Model>(&model)) reportDrift(*classifier, found.predictions, answer);
+    if (const Model* kept = sampleModelOf(model)) reportDrift(*kept, found.predictions, answer);
     const std::size_t count = found.predictions.size();
     if (files.output)
       answer.text = fmt::format("Wrote {} to {}\n", countOf(count, "prediction"), files.output->native());

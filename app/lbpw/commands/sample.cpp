@@ -19,7 +19,8 @@ struct WriteSample : Command {
 
   FlagGroup own{app, "Sample (without these: the workbench's built-in one)"};
   PathOption target{own, {"DIR", "", "A new or empty folder", true}};
-  Option<TaskKind> task{own, {"--task", "TASK", "The built-in sample to classify, segment or inspect"}, taskIn};
+  Option<TaskKind> task{
+      own, {"--task", "TASK", "The built-in sample to classify, regress, segment or inspect"}, taskIn};
   Flag particles{own, {"--particles", "", "Particles to segment and measure"}};
   Flag video{own, {"--video", "", "Clips instead of images"}};
   Flag volumes{own, {"--volumes", "", "Volumes of rods and grains, to classify or to segment"}};

@@ -26,10 +26,9 @@ std::string learnedText(const LearnedSummary& learned) {
   return "\n" + gridText(learned.grid->space.neighbourhood, learned.grid->structures.front());
 }
 
-Answer trainedAnswer(const Model& model, const Survey& data) {
+Answer trainedAnswer(const Model& model, const Survey& data, const Answer& validation) {
   const Dataset& trained = model.trainingData();
   const MethodSpec& method = model.experiment().methods.front();
-  const Answer validation = validationAnswer(model);
   Answer answer{{{"method", method.text()},
                  {"classes", trained.classes},
                  {"samples", model.sampleCount()},
@@ -40,6 +39,18 @@ Answer trainedAnswer(const Model& model, const Survey& data) {
                             data.dataset.bringsSplit() ? ", the training side of the dataset's own split" : "",
                             learnedText(model.learned()), validation.text)};
   answer.json.update(Json(model.learned()));
+  return answer;
+}
+
+Answer trainedAnswer(const Model& model, const Survey& data) {
+  return trainedAnswer(model, data, validationAnswer(model));
+}
+
+Answer trainedAnswer(const Regressor& regressor, const Survey& data) {
+  Answer answer = trainedAnswer(regressor.model(), data,
+                                {regressor.validationSummary(), wrapped(regressor.validationSentence(), 0)});
+  answer.json.update(
+      {{"classes", Json::array()}, {"target", regressor.target()}, {"transform", regressor.transform()}});
   return answer;
 }
 
@@ -74,8 +85,8 @@ struct Train : Command {
     // A place that cannot be written is refused before the data is listed; a file that is there may be one of its own.
     if (std::error_code unreachable; !exists(output.get(), unreachable)) RunFiles(run.files).writes(output.get());
     const Survey surveyed = survey(data.source(), data.taskKind(), run);
-    if (surveyed.dataset.task != TaskKind::Classify)
-      refuseForTask(surveyed.dataset.task, {{&addTo}, drawings.flagsBut()});
+    if (surveyed.dataset.task != TaskKind::Classify) refuseForTask(surveyed.dataset.task, {{&addTo}});
+    if (labelsPixels(surveyed.dataset.task)) refuseForTask(surveyed.dataset.task, {drawings.flagsBut()});
     if (addTo) refuseAny(settings.settings(), "cannot go with --add-to, where the model's own settings hold.");
     const std::optional<Model> earlier = addTo ? std::optional(loadModel(*addTo)) : std::nullopt;
     const Experiment experiment = earlier ? earlier->experiment() : settings.oneMethodOn(surveyed, run, tunings);
@@ -103,7 +114,7 @@ struct Train : Command {
     answer.text += fmt::format("\nWrote the model {}\n", output.get().native());
     const InputReport problems = trainingProblems(model, corpus);
     reportProblems(problems.skipped, problems.warnings, answer);
-    drawings.save([&] { return figures::validationFigures(std::get<Model>(model)); }, answer, run,
+    drawings.save([&] { return figures::validationFigures(*sampleModelOf(model)); }, answer, run,
                   run.job.part(0.98, 1, "Drawing"));
     return answer;
   }

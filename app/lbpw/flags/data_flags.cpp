@@ -77,16 +77,17 @@ DataSource DataFlags::source() const {
 
 DataSource TaskDataFlags::source() const {
   DataSource data = DataFlags::source();
+  data.target = target.get();
   data.mapsAsLabels = mapsAsLabels.given();
   return data;
 }
 
 TaskKind TaskDataFlags::taskKind(const DataSource& data) const {
-  const TaskKind kind = task ? *task : labelPattern ? TaskKind::Classify : taskOfLayout(data);
-  if (kind != TaskKind::Classify) refuseForTask(kind, {{&masks, &frames}});
-  if (labelsPixels(kind)) refuseForTask(kind, {{&resample}});
+  const TaskKind kind = task ? *task : taskOfLayout(data);
+  refuseTogether(target, {{&labelPattern}});
+  if (labelsPixels(kind)) refuseForTask(kind, {{&masks, &frames, &resample}});
   if (kind == TaskKind::Inspect) refuseForTask(kind, {{&stacks.volumes, &stacks.spacing}});
-  if (kind == TaskKind::Segment) refuseForTask(kind, {{&labelPattern, &labelMap}});
+  if (kind == TaskKind::Segment) refuseForTask(kind, {{&labelPattern, &labelMap, &target}});
   return kind;
 }
 
@@ -107,7 +108,7 @@ Survey survey(const DataSource& source, TaskKind task, Run& run) {
   const Job& job = run.job;
   Survey found{source, listDataset(source, task, job.quiet())};
   run.files.reads(source).reads(found.dataset);
-  if (task != TaskKind::Classify) return found;
+  if (labelsPixels(task)) return found;
   // Two samples that agree decide, as a stray one of the other kind will be skipped.
   const std::vector<Sample>& samples = found.dataset.samples;
   std::optional<MediaKind> before;
@@ -131,7 +132,7 @@ Survey survey(const DataSource& source, TaskKind task, Run& run) {
 std::string pluralOf(MediaKind kind) { return kind == MediaKind::Clip ? "clips" : "images"; }
 
 std::string sizeText(const Dataset& dataset, MediaKind kind) {
-  return countOf(dataset.samples.size(), sampleNoun(dataset, kind)) + " in " + countOf(dataset.classes.size(), "class");
+  return countOf(dataset.samples.size(), sampleNoun(dataset, kind)) + targetText(dataset);
 }
 
 void reportProblems(const std::vector<SkippedFile>& skipped, const std::vector<std::string>& warnings, Answer& answer) {

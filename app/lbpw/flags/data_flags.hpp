@@ -72,7 +72,9 @@ struct TaskDataFlags : DataFlags {
   using DataFlags::DataFlags;
 
   Option<TaskKind> task{
-      *this, {"--task", "TASK", "classify, segment or inspect (as the dataset's layout says)"}, taskIn};
+      *this, {"--task", "TASK", "classify, regress, segment or inspect (as the dataset's layout says)"}, taskIn};
+  Option<std::string> target{
+      *this, {"--target", "COLUMN", "The manifest's column to predict: a number, unless the task is classify"}};
   Flag mapsAsLabels{*this, {"--maps-as-labels", "", "Take the maps that a model wrote for labels too"}};
 
   DataSource source() const;

@@ -69,7 +69,12 @@ static double scoreIn(const std::string& text) try { return valueIn<double>(text
 
 Experiment ExperimentFlags::experimentOn(const Survey& data, Run& run) const {
   const TaskKind task = data.dataset.task;
-  if (task != TaskKind::Classify)
+  if (task == TaskKind::Regress) {
+    refuseForTask(task, {{&methods.preset, &classifier.neighbours, &classifier.search}});
+    if (classifier.kind && parseClassifier(*classifier.kind) != ClassifierKind::KernelRidge)
+      throw UsageError("A number is always learned by kernel ridge. Leave --classifier out.");
+  }
+  if (labelsPixels(task))
     refuseForTask(task,
                   {methods.flagsBut({&methods.methods, &methods.threshold}), classifier.flagsBut(), {&loading.resize}});
   if (task == TaskKind::Segment) refuseForTask(task, {{&methods.threshold}});
@@ -118,7 +123,7 @@ Experiment ExperimentFlags::oneMethodOn(const Survey& data, Run& run, const std:
 }
 
 void ExperimentFlags::check(const Experiment& experiment, MediaKind kind) const {
-  if (experiment.taskKind() == TaskKind::Classify && std::ranges::none_of(experiment.methods, takesClassifier)) {
+  if (!labelsPixels(experiment.taskKind()) && std::ranges::none_of(experiment.methods, takesClassifier)) {
     refuseAny(
         {classifier.flagsBut({&classifier.noSearch, &classifier.landmarks})},
         fmt::format("would change nothing, as the method {} chooses its own classifier. Leave it out, or name another "

@@ -80,15 +80,17 @@ std::string bankText(const std::vector<BankSummary>& banks) {
   }
   std::ranges::stable_sort(tallies, std::greater(), &PartTally::weight);
 
-  TextTable table({"Part", "Pooling", "Share", "Accuracy alone", "Trials"});
+  const bool numeric = banks.front().numeric;
+  const auto score = [&](double value) { return numeric ? fixedText(value, 2) : percentText(value); };
+  TextTable table({"Part", "Pooling", "Share", numeric ? "R² alone" : "Accuracy alone", "Trials"});
   for (const PartTally& tally : tallies) {
     table.add({tally.part->name, tally.part->pooling, percentText(tally.weight),
-               validated ? percentText(tally.accuracyAlone / tally.trials) : "",
+               validated ? score(tally.accuracyAlone / tally.trials) : "",
                banks.size() > 1 ? fmt::format("{} of {}", tally.trials, banks.size()) : ""});
   }
   if (!validated) return "What auto chose (nothing could be held out to validate it):\n" + table.text();
-  return fmt::format("What auto chose ({} on validation inside the training set):\n{}", percentText(validation),
-                     table.text());
+  return fmt::format("What auto chose ({} on validation inside the training set):\n{}",
+                     (numeric ? "R² " : "") + score(validation), table.text());
 }
 
 }  // namespace lbpw::cli

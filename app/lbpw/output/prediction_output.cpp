@@ -47,6 +47,16 @@ PredictionRow rowOf(const Model& model, const Prediction& one, const PredictionS
            style.details && !one.nearest.empty() ? one.nearest.front().path : ""}};
 }
 
+PredictionRow rowOf(const Regressor& /*model*/, const Prediction& one, const PredictionStyle& style) {
+  const auto& [value, interval] = one.estimate;
+  Json json = {{"value", value}, {"interval", {interval.low, interval.high}}, {"familiar", valueOrNull(one.familiar)}};
+  for (const NearSample& near : style.details ? one.nearest : std::vector<NearSample>())
+    json["nearest"].push_back({{"path", near.path.native()}, {"value", near.value}, {"distance", near.distance}});
+  return {json,
+          {valueText(one.estimate), intervalText(one.estimate), noteOn(one, {}),
+           style.details && !one.nearest.empty() ? one.nearest.front().path : ""}};
+}
+
 Json sizesJson(const ClassLegend& legend, const std::vector<SizeDistribution>& distributions) {
   Json entries = Json::array();
   for (const SizeDistribution& sizes : distributions) {
@@ -105,6 +115,10 @@ PredictionRow headOf(const Model& model) {
   return {{{"classes", model.trainingData().classes}}, {"Label", "Confidence", "Note", "Nearest training sample"}};
 }
 
+PredictionRow headOf(const Regressor& model) {
+  return {{{"target", model.target()}}, {model.target(), "90% interval", "Note", "Nearest training sample"}};
+}
+
 PredictionRow headOf(const Segmenter& model) { return {{{"classes", model.legend().names()}}, model.legend().names()}; }
 
 PredictionRow headOf(const Inspector& model) {
@@ -117,7 +131,7 @@ PredictionRow headOf(const Inspector& model) {
 
 Json nearestJson(const std::vector<NearSample>& nearest, const std::vector<std::string>& classes) {
   Json entries = Json::array();
-  for (const auto& [path, label, distance] : nearest)
+  for (const auto& [path, label, distance, value] : nearest)
     entries.push_back({{"path", path.native()}, {"label", classes[label]}, {"distance", distance}});
   return entries;
 }

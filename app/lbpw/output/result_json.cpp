@@ -66,6 +66,13 @@ void addInspecting(const MethodResult& method, const Dataset& dataset, Json& jso
   }
 }
 
+void addRegressing(const MethodResult& method, Json& json) {
+  json.update({{"interval", json.at("mae_interval")}, {"trial_maes", method.trialValues}});
+  for (const TrialResult& trial : method.trials) {
+    if (trial.learned.bank) json["trial_banks"].push_back(Json(trial.learned).at("bank"));
+  }
+}
+
 Json methodResultJson(const MethodResult& method, const Dataset& dataset, int rank, bool withTimes) {
   Json json = {{"name", method.name}, {"method", method.name}, {"sd", valueOrNull(method.deviation)}};
   for (const auto& [metric, value, interval] : method.measurements) {
@@ -79,6 +86,7 @@ Json methodResultJson(const MethodResult& method, const Dataset& dataset, int ra
     if (!chosen.is_null()) json["tuned"].push_back(chosen);
   }
   if (dataset.task == TaskKind::Classify) addClassifying(method, dataset, rank, json);
+  if (dataset.task == TaskKind::Regress) addRegressing(method, json);
   if (dataset.task == TaskKind::Segment) addSegmenting(method, dataset, json);
   if (dataset.task == TaskKind::Inspect) addInspecting(method, dataset, json);
   if (withTimes && dataset.task == TaskKind::Inspect)
@@ -120,6 +128,12 @@ Json resultJson(const ExperimentResult& result, bool withTimes) {
                {"sweeps", Json::array()},           {"published", Json::array()}};
   json["task"] = nameOf(result.dataset.task);
   json["majority_baseline"] = result.dataset.task == TaskKind::Inspect ? Json() : Json(result.majorityBaseline);
+  if (result.dataset.task == TaskKind::Regress) {
+    json.update({{"classes", Json::array()},
+                 {"majority_baseline", nullptr},
+                 {"target", result.dataset.classes.front()},
+                 {"baseline_mae", baselineError(result)}});
+  }
   json["units"] = testedUnits(result);
   if (result.reference && *result.reference < int(result.methods.size()))
     json["reference"] = result.methods[*result.reference].name;

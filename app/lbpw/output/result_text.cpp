@@ -17,9 +17,7 @@ namespace {
 
 std::string summaryText(const ExperimentResult& result) {
   std::string text = tableText(figures::summaryTable(result, publishedFigures(result)));
-  if (result.dataset.task != TaskKind::Inspect)
-    text += fmt::format("Always answering the largest class gives an accuracy of {}. ",
-                        percentText(result.majorityBaseline));
+  if (const std::string baseline = baselineSentence(result); !baseline.empty()) text += baseline + ' ';
   text += fmt::format("Intervals and tests count {}.\n", describeUnits(result));
   return std::ranges::all_of(result.methods, &MethodResult::outside)
              ? text
@@ -117,7 +115,8 @@ std::string resultText(const ExperimentResult& result, MediaKind kind, bool perC
       fmt::format("{}; {}.\n\n{}", sizeText(result.dataset, kind), describeProtocol(result), summaryText(result));
   if (!result.comparisons.empty()) text += "\n";
   for (const Comparison& comparison : result.comparisons) text += comparison.verdict + "\n";
-  text += "\n" + (result.dataset.task == TaskKind::Inspect ? kindsText(result) : perClassText(result, perClass));
+  if (result.dataset.task != TaskKind::Regress)
+    text += "\n" + (result.dataset.task == TaskKind::Inspect ? kindsText(result) : perClassText(result, perClass));
   for (const SweepResult& sweep : result.sweeps) text += sweepText(sweep);
   for (const figures::Table& table : {figures::ablationTable(result), figures::tuningTable(result)}) {
     if (!table.rows.empty()) text += "\n" + tableText(table);

@@ -13,8 +13,9 @@ from lbpw._images import Volume
 from lbpw._inspector import LBPInspector
 from lbpw._loading import load
 from lbpw._patterns import local_binary_pattern
+from lbpw._regressor import LBPRegressor
 from lbpw._segmenter import LBPSegmenter
 from lbpw._structure import Structure
 
-__all__ = ["Evaluation", "LBPClassifier", "LBPFeatures", "LBPInspector", "LBPSegmenter", "LBPWarning", "Structure",
-           "Volume", "__version__", "evaluate", "load", "local_binary_pattern"]
+__all__ = ["Evaluation", "LBPClassifier", "LBPFeatures", "LBPInspector", "LBPRegressor", "LBPSegmenter",
+           "LBPWarning", "Structure", "Volume", "__version__", "evaluate", "load", "local_binary_pattern"]

@@ -195,9 +195,11 @@ class ImageModel(ImageEstimator):
         parameters = {name: list(value.items()) if isinstance(value, dict) else value
                       for name, value in self.get_params().items()
                       if name not in ("progress", "region") and not isinstance(value, np.random.RandomState)}
-        classes = np.array(self.classes_.tolist())
-        notes = {"parameters": parameters, "classes": classes.astype(str) if classes.dtype.kind == "S" else classes,
-                 "type": self.classes_.dtype.name if self.classes_.dtype.kind in "biuf" else None}
+        notes: dict[str, Any] = {"parameters": parameters}
+        if hasattr(self, "classes_"):
+            classes = np.array(self.classes_.tolist())
+            notes.update(classes=classes.astype(str) if classes.dtype.kind == "S" else classes,
+                         type=self.classes_.dtype.name if self.classes_.dtype.kind in "biuf" else None)
         files = [os.path.join(os.fsencode(here), os.fsencode(file)) for here, file in self._training_files]
         text = json.dumps(notes, default=lambda value: np.asarray(value).tolist())
         try:

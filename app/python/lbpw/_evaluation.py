@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from lbpw import _core
 from lbpw._base import Progress, Seed, control_of, experiment_of, preprocessing_of, seed_of, warn, whole
 from lbpw._images import Batch, ChannelAxis, Image, Images, Path, encoded, existing, is_path, names_of
 from lbpw._inspector import good_index, to_inspect
+from lbpw._regressor import to_regress
 from lbpw._segmenter import all_labels_of, to_segment
 
 
@@ -22,16 +24,18 @@ class Evaluation:
     ----------
     methods : list of dict
         name, `metric` with low and high (its 95% interval), sd, and the task's other figures: balanced_accuracy,
-        macro_f1 and kappa; accuracy; or pixel_auroc, false_alarm_rate, detection_rate and threshold.
+        macro_f1 and kappa; rmse, r2 and coverage; accuracy;
+        or pixel_auroc, false_alarm_rate, detection_rate and threshold.
     comparisons : list of dict
         For each pair: first, second, difference, test, p_value, adjusted_p_value, within_noise, verdict.
     predictions : list of dict
         For each test outcome: method, trial (from 1), sample, path; then label, predicted and confidence; a segmenter's
-        accuracy and mean_iou; or an inspector's label, predicted and score.
+        accuracy and mean_iou; an inspector's label, predicted and score; or a regressor's label, predicted, low and
+        high.
     report : dict
         The result as `lbpw evaluate --json` prints it.
     metric : str
-        What the methods are compared by: "accuracy", "mean_iou" or "image_auroc".
+        What the methods are compared by: "accuracy", "mae", "mean_iou" or "image_auroc".
     """
 
     methods: list[dict[str, Any]]
@@ -42,7 +46,7 @@ class Evaluation:
 
     def __repr__(self) -> str:
         def share(value: float | None) -> str:
-            return "?" if value is None else f"{value:.1%}"
+            return "?" if value is None else f"{value:.3g}" if self.metric == "mae" else f"{value:.1%}"
         lines = [f"{one['name']}: {share(one[self.metric])} ({share(one['low'])} to {share(one['high'])})"
                  for one in self.methods]
         return "\n".join(lines + [pair["verdict"] for pair in self.comparisons])
@@ -50,6 +54,11 @@ class Evaluation:
 
 def holds_images(y: Any) -> bool:
     return y is not None and any(len(getattr(one, "shape", ())) > 1 for one in getattr(y, "values", y)[:1])
+
+
+def holds_measurements(y: Any) -> bool:
+    values = np.asarray(y)
+    return values.dtype.kind == "f" and bool((values % 1 > 0).any())
 
 
 def evaluation_of(found: dict[str, Any], given_as: dict[str, Any]) -> Evaluation:
@@ -70,6 +79,8 @@ def evaluation_of(found: dict[str, Any], given_as: dict[str, Any]) -> Evaluation
         row = {"method": method, "trial": trial, "sample": sample, "path": path}
         if report["task"] == "classify":
             row.update(label=shown[label], predicted=shown[predicted], confidence=scores[predicted])
+        elif report["task"] == "regress":
+            row.update(zip(("label", "predicted", "low", "high"), (found["dataset"]["values"][sample], *scores)))
         elif report["task"] == "inspect":
             row.update(label=shown[label], predicted=verdicts[predicted], score=scores[0])
         else:
@@ -88,12 +99,13 @@ def evaluate(X: Images | Path, y: Any = None, *, task: str | None = None, method
              pca: int | None = None, neighbours: int | None = None, search: bool = False,
              resize: int | tuple[int, int] | None = None, tan_triggs: bool = False, bands: Sequence[int] | None = None,
              pixel_range: tuple[float, float] | None = None, channel_axis: ChannelAxis = "auto", random_state: Seed = 1,
-             n_jobs: int | None = None, progress: Progress = False) -> Evaluation:
+             n_jobs: int | None = None, progress: Progress = False, target: str | None = None) -> Evaluation:
     """Trains and tests methods on the same splits, and compares them, as `lbpw evaluate` does.
 
     `X` is the path of a dataset, or images with the `y` that the task's estimator takes. `task` is "classify",
-    "segment" or "inspect"; by default what the dataset's layout or the labels are for. The `methods` are by default
-    "mcmi" and "mmcmi" for classifying, and else "auto".
+    "regress", "segment" or "inspect"; by default what the dataset's layout or the labels are for. `target` names a
+    manifest's column of numbers. The `methods` are by default "mcmi", "mmcmi" and "lbp" for classifying, and else
+    "auto".
 
     Duplicates stay on one side of each split, and so do `groups`, which `group_pattern` finds in a dataset's file
     names. The splits are `folds` stratified folds; or `repeats` draws of `train_per_class` samples, or of half, of each
@@ -114,21 +126,26 @@ def evaluate(X: Images | Path, y: Any = None, *, task: str | None = None, method
     if is_path(X):
         if scribbles or any(one is not None for one in (y, groups, masks, defects)):
             raise ValueError("A dataset's path brings its own labels and masks, and group_pattern gives its groups.")
-        data = {"path": os.fsdecode(existing(X)), "group_pattern": group_pattern or ""}
-        task = task or _core.task_of(existing(X))
+        data = {"path": os.fsdecode(existing(X)), "group_pattern": group_pattern or "", "target": target or ""}
+        task = task or ("regress" if target else _core.task_of(existing(X)))
+    elif target is not None:
+        raise ValueError("target is for a manifest's path. Give y.")
     elif group_pattern is not None:
         raise ValueError("group_pattern is for a dataset's path. Give groups.")
     else:
         batch = Batch.of(X, masks, channel_axis, groups)
-        task = task or ("inspect" if defects is not None else "segment" if holds_images(y) else "classify")
+        task = task or ("inspect" if defects is not None else "segment" if holds_images(y) else
+                        "regress" if holds_measurements(y) else "classify")
     only_for: dict[str, dict[str, Any]] = {
         "classify": dict(classifier=classifier, cost=cost, gamma=gamma, pca=pca, neighbours=neighbours,
                          search=search or None),
         "segment": dict(scribbles=bool(scribbles) or None),
         "inspect": dict(defects=defects, region=region, false_alarm_rate=false_alarm_rate)}
+    if task == "regress":
+        only_for[task] = {name: only_for["classify"].pop(name) for name in ("cost", "gamma", "pca")}
     own: Any = only_for.pop(task, None)
     if own is None:
-        raise ValueError(f"task is 'classify', 'segment' or 'inspect', not {task!r}.")
+        raise ValueError(f"task is 'classify', 'regress', 'segment' or 'inspect', not {task!r}.")
     for other, parameters in only_for.items():
         for name in (name for name, value in parameters.items() if value is not None):
             raise ValueError(f"{name} is for task={other!r}, not {task!r}.")
@@ -139,6 +156,8 @@ def evaluate(X: Images | Path, y: Any = None, *, task: str | None = None, method
     elif batch is not None and task == "inspect":
         batch, answers = to_inspect(batch, y, defects)
         given_as = {"good": answers[good_index(answers)].item(), "defective": answers[1 - good_index(answers)].item()}
+    elif batch is not None and task == "regress":
+        batch = to_regress(batch, y)
     elif batch is not None:
         classes = encoded(y, len(batch))[0]
         batch, given_as = batch.labelled(y), dict(zip(map(os.fsdecode, names_of(classes)), classes.tolist()))

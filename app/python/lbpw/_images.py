@@ -201,6 +201,7 @@ class Batch:
     groups: list[bytes] | None = None
     weights: list[float] | None = None
     label_images: list[Source | None] | None = None
+    values: list[float] | None = None
 
     @staticmethod
     def of(images: Any, masks: Any = None, channel_axis: ChannelAxis = "auto", groups: Any = None) -> Batch:
@@ -229,7 +230,7 @@ class Batch:
             given = getattr(batch, name)
             return [b"" if name == "groups" else None] * len(batch) if given is None else list(given)
         return replace(self, **{name: items(self, name) + items(other, name) for name in vars(self)
-                                if name != "channel_axis"})
+                                if name not in ("channel_axis", "values")})
 
     def sources(self) -> list[Source]:
         images, masks = (items.compute() if is_dask(items) else items for items in (self.images, self.masks))
@@ -237,7 +238,7 @@ class Batch:
                           self.channel_axis) for index, position in enumerate(self.positions)]
 
     def samples(self) -> Samples:
-        return self.sources(), self.labels, self.groups, self.weights, self.label_images
+        return self.sources(), self.labels, self.groups, self.weights, self.label_images, self.values
 
 
 def encoded(values: Any, count: int, what: str = "labels") -> tuple[Array, Array]:

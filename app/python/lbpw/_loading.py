@@ -10,6 +10,7 @@ from lbpw._base import parameters_of
 from lbpw._classifier import LBPClassifier
 from lbpw._images import Path, existing
 from lbpw._inspector import LBPInspector
+from lbpw._regressor import LBPRegressor
 from lbpw._segmenter import LBPSegmenter
 
 
@@ -23,6 +24,9 @@ def parameters_in(summary: dict[str, Any]) -> dict[str, Any]:
         marks = None if region is None else np.frombuffer(region["pixels"], np.uint8).reshape(region["rows"], -1)
         parameters.update(false_alarm_rate=summary["false_alarm_rate"], region=marks, min_area=summary["min_area"],
                           pixel_size=experiment.get("pixel_size"))
+    if task == "regress":
+        own = ("cost", "gamma", "pca", "landmarks") if _core.takes_classifier(method) else ("landmarks",)
+        parameters.update({name: chosen.get(name) for name in own})
     if task is None:
         chosen["classifier"] = chosen.pop("kind")
         parameters.update(chosen if _core.takes_classifier(method) else {}, landmarks=chosen.get("landmarks"))
@@ -30,7 +34,7 @@ def parameters_in(summary: dict[str, Any]) -> dict[str, Any]:
 
 
 def load(path: Path) -> Any:
-    """The fitted `LBPClassifier`, `LBPSegmenter` or `LBPInspector` in a model file, whichever program wrote it.
+    """The fitted estimator, such as an `LBPClassifier`, in a model file, whichever program wrote it.
 
     Unlike a pickle, a model file runs no code, and later versions still read it.
     """
@@ -39,8 +43,10 @@ def load(path: Path) -> Any:
     parameters = parameters_in(summary)
     parameters.update({name: (dict if name == "class_weight" else tuple)(value) if isinstance(value, list) else value
                        for name, value in own.get("parameters", {}).items()})
-    classes = np.array(own["classes"], own["type"]) if own else None
+    classes = np.array(own["classes"], own["type"]) if "classes" in own else None
     task = summary["experiment"].get("task")
+    if task == "regress":
+        return LBPRegressor(**parameters)._adopt(model)
     if task == "segment":
         like: Any = () if classes is None else (classes.dtype, classes.ndim == 2)
         return LBPSegmenter(**parameters)._adopt(model, *like)

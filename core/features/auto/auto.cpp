@@ -67,7 +67,8 @@ CameraProblem cameraProblemOf(const Draft& draft, const TextureChoice& choice, c
                         .folds = {chosen.folds.begin(), chosen.folds.begin() + chosen.samples},
                         .classCount = chosen.classCount,
                         .gamma = choice.weighting.gamma,
-                        .ridge = choice.weighting.ridge};
+                        .ridge = choice.weighting.ridge,
+                        .values = chosen.values};
   for (std::size_t member = 0; member < draft.members.size(); ++member) {
     const int columns = int(draft.members[member].mean.size());
     if (member < draft.textures) {
@@ -150,7 +151,9 @@ Fitted fitBank(const Arguments& arguments, const TrainingSet& training, const Jo
   const PartKinds kinds{arguments.isOn("histograms"), arguments.isOn("cells"), orientation != "any",
                         arguments.isOn("colour")};
   const std::vector<Candidate> candidates = learnCandidates(training, kinds, job.part(0, 0.06));
-  const bool turn = arguments.isOn("copies") && orientation != "upright";
+  // A number may well be a size, a sharpness or an exposure, so an augmentation would not keep it.
+  const bool numeric = !training.values().empty();
+  const bool turn = !numeric && arguments.isOn("copies") && orientation != "upright";
   const CandidateSets sets = describeCandidates(candidates, training, turn, job.part(0.06, 0.55));
   if (std::ranges::max(sets.upright.spreads) <= kLeastSpread)
     throw Error("The training samples all look the same to auto, so it has nothing to learn.");
@@ -159,8 +162,8 @@ Fitted fitBank(const Arguments& arguments, const TrainingSet& training, const Jo
   const Draft draft = draftOf(candidates, choice);
   const std::span samples = std::span(sets.samples).first(choice.described->problem.samples);
   const std::string cameraIs = arguments.text("camera");
-  const CameraProblem problem =
-      cameraProblemOf(draft, choice, training, samples, cameraIs != "fixed", job.part(0.67, 0.92));
+  const CameraProblem problem = cameraProblemOf(
+      draft, choice, training, samples, numeric ? cameraIs == "any" : cameraIs != "fixed", job.part(0.67, 0.92));
   const CameraChoice camera = chooseCamera(problem, cameraIs != "any", job.part(0.92, 1));
   Bank::Contents bank = bankContentsOf(candidates, draft, choice, camera);
   if (const auto grid = training.grid()) noteVoxels(bank.learned.parts, *grid);
@@ -183,6 +186,8 @@ Fitted fitBank(const Arguments& arguments, const TrainingSet& training, const Jo
   bank.classifier = {.kind = ClassifierKind::RbfSvm, .gamma = problem.gamma};
   if (int(fitted.trainingFeatures.size()) <= kMostRidgeSamples)
     bank.classifier = {.kind = ClassifierKind::KernelRidge, .cost = 1 / problem.ridge, .gamma = problem.gamma};
+  bank.learned.numeric = numeric;
+  if (numeric) bank.classifier = {.kind = ClassifierKind::KernelRidge, .cost = kRegressionCost};
   fitted.descriptor = std::make_shared<Bank>(std::move(bank));
   return fitted;
 }

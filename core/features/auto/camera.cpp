@@ -106,7 +106,8 @@ struct CameraOptions {
                          .labels = problem.labels,
                          .folds = problem.folds,
                          .samples = int(problem.labels.size()),
-                         .classCount = problem.classCount},
+                         .classCount = problem.classCount,
+                         .values = problem.values},
                         std::vector(parts, kVariedLighting),
                         std::vector<bool>(parts),
                         {std::vector(parts, kUsualLightingWeight), problem.gamma, problem.ridge}};
@@ -114,6 +115,7 @@ struct CameraOptions {
     for (const int sample : option.weighting.ratedSources) {
       option.weighting.labels.push_back(problem.labels[sample]);
       option.weighting.folds.push_back(problem.folds[sample]);
+      if (!problem.values.empty()) option.weighting.values.push_back(problem.values[sample]);
     }
     Matrix textures = problem.rows.topLeftCorner(option.weighting.labels.size(), problem.textureColumns);
     removeNuisance(nuisance, textures);

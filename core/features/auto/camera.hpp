@@ -25,6 +25,7 @@ struct CameraProblem {
   int classCount = 0;
   double gamma = 0;
   double ridge = 0;
+  std::vector<double> values;  ///< Of the samples, if the target is a number.
 };
 
 struct CameraChoice {

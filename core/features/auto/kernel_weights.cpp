@@ -26,6 +26,23 @@ Matrix kernelOf(const WeightingProblem& problem, const KernelWeights& weighting,
   return kernel;
 }
 
+/// The merit of an answer falls with its error, from 1 to what guessing a class would get where it is the mean's.
+KernelWeights validatedOnValues(const WeightingProblem& problem, KernelWeights weighting, int rows, const Job& job) {
+  const HoldOut holdOut = planHoldOut({problem.folds.begin(), problem.folds.begin() + rows}, std::vector<int>(rows),
+                                      problem.samples, problem.samples);
+  if (holdOut.samples.empty() || totalOf(weighting.weights) == 0) return weighting;
+  const std::vector<double> values = evenedOut({problem.values.begin(), problem.values.begin() + rows});
+  const Matrix targets = Eigen::Map<const Eigen::VectorXd>(values.data(), rows).cast<float>();
+  RidgeFit fit = fitRidge([&] { return kernelOf(problem, weighting, rows); }, targets, std::vector(rows, 1.0),
+                          weighting.ridge, job.quiet());
+  const Matrix errors = heldOutOutputs(std::move(fit), holdOut, job) - targets(holdOut.samples, Eigen::all);
+  const double slope = (1 - 1.0 / problem.classCount) / std::max<double>(targets.cwiseAbs().mean(), kLeastSpread);
+  weighting.merits = weighting.smoothedScores =
+      mapped(indicesBelow(errors.rows()), [&](int place) { return 1 - slope * std::abs(errors(place, 0)); });
+  weighting.accuracy = std::max(0.0, 1.0 - errors.cwiseAbs2().mean());
+  return weighting;
+}
+
 }  // namespace
 
 double spreadOf(const Matrix& rows) {
@@ -58,6 +75,7 @@ double meanMerit(const KernelWeights& weighting) {
 
 KernelWeights validated(const WeightingProblem& problem, KernelWeights weighting, bool augment, const Job& job) {
   const int rows = augment ? int(problem.labels.size()) : problem.samples;
+  if (!problem.values.empty()) return validatedOnValues(problem, std::move(weighting), rows, job);
   const std::vector<int> labels(problem.labels.begin(), problem.labels.begin() + rows);
   const int rated = augment && !problem.ratedSources.empty() ? rows : problem.samples;
   const HoldOut holdOut = planHoldOut({problem.folds.begin(), problem.folds.begin() + rows}, labels, rated, rated);
@@ -101,6 +119,11 @@ KernelWeights validatedAlone(const WeightingProblem& problem, std::size_t part, 
   return validated(problem, alone, false, job);
 }
 
+double leastGainOver(const WeightingProblem& problem, const KernelWeights& holder) {
+  constexpr double kShareOfError = 0.05;
+  return problem.values.empty() ? 0 : kShareOfError * (1 - meanMerit(holder));
+}
+
 bool beats(const std::vector<double>& challenger, const std::vector<double>& holder, double errors, double lead) {
   if (holder.empty() || challenger.size() != holder.size()) return false;
   const auto count = double(holder.size());
@@ -118,7 +141,7 @@ KernelWeights bestOf(const WeightingProblem& problem, KernelWeights holder, std:
   parallelFor(candidates.size(), job,
               [&](std::size_t index) { candidates[index] = validated(problem, candidates[index], augment, job); });
   std::erase_if(candidates, [&](const KernelWeights& candidate) {
-    return !beats(candidate.smoothedScores, holder.smoothedScores, kErrorsToChange);
+    return !beats(candidate.smoothedScores, holder.smoothedScores, kErrorsToChange, leastGainOver(problem, holder));
   });
   if (candidates.empty()) return holder;
   return std::ranges::max(candidates, {},

@@ -14,6 +14,7 @@ struct WeightingProblem {
   int samples = 0;
   int classCount = 0;
   std::vector<int> ratedSources;  ///< Where the augmentations must be classified rightly too: the sample behind each.
+  std::vector<double> values;     ///< Of every row, if the target is a number. The labels are then its bins.
 };
 
 /// Rows that lie no further apart than this do not vary.
@@ -30,7 +31,7 @@ struct KernelWeights {
   double gamma = 0.5;
   double ridge = 1e-3;
 
-  std::optional<double> accuracy;  ///< None if no sample can be held out.
+  std::optional<double> accuracy;  ///< For a numeric target, R². None if no sample can be held out.
   /// Per held-out sample, a smooth form of being right, weighted so that each class counts alike.
   std::vector<double> merits;
   std::vector<double> smoothedScores;  ///< The same, averaged with those of the sample's rated augmentations.
@@ -43,6 +44,8 @@ KernelWeights validated(const WeightingProblem& problem, KernelWeights weighting
 /// The same for one part by itself, without augmentations.
 KernelWeights validatedAlone(const WeightingProblem& problem, std::size_t part, const Job& job);
 
+/// Errors on numbers change smoothly, so even a trifling gain passes for clear. There a change must gain this too.
+double leastGainOver(const WeightingProblem& problem, const KernelWeights& holder);
 /// Whether the merits of `challenger` are better by more than `errors` standard errors and by more than `lead`.
 bool beats(const std::vector<double>& challenger, const std::vector<double>& holder, double errors, double lead = 0);
 

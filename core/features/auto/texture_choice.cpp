@@ -24,12 +24,18 @@ int turnsOfEach(const TrainingSet& training) {
 
 CandidateFeatures emptyFeatures(Invariance invariance, const std::vector<PartPtr>& parts, const TrainingSet& training,
                                 const std::vector<int>& rows, const std::vector<int>& folds, int samples) {
+  const std::vector<double> values = training.values();
   return {invariance,
           mapped(parts, [&](const PartPtr& part) { return Matrix(rows.size(), part->dimension(invariance)); }),
           std::vector<RowVector>(parts.size()),
           std::vector<double>(parts.size()),
-          {std::vector<Matrix>(parts.size()), valuesAt(training.labels(), rows), valuesAt(folds, rows), samples,
-           training.classCount()}};
+          {std::vector<Matrix>(parts.size()),
+           valuesAt(training.labels(), rows),
+           valuesAt(folds, rows),
+           samples,
+           training.classCount(),
+           {},
+           values.empty() ? values : valuesAt(values, rows)}};
 }
 
 /// A part that does not vary is not on offer, and the lighting is weighed later.
@@ -67,7 +73,8 @@ TextureChoice chooseInvariance(const std::vector<Candidate>& candidates, const C
                          validated(described.problem, startingWeights(candidates, described, any), augment, part)};
   };
   const auto yieldsTo = [](const TextureChoice& held, const TextureChoice& challenger) {
-    return beats(challenger.weighting.merits, held.weighting.merits, kErrorsToDependOnPose, kLeadToDependOnPose);
+    return beats(challenger.weighting.merits, held.weighting.merits, kErrorsToDependOnPose,
+                 std::max(kLeadToDependOnPose, leastGainOver(held.described->problem, held.weighting)));
   };
 
   TextureChoice upright = startOf(sets.upright, false, job);

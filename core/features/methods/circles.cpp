@@ -10,11 +10,6 @@ namespace {
 constexpr std::size_t kMostCircles = 8;
 constexpr const char* kSquareRadius = "square";
 
-std::vector<double> listedNumbers(const Arguments& arguments, const Parameter& each) {
-  return mapped(splitAt(arguments.text(each.name), '+'),
-                [&](const std::string& item) { return numberIn<double>(each.checked(item)).value_or(0); });
-}
-
 }  // namespace
 
 std::vector<Parameter> circleParameters(int points, int radius) {

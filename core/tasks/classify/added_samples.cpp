@@ -145,6 +145,7 @@ ValidatedClassifier learnPastLandmarks(const Classifier& earlier, const LargeSet
 Model Model::withSamples(const Corpus& corpus, const Job& job) const {
   const State& before = *state_;
   const Classifier& classifier = before.pipeline.classifier;
+  if (classifier.scale) throw Error("Samples cannot be added to a regressor. Train it again on all of them.");
   if (before.hashes.empty())
     throw Error("This model is from an earlier version, which kept too little to add samples to it. Train it again.");
   if (LoadOptions asTrained = corpus.options();

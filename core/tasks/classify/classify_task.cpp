@@ -42,7 +42,7 @@ bool wasTrainedOn(const Decision& decision, const Dataset& kept) {
 }
 
 TrialResult testClassifier(const AnyModel& any, const Corpus& corpus, const std::vector<int>& samples, const Job& job) {
-  const auto& model = std::get<Model>(any);
+  const Model& model = *sampleModelOf(any);
   const Pipeline& pipeline = model.state().pipeline;
   const auto project = [&](std::size_t index) {
     return pipeline.project(corpus.media(samples[index], pipeline.white, job), job);
@@ -71,7 +71,7 @@ Task classifyingTask() {
                       const Job& job) { return Model::train(experiment, corpus, job); },
           .test = testClassifier,
           .predict = [](const AnyModel& model, const Dataset& files, const PixelRequest&,
-                        const Job& job) { return std::get<Model>(model).predict(files, job); },
+                        const Job& job) { return sampleModelOf(model)->predict(files, job); },
           .restore = Model::restore,
           .trials = trialsOfWholeSamples};
 }

@@ -51,7 +51,7 @@ cv::Mat sumsOfShard(const Model& pilot, const std::vector<int>& classSizes, cons
   };
   const auto add = [&](std::span<const std::size_t> indices, std::span<const FeatureVector> features, const Job& part) {
     const auto known = [&](std::size_t index) {
-      return RatedSample{-1, shard.samples[index].label, shard.samples[index].weight};
+      return RatedSample{-1, shard.samples[index].label, shard.samples[index].weight, {}, shard.samples[index].value};
     };
     ridge.add(features, mapped(indices, known), sums, nullptr, part);
   };

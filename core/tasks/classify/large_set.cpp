@@ -20,7 +20,11 @@ void LargeSet::add(const std::vector<int>& samples, const cv::Mat& sums, Landmar
   const auto sink = [&](std::span<const std::size_t> places, std::span<const FeatureVector> features,
                         const Job& batch) {
     const auto known = [&](std::size_t place) {
-      return RatedSample{samples[place], labels[samples[place]], weights[samples[place]]};
+      return RatedSample{samples[place],
+                         labels[samples[place]],
+                         weights[samples[place]],
+                         {},
+                         values.empty() ? 0 : values[samples[place]]};
     };
     ridge.add(features, mapped(places, known), sums, trial, batch);
   };

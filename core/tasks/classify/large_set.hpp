@@ -15,6 +15,7 @@ struct LargeSet {
   std::vector<int> labels;
   std::vector<double> weights;
   std::function<FeatureVector(int sample)> project;
+  std::vector<double> values;  ///< Empty unless the target is a number.
 
   /// `LandmarkRidge::add` for these samples.
   void add(const std::vector<int>& samples, const cv::Mat& sums, LandmarkTrial* trial, const Job& job) const;

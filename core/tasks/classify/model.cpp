@@ -45,7 +45,8 @@ std::vector<LabelledImaging> imagingOfTraining(const TrainingSet& training, int 
 
 std::vector<NearSample> nearSamplesOf(const Decision& decision, const Dataset& training) {
   return mapped(decision.nearest, [&](const std::pair<int, float>& near) {
-    return NearSample{training.samples[near.first].path, training.samples[near.first].label, near.second};
+    return NearSample{training.samples[near.first].path, training.samples[near.first].label, near.second,
+                      training.samples[near.first].value};
   });
 }
 
@@ -53,11 +54,12 @@ Prediction Model::State::predictionFrom(Decision decision, const Imaging& measur
   const int label = decision.label;
   if (decision.familiar && isFarFainter(measured, imaging)) decision.familiar = false;
   return {.label = label,
-          .confidence = decision.scores[label],
+          .confidence = decision.estimate ? 1 : decision.scores[label],
           .scores = std::move(decision.scores),
           .nearest = nearSamplesOf(decision, trainingData),
           .familiar = decision.familiar,
-          .imaging = measured};
+          .imaging = measured,
+          .estimate = decision.estimate.value_or(Estimate())};
 }
 
 Model Model::train(const Experiment& experiment, const Corpus& corpus, const Job& job) {
@@ -184,8 +186,8 @@ nlohmann::json Model::save() const {
 
 Model Model::restore(const nlohmann::json& saved) {
   auto state = std::make_shared<State>(State{saved.at("experiment"), saved.at("training_data")});
-  requireConsistent(state->experiment.taskKind() == TaskKind::Classify &&
-                    state->trainingData.task == TaskKind::Classify);
+  const TaskKind task = state->experiment.taskKind();
+  requireConsistent(!labelsPixels(task) && state->trainingData.task == task);
   state->input = restoreInputSpec(saved, state->experiment);
   const auto shape = saved.at("typical_shape").get<std::array<int, 3>>();
   const auto fileSize = saved.at("typical_file_size").get<std::array<int, 2>>();

@@ -13,7 +13,7 @@ namespace lbpw {
 std::string trainingSizeText(const Model& model) {
   const Dataset& kept = model.trainingData();
   return fmt::format(
-      "{} in {}{}", countOf(model.sampleCount(), sampleNoun(kept, model.kind())), countOf(kept.classes.size(), "class"),
+      "{}{}{}", countOf(model.sampleCount(), sampleNoun(kept, model.kind())), targetText(kept),
       kept.samples.size() < model.sampleCount() ? fmt::format(", with {} as landmarks", kept.samples.size()) : "");
 }
 

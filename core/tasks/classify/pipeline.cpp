@@ -8,13 +8,24 @@
 
 namespace lbpw {
 
+namespace {
+
+/// A descriptor may choose its own, and a number is always learned by kernel ridge.
+ClassifierSettings learnerSettingsOf(const Descriptor& descriptor, const ClassifierSettings& given, bool regresses) {
+  ClassifierSettings settings = descriptor.classifier().value_or(given);
+  if (regresses) settings.kind = ClassifierKind::KernelRidge;
+  return settings;
+}
+
+}  // namespace
+
 FeatureVector Pipeline::project(const FeatureVector& features) const { return projection->apply(features); }
 std::size_t Pipeline::dimension() const { return projection->dimension(); }
 
 void Pipeline::adopt(ValidatedClassifier trained) {
   if (trained.second.answers.empty() && classifier.calibration && trained.first.calibration)
     trained.first.calibration->coefficients = classifier.calibration->coefficients;
-  else
+  else if (!trained.second.values.empty() || !classifier.scale)
     validation = std::move(trained.second);
   classifier = std::move(trained.first);
 }
@@ -30,15 +41,20 @@ nlohmann::json Pipeline::save() const {
   nlohmann::json saved = classifier.save();
   saved["projection"] = projection->save();
   saved["held_out"] = packArray(validation.answers);
+  if (classifier.scale) saved["held_out_values"] = packArray(validation.values);
   saved["unkept_hashes"] = mapped(unkeptHashes, packArray<std::vector<std::uint64_t>>);
   return saved;
 }
 
 void Pipeline::restore(const nlohmann::json& saved, const ClassifierSettings& settings, const Dataset& kept) {
-  const ClassifierSettings used = descriptor->classifier().value_or(settings);
+  const bool regresses = kept.task == TaskKind::Regress;
+  const ClassifierSettings used = learnerSettingsOf(*descriptor, settings, regresses);
   const int classCount = int(kept.classes.size());
   projection = std::make_shared<Projection>(Projection::restore(descriptor->blocks(), used, saved.at("projection")));
   classifier = Classifier::restore(saved, dimension(), used, mapped(kept.samples, &Sample::label), classCount);
+  requireConsistent(classifier.scale.has_value() == regresses);
+  if (regresses) validation.values = unpackArray<HeldOutValue>(saved.at("held_out_values"));
+  for (const auto& [truth, predicted] : validation.values) requireFinite(std::array{truth, predicted});
   if (saved.contains("held_out")) validation.answers = unpackArray<HeldOutAnswer>(saved.at("held_out"));
   const auto isProbability = [](float value) { return value >= 0 && value <= 1; };
   for (const auto& [sample, label, predicted, confidence, ownScore] : validation.answers) {
@@ -51,7 +67,7 @@ void Pipeline::restore(const nlohmann::json& saved, const ClassifierSettings& se
 
 Fitted fitDescriptor(const ResolvedMethod& method, const TrainingSet& training, const Job& job) {
   const SerialBlas serial;
-  return method.method->fit ? method.method->fit(method.arguments, training, job)
+  return method.method->fit ? method.method->fit(method.arguments, training.binned(), job)
                             : Fitted{method.method->restore(method.arguments, nullptr)};
 }
 
@@ -81,20 +97,21 @@ Pipeline trainOnAll(const ResolvedMethod& method, const ClassifierSettings& sett
     fitted.trainingFeatures =
         mapped(indicesBelow(training.size()), [&](int index) { return known->bySample.at(training.identity(index)); });
   }
-  const std::optional<ClassifierSettings> own = fitted.descriptor->classifier();
+  const ClassifierSettings used = learnerSettingsOf(*fitted.descriptor, settings, !training.values().empty());
   const Job rest = job.part(described, 1);
-  Pipeline pipeline{training.white(), fitted.descriptor,
-                    std::make_shared<Projection>(fitted.descriptor->blocks(), own.value_or(settings),
-                                                 fitted.trainingFeatures, rest.part(0, 0.3))};
+  Pipeline pipeline{
+      training.white(), fitted.descriptor,
+      std::make_shared<Projection>(fitted.descriptor->blocks(), used, fitted.trainingFeatures, rest.part(0, 0.3))};
   ClassifierProblem problem{.features = std::move(fitted.trainingFeatures),
                             .labels = training.labels(),
                             .augmentedSamples = std::move(fitted.augmentedSamples),
                             .classCount = training.classCount(),
                             .validationFolds = [&](int folds) { return training.validationFolds(folds); },
                             .validationLevel = validationLevel,
-                            .compact = own.has_value(),
-                            .weights = weightsOf(training)};
-  pipeline.adopt(trainClassifier(std::move(problem), *pipeline.projection, own.value_or(settings), rest.part(0.3, 1)));
+                            .compact = fitted.descriptor->classifier().has_value(),
+                            .weights = weightsOf(training),
+                            .values = training.values()};
+  pipeline.adopt(trainClassifier(std::move(problem), *pipeline.projection, used, rest.part(0.3, 1)));
   return pipeline;
 }
 
@@ -102,7 +119,8 @@ Pipeline trainOnAll(const ResolvedMethod& method, const ClassifierSettings& sett
 
 Pipeline trainPipeline(const ResolvedMethod& method, const ClassifierSettings& settings, const TrainingSet& training,
                        const Job& job, const KnownFeatures* known, ValidationLevel validationLevel) {
-  const bool byRidge = settings.kind == ClassifierKind::KernelRidge || !takesClassifier({method.method->name});
+  const bool byRidge = settings.kind == ClassifierKind::KernelRidge || !takesClassifier({method.method->name}) ||
+                       !training.values().empty();
   const int most = settings.mostLandmarks(training.classCount());
   const bool audits = validationLevel == ValidationLevel::EverySample;
   // One exact fit is quicker than five on the usual number of landmarks, as long as it can be solved.
@@ -119,7 +137,8 @@ Pipeline trainPipeline(const ResolvedMethod& method, const ClassifierSettings& s
     return known != nullptr ? pipeline.project(known->bySample.at(training.identity(sample)))
                             : pipeline.project(training.media(sample, job), job);
   };
-  const LargeSet all{{pipeline.classifier, training.classSizes()}, labels, weightsOf(training), project};
+  const LargeSet all{
+      {pipeline.classifier, training.classSizes()}, labels, weightsOf(training), project, training.values()};
   const Job rest = job.part(pilotShare, 1);
   if (audits) {
     pipeline.classifier.classSizes = training.classSizes();
@@ -182,6 +201,11 @@ void requireTwoClasses(const Corpus& corpus, const std::vector<int>& samples) {
   const std::string name = corpus.source().path.empty() ? "The dataset" : corpus.source().path.string();
   const std::string note = skippedNote(corpus.dataset().skipped);
   if (samples.empty()) throw Error("{} has no sample to learn from.{}", name, note);
+  if (const Dataset& dataset = corpus.dataset(); dataset.task == TaskKind::Regress) {
+    const double value = dataset.samples[samples.front()].value;
+    if (std::ranges::any_of(samples, [&](int sample) { return dataset.samples[sample].value != value; })) return;
+    throw Error("{} has only one value to learn from, {}. At least two are needed.{}", name, value, note);
+  }
   const int label = corpus.label(samples.front());
   if (std::ranges::all_of(samples, [&](int sample) { return corpus.label(sample) == label; })) {
     throw Error("{} has only one class to learn from, \"{}\". At least two are needed.{}", name,

@@ -70,7 +70,7 @@ std::vector<Decision> decideAll(const Classifier& classifier, std::size_t count,
 /// Checks the experiment's methods, and that each shared value belongs to some method.
 std::vector<ResolvedMethod> resolveAll(const Experiment& experiment, MediaKind kind);
 
-/// Throws unless the samples are of at least two classes.
+/// Throws unless the samples are of at least two classes, or have at least two values.
 void requireTwoClasses(const Corpus& corpus, const std::vector<int>& samples);
 
 }  // namespace lbpw

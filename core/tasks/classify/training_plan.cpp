@@ -7,7 +7,8 @@
 namespace lbpw {
 
 TrainingPlan planTraining(const Experiment& experiment, const Corpus& corpus, Samples samples) {
-  requireTrainable(experiment, corpus, TaskKind::Classify);
+  requireTrainable(experiment, corpus,
+                   labelsPixels(experiment.taskKind()) ? TaskKind::Classify : experiment.taskKind());
   const ResolvedMethod method = resolveAll(experiment, corpus.kind()).front();
   const Corpus usable = corpus.atLeast(method.needs.leastShape);
   const std::vector<int> taken = samples == Samples::All ? indicesBelow(usable.size()) : usable.learnableSamples();

@@ -10,6 +10,8 @@
 namespace lbpw {
 
 Outcome outcomeOf(int sample, const Decision& decision, int truth, int classCount) {
+  if (const std::optional<Estimate>& found = decision.estimate)
+    return {.sample = sample, .scores = {float(found->value), float(found->interval.low), float(found->interval.high)}};
   std::vector<float> scores(decision.scores.begin(), decision.scores.end());
   scores.resize(classCount);
   const int rank = rankAmong(scores, decision.label, truth, classCount);

@@ -114,7 +114,9 @@ TEST(Baselines, AMaskedPictureIsDescribedAsItsCrop) {
   const cv::Mat image = tiedNoise({40, 20}, 256, 1, 6);
   cv::Mat mask = cv::Mat::zeros(image.size(), CV_8UC1);
   mask.colRange(0, 30) = 255;
-  for (const std::string& spec : kImageBaselines) {
+  std::vector<std::string> specs = kImageBaselines;
+  specs.insert(specs.end(), {"glcm", "gabor"});
+  for (const std::string& spec : specs) {
     EXPECT_EQ(denseFeatures(*descriptorNamed(spec), Media(Picture{{image}}).masked(mask)),
               featuresNamed(spec, image.colRange(0, 30)))
         << spec;

@@ -155,7 +155,9 @@ TEST_P(EveryTask, AKeptModelIsScoredOnNewSamplesOnlyAndRunsAreStoredAndCompared)
   const ExperimentResult stored = loadProject(folder.file("p.lbpw")).results.at(0);
   const ExperimentResult again = scoreModel(trained().model, "again", trained().fresh);
   const ExperimentResult both = combineResults({{&stored, 0, 1}, {&again, 0, 2}});
-  EXPECT_GT(both.methods[0].measurements[0].value, 0.7);
+  const auto& [metric, value, interval] = both.methods[0].measurements[0];
+  // The regressor's values are 1, 3 and 5.
+  EXPECT_GT(metric->merit(value.value()), metric->lowerIsBetter ? -0.6 : 0.7);
   EXPECT_EQ(both.methods[0].trials[0].outcomes, again.methods[0].trials[0].outcomes);
   EXPECT_EQ(both.comparisons.at(0).difference, 0);
   EXPECT_TRUE(both.comparisons.at(0).withinNoise);

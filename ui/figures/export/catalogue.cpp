@@ -8,6 +8,7 @@
 #include "ui/figures/plots/information_figures.hpp"
 #include "ui/figures/plots/inspect_figures.hpp"
 #include "ui/figures/plots/rbm_figures.hpp"
+#include "ui/figures/plots/regress_figures.hpp"
 #include "ui/figures/plots/result_figures.hpp"
 #include "ui/figures/plots/structure_figures.hpp"
 #include "ui/figures/plots/study_figures.hpp"
@@ -51,21 +52,28 @@ bool mayNameFigure(const std::string& stem) {
   static const std::regex names(
       "(accuracy|auto|class|comparisons|conditional|confusion|error|evidence|feature|image|information|inspection|"
       "interaction|mean|mistakes|patches|pick|pixel|precision|rank|rbm|reliability|roc|size|structures|summary|sweep|"
-      "ablation|critical|ranks|run|study|tuning|"
+      "ablation|critical|ranks|run|study|tuning|intervals|mae|predicted|values|"
       "time|timeline|trials|validation)(-.*)?");
   return std::regex_match(stem, names);
 }
 
 std::vector<Figure> figuresOf(const ExperimentResult& result) {
   if (result.methods.empty()) return {};
-  if (result.dataset.task != TaskKind::Classify) return pixelTaskFigures(result);
+  if (labelsPixels(result.dataset.task)) return pixelTaskFigures(result);
   const int methods = int(result.methods.size());
   const std::size_t classes = result.dataset.classes.size();
   std::vector<Figure> figures = {accuracyFigure(result, publishedFigures(result)), ablationFigure(result)};
+  const bool regresses = result.dataset.task == TaskKind::Regress;
+  for (int method = 0; regresses && method < methods; ++method)
+    figures.insert(figures.end(), {predictedFigure(result, method), predictionIntervalsFigure(result, method)});
   for (const SweepResult& sweep : result.sweeps) figures.push_back(sweepFigure(sweep));
   std::ranges::move(trialStructureFigures(result), std::back_inserter(figures));
   for (const MethodResult& method : result.methods) {
     if (!method.trials.empty()) addLearnedFigures(figures, method.trials.front().learned, method.title);
+  }
+  if (regresses) {
+    figures.push_back(timeFigure(result));
+    return withoutEmpty(std::move(figures));
   }
   for (int method = 0; method < methods; ++method) {
     figures.push_back(confusionFigure(result, {method}));

@@ -40,7 +40,6 @@ CommandFlags settingFlags(const Experiment& experiment) {
       {classifier.search ? "--search" : "--no-search", ""},
       {"--rank", fmt::to_string(experiment.protocol.rank)},
       {"--seed", fmt::to_string(experiment.seed)}};
-  if (experiment.taskKind() != TaskKind::Classify) flags.emplace_back("--task", nameOf(experiment.taskKind()));
   if (const auto* inspecting = std::get_if<InspectTask>(&experiment.task)) {
     flags.emplace_back("--false-alarms", fmt::to_string(inspecting->falseAlarmRate));
     if (!inspecting->region.path.empty()) flags.emplace_back("--region", inspecting->region.path);
@@ -87,6 +86,7 @@ CommandFlags sourceFlags(const DataSource& data) {
   CommandFlags flags;
   if (!data.testPath.empty()) flags.emplace_back("--test", data.testPath);
   if (!data.labelPattern.empty()) flags.emplace_back("--label-pattern", data.labelPattern);
+  if (!data.target.empty()) flags.emplace_back("--target", data.target);
   if (!data.labelMap.empty()) flags.emplace_back("--label-map", data.labelMap);
   if (!data.groupPattern.empty()) flags.emplace_back("--group-pattern", data.groupPattern);
   if (!data.exclude.empty()) flags.emplace_back("--exclude", data.exclude);
@@ -112,12 +112,15 @@ std::string dataWord(const Experiment& experiment) {
 std::string flagWords(const Experiment& experiment) {
   // What the command starts from. Without a preset that depends on the kind of sample, which is not known here.
   const std::vector<Experiment> starts =
-      experiment.taskKind() != TaskKind::Classify ? std::vector<Experiment>(1)
+      experiment.taskKind() != TaskKind::Classify
+          ? std::vector{defaultExperiment(MediaKind::Image, {}, experiment.taskKind())}
       : experiment.preset.empty()
           ? std::vector{defaultExperiment(MediaKind::Image, {}), defaultExperiment(MediaKind::Clip, {})}
           : std::vector{findPreset(experiment.preset).experiment};
 
   CommandFlags flags = sourceFlags(experiment.data);
+  if (experiment.taskKind() != TaskKind::Classify || !experiment.data.target.empty())
+    flags.emplace_back("--task", nameOf(experiment.taskKind()));
   if (!experiment.preset.empty()) flags.emplace_back("--preset", experiment.preset);
   for (const MethodSpec& method : experiment.methods) {
     if (&method == &experiment.methods.front()) {

@@ -60,10 +60,11 @@ std::string resultHtml(const ExperimentResult& result, const std::string& headin
     return "<div class=\"wide\">" + toHtml(renamedTable(std::move(table), styling)) + "</div>\n";
   };
   const Experiment& experiment = result.experiment;
-  std::string html = fmt::format("<h2>{}</h2>\n<p>{}: {} samples in {} classes; {}; seed {}.</p>\n",
-                                 htmlText(result.name.empty() ? heading : heading + ": " + result.name),
-                                 htmlText(experiment.data.path.string()), result.dataset.samples.size(),
-                                 result.dataset.classes.size(), htmlText(describeProtocol(result)), experiment.seed);
+  std::string html =
+      fmt::format("<h2>{}</h2>\n<p>{}: {} samples{}; {}; seed {}.</p>\n",
+                  htmlText(result.name.empty() ? heading : heading + ": " + result.name),
+                  htmlText(experiment.data.path.string()), result.dataset.samples.size(),
+                  htmlText(targetText(result.dataset)), htmlText(describeProtocol(result)), experiment.seed);
   if (!result.note.empty()) html += "<p class=\"note\">" + htmlText(result.note) + "</p>\n";
   html += tableHtml(summaryTable(result, publishedFigures(result)));
   const std::vector<std::string> verdicts = mapped(result.comparisons, &Comparison::verdict);

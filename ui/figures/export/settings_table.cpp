@@ -59,7 +59,7 @@ Table settingsTable(const ExperimentResult& result) {
     stored.erase(key);
     return part;
   };
-  const bool classifies = experiment.taskKind() == TaskKind::Classify;
+  const bool classifies = !labelsPixels(experiment.taskKind());
   Table table{{"Part", "Settings"}};
   addSettingsRow(table, "Data", take("data"));
   addSettingsRow(table, "Preprocessing", take("preprocessing"));

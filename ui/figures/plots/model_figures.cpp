@@ -4,6 +4,7 @@
 
 #include "ui/figures/draw/chart.hpp"
 #include "ui/figures/draw/wording.hpp"
+#include "ui/figures/plots/regress_figures.hpp"
 
 namespace lbpw::figures {
 
@@ -83,6 +84,7 @@ Figure validationRecallFigure(const Validation& validation, const std::vector<st
 
 std::vector<Figure> validationFigures(const Model& model, std::optional<double> toleratedError) {
   const Validation& validation = model.validation();
+  if (!validation.values.empty()) return {heldOutValuesFigure(validation.values, model.trainingData().classes.front())};
   if (validation.answers.empty()) return {};
   return {reliabilityFigure(validation), coverageFigure(validation, toleratedError),
           validationRecallFigure(validation, model.trainingData().classes)};

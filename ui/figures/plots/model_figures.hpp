@@ -11,7 +11,7 @@ Figure reliabilityFigure(const Validation& validation);
 Figure coverageFigure(const Validation& validation, std::optional<double> toleratedError = {});
 /// Each class's recall on validation, the hardest first. Parts: Bar, whose `index` is the class.
 Figure validationRecallFigure(const Validation& validation, const std::vector<std::string>& classes);
-/// The three above; none if nothing was validated.
+/// The three above, or a regressor's held-out values; none if nothing was validated.
 std::vector<Figure> validationFigures(const Model& model, std::optional<double> toleratedError = {});
 
 /// A lane for each class that occurs, over the frames. Parts: Bar, whose `index` is the segment.

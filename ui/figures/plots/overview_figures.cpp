@@ -183,10 +183,12 @@ Figure bankStructuresFigure(const BankSummary& bank) {
 
 Figure bankFigure(const BankSummary& bank) {
   if (bank.parts.empty() || !bank.validated) return {};
-  Chart chart{.values = {.label = "Validation accuracy alone (%)", .fromZero = true, .ceiling = 100}};
+  Chart chart{.values = {.label = bank.numeric ? "Variance explained alone, R² (%)" : "Validation accuracy alone (%)",
+                         .fromZero = true,
+                         .ceiling = 100}};
   Series kept{.name = "Kept: together " + percent(bank.validationAccuracy), .mark = Series::Mark::Bars};
   Series dropped{.name = "Left out", .mark = Series::Mark::Bars, .style = Series::kFaint};
-  Table table{{"Part", "Pooling", "Weight", "Accuracy alone"}};
+  Table table{{"Part", "Pooling", "Weight", bank.numeric ? "R² alone" : "Accuracy alone"}};
   for (int index = 0; index < int(bank.parts.size()); ++index) {
     const BankPart& part = bank.parts[index];
     chart.rows.push_back(textOf(part.pooling.empty() ? part.name : part.name + ": " + part.pooling));

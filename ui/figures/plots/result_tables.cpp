@@ -1,6 +1,7 @@
 #include "ui/figures/plots/result_tables.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/base/number_text.hpp"
 #include "core/tasks/task.hpp"
@@ -23,10 +24,17 @@ Cell pValueAgainst(const ExperimentResult& result, int method, int best) {
 
 Cell percentCell(const std::optional<double>& share) { return share ? Cell(Rounded{100 * *share}) : Cell(); }
 
+Cell metricCell(const TaskMetric& metric, const std::optional<double>& value) {
+  return value ? Cell(Rounded{metric.shown(*value), metric.decimals(*value)}) : Cell();
+}
+
 }  // namespace
 
 int bestMethod(const ExperimentResult& result) {
-  const auto merit = [](const MethodResult& method) { return method.measurements.front().value; };
+  const auto merit = [](const MethodResult& method) {
+    const Measurement& first = method.measurements.front();
+    return first.value ? first.metric->merit(*first.value) : -INFINITY;
+  };
   return int(std::ranges::max_element(result.methods, {}, merit) - result.methods.begin());
 }
 
@@ -41,17 +49,18 @@ Table summaryTable(const ExperimentResult& result, const std::vector<PublishedFi
   const bool classifies = result.dataset.task == TaskKind::Classify;
   const std::vector<TaskMetric>& metrics = taskOf(result.dataset.task).metrics;
   const int rank = result.protocol.rank;
-  Table table{{"Method", metrics.front().title + " (%)", "SD", "95% interval"}};
-  for (const TaskMetric& metric : std::span(metrics).subspan(1)) table.columns.push_back(metric.title + " (%)");
+  Table table{{"Method", metrics.front().heading(), "SD", "95% interval"}};
+  for (const TaskMetric& metric : std::span(metrics).subspan(1)) table.columns.push_back(metric.heading());
   if (classifies) table.columns.insert(table.columns.end(), {"Balanced (%)", "F1 (%)", "κ"});
   table.columns.insert(table.columns.end(), {"Training (s)", "Testing (s)"});
   if (rank > 1) table.columns.push_back("Rank " + std::to_string(rank) + " (%)");
   for (const MethodResult& method : result.methods) {
     const auto& [metric, value, interval] = method.measurements.front();
-    std::vector<Cell> row{method.title, percentCell(value), percentCell(method.deviation),
-                          interval ? Cell(percentRange(*interval)) : Cell()};
+    std::vector<Cell> row{
+        method.title, metricCell(*metric, value), metricCell(*metric, method.deviation),
+        interval ? Cell(metric->text(interval->low) + " to " + metric->text(interval->high)) : Cell()};
     for (const Measurement& further : std::span(method.measurements).subspan(1))
-      row.push_back(percentCell(further.value));
+      row.push_back(metricCell(*further.metric, further.value));
     if (classifies)
       row.insert(row.end(),
                  {percentCell(method.balancedAccuracy), percentCell(method.macroF1), Rounded{method.kappa, 3}});
@@ -67,23 +76,25 @@ Table summaryTable(const ExperimentResult& result, const std::vector<PublishedFi
 Table narrowTable(const ExperimentResult& result, const std::vector<PublishedFigure>& published) {
   const std::vector<TaskMetric>& metrics = taskOf(result.dataset.task).metrics;
   const bool alone = metrics.size() == 1;
-  Table table{{"Method", alone ? "Acc. (%)" : metrics[0].title + " (%)", alone ? "F1 (%)" : metrics[1].title + " (%)"}};
+  Table table{{"Method", alone ? "Acc. (%)" : metrics[0].heading(), alone ? "F1 (%)" : metrics[1].heading()}};
   if (!result.comparisons.empty()) table.columns.emplace_back(result.comparisons.size() > 1 ? "p (Holm)" : "p");
   for (int index = 0; const MethodResult& method : result.methods) {
     const std::optional<double> score = method.measurements.front().value;
-    const std::string spread = method.deviation ? " ± " + fixedText(100 * *method.deviation, 1) : "";
-    table.rows.push_back({method.title, score ? Cell(fixedText(100 * *score, 1) + spread) : Cell(),
-                          percentCell(alone ? method.macroF1 : method.measurements[1].value),
+    const std::string spread = method.deviation ? " ± " + metrics[0].text(*method.deviation) : "";
+    table.rows.push_back({method.title, score ? Cell(metrics[0].text(*score) + spread) : Cell(),
+                          alone ? percentCell(method.macroF1) : metricCell(metrics[1], method.measurements[1].value),
                           pValueAgainst(result, index++, bestMethod(result))});
   }
   return withPublishedRows(std::move(table), published);
 }
 
 Table comparisonTable(const ExperimentResult& result) {
-  Table table{{"First", "Second", "Difference (points)", "Test", "p", "Holm-adjusted p", "Within noise"}};
+  const TaskMetric& metric = taskOf(result.dataset.task).metrics.front();
+  Table table{{"First", "Second", metric.isShare ? "Difference (points)" : "Difference in " + metric.title, "Test", "p",
+               "Holm-adjusted p", "Within noise"}};
   for (const Comparison& pair : result.comparisons) {
     table.rows.push_back({result.methods[pair.first].title, result.methods[pair.second].title,
-                          Rounded{100 * pair.difference}, pair.test, pair.pValue, pair.adjustedPValue,
+                          metricCell(metric, pair.difference), pair.test, pair.pValue, pair.adjustedPValue,
                           pair.withinNoise ? "yes" : "no"});
   }
   return table;
