@@ -1,13 +1,16 @@
 // How soon the real window answers the brush, and a stroke, on a mosaic of the side given (1024). Its classes are
-// textures, or with "levels" after the side, greys. Prints JSON.
+// textures, or with "levels" after the side, greys. With "volume" there, it has 200 sections of rods and grains, and
+// each stroke is on another. Prints JSON.
 #include <sys/resource.h>
 
+#include <QSlider>
 #include <ctime>
 #include <iostream>
 #include <nlohmann/json.hpp>
 
 #include "core/base/parallel.hpp"
-#include "core/codecs/image_writer.hpp"
+#include "core/codecs/volume_writer.hpp"
+#include "core/dataset/solids.hpp"
 #include "core/dataset/synthetic.hpp"
 #include "tests/ui/driver/painting.hpp"
 
@@ -31,6 +34,21 @@ void writeBands(const std::filesystem::path& file, int side, bool levels) {
   writeImage(file, image);
 }
 
+constexpr int kSections = 200;
+
+/// Four upright bands: rods and grains, dark and bright.
+void writeSolidBands(const std::filesystem::path& file, int side) {
+  const Shape band{side / kClasses, side, kSections};
+  const std::array solids{syntheticSolid(Solid::Rods, band, 1), syntheticSolid(Solid::Grains, band, 1)};
+  writeVolume(file, {band.width * kClasses, side, kSections, 1, kSolidSpacing}, [&](const SectionSink& sink) {
+    for (int z = 0; z < kSections; ++z) {
+      cv::Mat section;
+      cv::hconcat(std::vector<cv::Mat>{solids[0][z], solids[1][z], solids[0][z] + 40, solids[1][z] + 40}, section);
+      sink(section);
+    }
+  });
+}
+
 double milliseconds(clockid_t clock) {
   timespec now{};
   clock_gettime(clock, &now);
@@ -50,7 +68,8 @@ int main(int argc, char** argv) try {
   const int side = QApplication::arguments().value(1, "1024").toInt();
   const QTemporaryDir folder;
   const std::filesystem::path file = folder.filePath("bands.tif").toStdString();
-  writeBands(file, side, QApplication::arguments().value(2) == "levels");
+  const bool volume = QApplication::arguments().value(2) == "volume";
+  volume ? writeSolidBands(file, side) : writeBands(file, side, QApplication::arguments().value(2) == "levels");
 
   ui::testing::WindowDriver driver;
   driver.inDialog([&] { driver.click("segmentImages"); }, [&] { driver.giveFile(file); });
@@ -68,8 +87,22 @@ int main(int argc, char** argv) try {
   std::vector<double> overlay;
   std::vector<double> overlayWork;
   std::vector<double> whole;
-  const int strokes = side > 2048 ? kClasses : 3 * kClasses;
+  std::vector<double> turning, turningWork;
+  const QSlider* slider = volume ? &driver.find<QSlider>("section") : nullptr;
+  const auto turn = [&](int steps) {
+    const double asked = milliseconds(CLOCK_MONOTONIC);
+    const double worked = milliseconds(CLOCK_THREAD_CPUTIME_ID);
+    const int before = slider->value();
+    emit canvas.stepped(steps);
+    ui::testing::waitUntil([&] { return slider->value() != before; });
+    QCoreApplication::processEvents();
+    canvas.repaint();
+    turning.push_back(milliseconds(CLOCK_MONOTONIC) - asked);
+    turningWork.push_back(milliseconds(CLOCK_THREAD_CPUTIME_ID) - worked);
+  };
+  const int strokes = side > 2048 ? kClasses : (volume ? 2 : 3) * kClasses;
   for (int stroke = 0; stroke < strokes; ++stroke) {
+    for (int step = 0; volume && step < 5; ++step) turn(1);
     driver.press(QString::number(stroke % kClasses + 1));
     const cv::Point start(side * (2 * (stroke % kClasses) + 1) / (2 * kClasses), side * (1 + stroke / kClasses) / 5);
     ui::testing::sendLeftButton(canvas, QEvent::MouseButtonPress, canvas.placeOf(start));
@@ -88,20 +121,31 @@ int main(int argc, char** argv) try {
     canvas.repaint();
     overlay.push_back(milliseconds(CLOCK_MONOTONIC) - released);
     overlayWork.push_back(milliseconds(CLOCK_PROCESS_CPUTIME_ID) - worked);
+    // The user of a volume does not wait for the other sections.
+    if (volume && stroke + 1 < strokes) {
+      ui::testing::waitUntil([&] { return driver.text("paintStatus").starts_with("This model"); });
+      continue;
+    }
     driver.settle(3600);
     whole.push_back(milliseconds(CLOCK_PROCESS_CPUTIME_ID) - worked);
   }
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
-  std::cout << nlohmann::json{{"side", side},
-                              {"plan", driver.text("paintStatus")},
-                              {"brush_cpu_ms", middleOf(brush)},
-                              {"slowest_brush_cpu_ms", std::ranges::max(brush)},
-                              {"overlay_ms", middleOf(overlay)},
-                              {"overlay_cpu_ms", middleOf(overlayWork)},
-                              {"settled_and_whole_cpu_ms", middleOf(whole)},
-                              {"peak_mib", usage.ru_maxrss / 1024}}
-            << '\n';
+  nlohmann::json found{{"side", side},
+                       {"plan", driver.text("paintStatus")},
+                       {"brush_cpu_ms", middleOf(brush)},
+                       {"slowest_brush_cpu_ms", std::ranges::max(brush)},
+                       {"overlay_ms", middleOf(overlay)},
+                       {"overlay_cpu_ms", middleOf(overlayWork)},
+                       {"settled_and_whole_cpu_ms", middleOf(whole)},
+                       {"peak_mib", usage.ru_maxrss / 1024}};
+  if (volume) {
+    found.update({{"section_ms", middleOf(turning)},
+                  {"slowest_section_ms", std::ranges::max(turning)},
+                  {"section_cpu_ms", middleOf(turningWork)},
+                  {"each_overlay_cpu_ms", overlayWork}});
+  }
+  std::cout << found << '\n';
   return 0;
 } catch (const std::exception& failure) {
   std::cerr << failure.what() << '\n';

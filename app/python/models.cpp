@@ -5,6 +5,7 @@
 #include "app/lbpw/output/result_output.hpp"
 #include "app/python/conversions.hpp"
 #include "core/analysis/maps.hpp"
+#include "core/base/lists.hpp"
 #include "core/codecs/prepared_sample.hpp"
 #include "core/codecs/stored_frame.hpp"
 #include "core/evaluation/preset.hpp"
@@ -167,6 +168,44 @@ auto forEachPicture(Answer answer) {
   };
 }
 
+/// For each source its labels or its probabilities, of (times ×) (sections ×) rows × columns (× classes).
+py::list segmentedWith(const Trained& trained, const py::list& sources, const py::tuple& control, bool probabilities) {
+  const auto& model = std::get<Segmenter>(trained.model);
+  const Dataset samples = samplesOf(sources);
+  InputReader reader(model.input(), samples);
+  std::vector<std::pair<Geometry, std::vector<cv::Mat>>> answers(samples.samples.size());
+  const auto run = [&](const Job& job) {
+    for (std::size_t index = 0; index < answers.size(); ++index) {
+      std::vector<cv::Mat>& parts = answers[index].second;
+      SegmentPass pass;
+      if (probabilities) pass.takeProbabilities = [&](const cv::Mat& rows) { parts.push_back(rows); };
+      if (!probabilities) pass.takeLabels = [&](int, const Segmentation& found) { parts.push_back(found.labels); };
+      const Job own = job.step(index, answers.size());
+      reader.readVolume(index, own, [&](const Volume& volume) {
+        answers[index].first = volume.geometry();
+        model.segmentFrames(volume, pass, own);
+      });
+    }
+  };
+  runReleased(control, run, false);
+  acceptReport(reader.report());
+  py::list arrays;
+  for (auto& [geometry, parts] : answers) {
+    std::vector<int> shape =
+        filtered(std::vector{geometry.times, geometry.sections}, [](int side) { return side > 1; });
+    shape.insert(shape.end(), {geometry.height, geometry.width});
+    if (probabilities) shape.push_back(model.legend().size());
+    py::array array(py::dtype(probabilities ? "float32" : "uint8"), shape);
+    auto* next = static_cast<uchar*>(array.mutable_data());
+    for (cv::Mat& part : parts) {
+      next = std::copy_n(part.data, part.total() * part.elemSize(), next);
+      part.release();
+    }
+    arrays.append(array);
+  }
+  return arrays;
+}
+
 /// The model for the parts of one image, of which `source` is a fair sample; and whether its last band is alpha.
 py::tuple onScaleOf(const Trained& trained, const py::tuple& source, const py::tuple& control) {
   const auto& model = std::get<Segmenter>(trained.model);
@@ -299,14 +338,10 @@ void bindModels(py::module_& module) {
       .def("evidence", evidenceWith)
       .def("with_samples", withMoreSamples)
       .def("on_scale_of", onScaleOf)
-      .def("segment", forEachPicture<Segmenter>([](const auto& model, const Picture& picture, const Job& job) {
-             return model.segment(picture, {}, job).labels;
-           }))
-      .def("probabilities", forEachPicture<Segmenter>([](const auto& model, const Picture& picture, const Job& job) {
-             cv::Mat merged;
-             cv::merge(model.probabilities(picture, job), merged);
-             return merged;
-           }))
+      .def("segment", [](const Trained& trained, const py::list& sources,
+                         const py::tuple& control) { return segmentedWith(trained, sources, control, false); })
+      .def("probabilities", [](const Trained& trained, const py::list& sources,
+                               const py::tuple& control) { return segmentedWith(trained, sources, control, true); })
       .def("verdicts", verdictsWith)
       .def("maps", forEachPicture<Inspector>([](const auto& model, const Picture& picture, const Job& job) {
              return model.inspect(picture, job).map;

@@ -1,6 +1,8 @@
 #include <pybind11/stl.h>
 
 #include "app/python/conversions.hpp"
+#include "core/base/lists.hpp"
+#include "core/dataset/labels/label_export.hpp"
 
 namespace lbpw::python {
 namespace {
@@ -32,17 +34,38 @@ py::dict objectsWith(const Trained& trained, const py::list& sources, const std:
   table["image"] = counts;
   table["class"] = column(&MeasuredObject::label);
   table["object"] = column(&MeasuredObject::number);
+  const ObjectColumns columns = objectColumnsOf(found.predictions);
+  if (columns.timed) table["frame"] = column(&MeasuredObject::time);
   table["x"] = column([](const MeasuredObject& object) { return object.centre.x; });
   table["y"] = column([](const MeasuredObject& object) { return object.centre.y; });
+  if (columns.solid)
+    table["z"] = column([](const MeasuredObject& object) { return object.isSolid() ? object.centreSection : NAN; });
   table["pixels"] = column(&MeasuredObject::pixels);
-  for (const ObjectMeasure& measure : kObjectMeasures) table[measure.key] = column(measure.value);
+  for (const ObjectMeasure& measure : columns.measures) {
+    table[measure.key] = column([&](const MeasuredObject& object) {
+      return measure.appliesTo(object.isSolid()) ? object.*measure.value : NAN;
+    });
+  }
   table["touches_border"] = column([](const MeasuredObject& object) { return int(object.touchesBorder); });
   table["unit"] = units;
   return table;
 }
 
+/// For each source and each of its times, the classes' shares.
+auto sharesWith(const Trained& trained, const py::list& sources, const py::tuple& control) {
+  const Dataset samples = samplesOf(sources);
+  const Predictions found = released(control, [&](const Job& job) { return predictAll(trained.model, samples, job); });
+  acceptReport({found.skipped, found.warnings});
+  return mapped(found.predictions, [](const Prediction& one) {
+    return mapped(timePointsOf({&one, 1}), [](const Prediction& point) { return areaShares(point.areas); });
+  });
+}
+
 }  // namespace
 
-void bindObjects(py::module_& module) { module.def("objects", objectsWith); }
+void bindObjects(py::module_& module) {
+  module.def("objects", objectsWith);
+  module.def("shares", sharesWith);
+}
 
 }  // namespace lbpw::python

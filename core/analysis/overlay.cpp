@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <nlohmann/json.hpp>
 #include <opencv2/imgproc.hpp>
 
 namespace lbpw {
@@ -55,11 +56,37 @@ cv::Mat1f sortedSampleOf(const cv::Mat& pixels, const cv::Mat& mask) {
 
 }  // namespace
 
-ViewedPicture::ViewedPicture(Picture picture) : picture_(std::move(picture)), overview_(shown()) {
+std::string displayText(const Display& display) {
+  nlohmann::json json{{"channels", nlohmann::json::array()}};
+  if (display.clipped) json["clipped"] = *display.clipped;
+  for (const auto& [shown, colour, range] : display.channels) {
+    json["channels"].push_back({{"shown", shown}, {"colour", colour}});
+    if (range) json["channels"].back().update({{"black", range->black}, {"white", range->white}});
+  }
+  return json.dump();
+}
+
+Display parseDisplay(const std::string& text) try {
+  const auto json = nlohmann::json::parse(text);
+  Display display;
+  if (json.contains("clipped")) display.clipped = std::clamp(json["clipped"].get<double>(), 0.0, 0.5);
+  for (const nlohmann::json& channel : json.at("channels")) {
+    display.channels.push_back({channel.at("shown"), channel.at("colour")});
+    if (channel.contains("black")) display.channels.back().range = {channel.at("black"), channel.at("white")};
+  }
+  return display;
+} catch (const nlohmann::json::exception&) {
+  return {};
+}
+
+ViewedPicture::ViewedPicture(Picture picture) : ViewedPicture(std::move(picture), {}) {}
+
+ViewedPicture::ViewedPicture(Picture picture, const ViewedPicture& like)
+    : picture_(std::move(picture)), overview_(shown()), sortedSample_(like.sortedSample_), display_(like.display_) {
   while (double(overview_.total()) > kOverviewPixels && std::min(overview_.rows, overview_.cols) > 1) {
     overview_ = shrunkView(overview_, overview_.size() / 2);
   }
-  sortedSample_ = sortedSampleOf(shown(), picture_.mask);
+  if (sortedSample_.rows != shown().channels()) sortedSample_ = sortedSampleOf(shown(), picture_.mask);
 }
 
 Display ViewedPicture::display() const {

@@ -26,10 +26,16 @@ struct Display {
   std::vector<ChannelDisplay> channels;
 };
 
+/// For a project to keep. Text that is damaged gives the default.
+std::string displayText(const Display& display);
+Display parseDisplay(const std::string& text);
+
 class ViewedPicture {
  public:
   ViewedPicture() = default;
   explicit ViewedPicture(Picture picture);
+  /// With the display and the contrast of `like`, which has the same bands: a volume's sections all look alike.
+  ViewedPicture(Picture picture, const ViewedPicture& like);
 
   bool empty() const { return overview_.empty(); }
   const Picture& picture() const { return picture_; }

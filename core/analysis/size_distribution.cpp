@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <numeric>
+
+#include "core/base/lists.hpp"
 
 namespace lbpw {
 
@@ -14,9 +15,10 @@ double SizeDistribution::byNumber(double share) const {
 }
 
 double SizeDistribution::byArea(double share) const {
-  double left = share * std::inner_product(diameters.begin(), diameters.end(), diameters.begin(), 0.0);
+  const auto sizeOf = [&](double diameter) { return diameter * diameter * (solid ? diameter : 1); };
+  double left = share * totalOf(mapped(diameters, sizeOf));
   for (const double diameter : diameters) {
-    left -= diameter * diameter;
+    left -= sizeOf(diameter);
     if (left <= 0) return diameter;
   }
   return byNumber(1);
@@ -24,13 +26,16 @@ double SizeDistribution::byArea(double share) const {
 
 std::vector<SizeDistribution> sizeDistributions(std::span<const Prediction> predictions) {
   const auto calibrated = std::ranges::find_if(predictions, &PixelSize::known, &Prediction::pixelSize);
-  std::map<std::pair<int, std::string>, SizeDistribution> found;
+  std::map<std::tuple<int, std::string, bool>, SizeDistribution> found;
   for (const Prediction& one : predictions) {
     const std::string& unit = (one.pixelSize.known() ? *calibrated : one).pixelSize.unit;
     const double factor = metresIn(one.pixelSize.unit).value_or(1) / metresIn(unit).value_or(1);
     for (const MeasuredObject& object : one.objects) {
       SizeDistribution& sizes =
-          found.try_emplace({object.label, unit}, SizeDistribution{object.label, unit}).first->second;
+          found
+              .try_emplace({object.label, unit, object.isSolid()},
+                           SizeDistribution{.label = object.label, .unit = unit, .solid = object.isSolid()})
+              .first->second;
       if (object.touchesBorder)
         ++sizes.atBorder;
       else

@@ -12,16 +12,17 @@ struct SizeDistribution {
   std::string unit;
   std::vector<double> diameters;  ///< Ascending.
   int atBorder = 0;               ///< Objects that are left out, because their true size is unknown.
+  bool solid = false;             ///< They are objects of volumes.
 
   /// The diameter under which this share of the objects lies, interpolated between them: 0.5 gives D50.
   /// Both need a diameter.
   double byNumber(double share) const;
-  /// The least diameter up to which the objects have this share of their area.
+  /// The least diameter up to which the objects have this share of their area, or of their volume.
   double byArea(double share) const;
 };
 
 /// One for each class that has objects, in the unit of the first image whose pixel size is known. Images without one
-/// have distributions of their own, in pixels.
+/// have distributions of their own, in pixels, and so have volumes.
 std::vector<SizeDistribution> sizeDistributions(std::span<const Prediction> predictions);
 
 }  // namespace lbpw

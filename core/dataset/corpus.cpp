@@ -170,12 +170,11 @@ struct Corpus::State {
   std::optional<SeededPerturbation> harm;
   std::optional<Spacing> grid;
 
-  struct Recent {
-    RecentValues<std::pair<std::shared_ptr<const PreparedSample>, WhiteLevel>, Volume> volumes;
-    RecentValues<std::pair<std::shared_ptr<const PreparedSample>, std::shared_ptr<const PixelLabels>>, SectionStore>
-        labels;
-  };
-  std::shared_ptr<Recent> recent = std::make_shared<Recent>();
+  using RecentVolumes = RecentValues<std::pair<std::shared_ptr<const PreparedSample>, WhiteLevel>, Volume>;
+  using RecentLabels =
+      RecentValues<std::pair<std::shared_ptr<const PreparedSample>, std::shared_ptr<const PixelLabels>>, SectionStore>;
+  std::shared_ptr<RecentVolumes> recentVolumes = std::make_shared<RecentVolumes>();
+  std::shared_ptr<RecentLabels> recentLabels = std::make_shared<RecentLabels>();
 
   /// Chooses `grid` from the volumes that are not for testing, and returns those that must be read again to be on it.
   std::vector<int> chooseGrid(const std::vector<std::string>& reasons);
@@ -189,6 +188,7 @@ const DataSource& Corpus::source() const { return state_->source; }
 const LoadOptions& Corpus::options() const { return state_->options; }
 const Dataset& Corpus::dataset() const { return state_->dataset; }
 MediaKind Corpus::kind() const { return shape(0).frames > 1 ? MediaKind::Clip : MediaKind::Image; }
+const SampleLevels& Corpus::levels(int sample) const { return state_->entries[sample].prepared->facts().levels; }
 const Geometry& Corpus::geometry(int sample) const { return state_->entries[sample].prepared->geometry(); }
 std::optional<VoxelGrid> Corpus::grid() const {
   const std::optional<Spacing>& spacing = state_->grid;
@@ -251,14 +251,14 @@ cv::Mat Corpus::pixelLabels(int sample, const Picture& picture) const {
   const Sample& own = dataset().samples[sample];
   if (!own.pixelLabels) return {};
   const cv::Mat labels = own.pixelLabels->read(picture.frames.front().size());
-  return picture.mask.empty() || labels.empty() ? labels : cv::Mat(labels | ~picture.mask);
+  return labelsWithin(labels, picture.mask);
 }
 
 Volume Corpus::volume(int sample, const WhiteLevel& white, const Job& job) const {
   const State::Entry& entry = state_->entries[sample];
   if (entry.half != State::Half::Both) return media(sample, white, job).still();
   const auto read = [&] { return Volume(*entry.prepared, white, job, state_->harm); };
-  return state_->harm || shape(sample).frames == 1 ? read() : state_->recent->volumes.at({entry.prepared, white}, read);
+  return state_->harm || shape(sample).frames == 1 ? read() : state_->recentVolumes->at({entry.prepared, white}, read);
 }
 
 SectionStore Corpus::sectionLabels(int sample) const {
@@ -271,14 +271,16 @@ SectionStore Corpus::sectionLabels(int sample) const {
   }
   if (!own.pixelLabels->readSections)
     throw Error("{} has {} frames, and polygons label one image. Give it a stack of masks.", own.path.string(), frames);
-  return state_->recent->labels.at({state_->entries[sample].prepared, own.pixelLabels},
-                                   [&] { return own.pixelLabels->readSections(own.source()); });
+  return state_->recentLabels->at({state_->entries[sample].prepared, own.pixelLabels},
+                                  [&] { return own.pixelLabels->readSections(own.source()); });
 }
 
 Corpus Corpus::withTargets(Dataset dataset) const {
   CV_Assert(int(dataset.samples.size()) == size());
   const auto state = std::make_shared<State>(*state_);
   state->dataset = std::move(dataset);
+  // The new labels may be read from this corpus, which must not keep them alive in turn.
+  state->recentLabels = std::make_shared<State::RecentLabels>();
   return Corpus(state);
 }
 

@@ -51,6 +51,7 @@ class Corpus {
   int bandCount(int sample) const;
   bool hasColour(int sample) const { return bandCount(sample) > 1; }
   bool hasAnyColour() const;
+  const SampleLevels& levels(int sample) const;
   bool hasMask(int sample) const;                ///< Some of its pixels do not count.
   std::uint64_t hash(int sample) const;          ///< Of the decoded pixels: equal for exact duplicates.
   std::uint64_t duplicateKey(int sample) const;  ///< Equal for exact and near duplicates; see `duplicateClusters`.

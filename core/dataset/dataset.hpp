@@ -61,6 +61,10 @@ struct PixelLabels {
   std::function<SectionStore(const SampleSource&)> readSections;
 };
 
+/// The same labels after `change`, which gets those of an image or of one frame and must leave them as they are.
+std::shared_ptr<const PixelLabels> changedLabels(const PixelLabels& labels,
+                                                 const std::function<cv::Mat(const cv::Mat&)>& change);
+
 struct Sample {
   std::filesystem::path path;  ///< A file or a folder of frames; only a name if there are `pixels`.
   int label = -1;              ///< Index into the class names; -1 where the whole sample has no class.

@@ -311,6 +311,22 @@ void addInspectTargets(Dataset& dataset, const Listing& listing) {
   }
 }
 
+std::shared_ptr<const PixelLabels> changedLabels(const PixelLabels& labels,
+                                                 const std::function<cv::Mat(const cv::Mat&)>& change) {
+  PixelLabels changed = labels;
+  if (labels.read) changed.read = [change, read = labels.read](cv::Size size) { return change(read(size)); };
+  if (labels.readSections) {
+    changed.readSections = [change, read = labels.readSections](const SampleSource& source) {
+      SectionStore sections = read(source);
+      for (int frame = 0; frame < sections.count(); ++frame) {
+        if (sections.has(frame)) sections.put(frame, change(sections.at(frame)));
+      }
+      return sections;
+    };
+  }
+  return std::make_shared<PixelLabels>(std::move(changed));
+}
+
 Dataset toSegment(Dataset images, const std::vector<PixelArray>& masks, LabelKind kind) {
   requireOneMaskEach(images.samples.size(), masks.size());
   images.task = TaskKind::Segment;

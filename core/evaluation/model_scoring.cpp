@@ -15,12 +15,11 @@ void renumberPixels(const std::vector<std::string>& from, Dataset& dataset) {
     table.data[label++] = std::uint8_t(std::ranges::find(dataset.classes, name) - dataset.classes.begin());
   for (Sample& sample : dataset.samples) {
     if (!sample.pixelLabels) continue;
-    sample.pixelLabels =
-        std::make_shared<PixelLabels>(PixelLabels{[table, read = sample.pixelLabels->read](cv::Size size) {
-          cv::Mat labels;
-          cv::LUT(read(size), table, labels);
-          return labels;
-        }});
+    sample.pixelLabels = changedLabels(*sample.pixelLabels, [table](const cv::Mat& labels) {
+      cv::Mat renumbered;
+      cv::LUT(labels, table, renumbered);
+      return renumbered;
+    });
   }
 }
 

@@ -7,28 +7,14 @@
 #include <span>
 #include <utility>
 
-#include "core/base/disjoint_sets.hpp"
+#include "core/base/lists.hpp"
+#include "core/image/watershed.hpp"
 
 namespace lbpw {
 namespace {
 
 /// The first four of a pixel's neighbours come after it in the order of reading, and the others before.
 const std::array<cv::Point, 8> kObjectSteps{{{1, 0}, {0, 1}, {1, 1}, {-1, 1}, {-1, 0}, {0, -1}, {-1, -1}, {1, -1}}};
-
-template <class Visit>
-void forEachNonZero(const cv::Mat1i& numbers, const Job& job, const Visit& visit) {
-  for (int y = 0; y < numbers.rows; ++y) {
-    job.throwIfCancelled();
-    const int* row = numbers[y];
-    for (int x = 0; x < numbers.cols; ++x) {
-      if (row[x] != 0) visit(cv::Point(x, y), row[x]);
-    }
-  }
-}
-
-int numberAt(const cv::Mat1i& numbers, cv::Point place) {
-  return place.x >= 0 && place.y >= 0 && place.x < numbers.cols && place.y < numbers.rows ? numbers(place) : 0;
-}
 
 /// A hole is background that cannot reach the picture's edge through sides of pixels.
 void fillHolesOf(cv::Mat1b& inside, const Job& job) {
@@ -39,63 +25,15 @@ void fillHolesOf(cv::Mat1b& inside, const Job& job) {
   forEachNonZero(gaps, job, [&](cv::Point place, int gap) { inside(place) = open[gap] != 0 ? 0 : 255; });
 }
 
-/// Gives each pixel that is not 0 the number of the peak that it reaches by steepest ascent. Returns their heights.
-std::vector<float> climbToPeaks(const cv::Mat1f& height, cv::Mat1i& numbers, const Job& job) {
-  std::vector<float> peaks{0};
-  // Until a pixel knows its peak, it holds the complement of the index of the next pixel uphill.
-  forEachNonZero(numbers, job, [&](cv::Point place, int) {
-    float steepest = 0;
-    std::optional<cv::Point> uphill;
-    for (std::size_t way = 0; way < kObjectSteps.size(); ++way) {
-      const cv::Point next = place + kObjectSteps[way];
-      if (numberAt(numbers, next) == 0) continue;
-      const float slope = (height(next) - height(place)) * (way % 4 < 2 ? std::numbers::sqrt2_v<float> : 1);
-      if (slope > steepest || (slope == steepest && way >= 4)) std::tie(steepest, uphill) = std::pair(slope, next);
-    }
-    numbers(place) = uphill ? ~(uphill->y * numbers.cols + uphill->x) : int(peaks.size());
-    if (!uphill) peaks.push_back(height(place));
-  });
-  int* const all = numbers[0];
-  forEachNonZero(numbers, job, [&](cv::Point place, int peak) {
-    while (peak < 0) peak = all[~peak];
-    for (int* at = &numbers(place); *at < 0;) at = all + ~std::exchange(*at, peak);
-  });
-  return peaks;
-}
-
-/// A watershed on the distance to the background. Two parts stay apart if the neck between them is narrower than
-/// the lesser one, by a margin that the steps of a smooth outline do not reach. Returns a bound on the numbers.
-int splitAtNecks(const cv::Mat1b& inside, cv::Mat1i& numbers, const Job& job) {
-  constexpr float kWidestNeck = 0.85F;
+int splitFlatObjects(const cv::Mat1b& inside, cv::Mat1i& numbers, const Job& job) {
   cv::Mat1f distance;
   // OpenCV's exact transform squares coordinates in floats, which fails on large pictures.
   cv::distanceTransform(inside, distance, cv::DIST_L2, cv::DIST_MASK_5);
   inside.convertTo(numbers, CV_32S);
-  std::vector<float> peaks = climbToPeaks(distance, numbers, job);
-
-  struct Neck {
-    float radius;
-    int first, second;
+  const auto stepBy = [](cv::Point way) {
+    return NeighbourStep{way, way.dot(way) == 1 ? std::numbers::sqrt2_v<float> : 1};
   };
-  std::vector<Neck> necks;
-  forEachNonZero(numbers, job, [&](cv::Point place, int own) {
-    for (const cv::Point step : std::span(kObjectSteps).first(4)) {
-      const int other = numberAt(numbers, place + step);
-      if (other == 0 || other == own) continue;
-      if (necks.empty() || necks.back().first != own || necks.back().second != other) necks.push_back({0, own, other});
-      necks.back().radius = std::max(necks.back().radius, std::min(distance(place), distance(place + step)));
-    }
-  });
-  std::ranges::stable_sort(necks, std::greater(), &Neck::radius);
-  DisjointSets parts(peaks.size());
-  for (const auto& [radius, first, second] : necks) {
-    const auto [lesser, greater] = std::minmax({peaks[parts.find(first)], peaks[parts.find(second)]});
-    if (radius < std::min(kWidestNeck * lesser, lesser - 1)) continue;
-    parts.join(first, second);
-    peaks[parts.find(first)] = greater;
-  }
-  forEachNonZero(numbers, job, [&](cv::Point place, int peak) { numbers(place) = parts.find(peak); });
-  return int(peaks.size());
+  return splitAtNecks(distance, mapped(kObjectSteps, stepBy), 1, numbers, job);
 }
 
 /// Drops the small objects and numbers the others anew. Returns their count.
@@ -118,7 +56,7 @@ struct ObjectSums {
 
 void deriveShape(MeasuredObject& object, const ObjectSums& sums, const PixelSize& size) {
   using std::numbers::pi;
-  const double count = object.pixels;
+  const auto count = double(object.pixels);
   const cv::Point2d mean(sums.x / count, sums.y / count);
   object.centre = mean + cv::Point2d(sums.origin);
   object.area = count * size.area();
@@ -169,13 +107,31 @@ std::vector<MeasuredObject> measureNumbered(const cv::Mat1i& numbers, int count,
   });
   for (int index = 0; index < count; ++index) {
     objects[index].number = index + 1;
-    objects[index].meanLevel = picture.unit * allSums[index].level / objects[index].pixels;
+    objects[index].meanLevel = picture.unit * allSums[index].level / double(objects[index].pixels);
     deriveShape(objects[index], allSums[index], size);
   }
   return objects;
 }
 
 }  // namespace
+
+std::vector<ObjectMeasure> objectMeasures(bool flat, bool solid) {
+  using enum ObjectMeasure::Of;
+  using Unit = ObjectMeasure::Unit;
+  const std::vector<ObjectMeasure> all{
+      {"area", "Area", Unit::Area, &MeasuredObject::area, Flat},
+      {"volume", "Volume", Unit::Volume, &MeasuredObject::volume, Solid},
+      {"equivalent_diameter", "Diameter", Unit::Length, &MeasuredObject::equivalentDiameter},
+      {"major_axis", "Major axis", Unit::Length, &MeasuredObject::majorAxis},
+      {"middle_axis", "Middle axis", Unit::Length, &MeasuredObject::middleAxis, Solid},
+      {"minor_axis", "Minor axis", Unit::Length, &MeasuredObject::minorAxis},
+      {"orientation", "Orientation", Unit::Degrees, &MeasuredObject::orientation, Flat},
+      {"perimeter", "Perimeter", Unit::Length, &MeasuredObject::perimeter, Flat},
+      {"surface_area", "Surface", Unit::Area, &MeasuredObject::surfaceArea, Solid},
+      {"mean_level", "Mean level", Unit::Level, &MeasuredObject::meanLevel}};
+  return filtered(
+      all, [&](const ObjectMeasure& one) { return (flat && one.appliesTo(false)) || (solid && one.appliesTo(true)); });
+}
 
 ObjectMap measureObjects(const cv::Mat& labels, int label, const Picture& picture, const PixelSize& size,
                          const ObjectSettings& settings, const Job& job) {
@@ -186,7 +142,7 @@ ObjectMap measureObjects(const cv::Mat& labels, int label, const Picture& pictur
   if (!picture.mask.empty()) inside &= picture.mask;
   ObjectMap found;
   const int bound =
-      settings.split ? splitAtNecks(inside, found.numbers, job) : cv::connectedComponents(inside, found.numbers, 8);
+      settings.split ? splitFlatObjects(inside, found.numbers, job) : cv::connectedComponents(inside, found.numbers, 8);
   const int count = keepLargeObjects(found.numbers, bound, leastPixels, job);
   found.objects = measureNumbered(found.numbers, count, picture, size, job);
   for (MeasuredObject& object : found.objects) object.label = label;

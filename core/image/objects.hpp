@@ -15,11 +15,11 @@ struct ObjectSettings {
   bool operator==(const ObjectSettings&) const = default;
 };
 
-/// Pixels that join at sides or corners. Lengths and areas are in the unit of the pixel size.
+/// Pixels or voxels that join at sides, edges or corners. Lengths and areas are in the unit of the pixel size.
 struct MeasuredObject {
   int label = 0;   ///< Its class.
-  int number = 0;  ///< From 1 within its class and image, in the order of reading.
-  int pixels = 0;
+  int number = 0;  ///< From 1 within its class, image and time, in the order of reading.
+  std::int64_t pixels = 0;
   cv::Rect box;
   cv::Point2d centre;  ///< In pixels, from the middle of the first.
   double area = 0;
@@ -30,25 +30,34 @@ struct MeasuredObject {
   double perimeter = 0;        ///< By Crofton's formula in four directions, with the rims of holes.
   double meanLevel = 0;        ///< Of the grey, in the file's values.
   bool touchesBorder = false;  ///< That of the picture or of its mask, so that it may be cut off.
+  int time = 0;                ///< In a time-lapse series.
+
+  // Only a solid has these. Its diameter is that of a ball, its axes are those of an ellipsoid, and it has no area,
+  // orientation or perimeter.
+  double volume = 0;
+  double middleAxis = 0;
+  double surfaceArea = 0;  ///< By Crofton's formula in thirteen directions, with the walls of holes.
+  double centreSection = 0;
+  cv::Range sections{0, 1};
+
+  bool isSolid() const { return volume > 0; }
 };
 
 /// One of an object's measures, as tables show it.
 struct ObjectMeasure {
-  enum class Unit { Area, Length, Degrees, Level };
+  enum class Unit { Volume, Area, Length, Degrees, Level };
+  enum class Of { Both, Flat, Solid };
   const char* key;
   const char* title;
   Unit unit;
   double MeasuredObject::*value;
+  Of of = Of::Both;
+
+  bool appliesTo(bool solid) const { return of != (solid ? Of::Flat : Of::Solid); }
 };
 
-inline constexpr ObjectMeasure kObjectMeasures[] = {
-    {"area", "Area", ObjectMeasure::Unit::Area, &MeasuredObject::area},
-    {"equivalent_diameter", "Diameter", ObjectMeasure::Unit::Length, &MeasuredObject::equivalentDiameter},
-    {"major_axis", "Major axis", ObjectMeasure::Unit::Length, &MeasuredObject::majorAxis},
-    {"minor_axis", "Minor axis", ObjectMeasure::Unit::Length, &MeasuredObject::minorAxis},
-    {"orientation", "Orientation", ObjectMeasure::Unit::Degrees, &MeasuredObject::orientation},
-    {"perimeter", "Perimeter", ObjectMeasure::Unit::Length, &MeasuredObject::perimeter},
-    {"mean_level", "Mean level", ObjectMeasure::Unit::Level, &MeasuredObject::meanLevel}};
+/// The measures of a table that has flat objects, solid ones, or both.
+std::vector<ObjectMeasure> objectMeasures(bool flat, bool solid);
 
 struct ObjectMap {
   cv::Mat1i numbers;  ///< Each pixel's object, or 0.

@@ -82,17 +82,20 @@ Area parseArea(std::string_view text) {
   const auto [value, unit] = numberAndUnit(plainName(text));
   if (value >= 0 && std::isfinite(value)) {
     if (unit.empty() || unit == "px") return {value};
-    for (const std::string_view square : {"^2", "2", "²"}) {
-      if (!unit.ends_with(square)) continue;
-      const PixelSize side = pixelSizeIn(1, 1, unit.substr(0, unit.size() - square.size()));
-      if (side.known()) return {value * side.area(), side.unit};
+    for (const std::string_view power : {"^2", "2", "²", "^3", "3", "³"}) {
+      if (!unit.ends_with(power)) continue;
+      const bool cubic = power.ends_with("3") || power == "³";
+      const PixelSize side = pixelSizeIn(1, 1, unit.substr(0, unit.size() - power.size()));
+      if (side.known()) return {value * side.area() * (cubic ? side.x : 1), side.unit, cubic};
     }
   }
-  throw Error(fmt::format("An area is a number of pixels such as 40, or has a unit as in 0.2mm2; not \"{}\".", text));
+  throw Error(fmt::format(
+      "An area is a number of pixels such as 40, or has a unit as in 0.2mm2, or 5um3 in a volume; not \"{}\".", text));
 }
 
 double Area::pixels(const PixelSize& size) const {
   if (unit == "px") return value;
+  if (cubic) throw Error("{} is a volume, and the objects of an image have areas.", text());
   if (!size.known())
     throw Error(fmt::format("An area of {} needs the pixel size, which the image does not tell.", text()));
   const double factor = metresIn(unit).value_or(NAN) / metresIn(size.unit).value_or(NAN);
@@ -101,9 +104,11 @@ double Area::pixels(const PixelSize& size) const {
 }
 
 std::string lengthUnitText(const std::string& unit) { return unit == "um" ? "µm" : unit; }
-std::string areaUnitText(const std::string& unit) { return unit == "px" ? unit : lengthUnitText(unit) + "²"; }
+std::string areaUnitText(const std::string& unit, bool cubic) {
+  return unit == "px" ? unit : lengthUnitText(unit) + (cubic ? "³" : "²");
+}
 
-std::string Area::text() const { return fmt::format("{:.10g} {}", value, areaUnitText(unit)); }
+std::string Area::text() const { return fmt::format("{:.10g} {}", value, areaUnitText(unit, cubic)); }
 
 std::string PixelSize::text() const {
   return fmt::format("{:.6g}{} {}", x, x == y ? "" : fmt::format("×{:.6g}", y), lengthUnitText(unit));

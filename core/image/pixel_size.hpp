@@ -19,13 +19,14 @@ struct PixelSize {
   std::string text() const;
 };
 
-/// An area as the user states it: in pixels, or in the square of a unit.
+/// An area as the user states it: in pixels or voxels, or in the square of a unit; or a volume, in its cube.
 struct Area {
   double value = 0;
   std::string unit = "px";
+  bool cubic = false;
   bool operator==(const Area&) const = default;
 
-  /// Throws the cause if the area is physical and the pixel size is unknown.
+  /// Throws the cause if the area is physical and the pixel size is unknown, or if it is a volume.
   double pixels(const PixelSize& size) const;
   /// "40 px" or "0.2 mm²", which `parseArea` reads.
   std::string text() const;
@@ -33,7 +34,7 @@ struct Area {
 
 /// Reads "0.5um", or a width and a height as "0.5x0.6um". Throws for anything else.
 PixelSize parsePixelSize(std::string_view text);
-/// Reads "40", "40px" or "0.2mm2". Throws for anything else.
+/// Reads "40", "40px", "0.2mm2" or "5um3". Throws for anything else.
 Area parseArea(std::string_view text);
 
 /// The metres in a unit of length, under any of its usual names; nothing for pixels and unknown names.
@@ -43,7 +44,7 @@ PixelSize pixelSizeIn(double x, double y, std::string_view unit);
 
 /// For people to read: "µm" for "um", and as an area "µm²" or "px".
 std::string lengthUnitText(const std::string& unit);
-std::string areaUnitText(const std::string& unit);
+std::string areaUnitText(const std::string& unit, bool cubic = false);
 
 struct ScaleBar {
   double pixels = 0;  ///< Along x.

@@ -40,10 +40,20 @@ PredictionColumns columnsOf(const Regressor& /*model*/, const Predictions& /*all
           }};
 }
 
-PredictionColumns columnsOf(const Segmenter& model, const Predictions& /*all*/,
+PredictionColumns columnsOf(const Segmenter& model, const Predictions& all,
                             const std::optional<ReviewRule>& /*review*/) {
-  return {model.legend().names(),
-          [](const Prediction& one) { return fmt::format("{:.6f}", fmt::join(areaShares(one.areas), ",")); }};
+  PredictionColumns columns{model.legend().names(), [](const Prediction& one) {
+                              return fmt::format("{:.6f}", fmt::join(areaShares(one.areas), ","));
+                            }};
+  if (std::ranges::none_of(all.predictions, [](const Prediction& one) { return one.geometry.times > 1; }))
+    return columns;
+  columns.lastHeadings = {"frame", "seconds"};
+  columns.lastCellsOf = [](const Prediction& one) {
+    if (!one.frames) return std::string(",,");
+    const double step = one.geometry.frameSeconds;
+    return fmt::format(",{},{}", one.frames->first, step > 0 ? fmt::format("{:.10g}", step * one.frames->first) : "");
+  };
+  return columns;
 }
 
 PredictionColumns columnsOf(const Inspector& /*model*/, const Predictions& /*all*/,
@@ -80,7 +90,9 @@ std::string predictionsCsv(const AnyModel& model, const Predictions& predictions
   std::set<std::filesystem::path> unreadable;
   for (const SkippedFile& file : predictions.skipped) unreadable.insert(file.path);
   std::set<std::filesystem::path> answered;
-  for (const Prediction& one : predictions.predictions) {
+  const bool segments = std::holds_alternative<Segmenter>(model);
+  const std::vector<Prediction> points = segments ? timePointsOf(predictions.predictions) : std::vector<Prediction>();
+  for (const Prediction& one : segments ? points : predictions.predictions) {
     const bool skipped = unreadable.contains(one.path) && !one.reason.empty();
     if (skipped) answered.insert(one.path);
     table += fmt::format("{},{},{}{}\n", csvText(one.path.native()), cellsOf(one), skipped ? csvText(one.reason) : "",
@@ -95,15 +107,20 @@ std::string predictionsCsv(const AnyModel& model, const Predictions& predictions
 }
 
 std::string objectsCsv(const ClassLegend& legend, std::span<const Prediction> predictions) {
-  std::string table = "path,class,object,x,y,pixels";
-  for (const ObjectMeasure& measure : kObjectMeasures) table += fmt::format(",{}", measure.key);
+  const auto [measures, solid, timed] = objectColumnsOf(predictions);
+  std::string table = fmt::format("path,class,object,{}x,y,{}pixels", timed ? "frame," : "", solid ? "z," : "");
+  for (const ObjectMeasure& measure : measures) table += fmt::format(",{}", measure.key);
   table += ",touches_border,unit\n";
   for (const Prediction& one : predictions) {
     const std::string path = csvText(one.path.native());
     for (const MeasuredObject& object : one.objects) {
-      table += fmt::format("{},{},{},{:.2f},{:.2f},{}", path, csvText(legend.classes[object.label].name), object.number,
-                           object.centre.x, object.centre.y, object.pixels);
-      for (const ObjectMeasure& measure : kObjectMeasures) table += fmt::format(",{:.7g}", object.*measure.value);
+      table += fmt::format("{},{},{},", path, csvText(legend.classes[object.label].name), object.number);
+      if (timed) table += fmt::format("{},", object.time);
+      table += fmt::format("{:.2f},{:.2f},", object.centre.x, object.centre.y);
+      if (solid) table += object.isSolid() ? fmt::format("{:.2f},", object.centreSection) : ",";
+      table += std::to_string(object.pixels);
+      for (const ObjectMeasure& measure : measures)
+        table += measure.appliesTo(object.isSolid()) ? fmt::format(",{:.7g}", object.*measure.value) : ",";
       table += fmt::format(",{},{}\n", object.touchesBorder, one.pixelSize.unit);
     }
   }

@@ -15,7 +15,7 @@
 namespace lbpw {
 namespace {
 
-int bandsIn(const Media& media) { return media.still().bands.empty() ? 1 : media.still().bands.channels(); }
+int bandsIn(const Picture& picture) { return picture.bands.empty() ? 1 : picture.bands.channels(); }
 
 int storedBits(const SampleLevels& levels) {
   if (levels.storedAsBytes) return 8;
@@ -25,7 +25,7 @@ int storedBits(const SampleLevels& levels) {
 }  // namespace
 
 void InputSpec::requireSuitable(const Shape& shape) const {
-  if ((shape.frames > 1) != (kind == MediaKind::Clip)) {
+  if (!takesAnyStack && (shape.frames > 1) != (kind == MediaKind::Clip)) {
     throw Error(shape.frames > 1
                     ? "It is a clip, and the model takes images. A classifier's timeline labels it frame by frame."
                     : "It is an image, and the model classifies clips.");
@@ -59,11 +59,23 @@ Media InputSpec::open(const SampleSource& source, const Job& job) const {
                                             "are the sections of one, add --volumes.");
   }
   Media media = sample.media(white, job);
-  const int own = storedBits(sample.facts().levels);
-  media.scaleIsUncertain |= bits > 0 && own > 0 && own != bits;
+  media.scaleIsUncertain |= hasOtherBits(sample.facts().levels);
   requireSuitable(media.shape());
-  requireBands(bandsIn(media));
+  requireBands(bandsIn(media.still()));
   return media;
+}
+
+Volume InputSpec::openVolume(const SampleSource& source, const Job& job) const {
+  const PreparedSample sample = prepare(source, job);
+  requireSuitable(sample.shape());
+  Volume volume(sample, white, job);
+  requireBands(bandsIn(volume.frame(0, {0, 1})));
+  return volume;
+}
+
+bool InputSpec::hasOtherBits(const SampleLevels& levels) const {
+  const int own = storedBits(levels);
+  return bits > 0 && own > 0 && own != bits;
 }
 
 int InputSpec::bitsOf(const SampleSource& source) const {
@@ -82,8 +94,8 @@ InputSpec inputSpecOf(const TrainingSet& training, const Needs& needs) {
   InputSpec input{training.preprocessing(), training.kind(), needs, training.white(), 1, 1};
   input.grid = training.grid();
   input.takesAnyStack = training.task() == TaskKind::Segment;
-  if (!needs.colour || input.kind == MediaKind::Clip || input.preprocessing.tanTriggs || training.size() == 0)
-    return input;
+  const bool keepsBands = needs.colour && (input.kind == MediaKind::Image || input.takesAnyStack);
+  if (!keepsBands || input.preprocessing.tanTriggs || training.size() == 0) return input;
   std::vector<int> bands(training.size());
   for (int sample = 0; sample < training.size(); ++sample) bands[sample] = training.bandCount(sample);
   std::ranges::sort(bands);
@@ -119,12 +131,24 @@ InputSpec restoreInputSpec(const nlohmann::json& saved, const Experiment& experi
 InputReader::InputReader(const InputSpec& input, const Dataset& dataset)
     : input_(input), dataset_(dataset), troubles_(dataset.samples.size()) {}
 
-void InputReader::read(std::size_t index, const Job& job, const std::function<void(const Media&)>& use) try {
-  const Media media = input_.open(dataset_.samples[index].source(), job.quiet());
+void InputReader::note(std::size_t index, bool uncertainScale, int bands) {
   const bool perhapsColourless =
       input_.leastBands == 0 && input_.bands > 1 && input_.kind == MediaKind::Image && !input_.preprocessing.tanTriggs;
-  troubles_[index] = {{}, media.scaleIsUncertain, perhapsColourless && bandsIn(media) == 1};
+  troubles_[index] = {{}, uncertainScale, perhapsColourless && bands == 1};
+}
+
+void InputReader::read(std::size_t index, const Job& job, const std::function<void(const Media&)>& use) try {
+  const Media media = input_.open(dataset_.samples[index].source(), job.quiet());
+  note(index, media.scaleIsUncertain, bandsIn(media.still()));
   use(media);
+} catch (const Error& error) {
+  troubles_[index] = {error.what()};
+}
+
+void InputReader::readVolume(std::size_t index, const Job& job, const std::function<void(const Volume&)>& use) try {
+  const Volume volume = input_.openVolume(dataset_.samples[index].source(), job.quiet());
+  note(index, volume.scaleIsUncertain, bandsIn(volume.frame(0, {0, 1})));
+  use(volume);
 } catch (const Error& error) {
   troubles_[index] = {error.what()};
 }

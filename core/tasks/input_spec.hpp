@@ -26,6 +26,10 @@ struct InputSpec {
   PreparedSample prepare(SampleSource source, const Job& job = {}) const;
   /// Throws the cause, without the path, for a sample that cannot be read or does not suit.
   Media open(const SampleSource& source, const Job& job = {}) const;
+  /// The same with every frame at hand, for a model that `takesAnyStack`.
+  Volume openVolume(const SampleSource& source, const Job& job = {}) const;
+  /// Whether a sample is stored at another depth than the training files, where that matters.
+  bool hasOtherBits(const SampleLevels& levels) const;
   /// 8 or 16 for a sample that is stored as unsigned integers, and 0 for any other.
   int bitsOf(const SampleSource& source) const;
   /// Throws unless a sample of this shape is of the right kind and large enough.
@@ -54,6 +58,7 @@ class InputReader {
 
   /// Opens one sample for `use`. Threads may share the reader, each with samples of its own.
   void read(std::size_t index, const Job& job, const std::function<void(const Media&)>& use);
+  void readVolume(std::size_t index, const Job& job, const std::function<void(const Volume&)>& use);
   InputReport report() const;
 
  private:
@@ -62,6 +67,8 @@ class InputReader {
     bool uncertainScale = false;
     bool grey = false;
   };
+
+  void note(std::size_t index, bool uncertainScale, int bands);
 
   const InputSpec& input_;
   const Dataset& dataset_;

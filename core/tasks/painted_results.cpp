@@ -1,6 +1,6 @@
 #include "core/tasks/painted_results.hpp"
 
-#include "core/codecs/image_writer.hpp"
+#include "core/codecs/folder_walk.hpp"
 #include "core/dataset/labels/label_export.hpp"
 
 namespace lbpw {
@@ -14,11 +14,14 @@ std::vector<std::filesystem::path> scribbleFiles(const Corpus& data, const Paint
     std::filesystem::path name = path.lexically_relative(root / "images");
     if (name.empty() || *name.begin() == "..") name = path.lexically_relative(root);
     if (name.empty() || *name.begin() == "..") name = path.filename();
-    const char* extension = isGeoreferenced(path) ? ".tif" : ".png";
-    std::filesystem::path file = (folder / "scribbles" / name).replace_extension(extension);
+    const Geometry& geometry = data.geometry(image);
+    const std::string extension = geometry.frames() > 1   ? volumeExtension(geometry)
+                                  : isGeoreferenced(path) ? ".tif"
+                                                          : ".png";
+    std::filesystem::path file = folder / "scribbles" / name.parent_path() / (sampleStem(path) + extension);
     // Loose images may share a name.
     if (std::ranges::count(files, file) > 0)
-      file = (folder / "scribbles" / path.parent_path().filename() / path.filename()).replace_extension(extension);
+      file = folder / "scribbles" / path.parent_path().filename() / file.filename();
     files.push_back(file);
   }
   files.push_back(folder / kClassNamesFile);
@@ -34,11 +37,15 @@ void writeScribbles(const Corpus& data, const Painting& painting, const std::fil
   const std::vector<std::filesystem::path> files = scribbleFiles(data, painting, root, folder);
   for (std::size_t index = 0; index < taught.size(); ++index) {
     job.report(double(index) / double(taught.size()));
-    const Sample& sample = painted.dataset().samples[taught[index]];
-    const Shape shape = data.shape(taught[index]);
+    const SectionStore labels = painted.sectionLabels(taught[index]);
+    const auto supply = [&](const SectionSink& sink) {
+      for (int frame = 0; frame < labels.count(); ++frame) sink(labels.at(frame));
+    };
     makeFolder(files[index].parent_path());
-    writeLabelImage(files[index], sample.pixelLabels->read({shape.width, shape.height}), legend, sample.path,
-                    MadeBy::User);
+    if (labels.count() > 1)
+      writeLabelVolume(files[index], data.geometry(taught[index]), legend, supply, MadeBy::User);
+    else
+      writeLabelImage(files[index], labels.at(0), legend, data.dataset().samples[taught[index]].path, MadeBy::User);
   }
   writeClassNames(files.back(), legend);
 }

@@ -104,13 +104,14 @@ std::vector<std::filesystem::path> fitPainting(const Corpus& data, Painting& pai
 }
 
 Dataset listPainting(const DataSource& data, TaskKind task, const Painting& painting, const Job& job) {
-  Dataset dataset = data.path.empty() ? listFiles(painting.opened, false, job) : listDataset(data, task, job, false);
+  Dataset dataset =
+      data.path.empty() ? listFiles(painting.opened, false, job, data.stack) : listDataset(data, task, job, false);
   if (data.path.empty() && task == TaskKind::Inspect) dataset = toInspect(std::move(dataset));
   dataset.task = task;
-  const Dataset added = listFiles(painting.added, false, job);
+  const Dataset added = listFiles(painting.added, false, job, data.stack);
   for (const Sample& sample : added.samples) {
     if (std::ranges::count(dataset.samples, sample.path, &Sample::path) == 0)
-      dataset.samples.push_back({.path = sample.path, .role = Role::Test});
+      dataset.samples.push_back({.path = sample.path, .role = Role::Test, .region = sample.region});
   }
   std::ranges::copy(added.skipped, std::back_inserter(dataset.skipped));
   return dataset;
@@ -131,14 +132,26 @@ std::vector<int> adoptClasses(const ClassLegend& ofFiles, ClassLegend& legend) {
   return places;
 }
 
-cv::Mat storedLabels(const Corpus& data, const Painting& painting, int image) {
-  const Sample& sample = data.dataset().samples[image];
-  if (!sample.pixelLabels) return {};
+cv::Mat storedLabels(const Corpus& data, const Painting& painting, int image, int frame) {
+  const SectionStore stored = data.sectionLabels(image);
+  if (stored.empty() || !stored.has(frame)) return {};
   ClassLegend legend = painting.legend;
   cv::Mat table(1, 256, CV_8U, cv::Scalar(kUnlabelled));
   std::ranges::copy(adoptClasses(data.dataset().legend, legend), table.data);
   cv::Mat labels;
-  cv::LUT(sample.pixelLabels->read({data.shape(image).width, data.shape(image).height}), table, labels);
+  cv::LUT(stored.at(frame), table, labels);
+  return labels;
+}
+
+/// A frame's strokes, over the labels of its file if those are `stored`. Empty if it has neither.
+static cv::Mat paintedLabels(const Corpus& data, const Painting& painting, int image, int frame, bool stored) {
+  cv::Mat labels = stored ? storedLabels(data, painting, image, frame) : cv::Mat();
+  for (const Stroke& stroke : painting.strokesOn(data.dataset().samples[image].path)) {
+    if (stroke.frame != frame) continue;
+    if (labels.empty())
+      labels = cv::Mat(data.shape(image).height, data.shape(image).width, CV_8U, cv::Scalar(kUnlabelled));
+    drawStroke(stroke, labels);
+  }
   return labels;
 }
 
@@ -160,28 +173,34 @@ Corpus paintedCorpus(const Corpus& data, const Painting& painting) {
     for (const int label : stored ? sample.pixelLabels->classes : std::vector<int>()) classes.insert(places[label]);
     for (const Stroke& stroke : strokes) classes.insert(stroke.label);
     classes.erase(kUnlabelled);
-    const auto read = [data, shared, image, stored](cv::Size size) {
-      cv::Mat labels = stored ? storedLabels(data, *shared, image) : cv::Mat(size, CV_8U, cv::Scalar(kUnlabelled));
-      for (const Stroke& stroke : shared->strokesOn(data.dataset().samples[image].path)) drawStroke(stroke, labels);
-      return labels;
+    const auto read = [=](cv::Size) { return paintedLabels(data, *shared, image, 0, stored); };
+    const auto readSections = [=](const SampleSource&) {
+      const Shape shape = data.shape(image);
+      SectionStore sections({shape.width, shape.height}, CV_8U, shape.frames, kUnlabelled);
+      for (int frame = 0; frame < shape.frames; ++frame) {
+        // A frame whose strokes were all erased teaches nothing, as in a file.
+        const cv::Mat labels = paintedLabels(data, *shared, image, frame, stored);
+        if (!labels.empty() && cv::countNonZero(labels != kUnlabelled) > 0) sections.put(frame, labels);
+      }
+      return sections;
     };
-    sample.pixelLabels = std::make_shared<PixelLabels>(PixelLabels{read, {classes.begin(), classes.end()}});
+    sample.pixelLabels =
+        std::make_shared<PixelLabels>(PixelLabels{read, {classes.begin(), classes.end()}, readSections});
   }
   return data.withTargets(std::move(dataset));
 }
 
-/// The labels of the upper, or the lower, half of each class's pixels.
+/// The labels of the upper, or the lower, half of each class's pixels in each frame.
 static std::shared_ptr<const PixelLabels> halfOfEachClass(const PixelLabels& whole, bool upper) {
-  const auto read = [=](cv::Size size) {
-    cv::Mat_<std::uint8_t> labels = whole.read(size).clone();
+  return changedLabels(whole, [upper](const cv::Mat& all) {
+    cv::Mat_<std::uint8_t> labels = all.clone();
     const std::vector<std::int64_t> areas = classAreas(labels, kMostPixelClasses);
     std::vector<std::int64_t> seen(areas.size());
     for (std::uint8_t& label : labels) {
       if (label != kUnlabelled && (2 * seen[label]++ < areas[label]) != upper) label = kUnlabelled;
     }
     return cv::Mat(labels);
-  };
-  return std::make_shared<PixelLabels>(PixelLabels{read, whole.classes});
+  });
 }
 
 Corpus comparedCorpus(const Corpus& data, const Painting& painting, const Job& job) {
@@ -208,8 +227,13 @@ Corpus comparedCorpus(const Corpus& data, const Painting& painting, const Job& j
     return data.withTargets(std::move(dataset));
 
   const Sample only = *std::ranges::find_if(dataset.samples, isLabelled);
-  dataset.samples = {{.path = only.path, .role = Role::Train, .pixelLabels = halfOfEachClass(*only.pixelLabels, true)},
-                     {.path = only.path, .role = Role::Test, .pixelLabels = halfOfEachClass(*only.pixelLabels, false)}};
+  const auto half = [&](Role role) {
+    return Sample{.path = only.path,
+                  .role = role,
+                  .region = only.region,
+                  .pixelLabels = halfOfEachClass(*only.pixelLabels, role == Role::Train)};
+  };
+  dataset.samples = {half(Role::Train), half(Role::Test)};
   dataset.warnings.insert(dataset.warnings.begin(),
                           "Only one image has labels, so half of each class's pixels train and the others test. That "
                           "ranks the methods; paint a second image for an estimate on new ones.");

@@ -46,8 +46,8 @@ std::vector<std::filesystem::path> fitPainting(const Corpus& data, Painting& pai
 /// Adds the classes of a dataset's label files that `legend` lacks, and returns the place of each in it.
 std::vector<int> adoptClasses(const ClassLegend& ofFiles, ClassLegend& legend);
 
-/// The labels that an image's file gives it, in the painting's classes. Empty if it has none.
-cv::Mat storedLabels(const Corpus& data, const Painting& painting, int image);
+/// The labels that a sample's file gives one of its frames, in the painting's classes. Empty if it has none.
+cv::Mat storedLabels(const Corpus& data, const Painting& painting, int image, int frame = 0);
 
 /// `data` with the strokes over the labels of its files. What teaches something is on the training side, and the rest
 /// on the test side. Of a test image only the strokes are used, and it is then no test any more.

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
 #include "core/codecs/pixel_size_reader.hpp"
@@ -39,7 +40,8 @@ CodeSettings codeSettingsOf(const MethodSpec& method, TaskKind task) {
 
 std::vector<TaskMethod> pixelMethods(const Experiment& experiment, MediaKind kind) {
   if (experiment.methods.empty()) throw Error("Choose at least one method.");
-  if (kind != MediaKind::Image) throw Error("These are clips; only still images have their pixels labelled.");
+  if (kind != MediaKind::Image && experiment.taskKind() == TaskKind::Inspect)
+    throw Error("These are clips or volumes; only still images are inspected.");
   if (experiment.preprocessing.size || experiment.preprocessing.shortestSide ||
       experiment.protocol.kind == Protocol::Kind::Halves)
     throw Error("Images are segmented and inspected at their own size, so they cannot be resized or halved.");
@@ -59,16 +61,23 @@ MapFiles mapFilesOf(const AnyModel& model, const Dataset& files, const PixelRequ
   if (kind == Task::Map::None && !request.maps.empty()) throw Error("Only a segmenter or an inspector makes maps.");
   if (kind != Task::Map::Labels && !request.probabilities.empty())
     throw Error("Only a segmenter makes maps of probabilities.");
-  std::vector<std::filesystem::path> images(files.samples.size());
-  std::ranges::transform(files.samples, images.begin(), &Sample::path);
-  MapFiles found;
-  if (!request.maps.empty()) found.maps = mapFiles(images, request.maps, kind == Task::Map::Scores);
-  if (!request.probabilities.empty()) found.probabilities = mapFiles(images, request.probabilities, true);
-  return found;
+  const auto filesIn = [&](const std::filesystem::path& folder, bool scores) {
+    if (folder.empty()) return std::vector<std::filesystem::path>();
+    return kind == Task::Map::Labels ? mapFilesOf(mapped(files.samples, &Sample::source), folder, scores)
+                                     : mapFiles(mapped(files.samples, &Sample::path), folder, scores);
+  };
+  return {filesIn(request.maps, kind == Task::Map::Scores), filesIn(request.probabilities, true)};
 }
 
-Predictions predictPixels(const AnyModel& model, const Dataset& files, const PixelRequest& request,
-                          const PixelPredictor& predict, const Job& job) {
+PixelSize pixelSizeOf(const Sample& sample, const std::optional<PixelSize>& stated) {
+  if (stated) return *stated;
+  return sample.pixels ? PixelSize() : readPixelSize(sample.path);
+}
+
+/// `read` is the member of InputReader that opens an `Input`.
+template <class Input>
+static Predictions predictEach(const AnyModel& model, const Dataset& files, const PixelRequest& request,
+                               const auto& read, const PixelPredictor<Input>& predict, const Job& job) {
   const auto isSmall = [&](std::size_t index) {
     constexpr std::uintmax_t kSmallFile = 1 << 20;
     std::error_code unreadable;
@@ -81,15 +90,13 @@ Predictions predictPixels(const AnyModel& model, const Dataset& files, const Pix
   std::vector<std::optional<Prediction>> found(files.samples.size());
   forEachImage(found.size(), isSmall, job, [&](std::size_t index, const Job& own) {
     const Sample& sample = files.samples[index];
-    Prediction prediction{.path = sample.path, .pixelSize = request.pixelSize.value_or(PixelSize())};
-    if (!request.pixelSize && !sample.pixels) prediction.pixelSize = readPixelSize(sample.path);
+    Prediction prediction{.path = sample.path, .pixelSize = pixelSizeOf(sample, request.pixelSize)};
     if (!outputs.maps.empty()) prediction.map = outputs.maps[index];
     if (!outputs.probabilities.empty()) prediction.probabilities = outputs.probabilities[index];
-    std::function<void()> writeMap;
-    reader.read(index, own, [&](const Media& media) { writeMap = predict(media, prediction, own); });
-    if (!writeMap) return;
-    // A map that cannot be written is no fault of its image, and ends the run.
-    if (!prediction.map.empty() || !prediction.probabilities.empty()) writeMap();
+    std::function<void()> finish;
+    std::invoke(read, reader, index, own, [&](const Input& input) { finish = predict(input, prediction, own); });
+    if (!finish) return;
+    if (std::is_same_v<Input, Volume> || !prediction.map.empty()) finish();
     found[index] = std::move(prediction);
   });
   auto [skipped, warnings] = reader.report();
@@ -100,22 +107,29 @@ Predictions predictPixels(const AnyModel& model, const Dataset& files, const Pix
   return result;
 }
 
+Predictions predictPixels(const AnyModel& model, const Dataset& files, const PixelRequest& request,
+                          const PixelPredictor<Media>& predict, const Job& job) {
+  return predictEach(model, files, request, &InputReader::read, predict, job);
+}
+
+Predictions predictVoxels(const AnyModel& model, const Dataset& files, const PixelRequest& request,
+                          const PixelPredictor<Volume>& predict, const Job& job) {
+  return predictEach(model, files, request, &InputReader::readVolume, predict, job);
+}
+
 TrialResult testPixels(const PixelModel& model, const Corpus& corpus, const std::vector<int>& samples,
-                       const std::function<void(const Picture&, const cv::Mat& labels, Outcome&, const Job&)>& judge,
-                       const Job& job) {
+                       const std::function<void(Outcome&, const Job&)>& judge, const Job& job) {
   const auto isSmall = [&](std::size_t index) {
     const Shape shape = corpus.shape(samples[index]);
-    return shape.width * shape.height <= 1 << 20;
+    return shape.frames == 1 && shape.width * shape.height <= 1 << 20;
   };
   const std::set<std::uint64_t> trainedOn(model.hashes().begin(), model.hashes().end());
   TrialResult trial{std::vector<Outcome>(samples.size()), std::max(1, int(model.hashes().size()))};
   forEachImage(samples.size(), isSmall, job, [&](std::size_t index, const Job& own) {
     const int sample = samples[index];
-    const Picture picture = corpus.media(sample, model.input().white).still();
-    const cv::Mat labels = corpus.pixelLabels(sample, picture);
     trial.outcomes[index] = {.sample = sample, .trainedOn = trainedOn.contains(corpus.hash(sample))};
     try {
-      judge(picture, labels, trial.outcomes[index], own);
+      judge(trial.outcomes[index], own);
     } catch (const Error& error) {
       throw Error(fmt::format("Cannot test on {}: {}", corpus.dataset().samples[sample].path.native(), error.what()));
     }

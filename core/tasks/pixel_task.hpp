@@ -17,16 +17,23 @@ struct MapFiles {
 };
 MapFiles mapFilesOf(const AnyModel& model, const Dataset& files, const PixelRequest& request);
 
-/// Fills in a prediction that has its paths and its pixel size, and returns what writes the files that it names.
-using PixelPredictor = std::function<std::function<void()>(const Media&, Prediction&, const Job&)>;
+/// The one that is `stated`, or else what the sample's file says.
+PixelSize pixelSizeOf(const Sample& sample, const std::optional<PixelSize>& stated);
+
+/// Fills in a prediction that has its paths and its pixel size. What it throws skips the sample. It returns the rest of
+/// the work, which writes the files that the prediction names, and whose failure ends the run.
+template <class Input>
+using PixelPredictor = std::function<std::function<void()>(const Input&, Prediction&, const Job&)>;
 
 /// `Task::predict`: each file is read, judged and written before the next, but for a few small ones at once.
+/// An image's rest is only done if there are files to write.
 Predictions predictPixels(const AnyModel& model, const Dataset& files, const PixelRequest& request,
-                          const PixelPredictor& predict, const Job& job);
+                          const PixelPredictor<Media>& predict, const Job& job);
+Predictions predictVoxels(const AnyModel& model, const Dataset& files, const PixelRequest& request,
+                          const PixelPredictor<Volume>& predict, const Job& job);
 
-/// `Task::test`, where `judge` fills in an outcome from its picture and its labels.
+/// `Task::test`, where `judge` fills in an outcome that names its sample.
 TrialResult testPixels(const PixelModel& model, const Corpus& corpus, const std::vector<int>& samples,
-                       const std::function<void(const Picture&, const cv::Mat& labels, Outcome&, const Job&)>& judge,
-                       const Job& job);
+                       const std::function<void(Outcome&, const Job&)>& judge, const Job& job);
 
 }  // namespace lbpw

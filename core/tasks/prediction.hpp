@@ -1,6 +1,7 @@
 #pragma once
 
 #include <opencv2/core.hpp>
+#include <span>
 
 #include "core/codecs/sample_source.hpp"
 #include "core/image/imaging.hpp"
@@ -53,10 +54,24 @@ struct Prediction {
   std::filesystem::path probabilities;  ///< From a segmenter that was asked for them, like `objects`.
   std::vector<MeasuredObject> objects;
   Estimate estimate;  ///< From a regressor.
+  /// From a segmenter, like the next. It has one frame unless the sample is a volume or a time-lapse series.
+  Geometry geometry;
+  std::vector<std::vector<std::int64_t>> areasOverTime;  ///< `areas` at each time, if there are several.
 
   Verdict verdict() const { return Verdict(label); }
   bool needsReview(const ReviewRule& rule) const { return confidence < rule.leastConfidence || familiar == false; }
 };
+
+/// The same predictions, with one for each time of a time-lapse series: its `frames` and `areas`, and no objects.
+std::vector<Prediction> timePointsOf(std::span<const Prediction> predictions);
+
+/// What a table of these predictions' objects holds.
+struct ObjectColumns {
+  std::vector<ObjectMeasure> measures;
+  bool solid = false;  ///< Some are of volumes.
+  bool timed = false;  ///< Some are of time-lapse series.
+};
+ObjectColumns objectColumnsOf(std::span<const Prediction> predictions);
 
 /// What is asked of a segmenter or an inspector besides its answers.
 struct PixelRequest {

@@ -1,5 +1,6 @@
 #include "core/analysis/size_distribution.hpp"
 #include "core/codecs/decode.hpp"
+#include "core/codecs/volume.hpp"
 #include "tests/app/shell.hpp"
 
 namespace lbpw::testing {
@@ -29,6 +30,32 @@ TEST_F(Lbpw, TheSegmentingSampleIsJudgedTrainedAndMappedWithAnyNumberOfThreads) 
   }
   EXPECT_THAT(refusal("lbpw train mosaics -o mosaics/train/scribbles/mosaic-1.png"), HasSubstr("overwrite"));
   EXPECT_THAT(refusal("lbpw evaluate mosaics --classifier svm"), HasSubstr("--classifier does not apply"));
+}
+
+TEST_F(Lbpw, TheSampleVolumeIsSegmentedFromStrokesIntoAMapProbabilitiesAndSolids) {
+  succeed("lbpw sample solids --volumes --task segment");
+  EXPECT_EQ(json("lbpw train solids -o m.lbpm")["depth"]["trials"][0]["used"], true);
+  const std::string predict = "lbpw predict m.lbpm solids/test/images ";
+  const Json found = json(predict + "--maps maps --probabilities p --objects o.csv --min-volume 1e5um3");
+  EXPECT_EQ(found["predictions"][0]["spacing"]["z"], 3);
+  EXPECT_EQ(found["sizes"][0]["objects"], 1);
+  EXPECT_THAT(contents("o.csv"), ::testing::StartsWith("path,class,object,x,y,z,pixels,volume,equivalent_diameter,"));
+  const auto volumeAt = [&](const char* file) {
+    return Volume(PreparedSample(folder_.path() / file, {.keepBands = true}, {}), {});
+  };
+  const Volume map = volumeAt("maps/solids.tif");
+  const Volume truth = volumeAt("solids/test/masks/solids.tif");
+  const Volume probabilities = volumeAt("p/solids.tif");
+  EXPECT_EQ(map.geometry().spacing, truth.geometry().spacing);
+  ASSERT_EQ(map.frames(), truth.frames());
+  double right = 0;
+  for (int frame = 0; frame < map.frames(); ++frame) {
+    const cv::Mat labels = map.frame(frame).frames[0];
+    right += cv::mean(labels == truth.frame(frame).frames[0])[0] / 255 / map.frames();
+    EXPECT_GT(cv::mean(probabilities.frame(frame).bands, labels == 2)[1], 0.5);
+  }
+  EXPECT_GT(right, 0.9);
+  EXPECT_THAT(refusal(predict + "--pixel-size 1um"), HasSubstr("--spacing"));
 }
 
 TEST_F(Lbpw, TheParticleSampleEndsInATableInMicrometresAndASizeDistribution) {

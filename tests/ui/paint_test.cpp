@@ -5,9 +5,12 @@
 #include <QSpinBox>
 #include <QTabBar>
 #include <QTableView>
+#include <QWheelEvent>
+#include <nlohmann/json.hpp>
 
 #include "core/codecs/decode.hpp"
 #include "core/codecs/image_writer.hpp"
+#include "core/codecs/volume_writer.hpp"
 #include "core/evaluation/runner.hpp"
 #include "core/store/model_file.hpp"
 #include "tests/ui/driver/painting.hpp"
@@ -170,9 +173,87 @@ TEST_F(Painter, TheDisplayChangesTheViewAndNotTheModel) {
   find<QDoubleSpinBox>("channelWhite").setValue(2000);
   settle();
   EXPECT_EQ(colourAt({85, 50}), QColor(51, 51, 51));
+  const Project kept = bench.workspace.snapshot()();
   find<QPushButton>("automaticContrast").click();
   EXPECT_EQ(colourAt({85, 50}), QColor(Qt::white));
   EXPECT_EQ(bench.models.version(), version);
+
+  saveProject(kept, scratch.file("work.lbpw"));
+  bench.workspace.reset(loadProject(scratch.file("work.lbpw")));
+  settle();
+  EXPECT_EQ(colourAt({85, 50}), QColor(51, 51, 51));
+}
+
+TEST_F(Painter, AVolumeIsPaintedOnAnySectionAndMappedMeasuredSavedAndExportedWhole) {
+  // A bright block in sections 3 to 6.
+  const std::filesystem::path file = scratch.file("images/block.tif");
+  writeVolume(file, {64, 48, 8, 1, {1, 1, 4, "um"}}, [](const SectionSink& sink) {
+    for (int z = 0; z < 8; ++z) {
+      cv::Mat section = drawnOutNoise({64, 48}, {1, 0}, z) / 3;
+      if (z >= 2 && z < 6) section({20, 10, 30, 30}) += 150;
+      sink(section);
+    }
+  });
+  openFor("segmentImages", file);
+  EXPECT_EQ(find<QSlider>("section").value(), 5);
+  dragOver(*this, {{5, 5}, {8, 44}, {60, 45}});
+  press("2");
+  press(",");
+  settle();
+  dragOver(*this, {{26, 16}, {44, 34}});
+  settle();
+  const auto isBlock = [&](const char* name, cv::Point pixel) {
+    auto& canvas = find<PaintCanvas>(name);
+    const QColor colour = canvas.grab().toImage().pixelColor(canvas.placeOf(pixel).toPoint());
+    return colour.red() > colour.blue();
+  };
+  EXPECT_TRUE(isBlock("canvas", {42, 16}));
+  EXPECT_TRUE(isBlock("cutAlongRow", {30, 18}));
+  EXPECT_FALSE(isBlock("cutAlongRow", {8, 18}));
+  EXPECT_TRUE(isBlock("cutAlongColumn", {20, 18}));
+
+  QWheelEvent wheel({}, {}, {}, {0, -240}, {}, {}, Qt::NoScrollPhase, false);
+  QApplication::sendEvent(&find("canvas"), &wheel);
+  settle();
+  EXPECT_EQ(find<QSlider>("section").value(), 6);
+  auto& cut = find<PaintCanvas>("cutAlongRow");
+  for (const auto type : {QEvent::MouseButtonPress, QEvent::MouseButtonRelease})
+    sendLeftButton(cut, type, cut.placeOf({10, 1}));
+  settle();
+  EXPECT_EQ(find<QSlider>("section").value(), 1);
+  EXPECT_FALSE(isBlock("canvas", {42, 16}));
+  press("L");
+  settle();
+  EXPECT_EQ(find<QSlider>("section").value(), 4);
+
+  go("Objects");
+  type("leastArea", "500 um3");
+  settle();
+  const QAbstractItemModel& table = *find<QTableView>("objects").model();
+  ASSERT_EQ(table.rowCount(), 1);
+  EXPECT_NEAR(table.index(0, 1).data().toString().chopped(4).toDouble() / (30 * 30 * 16), 1, 0.25);
+
+  saveAs(scratch.file("work.lbpw"));
+  const Painting stored = loadProject(scratch.file("work.lbpw")).painting;
+  EXPECT_EQ(stored, painting());
+  EXPECT_EQ(stored.strokesOn(file).at(1).frame, 3);
+  openFor("exportStrokes", scratch.path());
+  const Experiment plain{.methods = {automaticMethod()}, .task = SegmentTask()};
+  const Segmenter fromFiles =
+      Segmenter::train(plain, corpusOf(plain, listDataset({scratch.path()}, TaskKind::Segment)));
+  EXPECT_TRUE(fromFiles.save()["regions"] == bench.models.model<Segmenter>()->save()["regions"]);
+}
+
+TEST_F(Painter, StrokesThatCameWithADatasetCanBeExported) {
+  writeHalves("set/images/a.png", 1);
+  cv::Mat scribbles = cv::Mat::zeros(96, 128, CV_8U);
+  scribbles.col(20) = 1;
+  scribbles.col(100) = 2;
+  writeImage(scratch.file("set/scribbles/a.png"), scribbles);
+  openFor("segmentFolder", scratch.path() / "set");
+  std::filesystem::create_directory(scratch.file("out"));
+  openFor("exportStrokes", scratch.file("out"));
+  EXPECT_EQ(cv::norm(readStoredImage(scratch.file("out/scribbles/a.png")).pixels, scribbles), 0);
 }
 
 TEST_F(Painter, TheEraserPolygonsAndUndoChangeWhatIsLearnedFrom) {

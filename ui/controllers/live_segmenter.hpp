@@ -1,11 +1,14 @@
 #pragma once
 
+#include <set>
+
 #include "ui/controllers/paint_session.hpp"
 
 namespace lbpw::ui {
 
 /// Keeps the segmenter in hand, and its map of the image on show, up with the strokes. It answers first with a draft,
-/// and then with the segmenter that the command line would learn.
+/// and then with the segmenter that the command line would learn. In a stack the frame on show comes first, and
+/// then the others that belong with it.
 class LiveSegmenter : public Part {
  public:
   explicit LiveSegmenter(PaintSession& session);
@@ -20,6 +23,12 @@ class LiveSegmenter : public Part {
 
   /// Of the image on show; empty before its first tile.
   const Segmentation& map() const { return map_; }
+  /// Of every frame of a stack on show; those not yet reached have an earlier map, or none. Empty for an image.
+  const SectionStore& stackLabels() const { return labels_; }
+  /// Whether the frame on show, and in a volume all sections of its time, have the settled model's map.
+  bool complete() const;
+  /// Rises whenever a map changes, and not when another frame is shown.
+  int mapVersion() const { return mapVersion_; }
   /// Where a stroke would help most.
   const std::optional<cv::Point>& doubt() const { return doubt_; }
   /// Of a large image, the tiles near this pixel come first.
@@ -30,6 +39,9 @@ class LiveSegmenter : public Part {
  private:
   struct Work;
   void start();
+  void forgetMaps();
+  void showFrame();
+  void keep(int frame, const Segmentation& map);
 
   PaintSession& session_;
   ModelKeeper& models_;
@@ -37,6 +49,9 @@ class LiveSegmenter : public Part {
   bool settled_ = false;
   QString obstacle_;
   Segmentation map_;
+  SectionStore labels_, certainty_;
+  std::set<int> finalFrames_;
+  int mapVersion_ = 0;
   std::optional<cv::Point> doubt_;
   cv::Point focus_;
   JobSlot slot_;

@@ -1,24 +1,32 @@
 #include "ui/controllers/paint_session.hpp"
 
 #include <algorithm>
+#include <set>
 
-#include "core/codecs/pixel_size_reader.hpp"
+#include "core/analysis/orthogonal_cuts.hpp"
+#include "core/base/lists.hpp"
+#include "core/tasks/pixel_task.hpp"
 #include "ui/models/text.hpp"
 
 namespace lbpw::ui {
 
 PaintSession::PaintSession(Workbench& bench, TaskKind task, QObject* parent)
-    : QObject(parent), bench_(bench), task_(task), showing_(bench.jobs, Lane::Instant) {
+    : QObject(parent),
+      bench_(bench),
+      task_(task),
+      showing_(bench.jobs, Lane::Instant),
+      turning_(bench.jobs, Lane::Instant) {
   const Workspace& workspace = bench.workspace;
   connect(&workspace.corpus, &Part::changed, this, [this] {
     shown_ = {};
+    turning_.cancel();
     // An image that was added is shown at once.
     const int known = std::exchange(known_, int(samples().size()));
     if (known > 0 && known_ > known) choose(known);
   });
   connect(&workspace, &Workspace::replaced, this, [this] {
     known_ = 0;
-    display_ = {};
+    display_ = parseDisplay(bench_.workspace.viewState("display"));
   });
   for (const Part* part :
        std::initializer_list<const Part*>{&workspace.corpus, &workspace.settings, &workspace.painting})
@@ -72,10 +80,13 @@ void PaintSession::edit(const QString& title, const std::function<void(Painting&
 }
 
 // It keeps only the stroke, where `edit` would keep the whole painting twice.
-void PaintSession::addStroke(const Stroke& stroke) {
+void PaintSession::addStroke(const Stroke& drawn) {
   if (shown_.image < 0 || !learns()) return;
+  Stroke stroke = drawn;
+  stroke.frame = shown_.frame;
   const std::filesystem::path image = samples()[shown_.image].path;
-  if (stroke.label == kUnlabelled && painting().strokesOn(image).empty() && shown_.storedLabels.empty()) return;
+  const bool blank = strokesOnFrame(painting().strokesOn(image), stroke.frame).empty() && shown_.storedLabels.empty();
+  if (stroke.label == kUnlabelled && blank) return;
   const auto add = [=, hash = data()->hash(shown_.image)](Painting& painting) {
     painting.strokes[image].push_back(stroke);
     painting.hashes[image] = hash;
@@ -99,8 +110,39 @@ void PaintSession::choose(int image) {
   if (image >= 0 && image < std::ssize(samples())) bench_.workspace.cursor.set({image});
 }
 
+void PaintSession::chooseFrame(int frame) {
+  if (!data() || !shown_.stack || frame < 0 || frame >= shown_.stack->frames() || frame == frame_) return;
+  frame_ = frame;
+  const auto read = [corpus = *data(), classes = Painting{.legend = painting().legend}, before = shown_,
+                     frame](const Job&) {
+    Shown shown = before;
+    shown.frame = frame;
+    shown.picture = ViewedPicture(before.stack.value().frame(frame), before.picture);
+    shown.storedLabels = before.storedFrames.empty() ? cv::Mat() : storedLabels(corpus, classes, before.image, frame);
+    return shown;
+  };
+  turning_.run(tr("Showing a section"), read, [this](Shown shown) {
+    shown_ = std::move(shown);
+    shown_.picture.setDisplay(display_);
+    emit frameChanged();
+  });
+}
+
+void PaintSession::stepFrames(int steps) {
+  const cv::Range frames = framesAround(shown_.geometry(), frame_);
+  chooseFrame(std::clamp(frame_ + steps, frames.start, frames.end - 1));
+}
+
+std::vector<int> PaintSession::labelledFrames() const {
+  if (shown_.image < 0) return {};
+  std::set<int> frames(shown_.storedFrames.begin(), shown_.storedFrames.end());
+  for (const Stroke& stroke : painting().strokesOn(samples()[shown_.image].path)) frames.insert(stroke.frame);
+  return {frames.begin(), frames.end()};
+}
+
 void PaintSession::setDisplay(const Display& display) {
   display_ = display;
+  bench_.workspace.view["display"] = displayText(display);
   shown_.picture.setDisplay(display);
   emit displayChanged();
 }
@@ -109,15 +151,30 @@ void PaintSession::showChosen() {
   showing_.cancel();
   problem_ = data() ? qt(skippedNote(data()->dataset().skipped)).trimmed() : QString();
   if (!data()) return emit shownChanged();
-  const auto read = [corpus = *data(), classes = Painting{.legend = painting().legend},
-                     image = chosen()](const Job& job) {
-    const bool test = corpus.dataset().samples[image].role == Role::Test;
-    return Shown{image, ViewedPicture(corpus.media(image, corpus.whiteLevel(std::vector{image}), job).still()),
-                 test ? cv::Mat() : storedLabels(corpus, classes, image),
-                 readPixelSize(corpus.dataset().samples[image].path)};
+  // A stack opens where it was last painted, or else where it has labels, or else in the middle.
+  const std::vector<Stroke>& strokes = painting().strokesOn(samples()[chosen()].path);
+  const auto read = [corpus = *data(), classes = Painting{.legend = painting().legend}, image = chosen(),
+                     painted = strokes.empty() ? -1 : strokes.back().frame](const Job& job) {
+    const Sample& sample = corpus.dataset().samples[image];
+    const Volume volume = corpus.volume(image, corpus.whiteLevel(std::vector{image}), job);
+    const SectionStore labels = sample.role == Role::Test ? SectionStore() : corpus.sectionLabels(image);
+    Shown shown{.image = image,
+                .frame = volume.geometry().sections / 2,
+                .pixelSize = volume.geometry().spacing.inPlane(),
+                .storedFrames = indicesWhere(labels.count(), [&](int frame) { return labels.has(frame); })};
+    if (!shown.storedFrames.empty()) shown.frame = shown.storedFrames[shown.storedFrames.size() / 2];
+    if (painted >= 0 && painted < volume.frames()) shown.frame = painted;
+    if (volume.frames() > 1) shown.stack = volume;
+    if (!shown.stack) shown.pixelSize = pixelSizeOf(sample, {});
+    shown.picture = ViewedPicture(volume.frame(shown.frame),
+                                  shown.stack ? ViewedPicture(rowsFromEverywhere(volume)) : ViewedPicture());
+    if (!labels.empty()) shown.storedLabels = storedLabels(corpus, classes, image, shown.frame);
+    return shown;
   };
   showing_.run(tr("Showing an image"), read, [this](Shown shown) {
+    turning_.cancel();
     shown_ = std::move(shown);
+    frame_ = shown_.frame;
     shown_.picture.setDisplay(display_);
     emit shownChanged();
   });

@@ -88,7 +88,12 @@ struct Predict : Command {
       writeAtomically(*pixels.objects, objectsCsv(legend, found));
       answer.text += fmt::format("Wrote the objects to {}\n", pixels.objects->native());
     }
-    drawings.save([&] { return figures::sizeFigures(sizes, legend); }, answer, run, run.job.quiet());
+    const auto draw = [&] {
+      std::vector<figures::Figure> all = figures::sizeFigures(sizes, legend);
+      std::ranges::move(figures::sharesOverTimeFigures(found, legend), std::back_inserter(all));
+      return all;
+    };
+    drawings.save(draw, answer, run, run.job.quiet());
   }
 
   Answer followVideo(const Model& model, const Sample& clip, const PredictionStyle& style, Run& run) const {
@@ -154,6 +159,8 @@ struct Predict : Command {
       return followVideo(*classifier, inputs.samples.front(), style, run);
     Answer answer = predictionsAnswer(model, found.predictions, style);
     answer.status = statusFor(areAllGood(found));
+    if (const auto* segmenter = std::get_if<Segmenter>(&model))
+      reportSharesOverTime(segmenter->legend(), found.predictions, answer);
     finish(model, found, style, answer);
     if (request.objects) reportObjects(std::get<Segmenter>(model).legend(), found.predictions, answer, run);
     return answer;

@@ -55,9 +55,10 @@ Answer trainedAnswer(const Regressor& regressor, const Survey& data) {
 }
 
 Answer trainedAnswer(const Segmenter& model, const Survey& /*data*/) {
-  return {model.summary(), fmt::format("Trained a segmenter on {} for the classes {}.\nIt uses {}.\n",
-                                       countOf(model.hashes().size(), "image"), fmt::join(model.legend().names(), ", "),
-                                       model.description())};
+  return {model.summary(),
+          fmt::format("Trained a segmenter on {} for the classes {}.\nIt uses {}.\n",
+                      countOf(model.hashes().size(), model.input().kind == MediaKind::Clip ? "stack" : "image"),
+                      fmt::join(model.legend().names(), ", "), model.description())};
 }
 
 Answer trainedAnswer(const Inspector& model, const Survey& /*data*/) {

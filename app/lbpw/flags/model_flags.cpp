@@ -29,8 +29,10 @@ void FilesFlags::finish(const AnyModel& model, const Predictions& found, const s
   reportProblems(found.skipped, found.warnings, answer);
   if (found.predictions.empty()) {
     throw Error(fmt::format("There are no {} that this model can {} in {}.",
-                            inputOf(model).grid ? "volumes" : pluralOf(inputOf(model).kind), nameOf(taskKindOf(model)),
-                            fmt::join(paths, ", ")));
+                            inputOf(model).grid            ? "volumes"
+                            : inputOf(model).takesAnyStack ? "inputs"
+                                                           : pluralOf(inputOf(model).kind),
+                            nameOf(taskKindOf(model)), fmt::join(paths, ", ")));
   }
   if (output) writeAtomically(*output, predictionsCsv(model, found, review));
 }

@@ -16,7 +16,7 @@ struct PixelFlags : FlagGroup {
   Option<PixelSize> pixelSize{
       *this, {"--pixel-size", "SIZE", "Such as 0.5um, or 0.5x0.6um (what each file says)"}, pixelSizeFrom};
   Option<Area> minArea{
-      *this, {"--min-area", "AREA", "Ignore smaller objects or defects: pixels, or such as 0.2mm2"}, areaIn};
+      *this, {"--min-area,--min-volume", "SIZE", "Ignore smaller objects or defects: pixels, 0.2mm2 or 5um3"}, areaIn};
 
   FlagGroup segmenting;
   PathOption probabilities{segmenting,

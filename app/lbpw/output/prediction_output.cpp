@@ -67,7 +67,8 @@ Json sizesJson(const ClassLegend& legend, const std::vector<SizeDistribution>& d
     for (const int share : {10, 50, 90}) {
       const std::string key = fmt::format("d{}", share);
       entry[key] = sizes.diameters.empty() ? Json() : Json(sizes.byNumber(share / 100.0));
-      entry["by_area"][key] = sizes.diameters.empty() ? Json() : Json(sizes.byArea(share / 100.0));
+      entry[sizes.solid ? "by_volume" : "by_area"][key] =
+          sizes.diameters.empty() ? Json() : Json(sizes.byArea(share / 100.0));
     }
     entries.push_back(std::move(entry));
   }
@@ -79,6 +80,14 @@ PredictionRow rowOf(const Segmenter& model, const Prediction& one, const Predict
                      {"probabilities", one.probabilities.empty() ? Json() : Json(one.probabilities.native())},
                      {"shares", areaShares(one.areas)},
                      {"sizes", sizesJson(model.legend(), sizeDistributions({&one, 1}))}}};
+  if (const auto& [x, y, z, unit] = one.geometry.spacing; one.geometry.isVolume())
+    row.json["spacing"] = {{"x", x}, {"y", y}, {"z", z}, {"unit", unit}};
+  for (int frame = 0; const std::vector<std::int64_t>& areas : one.areasOverTime) {
+    const double step = one.geometry.frameSeconds;
+    row.json["shares_over_time"].push_back(
+        {{"frame", frame}, {"seconds", step > 0 ? Json(step * frame) : Json()}, {"shares", areaShares(areas)}});
+    ++frame;
+  }
   for (const double share : areaShares(one.areas)) row.cells.push_back(percentText(share));
   return row;
 }
@@ -157,6 +166,21 @@ void reportDrift(const Model& model, std::span<const Prediction> predictions, An
   const std::optional<Drift> drift = driftOf(model, predictions);
   answer.json["drift"] = drift ? Json(drift->changes) : Json();
   if (!drift || !drift->sentence.empty()) warn(drift ? drift->sentence : kCannotTellFamiliarity);
+}
+
+void reportSharesOverTime(const ClassLegend& legend, std::span<const Prediction> predictions, Answer& answer) {
+  for (const Prediction& one : predictions) {
+    if (one.areasOverTime.empty()) continue;
+    std::vector<std::string> headings = legend.names();
+    headings.insert(headings.begin(), "Frame");
+    TextTable table(headings);
+    for (int frame = 0; const std::vector<std::int64_t>& areas : one.areasOverTime) {
+      std::vector cells{std::to_string(frame++)};
+      for (const double share : areaShares(areas)) cells.push_back(percentText(share));
+      table.add(std::move(cells));
+    }
+    answer.text += fmt::format("\n{} over time\n{}", one.path.native(), table.text());
+  }
 }
 
 void reportSizes(const ClassLegend& legend, const std::vector<SizeDistribution>& distributions, Answer& answer) {

@@ -23,6 +23,9 @@ Answer predictionsAnswer(const AnyModel& model, std::span<const Prediction> pred
 /// Tells on stderr of a batch that has drifted, or that the model cannot tell, and adds the changes to the JSON.
 void reportDrift(const Model& model, std::span<const Prediction> predictions, Answer& answer);
 
+/// Adds a table for each time-lapse series.
+void reportSharesOverTime(const ClassLegend& legend, std::span<const Prediction> predictions, Answer& answer);
+
 /// Adds each class's count of objects, and their D10, D50 and D90.
 void reportSizes(const ClassLegend& legend, const std::vector<SizeDistribution>& distributions, Answer& answer);
 

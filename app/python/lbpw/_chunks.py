@@ -24,7 +24,7 @@ def in_classes(indices: Array, classes: Array) -> Array:
     values: Array = classes[np.where(outside, 0, indices)]
     if not outside.any():
         return values
-    values = ma.masked_array(values, outside if values.ndim == 2 else np.dstack([outside] * 3))
+    values = ma.masked_array(values, outside if classes.ndim == 1 else np.stack([outside] * 3, axis=-1))
     return values
 
 

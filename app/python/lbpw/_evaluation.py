@@ -152,7 +152,7 @@ def evaluate(X: Images | Path, y: Any = None, *, task: str | None = None, method
     own.pop("defects", None)
 
     if batch is not None and task == "segment":
-        batch = to_segment(batch, all_labels_of(y, len(batch), scribbles))
+        batch = to_segment(batch, all_labels_of(y, batch, scribbles))
     elif batch is not None and task == "inspect":
         batch, answers = to_inspect(batch, y, defects)
         given_as = {"good": answers[good_index(answers)].item(), "defective": answers[1 - good_index(answers)].item()}

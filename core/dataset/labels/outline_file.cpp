@@ -158,7 +158,7 @@ std::vector<Stroke> cocoShapes(const nlohmann::json& annotation, cv::Size image)
 
 double areaOf(const std::vector<Stroke>& shapes) {
   double area = 0;
-  for (const auto& [label, width, points] : shapes) {
+  for (const auto& [label, width, points, frame] : shapes) {
     if (width > 0) area += points.back().y - points.front().y + 1;
     if (width == 0 && !points.empty()) area += cv::contourArea(std::vector<cv::Point2f>(points.begin(), points.end()));
   }

@@ -65,6 +65,10 @@ cv::Mat maskOf(const cv::Mat& labels, const ClassLegend& legend) {
   return lookedUp(labels, bytes);
 }
 
+cv::Mat labelsWithin(const cv::Mat& labels, const cv::Mat& mask) {
+  return mask.empty() || labels.empty() ? labels : cv::Mat(labels | ~mask);
+}
+
 std::vector<std::int64_t> classAreas(const cv::Mat& labels, int classCount) {
   std::vector<std::int64_t> areas(classCount);
   for (int y = 0; y < labels.rows; ++y) {

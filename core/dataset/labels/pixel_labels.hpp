@@ -52,6 +52,9 @@ cv::Mat maskOf(const cv::Mat& labels, const ClassLegend& legend);
 /// CV_8UC3 (BGR): the labels in their classes' colours.
 cv::Mat colouredLabels(const cv::Mat& labels, const ClassLegend& legend);
 
+/// Unlabelled outside `mask`, which may be empty.
+cv::Mat labelsWithin(const cv::Mat& labels, const cv::Mat& mask);
+
 /// How many pixels each class has.
 std::vector<std::int64_t> classAreas(const cv::Mat& labels, int classCount);
 

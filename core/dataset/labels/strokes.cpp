@@ -18,6 +18,10 @@ std::vector<cv::Point> pixelsUnder(const Stroke& stroke, cv::Point origin) {
 
 }  // namespace
 
+std::vector<Stroke> strokesOnFrame(const std::vector<Stroke>& strokes, int frame) {
+  return filtered(strokes, [&](const Stroke& stroke) { return stroke.frame == frame; });
+}
+
 cv::Rect boundsOf(const Stroke& stroke) {
   const int reach = cvCeil(stroke.width / 2) + 1;
   return cv::boundingRect(pixelsUnder(stroke, {})) - cv::Point(reach, reach) + cv::Size(2 * reach, 2 * reach);
@@ -43,10 +47,12 @@ cv::Mat labelsOfStrokes(std::span<const Stroke> strokes, cv::Rect area) {
 void to_json(nlohmann::json& json, const Stroke& stroke) {
   json = {{"label", stroke.label}, {"width", stroke.width}, {"points", nlohmann::json::array()}};
   for (const cv::Point2d& point : stroke.points) json["points"].push_back({point.x, point.y});
+  if (stroke.frame > 0) json["frame"] = stroke.frame;
 }
 
 void from_json(const nlohmann::json& json, Stroke& stroke) {
-  stroke = {json.at("label"), json.at("width"), {}};
+  stroke = {json.at("label"), json.at("width"), {}, json.value("frame", 0)};
+  requireConsistent(stroke.frame >= 0);
   requireConsistent(stroke.label >= 0 && stroke.label <= kUnlabelled);
   requireConsistent(stroke.width >= 0 && stroke.width <= kWidestBrush);
   for (const nlohmann::json& point : json.at("points")) {

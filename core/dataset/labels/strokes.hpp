@@ -11,8 +11,11 @@ struct Stroke {
   int label = 0;     ///< `kUnlabelled` erases.
   double width = 0;  ///< Of the brush; 0 for a polygon.
   std::vector<cv::Point2d> points;
+  int frame = 0;  ///< In a volume or a time-lapse series.
   bool operator==(const Stroke&) const = default;
 };
+
+std::vector<Stroke> strokesOnFrame(const std::vector<Stroke>& strokes, int frame);
 
 /// The pixels that a stroke can touch.
 cv::Rect boundsOf(const Stroke& stroke);

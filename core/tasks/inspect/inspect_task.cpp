@@ -8,7 +8,6 @@
 #include <set>
 
 #include "core/codecs/names.hpp"
-#include "core/codecs/pixel_size_reader.hpp"
 #include "core/dataset/labels/label_export.hpp"
 
 namespace lbpw {
@@ -39,12 +38,13 @@ Tally tallyOfScores(const cv::Mat& map, const cv::Mat& labels) {
 TrialResult testInspector(const AnyModel& any, const Corpus& corpus, const std::vector<int>& samples, const Job& job) {
   const auto& model = std::get<Inspector>(any);
   const Dataset& dataset = corpus.dataset();
-  const auto judge = [&](const Picture& picture, const cv::Mat& labels, Outcome& outcome, const Job& own) {
-    const Inspection found = model.inspect(picture, own);
+  const auto judge = [&](Outcome& outcome, const Job& own) {
+    Media frame = corpus.media(outcome.sample, model.input().white);
+    frame.scaleIsUncertain |= model.input().hasOtherBits(corpus.levels(outcome.sample));
+    const cv::Mat labels = corpus.pixelLabels(outcome.sample, frame.still());
+    const Inspection found = model.inspectFrame(frame, own);
     const bool good = dataset.isGood(outcome.sample);
-    const Sample& sample = dataset.samples[outcome.sample];
-    const PixelSize size = model.pixelSize().value_or(sample.pixels ? PixelSize() : readPixelSize(sample.path));
-    const Verdict verdict = model.judge(found, size).verdict;
+    const Verdict verdict = model.judge(found, pixelSizeOf(dataset.samples[outcome.sample], model.pixelSize())).verdict;
     outcome.predicted = int(verdict);
     outcome.rank = verdict == (good ? Verdict::Good : Verdict::Defective) ? 1 : 2;
     outcome.scores = {float(found.score)};

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/base/random.hpp"
+#include "core/features/dense/depth_features.hpp"
 #include "core/features/dense/edge_smoothing.hpp"
 #include "core/features/dense/filter_bank.hpp"
 #include "core/features/dense/tiles.hpp"
@@ -65,6 +66,15 @@ CellHistograms FeatureCache::cells(const Picture& part, const TextureCodes& code
   const std::size_t cells = part.frames.front().total() / CellHistograms::kCell / CellHistograms::kCell;
   return kept<CellHistograms>(keyOfCodes(codes, keyOfPart(part)), cells * codes.bins(),
                               [&] { return codes.count(part); });
+}
+
+FeatureMaps FeatureCache::inDepth(Column& column, int section, FeatureMaps (&make)(Column&, int)) {
+  if (column.key() == 0 || mostBytes_ == 0) return make(column, section);
+  const Picture part = column.part(section);
+  const std::size_t planes = (&make == &depthFilters ? depthFilterScales() : depthCodeScales()).size();
+  const std::uint64_t key = scramble(scramble(column.key() + std::uint64_t(section)) + planes) + keyOfPart(part);
+  return kept<FeatureMaps>(key, part.frames.front().total() / kShapeCell / kShapeCell * sizeof(float) * planes,
+                           [&] { return make(column, section); });
 }
 
 void FeatureCache::startRound() {

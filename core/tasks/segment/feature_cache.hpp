@@ -5,6 +5,7 @@
 #include <mutex>
 #include <variant>
 
+#include "core/features/dense/column.hpp"
 #include "core/features/dense/texture_codes.hpp"
 #include "core/image/feature_maps.hpp"
 
@@ -25,6 +26,8 @@ class FeatureCache {
 
   RegionFeatures regions(const Picture& part);
   CellHistograms cells(const Picture& part, const TextureCodes& codes);
+  /// Those of `depthFilters` or `depthCodes`.
+  FeatureMaps inDepth(Column& column, int section, FeatureMaps (&make)(Column&, int));
 
   /// From now on, what has been kept gives way to new features, until it is asked for again. Within one round nothing
   /// gives way: training goes through its parts in turn, and would always have lost the next.
@@ -32,7 +35,7 @@ class FeatureCache {
 
  private:
   struct Entry {
-    std::variant<RegionFeatures, CellHistograms> features;
+    std::variant<RegionFeatures, CellHistograms, FeatureMaps> features;
     std::size_t bytes = 0;
     bool used = true;
   };

@@ -1,8 +1,7 @@
 #include "core/tasks/segment/labelled_patches.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <opencv2/imgproc.hpp>
 
@@ -30,11 +29,18 @@ bool isWorthKeeping(const std::vector<std::int64_t>& areas, const std::vector<st
   return totalArea(kept) < kMostLabelledPixels;
 }
 
-void addPatchesOf(const TrainingSet& training, int image, Random& random, LabelledPatches& found) {
-  if (!training.hasPixelLabels(image)) return;
-  const Picture picture = training.picture(image);
-  const cv::Mat labels = training.pixelLabels(image, picture);
-  if (labels.empty()) return;
+/// One training sample while its patches are cut.
+struct LabelledSample {
+  std::filesystem::path path;
+  Volume volume;
+  DepthScale scale;
+  std::map<std::array<int, 5>, std::shared_ptr<Column>> columns;  ///< By their time and area.
+};
+
+void addPatchesOf(LabelledSample& sample, int frame, cv::Mat labels, Random& random, LabelledPatches& found) {
+  const Geometry& geometry = sample.volume.geometry();
+  const Picture picture = sample.volume.frame(frame);
+  labels = labelsWithin(labels, picture.mask);
   std::vector<cv::Rect> parts = cutInto({{}, labels.size()}, kPatchSide);
   random.shuffle(parts);
   for (const cv::Rect& part : parts) {
@@ -47,13 +53,50 @@ void addPatchesOf(const TrainingSet& training, int image, Random& random, Labell
     labels(tile.core).copyTo(own(tile.coreInOuter()));
     std::ranges::transform(areas, found.areas, found.areas.begin(), std::plus());
     const int bands = bandCountOf(picture);
-    if (bands > 0 && found.bandCount > 0 && bands != found.bandCount) {
-      throw Error(fmt::format("{} has {} bands, and other images have {}.", training.path(image).native(), bands,
-                              found.bandCount));
-    }
+    if (bands > 0 && found.bandCount > 0 && bands != found.bandCount)
+      throw Error("{} has {} bands, and other images have {}.", sample.path.native(), bands, found.bandCount);
     found.bandCount = std::max(found.bandCount, bands);
-    found.patches.push_back({cutOut(picture, tile.outer, bands), own});
+    found.patches.push_back({cutOut(picture, tile.outer, bands), own, tile.outer.tl()});
+    if (!geometry.isVolume()) continue;
+    const auto [time, section] = std::div(frame, geometry.sections);
+    auto& column = sample.columns[{time, tile.outer.x, tile.outer.y, tile.outer.width, tile.outer.height}];
+    if (!column) column = std::make_shared<Column>(sample.volume, time, tile.outer, bands, sample.scale);
+    found.patches.back().column = column;
+    found.patches.back().section = section;
   }
+}
+
+/// The frames come in random order, as not all may be kept; their patches, column by column.
+void addPatchesOf(const TrainingSet& training, int image, Random& random, LabelledPatches& found, const Job& job) {
+  if (!training.hasPixelLabels(image)) return;
+  LabelledSample sample{training.path(image), training.volume(image, job.quiet()),
+                        DepthScale(found.sectionDistance, sectionDistanceOf(training.geometry(image)))};
+  const SectionStore labels = training.sectionLabels(image);
+  std::vector<int> frames = indicesWhere(labels.count(), [&](int frame) { return labels.has(frame); });
+  random.shuffle(frames);
+  const std::ptrdiff_t first = std::ssize(found.patches);
+  for (const int frame : frames) {
+    job.throwIfCancelled();
+    addPatchesOf(sample, frame, labels.at(frame), random, found);
+  }
+  std::map<const Column*, int> ranks;
+  for (const auto& [place, column] : sample.columns) ranks.emplace(column.get(), int(ranks.size()));
+  std::ranges::stable_sort(found.patches.begin() + first, found.patches.end(), {}, [&](const LabelledPatch& patch) {
+    return std::pair(patch.column ? ranks.at(patch.column.get()) : 0, patch.section);
+  });
+}
+
+void noteVolumes(const TrainingSet& training, LabelledPatches& found) {
+  std::vector<double> distances;
+  for (int image = 0; image < training.size(); ++image) {
+    if (!training.hasPixelLabels(image)) continue;
+    const Geometry& geometry = training.geometry(image);
+    if (!geometry.isVolume()) return;
+    distances.push_back(sectionDistanceOf(geometry));
+  }
+  std::ranges::sort(distances);
+  found.inVolumes = !distances.empty();
+  if (found.inVolumes) found.sectionDistance = distances[distances.size() / 2];
 }
 
 /// One pixel at random from each run of a class's pixels. Masks show the classes' shares; strokes say little of them,
@@ -108,15 +151,28 @@ std::vector<LabelledPixel> drawAnywhere(const LabelledPatches& from, Random rand
 
 }  // namespace
 
+double LabelledPatches::independentArea() const {
+  constexpr double kObjectDepth = 50;  // In pixels.
+  double total = area();
+  for (std::size_t at = 1; at < patches.size(); ++at) {
+    const LabelledPatch& patch = patches[at];
+    if (patch.column != patches[at - 1].column) continue;
+    const double apart = double(patch.section - patches[at - 1].section) / patch.column->scale().stepFor(kObjectDepth);
+    total -= std::max(0.0, 1 - apart) * cv::countNonZero(patch.labels != kUnlabelled);
+  }
+  return total;
+}
+
 LabelledPatches gatherPatches(const TrainingSet& training, const Job& job) {
   Random random(deriveSeed(training.seed(), "patches"));
   LabelledPatches found{.areas = std::vector<std::int64_t>(training.legend().size())};
   // Neither the images' names nor their order change what is learned.
   std::vector<int> images = indicesBelow(training.size());
   std::ranges::stable_sort(images, {}, [&](int image) { return scramble(training.hash(image) + training.seed()); });
+  noteVolumes(training, found);
   for (std::size_t done = 0; done < images.size(); ++done) {
     job.report(double(done) / double(images.size()));
-    addPatchesOf(training, images[done], random, found);
+    addPatchesOf(training, images[done], random, found, job);
   }
   if (std::ranges::count_if(found.areas, [](std::int64_t area) { return area > 0; }) < 2) {
     throw Error("Segmenting needs labelled pixels of at least two classes. Label the background too.");
@@ -126,6 +182,8 @@ LabelledPatches gatherPatches(const TrainingSet& training, const Job& job) {
   for (LabelledPatch& patch : found.patches) {
     const cv::Rect whole({}, patch.labels.size());
     if (bandCountOf(patch.picture) < found.bandCount) patch.picture = cutOut(patch.picture, whole, found.bandCount);
+    if (!patch.column) patch.column = std::make_shared<Column>(patch.picture, 0, whole, 0);
+    patch.column->setBandCount(found.bandCount);
     seen += patch.picture.mask.empty() ? whole.area() : cv::countNonZero(patch.picture.mask);
   }
   found.sparse = totalArea(found.areas) * 4 < seen;
@@ -137,11 +195,21 @@ LabelledPatches gatherPatches(const TrainingSet& training, const Job& job) {
 void forEachPatch(const LabelledPatches& labelled, const Job& job, const std::function<void(int)>& visit) {
   constexpr std::size_t kPixelsAtOnce = 2'000'000;
   const std::vector<LabelledPatch>& patches = labelled.patches;
-  for (std::size_t first = 0, end = 0; first < patches.size(); first = end) {
-    for (std::size_t pixels = 0; end < patches.size() && pixels < kPixelsAtOnce; ++end)
-      pixels += patches[end].labels.total();
-    job.report(double(first) / double(patches.size()));
-    parallelFor(end - first, job.quiet(), [&](std::size_t index) { visit(int(first + index)); });
+  const auto startsColumn = [&](int at) { return at == 0 || patches[at].column != patches[at - 1].column; };
+  std::vector<int> starts = indicesWhere(patches.size(), startsColumn);
+  starts.push_back(int(patches.size()));
+  for (std::size_t first = 0, end = 0; first + 1 < starts.size(); first = end) {
+    for (std::size_t pixels = 0; end + 1 < starts.size() && pixels < kPixelsAtOnce; ++end)
+      pixels += patches[starts[end]].labels.total() * (labelled.inVolumes ? 2 : 1);
+    parallelFor(end - first, job.quiet(), [&](std::size_t index) {
+      Column& column = *patches[starts[first + index]].column;
+      for (int patch = starts[first + index]; patch < starts[first + index + 1]; ++patch) {
+        (index == 0 ? job : job.quiet()).report(double(patch) / double(patches.size()));
+        column.moveTo(patches[patch].section);
+        visit(patch);
+      }
+      column.forget();
+    });
   }
 }
 

@@ -4,7 +4,7 @@
 
 #include "core/base/job.hpp"
 #include "core/dataset/labels/pixel_labels.hpp"
-#include "core/image/feature_maps.hpp"
+#include "core/features/dense/column.hpp"
 #include "core/learners/examples.hpp"
 #include "core/select/training_set.hpp"
 
@@ -14,6 +14,10 @@ namespace lbpw {
 struct LabelledPatch {
   Picture picture;
   cv::Mat labels;  ///< No other patch has the same ones.
+  cv::Point origin;  ///< Of its first pixel, in the training picture.
+  /// The picture is this section of it. Patches that share one follow each other, and only `forEachPatch` may use it.
+  std::shared_ptr<Column> column;
+  int section = 0;
 };
 
 struct LabelledPixel {
@@ -30,9 +34,13 @@ struct LabelledPatches {
   std::vector<std::int64_t> areas;      ///< The labelled pixels of each class in the patches.
   int bandCount = 0;
   bool sparse = false;  ///< Most pixels have no label: these are strokes, not masks.
+  bool inVolumes = false;
+  double sectionDistance = 0;  ///< The median of the volumes' `sectionDistanceOf`.
 
   int classCount() const { return int(areas.size()); }
   double area() const { return std::accumulate(areas.begin(), areas.end(), 0.0); }
+  /// Less what only repeats the labelled section below it.
+  double independentArea() const;
 };
 
 /// Cuts out the labelled parts, and draws pixels from them. Rare classes are drawn more densely, and a pixel may be
@@ -40,7 +48,7 @@ struct LabelledPatches {
 /// classes have labels.
 LabelledPatches gatherPatches(const TrainingSet& training, const Job& job);
 
-/// Visits the patches, a few at a time.
+/// Visits the patches, a few at a time; those of one column in turn.
 void forEachPatch(const LabelledPatches& labelled, const Job& job, const std::function<void(int patch)>& visit);
 
 /// A row for each of `pixels`. `rowsOf` gives those of some places in one patch.

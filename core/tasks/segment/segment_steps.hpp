@@ -3,8 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "core/tasks/segment/feature_cache.hpp"
-#include "core/tasks/segment/labelled_patches.hpp"
+#include "core/tasks/segment/depth_choice.hpp"
 
 namespace lbpw {
 
@@ -22,12 +21,15 @@ class SegmentSteps {
   virtual ~SegmentSteps() = default;
 
   virtual Plan plan() const = 0;
-  /// For each class, a plane of the size of `part`, which comes from `cutOut`.
-  virtual FeatureMaps probabilities(const Picture& part, FeatureCache& cache, const Job& job) const = 0;
-  /// All but the codes.
+  /// How many sections above and below have their maps looked at.
+  virtual int sectionsBeside(const DepthScale& /*scale*/) const { return 0; }
+  /// For each class, a plane of the size of the column's area.
+  virtual FeatureMaps probabilities(Column& column, int section, FeatureCache& cache, const Job& job) const = 0;
+  /// All but the codes and the depth.
   virtual nlohmann::json save() const = 0;
 
   TextureCodes codes;  ///< Empty unless they are used.
+  DepthChoice depth;
 };
 
 using SharedSteps = std::shared_ptr<const SegmentSteps>;

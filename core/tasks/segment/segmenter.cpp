@@ -6,7 +6,9 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/base/json_arrays.hpp"
+#include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
+#include "core/features/dense/depth_features.hpp"
 #include "core/features/dense/tiles.hpp"
 #include "core/tasks/segment/segment_steps.hpp"
 #include "core/tasks/task.hpp"
@@ -16,6 +18,23 @@ namespace {
 
 /// Many classes and bands get smaller tiles, so that memory stays bounded.
 int segmentTileSide(int classCount, int bandCount) { return classCount + bandCount > 16 ? 768 : 1536; }
+
+DepthScale depthScaleFor(const SegmentSteps& steps, const Geometry& geometry) {
+  return DepthScale(steps.depth.sectionDistance, sectionDistanceOf(geometry));
+}
+
+/// A column's tile must also leave room for what it keeps of other sections.
+int columnTileSide(const SegmentSteps& steps, const Geometry& geometry, int classCount, int bandCount) {
+  constexpr double kColumnBytes = 1 << 30;
+  constexpr int kLeastTile = 256;
+  const DepthScale scale = depthScaleFor(steps, geometry);
+  const int beside = steps.sectionsBeside(scale);
+  const int bytesPerPixel =
+      300 + 20 * bandCount + (40 + 2 * beside) * classCount + 3 * (beside + depthFeatureReach(scale));
+  const double pixels = kColumnBytes / bytesPerPixel;
+  if (double(geometry.width) * geometry.height <= pixels) return std::max(geometry.width, geometry.height);
+  return std::max(kLeastTile, int(std::sqrt(pixels)) - 2 * steps.plan().reach);
+}
 
 /// Writes the best class of each pixel, and its lead.
 void decide(const FeatureMaps& probabilities, cv::Mat labels, cv::Mat certainty) {
@@ -66,43 +85,96 @@ Segmenter Segmenter::train(const Experiment& experiment, const Corpus& corpus, c
   return model;
 }
 
-std::string Segmenter::description() const { return steps_->plan().text; }
+std::string Segmenter::description() const { return steps_->plan().text + steps_->depth.text(); }
 int Segmenter::reach() const { return steps_->plan().reach; }
 const TextureCodes& Segmenter::codes() const { return steps_->codes; }
 
-FeatureMaps Segmenter::probabilitiesIn(const Picture& picture, cv::Rect core, const Job& job,
-                                       FeatureCache* cache) const {
-  const ImageTile tile = tileAround(core, reach(), sizeOf(picture));
-  FeatureCache none(0);
-  FeatureMaps found =
-      steps_->probabilities(cutOut(picture, tile.outer, bandCount_), cache != nullptr ? *cache : none, job);
-  for (cv::Mat& plane : found) plane = plane(tile.coreInOuter());
-  return found;
+bool Segmenter::usesDepth() const { return steps_->depth.usesAny(); }
+
+void Segmenter::requireSuitable(const Geometry& geometry) const {
+  if (!usesDepth() || geometry.isVolume()) return;
+  throw Error(geometry.times > 1 ? "Its frames are times, and the model looks through the sections of a volume. If "
+                                   "they are sections, add --volumes."
+                                 : "It is an image, and the model looks through the sections of a volume. If the "
+                                   "images of a folder are the sections of one, add --volumes.");
 }
 
-Segmentation Segmenter::segment(const Picture& picture, cv::Rect area, const Job& job, FeatureCache* cache) const {
-  if (area.empty()) area = {{}, sizeOf(picture)};
-  Segmentation result{cv::Mat(area.size(), CV_8U), cv::Mat(area.size(), CV_8U)};
-  const std::vector<cv::Rect> cores = cutInto(area, segmentTileSide(legend_.size(), bandCount_));
-  for (std::size_t index = 0; index < cores.size(); ++index) {
-    job.report(double(index) / double(cores.size()));
-    const cv::Rect place = cores[index] - area.tl();
-    decide(probabilitiesIn(picture, cores[index], job, cache), result.labels(place), result.certainty(place));
-    if (!picture.mask.empty()) result.labels(place).setTo(kUnlabelled, ~picture.mask(cores[index]));
+void Segmenter::segmentSlab(const Volume& volume, const SegmentPass& slab, std::span<const cv::Rect> cores,
+                            const Job& job) const {
+  const Geometry& geometry = volume.geometry();
+  const bool inRows = volume.frames() == 1;
+  std::vector<Segmentation> maps(slab.frames.size());
+  std::vector<cv::Mat> probabilities(maps.size());
+  FeatureCache none(0);
+  for (std::size_t done = 0; const cv::Rect& core : cores) {
+    const ImageTile tile = tileAround(core, reach(), {geometry.width, geometry.height});
+    const cv::Rect place = core - slab.area.tl();
+    const bool endsRow = core.br().x == slab.area.br().x;
+    const bool last = core.br() == slab.area.br();
+    Column column(volume, slab.frames.start / geometry.sections, tile.outer, bandCount_,
+                  depthScaleFor(*steps_, geometry));
+    for (int frame = slab.frames.start; frame < slab.frames.end; ++frame) {
+      job.report(double(done++) / double(cores.size() * maps.size()));
+      const int section = frame % geometry.sections;
+      column.moveTo(section);
+      FeatureMaps found = steps_->probabilities(column, section, slab.cache != nullptr ? *slab.cache : none, job);
+      for (cv::Mat& plane : found) plane = plane(tile.coreInOuter());
+      const cv::Mat mask = column.part(section).mask;
+      const cv::Mat outside = mask.empty() ? mask : cv::Mat(~mask(tile.coreInOuter()));
+      if (Segmentation& map = maps[frame - slab.frames.start]; slab.takeLabels) {
+        for (cv::Mat* plane : {&map.labels, &map.certainty}) plane->create(slab.area.size(), CV_8U);
+        decide(found, map.labels(place), map.certainty(place));
+        if (!outside.empty()) map.labels(place).setTo(kUnlabelled, outside);
+        if (last) slab.takeLabels(frame, std::exchange(map, {}));
+      }
+      if (cv::Mat& rows = probabilities[frame - slab.frames.start]; slab.takeProbabilities) {
+        rows.create(inRows ? core.height : slab.area.height, slab.area.width, CV_32FC(legend_.size()));
+        for (std::size_t label = 0; !outside.empty() && label < found.size(); ++label) found[label].setTo(0, outside);
+        cv::merge(found, rows(inRows ? place - cv::Point(0, place.y) : place));
+        if (inRows ? endsRow : last) slab.takeProbabilities(std::exchange(rows, {}));
+      }
+    }
   }
+}
+
+void Segmenter::segmentFrames(const Volume& volume, const SegmentPass& pass, const Job& job) const {
+  constexpr double kSlabBytes = 384 << 20;
+  const Geometry& geometry = volume.geometry();
+  requireSuitable(geometry);
+  const cv::Range frames = pass.frames & cv::Range(0, volume.frames());
+  SegmentPass slab = pass;
+  if (slab.area.empty()) slab.area = {0, 0, geometry.width, geometry.height};
+  const std::vector<cv::Rect> cores =
+      cutInto(slab.area, usesDepth() ? columnTileSide(*steps_, geometry, legend_.size(), bandCount_)
+                                     : segmentTileSide(legend_.size(), bandCount_));
+  // One tile goes through all sections. Of several, each starts afresh in every slab, whose answers wait for the last.
+  const double frameBytes = double(slab.area.area()) * (pass.takeProbabilities ? 2 + 4 * legend_.size() : 2);
+  const int deepest = cores.size() == 1 ? geometry.sections : std::max(1, int(kSlabBytes / frameBytes));
+  for (int first = frames.start; first < frames.end; first = slab.frames.end) {
+    const int nextTime = (first / geometry.sections + 1) * geometry.sections;
+    slab.frames = {first, std::min({frames.end, nextTime, first + (usesDepth() ? deepest : 1)})};
+    const auto share = [&](int frame) { return double(frame - frames.start) / frames.size(); };
+    segmentSlab(volume, slab, cores, job.part(share(first), share(slab.frames.end)));
+  }
+}
+
+Segmentation Segmenter::segment(const Picture& picture, cv::Rect area, const Job& job) const {
+  if (picture.frames.size() != 1) throw Error("It has several frames. Use segmentFrames.");
+  Segmentation result;
+  segmentFrames(picture, {.area = area, .takeLabels = [&](int, const Segmentation& found) { result = found; }}, job);
   return result;
 }
 
 FeatureMaps Segmenter::probabilities(const Picture& picture, const Job& job) const {
-  FeatureMaps whole(legend_.size());
-  for (cv::Mat& plane : whole) plane = cv::Mat::zeros(sizeOf(picture), CV_32F);
-  const std::vector<cv::Rect> cores = cutInto({{}, sizeOf(picture)}, segmentTileSide(legend_.size(), bandCount_));
-  for (std::size_t index = 0; index < cores.size(); ++index) {
-    job.report(double(index) / double(cores.size()));
-    const FeatureMaps part = probabilitiesIn(picture, cores[index], job);
-    const cv::Mat counted = picture.mask.empty() ? cv::Mat() : picture.mask(cores[index]);
-    for (std::size_t label = 0; label < whole.size(); ++label) part[label].copyTo(whole[label](cores[index]), counted);
-  }
+  if (picture.frames.size() != 1) throw Error("It has several frames. Use segmentFrames.");
+  FeatureMaps whole = mapped(legend_.classes, [&](const PixelClass&) { return cv::Mat(sizeOf(picture), CV_32F); });
+  int top = 0;
+  const auto take = [&](const cv::Mat& rows) {
+    for (int label = 0; label < legend_.size(); ++label)
+      cv::extractChannel(rows, whole[label].rowRange(top, top + rows.rows), label);
+    top += rows.rows;
+  };
+  segmentFrames(picture, {.takeProbabilities = take}, job);
   return whole;
 }
 
@@ -126,7 +198,8 @@ nlohmann::json Segmenter::summary() const {
   json["plan"] = {{"texture", codes().bins() > 0},
                   {"tree_stages", plan.treeStages},
                   {"smoothing", plan.smoothing},
-                  {"text", plan.text}};
+                  {"text", description()}};
+  json["depth"] = steps_->depth.ofVolumes() ? nlohmann::json(steps_->depth) : nlohmann::json();
   return json;
 }
 
@@ -135,6 +208,7 @@ nlohmann::json Segmenter::save() const {
   saved.update(steps_->save());
   saved.update({{"legend", legend_}, {"bands", bandCount_}});
   if (codes().bins() > 0) saved["codes"] = codes().save();
+  if (steps_->depth.ofVolumes()) saved["depth"] = steps_->depth;
   return saved;
 }
 

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "core/codecs/volume.hpp"
 #include "core/dataset/labels/pixel_labels.hpp"
 #include "core/image/feature_maps.hpp"
 #include "core/tasks/pixel_model.hpp"
@@ -26,7 +27,17 @@ struct Segmentation {
   cv::Mat certainty;  ///< CV_8UC1: the lead of the best class over the next, with 255 for a probability of 1.
 };
 
-/// Gives every pixel a class. It never changes, and is safe to use from any thread.
+/// What is wanted of a volume or a time-lapse series. Both functions get the frames in order, and either may be null.
+struct SegmentPass {
+  cv::Range frames = cv::Range::all();
+  cv::Rect area;  ///< Of each frame; empty for all of it.
+  std::function<void(int frame, const Segmentation&)> takeLabels;
+  /// Floats with a channel for each class, 0 outside the mask. Those of a single image come some rows at a time.
+  std::function<void(const cv::Mat&)> takeProbabilities;
+  FeatureCache* cache = nullptr;
+};
+
+/// Gives every pixel or voxel a class. It never changes, and is safe to use from any thread.
 class Segmenter : public PixelModel {
  public:
   static constexpr TaskKind kTask = TaskKind::Segment;
@@ -40,6 +51,10 @@ class Segmenter : public PixelModel {
   std::string description() const;
   /// How many pixels away a pixel can change the result.
   int reach() const;
+  /// Whether it looks at the sections above and below, and so takes only volumes.
+  bool usesDepth() const;
+  /// Throws the cause if it does and this is no volume.
+  void requireSuitable(const Geometry& geometry) const;
   /// Empty unless they have a say.
   const TextureCodes& codes() const;
   /// Only after training: sentences about the labels.
@@ -48,14 +63,12 @@ class Segmenter : public PixelModel {
   /// The same segmenter, with its classes under other names or colours.
   Segmenter withLegend(const ClassLegend& legend) const;
 
-  /// Of `area`, or of the whole picture if that is empty. Works tile by tile; the result has no seams.
-  Segmentation segment(const Picture& picture, cv::Rect area = {}, const Job& job = {},
-                       FeatureCache* cache = nullptr) const;
-  /// A plane of the picture's size for each class; 0 outside its mask.
+  /// Works tile by tile and slab by slab, in a memory that does not grow with the frames. The result has no seams.
+  void segmentFrames(const Volume& volume, const SegmentPass& pass, const Job& job = {}) const;
+  /// Of `area`, or of the whole image if that is empty.
+  Segmentation segment(const Picture& picture, cv::Rect area = {}, const Job& job = {}) const;
+  /// A plane of the image's size for each class; 0 outside its mask.
   FeatureMaps probabilities(const Picture& picture, const Job& job = {}) const;
-  /// A plane of the size of one tile for each class, whatever the mask.
-  FeatureMaps probabilitiesIn(const Picture& picture, cv::Rect core, const Job& job = {},
-                              FeatureCache* cache = nullptr) const;
 
   /// The same segmenter for images that are stored otherwise than its training images.
   Segmenter withInput(const InputSpec& input) const;
@@ -66,6 +79,10 @@ class Segmenter : public PixelModel {
   static Segmenter restore(const nlohmann::json& saved);
 
  private:
+  /// Some frames of one time.
+  void segmentSlab(const Volume& volume, const SegmentPass& slab, std::span<const cv::Rect> cores,
+                   const Job& job) const;
+
   ClassLegend legend_;
   int bandCount_ = 0;
   std::shared_ptr<const SegmentSteps> steps_;

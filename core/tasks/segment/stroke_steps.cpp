@@ -37,6 +37,18 @@ struct StrokeSteps : SegmentSteps {
     return textureProbabilities(cache.cells(part, codes), discriminant, std::array{kStrokeWindow});
   }
 
+  FeatureMaps inputsOf(Column& column, int section, const RegionFeatures& features, FeatureCache& cache) const {
+    FeatureMaps inputs = features.filters;
+    append(inputs, depth.features(column, section, cache));
+    return inputs;
+  }
+
+  std::vector<int> inputScales(int bandCount) const {
+    std::vector<int> scales = shapeFilterScales(bandCount);
+    std::ranges::copy(depth.scales(), std::back_inserter(scales));
+    return scales;
+  }
+
   Plan plan() const override {
     const std::string networks = "networks on filters, smoothed within edges";
     const std::string texture = fmt::format("texture in windows of {} pixels", kStrokeWindow * CellHistograms::kCell);
@@ -47,16 +59,17 @@ struct StrokeSteps : SegmentSteps {
         kFilterReach + kRegionReach + kInterpolationReach, textureShare >= kLargeShare};
   }
 
-  FeatureMaps probabilities(const Picture& part, FeatureCache& cache, const Job& job) const override {
+  FeatureMaps probabilities(Column& column, int section, FeatureCache& cache, const Job& job) const override {
     constexpr double kPixelShare = 0.3;
+    const Picture part = column.part(section);
     FeatureMaps texture;
     if (textureShare > 0)
       texture = resampled(blurred(byTexture(part, cache), kTextureSmoothing / CellHistograms::kCell), sizeOf(part));
     if (!regions) return texture;
     const RegionFeatures features = cache.regions(part);
     job.throwIfCancelled();
-    FeatureMaps found =
-        resampled(smoothedRegions(regions->probabilities(features.filters), features, edge), sizeOf(part));
+    FeatureMaps found = regions->probabilities(inputsOf(column, section, features, cache));
+    found = resampled(smoothedRegions(found, features, edge), sizeOf(part));
     job.throwIfCancelled();
     if (pixels) mixIn(found, pixels->probabilities(pixelFilters(part)), kPixelShare);
     if (!texture.empty()) mixIn(found, texture, textureShare);
@@ -131,40 +144,55 @@ std::vector<LabelledPixel> grownPixels(const SegmentTraining& training, double e
   return pixels;
 }
 
-Networks fitToStrokes(const SegmentTraining& training, std::vector<LabelledPixel> pixels,
-                      const std::function<FeatureMaps(const LabelledPatch&)>& mapsOf,
-                      std::span<const NetworkSettings> members, const Job& job) {
-  const LabelledPatches& labelled = training.labelled;
-  const auto count = int(pixels.size());
+/// Below the rows of `pixels` come those of the pixels drawn anywhere, which have no labels.
+Examples examplesOfStrokes(const LabelledPatches& labelled, std::vector<LabelledPixel> pixels,
+                           const std::function<FeatureMaps(const LabelledPatch&)>& mapsOf, const Job& job) {
+  const std::size_t count = pixels.size();
   pixels.insert(pixels.end(), labelled.anywhere.begin(), labelled.anywhere.end());
-  Examples all = examplesAt(labelled, pixels, mapsOf, job.part(0, 0.5));
+  Examples all = examplesAt(labelled, pixels, mapsOf, job);
   all.labels.resize(count);
-  return Networks::fit({all.rows.rowRange(0, count), all.labels}, all.rows.rowRange(count, all.rows.rows),
-                       labelled.classCount(), members, job.part(0.5, 1));
+  return all;
+}
+
+Networks fitToStrokes(const Examples& all, int classCount, std::span<const NetworkSettings> members, const Job& job) {
+  const auto count = int(all.labels.size());
+  return Networks::fit({all.rows.rowRange(0, count), all.labels}, all.rows.rowRange(count, all.rows.rows), classCount,
+                       members, job);
 }
 
 /// A filter as wide as a stroke is long has one value along it, and parts the strokes whatever it measures. So each
 /// member sees the wider filters more faintly, by its own factor from one scale to the next.
 void learnRegions(const SegmentTraining& training, StrokeSteps& steps, const Job& job) {
-  std::vector<NetworkSettings> members;
-  for (const double fading : {3.0, 1.5, 1.1}) {
-    const auto spreadAt = [&](int scale) { return float(std::pow(fading, -scale)); };
-    members.push_back({.spreads = mapped(shapeFilterScales(training.labelled.bandCount), spreadAt),
-                       .seed = deriveSeed(training.seed, "regions", members.size())});
-  }
-  const auto filters = [&](const LabelledPatch& patch) { return training.cache.regions(patch.picture).filters; };
+  const LabelledPatches& labelled = training.labelled;
+  const auto members = [&] {
+    std::vector<NetworkSettings> all;
+    for (const double fading : {3.0, 1.5, 1.1}) {
+      const auto spreadAt = [&](int scale) { return float(std::pow(fading, -scale)); };
+      all.push_back({.spreads = mapped(steps.inputScales(labelled.bandCount), spreadAt),
+                     .seed = deriveSeed(training.seed, "regions", all.size())});
+    }
+    return all;
+  };
+  const auto inputs = [&](const LabelledPatch& patch) {
+    return steps.inputsOf(*patch.column, patch.section, training.cache.regions(patch.picture), training.cache);
+  };
   steps.edge = typicalEdge(training, job.part(0, 0.4));
-  steps.regions =
-      fitToStrokes(training, grownPixels(training, steps.edge, job.part(0.4, 0.6)), filters, members, job.part(0.6, 1));
+  steps.depth = DepthChoice::toTry(labelled);
+  const std::vector<LabelledPixel> pixels = grownPixels(training, steps.edge, job.part(0.4, 0.6));
+  Examples examples = examplesOfStrokes(labelled, pixels, inputs, job.part(0.6, 0.8));
+  if (labelled.inVolumes) chooseDepthFeatures(steps.depth, examples, {labelled, pixels}, members()[1], job.quiet());
+  steps.regions = fitToStrokes(examples, labelled.classCount(), members(), job.part(0.8, 1));
 }
 
 Networks learnPixels(const SegmentTraining& training, const Job& job) {
+  const LabelledPatches& labelled = training.labelled;
   const std::array members{NetworkSettings{.hidden = 8,
                                            .noise = 0.3F,
-                                           .spreads = std::vector(pixelFilterCount(training.labelled.bandCount), 1.0F),
+                                           .spreads = std::vector(pixelFilterCount(labelled.bandCount), 1.0F),
                                            .seed = deriveSeed(training.seed, "pixels")}};
   const auto filters = [](const LabelledPatch& patch) { return pixelFilters(patch.picture); };
-  return fitToStrokes(training, training.labelled.pixels, filters, members, job);
+  return fitToStrokes(examplesOfStrokes(labelled, labelled.pixels, filters, job.part(0, 0.5)), labelled.classCount(),
+                      members, job.part(0.5, 1));
 }
 
 /// The best class at each pixel of `anywhere`, in each of the two maps whose planes `mapsOf` gives in turn.
@@ -207,7 +235,7 @@ double shareOfTexture(const SegmentTraining& training, const StrokeSteps& steps,
   };
   const auto networkMaps = [&](const LabelledPatch& patch) {
     const RegionFeatures features = training.cache.regions(patch.picture);
-    FeatureMaps maps = regions.probabilities(features.filters);
+    FeatureMaps maps = regions.probabilities(steps.inputsOf(*patch.column, patch.section, features, training.cache));
     append(maps, smoothedRegions(maps, features, steps.edge));
     return maps;
   };
@@ -220,7 +248,8 @@ double shareOfTexture(const SegmentTraining& training, const StrokeSteps& steps,
   const auto [networks, calmNetworks] = classesInMaps(labelled, networkMaps, job.part(0.5, 1));
   const double calmer = ramp(calm - overlapOfMaps(networks, calmNetworks, labelled), 0, 0.06);
   // Networks that find much the same regions keep a say even then: they err in other places.
-  return wide * calmer * (1 - 0.4 * ramp(overlapOfMaps(calmTexture, calmNetworks, labelled), 0.5, 0.7));
+  // Texture sees nothing of depth, and gives way as far as that helps.
+  return steps.depth.errorRatio() * wide * calmer * (1 - 0.4 * ramp(overlapOfMaps(calmTexture, calmNetworks, labelled), 0.5, 0.7));
 }
 
 }  // namespace
@@ -235,6 +264,7 @@ SharedSteps learnFromStrokes(const SegmentTraining& training, bool textureFirst,
     mixed->textureShare = share;
     if (share == 0) mixed->codes = {};
     if (share == 1) mixed->regions.reset();
+    if (share == 1) mixed->depth = {};
     return mixed;
   };
   const bool first = coded && textureFirst;
@@ -260,7 +290,9 @@ SharedSteps restoreStrokeSteps(const nlohmann::json& saved, TextureCodes codes, 
   steps->edge = saved.at("edge");
   requireConsistent(share >= 0 && share <= 1 && (share > 0) == (codes.bins() > 0) && steps->edge > 0);
   if (share > 0) steps->discriminant = unpackAffine(saved.at("discriminants"), classCount, codes.bins());
-  if (share < 1) steps->regions = Networks::restore(saved.at("regions"), shapeFilterCount(bandCount), classCount);
+  steps->depth = saved.value("depth", DepthChoice());
+  if (share < 1)
+    steps->regions = Networks::restore(saved.at("regions"), int(steps->inputScales(bandCount).size()), classCount);
   if (saved.contains("pixels"))
     steps->pixels = Networks::restore(saved.at("pixels"), pixelFilterCount(bandCount), classCount);
   steps->codes = std::move(codes);

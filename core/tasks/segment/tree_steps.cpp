@@ -28,7 +28,8 @@ struct TreeSteps : SegmentSteps {
     return {text, reach + kInterpolationReach, stages.empty(), int(stages.size()), smoothing};
   }
 
-  FeatureMaps probabilities(const Picture& part, FeatureCache& /*cache*/, const Job& job) const override {
+  FeatureMaps probabilities(Column& column, int section, FeatureCache& /*cache*/, const Job& job) const override {
+    const Picture part = column.part(section);
     FeatureMaps found;
     if (!windows.empty()) found = textureProbabilities(codes.count(part), discriminants, windows);
     FeatureMaps features = stages.empty() ? FeatureMaps() : shapeFilters(part);

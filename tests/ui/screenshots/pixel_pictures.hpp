@@ -25,6 +25,11 @@ inline void shootPixelJobs(WindowDriver& driver, const std::function<void(const 
   shoot("segment-objects.png");
   driver.inDialog([&] { driver.press("Ctrl+W"); }, [&] { driver.clickButtonLabelled("Discard"); });
 
+  driver.click("solidsSample");
+  driver.settle();
+  shoot("volume-paint.png");
+  driver.press("Ctrl+W");
+
   driver.click("inspectSample");
   driver.settle();
   driver.click("trainInspector");

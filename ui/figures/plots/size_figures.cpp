@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/codecs/folder_walk.hpp"
+#include "core/dataset/labels/label_export.hpp"
 #include "ui/figures/draw/chart.hpp"
 #include "ui/figures/draw/decorations.hpp"
 #include "ui/figures/draw/wording.hpp"
@@ -36,12 +38,14 @@ Figure sizeHistogram(const SizeDistribution& sizes, const std::string& name) {
 }
 
 Figure cumulativeSizes(const SizeDistribution& sizes, const std::string& name) {
+  const std::string weight = sizes.solid ? "volume" : "area";
   Chart chart{diameterAxis(sizes), {.label = "Cumulative (%)", .fromZero = true, .ceiling = 100}};
-  Table table{{"share (%)", "diameter by number (" + sizes.unit + ")", "diameter by area (" + sizes.unit + ")"}};
+  Table table{
+      {"share (%)", "diameter by number (" + sizes.unit + ")", "diameter by " + weight + " (" + sizes.unit + ")"}};
   for (std::int64_t share = 0; share <= 100; ++share)
     table.rows.push_back({share, sizes.byNumber(double(share) / 100), sizes.byArea(double(share) / 100)});
   for (const int way : {0, 1}) {
-    Series line{.name = way == 0 ? "By number" : "By area", .mark = Series::Mark::Line, .style = way};
+    Series line{.name = way == 0 ? "By number" : textOf("By " + weight), .mark = Series::Mark::Line, .style = way};
     Series marks{.mark = Series::Mark::Markers, .style = way, .panel = way};
     for (int share = 0; share <= 100; ++share) {
       const double diameter = std::get<double>(table.rows[share][1 + way]);
@@ -55,7 +59,36 @@ Figure cumulativeSizes(const SizeDistribution& sizes, const std::string& name) {
   return chartFigure("size-distribution-" + name, "Size distribution: " + textOf(name), chart, table);
 }
 
+Figure sharesOverTime(const Prediction& series, const ClassLegend& legend) {
+  const double step = series.geometry.frameSeconds;
+  Chart chart{{.label = step > 0 ? "Time (s)" : "Frame", .wholeNumbers = step == 0},
+              {.label = "Share (%)", .fromZero = true, .ceiling = 100}};
+  Table table{{step > 0 ? "time (s)" : "frame", "class", "share (%)"}};
+  for (int label = 0; label < legend.size(); ++label)
+    chart.series.push_back({.name = textOf(legend.classes[label].name), .style = label, .panel = label});
+  for (int frame = 0; frame < std::ssize(series.areasOverTime); ++frame) {
+    const double time = step > 0 ? step * frame : frame;
+    const std::vector<double> shares = areaShares(series.areasOverTime[frame]);
+    for (int label = 0; label < legend.size(); ++label) {
+      Series& line = chart.series[label];
+      const double share = 100 * shares.at(label);
+      line.data.push_back({time, share, QString("%1: %2%").arg(line.name, significant(share)), frame});
+      table.rows.push_back({time, legend.classes[label].name, share});
+    }
+  }
+  return chartFigure("shares-over-time-" + sampleStem(series.path),
+                     "Shares over time: " + textOf(series.path.filename()), chart, table);
+}
+
 }  // namespace
+
+std::vector<Figure> sharesOverTimeFigures(std::span<const Prediction> predictions, const ClassLegend& legend) {
+  std::vector<Figure> figures;
+  for (const Prediction& one : predictions) {
+    if (!one.areasOverTime.empty()) figures.push_back(sharesOverTime(one, legend));
+  }
+  return figures;
+}
 
 std::vector<Figure> sizeFigures(const std::vector<SizeDistribution>& distributions, const ClassLegend& legend) {
   std::vector<Figure> figures;

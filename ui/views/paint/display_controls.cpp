@@ -139,9 +139,12 @@ void keepShowing(PaintSession& session, PaintCanvas& canvas) {
   const auto showSize = [&] { canvas.setPixelSize(session.pixelSize()); };
   const auto showAll = [&, showSize] {
     canvas.setPicture(session.shown().picture);
+    canvas.setStepping(session.shown().stack.has_value());
     showSize();
   };
   QObject::connect(&session, &PaintSession::shownChanged, &canvas, showAll);
+  QObject::connect(&session, &PaintSession::frameChanged, &canvas, showAll);
+  QObject::connect(&canvas, &PaintCanvas::stepped, &session, &PaintSession::stepFrames);
   QObject::connect(&session, &PaintSession::displayChanged, &canvas, showAll);
   QObject::connect(&session.bench().workspace.painting, &Part::changed, &canvas, showSize);
 }

@@ -7,12 +7,14 @@
 
 #include "core/base/atomic_file.hpp"
 #include "core/base/number_text.hpp"
+#include "core/image/solid_objects.hpp"
 #include "core/store/prediction_file.hpp"
 #include "ui/figures/plots/size_figures.hpp"
 #include "ui/models/text.hpp"
 #include "ui/models/text_table_model.hpp"
 #include "ui/views/export/export_run.hpp"
 #include "ui/views/paint/display_controls.hpp"
+#include "ui/views/paint/frame_bar.hpp"
 #include "ui/views/structures/lab_view.hpp"
 #include "ui/views/widgets/figure_board.hpp"
 #include "ui/views/widgets/inputs.hpp"
@@ -29,19 +31,21 @@ struct ObjectRow {
 };
 
 /// The columns are the number, the measures, the border and the image.
-TableCell objectCell(const ObjectRow& row, int column) {
-  const int measures = std::ssize(kObjectMeasures);
+TableCell objectCell(const ObjectRow& row, const std::vector<ObjectMeasure>& all, int column) {
+  const auto measures = int(all.size());
   if (column == 0) return {QString::number(row.object->number), row.object->number};
   if (column == measures + 1) return {row.object->touchesBorder ? QObject::tr("yes") : QString()};
-  if (column == measures + 2) return {shown(row.image->path.filename()), {}, shown(row.image->path)};
-  const ObjectMeasure& measure = kObjectMeasures[column - 1];
+  const QString time = row.image->geometry.times > 1 ? QObject::tr(", time %1").arg(row.object->time + 1) : QString();
+  if (column == measures + 2) return {shown(row.image->path.filename()) + time, {}, shown(row.image->path)};
+  const ObjectMeasure& measure = all[column - 1];
   const double value = row.object->*measure.value;
   const std::string& unit = row.image->pixelSize.unit;
-  using enum ObjectMeasure::Unit;
-  if (measure.unit == Degrees) return {qt(fixedText(value, 0) + "°"), value};
-  if (measure.unit == Level) return {qt(significantText(value)), value};
-  return {qt(significantText(value) + ' ' + (measure.unit == Area ? areaUnitText(unit) : lengthUnitText(unit))),
-          value * std::pow(metresIn(unit).value_or(1), measure.unit == Area ? 2 : 1)};
+  using Unit = ObjectMeasure::Unit;
+  if (measure.unit == Unit::Degrees) return {qt(fixedText(value, 0) + "°"), value};
+  if (measure.unit == Unit::Level) return {qt(significantText(value)), value};
+  const int power = measure.unit == Unit::Volume ? 3 : measure.unit == Unit::Area ? 2 : 1;
+  return {qt(significantText(value) + ' ' + (power > 1 ? areaUnitText(unit, power == 3) : lengthUnitText(unit))),
+          value * std::pow(metresIn(unit).value_or(1), power)};
 }
 
 class ObjectsPage : public LiveView {
@@ -53,7 +57,8 @@ class ObjectsPage : public LiveView {
         ofAll_(session.bench().jobs, Lane::Background) {
     card_->addControl(export_);
     card_->body()->addWidget(gate_, 1);
-    setLayout(column({makeSettings(), problem_, {row({{canvas_, 1}, {card_, 2}}), 5}, {figures_, 4}}));
+    setLayout(
+        column({makeSettings(), problem_, {row({{canvas_, 1}, {card_, 2}}), 5}, makeFrameBar(session), {figures_, 4}}));
     table_->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
     table_->setSortingEnabled(true);
     table_->horizontalHeader()->setSortIndicatorShown(false);
@@ -69,20 +74,19 @@ class ObjectsPage : public LiveView {
                writeAtomically(file, objectsCsv(legend, found->predictions));
              });
     });
-    connect(&live, &Part::changed, this, [this] {
-      labels_.release();
+    connect(&session, &PaintSession::trainingDataChanged, this, [this] {
+      ofAll_.forget();
       onShow_.forget();
     });
-    connect(&session, &PaintSession::trainingDataChanged, this, [this] { ofAll_.forget(); });
     connect(&session.bench().workspace, &Workspace::replaced, class_, &QComboBox::clear);
     follow(&onShow_, &JobSlot::ended);
     follow(&ofAll_, &JobSlot::ended);
-    follow({&session.bench().workspace.painting});
+    follow({&live, &session.bench().workspace.painting});
   }
 
  private:
   struct OnShow {
-    cv::Mat1i numbers;
+    cv::Mat1i numbers;  ///< None for a volume.
     MeasuredImages found;
   };
 
@@ -94,7 +98,7 @@ class ObjectsPage : public LiveView {
     least_ = makeParsedLine("leastArea", problem_, [=](const std::string& typed) {
       edit([&](ObjectSettings& settings) { settings.leastArea = typed.empty() ? Area() : parseArea(typed); });
     });
-    least_->setToolTip(tr("In pixels, or such as 2 um2"));
+    least_->setToolTip(tr("In pixels, or such as 2 um2; in a volume, in voxels or such as 5 um3"));
     fill_->setObjectName("fillHoles");
     split_->setObjectName("splitTouching");
     all_->setObjectName("allImages");
@@ -103,7 +107,7 @@ class ObjectsPage : public LiveView {
     follow(class_, &QComboBox::currentIndexChanged);
     follow(all_, &QCheckBox::toggled);
     return wrappingRow({widgetOf(row({makeLabel(tr("Class")), class_})),
-                        widgetOf(row({makeLabel(tr("Least area")), least_})), fill_, split_, nullptr,
+                        widgetOf(row({makeLabel(tr("Least size")), least_})), fill_, split_, nullptr,
                         widgetOf(row({displayButton(session_), all_}))});
   }
 
@@ -117,10 +121,27 @@ class ObjectsPage : public LiveView {
     return image >= 0 && session_.samples()[image].path == one.image->path;
   }
 
+  /// The frames of its sample that it lies in.
+  static cv::Range framesOf(const ObjectRow& one) {
+    return one.object->sections + one.object->time * one.image->geometry.sections;
+  }
+
+  bool isInSight(const ObjectRow& one) const {
+    const int frame = session_.shown().frame;
+    return isOnShow(one) && frame >= framesOf(one).start && frame < framesOf(one).end;
+  }
+
   void chooseAt(cv::Point pixel) {
     if (!cv::Rect({}, numbers_.size()).contains(pixel)) return;
-    const auto found = std::ranges::find_if(
-        rows_, [&](const ObjectRow& one) { return one.object->number == numbers_(pixel) && isOnShow(one); });
+    // Of the solids whose boxes hold the pixel, the least is taken.
+    const auto misfit = [&](const ObjectRow& one) {
+      const MeasuredObject& object = *one.object;
+      const bool fits =
+          object.isSolid() ? numbers_(pixel) > 0 && object.box.contains(pixel) : object.number == numbers_(pixel);
+      return fits && isInSight(one) ? double(object.pixels) : HUGE_VAL;
+    };
+    auto found = std::ranges::min_element(rows_, {}, misfit);
+    if (found != rows_.end() && std::isinf(misfit(*found))) found = rows_.end();
     table_->setCurrentIndex(sorted_.mapFromSource(cells_.index(int(found - rows_.begin()), 0)));
   }
 
@@ -128,13 +149,15 @@ class ObjectsPage : public LiveView {
     if (const ObjectRow* one = chosen(); one != nullptr && !isOnShow(*one)) {
       const std::vector<Sample>& samples = session_.samples();
       session_.choose(int(std::ranges::find(samples, one->image->path, &Sample::path) - samples.begin()));
+    } else if (one != nullptr && !isInSight(*one)) {
+      session_.chooseFrame(framesOf(*one).start + cvRound(one->object->centreSection) - one->object->sections.start);
     }
     invalidate();
   }
 
   void showOverlay() {
     std::vector<PaintCanvas::Marker> markers;
-    if (const ObjectRow* one = chosen(); one != nullptr && isOnShow(*one)) {
+    if (const ObjectRow* one = chosen(); one != nullptr && isInSight(*one)) {
       const cv::Rect box = one->object->box + cv::Size(1, 1) - cv::Point(1, 1);
       markers.push_back({{box.x + box.width / 2, box.br().y},
                          0,
@@ -161,40 +184,55 @@ class ObjectsPage : public LiveView {
       for (const MeasuredObject& object : image.objects) rows_.push_back({&image, &object});
     }
     QStringList headings{tr("No.")};
-    for (const ObjectMeasure& measure : kObjectMeasures) headings << tr(measure.title);
+    const std::vector<ObjectMeasure> measures = objectMeasures(!session_.holdsVolumes(), session_.holdsVolumes());
+    for (const ObjectMeasure& measure : measures) headings << tr(measure.title);
     cells_.show(headings << tr("At border") << tr("Image"), rows_.size(),
-                [this](int index, int column) { return objectCell(rows_[index], column); });
+                [this, measures](int index, int column) { return objectCell(rows_[index], measures, column); });
     table_->setColumnHidden(int(headings.size()) - 1, !all_->isChecked());
     table_->resizeColumnsToContents();
   }
 
   /// Null until the image on show has its final map, and that is measured.
   const OnShow* measureOnShow() {
-    if (!live_.settled() || live_.working() || live_.map().labels.empty() || session_.shown().image < 0) return nullptr;
-    // The live map is painted over in place, so a job needs a copy.
-    if (labels_.empty()) labels_ = live_.map().labels.clone();
+    if (!live_.complete() || live_.map().labels.empty()) return nullptr;
+    const PaintSession::Shown& shown = session_.shown();
     if (class_->currentIndex() < 0) {
       // The widest class is likely the background.
-      const std::vector<std::int64_t> areas = classAreas(labels_, class_->count());
+      const std::vector<std::int64_t> areas = classAreas(live_.map().labels, class_->count());
       class_->setCurrentIndex(areas.front() == std::ranges::max(areas) ? 1 : 0);
     }
     const int label = class_->currentIndex();
     const ObjectSettings& settings = session_.painting().objects;
-    const Prediction image{.path = session_.samples()[session_.shown().image].path, .pixelSize = session_.pixelSize()};
-    return onShow_.get({label, settings, image.pixelSize}, tr("Measuring objects"),
-                       [=, labels = labels_, picture = session_.shown().picture.picture()](const Job& job) {
-                         ObjectMap map = measureObjects(labels, label, picture, image.pixelSize, settings, job);
-                         Predictions found{{image}};
-                         found.predictions.front().objects = std::move(map.objects);
-                         return OnShow{map.numbers, std::make_shared<const Predictions>(std::move(found))};
-                       });
+    const Prediction image{
+        .path = session_.samples()[shown.image].path, .pixelSize = session_.pixelSize(), .geometry = shown.geometry()};
+    const int time = shown.frame / image.geometry.sections;
+    // The live map is painted over in place, so a job needs a copy.
+    const std::pair present(live_.mapVersion(), shown.frame);
+    if (std::exchange(copied_, present) != present) labels_ = live_.map().labels.clone();
+    const auto measure = [=, labels = labels_, sections = live_.stackLabels(), stack = shown.stack,
+                          picture = shown.picture.picture()](const Job& job) {
+      const int first = time * image.geometry.sections;
+      const auto labelsAt = [&](int at) { return sections.at(first + at); };
+      const auto pictureAt = [&](int at) { return stack.value().frame(first + at); };
+      ObjectMap map = image.geometry.isVolume()
+                          ? ObjectMap{{}, measureSolids(image.geometry, labelsAt, label, pictureAt, settings, job)}
+                          : measureObjects(labels, label, picture, image.pixelSize, settings, job);
+      for (MeasuredObject& object : map.objects) object.time = time;
+      Predictions found{{image}};
+      found.predictions.front().objects = std::move(map.objects);
+      return OnShow{map.numbers, std::make_shared<const Predictions>(std::move(found))};
+    };
+    // The other times' maps go on arriving, and change nothing here.
+    return onShow_.get({session_.bench().models.version(), shown.image, time, label, settings, image.pixelSize},
+                       tr("Measuring objects"), measure);
   }
 
   MeasuredImages measureAll() {
     if (!live_.settled() || !session_.data() || class_->currentIndex() < 0) return nullptr;
     const Painting& painting = session_.painting();
-    const PixelRequest request{
-        .pixelSize = painting.pixelSize, .objects = painting.objects, .objectClasses = {class_->currentIndex()}};
+    const PixelRequest request{.pixelSize = session_.statedPixelSize(),
+                               .objects = painting.objects,
+                               .objectClasses = {class_->currentIndex()}};
     const ModelKeeper& models = session_.bench().models;
     const MeasuredImages* found = ofAll_.get(
         {models.version(), class_->currentIndex(), painting.objects, painting.pixelSize}, tr("Measuring objects"),
@@ -213,6 +251,7 @@ class ObjectsPage : public LiveView {
 
     const OnShow* onShow = measureOnShow();
     numbers_ = onShow == nullptr ? cv::Mat1i() : onShow->numbers;
+    if (onShow != nullptr && session_.holdsVolumes()) numbers_ = cv::Mat((labels_ == class_->currentIndex()) & 1);
     list(all_->isChecked() ? measureAll() : onShow == nullptr ? nullptr : onShow->found);
     showOverlay();
     export_->setEnabled(!rows_.empty());
@@ -234,7 +273,8 @@ class ObjectsPage : public LiveView {
   LiveSegmenter& live_;
   cv::Mat labels_;
   cv::Mat1i numbers_;
-  Awaited<OnShow, int, ObjectSettings, PixelSize> onShow_;
+  std::pair<int, int> copied_{-1, -1};  ///< The version and the frame of `labels_`.
+  Awaited<OnShow, int, int, int, int, ObjectSettings, PixelSize> onShow_;
   Awaited<MeasuredImages, int, int, ObjectSettings, std::optional<PixelSize>> ofAll_;
   MeasuredImages listed_;
   std::vector<ObjectRow> rows_;  ///< They point into `listed_`.

@@ -232,7 +232,13 @@ void PaintCanvas::leaveEvent(QEvent* /*event*/) {
 }
 
 void PaintCanvas::wheelEvent(QWheelEvent* event) {
-  zoomAbout(event->position(), std::pow(1.25, event->angleDelta().y() / 120.0));
+  constexpr int kNotch = 120;
+  if (!stepping_ || event->modifiers().testFlag(Qt::ControlModifier))
+    return zoomAbout(event->position(), std::pow(1.25, double(event->angleDelta().y()) / kNotch));
+  const auto [steps, rest] = std::div(turned_ - event->angleDelta().y(), kNotch);
+  turned_ = rest;
+  // Another frame would drop what is being drawn.
+  if (steps != 0 && draft_.empty()) emit stepped(steps);
 }
 
 void PaintCanvas::keyPressEvent(QKeyEvent* event) {

@@ -12,6 +12,7 @@ namespace lbpw::ui {
 ///
 /// The wheel, or + and −, zoom; 0 fits. The middle or right button, or the arrow keys, pan. A polygon ends with a
 /// double click or Enter, and Escape drops it. What is being drawn lies over a kept image, so it never waits.
+/// Over a stack the wheel steps through the frames, and zooms with Ctrl.
 class PaintCanvas : public QWidget {
   Q_OBJECT
 
@@ -33,6 +34,7 @@ class PaintCanvas : public QWidget {
   void setPicture(ViewedPicture picture);
   /// A known one gives a scale bar.
   void setPixelSize(const PixelSize& size);
+  void setStepping(bool on) { stepping_ = on; }
   void setOverlay(Overlay overlay, std::vector<Marker> markers = {});
   void setTool(Tool tool, int label, const QColor& colour, int width);
 
@@ -49,6 +51,7 @@ class PaintCanvas : public QWidget {
   void stroked(const lbpw::Stroke& stroke);
   /// A click with the Pan tool.
   void picked(cv::Point pixel);
+  void stepped(int frames);
 
  protected:
   void paintEvent(QPaintEvent* event) override;
@@ -80,6 +83,8 @@ class PaintCanvas : public QWidget {
   double zoom_ = 1;
   QPointF origin_;
   bool fitted_ = true;
+  bool stepping_ = false;
+  int turned_ = 0;  ///< Of the wheel, in eighths of a degree, and not yet a step.
 
   Tool tool_ = Tool::Brush;
   int label_ = 0;

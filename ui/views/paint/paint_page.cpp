@@ -6,6 +6,7 @@
 #include "ui/figures/plots/segment_figures.hpp"
 #include "ui/models/text.hpp"
 #include "ui/views/paint/display_controls.hpp"
+#include "ui/views/paint/frame_bar.hpp"
 #include "ui/views/widgets/tabbed_page.hpp"
 
 namespace lbpw::ui {
@@ -17,11 +18,12 @@ PaintPage::PaintPage(PaintSession& session, const QStringList& overlays, int lab
   structures_->showEmpty(tr("The structures that a model uses appear here."));
   footer_ = row();
   footer_->addWidget(status_, 1);
-  setLayout(column({makeToolbar(), {row({canvas_, structures_}), 1}, footer_}));
+  middle_ = row({{canvas_, 2}, structures_});
+  setLayout(column({makeToolbar(), {middle_, 1}, makeFrameBar(session), footer_}));
 
   connect(canvas_, &PaintCanvas::stroked, &session, &PaintSession::addStroke);
   keepShowing(session, *canvas_);
-  follow(&session, &PaintSession::shownChanged);
+  follow(&session, &PaintSession::shownChanged, &PaintSession::frameChanged);
   follow(&session.bench().datasets, &DatasetOpener::busyChanged);
   follow({&session.bench().workspace.painting});
   connect(&session.bench().workspace, &Workspace::replaced, this, [this] { TabbedPage::reveal(this); });
@@ -94,18 +96,18 @@ void PaintPage::applyTool() {
 
 void PaintPage::refresh() {
   applyTool();
-  const auto overlay = [this](cv::Mat& view, cv::Rect area) {
+  arrange();
+  const auto draw = [this](cv::Mat& view, cv::Rect area) {
     const PaintSession::Shown& shown = session_.shown();
     if (shown.image < 0) return;
     if (way_->currentIndex() < way_->count() - 1)
       drawAnswer(view, area, way_->currentIndex(), opacity_->value() / 100.0);
     if (!showStrokes_->isChecked()) return;
     const Painting& painting = session_.painting();
-    tintStrokes(view, area, shown.storedLabels, painting.strokesOn(session_.samples()[shown.image].path),
-                painting.legend, 0.7);
+    const std::vector<Stroke>& strokes = painting.strokesOn(session_.samples()[shown.image].path);
+    tintStrokes(view, area, shown.storedLabels, strokesOnFrame(strokes, shown.frame), painting.legend, 0.7);
   };
-  canvas_->setOverlay(overlay,
-                      way_->currentIndex() < way_->count() - 1 ? markers() : std::vector<PaintCanvas::Marker>());
+  canvas_->setOverlay(draw, way_->currentIndex() < way_->count() - 1 ? markers() : std::vector<PaintCanvas::Marker>());
 
   const Workbench& bench = session_.bench();
   QString words =
@@ -127,6 +129,18 @@ void PaintPage::refresh() {
   }
 }
 
-void PaintPage::resizeEvent(QResizeEvent* /*event*/) { structures_->setVisible(width() >= 860); }
+void PaintPage::setBesideStacks(QWidget* view) {
+  besideStacks_ = view;
+  middle_->addWidget(view, 1);
+  view->hide();
+}
+
+void PaintPage::arrange() {
+  const bool stack = besideStacks_ != nullptr && session_.shown().stack;
+  structures_->setVisible(!stack && width() >= 860);
+  if (besideStacks_ != nullptr) besideStacks_->setVisible(stack);
+}
+
+void PaintPage::resizeEvent(QResizeEvent* /*event*/) { arrange(); }
 
 }  // namespace lbpw::ui

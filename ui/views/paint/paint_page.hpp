@@ -37,6 +37,11 @@ class PaintPage : public LiveView {
   void resizeEvent(QResizeEvent* event) override;
   void addKey(const QString& keys, const std::function<void()>& act);
 
+  /// It takes the structures' place while a stack is on show.
+  void setBesideStacks(QWidget* view);
+  /// The way that is chosen, which may be past the constructor's `overlays`, and its opacity.
+  std::pair<int, double> overlay() const { return {way_->currentIndex(), opacity_->value() / 100.0}; }
+
   PaintSession& session_;
   PaintCanvas* canvas_ = new PaintCanvas;
   QHBoxLayout* footer_;
@@ -44,8 +49,11 @@ class PaintPage : public LiveView {
  private:
   QHBoxLayout* makeToolbar();
   void applyTool();
+  void arrange();
 
   int label_;
+  QHBoxLayout* middle_;
+  QWidget* besideStacks_ = nullptr;
   QButtonGroup tools_;
   QSpinBox* width_ = makeSpinBox("brushSize", 1, 1000);
   QComboBox* way_;

@@ -6,7 +6,6 @@
 
 #include "core/base/atomic_file.hpp"
 #include "core/base/error.hpp"
-#include "core/dataset/labels/label_export.hpp"
 #include "core/store/prediction_file.hpp"
 #include "core/tasks/pixel_task.hpp"
 #include "ui/models/text.hpp"
@@ -33,13 +32,15 @@ PaintSidebar::PaintSidebar(PaintSession& session, FileCommands& files, Own own)
       {widgetOf(row({makeLabel(tr("Structures")), nullptr, method_})), protocolSection(workspace, workspace.task())}));
   QLabel* sizeProblem = makeParagraph({}, TextRole::Problem);
   pixelSize_ = makeParsedLine("pixelSize", sizeProblem, [this](const std::string& typed) {
+    if (session_.holdsVolumes()) {
+      const auto spacing = typed.empty() ? std::nullopt : std::optional(parseSpacing(typed));
+      return session_.bench().workspace.settings.change([&](Experiment& now) { now.data.stack.spacing = spacing; });
+    }
     const auto size = typed.empty() ? std::nullopt : std::optional(parsePixelSize(typed));
     session_.edit(tr("Set the pixel size"), [&](Painting& painting, Experiment&) { painting.pixelSize = size; });
   });
-  pixelSize_->setToolTip(tr("Such as 0.5 um, or 0.5x0.6 um, for all images. Without it, each file tells its own."));
   QVBoxLayout* form = column({widgetOf(row({makeLabel(tr("Images"), TextRole::Heading), nullptr, add})), images_,
-                              widgetOf(row({makeLabel(tr("Pixel size")), nullptr, pixelSize_})), sizeProblem,
-                              own_.settings, learning_});
+                              widgetOf(row({sizeTitle_, nullptr, pixelSize_})), sizeProblem, own_.settings, learning_});
   form->setStretchFactor(images_, 1);
   form->setSpacing(6);
   makeActions(files);
@@ -111,19 +112,30 @@ void PaintSidebar::exportMaps() {
   const std::shared_ptr<const AnyModel> model = session_.bench().models.any();
   if (folder.empty() || !model) return;
   const bool segments = std::holds_alternative<Segmenter>(*model);
-  Paths files(session_.samples().size());
-  std::ranges::transform(session_.samples(), files.begin(), &Sample::path);
-  files = mapFiles(files, folder, !segments);
+  const Dataset images{.samples = session_.samples()};
+  const PixelRequest request{.maps = folder, .pixelSize = session_.statedPixelSize()};
+  Paths files = mapFilesOf(*model, images, request).maps;
   files.push_back(folder / (segments ? "area-shares.csv" : "verdicts.csv"));
-  saveFiles(this, tr("Export maps"), files, OutputKind::Map,
-            [=, images = Dataset{.samples = session_.samples()},
-             request = PixelRequest{.maps = folder, .pixelSize = session_.painting().pixelSize}](const Job& job) {
-              RunFiles run(Overwrite::Yes);
-              planMaps(*model, images, request, run);
-              const Predictions found = predictAll(*model, images, job, request);
-              writeAtomically(files.back(), predictionsCsv(*model, found));
-              if (!found.skipped.empty()) throw Error("Some images have no map." + skippedNote(found.skipped));
-            });
+  saveFiles(this, tr("Export maps"), files, OutputKind::Map, [=](const Job& job) {
+    RunFiles run(Overwrite::Yes);
+    planMaps(*model, images, request, run);
+    const Predictions found = predictAll(*model, images, job, request);
+    writeAtomically(files.back(), predictionsCsv(*model, found));
+    if (!found.skipped.empty()) throw Error("Some images have no map." + skippedNote(found.skipped));
+  });
+}
+
+void PaintSidebar::showSize() {
+  const bool volumes = session_.holdsVolumes();
+  const Spacing spacing = session_.shown().geometry().spacing;
+  const PixelSize& ofFile = session_.shown().pixelSize;
+  sizeTitle_->setText(volumes ? tr("Voxel size") : tr("Pixel size"));
+  pixelSize_->setToolTip(tr("Such as %1, for all images. Without it, each file tells its own.")
+                             .arg(volumes ? "9x9x47 nm" : tr("0.5 um, or 0.5x0.6 um")));
+  pixelSize_->setPlaceholderText(!ofFile.known() ? tr("Unknown") : qt(volumes ? spacing.text() : ofFile.text()));
+  const std::optional<Spacing>& statedSpacing = session_.bench().workspace.settings().data.stack.spacing;
+  const std::optional<PixelSize> stated = session_.statedPixelSize();
+  showParsed(pixelSize_, volumes && statedSpacing ? statedSpacing->text() : stated ? stated->text() : "");
 }
 
 void PaintSidebar::refresh() {
@@ -142,9 +154,7 @@ void PaintSidebar::refresh() {
     images_->item(image)->setToolTip(plainTip(shown(samples[image].path)));
   }
   if (images_->currentRow() != session_.chosen()) images_->setCurrentRow(session_.chosen());
-  const PixelSize& ofFile = session_.shown().pixelSize;
-  pixelSize_->setPlaceholderText(ofFile.known() ? qt(ofFile.text()) : tr("Unknown"));
-  showParsed(pixelSize_, session_.painting().pixelSize ? session_.pixelSize().text() : "");
+  showSize();
 
   const std::vector<CodeSettings> methods = allCodeSettings();
   QStringList titles;

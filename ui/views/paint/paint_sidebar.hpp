@@ -33,6 +33,7 @@ class PaintSidebar : public LiveView {
 
  private:
   void makeActions(FileCommands& files);
+  void showSize();
   void compareAll();
   void exportMaps();
 
@@ -42,6 +43,7 @@ class PaintSidebar : public LiveView {
   QLabel* name_ = makeElidedLabel(TextRole::Heading);
   QListWidget* images_ = new QListWidget;
   QComboBox* method_ = makeComboBox("pixelMethod", 10);
+  QLabel* sizeTitle_ = makeLabel({});
   QLineEdit* pixelSize_ = nullptr;
   QWidget* learning_ = nullptr;  ///< What is hidden while a stored model is used.
 };

@@ -8,11 +8,13 @@
 #include "core/tasks/pixel_task.hpp"
 #include "ui/controllers/live_segmenter.hpp"
 #include "ui/figures/plots/segment_figures.hpp"
+#include "ui/figures/plots/size_figures.hpp"
 #include "ui/models/text.hpp"
 #include "ui/models/text_table_model.hpp"
 #include "ui/views/export/export_run.hpp"
 #include "ui/views/paint/class_list.hpp"
 #include "ui/views/paint/objects_page.hpp"
+#include "ui/views/paint/orthogonal_views.hpp"
 #include "ui/views/paint/paint_sidebar.hpp"
 #include "ui/views/structures/lab_view.hpp"
 
@@ -25,6 +27,11 @@ class SegmentPage : public PaintPage {
       : PaintPage(session, {tr("Prediction"), tr("Outlines"), tr("Uncertainty")}, 0), live_(live) {
     follow({&live});
     connect(canvas_, &PaintCanvas::stroked, this, [this] { live_.setFocus(canvas_->middlePixel()); });
+    setBesideStacks(cuts_);
+    follow(cuts_, &OrthogonalViews::placeChanged);
+    connect(canvas_, &PaintCanvas::picked, cuts_, &OrthogonalViews::setPlace);
+    connect(canvas_, &PaintCanvas::stroked, cuts_,
+            [this](const Stroke& stroke) { cuts_->setPlace(stroke.points.back()); });
     footer_->addWidget(suggest_);
     suggest_->setToolTip(tr("Go to the widest stretch of doubt (N)"));
     connect(suggest_, &QPushButton::clicked, this, [this] {
@@ -36,11 +43,15 @@ class SegmentPage : public PaintPage {
  protected:
   void refresh() override {
     PaintPage::refresh();
-    suggest_->setEnabled(!markers().empty());
+    suggest_->setEnabled(live_.doubt() && session_.learns());
+    if (const auto now = overlay(); std::exchange(overlay_, now) != now) cuts_->invalidate();
   }
 
   void drawAnswer(cv::Mat& view, cv::Rect area, int way, double opacity) const override {
-    const Segmentation& map = live_.map();
+    drawMap(view, area, live_.map(), way, opacity);
+  }
+
+  void drawMap(cv::Mat& view, cv::Rect area, const Segmentation& map, int way, double opacity) const {
     const ClassLegend& legend = session_.painting().legend;
     if (way == 0) tintLabels(view, area, map.labels, legend, opacity);
     if (way == 1) outlineLabels(view, area, map.labels, legend, std::min(1.0, 2.5 * opacity));
@@ -49,8 +60,16 @@ class SegmentPage : public PaintPage {
 
   std::vector<PaintCanvas::Marker> markers() const override {
     const std::optional<cv::Point>& doubt = live_.doubt();
-    if (!doubt || !session_.learns()) return {};
-    return {{*doubt, 20, tr("A stroke here helps most")}};
+    std::vector<PaintCanvas::Marker> all;
+    if (doubt && session_.learns()) all.push_back({*doubt, 20, tr("A stroke here helps most")});
+    if (!session_.shown().stack) return all;
+    // Ticks at the edges show where the two cuts run, and hide nothing.
+    const cv::Point last = cv::Point(session_.shown().picture.size()) - cv::Point(1, 1);
+    const cv::Point place = cuts_->place();
+    const int tick = std::max(2, std::min(last.x, last.y) / 25);
+    for (const int x : {0, last.x - tick}) all.push_back({.outline = {{x, place.y}, {x + tick, place.y}}});
+    for (const int y : {0, last.y - tick}) all.push_back({.outline = {{place.x, y}, {place.x, y + tick}}});
+    return all;
   }
 
   QString status() const override {
@@ -68,6 +87,11 @@ class SegmentPage : public PaintPage {
  private:
   LiveSegmenter& live_;
   QPushButton* suggest_ = makeButton(tr("Where next?"), "whereNext", ButtonRole::Quiet);
+  std::pair<int, double> overlay_;
+  OrthogonalViews* cuts_ =
+      new OrthogonalViews(session_, live_, [this](cv::Mat& view, cv::Rect area, const cv::Mat& labels) {
+        drawMap(view, area, {labels}, overlay().first, overlay().second);
+      });
 };
 
 /// Each class's share of each image, and the image on show with its map.
@@ -75,13 +99,13 @@ class AreasPage : public LiveView {
  public:
   AreasPage(PaintSession& session, LiveSegmenter& live)
       : session_(session), live_(live), shares_(session.bench().jobs, Lane::Background) {
-    auto* card = new Card(tr("Shares of the area"));
+    auto* card = new Card(tr("Shares of the classes"));
     card->addControl(export_);
     card->body()->addWidget(gate_, 1);
     card->addControl(probabilities_);
     probabilities_->setToolTip(tr("A float TIFF for each image, with a band for each class"));
     connect(probabilities_, &QPushButton::clicked, this, &AreasPage::exportProbabilities);
-    setLayout(column({{card, 2}, {map_, 3}}));
+    setLayout(column({{card, 2}, {row({{map_, 1}, {overTime_, 1}}), 3}}));
     connect(export_, &QPushButton::clicked, this, [this] {
       saveAs(this, tr("Export area shares"), "area-shares", {"CSV (*.csv)"},
              [text = predictionsCsv(*session_.bench().models.any(), *shares_.latest())](const auto& file, const Job&) {
@@ -119,19 +143,31 @@ class AreasPage : public LiveView {
                                                        session_.samples()[image.image].path.filename(),
                                                        session_.pixelSize()));
     export_->setEnabled(false);
-    if (!live_.settled() || !session_.data())
+    overTime_->setVisible(image.geometry().times > 1);
+    if (!live_.settled() || !session_.data()) {
+      overTime_->showEmpty(tr("Each class's share over time appears here."));
       return gate_->say(live_.working() ? tr("Learning…") : tr("Paint two classes to see their shares of each image."));
+    }
     const ModelKeeper& models = session_.bench().models;
     const Predictions* found = shares_.get({models.version()}, tr("Measuring areas"),
                                            [model = models.any(), images = Dataset{.samples = session_.samples()}](
                                                const Job& job) { return predictAll(*model, images, job); });
-    if (!found)
+    if (!found) {
+      overTime_->showEmpty(tr("Segmenting every frame…"));
       return gate_->say(shares_.problem().isEmpty() ? tr("Segmenting every image…") : shares_.problem(),
                         retryOf(shares_));
-    rows_.show(QStringList(tr("Image")) + qt(legend.names()), found->predictions.size(),
-               [all = found->predictions](int row, int column) -> TableCell {
-                 if (column == 0) return {shown(all[row].path.filename()), {}, shown(all[row].path)};
-                 const double share = areaShares(all[row].areas).at(column - 1);
+    }
+    for (const Prediction& one : found->predictions) {
+      if (image.image >= 0 && one.path == session_.samples()[image.image].path && !one.areasOverTime.empty())
+        overTime_->showFigure(figures::sharesOverTimeFigures({&one, 1}, legend).front());
+    }
+    const std::vector<Prediction> points = timePointsOf(found->predictions);
+    rows_.show(QStringList(session_.holdsVolumes() ? tr("Volume") : tr("Image")) + qt(legend.names()), points.size(),
+               [points](int row, int column) -> TableCell {
+                 const Prediction& point = points[row];
+                 const QString time = point.frames ? tr(", time %1").arg(point.frames->first + 1) : QString();
+                 if (column == 0) return {shown(point.path.filename()) + time, {}, shown(point.path)};
+                 const double share = areaShares(point.areas).at(column - 1);
                  return {percentText(share), share};
                });
     table_->resizeColumnsToContents();
@@ -148,6 +184,7 @@ class AreasPage : public LiveView {
   QPushButton* export_ = makeButton(tr("Export…"), "exportShares", ButtonRole::Quiet);
   QPushButton* probabilities_ = makeButton(tr("Export probabilities…"), "exportProbabilities", ButtonRole::Quiet);
   FigurePanel* map_ = new FigurePanel("segmentation");
+  FigurePanel* overTime_ = new FigurePanel("sharesOverTime");
 };
 
 void exportStrokes(const PaintSession& session, QWidget* view) {
@@ -167,8 +204,11 @@ Activity::Views segmentingViews(Workbench& bench, FileCommands& files, QObject* 
   QAction* strokes =
       makeAction(owner, QObject::tr("Export &strokes…"), "exportStrokes", {},
                  QObject::tr("As label images in which 0 is unlabelled"), [=] { exportStrokes(*session, page); });
-  QObject::connect(live, &Part::changed, strokes,
-                   [=] { strokes->setEnabled(session->data() && !session->painting().strokes.empty()); });
+  QObject::connect(live, &Part::changed, strokes, [=] {
+    const auto teaches = [](const Sample& sample) { return sample.pixelLabels && sample.role != Role::Test; };
+    strokes->setEnabled(session->data() && session->learns() &&
+                        (!session->painting().strokes.empty() || std::ranges::any_of(session->samples(), teaches)));
+  });
   const auto noteOn = [session](int image) {
     const std::size_t count = session->painting().strokesOn(session->samples()[image].path).size();
     return count > 0 ? countText(count, QObject::tr("stroke"), QObject::tr("strokes")) : QString();
