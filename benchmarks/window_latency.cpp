@@ -91,7 +91,7 @@ void measureScrolling(WindowDriver& driver, Findings& findings) {
 
 /// Each input comes while the information of the one before is still being measured.
 void measureRedraws(WindowDriver& driver, Findings& findings) {
-  driver.go("Structures", "Side by side");
+  driver.go("Structures", "Selection");
   QWidget& figure = *driver.panel("structures").view();
   const auto measure = [&](const std::string& what, const std::function<void(int)>& input) {
     Times times(20);
@@ -100,7 +100,12 @@ void measureRedraws(WindowDriver& driver, Findings& findings) {
     driver.settle();
   };
   const std::array selectors{"mrmr", "cife", "mjmi", "max-relevance", "random"};
-  measure("Redraw: another selector", [&](int turn) { driver.click(selectors.at(turn / 2 % selectors.size())); });
+  const Experiment before = driver.bench.workspace.settings();
+  measure("Redraw: another selector", [&](int turn) {
+    Experiment settings = before;
+    if (turn % 2 == 0) settings.methods.push_back({selectors.at(turn / 2 % selectors.size())});
+    driver.bench.workspace.settings.set(settings);
+  });
   QWidget& bits = driver.find("bits");
   measure("Redraw: another number of neighbours",
           [&](int turn) { QTest::keyClick(&bits, turn % 8 < 4 ? Qt::Key_Up : Qt::Key_Down); });
@@ -150,15 +155,12 @@ Times cancelTimes(WindowDriver& driver, const char* button, const std::vector<do
 }
 
 Times exportGaps(WindowDriver& driver) {
-  driver.visitEveryView([](const QString& /*place*/) {});  // Else the dialog would wait for their measurements.
+  driver.go("Export");
+  driver.click("tickAll");
+  driver.choose("exportFormat", "PDF, SVG and PNG");
   const QTemporaryDir folder;
-  const auto giveFolder = [&] { driver.giveFile(folder.path().toStdString()); };
-  driver.inDialog([&] { driver.press("Ctrl+E"); },
-                  [&] {
-                    driver.choose("exportFormat", "PDF, SVG and PNG");
-                    driver.inDialog([&] { driver.click("exportSave"); }, giveFolder);
-                  });
-  return loopGaps([] { waitUntil([] { return !QApplication::activeModalWidget(); }, 3600); });
+  driver.inDialog([&] { driver.click("exportTicked"); }, [&] { driver.giveFile(folder.path().toStdString()); });
+  return loopGaps([&] { waitUntil([&] { return !driver.window.findChild<QWidget*>("exportProgress"); }, 3600); });
 }
 
 void measureJobs(WindowDriver& driver, Findings& findings) {
@@ -169,8 +171,9 @@ void measureJobs(WindowDriver& driver, Findings& findings) {
   findings.add("Event loop: comparing", loopGaps(compare), 100);
   findings.add("Event loop: exporting all figures", exportGaps(driver), 100);
   if (driver.bench.workspace.corpus()->kind() == MediaKind::Image) {
+    driver.click("moreSection");
     driver.choose("preset", "Aerial");
-    driver.go("Results");
+    driver.go("Results", "Scores");
     findings.add("Event loop: comparing with preset land-use", loopGaps(compare), 100);
   }
   findings.add("Cancel: a comparison", cancelTimes(driver, "compare", {0.03, 0.1, 0.2, 0.3, 0.45}), 500);

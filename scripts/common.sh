@@ -18,6 +18,7 @@ build_packages=(
 )
 test_packages=(
   libgtest-dev libgmock-dev librapidcheck-dev libopencv-imgcodecs-dev libopencv-videoio-dev locales python3-pandas libsvm-tools
+  texlive-latex-recommended
 )
 benchmark_packages=(libopencv-imgcodecs-dev libbenchmark-dev libvlfeat-dev)
 lint_packages=(clang-format clang-tidy flake8 mypy shellcheck)

@@ -1,6 +1,8 @@
 #include "core/analysis/accuracy_study.hpp"
 
-#include "core/analysis/structure_lab.hpp"
+#include <cmath>
+#include <map>
+
 #include "core/base/error.hpp"
 #include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
@@ -66,9 +68,10 @@ std::vector<JudgedStructure> withPredictors(const TrainingSet& training, const P
   return judged;
 }
 
-/// `features` has the training samples, then the held-out ones.
-double heldOutAccuracy(const HeldOutTest& test, std::vector<FeatureVector> features,
-                       const std::vector<FeatureBlock>& blocks, const ClassifierSettings& settings, const Job& job) {
+/// 1 for each held-out sample that is classified rightly, and else 0. `features` has the training samples, then those.
+std::vector<double> heldOutHits(const HeldOutTest& test, std::vector<FeatureVector> features,
+                                const std::vector<FeatureBlock>& blocks, const ClassifierSettings& settings,
+                                const Job& job) {
   const TrainingSet& training = test.training;
   const Projection projection(blocks, settings, std::span(features).first(training.size()), job);
   ClassifierProblem problem{.features = {features.begin(), features.begin() + training.size()},
@@ -78,18 +81,21 @@ double heldOutAccuracy(const HeldOutTest& test, std::vector<FeatureVector> featu
   const auto project = [&](std::size_t sample) { return projection.apply(features[training.size() + sample]); };
   const std::vector<Decision> decisions = decideAll(
       trainClassifier(std::move(problem), projection, settings, job).first, test.heldOut.size(), project, job);
-  double right = 0;
-  for (std::size_t sample = 0; sample < decisions.size(); ++sample)
-    right += decisions[sample].label == test.corpus.label(test.heldOut[sample]) ? 1 : 0;
-  return right / double(decisions.size());
+  return mapped(indicesBelow(decisions.size()), [&](int sample) {
+    return decisions[sample].label == test.corpus.label(test.heldOut[sample]) ? 1.0 : 0.0;
+  });
+}
+
+std::vector<FeatureBlock> patchBlocks(const PatternSpace& space, int index, int bits) {
+  return mapped(space.histogramsOf(index), [&](int histogram) {
+    return FeatureBlock{1U << bits, space.layout.patches()[histogram / space.halves()].weight};
+  });
 }
 
 /// Each sample is read once for as many structures as memory allows.
 void addAccuracies(AccuracyStudy& study, const HeldOutTest& test, const PatternSpace& space, const Job& job) {
   const int index = study.settings.patch.value_or(0);
-  const auto blocks = mapped(space.histogramsOf(index), [&](int histogram) {
-    return FeatureBlock{1U << study.settings.bits, space.layout.patches()[histogram / space.halves()].weight};
-  });
+  const std::vector<FeatureBlock> blocks = patchBlocks(space, index, study.settings.bits);
   const std::size_t trained = test.training.size();
   const std::size_t samples = trained + test.heldOut.size();
   const std::size_t atOnce = std::max<std::size_t>(1, kMostBinsHeld / (samples * dimensionOf(blocks)));
@@ -103,9 +109,61 @@ void addAccuracies(AccuracyStudy& study, const HeldOutTest& test, const PatternS
         features[one][sample] = histogramFeatures(countCodesAt(media, space, batch[one].structure, index, job), blocks);
     });
     parallelFor(batch.size(), part.part(0.5, 1), [&](std::size_t one) {
-      batch[one].accuracy = heldOutAccuracy(test, std::move(features[one]), blocks, study.classifier, job.quiet());
+      batch[one].accuracy =
+          totalOf(heldOutHits(test, std::move(features[one]), blocks, study.classifier, job.quiet())) /
+          double(test.heldOut.size());
     });
   });
+}
+
+/// For each of `judged`, whether a classifier of the structure's histograms that was trained without it is right.
+std::vector<double> validatedHits(const StructureLab& lab, const TrainingSet& judged, const Structure& structure,
+                                  int index, const ClassifierSettings& classifier, const Job& job) {
+  constexpr int kFolds = 5;
+  if (structure.empty()) {
+    const std::vector<int> sizes = judged.classSizes();
+    const auto largest = std::ranges::max_element(sizes) - sizes.begin();
+    return mapped(judged.labels(), [&](int label) { return label == largest ? 1.0 : 0.0; });
+  }
+  const PatternSpace space = lab.space().withOneStructure();
+  const int patch = lab.space().patchOf(index);
+  const std::vector<FeatureBlock> blocks = patchBlocks(space, patch, int(structure.size()));
+  std::vector<FeatureVector> features(judged.size());
+  parallelFor(features.size(), job.part(0, 0.5), [&](std::size_t sample) {
+    features[sample] =
+        histogramFeatures(countCodesAt(judged.media(int(sample), job), space, structure, patch, job), blocks);
+  });
+  const std::vector<int> folds = judged.validationFolds(kFolds);
+  std::vector<double> hits(features.size());
+  parallelFor(kFolds, job.part(0.5, 1), [&](std::size_t fold) {
+    const auto isHeld = [&](int sample) { return folds[sample] == int(fold); };
+    const std::vector<int> held = indicesWhere(folds.size(), isHeld);
+    std::vector<int> rows = indicesWhere(folds.size(), std::not_fn(isHeld));
+    if (held.empty()) return;
+    if (std::ranges::all_of(rows, [&](int row) { return judged.label(row) == judged.label(rows.front()); }))
+      throw Error("To hold samples out, two classes need at least two samples each that are not duplicates.");
+    const HeldOutTest test{lab.corpus(), judged.subset(rows),
+                           mapped(held, [&](int sample) { return judged.identity(sample); })};
+    rows.insert(rows.end(), held.begin(), held.end());
+    const std::vector<double> own = heldOutHits(test, valuesAt(features, rows), blocks, classifier, job.quiet());
+    for (std::size_t place = 0; place < held.size(); ++place) hits[held[place]] = own[place];
+  });
+  return hits;
+}
+
+/// The mean of `before` − `after`, with an interval from the spread between units.
+std::pair<double, Interval> pairedLoss(const std::vector<double>& before, const std::vector<double>& after,
+                                       const std::vector<int>& units) {
+  const auto count = double(before.size());
+  const double mean = (totalOf(before) - totalOf(after)) / count;
+  std::map<int, double> residuals;
+  for (std::size_t sample = 0; sample < before.size(); ++sample)
+    residuals[units[sample]] += before[sample] - after[sample] - mean;
+  double squares = 0;
+  for (const auto& [unit, residual] : residuals) squares += residual * residual;
+  const auto independent = double(residuals.size());
+  const double half = 1.96 * std::sqrt(squares * independent / std::max(independent - 1, 1.0)) / count;
+  return {mean, {mean - half, mean + half}};
 }
 
 }  // namespace
@@ -142,6 +200,35 @@ AccuracyStudy studyAccuracy(const Corpus& corpus, const StudySettings& settings,
     study.correlations.at(predictor) = rankCorrelation(bits, mapped(random, &JudgedStructure::accuracy));
   }
   return study;
+}
+
+StructureWorth worthOfBits(const StructureLab& lab, const Structure& structure, int index,
+                           const ClassifierSettings& classifier, const Job& job) {
+  validate(classifier);
+  validateBits(lab.space(), int(structure.size()));
+  const TrainingSet judged = lab.training().subset(lab.training().balancedSubset(kMostJudgingSamples));
+  const std::size_t bits = structure.size();
+  std::vector<PlacedStructure> variants(bits + 1, {structure, index});
+  for (std::size_t bit = 0; bit < bits; ++bit)
+    variants[bit + 1].structure.erase(variants[bit + 1].structure.begin() + std::ptrdiff_t(bit));
+  // A code without bits says nothing.
+  std::vector<Information> information =
+      trueInformation(lab.training(), lab.space(), bits > 1 ? variants : std::vector{variants.front()},
+                      job.part(0, 0.3, "Measuring information"));
+  information.resize(variants.size());
+
+  const auto hitsOf = [&](std::size_t variant) {
+    return validatedHits(lab, judged, variants[variant].structure, index, classifier,
+                         job.part(0.3, 1, "Leaving out each bit").step(variant, variants.size()));
+  };
+  const std::vector<double> whole = hitsOf(0);
+  StructureWorth worth{structure, information.front().bits, totalOf(whole) / judged.size(), judged.size()};
+  const std::vector<int> units = judged.validationUnits();
+  for (std::size_t variant = 1; variant <= bits; ++variant) {
+    const auto [loss, interval] = pairedLoss(whole, hitsOf(variant), units);
+    worth.bits.push_back({worth.information - information[variant].bits, loss, interval});
+  }
+  return worth;
 }
 
 }  // namespace lbpw

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/information_study.hpp"
+#include "core/analysis/structure_lab.hpp"
 #include "core/learners/classifier_settings.hpp"
 
 namespace lbpw {
@@ -41,5 +42,25 @@ struct AccuracyStudy {
 /// accuracies. Predictors and classifiers see the same patch.
 AccuracyStudy studyAccuracy(const Corpus& corpus, const StudySettings& settings, const ClassifierSettings& classifier,
                             const Job& job = {});
+
+/// What a structure loses when one of its bits is left out.
+struct BitWorth {
+  double information = 0;  ///< I(bit; class | the other bits), in bits a pixel.
+  double accuracy = 0;     ///< As a share. Below zero, the structure does better without the bit.
+  Interval interval;       ///< Of `accuracy`: 95%, paired, over groups and clusters of duplicates.
+};
+
+struct StructureWorth {
+  Structure structure;
+  double information = 0;  ///< With all bits, like `accuracy`.
+  double accuracy = 0;
+  int samples = 0;  ///< That were classified.
+  std::vector<BitWorth> bits;
+};
+
+/// Leaves out each bit in turn. Accuracy is cross-validated among up to about a thousand of the lab's own samples, so
+/// the test side of a dataset's split plays no part. The classifier sees the patch of structure number `index` alone.
+StructureWorth worthOfBits(const StructureLab& lab, const Structure& structure, int index,
+                           const ClassifierSettings& classifier, const Job& job = {});
 
 }  // namespace lbpw

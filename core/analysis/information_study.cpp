@@ -104,6 +104,8 @@ InformationStudy studyInformation(const Corpus& corpus, const StudySettings& set
     subsets[trial] = {randomStructure(space.neighbourhood, settings.bits, deriveSeed(settings.seed, "subset", trial)),
                       index};
   }
+  for (const Selector selector : {Selector::Mcmi, Selector::Mmcmi})
+    subsets.push_back({structureOf(select(table, selector, settings.bits, 0)), index});
   const std::vector<Information> information =
       trueInformation(training, space, subsets, job.part(0.05, 1, "Measuring random structures"));
 
@@ -112,11 +114,11 @@ InformationStudy studyInformation(const Corpus& corpus, const StudySettings& set
                          .skipped = usable.dataset().skipped};
   study.settings.space.neighbourhood = space.neighbourhood;
   study.settings.space.thresholds = space.thresholds;
-  for (int trial = 0; trial < settings.trials; ++trial) {
+  for (int trial = 0; trial < int(subsets.size()); ++trial) {
     const Structure& subset = subsets[trial].structure;
-    study.trials.push_back({subset, information[trial].bits,
-                            approximateInformation(selectAmong(table, Selector::Mcmi, subset)),
-                            approximateInformation(selectAmong(table, Selector::Mmcmi, subset))});
+    (trial < settings.trials ? study.trials : study.learned)
+        .push_back({subset, information[trial].bits, approximateInformation(selectAmong(table, Selector::Mcmi, subset)),
+                    approximateInformation(selectAmong(table, Selector::Mmcmi, subset))});
   }
   study.mcmi = fitOf(study.trials, &StudyTrial::mcmi);
   study.mmcmi = fitOf(study.trials, &StudyTrial::mmcmi);

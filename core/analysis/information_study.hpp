@@ -28,7 +28,7 @@ struct StudySettings {
   PatternSpace studiedSpace(MediaKind kind) const;
 };
 
-/// One random subset of the candidates.
+/// One subset of the candidates.
 struct StudyTrial {
   Structure neighbours;
   double trueInformation = 0;
@@ -51,6 +51,8 @@ struct InformationStudy {
   StudyFit mcmi;
   StudyFit mmcmi;
   std::vector<SkippedFile> skipped;
+  /// What MCMI and MmCMI select on the same samples. The fits leave them out. An older project has none.
+  std::vector<StudyTrial> learned;
 };
 
 /// Section 4.1 of Ren, Jiang and Yuan, on 80% of each class.

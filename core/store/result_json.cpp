@@ -209,7 +209,8 @@ void to_json(nlohmann::json& json, const InformationStudy& study) {
                {"positive_interaction_share", study.positiveInteractionShare},
                {"mcmi", study.mcmi},
                {"mmcmi", study.mmcmi},
-               {"skipped", study.skipped}});
+               {"skipped", study.skipped},
+               {"learned", study.learned}});
 }
 
 void from_json(const nlohmann::json& json, InformationStudy& study) {
@@ -218,9 +219,13 @@ void from_json(const nlohmann::json& json, InformationStudy& study) {
            .positiveInteractionShare = json.at("positive_interaction_share"),
            .mcmi = json.at("mcmi").get<StudyFit>(),
            .mmcmi = json.at("mmcmi").get<StudyFit>(),
-           .skipped = json.at("skipped")};
-  for (const StudyTrial& trial : study.trials) {
-    for (const Neighbour& offset : trial.neighbours) study.settings.space.neighbourhood.indexOf(offset);
+           .skipped = json.at("skipped"),
+           .learned = json.value("learned", std::vector<StudyTrial>())};
+  requireConsistent(study.learned.empty() || study.learned.size() == 2);
+  for (const auto* trials : {&study.trials, &study.learned}) {
+    for (const StudyTrial& trial : *trials) {
+      for (const Neighbour& offset : trial.neighbours) study.settings.space.neighbourhood.indexOf(offset);
+    }
   }
 }
 

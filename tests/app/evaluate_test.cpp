@@ -104,6 +104,13 @@ TEST_F(Lbpw, EvaluatePrintsTablesAndWritesFiguresAndAReport) {
   EXPECT_THAT(contents("out/report.html"), HasSubstr("lbpw evaluate data"));
 }
 
+TEST_F(Lbpw, TheReportHasTheFiguresThatAreAskedFor) {
+  const std::string command = "lbpw evaluate data --folds 2 --method mcmi,mmcmi --report r.html --report-figures ";
+  EXPECT_THAT(succeed(command + "time,sweep"), HasSubstr("no figure 'sweep'"));
+  EXPECT_EQ(succeed("grep -c '<img' r.html"), "1\n");
+  EXPECT_THAT(refusal(command + "acuracy"), HasSubstr("no figure is called 'acuracy'"));
+}
+
 TEST_F(Lbpw, WrongFlagsAreRefusedByName) {
   for (const auto& [flags, cause] : std::map<std::string, std::string>{
            {"--folds 3 --train-share 0.5", "--folds and --train-share contradict"},

@@ -23,7 +23,7 @@ TEST_F(Lbpw, ANameCannotSendEscapeCodesToTheTerminal) {
 }
 
 TEST_F(Lbpw, LearnGivesEightNeighboursWhoseGainsSumToTheApproximation) {
-  const Json structures = json("lbpw learn data --intervals --among-random 10")["structures"];
+  const Json structures = json("lbpw learn data --intervals --among-random 10 --bit-worth")["structures"];
   ASSERT_THAT(structures, SizeIs(1));
   const Json& structure = structures[0];
   EXPECT_THAT(structure["neighbours"], AllOf(SizeIs(8), ::testing::Each(SizeIs(2))));
@@ -32,6 +32,9 @@ TEST_F(Lbpw, LearnGivesEightNeighboursWhoseGainsSumToTheApproximation) {
   EXPECT_GT(structure["true_mi"], gains.front());
   EXPECT_LT(structure["interval"][0], structure["interval"][1]);
   EXPECT_THAT(structure["random"]["true_mi"], SizeIs(10));
+  ASSERT_THAT(structure["bit_worth"], SizeIs(8));
+  for (const Json& bit : structure["bit_worth"])
+    EXPECT_THAT(double(bit["information_lost"]), AllOf(::testing::Gt(0), ::testing::Lt(double(structure["true_mi"]))));
 }
 
 TEST_F(Lbpw, LearnGivesAStructureForEachPatchAndWarnsOfBias) {

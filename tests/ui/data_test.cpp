@@ -77,8 +77,8 @@ TEST_F(Window, EveryViewCopesWithADatasetThatCannotBeLearnedFrom) {
     if (other.bench.workspace.corpus()) other.click("compare");
     other.settle();
     EXPECT_THAT(other.all("problems"), SizeIs(1)) << folder;
-    for (const char* view : {"Side", "All", "Across", "Edit", "Codes"}) other.go("Structures", view);
-    for (const char* view : {"Approximated", "By", "Against", "Pairs"}) other.go("Information", view);
+    for (const char* view : {"Selection", "Bits", "Information", "Codes", "Edit", "Trials"})
+      other.go("Structures", view);
     EXPECT_THAT(other.bench.workspace.runs(), IsEmpty());
   }
 }
@@ -87,7 +87,7 @@ TEST_F(Window, SkippedFilesAreListedWithTheirReasons) {
   const std::filesystem::path folder = writeDataset();
   scratch.write(listDataset({folder}).samples.front().path.parent_path() / "broken.png", "no picture");
   open(folder);
-  go("Data", "Skipped (1)");
+  go("Data", "Quality");
   const QAbstractItemModel& skipped = *find<QAbstractItemView>("skipped").model();
   EXPECT_TRUE(skipped.index(0, 0).data().toString().endsWith("broken.png"));
   EXPECT_EQ(skipped.index(0, 1).data().toString().toStdString(), bench.workspace.corpus()->dataset().skipped[0].reason);
@@ -136,7 +136,7 @@ TEST_F(Window, AnExcludedSampleLeavesTheDatasetUntilItIsRestored) {
   EXPECT_EQ(corpus.dataset().samples[kPerClass + 1], all[kPerClass + 3]);
   EXPECT_EQ(corpus.dataset().samples[bench.workspace.cursor().sample], all[kPerClass + 4]);
   EXPECT_EQ(find<QAbstractItemView>("gallery").model()->rowCount(), kPerClass - 2);
-  go("Data", "Corrected (2)");
+  go("Data", "Quality");
   click("restore");
   settle();
   EXPECT_THAT(settings().data.corrections, SizeIs(1));
@@ -150,7 +150,7 @@ TEST_F(Window, DuplicatesAreListedTogether) {
   const std::filesystem::path first = listDataset({folder}).samples.front().path;
   cv::imwrite(first.parent_path() / "again.jpg", cv::imread(first));
   open(folder);
-  go("Data", "Duplicates (1)");
+  go("Data", "Quality");
   EXPECT_EQ(find<QAbstractItemView>("duplicatesGallery").model()->rowCount(), 2);
 }
 
@@ -191,6 +191,7 @@ TEST_P(OpenWindow, OnlyAClipHasAScrubberAndItChangesTheFrame) {
 
 TEST_P(OpenWindow, PreprocessingIsPreviewedAndReachesThePixels) {
   EXPECT_TRUE(panel("processed").figure().empty());
+  click("moreSection");
   click("preprocessingSection");
   choose("resize", "To a shortest side");
   type("shortestSide", "16");
@@ -202,7 +203,7 @@ TEST_P(OpenWindow, PreprocessingIsPreviewedAndReachesThePixels) {
 
 TEST_F(Window, TheDarkAppearanceReachesTheFigures) {
   open(writeDataset());
-  go("Data", "Class sizes");
+  go("Data", "Quality");
   EXPECT_GT(looks("classSizes").pixelColor(0, 0).lightness(), 200);
   chooseAppearance(Appearance::Dark);
   EXPECT_LT(looks("classSizes").pixelColor(0, 0).lightness(), 60);

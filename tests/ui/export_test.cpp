@@ -8,15 +8,12 @@ namespace lbpw::ui::testing {
 
 using lbpw::testing::contentsOf;
 
-TEST_P(OpenWindow, OpenCompareAndExportAllWritesTheFiguresWithTheirNumbers) {
+TEST_P(OpenWindow, OpenCompareAndExportWritesTheMainFiguresWithTheirNumbers) {
   compare();
   const std::filesystem::path folder = scratch.file("figures/x").parent_path();
-  inDialog([&] { pickFromMenu("exportMenu", "All figures…"); },
-           [&] {
-             choose("exportFormat", "SVG");
-             inDialog([&] { click("exportSave"); }, [&] { giveFile(folder); });
-           });
-  waitUntil([] { return !QApplication::activeModalWidget(); });
+  go("Export");
+  exportTicked("SVG", folder);
+  go("Results");
 
   const figures::Figure& onScreen = panel("overviewInformation").figure();
   EXPECT_EQ(contentsOf(folder / (onScreen.id() + ".csv")), figures::toCsv(onScreen.table()));
@@ -27,17 +24,16 @@ TEST_P(OpenWindow, OpenCompareAndExportAllWritesTheFiguresWithTheirNumbers) {
     EXPECT_THAT(drawings, HasSubstr(name));
 }
 
-TEST_P(OpenWindow, AllFiguresHoldsEveryFigureOfEveryPageWithItsNumbers) {
+TEST_P(OpenWindow, TheExportPageHoldsEveryFigureOfEveryPageWithItsNumbers) {
   type("bits", "4");
   compare();
   find("bits").setFocus();  // A spin box would take the keys for itself.
+  press("Ctrl+E");
+  EXPECT_THAT(all("exportPage"), SizeIs(1));
   const std::filesystem::path folder = scratch.file("figures/x").parent_path();
-  inDialog([&] { press("Ctrl+E"); },
-           [&] {
-             choose("exportFormat", "Numbers as CSV");
-             inDialog([&] { click("exportSave"); }, [&] { giveFile(folder); });
-           });
-  waitUntil([] { return !QApplication::activeModalWidget(); });
+  go("Export");
+  click("tickAll");
+  exportTicked("Numbers as CSV", folder);
   std::set<std::string> exported;
   for (const auto& entry : std::filesystem::directory_iterator(folder)) exported.insert(contentsOf(entry.path()));
 
@@ -50,31 +46,33 @@ TEST_P(OpenWindow, AllFiguresHoldsEveryFigureOfEveryPageWithItsNumbers) {
           << place.toStdString() << ": " << panel->figure().id();
     }
   });
-  EXPECT_THAT(
-      seen, ::testing::IsSupersetOf({"pick-frequency", "class-precision", "rank-among-random", "information-curves"}));
+  EXPECT_THAT(seen, ::testing::IsSupersetOf({"pick-frequency", "class-precision", "rank-among-random",
+                                             "information-curves", "bit-worth-mcmi"}));
 }
 
-TEST_F(Window, AllFiguresPrintsAMatrixFromTheThresholdOnScreen) {
+TEST_F(Window, OnlyWhatIsTickedIsExportedAndAsItIsOnScreen) {
   open(writeDataset());
   compare();
-  go("Results");
+  go("Results", "Mistakes");
   type("confusionThreshold", "7");
   const std::filesystem::path folder = scratch.file("figures/x").parent_path();
-  inDialog([&] { press("Ctrl+E"); },
-           [&] {
-             choose("exportFormat", "SVG");
-             inDialog([&] { click("exportSave"); }, [&] { giveFile(folder); });
-           });
-  waitUntil([] { return !QApplication::activeModalWidget(); });
+  go("Export");
+  click("tickNone");
+  auto& items = find<QTreeWidget>("exportItems");
+  items.findItems("Confusion: MCMI, MmCMI", Qt::MatchRecursive).at(0)->setCheckState(0, Qt::Checked);
+  settle();
+  exportTicked("SVG", folder);
+  go("Results");
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder), {}), 2);
   EXPECT_THAT(contentsOf(folder / (panel("confusion").figure().id() + ".svg")), HasSubstr("numbers from 7"));
 }
 
 TEST_F(Window, AFiguresShapeReachesTheScreenAndOutlastsTheWindow) {
   open(writeDataset());
+  removeBaseline();
   compare();
   inDialog([&] { panel("overviewAccuracy").findChild<QPushButton*>("export")->click(); },
            [&] {
-             go({}, "Series");
              auto& entries = find<QTableWidget>("shapeEntries");
              const auto rowOf = [&](const char* name) {
                return entries.findItems(name, Qt::MatchCaseSensitive).at(0)->row();
@@ -154,6 +152,7 @@ TEST_F(Window, ClosingAsksAboutAModelThatWasNotSaved) {
 
 TEST_F(Window, ARenameStaysWithItsRunAndReachesEveryTable) {
   open(writeDataset());
+  removeBaseline();
   for (const char* bits : {"2", "3", "4"}) {
     type("bits", bits);
     compare();
@@ -162,7 +161,6 @@ TEST_F(Window, ARenameStaysWithItsRunAndReachesEveryTable) {
   const auto rename = [&](const QString& name, const QString& called) {
     inDialog([&] { click("export"); },
              [&] {
-               go({}, "Series");
                auto& entries = find<QTableWidget>("shapeEntries");
                entries.item(entries.findItems(name, Qt::MatchCaseSensitive).at(0)->row(), 1)->setText(called);
                click("exportClose");
@@ -170,15 +168,15 @@ TEST_F(Window, ARenameStaysWithItsRunAndReachesEveryTable) {
   };
   go("Structures");
   rename("MmCMI", "Baseline");
-  go("Results", "Accuracy");
+  go("Results", "Scores");
   clickRow("runs", 2);
   rename("MCMI", "Three bits");
   inDialog([&] { press("Ctrl+S"); }, [&] { giveFile(scratch.file("work.lbpw")); });
   settle();
   open(scratch.file("work.lbpw"));
 
-  const auto onScreen = [&] { return figures::toCsv(panel("figure").view()->figure().table()); };
-  go("Results", "Accuracy");
+  const auto onScreen = [&] { return figures::toCsv(panel("accuracy").view()->figure().table()); };
+  go("Results", "Scores");
   clickRow("runs", 0);
   EXPECT_THAT(onScreen(),
               ::testing::AllOf(HasSubstr("\nMCMI,"), HasSubstr("\nBaseline,"), Not(HasSubstr("Three bits"))));
@@ -186,9 +184,7 @@ TEST_F(Window, ARenameStaysWithItsRunAndReachesEveryTable) {
   EXPECT_THAT(onScreen(), HasSubstr("\nThree bits,"));
   find<QTableView>("runs").selectAll();
   settle();
-  inDialog([&] { pickFromMenu("runMenu", "Export a table for one column…"); },
-           [&] { giveFile(scratch.file("table.tex")); });
-  settle();
+  exportFromTable("Table of methods, for one column", scratch.file("table.tex"));
   EXPECT_THAT(contentsOf(scratch.file("table.tex")),
               ::testing::AllOf(HasSubstr("\nThree bits &"), HasSubstr("\nMCMI, run 3 &"),
                                HasSubstr("\nBaseline, run 2 &"), Not(HasSubstr("MmCMI"))));

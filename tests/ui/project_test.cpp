@@ -131,7 +131,7 @@ TEST_F(WindowWithWork, ADamagedProjectIsRefusedAndLeavesTheWork) {
 }
 
 TEST_F(WindowWithWork, TheUsersOwnCorrectionsAreNoChangeOfTheDataset) {
-  go("Data");
+  go("Data", "Samples");
   clickRow("gallery", 1);
   click("exclude");
   saveAs(project);  // While the dataset is still being read again.
@@ -148,55 +148,55 @@ TEST_F(WindowWithWork, TheUsersOwnCorrectionsAreNoChangeOfTheDataset) {
 TEST_F(WindowWithWork, AStudyIsShownOnlyWithItsOwnSamplesAndSettings) {
   const auto shownAfter = [&](const std::function<void()>& change) {
     change();
-    go("Information");
+    go("Structures", "Information");
     return !all("studyScatter").empty();
   };
   click("protocolSection");
   EXPECT_FALSE(shownAfter([&] { type("seed", "2"); }));
   EXPECT_TRUE(shownAfter([&] { type("seed", "1"); }));
   EXPECT_FALSE(shownAfter([&] {
-    go("Data");
+    go("Data", "Samples");
     click("exclude");
   }));
   EXPECT_TRUE(shownAfter([&] {
-    go("Data");
+    go("Data", "Samples");
     click("undo");
   }));
-  go("Data");
+  go("Data", "Samples");
   click("exclude");
   settle();
   bench.launcher.compareWith({"lbp"});
-  go("Overview");
+  go("Results", "Overview");
   EXPECT_TRUE(panel("overviewInformation").figure().empty());
 }
 
 TEST_F(WindowWithWork, UndoChangesOnlyWhatIsInSight) {
   const Structure drawn = bench.workspace.edited().at(0).set.structures.at(0);
-  go("Model", "Check labels");
+  go("Data", "Quality");
   EXPECT_FALSE(find("undo").isEnabled());
   press("Ctrl+Z");
-  go("Data");
+  go("Data", "Samples");
   click("exclude");
   go("Structures", "Edit");
   click("undo");
   click("redo");
   EXPECT_THAT(settings().data.corrections, SizeIs(1));
-  go("Model", "Check labels");
+  go("Data", "Quality");
   for (int times = 0; times < 2; ++times) press("Ctrl+Z");
   EXPECT_THAT(settings().data.corrections, IsEmpty());
-  go("Overview");
+  go("Results", "Overview");
   press("Ctrl+Z");
   EXPECT_EQ(bench.workspace.edited().at(0).set.structures.at(0), drawn);
 }
 
 TEST_F(WindowWithWork, ReopeningBringsBackTheStudiesTheAuditAndTheSelection) {
-  go("Information", "Against accuracy");
+  go("Structures", "Information");
   type("accuracyCount", "5");
   type("accuracyBits", "2");
   click("accuracy");
   settle();
   const std::string study = numbersOf("accuracyStudy");
-  go("Model", "Check labels");
+  go("Data", "Quality");
   clickButtonLabelled("Check the labels");
   settle();
   const auto suspects = [](WindowDriver& driver) {
@@ -206,21 +206,21 @@ TEST_F(WindowWithWork, ReopeningBringsBackTheStudiesTheAuditAndTheSelection) {
     return cells;
   };
   const QStringList listed = suspects(*this);
-  go("Data");
+  go("Data", "Samples");
   clickRow("gallery", 7);
   compare();
-  go("Results");
+  go("Results", "Scores");
   clickRow("runs", 3);
   saveAs(project);
 
   WindowDriver next;
   next.open(project);
   EXPECT_EQ(next.bench.workspace.cursor().sample, 7);
-  next.go("Results");
+  next.go("Results", "Scores");
   EXPECT_EQ(next.find<QTableView>("runs").selectionModel()->selectedRows().value(0).row(), 3);
-  next.go("Information", "Against accuracy");
+  next.go("Structures", "Information");
   EXPECT_EQ(figures::toCsv(next.panel("accuracyStudy").figure().table()), study);
-  next.go("Model", "Check labels");
+  next.go("Data", "Quality");
   EXPECT_THAT(listed, SizeIs(20 * 4));
   EXPECT_EQ(suspects(next), listed);
   EXPECT_FALSE(next.bench.projects.hasUnsavedWork());

@@ -3,6 +3,7 @@
 #include <QTableView>
 
 #include "core/evaluation/runner.hpp"
+#include "core/tasks/sweeps.hpp"
 #include "tests/ui/window_fixture.hpp"
 #include "ui/models/run_table_model.hpp"
 
@@ -25,6 +26,7 @@ int columnCalled(const QTableView& table, const QString& header) {
 }  // namespace
 
 TEST_P(OpenWindow, OneButtonFillsTheOverviewWithWhatTheRunnerFinds) {
+  removeBaseline();
   compare();
   for (const char* name : {"overviewStructures", "overviewInformation", "overviewAccuracy", "overviewConfusion"})
     EXPECT_THAT(numbersOf(name), Not(IsEmpty())) << name;
@@ -35,6 +37,7 @@ TEST_P(OpenWindow, OneButtonFillsTheOverviewWithWhatTheRunnerFinds) {
 }
 
 TEST_P(OpenWindow, ClickingAConfusionCellShowsItsSamples) {
+  removeBaseline();
   compare();
   clickPart(panel("overviewConfusion"),
             [](const figures::Part& part) { return part.panel == 1 && part.row == 2 && part.column == 2; });
@@ -51,7 +54,7 @@ TEST_P(OpenWindow, ClickingAConfusionCellShowsItsSamples) {
 TEST_F(Window, ConfusionMatricesComeAsSharesDifferencesAndWithAThreshold) {
   open(writeDataset());
   compare();
-  go("Results");
+  go("Results", "Mistakes");
   const std::string counts = numbersOf("confusion");
   const QImage printed = looks("confusion");
   type("confusionThreshold", "50");
@@ -64,23 +67,23 @@ TEST_F(Window, ConfusionMatricesComeAsSharesDifferencesAndWithAThreshold) {
 }
 
 TEST_P(OpenWindow, EveryResultViewHasItsFigures) {
-  click("sweepSection");
-  click("bitsSweep");
+  click("variationSection");
+  pickFromMenu("addSweep", qt(sweepInfoOf(settings(), "bits").title));
   type("bitsSweepValues", "2 4");
   compare();
-  for (const char* view : {"Accuracy", "Per class", "Mistakes", "ROC", "Sweeps", "Learned"}) {
-    go("Results", view);
-    EXPECT_THAT(numbersOf("figure"), Not(IsEmpty())) << view;
-  }
+  go("Results", "Scores");
+  for (const char* board : {"accuracy", "sweeps"}) EXPECT_THAT(numbersOf(board), HasSubstr("MmCMI")) << board;
+  go("Results", "Mistakes");
+  for (const char* board : {"mistakes", "curves"}) EXPECT_THAT(numbersOf(board, 1), HasSubstr("MmCMI")) << board;
 }
 
 TEST_F(Window, ARunWithoutASweepOffersOne) {
   open(writeDataset());
   compare();
-  go("Results", "Sweeps");
+  go("Results", "Scores");
   clickButtonLabelled("Run it against the number of neighbours");
   settle();
-  EXPECT_THAT(numbersOf("figure"), HasSubstr("MmCMI"));
+  EXPECT_THAT(numbersOf("sweeps"), HasSubstr("MmCMI"));
 }
 
 TEST_F(Window, TheHalvesProtocolReportsItsRank) {
@@ -89,19 +92,20 @@ TEST_F(Window, TheHalvesProtocolReportsItsRank) {
   choose("protocol", "Left halves");
   type("rank", "3");
   compare();
-  go("Results");
+  go("Results", "Scores");
   const auto& table = find<QTableView>("runs");
   EXPECT_EQ(table.model()->index(0, columnCalled(table, "Among the best")).data(), "100.0% in top 3");
 }
 
 TEST_F(Window, RunsAreSortedByAClickAndCanBeRestoredOrDeleted) {
   open(writeDataset());
+  removeBaseline();
   type("bits", "1");
   compare();
   const Experiment first = settings();
   type("bits", "6");
   compare();
-  go("Results");
+  go("Results", "Scores");
   auto& table = find<QTableView>("runs");
   const auto clickHeader = [&](int column) {
     QHeaderView& header = *table.horizontalHeader();
@@ -126,9 +130,10 @@ TEST_F(Window, RunsAreSortedByAClickAndCanBeRestoredOrDeleted) {
 
 TEST_F(Window, RowsOfSeveralRunsArePlottedTestedAndExportedTogether) {
   open(writeDataset());
+  removeBaseline();
   type("bits", "2");
   compare();
-  go("Results", "Accuracy");
+  go("Results", "Scores");
   inDialog([&] { pickFromMenu("runMenu", "Name and note…"); },
            [&] {
              type("runName", "Two & less");
@@ -136,21 +141,18 @@ TEST_F(Window, RowsOfSeveralRunsArePlottedTestedAndExportedTogether) {
            });
   type("bits", "6");
   compare();
-  go("Results", "Accuracy");
+  go("Results", "Scores");
   auto& table = find<QTableView>("runs");
   clickRow("runs", 2);
   QTest::mouseClick(table.viewport(), Qt::LeftButton, Qt::ControlModifier,
                     table.visualRect(table.model()->index(0, 0)).center());
   settle();
-  EXPECT_THAT(numbersOf("figure"),
+  EXPECT_THAT(numbersOf("accuracy"),
               ::testing::AllOf(HasSubstr("\nTwo & less,"), HasSubstr("MCMI, run 2"), Not(HasSubstr("MmCMI"))));
-  go("Results", "Tests");
   EXPECT_EQ(find<QTableView>("tests").model()->index(0, 6).data(), "paired t-test over independent units");
-  inDialog([&] { pickFromMenu("runMenu", "Export a table for one column…"); },
-           [&] { giveFile(scratch.file("table.tex")); });
-  waitUntil([&] { return std::filesystem::exists(scratch.file("table.tex")); });
+  exportFromTable("Table of methods, for one column", scratch.file("table.tex"));
   EXPECT_THAT(lbpw::testing::contentsOf(scratch.file("table.tex")),
-              ::testing::ContainsRegex("Two .& less & [0-9.]+ ..pm. [0-9].*MCMI"));
+              ::testing::ContainsRegex("Two .& less & (.textbf.)?[0-9.]+ ..pm. [0-9].*MCMI"));
 }
 
 TEST_F(Window, AnUnchangedMethodIsNotComputedAgain) {
@@ -163,11 +165,11 @@ TEST_F(Window, AnUnchangedMethodIsNotComputedAgain) {
 
 TEST_F(Window, ExportedPredictionsJoinTheirRunWhenImported) {
   open(writeDataset());
+  removeBaseline();
   compare();
-  go("Results");
+  go("Results", "Scores");
   const std::filesystem::path file = scratch.file("predictions.csv");
-  inDialog([&] { pickFromMenu("runMenu", "Export every prediction…"); }, [&] { giveFile(file); });
-  waitUntil([&] { return std::filesystem::exists(file) && !QApplication::activeModalWidget(); });
+  exportFromTable("Every prediction", file);
   inDialog([&] { pickFromMenu("runMenu", "Import predictions on these splits…"); }, [&] { giveFile(file); });
   settle();
   ASSERT_THAT(lastResult().methods, SizeIs(4));
@@ -179,7 +181,9 @@ TEST_F(Window, ExportedPredictionsJoinTheirRunWhenImported) {
 TEST_F(Window, PointingAtTheMapOfFeaturesShowsThatSample) {
   open(writeDataset());
   compare();
-  go("Results", "Map");
+  go("Results", "Mistakes");
+  clickButtonLabelled("Draw the map");
+  settle();
   hoverPart(panel("featureMap"), [](const figures::Part& part) { return part.panel == 2; });
   settle();
   EXPECT_THAT(text("mapSample"), ::testing::StartsWith(lastResult().dataset.classes[2]));
@@ -223,7 +227,7 @@ TEST_F(Window, AComparisonWaitsItsTurnWhileViewsStayAliveAndCancelFreesIt) {
   occupyQueue(bench);
   click("compare");
   waitUntil([&] { return text("jobText") == "Slow work · Halfway"; });
-  press("Ctrl+3");
+  press("Ctrl+2");
   type("bits", "3");
   EXPECT_THAT(panel("structures").figure().table().rows, SizeIs(2 * 3));
   EXPECT_THAT(bench.workspace.runs(), IsEmpty());
@@ -257,7 +261,7 @@ TEST_F(Window, ClosingDuringWorkEndsIt) {
     other.bench.jobs.start("Endless", Lane::Background, &other.window, [token](const Job& job) {
       for (;; std::this_thread::sleep_for(std::chrono::milliseconds(1))) job.throwIfCancelled();
     });
-    other.press("Ctrl+3");
+    other.press("Ctrl+2");
     other.inDialog([&] { other.window.close(); }, [&] { other.clickButtonLabelled("Let it run"); });
     EXPECT_TRUE(other.window.isVisible() && other.bench.launcher.comparing());
     other.inDialog([&] { other.window.close(); }, [&] { other.clickButtonLabelled("Stop it"); });

@@ -4,6 +4,7 @@
 
 #include "core/evaluation/preset.hpp"
 #include "core/features/method.hpp"
+#include "core/tasks/sweeps.hpp"
 #include "tests/ui/window_fixture.hpp"
 #include "ui/figures/export/command.hpp"
 #include "ui/views/settings/parameter_editor.hpp"
@@ -11,6 +12,7 @@
 namespace lbpw::ui::testing {
 
 TEST_P(OpenWindow, EveryPresetOfItsKindIsOnOffer) {
+  click("moreSection");
   for (const Preset& preset : allPresets()) {
     if (preset.kind != GetParam()) continue;
     choose("preset", preset.title.c_str());
@@ -23,6 +25,7 @@ TEST_P(OpenWindow, EveryPresetOfItsKindIsOnOffer) {
 
 TEST_F(Window, APresetsNameGoesWhenTheSettingsLeaveIt) {
   open(writeDataset());
+  click("moreSection");
   choose("preset", "Aerial");
   click("removeMethod");
   EXPECT_THAT(find<QComboBox>("preset").currentText().toStdString(), HasSubstr("Aerial"));
@@ -31,6 +34,7 @@ TEST_F(Window, APresetsNameGoesWhenTheSettingsLeaveIt) {
 }
 
 TEST_P(OpenWindow, SampleMiAndTheWidePoolAreOneClickFromTheFirstComparison) {
+  removeBaseline();
   click("addSampleMi");
   click("addWide");
   EXPECT_THAT(settings().methods, ElementsAre(MethodSpec{"mcmi"}, MethodSpec{"mmcmi"}, MethodSpec{"sample-mi"},
@@ -41,6 +45,7 @@ TEST_P(OpenWindow, SampleMiAndTheWidePoolAreOneClickFromTheFirstComparison) {
 
 TEST_F(Window, ThePixelBudgetReachesTheSamplesAndTheProject) {
   open(writeDataset());
+  click("moreSection");
   click("memorySection");
   type("pixelBudget", "3");
   settle();
@@ -51,6 +56,7 @@ TEST_F(Window, ThePixelBudgetReachesTheSamplesAndTheProject) {
 
 TEST_F(Window, BandsAndTheRangeOfPixelsKeepTheirValuesWhenNonsenseIsTyped) {
   open(writeDataset());
+  click("moreSection");
   click("preprocessingSection");
   for (const char* bands : {"1", "0", "1.5", "red"}) type("bands", bands);
   for (const char* range : {"0, 4095", "9 3", "7"}) type("pixelRange", range);
@@ -58,6 +64,7 @@ TEST_F(Window, BandsAndTheRangeOfPixelsKeepTheirValuesWhenNonsenseIsTyped) {
 }
 
 TEST_P(OpenWindow, EveryMethodOfItsKindCanBeAdded) {
+  removeBaseline();
   click("removeMethod");
   click("removeMethod");
   EXPECT_FALSE(find("compare").isEnabled());
@@ -82,6 +89,7 @@ TEST_F(Window, AMethodsFormHasAnInputForEachParameter) {
 
 TEST_F(Window, AMethodsFormKeepsOnlyWhatDiffersAndRefusesWhatCannotRun) {
   open(writeDataset());
+  removeBaseline();
   inDialog([&] { click("methodOptions", 1); },
            [&] {
              choose("coding", "ternary");
@@ -108,16 +116,18 @@ TEST_F(Window, SettingsThatCannotRunAreExplainedAndBlockCompare) {
 TEST_F(Window, TheFoldedSettingsReachTheExperimentAndItsCommand) {
   open(writeDataset());
   EXPECT_THAT(all("classifier"), IsEmpty());
-  for (const char* section : {"classifierSection", "protocolSection", "sweepSection"}) click(section);
+  for (const char* section : {"moreSection", "classifierSection", "protocolSection", "variationSection"})
+    click(section);
   choose("classifier", infoOf(ClassifierKind::NearestNeighbour).title.c_str());
   type("k", "3");
   choose("protocol", "Repeated");
   type("repeats", "2");
   type("trainPerClass", "4");
   type("seed", "9");
-  click("bitsSweep");
-  type("bitsSweepValues", "2, 4");
+  pickFromMenu("addSweep", qt(sweepInfoOf(settings(), "bits").title));
   type("bitsSweepValues", "many");
+  EXPECT_THAT(text("settingsProblem"), HasSubstr("many"));
+  type("bitsSweepValues", "2, 4");
 
   Experiment expected = defaultExperiment(MediaKind::Image, settings().data);
   expected.classifier = {.kind = ClassifierKind::NearestNeighbour, .neighbours = 3};
@@ -142,6 +152,7 @@ TEST_F(Window, AValueStillBeingTypedCountsWhenTheShortcutCompares) {
 
 TEST_F(Window, TheSidebarShowsTheNeighbourhoodThatEachMethodRunsWith) {
   open(writeDataset());
+  removeBaseline();
   type("bits", "3");
   click("addSampleMi");
   const auto ranWide = [&] {

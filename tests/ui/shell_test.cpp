@@ -1,7 +1,9 @@
 #include <QScreen>
 
+#include <QTextBlock>
 #include "tests/ui/window_fixture.hpp"
 #include "ui/models/recent_list.hpp"
+#include "ui/views/widgets/manual.hpp"
 
 namespace lbpw::ui::testing {
 
@@ -26,6 +28,42 @@ TEST_F(Window, EveryPageFitsHalfOfALargeScreenAndTheHeightOfASmallOne) {
     EXPECT_TRUE(needed.boundedTo(room) == needed)
         << place.toStdString() << ": " << needed.width() << 'x' << needed.height();
   });
+}
+
+TEST_F(Window, ClassifyingHasAtMostTwentyPagesAndSubPagesAndTheManualHasEach) {
+  open(writeDataset());
+  int tabs = 0;
+  for (const QTabBar* bar : window.findChildren<QTabBar*>()) tabs += bar->count();
+  EXPECT_LE(tabs, 20);
+
+  type("bits", "2");
+  compare();
+  ManualBrowser manual;
+  std::set<QString> topics;
+  visitEveryView([&](const QString& place) {
+    const QString topic = *topics.insert(manualTopicIn(window)).first;
+    EXPECT_TRUE(manual.showTopic(topic)) << place.toStdString() << ": " << topic.toStdString();
+  });
+  EXPECT_GE(topics.size(), 12U);
+  EXPECT_FALSE(manual.showTopic("window.md#no-such-heading"));
+  EXPECT_FALSE(manual.showTopic("no-such-page.md"));
+}
+
+TEST_F(Window, HelpOpensTheManualAtThePageInViewWithItsPictures) {
+  open(writeDataset());
+  go("Structures", "Edit");
+  press("F1");
+  auto& manual = find<QTextBrowser>("manualText");
+  EXPECT_THAT(manual.cursorForPosition({60, 24}).block().text().toStdString(),
+              ::testing::AnyOf("Edit", HasSubstr("Each free cell")));
+  EXPECT_FALSE(manual.document()
+                   ->resource(QTextDocument::ImageResource, QUrl("images/side-by-side.png"))
+                   .value<QImage>()
+                   .isNull());
+  manual.setSource(QUrl("methods.md"));
+  EXPECT_EQ(manual.source(), QUrl("qrc:/docs/methods.md"));
+  click("manualBack");
+  EXPECT_EQ(manual.source().fileName(), "structures.md");
 }
 
 TEST_F(Window, TheOverviewShowsOnlyAStudyOfItsRunsSettings) {

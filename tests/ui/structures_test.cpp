@@ -6,6 +6,7 @@
 #include "core/codecs/image_writer.hpp"
 #include "tests/ui/window_fixture.hpp"
 #include "ui/figures/export/export.hpp"
+#include "ui/figures/plots/information_figures.hpp"
 #include "ui/models/text.hpp"
 
 namespace lbpw::ui::testing {
@@ -44,9 +45,8 @@ INSTANTIATE_TEST_SUITE_P(Kinds, WideWindow, ::testing::Values(MediaKind::Image, 
 
 TEST_P(OpenWindow, SelectorsAreShownSideBySideAsTheCoreSelectsThem) {
   go("Structures");
-  click("mmcmi");
-  click("cife");
-  click("joint");
+  click("removeMethod", 1);
+  for (const char* method : {"CIFE", "Joint"}) pickFromMenu("addMethod", method);
   type("bits", "4");
   settle();
   const StructureLab lab(*bench.workspace.corpus(), {.neighbourhood = Neighbourhood::parse(clips() ? "3x3x3" : "5x5")},
@@ -79,23 +79,24 @@ TEST_F(Window, APatchIsPickedOnThePyramidOrInTheOverviewOfAll) {
   EXPECT_EQ(find<QComboBox>("patch").currentIndex(), 12);
   EXPECT_NE(numbersOf("structures"), first);
 
-  go("Structures", "All patches");
-  clickPart(panel("figure", 1), [](const figures::Part& part) { return part.index == 30; });
+  settle();
+  clickPart(panel("allPatches", 1), [](const figures::Part& part) { return part.index == 30; });
   EXPECT_EQ(bench.explorer.patch(), 30);
 }
 
 TEST_P(OpenWindow, PickFrequenciesFollowARun) {
-  go("Structures", "Across trials");
+  go("Structures", "Trials");
   clickButtonLabelled("Compare");
   settle();
-  go("Structures", "Across trials");
-  EXPECT_THAT(numbersOf("stability"), HasSubstr("MmCMI"));
+  go("Structures", "Trials");
+  EXPECT_THAT(numbersOf("trials", 1), HasSubstr("MmCMI"));
   choose("trialMethod", "MmCMI");
   settle();
   EXPECT_EQ(panel("trials").figure().id(), "trials-mmcmi");
 }
 
 TEST_P(OpenWindow, AnEditedStructureIsMeasuredUndoneAndEvaluated) {
+  removeBaseline();
   go("Structures", "Edit");
   pickFromMenu("newStructure", "An empty grid");
   settle();
@@ -158,7 +159,7 @@ TEST_P(OpenWindow, ChoosingABinLightsItsPixelsUntilItIsChosenAgain) {
 }
 
 TEST_P(OpenWindow, HoveringAStudyPointShowsItsStructure) {
-  go("Information");
+  go("Structures", "Information");
   clickButtonLabelled("Run the study");
   settle();
   type("studyCount", "12");
@@ -167,22 +168,46 @@ TEST_P(OpenWindow, HoveringAStudyPointShowsItsStructure) {
   EXPECT_THAT(bench.workspace.study().found.value_or(InformationStudy{}).trials, SizeIs(12));
   hoverPart(panel("studyScatter"), [](const figures::Part& part) { return part.index == 4; });
   EXPECT_THAT(numbersOf("studyStructure"), HasSubstr("Structure 5"));
+  hoverPart(panel("studyScatter"), [](const figures::Part& part) { return part.tip.startsWith("Learned by MmCMI"); });
+  EXPECT_THAT(numbersOf("studyStructure"), HasSubstr("MmCMI"));
 }
 
-TEST_P(OpenWindow, TheInformationViewsFollowTheSelectors) {
-  go("Information", "By number");
-  click("mjmi");
+TEST_P(OpenWindow, TheInformationViewsFollowTheListOfMethods) {
+  type("bits", "3");
+  go("Structures", "Bits");
+  pickFromMenu("addMethod", "MJMI");
   settle();
-  EXPECT_THAT(numbersOf("figure"), HasSubstr("MJMI"));
-  go("Information", "Against random");
-  EXPECT_THAT(all("figure"), SizeIs(3));
-  go("Information", "Pairs");
-  EXPECT_NE(numbersOf("figure", 0), numbersOf("figure", 1));
+  EXPECT_THAT(numbersOf("informationCurves"), HasSubstr("MJMI"));
+  EXPECT_NE(numbersOf("pairs", 0), numbersOf("pairs", 1));
+  const ExploredStructure third = bench.explorer.structures().at(2);
+  const StructureLab& lab = *bench.explorer.lab();
+  const StructureWorth worth = worthOfBits(lab, third.panel.structure, 0, settings().classifier);
+  EXPECT_EQ(numbersOf("bitWorth", 2), figures::toCsv(figures::bitWorthFigure(worth, "MJMI", lab, 0).table()));
+  go("Structures", "Information");
+  EXPECT_THAT(numbersOf("randomRanks", 2), HasSubstr("MJMI"));
+}
+
+TEST_F(Window, AMethodWithValuesOfItsOwnIsShownWithThem) {
+  open(writeDataset());
+  bench.workspace.settings.change([](Experiment& experiment) {
+    experiment.methods = {MethodSpec::parse("mcmi:bits=3:neighbourhood=7x7"), {"lbp"}, {"mmcmi"}};
+  });
+  go("Structures");
+  const StructureLab lab(*bench.workspace.corpus(), {Neighbourhood::parse("7x7")}, 1);
+  EXPECT_THAT(structuresOnShow(bench.explorer), ElementsAre(structureOf(lab.select(Selector::Mcmi, 3, 0)), SizeIs(8)));
+}
+
+TEST_F(Window, RbmLbpIsExplainedOnceItIsAmongTheMethods) {
+  open(writeDataset());
+  go("Structures", "Codes");
+  EXPECT_THAT(all("rbmPage"), IsEmpty());
+  pickFromMenu("addMethod", "RBM-LBP");
+  EXPECT_THAT(words(), HasSubstr("RBM-LBP samples ellipses"));
 }
 
 TEST_P(WideWindow, SampleMiIsOneClickAwayInItsOwnPoolAndEveryViewShowsIt) {
   go("Structures");
-  click("sample-mi");
+  click("addSampleMi");
   settle();
   const StructureLab lab(*bench.workspace.corpus(), {Neighbourhood::parse("wide")}, 1);
   const Selection selection = lab.select(Selector::SampleMi, 4, 0);
@@ -197,14 +222,12 @@ TEST_P(WideWindow, SampleMiIsOneClickAwayInItsOwnPoolAndEveryViewShowsIt) {
   hoverPart(panel("structures"), [&](const figures::Part& part) {
     return part.panel == 2 && part.offset == selection[1].neighbour && part.tip.contains("Pick 2: adds");
   });
-  for (const char* view : {"Codes", "By class"}) {
-    go("Structures", view);
-    choose("codeStructure", "Sample-MI");
-    settle();
-  }
-  EXPECT_THAT(numbersOf("figure"), HasSubstr("all other classes"));
-  go("Information", "By number");
-  EXPECT_THAT(numbersOf("figure"), HasSubstr("Sample-MI,4,"));
+  go("Structures", "Codes");
+  choose("codeStructure", "Sample-MI");
+  settle();
+  EXPECT_THAT(numbersOf("classCodes"), HasSubstr("all other classes"));
+  go("Structures", "Bits");
+  EXPECT_THAT(numbersOf("informationCurves"), HasSubstr("Sample-MI,4,"));
 }
 
 TEST_P(WideWindow, AWideStructureIsEditedAndEvaluatedBesideTheSquarePool) {
@@ -221,8 +244,8 @@ TEST_P(WideWindow, AWideStructureIsEditedAndEvaluatedBesideTheSquarePool) {
   EXPECT_THAT(tested.structures, ElementsAre(drawn));
   EXPECT_EQ(tested.space.testsOf(drawn).front().threshold, space.testsOf(drawn).front().threshold);
   EXPECT_FALSE(lastResult().methods.at(1).trials.at(0).learned.grid.value_or(tested).space.neighbourhood.wide);
-  go("Structures", "Across trials");
-  EXPECT_THAT(numbersOf("stability"), ::testing::AllOf(HasSubstr("MmCMI"), HasSubstr(drawn.front().kindName())));
+  go("Structures", "Trials");
+  EXPECT_THAT(numbersOf("trials", 1), ::testing::AllOf(HasSubstr("MmCMI"), HasSubstr(drawn.front().kindName())));
 }
 
 TEST_P(WideWindow, TheWidePoolInTheSettingsReachesEveryView) {
@@ -230,14 +253,14 @@ TEST_P(WideWindow, TheWidePoolInTheSettingsReachesEveryView) {
   type("layout", "1x2");
   settle();
   visitEveryView([&](const QString& place) { EXPECT_FALSE(window.grab().isNull()) << place.toStdString(); });
-  go("Structures", "All patches");
-  EXPECT_THAT(numbersOf("figure"), HasSubstr("scale,kind,channel"));
+  go("Structures", "Selection");
+  EXPECT_THAT(numbersOf("allPatches"), HasSubstr("scale,kind,channel"));
 }
 
 TEST_F(Window, SampleMiSaysWhyItCannotRunAndLeavesTheOthers) {
   open(writeDataset(MediaKind::Clip));
   go("Structures");
-  click("sample-mi");
+  click("addSampleMi");
   settle();
   const std::vector<ExploredStructure> shown = bench.explorer.structures();
   EXPECT_TRUE(shown.at(1).known());
@@ -296,7 +319,7 @@ TEST_F(Window, TheStudyMeasuresThePatchOfTheOtherViewsAndSaysWhenItNoLongerDoes)
   settle();
   const std::string pixels = "Measured on level 0, at ¼ size";
   EXPECT_THAT(printedText(panel("structures").figure()), HasSubstr(pixels));
-  go("Information");
+  go("Structures", "Information");
   clickButtonLabelled("Run the study");
   settle();
   EXPECT_THAT(printedText(panel("studyScatter").figure()), HasSubstr(pixels));
@@ -311,7 +334,7 @@ TEST_F(Window, TheStudyMeasuresThePatchOfTheOtherViewsAndSaysWhenItNoLongerDoes)
 
 TEST_F(Window, InformationIsSetAgainstAccuracyOnRequest) {
   open(writeDataset());
-  go("Information", "Against accuracy");
+  go("Structures", "Information");
   type("accuracyCount", "8");
   type("accuracyBits", "3");
   click("accuracy");
@@ -324,15 +347,15 @@ TEST_F(Window, InformationIsSetAgainstAccuracyOnRequest) {
 
 TEST_F(Window, APairOfClassesShowsTheCodesOfEachAgainstTheOther) {
   open(writeDataset());
-  go("Structures", "By class");
+  go("Structures", "Codes");
   const std::vector<std::string>& classes = bench.workspace.corpus()->dataset().classes;
   choose("codeAgainst", qt(classes[2]));
   settle();
-  EXPECT_THAT(numbersOf("figure", 0), HasSubstr(classes[0] + ',' + classes[2]));
-  EXPECT_THAT(numbersOf("figure", 1), HasSubstr(classes[2] + ',' + classes[0]));
+  EXPECT_THAT(numbersOf("classCodes", 0), HasSubstr(classes[0] + ',' + classes[2]));
+  EXPECT_THAT(numbersOf("classCodes", 1), HasSubstr(classes[2] + ',' + classes[0]));
   choose("codeClass", qt(classes[2]));
   settle();
-  EXPECT_THAT(numbersOf("figure"), HasSubstr(classes[2] + ",all other classes"));
+  EXPECT_THAT(numbersOf("classCodes"), HasSubstr(classes[2] + ",all other classes"));
 }
 
 TEST_F(Window, NothingThatIsCalledBitsExceedsTheEntropyOfTheClasses) {
@@ -346,10 +369,10 @@ TEST_F(Window, NothingThatIsCalledBitsExceedsTheEntropyOfTheClasses) {
   open(scratch.path() / "six");
   type("bits", "4");
   go("Structures");
-  click("sample-mi");
+  click("addSampleMi");
   settle();
   const ExploredStructure chosen = bench.explorer.structures().at(2);
-  const double score = bench.explorer.lab(Pool::Wide)->sampleInformation(chosen.panel.structure, 0);
+  const double score = bench.explorer.lab(bench.explorer.wideSpace())->sampleInformation(chosen.panel.structure, 0);
   ASSERT_GT(score, std::log2(6));
   std::string seen = printedText(panel("structures").figure());
   EXPECT_THAT(seen, HasSubstr("Sample score " + fixedText(score, 2)));

@@ -2,6 +2,7 @@
 
 #include <QTest>
 
+#include <QTreeWidget>
 #include "core/dataset/synthetic.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/ui/driver/window_driver.hpp"
@@ -33,6 +34,19 @@ class Window : public ::testing::Test, public WindowDriver {
     settle();
   }
 
+  void removeBaseline() {
+    bench.workspace.settings.change([](Experiment& experiment) { experiment.methods.resize(2); });
+  }
+  /// One of the files of the rows that are chosen on the Results page.
+  void exportFromTable(const QString& title, const std::filesystem::path& file) {
+    inDialog([&] { click("exportTables"); },
+             [&] {
+               auto& items = find<QTreeWidget>("exportItems");
+               items.setCurrentItem(items.findItems(title, Qt::MatchRecursive).at(0));
+               inDialog([&] { click("exportSave"); }, [&] { giveFile(file); });
+             });
+    waitUntil([] { return !QApplication::activeModalWidget(); });
+  }
   const Experiment& settings() const { return bench.workspace.settings(); }
   const ExperimentResult& lastResult() const {
     return *bench.workspace.runs().at(bench.workspace.runs().size() - 1).result;

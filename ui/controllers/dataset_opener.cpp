@@ -72,7 +72,7 @@ Corpus DatasetOpener::Request::read(bool generate, const Job& job) const {
 DatasetOpener::DatasetOpener(Workspace& workspace, JobQueue& jobs)
     : workspace_(workspace), opening_(jobs, Lane::Background), rereading_(jobs, Lane::Background) {
   connect(&opening_, &JobSlot::failed, this, [this](const QString& reason, bool cancelled) {
-    if (!cancelled) emit openFailed(asked_.data, asked_.task, reason);
+    if (!cancelled) emit openFailed(asked_.data, asked_.task, reason, adding_);
   });
   connect(&rereading_, &JobSlot::failed, this, [this](const QString& reason) {
     // Pixels that were prepared in another way would mislead every view.
@@ -99,6 +99,7 @@ void DatasetOpener::open(DataSource source, TaskKind task, std::vector<std::file
   if (task != TaskKind::Classify && hasMediaName(source.path)) images = {std::exchange(source, {}).path};
   std::ranges::transform(images, images.begin(), anchored);
   asked_ = {.data = source, .task = task, .opened = images, .pixelBudget = workspace_.pixelBudget()};
+  adding_ = false;
   opening_.run(
       tr("Open %1").arg(datasetName(images.empty() ? source : DataSource{images.front()})),
       [asked = asked_](const Job& job) { return asked.read(true, job); },
@@ -109,6 +110,17 @@ void DatasetOpener::open(DataSource source, TaskKind task, std::vector<std::file
         workspace_.reset(std::move(project), corpus);
         emit opened();
       });
+  emit busyChanged();
+}
+
+void DatasetOpener::add(DataSource source) {
+  for (std::filesystem::path* path : {&source.path, &source.testPath, &source.labelMap}) *path = anchored(*path);
+  opening_.run(
+      tr("Add %1").arg(datasetName(source)),
+      [source, task = workspace_.task()](const Job& job) { listDataset(source, task, job); },
+      [this, source] { workspace_.showDataset(source); });
+  asked_ = {.data = source, .task = workspace_.task()};
+  adding_ = true;
   emit busyChanged();
 }
 

@@ -35,6 +35,8 @@ class DatasetOpener : public QObject {
 
   /// Starts new work, with the settings that suit it, on `source` or else on loose `images`.
   void open(DataSource source, TaskKind task, std::vector<std::filesystem::path> images = {});
+  /// Adds a dataset to the present work, and opens it there.
+  void add(DataSource source);
   /// Tries again to read the samples of the present work.
   void reread();
   /// Gives up on a dataset that is being opened.
@@ -46,7 +48,7 @@ class DatasetOpener : public QObject {
  signals:
   void busyChanged();
   void opened();
-  void openFailed(const lbpw::DataSource& source, lbpw::TaskKind task, const QString& reason);
+  void openFailed(const lbpw::DataSource& source, lbpw::TaskKind task, const QString& reason, bool adding);
   /// The samples of the present work cannot be read.
   void rereadFailed(const QString& reason);
   /// They are not the ones that the results were made from.
@@ -76,6 +78,7 @@ class DatasetOpener : public QObject {
   JobSlot opening_;
   JobSlot rereading_;
   Request asked_;
+  bool adding_ = false;  ///< `asked_` is to join the present work.
   std::optional<Request> readFor_;
 };
 

@@ -21,15 +21,53 @@ ExperimentLauncher::ExperimentLauncher(Workspace& workspace, JobQueue& jobs) : w
     for (const auto& [job, run] : std::map(pending_)) jobs_.cancel(job);
   });
   connect(&workspace_.runs, &RunList::removed, this, [this](int removed) {
-    for (const auto& [job, run] : std::map(pending_)) {
-      if (run == removed) jobs_.cancel(job);
+    for (const auto& [job, runs] : std::map(pending_)) {
+      if (std::ranges::count(runs, removed) > 0) jobs_.cancel(job);
     }
   });
 }
 
 void ExperimentLauncher::compare() {
-  launch(workspace_.settings());
+  if (const std::vector<DataSource> datasets = workspace_.allDatasets(); datasets.size() > 1) {
+    const Study study = studyOn(workspace_.settings(), datasets);
+    workspace_.studies.change([&](std::vector<Study>& all) {
+      std::erase(all, study);
+      all.push_back(study);
+    });
+    startStudy(study, mapped(datasets, [this](const DataSource&) { return workspace_.runs.reserveId(); }));
+  } else {
+    launch(workspace_.settings());
+  }
   studyIfUseful();
+}
+
+void ExperimentLauncher::resume(const Study& study) {
+  Study rest;
+  std::vector<int> runs;
+  for (const Experiment& experiment : study.experiments) {
+    const auto begun =
+        filtered(workspace_.runs(), [&](const Run& run) { return run.result->experiment == experiment; });
+    if (!begun.empty() && begun.back().result->finished) continue;
+    rest.experiments.push_back(experiment);
+    runs.push_back(begun.empty() ? workspace_.runs.reserveId() : begun.back().id);
+  }
+  if (!runs.empty()) startStudy(rest, runs);
+}
+
+void ExperimentLauncher::startStudy(const Study& study, const std::vector<int>& runs) {
+  const auto work = [this, study, runs, earlier = mapped(workspace_.runs(), &Run::result), loaded = workspace_.corpus(),
+                     budget = workspace_.pixelBudget()](const RunningJob& task) {
+    const auto deliver = [&](std::size_t dataset, const ExperimentResult& result) {
+      task.post([this, run = runs[dataset], held = std::make_shared<ExperimentResult>(result)] {
+        fileResult(run, std::move(*held));
+      });
+    };
+    runStudy(study, deliver, task, earlier, [&](const Experiment& experiment, const Job& job) {
+      return corpusFor(experiment, job, loaded.get(), budget);
+    });
+  };
+  enqueue(runs, tr("Study: %1").arg(qt(datasetNames(study)).join(", ")), work);
+  emit launched(true);
 }
 
 void ExperimentLauncher::compareWith(const MethodSpec& method) {
@@ -37,6 +75,7 @@ void ExperimentLauncher::compareWith(const MethodSpec& method) {
   std::erase(experiment.methods, method);
   experiment.methods.insert(experiment.methods.begin(), method);
   experiment.sweeps.clear();
+  experiment.cross = false;
   launch(experiment);
 }
 
@@ -58,7 +97,7 @@ void ExperimentLauncher::launch(const Experiment& experiment) {
           finished->push_back(std::make_shared<ExperimentResult>(result));
           return result;
         });
-  emit launched();
+  emit launched(false);
 }
 
 void ExperimentLauncher::score(const std::filesystem::path& modelFile) {
@@ -84,7 +123,7 @@ void ExperimentLauncher::importPredictions(int run, const std::filesystem::path&
     addMethods(std::move(methods), result);
     fileResult(run, std::move(result));
   };
-  enqueue(run, tr("Importing %1").arg(shown(file.filename())), thenDeliver(read, add));
+  enqueue({run}, tr("Importing %1").arg(shown(file.filename())), thenDeliver(read, add));
 }
 
 void ExperimentLauncher::rename(int run, const std::string& name, const std::string& note) {
@@ -96,7 +135,7 @@ void ExperimentLauncher::rename(int run, const std::string& name, const std::str
 }
 
 void ExperimentLauncher::start(int run, const QString& title, const RunWork& work) {
-  enqueue(run, title, [this, run, work](const RunningJob& task) {
+  enqueue({run}, title, [this, run, work](const RunningJob& task) {
     const auto deliver = [&](ExperimentResult result) {
       task.post([this, run, held = std::make_shared<ExperimentResult>(std::move(result))] {
         fileResult(run, std::move(*held));
@@ -106,13 +145,13 @@ void ExperimentLauncher::start(int run, const QString& title, const RunWork& wor
   });
 }
 
-void ExperimentLauncher::enqueue(int run, const QString& title, JobWork work) {
+void ExperimentLauncher::enqueue(const std::vector<int>& runs, const QString& title, JobWork work) {
   const auto ended = [this](const JobStatus& status) {
     pending_.erase(status.id);
     if (pending_.empty()) finished_.reset();
     emit activityChanged();
   };
-  pending_.emplace(jobs_.start(title, Lane::Queued, this, std::move(work), ended), run);
+  pending_.emplace(jobs_.start(title, Lane::Queued, this, std::move(work), ended), runs);
   emit activityChanged();
 }
 
@@ -140,7 +179,7 @@ void ExperimentLauncher::studyIfUseful() {
   const int trials = found ? found->settings.trials : StudySettings{}.trials;
   // The Overview shows the study next to the structures of the first patch.
   const StudySettings wanted = studySettings(bits, trials, 0);
-  if (!found || !workspace_.hasPixels(pixels) || found->settings.bits != wanted.bits ||
+  if (!found || found->learned.empty() || !workspace_.hasPixels(pixels) || found->settings.bits != wanted.bits ||
       !measuresTheSame(found->settings, wanted))
     study(bits, trials);
 }

@@ -24,8 +24,10 @@ class ExperimentLauncher : public QObject {
 
   /// On the open dataset; without one, these do nothing.
   void launch(const Experiment& experiment);
-  /// The settings as they stand, and the information study where it bears on them.
+  /// The settings as they stand on every dataset, and the information study where it bears on them.
   void compare();
+  /// Measures what a study that was stopped still lacks, in the runs that it has begun.
+  void resume(const Study& study);
   /// The settings with `method` in front and without sweeps, so that it meets the others on the same splits.
   void compareWith(const MethodSpec& method);
   void study(int bits, int trials, int patch = 0);
@@ -44,7 +46,7 @@ class ExperimentLauncher : public QObject {
   bool auditing() const { return audit_.busy(); }
 
  signals:
-  void launched();
+  void launched(bool study);
   void activityChanged();
 
  private:
@@ -52,7 +54,9 @@ class ExperimentLauncher : public QObject {
 
   /// Queues work whose results, partial and whole, become those of `run`. Deleting the run cancels it.
   void start(int run, const QString& title, const RunWork& work);
-  void enqueue(int run, const QString& title, JobWork work);
+  /// `runs` has the number of each dataset's run.
+  void startStudy(const Study& study, const std::vector<int>& runs);
+  void enqueue(const std::vector<int>& runs, const QString& title, JobWork work);
   /// Keeps the name and note that the user gave it meanwhile.
   void fileResult(int run, ExperimentResult result);
   void studyIfUseful();
@@ -62,7 +66,7 @@ class ExperimentLauncher : public QObject {
 
   Workspace& workspace_;
   JobQueue& jobs_;
-  std::map<JobId, int> pending_;  ///< With the run of each.
+  std::map<JobId, std::vector<int>> pending_;  ///< With the runs of each.
   /// What the queue has finished since it was last empty. Only its jobs touch this, one after another.
   std::shared_ptr<EarlierResults> finished_;
   JobSlot study_{jobs_, Lane::Queued};

@@ -1,6 +1,5 @@
 #include "ui/controllers/structure_explorer.hpp"
 
-#include <QStringList>
 #include <algorithm>
 
 #include "core/base/text.hpp"
@@ -8,85 +7,86 @@
 #include "ui/models/text.hpp"
 
 namespace lbpw::ui {
-namespace {
-
-QStringList shownSelectorNames(const Workspace& workspace) {
-  return qt(workspace.viewState("selectors", "mcmi,mmcmi")).split(',', Qt::SkipEmptyParts);
-}
-
-}  // namespace
-
-std::vector<Selector> selectorsInOrder() {
-  std::vector<Selector> order{Selector::Mcmi, Selector::Mmcmi, Selector::SampleMi};
-  for (const SelectorInfo& info : allSelectors())
-    if (std::ranges::count(order, info.selector) == 0) order.push_back(info.selector);
-  return order;
-}
 
 StructureExplorer::StructureExplorer(Workspace& workspace, JobQueue& jobs, StructureEditor& editor)
-    : workspace_(workspace), editor_(editor), lab_(jobs, Lane::Background), wideLab_(jobs, Lane::Background) {
-  for (const SelectorInfo& info : allSelectors()) {
-    if (!info.needsPixels) continue;
-    const AwaitedSearch& search = searches_.try_emplace(info.selector, jobs, Lane::Background).first->second;
-    connect(&search, &JobSlot::ended, this, &StructureExplorer::changed);
-  }
-  for (const AwaitedLab* lab : {&lab_, &wideLab_}) connect(lab, &JobSlot::ended, this, &StructureExplorer::changed);
+    : workspace_(workspace), jobs_(jobs), editor_(editor) {
   connect(&editor_, &StructureEditor::changed, this, &StructureExplorer::changed);
-  connect(&workspace_.settings, &Part::changed, this, &StructureExplorer::changed);
+  connect(&workspace_.settings, &Part::changed, this, &StructureExplorer::dropUnused);
   connect(&workspace_.corpus, &Part::changed, this, &StructureExplorer::retry);
 }
 
 void StructureExplorer::retry() {
-  for (auto& [selector, search] : searches_) search.forget();
-  wideLab_.forget();
-  lab_.forget();
+  searches_.clear();
+  labs_.clear();
   lab();
+  emit changed();
 }
 
-const StructureLab* StructureExplorer::lab(Pool pool) {
+void StructureExplorer::dropUnused() {
+  if (workspace_.corpus()) {
+    const auto drop = [](auto& all, const auto& used) {
+      all.remove_if(
+          [&](const auto& one) { return std::ranges::count(used, one.first) == 0 || !one.second.problem().isEmpty(); });
+    };
+    drop(labs_, spacesInUse());
+    drop(searches_, selectors());
+  }
+  emit changed();
+}
+
+template <class Key, class Slot>
+Slot& StructureExplorer::slotFor(std::list<std::pair<Key, Slot>>& all, const Key& key) {
+  for (auto& [known, slot] : all) {
+    if (known == key) return slot;
+  }
+  Slot& slot =
+      all.emplace_back(std::piecewise_construct, std::tuple(key), std::forward_as_tuple(jobs_, Lane::Background))
+          .second;
+  connect(&slot, &JobSlot::ended, this, &StructureExplorer::changed);
+  return slot;
+}
+
+const StructureLab* StructureExplorer::lab(const PatternSpace& space) {
   if (!workspace_.corpus() || workspace_.task() != TaskKind::Classify || !grid().problem.isEmpty()) return nullptr;
-  const PatternSpace asked = space(pool);
   const std::uint64_t seed = workspace_.settings().seed;
-  return (needsOwnLab(pool) ? wideLab_ : lab_)
-      .get({asked, seed}, tr("Count neighbour pairs"), [corpus = *workspace_.corpus(), asked, seed](const Job& job) {
-        return StructureLab(corpus, asked, seed, job);
+  return slotFor(labs_, space)
+      .get({seed}, tr("Count neighbour pairs"), [corpus = *workspace_.corpus(), space, seed](const Job& job) {
+        return StructureLab(corpus, space, seed, job);
       });
 }
 
-QString StructureExplorer::problem(Pool pool) const {
-  return grid().problem.isEmpty() ? (needsOwnLab(pool) ? wideLab_ : lab_).problem() : grid().problem;
+const StructureLab* StructureExplorer::lab() { return workspace_.corpus() ? lab(grid().space) : nullptr; }
+
+QString StructureExplorer::problem(const PatternSpace& space) const {
+  const auto known = std::ranges::find_if(labs_, [&](const auto& one) { return one.first == space; });
+  return grid().problem.isEmpty() && known != labs_.end() ? known->second.problem() : grid().problem;
 }
 
 GridSettings StructureExplorer::grid() const {
   return gridSettingsOf(workspace_.settings(), workspace_.corpus()->kind());
 }
 
-ParameterValues StructureExplorer::sampleMiValues() const {
-  const Experiment& settings = workspace_.settings();
-  const auto compared = std::ranges::find(settings.methods, infoOf(Selector::SampleMi).name, &MethodSpec::name);
-  ParameterValues values = compared == settings.methods.end() ? ParameterValues() : compared->values;
-  values.insert(settings.shared.begin(), settings.shared.end());
-  values.insert({{"neighbourhood", "wide"}, {"structures", "1"}});
-  return values;
+PatternSpace StructureExplorer::wideSpace() const {
+  PatternSpace space = grid().space;
+  space.neighbourhood = Neighbourhood::parse("wide");
+  space.coding = Coding::Binary;
+  return space;
 }
 
-PatternSpace StructureExplorer::space(Pool pool) const {
-  PatternSpace asked = grid().space;
-  if (pool == Pool::Settings) return asked;
-  asked.neighbourhood = Neighbourhood::parse("wide");
-  asked.coding = Coding::Binary;
-  asked.perPatch = std::clamp(numberIn<int>(sampleMiValues().at("structures")).value_or(1), 1, kMostPerPatch);
-  return asked;
+std::vector<PatternSpace> StructureExplorer::spacesInUse() const {
+  std::vector spaces{grid().space, wideSpace()};
+  for (const ListedSelector& listed : selectors()) spaces.push_back(listed.grid.space);
+  return spaces;
 }
 
-Pool StructureExplorer::poolOf(Selector selector) const {
-  return selector == Selector::SampleMi && sampleMiValues().at("neighbourhood") == "wide" ? Pool::Wide : Pool::Settings;
-}
-
-std::optional<Pool> StructureExplorer::editedPool() const {
-  for (const Pool pool : {Pool::Settings, Pool::Wide})
-    if (editor_.currentIn(space(pool))) return pool;
+std::optional<PatternSpace> StructureExplorer::editedSpace() const {
+  for (const PatternSpace& space : spacesInUse())
+    if (editor_.currentIn(space)) return space;
   return std::nullopt;
+}
+
+int StructureExplorer::structureIndex(const PatternSpace& space) const {
+  return space.shared || space.layout != grid().space.layout ? 0 : patch() * space.perPatch;
 }
 
 int StructureExplorer::patch() const {
@@ -106,74 +106,75 @@ void StructureExplorer::usePyramid() {
   });
 }
 
-StudySettings StructureExplorer::studySettings(int bits, int trials, Pool pool) const {
-  return studyOf(space(pool), patch(), bits, trials, workspace_.settings().seed);
+StudySettings StructureExplorer::studySettings(int bits, int trials, bool wide) const {
+  return studyOf(wide ? wideSpace() : grid().space, patch(), bits, trials, workspace_.settings().seed);
 }
 
-std::vector<Selector> StructureExplorer::selectors() const {
-  const QStringList names = shownSelectorNames(workspace_);
-  std::vector<Selector> chosen = selectorsInOrder();
-  std::erase_if(chosen, [&](Selector selector) { return !names.contains(qt(infoOf(selector).name)); });
-  return chosen;
-}
-
-void StructureExplorer::setShown(Selector selector, bool shown) {
-  QStringList names = shownSelectorNames(workspace_);
-  const QString name = qt(infoOf(selector).name);
-  names.removeAll(name);
-  if (shown) names.append(name);
-  workspace_.view["selectors"] = names.join(',').toStdString();
-  if (searches_.contains(selector)) searches_.at(selector).forget();
-  if (poolOf(selector) == Pool::Wide && !wideLab_.problem().isEmpty()) wideLab_.forget();
-  emit changed();
+std::vector<ListedSelector> StructureExplorer::selectors() const {
+  std::vector<ListedSelector> listed;
+  if (labelsPixels(workspace_.task())) return listed;
+  for (const MethodSpec& method : workspace_.settings().methods) {
+    const auto info = std::ranges::find(allSelectors(), method.name, &SelectorInfo::name);
+    if (info == allSelectors().end()) continue;
+    listed.push_back(
+        {info->selector, titleOf(method), gridSettingsOf(workspace_.settings(), workspace_.corpus()->kind(), method)});
+  }
+  return listed;
 }
 
 std::vector<ExploredStructure> StructureExplorer::structures() {
   std::vector<ExploredStructure> all;
-  for (const Selector selector : selectors()) addSelected(all, selector);
-  const std::optional<Pool> pool = editedPool();
-  if (!pool) return all;
-  const StructureLab* ready = lab(*pool);
+  for (const ListedSelector& listed : selectors()) addSelected(all, listed);
+  const std::optional<PatternSpace> space = editedSpace();
+  if (!space) return all;
+  const StructureLab* ready = lab(*space);
   if (!ready) {
-    all.push_back(waitingFor(editor_.currentIn(space(*pool))->name, *pool, problem(*pool)));
+    all.push_back(waitingFor(editor_.currentIn(*space)->name, *space, problem(*space)));
   } else if (const EditedStructure* edited = editor_.currentIn(ready->space())) {
-    all.push_back(
-        {{.title = edited->name, .structure = edited->set.structures.at(structureIndex()), .space = ready->space()},
-         *ready,
-         structureIndex(*pool)});
+    const int index = structureIndex(*space);
+    all.push_back({{.title = edited->name,
+                    .structure = edited->set.structures.at(space->patchOf(index)),
+                    .space = ready->space()},
+                   *ready,
+                   index});
   }
   return all;
 }
 
-ExploredStructure StructureExplorer::waitingFor(const std::string& title, Pool pool, const QString& problem) const {
+ExploredStructure StructureExplorer::waitingFor(const std::string& title, const PatternSpace& space,
+                                                const QString& problem) const {
   return {{.title = title,
            .note = (problem.isEmpty() ? tr("Searching…") : problem).toStdString(),
-           .space = space(pool).suitedTo(workspace_.corpus()->kind())}};
+           .space = space.suitedTo(workspace_.corpus()->kind())}};
 }
 
-void StructureExplorer::addSelected(std::vector<ExploredStructure>& structures, Selector selector) {
-  const SelectorInfo& info = infoOf(selector);
-  const Pool pool = poolOf(selector);
-  const StructureLab* ready = lab(pool);
-  if (!ready) return structures.push_back(waitingFor(info.title, pool, problem(pool)));
-  const int bits = grid().bits;
-  const int first = structureIndex(pool);
-  const auto search = [=, own = *ready](const Job& job) {
+void StructureExplorer::addSelected(std::vector<ExploredStructure>& structures, const ListedSelector& listed) {
+  const PatternSpace& space = listed.grid.space;
+  if (!listed.grid.problem.isEmpty()) return structures.push_back(waitingFor(listed.title, space, listed.grid.problem));
+  const StructureLab* ready = lab(space);
+  if (!ready) return structures.push_back(waitingFor(listed.title, space, problem(space)));
+  const int first = structureIndex(space);
+  const auto search = [listed, first, own = *ready](const Job& job) {
     std::vector<SelectionHistory> histories(own.space().perPatch);
-    for (int k = 0; k < int(histories.size()); ++k) histories[k] = own.history(selector, bits, first + k, job);
+    for (int k = 0; k < int(histories.size()); ++k)
+      histories[k] = own.history(listed.selector, listed.grid.bits, first + k, job);
     return histories;
   };
   std::vector<SelectionHistory> found;
-  if (info.needsPixels) {
-    AwaitedSearch& awaited = searches_.at(selector);
-    const auto* arrived = awaited.get({ready->id(), bits, first}, tr("Search with %1").arg(qt(info.title)), search);
-    if (!arrived) return structures.push_back(waitingFor(info.title, pool, awaited.problem()));
+  if (infoOf(listed.selector).needsPixels) {
+    AwaitedSearch& awaited = slotFor(searches_, listed);
+    const auto* arrived = awaited.get({ready->id(), first}, tr("Search with %1").arg(qt(listed.title)), search);
+    if (!arrived) return structures.push_back(waitingFor(listed.title, space, awaited.problem()));
     found = *arrived;
   } else {
-    found = search({});
+    try {
+      found = search({});
+    } catch (const Error& error) {
+      return structures.push_back(waitingFor(listed.title, space, error.what()));
+    }
   }
   for (int k = 0; k < int(found.size()); ++k) {
-    const std::string title = figures::numberedTitle(info.title, k, int(found.size()));
+    const std::string title = figures::numberedTitle(listed.title, k, int(found.size()));
     structures.push_back(
         {{title, structureOf(found[k].selection), found[k].selection, {}, ready->space(), found[k].rounds},
          *ready,

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/number_text.hpp"
+#include "core/evaluation/study.hpp"
 #include "core/tasks/task.hpp"
 #include "ui/figures/plots/result_tables.hpp"
 #include "ui/models/learned_structures.hpp"
@@ -14,8 +15,6 @@ namespace {
 
 using figures::bestMethod;
 using figures::comparisonOf;
-
-double meritOf(const MethodResult& method) { return method.measurements.front().value.value_or(0); }
 
 TableCell againstBestCell(const ExperimentResult& result, int method) {
   const int best = bestMethod(result);
@@ -63,7 +62,7 @@ TableCell settingsCell(const ExperimentResult& result, const MethodResult& metho
 }
 
 /// A row's cells under their headers. The headers depend on the task alone.
-std::vector<std::pair<QString, TableCell>> cellsOf(const RunRow& row) {
+std::vector<std::pair<QString, TableCell>> cellsOf(const RunRow& row, const std::string& dataset) {
   const ExperimentResult& result = *row.run.result;
   const MethodResult& method = result.methods.at(row.method);
   const Measurement& first = method.measurements.front();
@@ -75,6 +74,7 @@ std::vector<std::pair<QString, TableCell>> cellsOf(const RunRow& row) {
   };
   add("Run", {QString::number(row.run.id), row.run.id});
   add("Name", {.text = qt(result.name), .tip = qt(result.note)});
+  add("Dataset", {qt(dataset)});
   add("Method", {qt(method.title)});
   TableCell& merit = add(first.metric->title.c_str(), shareCell(first.value));
   merit.strong = row.method == bestMethod(result);
@@ -102,31 +102,22 @@ std::vector<std::pair<QString, TableCell>> cellsOf(const RunRow& row) {
 
 }  // namespace
 
-std::vector<int> leadingMethods(const ExperimentResult& result) {
-  std::vector<int> methods = indicesBelow(result.methods.size());
-  std::ranges::stable_sort(methods, std::greater(), [&](int method) { return meritOf(result.methods[method]); });
-  methods.resize(std::min<std::size_t>(methods.size(), 2));
-  std::ranges::sort(methods);
-  return methods;
-}
-
-QString verdictOf(const ExperimentResult& result) {
-  const std::vector<int> leading = leadingMethods(result);
-  if (const Comparison* test = comparisonOf(result, leading.front(), leading.back())) return qt(test->verdict);
-  const MethodResult& best = result.methods.at(bestMethod(result));
-  const Measurement& first = best.measurements.front();
-  return tr("%1 of %2: %3.")
-      .arg(qt(first.metric->title), qt(best.title),
-           first.value ? percentText(*first.value) : tr("these test samples cannot tell"));
-}
-
 void RunTableModel::setRuns(const std::vector<Run>& runs) {
   rows_.clear();
   QStringList headers;
   std::vector<std::vector<std::pair<QString, TableCell>>> cells;
+  std::vector<DataSource> datasets;
+  const auto placeOf = [&](const Run& run) {
+    return std::size_t(std::ranges::find(datasets, run.result->experiment.data.path, &DataSource::path) -
+                       datasets.begin());
+  };
+  for (const Run& run : runs) {
+    if (placeOf(run) == datasets.size()) datasets.push_back(run.result->experiment.data);
+  }
+  const std::vector<std::string> names = datasets.size() > 1 ? datasetNames(datasets) : std::vector<std::string>(1);
   for (std::size_t later = runs.size(); later > 0; --later) {
     for (int method = 0; method < int(runs[later - 1].result->methods.size()); ++method)
-      cells.push_back(cellsOf(rows_.emplace_back(RunRow{runs[later - 1], method})));
+      cells.push_back(cellsOf(rows_.emplace_back(RunRow{runs[later - 1], method}), names[placeOf(runs[later - 1])]));
   }
   for (std::size_t column = 0; !cells.empty() && column < cells.front().size(); ++column)
     headers << cells.front()[column].first;

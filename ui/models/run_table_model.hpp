@@ -11,11 +11,6 @@ struct RunRow {
   int method = 0;
 };
 
-/// The two best methods by the first metric of the task, or the only one, in the order of the run.
-std::vector<int> leadingMethods(const ExperimentResult& result);
-/// How those two compare, in plain words; or how the only one did.
-QString verdictOf(const ExperimentResult& result);
-
 /// A row for each method of each run, the newest run first.
 class RunTableModel : public TextTableModel {
  public:

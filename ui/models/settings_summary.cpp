@@ -4,10 +4,12 @@
 #include <algorithm>
 
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/evaluation/runner.hpp"
 #include "core/features/dense/code_settings.hpp"
 #include "core/features/grid_descriptor.hpp"
 #include "core/tasks/pixel_task.hpp"
+#include "core/tasks/sweeps.hpp"
 #include "ui/models/text.hpp"
 
 namespace lbpw::ui {
@@ -59,10 +61,12 @@ QString classifierSummary(const ClassifierSettings& classifier) {
   return text;
 }
 
-QString sweepsSummary(const std::vector<Sweep>& sweeps) {
-  QStringList names;
-  for (const Sweep& sweep : sweeps) names << qt(sweep.key);
-  return listOrNone(names);
+QString variationsSummary(const Experiment& experiment) {
+  QStringList parts = qt(mapped(experiment.sweeps, &Sweep::key));
+  if (experiment.cross) parts = QStringList(parts.join(" × "));
+  for (const Sweep& tuning : experiment.tunings) parts << tr("tuned %1").arg(qt(tuning.key));
+  if (experiment.reference) parts << tr("ablation");
+  return listOrNone(parts);
 }
 
 QString problemWith(const Experiment& experiment, MediaKind kind) {
@@ -109,15 +113,15 @@ ParameterValues unshownValues(const MethodSpec& method, const Experiment& experi
   return unshown;
 }
 
-GridSettings gridSettingsOf(const Experiment& experiment, MediaKind kind) {
-  const auto read = [kind](const ParameterValues& shared, const QString& problem) {
-    const Arguments arguments = resolve({kAnySelector}, shared, kind).arguments;
+GridSettings gridSettingsOf(const Experiment& experiment, MediaKind kind, const MethodSpec& selector) {
+  const auto read = [kind](const MethodSpec& method, const ParameterValues& shared, const QString& problem) {
+    const Arguments arguments = resolve(aloneWith({}, method).methods.front(), shared, kind).arguments;
     return GridSettings{patternSpaceOf(arguments), arguments.integer("bits"), problem};
   };
   try {
-    return read(experiment.shared, {});
+    return read(selector, experiment.shared, {});
   } catch (const Error& error) {
-    return read({}, error.what());
+    return read({kAnySelector}, {}, error.what());
   }
 }
 

@@ -14,7 +14,8 @@ QString methodsSummary(const Experiment& experiment);
 QString sharedSummary(const ParameterValues& shared);
 QString preprocessingSummary(const Preprocessing& preprocessing);
 QString classifierSummary(const ClassifierSettings& classifier);
-QString sweepsSummary(const std::vector<Sweep>& sweeps);
+/// Its sweeps, tunings and ablation.
+QString variationsSummary(const Experiment& experiment);
 
 /// Why the experiment cannot run on samples of this kind, or empty.
 QString problemWith(const Experiment& experiment, MediaKind kind);
@@ -36,8 +37,8 @@ struct GridSettings {
   QString problem;  ///< Why the settings give no space; the rest is then the default.
 };
 
-/// Where and how long the structures of a selector without values of its own are.
-GridSettings gridSettingsOf(const Experiment& experiment, MediaKind kind);
+/// Where and how long a selector's structures are. By default, it has no values of its own.
+GridSettings gridSettingsOf(const Experiment& experiment, MediaKind kind, const MethodSpec& selector = {"mcmi"});
 Experiment withSpace(Experiment experiment, const PatternSpace& space);
 
 }  // namespace lbpw::ui

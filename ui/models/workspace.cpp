@@ -2,9 +2,20 @@
 
 #include <algorithm>
 
+#include "core/base/lists.hpp"
 #include "ui/figures/draw/colours.hpp"
 
 namespace lbpw::ui {
+
+namespace {
+
+std::vector<DataSource> withDataset(std::vector<DataSource> all, const DataSource& source) {
+  const auto known = std::ranges::find(all, source.path, &DataSource::path);
+  (known == all.end() ? all.emplace_back() : *known) = source;
+  return all;
+}
+
+}  // namespace
 
 Workspace::Workspace() {
   pixelBudget.value_ = kDefaultPixelBudget;
@@ -12,6 +23,14 @@ Workspace::Workspace() {
   connect(&runs, &RunList::removed, this, [this](int run) {
     styling.change([ending = figures::nameKey({}, run)](FigureStyling& all) {
       std::erase_if(all.names, [&](const auto& name) { return name.first.ends_with(ending); });
+    });
+    // A study goes with the last of its runs.
+    studies.change([&](std::vector<Study>& all) {
+      std::erase_if(all, [&](const Study& one) {
+        const auto own = filtered(
+            runs(), [&](const Run& kept) { return std::ranges::count(one.experiments, kept.result->experiment) > 0; });
+        return own.size() == 1 && own.front().id == run;
+      });
     });
   });
   for (const Part* part : storedParts()) {
@@ -23,13 +42,14 @@ Workspace::Workspace() {
 }
 
 std::vector<Part*> Workspace::storedParts() {
-  return {&settings, &runs, &styling, &pixelBudget, &edited, &study, &accuracyStudy, &audit, &painting};
+  return {&datasets, &studies, &settings,      &runs,  &styling, &pixelBudget,
+          &edited,   &study,   &accuracyStudy, &audit, &painting};
 }
 
 bool Workspace::holdsWork() const {
   const bool painted = !painting().strokes.empty() || (paintHistory.count() > 0 && painting().model.empty());
   return painted || !runs().empty() || !edited().empty() || study().found || accuracyStudy().found || audit() ||
-         !settings().data.corrections.empty();
+         !settings().data.corrections.empty() || datasets().size() > 1;
 }
 
 bool Workspace::hasPixels(const StudiedPixels& pixels) const {
@@ -52,6 +72,26 @@ void Workspace::setCorpus(std::optional<Corpus> read) {
   emit cursor.changed();
 }
 
+std::vector<DataSource> Workspace::allDatasets() const { return withDataset(datasets(), settings().data); }
+
+void Workspace::showDataset(const DataSource& source) {
+  if (source == settings().data) return;
+  datasets.set(withDataset(allDatasets(), source));
+  // All of these belong to the samples that were open.
+  fingerprint = 0;
+  labelHistory.clear();
+  audit.set(nullptr);
+  setCorpus(std::nullopt);
+  settings.change([&](Experiment& experiment) { experiment.data = source; });
+}
+
+void Workspace::removeDataset(const std::filesystem::path& path) {
+  const auto others = filtered(allDatasets(), [&](const DataSource& one) { return one.path != path; });
+  if (others.empty()) return;
+  if (path == settings().data.path) showDataset(others.front());
+  datasets.set(others);
+}
+
 void Workspace::correct(const QString& title, const std::function<void(Corrections&)>& change) {
   const Corrections before = settings().data.corrections;
   Corrections after = before;
@@ -67,6 +107,8 @@ void Workspace::reset(Project project, std::optional<Corpus> read) {
   settings.value_ = std::move(project.settings);
   corpus.value_ = read ? std::make_shared<const Corpus>(std::move(*read)) : nullptr;
   cursor.value_ = {project.sample};
+  datasets.value_ = std::move(project.datasets);
+  studies.value_ = std::move(project.studies);
   styling.value_ = std::move(project.styling);
   pixelBudget.value_ = project.pixelBudget.value_or(pixelBudget());
   edited.value_ = std::move(project.edited);
@@ -104,6 +146,8 @@ std::function<Project()> Workspace::snapshot() const {
                 .painting = painting(),
                 .accuracyStudy = accuracyStudy(),
                 .sample = cursor().sample};
+  if (datasets().size() > 1) light.datasets = allDatasets();
+  light.studies = studies();
   return [light = std::move(light), all = runs(), audited = audit()] {
     Project project = light;
     if (audited) project.audit = *audited;

@@ -29,6 +29,9 @@ class Workspace : public QObject {
   Watched<std::shared_ptr<const Corpus>> corpus;
   Watched<SampleCursor> cursor;  ///< It also says that it has changed after each new corpus.
   RunList runs;
+  /// Those of a study. The entry for the open one may be out of date: see `allDatasets`.
+  Watched<std::vector<DataSource>> datasets;
+  Watched<std::vector<Study>> studies;  ///< Those that were started. Their results are among the runs.
   Watched<FigureStyling> styling;
   /// Bytes of decoded pixels to keep in memory. It outlasts the dataset.
   Watched<std::size_t> pixelBudget;
@@ -65,6 +68,12 @@ class Workspace : public QObject {
 
   /// The cursor stays on its sample, wherever that now is.
   void setCorpus(std::optional<Corpus> read);
+  /// In the user's order, with the open one as the settings have it. Their paths differ.
+  std::vector<DataSource> allDatasets() const;
+  /// Makes it the open dataset and keeps all else. It joins the others, or takes the place of the one with its path.
+  void showDataset(const DataSource& source);
+  /// The last one stays. Its runs are kept.
+  void removeDataset(const std::filesystem::path& path);
   /// Changes the corrections in a step that can be undone.
   void correct(const QString& title, const std::function<void(Corrections&)>& change);
 

@@ -7,6 +7,7 @@
 #include "app/lbpw/output/text.hpp"
 #include "core/base/lists.hpp"
 #include "core/codecs/names.hpp"
+#include "core/evaluation/preset.hpp"
 #include "core/select/learn_structures.hpp"
 #include "ui/figures/export/catalogue.hpp"
 #include "ui/figures/plots/information_figures.hpp"
@@ -15,12 +16,13 @@
 namespace lbpw::cli {
 namespace {
 
-/// One entry for each structure; the last two are empty unless asked for.
+/// One entry for each structure; the last three are empty unless asked for.
 struct Learning {
   std::vector<std::string> patches;
   std::vector<LearnedStructure> structures;
   std::vector<Interval> intervals;
   std::vector<RandomRanking> rankings;
+  std::vector<StructureWorth> worths;
 };
 
 Learning learnAll(const StructureLab& lab, Selector selector, int bits, bool withIntervals, int randomCount,
@@ -55,6 +57,13 @@ Json learningJson(const Learning& learning, const PatternSpace& space, MediaKind
       entry["interval"] = {learning.intervals[index].low, learning.intervals[index].high};
     if (!learning.rankings.empty()) {
       entry["random"] = {{"beaten", learning.rankings[index].beaten}, {"true_mi", learning.rankings[index].random}};
+    }
+    if (!learning.worths.empty()) {
+      entry["accuracy"] = learning.worths[index].accuracy;
+      for (const auto& [bits, share, interval] : learning.worths[index].bits) {
+        entry["bit_worth"].push_back(
+            {{"information_lost", bits}, {"accuracy_lost", share}, {"interval", {interval.low, interval.high}}});
+      }
     }
     structures.push_back(std::move(entry));
   }
@@ -99,6 +108,21 @@ std::string learningText(const Learning& learning, const Neighbourhood& neighbou
   return steps + "\n" + table.text();
 }
 
+std::string worthText(const Learning& learning, const Neighbourhood& neighbourhood) {
+  std::string text;
+  for (std::size_t index = 0; const StructureWorth& worth : learning.worths) {
+    TextTable table({"Without", "Information lost (bits)", "Accuracy lost (points)", "95% interval"});
+    for (std::size_t bit = 0; const auto& [bits, share, interval] : worth.bits) {
+      table.add({offsetText(neighbourhood, worth.structure[bit++]), bitsText(bits), fixedText(100 * share, 1),
+                 fixedText(100 * interval.low, 1) + " to " + fixedText(100 * interval.high, 1)});
+    }
+    text += fmt::format("\nWith all bits{}, cross-validation among {} samples gives {}.\n\n{}",
+                        learning.worths.size() > 1 ? " of " + learning.patches[index++] : "", worth.samples,
+                        percentText(worth.accuracy), table.text());
+  }
+  return text;
+}
+
 void addBiasWarning(const std::vector<LearnedStructure>& structures, std::vector<std::string>& warnings) {
   constexpr double kTolerableBias = 0.1;
   const auto biased = std::ranges::count_if(structures, [](const LearnedStructure& learned) {
@@ -125,6 +149,7 @@ struct Learn : Command {
       own, {"--structures", "N", "Complementary structures for each patch, by sample-mi (1)"}, countIn};
   Flag intervals{own, {"--intervals", "", "Give the true information an interval, from resampling samples"}};
   Option<int> amongRandom{own, {"--among-random", "N", "Rank each structure among N random ones"}, countIn};
+  Flag bitWorth{own, {"--bit-worth", "", "Measure the information and accuracy lost without each bit"}};
   SpaceFlags shape{app};
   LoadingFlags loading{app};
   FigureFlags drawings{app};
@@ -144,8 +169,14 @@ struct Learn : Command {
         Corpus::load(surveyed.source, {loading.over(), space.neighbourhood.wide, loading.pixelBudget()},
                      job.part(0, 0.5, "Reading"));
     const StructureLab lab(corpus, space, run.seed.value_or(1), job.part(0.5, 0.6, "Counting pairs"));
-    const Learning learning =
-        learnAll(lab, selector.selector, bits, intervals.given(), amongRandom.get(), job.part(0.6, 0.95));
+    const double learned = bitWorth.given() ? 0.7 : 0.95;
+    Learning learning =
+        learnAll(lab, selector.selector, bits, intervals.given(), amongRandom.get(), job.part(0.6, learned));
+    for (int index = 0; bitWorth.given() && index < lab.space().structureCount(); ++index) {
+      learning.worths.push_back(worthOfBits(lab, structureOf(learning.structures[index].selection), index,
+                                            defaultExperiment(surveyed.kind, {}).classifier,
+                                            job.part(learned, 0.95).step(index, lab.space().structureCount())));
+    }
     const Dataset& dataset = lab.corpus().dataset();
     const std::size_t samples = lab.corpus().learnableSamples().size();
     Answer answer{{{"selector", selector.name},
@@ -156,7 +187,8 @@ struct Learn : Command {
                   fmt::format("{}: {} of the {} neighbourhood, from {} {}{}.\n", selector.title,
                               countOf(bits, "neighbour"), space.neighbourhood.name(), samples,
                               dataset.bringsSplit() ? "training " : "", sampleNoun(dataset, surveyed.kind) + 's') +
-                      learningText(learning, lab.space().neighbourhood, selector.selector)};
+                      learningText(learning, lab.space().neighbourhood, selector.selector) +
+                      worthText(learning, lab.space().neighbourhood)};
     std::vector<std::string> warnings = dataset.warnings;
     addBiasWarning(learning.structures, warnings);
     reportProblems(dataset.skipped, warnings, answer);
@@ -164,6 +196,8 @@ struct Learn : Command {
       std::vector<figures::Figure> all = figures::figuresOf(lab, {{selector.title, learning.structures}});
       for (int index = 0; const RandomRanking& ranking : learning.rankings)
         all.push_back(figures::randomRankFigure(ranking, selector.title, figures::measuredText(lab, index++)));
+      for (int index = 0; const StructureWorth& worth : learning.worths)
+        all.push_back(figures::bitWorthFigure(worth, selector.title, lab, index++));
       return all;
     };
     drawings.save(draw, answer, run, job.part(0.95, 1, "Drawing"));

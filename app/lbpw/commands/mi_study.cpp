@@ -15,13 +15,17 @@ namespace {
 Answer studyAnswer(const InformationStudy& study, MediaKind kind) {
   Answer answer{{{"positive_interaction_share", study.positiveInteractionShare}}};
   double meanTrue = 0;
+  const auto trialJson = [&](const StudyTrial& trial) {
+    return Json{{"neighbours", neighboursJson(trial.neighbours, kind)},
+                {"true", trial.trueInformation},
+                {"mcmi", trial.mcmi},
+                {"mmcmi", trial.mmcmi}};
+  };
   for (const StudyTrial& trial : study.trials) {
     meanTrue += trial.trueInformation / double(study.trials.size());
-    answer.json["trials"].push_back({{"neighbours", neighboursJson(trial.neighbours, kind)},
-                                     {"true", trial.trueInformation},
-                                     {"mcmi", trial.mcmi},
-                                     {"mmcmi", trial.mmcmi}});
+    answer.json["trials"].push_back(trialJson(trial));
   }
+  answer.json["learned"] = {{"mcmi", trialJson(study.learned.at(0))}, {"mmcmi", trialJson(study.learned.at(1))}};
 
   TextTable table({"Approximation", "Mean (bits)", "Below true by", "Subsets below", "Correlation", "95% interval"});
   for (const auto& [selector, fit] : {std::pair(Selector::Mcmi, study.mcmi), std::pair(Selector::Mmcmi, study.mmcmi)}) {

@@ -69,13 +69,27 @@ void FigureFlags::saveTable(const std::string& name, const figures::Table& table
 
 void ReportFlags::plan(Run& run) const {
   FigureFlags::plan(run);
-  if (report) run.files.writes(*report);
+  if (!report) return refuseAny({{&reportFigures}}, "needs --report FILE.html.");
+  run.files.writes(*report);
+  for (const std::string& name : splitAt(reportFigures.value_or("main"), ',')) {
+    if (!isOneOf(name, "main all none") && !figures::mayNameFigure(name)) {
+      throw UsageError(
+          fmt::format("--report-figures: no figure is called '{}'. Use main, all, none, or the names of "
+                      "the files that --figures writes, such as accuracy or confusion.",
+                      name));
+    }
+  }
 }
 
 void ReportFlags::saveReport(const figures::Report& content, Answer& answer, const Job& job) const {
   if (!report) return;
   figures::prepareToDraw();
-  writeAtomically(*report, figures::reportHtml(content, job));
+  std::vector<figures::ReportSection> sections = figures::sectionsOf(content);
+  for (const std::string& name : figures::keepFigures(sections, splitAt(reportFigures.value_or("main"), ','))) {
+    if (!isOneOf(name, "main all none"))
+      answer.text += fmt::format("\nThere is no figure '{}' for the report.\n", name);
+  }
+  writeAtomically(*report, figures::reportHtml(sections, content.styling, job));
   answer.json["report"] = report->native();
   answer.text += fmt::format("\nWrote the report {}\n", report->native());
 }
@@ -89,7 +103,7 @@ void ReportFlags::saveTables(const ExperimentResult& result, const std::string& 
     saveTable(prefix + name, figures::renamedTable(table, styling), answer, run);
 }
 
-void ReportFlags::saveAll(figures::Report content, Answer& answer, Run& run, const Job& job) const {
+void ReportFlags::saveAll(const figures::Report& content, Answer& answer, Run& run, const Job& job) const {
   if (!folder && !report) return;
   const EarlierResults results = sharedResults(content.results);
   for (std::size_t number = 1; const Study& study : content.studies) {
@@ -98,7 +112,6 @@ void ReportFlags::saveAll(figures::Report content, Answer& answer, Run& run, con
     saveTable(prefix + "study-table", figures::renamedTable(figures::studyTable(summary), content.styling), answer,
               run);
     saveTable(prefix + "ranks", figures::renamedTable(figures::ranksTable(summary), content.styling), answer, run);
-    std::ranges::copy(figures::studyFigures(summary), std::back_inserter(content.onScreen));
   }
   for (std::size_t index = 0; index < results.size(); ++index) {
     const int number = index < content.runNumbers.size() ? content.runNumbers[index] : int(index) + 1;

@@ -31,6 +31,8 @@ struct ReportFlags : FigureFlags {
   using FigureFlags::FigureFlags;
 
   PathOption report{*this, {"--report", "FILE.html", "Write a self-contained report"}};
+  Option<std::string> reportFigures{
+      *this, {"--report-figures", "LIST", "main, all, none, or names such as accuracy,confusion (main)"}};
 
   void plan(Run& run) const;
   void saveReport(const figures::Report& content, Answer& answer, const Job& job) const;
@@ -38,7 +40,7 @@ struct ReportFlags : FigureFlags {
   void saveTables(const ExperimentResult& result, const std::string& prefix, const FigureStyling& styling,
                   Answer& answer, Run& run) const;
   /// Every figure and table, under the names that the window gives them, and the report.
-  void saveAll(figures::Report content, Answer& answer, Run& run, const Job& job) const;
+  void saveAll(const figures::Report& content, Answer& answer, Run& run, const Job& job) const;
 };
 
 }  // namespace lbpw::cli

@@ -12,6 +12,7 @@
 
 #include "core/base/parallel.hpp"
 #include "ui/models/text.hpp"
+#include "ui/views/widgets/figure_board.hpp"
 #include "ui/views/widgets/theme.hpp"
 
 namespace lbpw::ui::testing {
@@ -25,11 +26,6 @@ QPoint placeOf(FigurePanel& panel, const PartTest& wanted) {
   const std::optional<QPoint> place = panel.view()->findPart(wanted);
   require(place.has_value(), "No such part in " + panel.objectName());
   return *place;
-}
-
-void scrollTo(QWidget& widget) {
-  for (QWidget* above = widget.parentWidget(); above; above = above->parentWidget())
-    if (auto* area = qobject_cast<QScrollArea*>(above)) area->ensureWidgetVisible(&widget);
 }
 
 /// `opener` may not return until the window that `appeared` finds is closed, so `answer` runs from a timer.
@@ -131,6 +127,28 @@ void WindowDriver::go(const QString& page, const QString& view) {
     require(found, "No tab " + title);
     settle();
   }
+  if (page == "Export")
+    waitUntil([this] { return bench.jobs.idle() && !all("exportNote").empty() && text("exportNote").empty(); });
+}
+
+FigurePanel& WindowDriver::panel(const QString& name, std::size_t which) {
+  QCoreApplication::processEvents();
+  const std::vector<FigureBoard*> boards = all<FigureBoard>(name);
+  if (boards.empty()) return find<FigurePanel>(name, which);
+  const QList<FigurePanel*> panels = boards.front()->findChildren<FigurePanel*>();
+  require(which < std::size_t(panels.size()) && panels[qsizetype(which)]->isVisible(), "No such figure in " + name);
+  return *panels[qsizetype(which)];
+}
+
+void WindowDriver::addDataset(const std::filesystem::path& folder) {
+  inDialog([&] { pickFromMenu("addDataset", "A folder…"); }, [&] { giveFile(folder); });
+  settle();
+}
+
+void WindowDriver::exportTicked(const QString& format, const std::filesystem::path& folder) {
+  choose("exportFormat", format);
+  inDialog([&] { click("exportTicked"); }, [&] { giveFile(folder); });
+  waitUntil([this] { return window.findChild<QWidget*>("exportProgress") == nullptr; }, 3600);
 }
 
 void WindowDriver::visitEveryView(const std::function<void(const QString&)>& visit) {
@@ -151,6 +169,11 @@ void WindowDriver::visitEveryView(const std::function<void(const QString&)>& vis
       views->setCurrentIndex(before);
     }
   }
+}
+
+void WindowDriver::scrollTo(QWidget& widget) {
+  for (QWidget* above = widget.parentWidget(); above; above = above->parentWidget())
+    if (auto* area = qobject_cast<QScrollArea*>(above)) area->ensureWidgetVisible(&widget, 0, 10);
 }
 
 void WindowDriver::click(const QString& name, std::size_t which) {
@@ -220,6 +243,7 @@ void WindowDriver::clickPart(FigurePanel& panel, const PartTest& wanted) {
 }
 
 void WindowDriver::hoverPart(FigurePanel& panel, const PartTest& wanted) {
+  scrollTo(panel);
   QTest::mouseMove(window.windowHandle(), panel.view()->mapTo(&window, placeOf(panel, wanted)));
 }
 

@@ -45,7 +45,8 @@ class WindowDriver {
     return *found[which];
   }
 
-  FigurePanel& panel(const QString& name, std::size_t which = 0) { return find<FigurePanel>(name, which); }
+  /// A panel, or one of a board.
+  FigurePanel& panel(const QString& name, std::size_t which = 0);
   std::string text(const QString& label) { return find<QLabel>(label).text().toStdString(); }
   /// The words of every label that can be seen.
   std::string words();
@@ -59,6 +60,10 @@ class WindowDriver {
   /// Goes to each page and each of its views, and calls `visit` there with their titles.
   void visitEveryView(const std::function<void(const QString& place)>& visit);
 
+  void addDataset(const std::filesystem::path& folder);
+  /// On the Export page. It returns once all is written.
+  void exportTicked(const QString& format, const std::filesystem::path& folder);
+  static void scrollTo(QWidget& widget);
   void click(const QString& name, std::size_t which = 0);
   void clickButtonLabelled(const QString& label);
   void clickRow(const QString& view, int row);

@@ -35,17 +35,17 @@ void DialogAnswers::answer() {
   }
 }
 
-bool dropOn(QWidget& widget, const std::vector<std::filesystem::path>& paths) {
+bool dropOn(QWidget& widget, const std::vector<std::filesystem::path>& paths, QPoint place) {
   QList<QUrl> urls;
   for (const std::filesystem::path& path : paths) {
     urls << QUrl::fromEncoded("file://" + QByteArray::fromStdString(path.string()).toPercentEncoding("/"));
   }
   QMimeData contents;
   contents.setUrls(urls);
-  QDragEnterEvent enter(widget.rect().center(), Qt::CopyAction, &contents, Qt::LeftButton, {});
+  QDragEnterEvent enter(place, Qt::CopyAction, &contents, Qt::LeftButton, {});
   QApplication::sendEvent(&widget, &enter);
   if (!enter.isAccepted()) return false;
-  QDropEvent drop(widget.rect().center(), Qt::CopyAction, &contents, Qt::LeftButton, {});
+  QDropEvent drop(place, Qt::CopyAction, &contents, Qt::LeftButton, {});
   QApplication::sendEvent(&widget, &drop);
   return drop.isAccepted();
 }

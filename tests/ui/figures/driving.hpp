@@ -51,6 +51,6 @@ class DialogAnswers {
 };
 
 /// Returns whether the widget took them.
-bool dropOn(QWidget& widget, const std::vector<std::filesystem::path>& paths);
+bool dropOn(QWidget& widget, const std::vector<std::filesystem::path>& paths, QPoint place = {60, 200});
 
 }  // namespace lbpw::testing

@@ -3,10 +3,12 @@
 #include "core/base/random.hpp"
 #include "core/dataset/synthetic.hpp"
 #include "tests/support/sample_files.hpp"
+#include "ui/figures/draw/table_figure.hpp"
 #include "ui/figures/export/catalogue.hpp"
 #include "ui/figures/plots/information_figures.hpp"
 #include "ui/figures/plots/rbm_figures.hpp"
 #include "ui/figures/plots/result_figures.hpp"
+#include "ui/figures/plots/result_tables.hpp"
 #include "ui/figures/plots/sample_figures.hpp"
 #include "ui/figures/plots/structure_figures.hpp"
 #include "ui/figures/plots/study_figures.hpp"
@@ -210,6 +212,9 @@ const std::vector<Figure>& everyFigure() {
          {structureExamples(), figuresOf(exampleStudy()), resultExamples(), studyExamples(), modelExamples()}) {
       all.insert(all.end(), some.begin(), some.end());
     }
+    const StructureWorth worth = worthOfBits(exampleLab(), {{1, 0}, {0, 1}, {-2, 2}}, 0, {});
+    all.push_back(bitWorthFigure(worth, awkwardNames().front(), exampleLab(), 0));
+    all.push_back(tableFigure("summary", "Methods", summaryTable(exampleResult(awkwardNames()))));
     return all;
   }();
   return kFigures;

@@ -8,6 +8,7 @@
 #include "tests/ui/figures/examples.hpp"
 #include "ui/figures/plots/result_figures.hpp"
 #include "ui/views/export/export_run.hpp"
+#include "ui/views/export/export_view.hpp"
 #include "ui/views/widgets/figure_panel.hpp"
 
 namespace lbpw::ui {
@@ -39,6 +40,13 @@ class Exporting : public ::testing::Test {
     box.selectAll();
     QTest::keyClicks(&box, number);
     QTest::keyClick(&box, Qt::Key_Return);
+  }
+  /// The form as the Export page has it.
+  void listAll() {
+    auto* view = new ExportView(bench.workspace, nullptr);
+    panel.body()->addWidget(view);
+    view->list(figures::sectionsOf({{result}}));
+    view->show();
   }
   bool closes() {
     return eventually([&] { return !panel.findChild<QDialog*>(); });
@@ -76,18 +84,18 @@ TEST_F(Exporting, CopiesTheNumbersAsLatex) {
   EXPECT_EQ(QApplication::clipboard()->text().toStdString(), figures::toLatex(panel.figure().table()));
 }
 
-TEST_F(Exporting, AllFiguresAsksBeforeReplacingAnyFile) {
-  folder.write("time.svg", "precious");
-  exportAllFigures({figures::timeFigure(result), figures::rankFigure(result)}, &panel);
-  shownDialog();
+TEST_F(Exporting, SavingSeveralAsksBeforeReplacingAnyFile) {
+  folder.write("run-1-accuracy.svg", "precious");
+  listAll();
   choose("exportFormat", 1);
   const DialogAnswers answers{folder.path(), QMessageBox::Cancel, folder.path(), QMessageBox::Yes};
-  press(panel, "exportSave");
-  EXPECT_EQ(contentsOf(folder.file("time.svg")), "precious");
-  press(panel, "exportSave");
+  press(panel, "exportTicked");
+  EXPECT_EQ(contentsOf(folder.file("run-1-accuracy.svg")), "precious");
+  press(panel, "exportTicked");
   ASSERT_TRUE(closes());
-  EXPECT_THAT(contentsOf(folder.file("time.svg")), HasSubstr("<svg"));
-  EXPECT_THAT(contentsOf(folder.file("rank-k.csv")), HasSubstr("MmCMI,1,"));
+  EXPECT_THAT(contentsOf(folder.file("run-1-accuracy.svg")), HasSubstr("<svg"));
+  EXPECT_THAT(contentsOf(folder.file("run-1-accuracy.csv")), HasSubstr("MmCMI,mean,"));
+  EXPECT_EQ(contentsOf(folder.file("run-1-summary.tex")), figures::toLatex(figures::summaryTable(result)));
 }
 
 TEST_F(Exporting, NeverReplacesAnInputAndSaysWhy) {
@@ -103,14 +111,14 @@ TEST_F(Exporting, NeverReplacesAnInputAndSaysWhy) {
   EXPECT_TRUE(dialog.isVisible());
 }
 
-TEST_F(Exporting, TheReportAndTablesEqualThoseOfTheCommandLine) {
-  const DialogAnswers answers{folder.file("report"), folder.file("summary.tex")};
-  exportReport(figures::reportPieces({{result}}), &panel);
-  exportTable(figures::summaryTable(result), "summary", &panel);
+TEST_F(Exporting, TheReportEqualsThatOfTheCommandLine) {
+  listAll();
+  const DialogAnswers answers{folder.file("report")};
+  press(panel, "exportReport");
   ASSERT_TRUE(closes());
-  ASSERT_TRUE(eventually([&] { return bench.jobs.idle(); }));
-  EXPECT_TRUE(contentsOf(folder.file("report.html")) == figures::reportHtml({{result}}));
-  EXPECT_EQ(contentsOf(folder.file("summary.tex")), figures::toLatex(figures::summaryTable(result)));
+  std::vector<figures::ReportSection> sections = figures::sectionsOf({{result}});
+  figures::keepFigures(sections, {"main"});
+  EXPECT_TRUE(contentsOf(folder.file("report.html")) == figures::reportHtml(sections));
 }
 
 }  // namespace

@@ -4,17 +4,23 @@
 #include <QRegularExpression>
 #include <QXmlStreamReader>
 
+#include <QProcess>
+#include <QStandardPaths>
+#include <opencv2/imgproc.hpp>
 #include "core/evaluation/preset.hpp"
 #include "tests/support/scratch.hpp"
 #include "tests/ui/figures/examples.hpp"
 #include "ui/figures/draw/canvas.hpp"
+#include "ui/figures/draw/chart_shape.hpp"
 #include "ui/figures/export/catalogue.hpp"
 #include "ui/figures/export/command.hpp"
 #include "ui/figures/export/export.hpp"
 #include "ui/figures/export/headless.hpp"
 #include "ui/figures/export/report.hpp"
 #include "ui/figures/plots/result_figures.hpp"
+#include "ui/figures/plots/result_tables.hpp"
 #include "ui/figures/plots/sample_figures.hpp"
+#include "ui/figures/plots/structure_figures.hpp"
 
 namespace lbpw::figures {
 namespace {
@@ -161,19 +167,130 @@ TEST(Tables, KeepUsersTextAsText) {
   EXPECT_THAT(toCsv(table), HasSubstr(",-2.3,\n\"[木材], 5%\",1e-07,0\n"));
   EXPECT_THAT(toLatex(table), HasSubstr("{lrr}"));
   EXPECT_THAT(toLatex(table), HasSubstr("a\\_b \\& \\textless{}c\\textgreater{} & 0.5 & 3 \\\\\n"));
-  EXPECT_THAT(toLatex(table), HasSubstr("\n{[}木材], 5\\% & "));
+  EXPECT_THAT(toLatex(table), HasSubstr("], 5\\% & 1${}\\times10^{-7}$ & "));
   EXPECT_THAT(wordsIn(toHtml(table)), HasSubstr("a_b&<c>0.53"));
 }
 
 TEST(Report, IsOneWellFormedPageWithTheCommandAndEveryFigure) {
   const ExperimentResult result = exampleResult(awkwardNames());
-  const std::string html = reportHtml({{result}, exampleStudy()});
+  std::vector<ReportSection> sections = sectionsOf({{result}, exampleStudy()});
+  keepFigures(sections, {"all"});
+  const std::string html = reportHtml(sections);
   const std::string words = wordsIn(html);
   EXPECT_THAT(words, HasSubstr(QString::fromStdString(commandFor(result.experiment)).remove(' ').toStdString()));
   EXPECT_THAT(words, HasSubstr("<script>isaclass."));
   const QString page = QString::fromStdString(html);
   EXPECT_EQ(page.count("<img"), figuresOf(result).size() + 2);
-  EXPECT_FALSE(page.contains(QRegularExpression("(src|href)=\"(?!data:)")));
+  EXPECT_FALSE(page.contains(QRegularExpression("(src|href)=\"(?!data:|#)")));
+}
+
+TEST(Report, OpensWithTheVerdictAndContentsAndHasOnlyTheFiguresAskedFor) {
+  const ExperimentResult result = exampleResult(plainNames(3));
+  const auto pageWith = [&](const std::vector<std::string>& names) {
+    std::vector<ReportSection> sections = sectionsOf({{result}});
+    EXPECT_THAT(keepFigures(sections, names), ::testing::AnyOf(::testing::IsEmpty(), ::testing::ElementsAre("none")));
+    return QString::fromStdString(reportHtml(sections));
+  };
+  const QString page = pageWith({"main"});
+  const qsizetype verdict = page.indexOf(QString::fromStdString(htmlText(result.comparisons.at(0).verdict)));
+  EXPECT_THAT(verdict, ::testing::AllOf(::testing::Gt(0), ::testing::Lt(page.indexOf("<nav>"))));
+  EXPECT_LT(page.indexOf("</nav>"), page.indexOf("<table>"));
+  for (const QRegularExpressionMatch& link : QRegularExpression("href=\"#([^\"]*)\"").globalMatch(page))
+    EXPECT_EQ(page.count("id=\"" + link.captured(1) + '"'), 1) << link.captured(1).toStdString();
+  EXPECT_EQ(page.count("<img"), 4) << "accuracy, the sweep, the structures and one matrix";
+  EXPECT_EQ(pageWith({"confusion", "time"}).count("<img"), 4);
+  EXPECT_EQ(pageWith({"none"}).count("<img"), 0);
+}
+
+TEST(Tables, HaveTheBestOfWhatIsShownInBold) {
+  Table table{
+      {"Method", "Accuracy", "Error", "Same"},
+      {{"A", "90.0 ± 1.0", Rounded{1.04}, 1}, {"B", "85.5 ± 9.9", Rounded{0.96}, 1}, {"C", "9.1", Rounded{-2}, 1}}};
+  table.best = {Best::None, Best::Highest, Best::Lowest, Best::Highest};
+  EXPECT_THAT(toLatex(table),
+              HasSubstr("A & \\textbf{90.0 $\\pm$ 1.0} & 1.0 & 1 \\\\\nB & 85.5 $\\pm$ 9.9 & 1.0 & 1 \\\\\n"
+                        "C & 9.1 & \\textbf{$-$2.0} & 1 \\\\\n"));
+  EXPECT_THAT(toHtml(table), HasSubstr("<td><b>-2.0</b></td>"));
+  EXPECT_THAT(toLatex(styledTable(table, {}, {.hidden = {"A", "Accuracy"}})), HasSubstr("C & \\textbf{$-$2.0} & 1"));
+  EXPECT_THAT(toLatex(styledTable(table, {}, {.hidden = {"A"}})), HasSubstr("B & \\textbf{85.5"));
+  EXPECT_THAT(toLatex(summaryTable(exampleResult(plainNames(2)))), HasSubstr("\\textbf{"));
+}
+
+TEST(Tables, CompileUnderInputWithBooktabsAlone) {
+  if (QStandardPaths::findExecutable("pdflatex").isEmpty()) GTEST_SKIP() << "pdflatex is not installed.";
+  const ScratchFolder folder;
+  Table symbols{{"3×3 ± χ² ≤ R²", "µm"}, {{"[é ß Ł ą þ ж 😀] \"a\"--b `c' ~^\\{}|<>&%$#_", -1e-9}, {"*", 1e12}}};
+  symbols.markBest(1, Best::Highest);
+  std::string tables = toLatex(symbols) + '\n' + toLatex(summaryTable(exampleResult(awkwardNames())));
+  for (const Figure& figure : everyFigure()) {
+    Table table = figure.table();
+    table.rows.resize(std::min<std::size_t>(table.rows.size(), 8));
+    tables += '\n' + toLatex(table);
+  }
+  folder.write("tables.tex", tables);
+  folder.write("paper.tex",
+               "\\documentclass{article}\\usepackage{booktabs}\\begin{document}\\input{tables}\\end{document}");
+  QProcess latex;
+  latex.setWorkingDirectory(folder.path().c_str());
+  latex.start("pdflatex", {"-halt-on-error", "-interaction=nonstopmode", "paper.tex"});
+  ASSERT_TRUE(latex.waitForFinished(-1));
+  EXPECT_EQ(latex.exitCode(), 0) << latex.readAll().right(1500).toStdString();
+  EXPECT_THAT(contentsOf(folder.file("paper.log")), Not(HasSubstr("Missing character")));
+}
+
+/// In CIELAB, as seen through a matrix on linear RGB.
+cv::Vec3f seenAs(const QColor& colour, const cv::Matx33f& vision) {
+  const auto linear = [](float value) {
+    return value <= 0.04045F ? value / 12.92F : std::pow((value + 0.055F) / 1.055F, 2.4F);
+  };
+  const cv::Vec3f seen = vision * cv::Vec3f(linear(colour.redF()), linear(colour.greenF()), linear(colour.blueF()));
+  cv::Mat lab(1, 1, CV_32FC3,
+              cv::Scalar(std::clamp(seen[0], 0.F, 1.F), std::clamp(seen[1], 0.F, 1.F), std::clamp(seen[2], 0.F, 1.F)));
+  cv::cvtColor(lab, lab, cv::COLOR_LRGB2Lab);
+  return lab.at<cv::Vec3f>(0);
+}
+
+TEST(Colours, OfTwelveMethodsStayApartForColourBlindReaders) {
+  // Full colour vision; then protanopia, deuteranopia and tritanopia after Machado, Oliveira and Fernandes (2009).
+  const std::array<cv::Matx33f, 4> visions{
+      {cv::Matx33f::eye(),
+       {0.152286F, 1.052583F, -0.204868F, 0.114503F, 0.786281F, 0.099216F, -0.003882F, -0.048116F, 1.051998F},
+       {0.367322F, 0.860646F, -0.227968F, 0.280085F, 0.672501F, 0.047413F, -0.011820F, 0.042940F, 0.968881F},
+       {1.255528F, -0.076749F, -0.178779F, -0.078411F, 0.930809F, 0.147602F, 0.004733F, 0.691367F, 0.303900F}}};
+  for (const Theme theme : {Theme::Light, Theme::Dark}) {
+    const Colours& colours = Colours::of(theme);
+    for (const cv::Matx33f& vision : visions) {
+      for (int one = 0; one < 12; ++one) {
+        const cv::Vec3f seen = seenAs(colours.series(one), vision);
+        EXPECT_GT(cv::norm(seen - seenAs(colours.paper, vision)), 20) << one;
+        for (int other = 0; other < one; ++other)
+          EXPECT_GT(cv::norm(seen - seenAs(colours.series(other), vision)), 14) << one << " and " << other;
+      }
+    }
+  }
+}
+
+TEST(Colours, TwelveMethodsInAChartDifferHoweverManyTheProjectHasSeen) {
+  Chart chart;
+  for (int method = 0; method < 12; ++method) chart.series.push_back({.style = 6 * method});
+  std::set<QRgb> used;
+  for (const Series& series : shapedChart(chart).series)
+    used.insert(Colours::of(Theme::Light).series(series.style).rgb());
+  EXPECT_EQ(used.size(), 12U);
+}
+
+TEST(SharedNeighbours, AreThoseOfEveryTrialOfEveryDataset) {
+  std::array results{exampleResult(plainNames(2)), exampleResult(plainNames(2))};
+  for (int dataset = 0; ExperimentResult & result : results) {
+    result.methods.resize(1);
+    for (TrialResult& trial : result.methods[0].trials)
+      trial.learned.grid = StructureSet{{Neighbourhood::parse("3x3")}, {{{1, 1}, {-1, dataset}}}};
+    ++dataset;
+  }
+  const Figure figure = sharedNeighboursFigure({{"oak", &results[0]}, {"ash", &results[1]}});
+  EXPECT_THAT(wordsIn(renderBytes(figure, Format::Svg)), HasSubstr("byMCMI:(1,1)."));
+  EXPECT_THAT(toCsv(figure.table()), ::testing::AllOf(HasSubstr("\n1,1,0,1,1,1\n"), HasSubstr("\n-1,1,0,0.5,0,1\n")));
+  EXPECT_TRUE(sharedNeighboursFigure({{"oak", &results[0]}}).empty());
 }
 
 TEST(Colours, StayApartInGreyscale) {

@@ -88,7 +88,7 @@ TEST_F(OnTheModelPage, OneButtonTrainsTheBestModelAndShowsWhatItChose) {
   press(page, "trainBest");
   settle();
   EXPECT_THAT(summary(), ::testing::ContainsRegex("18 images in 3 classes. It tolerates .* Not saved"));
-  showTab(3);
+  showTab(2);
   EXPECT_EQ(childOf(page, "learnedFigures").findChild<FigurePanel*>()->figure().id(), "auto-parts");
 }
 
@@ -211,20 +211,21 @@ TEST_F(OnTheModelPage, AWrongLabelIsFoundCorrectedUndoneAndExported) {
   const std::filesystem::path stray = samplePath(0).parent_path() / "stray.png";
   std::filesystem::rename(samplePath(17), stray);
   workspace.setCorpus(Corpus::load(source));
-  showTab(4);
-  press(childOf(page, "auditView"), "remedy");
+  const std::unique_ptr<QWidget> audit(makeAuditView(bench));
+  show(*audit);
+  press(*audit, "remedy");
   settle();
-  EXPECT_EQ(childOf<QTableView>(page, "suspects").model()->index(0, 0).data(), "stray.png");
-  press(page, "relabel");
-  press(page, "excludeSample");
+  EXPECT_EQ(childOf<QTableView>(*audit, "suspects").model()->index(0, 0).data(), "stray.png");
+  press(*audit, "relabel");
+  press(*audit, "excludeSample");
   settle();
   EXPECT_EQ(workspace.settings().data.corrections.size(), 2);
-  press(page, "undo");
+  workspace.labelHistory.undo();
   EXPECT_THAT(workspace.settings().data.corrections,
               ::testing::ElementsAre(::testing::Pair(::testing::EndsWith("stray.png"), truth)));
 
   const DialogAnswers answers{folder.file("mended.csv")};
-  press(page, "exportManifest");
+  press(*audit, "exportManifest");
   settle();
   EXPECT_THAT(contentsOf(folder.file("mended.csv")), HasSubstr("stray.png," + truth));
   EXPECT_TRUE(std::filesystem::exists(stray));
@@ -232,9 +233,10 @@ TEST_F(OnTheModelPage, AWrongLabelIsFoundCorrectedUndoneAndExported) {
 
 TEST_F(OnTheModelPage, AFolderOfUnlabelledFilesGetsSuggestions) {
   trainMcmi();
-  showTab(5);
+  page.resize(1000, 1100);
+  settle();
   childOf<QSpinBox>(page, "suggestionCount").setValue(4);
-  ASSERT_TRUE(dropOn(page, {samplePath(0).parent_path()}));
+  ASSERT_TRUE(dropOn(page, {samplePath(0).parent_path()}, childOf(page, "suggestionCount").mapTo(&page, QPoint(2, 2))));
   settle();
   EXPECT_EQ(childOf<QTableView>(page, "suggestions").model()->rowCount(), 4);
 }

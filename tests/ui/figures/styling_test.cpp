@@ -172,7 +172,8 @@ TEST(Report, StatesTheVersionAndTheSettingsThatWereLeftAtTheirDefaults) {
   ExperimentResult result = exampleResult(plainNames(2));
   result.experiment.methods = {{"mcmi"}};
   result.experiment.shared = {{"bits", "5"}};
-  const std::string page = reportPieces({{result}}).at(0).html + reportPieces({{result}}).at(1).html;
+  std::string page;
+  for (const ReportPiece& piece : reportPieces(sectionsOf({{result}}), {})) page += piece.html;
   const std::string words =
       QString::fromStdString(page).replace(QRegularExpression("(<[^>]*>|\\s)+"), " ").toStdString();
   EXPECT_THAT(

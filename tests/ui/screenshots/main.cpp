@@ -4,6 +4,7 @@
 
 #include "core/codecs/image_writer.hpp"
 #include "core/dataset/synthetic.hpp"
+#include "core/tasks/sweeps.hpp"
 #include "tests/ui/driver/window_driver.hpp"
 #include "tests/ui/screenshots/pixel_pictures.hpp"
 #include "ui/views/widgets/theme.hpp"
@@ -28,19 +29,25 @@ int main(int argc, char** argv) try {
   driver.click("compare");
   shoot("workbench.png");
 
-  driver.go("Results");
+  driver.go("Results", "Mistakes");
   driver.clickPart(driver.panel("confusion"),
                    [](const lbpw::figures::Part& part) { return part.row == 0 && part.column == 2; });
   shoot("results.png");
 
   driver.go("Structures");
-  driver.click("sample-mi");
+  driver.click("addSampleMi");
   shoot("side-by-side.png");
-  driver.click("sample-mi");
-  driver.go("Structures", "By class");
+  driver.click("removeMethod", driver.all("removeMethod").size() - 1);
+  driver.go("Structures", "Bits");
+  shoot("bit-worth.png");
+  driver.go("Structures", "Codes");
+  driver.scrollTo(driver.panel("classCodes"));
   shoot("class-codes.png");
-  driver.go("Information", "Against accuracy");
+  driver.go("Structures", "Information");
+  shoot("information.png");
   driver.click("accuracy");
+  driver.settle();
+  driver.scrollTo(driver.panel("accuracyStudy"));
   shoot("information-accuracy.png");
 
   driver.go("Model");
@@ -57,12 +64,38 @@ int main(int argc, char** argv) try {
   shoot("model.png");
 
   chooseAppearance(Appearance::Dark);
-  driver.go("Structures", "Side by side");
+  driver.go("Structures", "Selection");
   driver.click("divide");
   driver.settle();
   QTest::keyClick(&driver.find("step"), Qt::Key_Home);
   for (int round = 1; round < 4; ++round) QTest::keyClick(&driver.find("step"), Qt::Key_Right);
   shoot("structures.png");
+
+  chooseAppearance(Appearance::Light);
+  const QTemporaryDir study;
+  driver.bench.models.adopt(std::nullopt);
+  driver.bench.begin();
+  for (int seed = 2;
+       const auto& [name, side] : {std::pair{"large-tiles", 96}, {"medium-tiles", 64}, {"small-tiles", 40}}) {
+    const std::filesystem::path dataset = study.filePath(name).toStdString();
+    lbpw::writeSyntheticDataset({.shape = {side, side}, .seed = std::uint64_t(seed++)}, dataset);
+    driver.bench.workspace.isOpen() ? driver.addDataset(dataset) : driver.open(dataset);
+  }
+  driver.click("structureSection");
+  driver.click("compare");
+  shoot("study.png");
+  driver.go("Export");
+  shoot("export.png");
+  driver.click("variationSection");
+  for (const char* key : {"bits", "neighbourhood"})
+    driver.pickFromMenu("addSweep", qt(lbpw::sweepInfoOf(driver.bench.workspace.settings(), key).title));
+  driver.type("bitsSweepValues", "2 4 6 8");
+  driver.type("neighbourhoodSweepValues", "3x3 5x5 7x7");
+  driver.click("cross");
+  driver.click("compare");
+  driver.go("Results", "Scores");
+  driver.scrollTo(driver.panel("sweeps"));
+  shoot("study-sweeps.png");
   return 0;
 } catch (const std::exception& failure) {
   std::cerr << failure.what() << '\n';

@@ -19,7 +19,7 @@ struct Datum {
 
 struct Series {
   /// In a chart with rows, Dots hang below their row, stacked where they would hide each other.
-  enum class Mark { Line, LineAndMarkers, Markers, HollowMarkers, Dots, Bars, MarkedBars };
+  enum class Mark { Line, LineAndMarkers, Markers, HollowMarkers, RingedMarkers, Dots, Bars, MarkedBars };
   static constexpr int kPlain = -1;  ///< A style in the colour of text.
   static constexpr int kFaint = -2;
 

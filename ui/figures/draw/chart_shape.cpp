@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <set>
 #include <tuple>
 
 #include "core/base/lists.hpp"
+#include "ui/figures/draw/colours.hpp"
 #include "ui/figures/draw/look.hpp"
 
 namespace lbpw::figures {
@@ -28,6 +31,24 @@ std::vector<bool> rowsWithData(const Chart& chart) {
     for (const Datum& datum : series.data) filled.at(std::lround(datum.key)) = true;
   }
   return filled;
+}
+
+/// A project may have seen more methods than there are colours. Where two in one chart would share a colour, the later
+/// takes one that is free there.
+void partColours(Chart& chart) {
+  std::set<int> styles;
+  std::set<int> taken;
+  for (const Series& series : chart.series) {
+    if (!series.ofClass && series.style >= 0) styles.insert(series.style);
+  }
+  std::erase_if(styles, [&](int style) { return taken.insert(style % kSeriesColours).second; });
+  std::map<int, int> moved;
+  for (int colour = 0; colour < kSeriesColours && !styles.empty(); ++colour) {
+    if (!taken.contains(colour)) moved[styles.extract(styles.begin()).value()] = colour;
+  }
+  for (Series& series : chart.series) {
+    if (!series.ofClass && moved.contains(series.style)) series.style = moved[series.style];
+  }
 }
 
 void putInLanes(Chart& chart) {
@@ -77,6 +98,7 @@ Chart shapedChart(const Chart& chart) {
     if (shaped.rows.empty()) shaped = {.values = chart.values, .rows = {QString()}};
   }
   if (shaped.lanes) putInLanes(shaped);
+  partColours(shaped);
   return shaped;
 }
 

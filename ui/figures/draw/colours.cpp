@@ -41,10 +41,13 @@ const Colours& Colours::of(Theme theme) {
 }
 
 QColor Colours::series(int index) const {
-  static constexpr std::array<QRgb, 8> kOnLight = {0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7,
-                                                   0xd55e00, 0x56b4e9, 0x332288, 0x999933};
-  static constexpr std::array<QRgb, 8> kOnDark = {0x3d9be0, 0xf5b83d, 0x1fbf92, 0xdd8fba,
-                                                  0xf0752a, 0xa5dbf7, 0x9a8cf0, 0xc4c45a};
+  // After the first three, these were searched for the largest least distance under the three dichromacies.
+  static constexpr std::array<QRgb, kSeriesColours> kOnLight = {0x0072b2, 0xe69f00, 0x009e73, 0xcc1144,
+                                                                0x9977ff, 0x333300, 0xddaacc, 0x332299,
+                                                                0xbb5511, 0xaabb66, 0x550055, 0x775577};
+  static constexpr std::array<QRgb, kSeriesColours> kOnDark = {0x3d9be0, 0xf5b83d, 0x1fbf92, 0xff4455,
+                                                               0xaaddff, 0xddee99, 0xaa88aa, 0x5555cc,
+                                                               0xaa3399, 0x66ffdd, 0x007722, 0x885566};
   return (dark ? kOnDark : kOnLight)[index % kOnLight.size()];
 }
 
@@ -77,8 +80,9 @@ void setMethodOrder(const std::vector<std::string>& titles) {
 }
 
 QColor classColour(int label) {
-  constexpr int kSafeHues = 8;
-  if (label < kSafeHues) return Colours::of(Theme::Light).series(label);
+  constexpr std::array<QRgb, 8> kOkabeIto = {0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7,
+                                             0xd55e00, 0x56b4e9, 0x332288, 0x999933};
+  if (label < int(kOkabeIto.size())) return kOkabeIto.at(label);
   // Steps of the golden angle keep any number of hues apart; three lightnesses part those that come close.
   constexpr std::array kLightness = {0.72F, 0.3F, 0.5F};
   return QColor::fromHslF(float(std::fmod(0.381966 * label, 1)), 0.7F, kLightness.at(label % 3)).toRgb();

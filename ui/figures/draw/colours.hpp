@@ -6,7 +6,10 @@
 
 namespace lbpw::figures {
 
-/// The colours of one theme. Hues are Okabe and Ito's, which stay apart under colour blindness.
+/// So many series have colours of their own.
+constexpr int kSeriesColours = 12;
+
+/// The colours of one theme. They stay apart under colour blindness.
 struct Colours {
   QColor paper;
   QColor text;

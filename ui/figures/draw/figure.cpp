@@ -8,23 +8,6 @@
 namespace lbpw::figures {
 namespace {
 
-/// Rows go by their first cell, and columns by their heading.
-Table styledTable(Table table, const FigureStyling& styling, const FigureShape& shape) {
-  const auto nameOf = [](const std::vector<Cell>& row) {
-    const std::string* name = row.empty() ? nullptr : std::get_if<std::string>(&row.front());
-    return name ? *name : std::string();
-  };
-  std::erase_if(table.rows, [&](const std::vector<Cell>& row) { return shape.hidden.contains(nameOf(row)); });
-  std::ranges::stable_sort(table.rows, {},
-                           [&](const std::vector<Cell>& row) { return std::ranges::find(shape.order, nameOf(row)); });
-  for (auto column = std::ssize(table.columns) - 1; column > 0; --column) {
-    if (!shape.hidden.contains(table.columns[column])) continue;
-    table.columns.erase(table.columns.begin() + column);
-    for (std::vector<Cell>& row : table.rows) row.erase(row.begin() + column);
-  }
-  return renamedTable(std::move(table), styling);
-}
-
 /// Renames what stands between the colons and commas of a title such as "Confusion: MCMI, MmCMI".
 QString styledTitle(const QString& title, const FigureStyling& styling) {
   const LookScope scope({.styling = &styling});
@@ -48,6 +31,23 @@ FigureStyling withNamesOf(FigureStyling styling, const NameKeys& keys) {
     if (names.contains(key)) styling.names[title] = names.at(key);
   }
   return styling;
+}
+
+Table styledTable(Table table, const FigureStyling& styling, const FigureShape& shape) {
+  const auto nameOf = [](const std::vector<Cell>& row) {
+    const std::string* name = row.empty() ? nullptr : std::get_if<std::string>(&row.front());
+    return name ? *name : std::string();
+  };
+  std::erase_if(table.rows, [&](const std::vector<Cell>& row) { return shape.hidden.contains(nameOf(row)); });
+  std::ranges::stable_sort(table.rows, {},
+                           [&](const std::vector<Cell>& row) { return std::ranges::find(shape.order, nameOf(row)); });
+  for (auto column = std::ssize(table.columns) - 1; column > 0; --column) {
+    if (!shape.hidden.contains(table.columns[column])) continue;
+    table.columns.erase(table.columns.begin() + column);
+    if (column < std::ssize(table.best)) table.best.erase(table.best.begin() + column);
+    for (std::vector<Cell>& row : table.rows) row.erase(row.begin() + column);
+  }
+  return renamedTable(std::move(table), styling);
 }
 
 Table renamedTable(Table table, const FigureStyling& styling) {
@@ -96,7 +96,8 @@ Figure Figure::styled(FigureStyling styling) const {
   const auto kept = std::make_shared<const FigureStyling>(std::move(styling));
   const FigureShape* shape = &kept->shapes.at(kind());
   const auto enter = [kept, shape] { return LookScope({kept.get(), shape, look().leastTextSize, look().inventory}); };
-  Content content{.id = id(), .title = styledTitle(title(), *kept), .kind = kind()};
+  Content content{
+      .id = id(), .title = styledTitle(title(), *kept), .kind = kind(), .isTable = isTable(), .listing = listing()};
   content.draw = [original = *this, enter](Canvas& canvas, const QRectF& area) {
     const LookScope scope = enter();
     original.draw(canvas, area);

@@ -65,6 +65,9 @@ class Figure {
     std::function<double(double width)> height;
     std::string kind;  ///< Figures of a kind share the shape that the user gives them. If empty, the id.
     NameKeys keys;
+    bool isTable = false;  ///< The drawing only shows the table.
+    /// Where it is a file for other programs, as every prediction is, its CSV. It then has no other format.
+    std::function<std::string()> listing;
   };
 
   Figure() = default;
@@ -76,6 +79,8 @@ class Figure {
   const std::string& kind() const { return content_->kind; }
   const QString& title() const { return content_->title; }
   const NameKeys& keys() const { return content_->keys; }
+  bool isTable() const { return content_->isTable; }
+  const std::function<std::string()>& listing() const { return content_->listing; }
   double heightFor(double width) const;
   void draw(Canvas& canvas, const QRectF& area) const { content_->draw(canvas, area); }
   Table table() const { return content_->table(); }
@@ -95,6 +100,8 @@ std::vector<Figure> withoutEmpty(std::vector<Figure> figures);
 
 /// With the names that hold for these titles: that of their own run, or else that of the method in all runs.
 FigureStyling withNamesOf(FigureStyling styling, const NameKeys& keys);
+/// Without the rows and columns that `shape` hides, in its order, and renamed. Rows go by their first cell.
+Table styledTable(Table table, const FigureStyling& styling, const FigureShape& shape);
 /// With methods and classes under the user's names.
 Table renamedTable(Table table, const FigureStyling& styling);
 

@@ -3,13 +3,16 @@
 #include <algorithm>
 #include <regex>
 
+#include "core/evaluation/outcome_files.hpp"
 #include "ui/figures/draw/panel_flow.hpp"
+#include "ui/figures/draw/table_figure.hpp"
 #include "ui/figures/draw/wording.hpp"
 #include "ui/figures/plots/information_figures.hpp"
 #include "ui/figures/plots/inspect_figures.hpp"
 #include "ui/figures/plots/rbm_figures.hpp"
 #include "ui/figures/plots/regress_figures.hpp"
 #include "ui/figures/plots/result_figures.hpp"
+#include "ui/figures/plots/result_tables.hpp"
 #include "ui/figures/plots/structure_figures.hpp"
 #include "ui/figures/plots/study_figures.hpp"
 
@@ -52,7 +55,7 @@ bool mayNameFigure(const std::string& stem) {
   static const std::regex names(
       "(accuracy|auto|class|comparisons|conditional|confusion|error|evidence|feature|image|information|inspection|"
       "interaction|mean|mistakes|patches|pick|pixel|precision|rank|rbm|reliability|roc|size|structures|summary|sweep|"
-      "ablation|critical|ranks|run|study|tuning|intervals|mae|predicted|values|"
+      "ablation|bit|critical|ranks|run|shared|study|tuning|intervals|mae|predicted|values|"
       "time|timeline|trials|validation)(-.*)?");
   return std::regex_match(stem, names);
 }
@@ -86,6 +89,34 @@ std::vector<Figure> figuresOf(const ExperimentResult& result) {
   std::ranges::move(curveFigures(result), std::back_inserter(figures));
   figures.push_back(timeFigure(result));
   return withoutEmpty(std::move(figures));
+}
+
+std::vector<Figure> tablesOf(const std::shared_ptr<const ExperimentResult>& result) {
+  if (result->methods.empty()) return {};
+  const std::vector<PublishedFigure> published = publishedFigures(*result);
+  std::vector tables{
+      tableFigure("summary", "Table of methods", summaryTable(*result, published)),
+      tableFigure("narrow-summary", "Table of methods, for one column", narrowTable(*result, published)),
+      tableFigure("comparisons", "Significance tests", comparisonTable(*result)),
+      tableFigure("ablation-table", "Table of the ablation", ablationTable(*result)),
+      tableFigure("tuning", "What tuning chose", tuningTable(*result)),
+      listingFigure("predictions", "Every prediction", "A CSV row for each test of each sample, with its scores.",
+                    [result] { return outcomesCsv(*result); })};
+  if (!result->splits.empty()) {
+    tables.push_back(listingFigure("splits", "The splits", "A CSV list of each trial's training and test samples.",
+                                   [result] { return splitsCsv(*result); }));
+  }
+  return withoutEmpty(std::move(tables));
+}
+
+std::vector<Figure> figuresOf(const StudyResult& study) {
+  std::vector<NamedResult> datasets;
+  for (std::size_t dataset = 0; dataset < study.results.size(); ++dataset) {
+    if (study.results[dataset]) datasets.push_back({study.datasets[dataset], study.results[dataset].get()});
+  }
+  return withoutEmpty({tableFigure("study-table", "Methods by datasets", studyTable(study)),
+                       criticalDifferenceFigure(study), sharedNeighboursFigure(datasets), studyFigure(study),
+                       tableFigure("ranks", "Mean ranks", ranksTable(study))});
 }
 
 std::vector<Figure> figuresOf(const InformationStudy& study) {

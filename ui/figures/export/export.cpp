@@ -128,6 +128,10 @@ std::string encodePng(const QImage& image) {
 }
 
 std::string renderBytes(const Figure& figure, Format format, const ExportOptions& options) {
+  if (figure.listing()) {
+    if (format != Format::Csv) throw Error("{} can be saved only as CSV.", figure.title().toStdString());
+    return figure.listing()();
+  }
   switch (format) {
     case Format::Pdf:
       return bytesFrom([&](QBuffer& buffer) { writePdf(buffer, figure, options); });

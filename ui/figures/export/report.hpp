@@ -6,7 +6,7 @@
 
 namespace lbpw::figures {
 
-/// All that "All figures" and the HTML report are made from.
+/// All that can be exported.
 struct Report {
   std::vector<ExperimentResult> results;
   std::optional<InformationStudy> study;
@@ -19,8 +19,27 @@ struct Report {
 
 NameKeys nameKeysOf(const ExperimentResult& result, int run);
 
-/// The figures of the page, in its order. Those of a result have ids such as "run-1-accuracy".
+/// A study, a run, or what else the window shows.
+struct ReportSection {
+  struct Item {
+    Figure figure;
+    std::string name;   ///< Of its files, and unlike any other: "run-1-accuracy".
+    bool main = false;  ///< It is among the few that a report has unless the user chooses.
+  };
+  std::string title;
+  std::string verdict;
+  std::string opening;  ///< HTML before the items, and after them.
+  std::string closing;
+  std::vector<Item> items;
+};
+
+/// The studies, the runs, the information study, and the rest of what is on screen. Any thread may call it.
+std::vector<ReportSection> sectionsOf(const Report& report);
+/// Their drawings, under their names.
 std::vector<Figure> allFigures(const Report& report);
+/// Keeps the main tables, and the drawings that `names` ask for: "main", "all", a figure's id, or its first words, as
+/// "confusion". Returns the names that found nothing.
+std::vector<std::string> keepFigures(std::vector<ReportSection>& sections, const std::vector<std::string>& names);
 
 /// A stretch of the page, and the figure that follows it, if any.
 struct ReportPiece {
@@ -31,12 +50,12 @@ struct ReportPiece {
   std::string render() const;
 };
 
-/// For a caller that must draw one figure at a time. Any thread may call it.
-std::vector<ReportPiece> reportPieces(const Report& report);
-
-/// One HTML page that needs no other file: the program's version, every setting, the command that repeats each result,
-/// tables, verdicts, warnings and all figures. `job` hears of each figure drawn.
-std::string reportHtml(const Report& report, const Job& job = {});
+/// One HTML page that needs no other file: the verdicts, a table of contents, and then each section with its items,
+/// warnings, settings and command. It comes in pieces, for a caller that must draw one figure at a time.
+std::vector<ReportPiece> reportPieces(const std::vector<ReportSection>& sections, const FigureStyling& styling);
+/// The same whole. `job` hears of each figure drawn.
+std::string reportHtml(const std::vector<ReportSection>& sections, const FigureStyling& styling = {},
+                       const Job& job = {});
 
 /// Every setting behind the result, with the defaults that were in force.
 Table settingsTable(const ExperimentResult& result);

@@ -4,10 +4,11 @@
 
 #include <algorithm>
 #include <functional>
-#include <map>
 
+#include "core/base/lists.hpp"
 #include "core/base/text.hpp"
 #include "ui/figures/draw/wording.hpp"
+#include "ui/figures/export/latex_text.hpp"
 
 namespace lbpw::figures {
 namespace {
@@ -19,30 +20,35 @@ struct TableDialect {
   std::string_view open;
   std::string_view between;
   std::string_view close;
+  std::string_view openBold;
+  std::string_view closeBold;
+  std::string (*typeset)(std::string) = [](std::string number) { return number; };
 
   std::string cell(const Cell& value) const {
     if (const auto* text = std::get_if<std::string>(&value)) return escape(*text);
-    if (const auto* count = std::get_if<std::int64_t>(&value)) return std::to_string(*count);
-    if (const auto* real = std::get_if<double>(&value)) return fmt::format("{:.{}g}", *real, digits);
+    if (const auto* count = std::get_if<std::int64_t>(&value)) return typeset(std::to_string(*count));
+    if (const auto* real = std::get_if<double>(&value)) return typeset(fmt::format("{:.{}g}", *real, digits));
     if (const auto* rounded = std::get_if<Rounded>(&value)) {
-      return fmt::format("{:.{}f}", rounded->value, rounded->decimals);
+      return typeset(fmt::format("{:.{}f}", rounded->value, rounded->decimals));
     }
     return {};
   }
 
   template <class Cells>
-  std::string line(const Cells& cells) const {
+  std::string line(const Cells& cells, const std::vector<bool>& bold = {}) const {
     std::string text(open);
     for (std::size_t column = 0; column < cells.size(); ++column) {
       if (column > 0) text += between;
-      text += cell(cells[column]);
+      text += column < bold.size() && bold[column] ? fmt::format("{}{}{}", openBold, cell(cells[column]), closeBold)
+                                                   : cell(cells[column]);
     }
     return text.append(close);
   }
 
   std::string body(const Table& table) const {
+    const std::vector<std::vector<bool>> bold = table.bestCells();
     std::string text;
-    for (const auto& row : table.rows) text += line(row);
+    for (std::size_t row = 0; row < table.rows.size(); ++row) text += line(table.rows[row], bold[row]);
     return text;
   }
 };
@@ -60,38 +66,49 @@ std::string withSubscripts(std::string_view utf8, std::string_view open, std::st
                      withSubscripts(utf8.substr(end + kRaise.size()), open, close, escape));
 }
 
-std::string latexText(std::string_view utf8) {
-  // Brackets and stars are braced because they would be options of the line break before them.
-  static const std::map<char16_t, QString> kSpellings = {{'&', "\\&"},          {'%', "\\%"},
-                                                         {'$', "\\$"},          {'#', "\\#"},
-                                                         {'_', "\\_"},          {'{', "\\{"},
-                                                         {'}', "\\}"},          {'~', "\\textasciitilde{}"},
-                                                         {'<', "\\textless{}"}, {'^', "\\textasciicircum{}"},
-                                                         {'|', "\\textbar{}"},  {'\\', "\\textbackslash{}"},
-                                                         {'[', "{[}"},          {'>', "\\textgreater{}"},
-                                                         {'*', "{*}"},          {u'−', "$-$"},
-                                                         {u'χ', "$\\chi$"},     {u'γ', "$\\gamma$"},
-                                                         {u'σ', "$\\sigma$"},   {u'⅛', "1/8"},
-                                                         {u'κ', "$\\kappa$"},   {u'±', "$\\pm$"}};
-  return withSubscripts(utf8, "\\textsubscript{", "}", [](const std::string& run) {
-    QString escaped;
-    for (const QChar letter : textOf(run)) {
-      const auto spelling = kSpellings.find(letter.unicode());
-      escaped += spelling == kSpellings.end() ? QString(letter) : spelling->second;
-    }
-    return escaped.toStdString();
-  });
-}
+std::string latexCellText(std::string_view utf8) { return withSubscripts(utf8, "\\textsubscript{", "}", latexText); }
 
 std::string htmlCellText(std::string_view utf8) { return withSubscripts(utf8, "<sub>", "</sub>", htmlText); }
 std::string csvCellText(std::string_view utf8) { return csvText(withSubscripts(utf8, "_{", "}", std::identity())); }
 
-bool isTextColumn(const Table& table, std::size_t column) {
-  return std::ranges::any_of(table.rows,
-                             [&](const auto& row) { return std::holds_alternative<std::string>(row[column]); });
+/// Of "88.3 ± 6.0", the first.
+std::optional<double> leadingNumber(const Cell& cell) {
+  bool valid = false;
+  const double value = QString::fromStdString(shownText(cell)).replace(u'−', '-').section(' ', 0, 0).toDouble(&valid);
+  return valid ? std::optional(value) : std::nullopt;
+}
+
+/// The places of the best among `cells`.
+std::vector<int> bestAmong(const std::vector<Cell>& cells, Best which) {
+  const auto values = mapped(cells, leadingNumber);
+  const auto known = filtered(values, [](const std::optional<double>& value) { return value.has_value(); });
+  if (known.empty()) return {};
+  const auto ends = std::ranges::minmax(known);
+  const std::optional<double> wanted = which == Best::Highest ? ends.max : ends.min;
+  return indicesWhere(values.size(), [&](int place) { return ends.min != ends.max && values[place] == wanted; });
 }
 
 }  // namespace
+
+std::vector<std::vector<bool>> Table::bestCells() const {
+  std::vector marks(rows.size(), std::vector<bool>(columns.size()));
+  for (std::size_t column = 0; column < best.size(); ++column) {
+    if (best[column] == Best::None) continue;
+    for (const int row : bestAmong(mapped(rows, [&](const auto& cells) { return cells[column]; }), best[column]))
+      marks[row][column] = true;
+  }
+  for (std::size_t row = 0; bestInRow != Best::None && row < rows.size(); ++row) {
+    for (const int place : bestAmong({rows[row].begin() + 1, rows[row].end()}, bestInRow)) marks[row][place + 1] = true;
+  }
+  return marks;
+}
+
+bool isTextColumn(const Table& table, std::size_t column) {
+  return std::ranges::any_of(table.rows, [&](const auto& row) {
+    const auto* text = std::get_if<std::string>(&row[column]);
+    return text && (column == 0 || (!text->empty() && !text->starts_with('<') && !leadingNumber(*text)));
+  });
+}
 
 std::string htmlText(std::string_view utf8) { return textOf(std::string(utf8)).toHtmlEscaped().toStdString(); }
 
@@ -105,18 +122,29 @@ std::string toCsv(const Table& table) {
 }
 
 std::string toLatex(const Table& table) {
-  const TableDialect latex{latexText, 5, "", " & ", " \\\\\n"};
+  // About what a page's text is wide.
+  constexpr qsizetype kMostLetters = 66;
+  const TableDialect latex{latexCellText, 5, "", " & ", " \\\\\n", "\\textbf{", "}", latexNumber};
   std::string alignments;
+  qsizetype letters = 0;
   for (std::size_t column = 0; column < table.columns.size(); ++column) {
     alignments += isTextColumn(table, column) ? 'l' : 'r';
+    qsizetype widest = textOf(table.columns[column]).size();
+    for (const auto& row : table.rows) widest = std::max(widest, textOf(shownText(row[column])).size());
+    letters += widest + 2;
   }
-  return "% Needs \\usepackage{booktabs}\n\\begin{tabular}{" + alignments + "}\n\\toprule\n" +
-         latex.line(table.columns) + "\\midrule\n" + latex.body(table) + "\\bottomrule\n\\end{tabular}\n";
+  std::string tabular = "\\begin{tabular}{" + alignments + "}\n\\toprule\n" + latex.line(table.columns) +
+                        "\\midrule\n" + latex.body(table) + "\\bottomrule\n\\end{tabular}";
+  if (letters > kMostLetters) {
+    tabular = fmt::format("{{\\{}\\setlength{{\\tabcolsep}}{{3pt}}%\n{}}}",
+                          letters > 3 * kMostLetters / 2 ? "scriptsize" : "footnotesize", tabular);
+  }
+  return "% Needs \\usepackage{booktabs}\n" + tabular + "\n";
 }
 
 std::string toHtml(const Table& table) {
   const TableDialect head{htmlCellText, 5, "<tr><th>", "</th><th>", "</th></tr>\n"};
-  const TableDialect html{htmlCellText, 5, "<tr><td>", "</td><td>", "</td></tr>\n"};
+  const TableDialect html{htmlCellText, 5, "<tr><td>", "</td><td>", "</td></tr>\n", "<b>", "</b>"};
   return "<table>\n" + head.line(table.columns) + html.body(table) + "</table>\n";
 }
 

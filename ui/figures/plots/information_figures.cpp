@@ -12,14 +12,18 @@
 namespace lbpw::figures {
 namespace {
 
-Table studyTable(const InformationStudy& study) {
+constexpr std::array kLearnedBy{"MCMI", "MmCMI"};
+
+Table studyTable(const InformationStudy& study, bool withLearned = false) {
   Table table{{"Subset", "Neighbours", "True (bits)", "MCMI (bits)", "MmCMI (bits)"}};
-  for (const StudyTrial& trial : study.trials) {
+  const auto add = [&](const Cell& name, const StudyTrial& trial) {
     table.rows.push_back(
-        {std::int64_t(table.rows.size() + 1),
-         neighboursText(trial.neighbours, study.settings.space.neighbourhood).replace("−", "-").toStdString(),
+        {name, neighboursText(trial.neighbours, study.settings.space.neighbourhood).replace("−", "-").toStdString(),
          trial.trueInformation, trial.mcmi, trial.mmcmi});
-  }
+  };
+  for (const StudyTrial& trial : study.trials) add(std::int64_t(table.rows.size() + 1), trial);
+  for (std::size_t one = 0; withLearned && one < study.learned.size(); ++one)
+    add(std::string("Learned by ") + kLearnedBy.at(one), study.learned[one]);
   return table;
 }
 
@@ -43,6 +47,24 @@ Series fittedSeries(const std::string& scheme, const StudyFit& fit) {
                             .arg(fixed(*fit.correlation, 2), fixed(fit.interval.low, 2), fixed(fit.interval.high, 2))
                       : ": r is undefined";
   return {.name = textOf(scheme), .mark = Series::Mark::Markers, .style = methodStyle(scheme), .detail = detail};
+}
+
+/// The structure that a scheme selects, at that scheme's own approximation.
+Series learnedSeries(const InformationStudy& study, int scheme) {
+  const StudyTrial& own = study.learned.at(scheme);
+  const double approximated = scheme == 0 ? own.mcmi : own.mmcmi;
+  const auto beaten = std::ranges::count_if(
+      study.trials, [&](const StudyTrial& trial) { return trial.trueInformation < own.trueInformation; });
+  const QString name = QString("Learned by ") + kLearnedBy.at(scheme);
+  const QString tip = QString("%1: true %2, approximated %3 bits\nAbove %4 of %5 random structures")
+                          .arg(name, significant(own.trueInformation), significant(approximated))
+                          .arg(beaten)
+                          .arg(study.trials.size());
+  return {.name = name,
+          .mark = Series::Mark::RingedMarkers,
+          .style = methodStyle(kLearnedBy.at(scheme)),
+          .data = {{own.trueInformation, approximated, tip, int(study.trials.size()) + scheme}},
+          .panel = scheme};
 }
 
 QString bitName(const char* index) { return 'x' + subscript(index); }
@@ -107,16 +129,20 @@ Figure informationTrialsFigure(const InformationStudy& study) {
 
 Figure informationScatterFigure(const InformationStudy& study) {
   Series diagonal{.name = "Equal to true", .mark = Series::Mark::Line, .style = Series::kFaint};
-  if (!study.trials.empty()) {
-    const auto [least, most] = std::ranges::minmax(study.trials, {}, &StudyTrial::trueInformation);
+  std::vector<StudyTrial> all = study.trials;
+  all.insert(all.end(), study.learned.begin(), study.learned.end());
+  if (!all.empty()) {
+    const auto [least, most] = std::ranges::minmax(all, {}, &StudyTrial::trueInformation);
     diagonal.data = {{least.trueInformation, least.trueInformation}, {most.trueInformation, most.trueInformation}};
   }
   Chart chart{.keys = {"True information (bits)"},
               .values = {"Approximated (bits)"},
               .series = {studySeries(study, &StudyTrial::mcmi, true, fittedSeries("MCMI", study.mcmi)),
                          studySeries(study, &StudyTrial::mmcmi, true, fittedSeries("MmCMI", study.mmcmi)), diagonal}};
+  for (int scheme = 0; scheme < int(study.learned.size()); ++scheme)
+    chart.series.push_back(learnedSeries(study, scheme));
   return captioned(chartFigure("information-scatter", "Approximated against true information", std::move(chart),
-                               studyTable(study), 1.2),
+                               studyTable(study, true), 1.2),
                    studyCaption(study));
 }
 

@@ -13,11 +13,16 @@ QString measuredText(const StudySettings& settings, const QString& samples);
 /// True and approximated information, subset by subset (Ren, Jiang and Yuan, Fig. 3).
 /// Parts: Point, whose `index` is the trial.
 Figure informationTrialsFigure(const InformationStudy& study);
-/// Approximated against true, with the diagonal and the correlations. Parts: Point, whose `index` is the trial.
+/// Approximated against true, with the diagonal, the correlations and the learned structures.
+/// Parts: Point, whose `index` is the trial; the learned structures follow the last.
 Figure informationScatterFigure(const InformationStudy& study);
 
 /// Each predictor against held-out accuracy. Parts: Point, whose `index` is the structure.
 Figure accuracyStudyFigure(const AccuracyStudy& study);
+
+/// What the structure called `title`, number `index` of the lab's space, loses without each bit. Parts: Bar and Point,
+/// whose `index` is the bit.
+Figure bitWorthFigure(const StructureWorth& worth, const std::string& title, const StructureLab& lab, int index);
 
 struct InformationCurve {
   std::string title;

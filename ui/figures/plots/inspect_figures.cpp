@@ -65,7 +65,7 @@ void drawScoreRows(Canvas& canvas, QRectF area, const std::vector<ScoreRow>& row
     for (std::size_t at = 0; at < scores.size(); ++at) {
       // Steps of the golden ratio spread the dots evenly over their row.
       const double y = top + height * (0.2 + 0.6 * std::fmod(0.5 + 0.618034 * double(at), 1));
-      canvas.disc({placeOf(scores[at]), y}, 2.8, withAlpha(good ? colours.blue : colours.series(4), 0.75));
+      canvas.disc({placeOf(scores[at]), y}, 2.8, withAlpha(good ? colours.blue : colours.series(3), 0.75));
     }
   }
   const double x = placeOf(threshold);

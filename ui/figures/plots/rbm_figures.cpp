@@ -28,7 +28,7 @@ void drawCloseUp(Canvas& canvas, const QRectF& box, const cv::Mat& image, QPoint
   const EllipsePlace place{sampling, samplingPoints(sampling), box.center(), box.width() / side};
   const double dot = std::clamp(0.14 * place.unit, 1.5, 4.0);
   for (int ellipse = sampling.ellipses - 1; ellipse >= 0; --ellipse) {
-    const QColor colour = ellipse == 0 ? canvas.colours().orange : Colours::of(Theme::Dark).series(5);
+    const QColor colour = ellipse == 0 ? canvas.colours().orange : Colours::of(Theme::Dark).series(4);
     place.drawOutline(canvas, ellipse, withAlpha(Qt::black, 0.45), ellipse == 0 ? 3.2 : 1.8);
     place.drawOutline(canvas, ellipse, colour, ellipse == 0 ? 2 : 0.8);
     for (int point = 0; point < sampling.points; ++point) {

@@ -108,7 +108,7 @@ Figure perClassFigure(const ExperimentResult& result, ClassMeasure measure) {
   const auto values = std::array{&MethodResult::recall, &MethodResult::precision, &MethodResult::iou}.at(int(measure));
   const QString name = std::array{"Recall", "Precision", "IoU"}.at(int(measure));
   const std::vector<std::string>& classes = result.dataset.classes;
-  Table table{{"Class"}};
+  Table table{.columns = {"Class"}, .bestInRow = Best::Highest};
   for (const std::string& label : classes) table.rows.push_back({label});
   std::vector<double> ease(classes.size());
   for (const MethodResult& method : result.methods) {
@@ -142,7 +142,7 @@ Figure timeFigure(const ExperimentResult& result) {
   Chart chart{.values = {.label = "Seconds a trial", .fromZero = true},
               .series = {barLane("Training", Series::kPlain, 0, 2), barLane("Testing", Series::kFaint, 1, 2)},
               .lanes = true};
-  Table table{{"Method", "Training (s)", "Testing (s)"}};
+  Table table{{"Method", "Training (s)", "Testing (s)"}, {}, {Best::None, Best::Lowest, Best::Lowest}};
   for (int row = 0; row < int(result.methods.size()); ++row) {
     const MethodResult& method = result.methods[row];
     if (method.outside) continue;

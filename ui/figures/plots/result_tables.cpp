@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/base/lists.hpp"
 #include "core/base/number_text.hpp"
 #include "core/tasks/task.hpp"
 
@@ -13,6 +14,18 @@ Table withPublishedRows(Table table, const std::vector<PublishedFigure>& publish
   for (const PublishedFigure& figure : published)
     table.rows.push_back({figure.title + ", published", Rounded{100 * figure.accuracy}});
   for (auto& row : table.rows) row.resize(table.columns.size());
+  return table;
+}
+
+/// With the best of each score in bold.
+Table withBestScores(Table table, const ExperimentResult& result) {
+  for (std::size_t column = 0; const std::string& heading : table.columns) {
+    if (heading.ends_with("(%)") || heading == "κ") table.markBest(column, Best::Highest);
+    for (const TaskMetric& metric : taskOf(result.dataset.task).metrics) {
+      if (heading == metric.heading()) table.markBest(column, bestBy(metric));
+    }
+    ++column;
+  }
   return table;
 }
 
@@ -45,6 +58,27 @@ const Comparison* comparisonOf(const ExperimentResult& result, int one, int othe
   return found == result.comparisons.end() ? nullptr : &*found;
 }
 
+std::vector<int> leadingMethods(const ExperimentResult& result) {
+  std::vector<int> methods = indicesBelow(result.methods.size());
+  std::ranges::stable_sort(methods, std::greater(), [&](int method) {
+    const Measurement& first = result.methods[method].measurements.front();
+    return first.value ? std::optional(first.metric->merit(*first.value)) : std::nullopt;
+  });
+  methods.resize(std::min<std::size_t>(methods.size(), 2));
+  std::ranges::sort(methods);
+  return methods;
+}
+
+std::string verdictOf(const ExperimentResult& result) {
+  const std::vector<int> leading = leadingMethods(result);
+  if (leading.empty()) return "No method has finished.";
+  if (const Comparison* test = comparisonOf(result, leading.front(), leading.back())) return test->verdict;
+  const MethodResult& best = result.methods.at(bestMethod(result));
+  const auto& [metric, value, interval] = best.measurements.front();
+  return metric->title + " of " + best.title + ": " +
+         (value ? metric->text(*value) + (metric->isShare ? "%." : ".") : "these test samples cannot tell.");
+}
+
 Table summaryTable(const ExperimentResult& result, const std::vector<PublishedFigure>& published) {
   const bool classifies = result.dataset.task == TaskKind::Classify;
   const std::vector<TaskMetric>& metrics = taskOf(result.dataset.task).metrics;
@@ -70,7 +104,7 @@ Table summaryTable(const ExperimentResult& result, const std::vector<PublishedFi
       row.push_back(percentCell(method.rankAccuracies[std::min<std::size_t>(rank, method.rankAccuracies.size()) - 1]));
     table.rows.push_back(std::move(row));
   }
-  return withPublishedRows(std::move(table), published);
+  return withBestScores(withPublishedRows(std::move(table), published), result);
 }
 
 Table narrowTable(const ExperimentResult& result, const std::vector<PublishedFigure>& published) {
@@ -85,7 +119,7 @@ Table narrowTable(const ExperimentResult& result, const std::vector<PublishedFig
                           alone ? percentCell(method.macroF1) : metricCell(metrics[1], method.measurements[1].value),
                           pValueAgainst(result, index++, bestMethod(result))});
   }
-  return withPublishedRows(std::move(table), published);
+  return withBestScores(withPublishedRows(std::move(table), published), result);
 }
 
 Table comparisonTable(const ExperimentResult& result) {

@@ -74,7 +74,15 @@ Figure pickFrequencyFigure(const ExperimentResult& result, std::optional<int> pa
 /// Every trial's structure, those that agree in one panel (Ren, Jiang and Yuan, Fig. 8).
 Figure trialStructuresFigure(const MethodResult& method, int patch = 0);
 
-/// All three.
+/// One dataset of a study.
+struct NamedResult {
+  std::string name;
+  const ExperimentResult* result = nullptr;
+};
+/// The mean over datasets of how often each neighbour is picked; the caption names those that are picked every time.
+/// Empty unless a method has one pool in two datasets.
+Figure sharedNeighboursFigure(const std::vector<NamedResult>& datasets);
+/// The first three.
 std::vector<Figure> trialStructureFigures(const ExperimentResult& result);
 
 }  // namespace lbpw::figures

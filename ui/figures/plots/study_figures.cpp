@@ -7,6 +7,7 @@
 #include "ui/figures/draw/panel_flow.hpp"
 #include "ui/figures/draw/small_multiples.hpp"
 #include "ui/figures/draw/wording.hpp"
+#include "ui/figures/plots/result_tables.hpp"
 
 namespace lbpw::figures {
 namespace {
@@ -177,6 +178,8 @@ Table studyTable(const StudyResult& study) {
   Table table{{"Method"}};
   table.columns.insert(table.columns.end(), study.datasets.begin(), study.datasets.end());
   if (study.ranks) table.columns.emplace_back("Mean rank");
+  for (std::size_t column = 1; column < table.columns.size(); ++column)
+    table.markBest(column, column > study.datasets.size() ? Best::Lowest : bestBy(metricOfStudy(study)));
   for (const auto& [name, title, cells] : study.methods) {
     std::vector<Cell> row{title};
     for (const Measurement& cell : cells) row.push_back(cell.value ? Cell(withInterval(cell)) : Cell());
@@ -190,6 +193,7 @@ Table ranksTable(const StudyResult& study) {
   if (!study.ranks) return {};
   const RankTest& ranks = *study.ranks;
   Table table{{"Method", "Mean rank", "Differs from"}};
+  table.markBest(1, Best::Lowest);
   for (const int method : methodsByRank(ranks)) {
     const std::vector<int> apart = filtered(methodsByRank(ranks), [&](int other) {
       return ranks.differ(method, other) && (!study.reference || study.reference == method || study.reference == other);
@@ -265,6 +269,7 @@ Table ablationTable(const ExperimentResult& result) {
   const TaskMetric& metric = *variants.front().change.metric;
   Table table{
       {"Method", metric.heading(), headingOfChange(metric), variants.size() > 1 ? "p (Holm)" : "p", "Within noise"}};
+  table.markBest(1, bestBy(metric));
   const MethodResult& reference = result.methods[result.reference.value_or(0)];
   table.rows.push_back({reference.title, withInterval(reference.measurements.front()), "reference", {}, {}});
   for (const auto& [method, change, test] : variants) {

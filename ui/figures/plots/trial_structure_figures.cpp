@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/base/lists.hpp"
 #include "ui/figures/draw/neighbour_text.hpp"
 #include "ui/figures/draw/panel_flow.hpp"
 #include "ui/figures/draw/wording.hpp"
@@ -112,6 +113,48 @@ Figure trialStructuresFigure(const MethodResult& method, int patch) {
         std::back_inserter(panels));
   return captioned(structuresFigure({}, std::move(panels)), caption.join(' '))
       .named("trials-" + method.title, "Each trial's structure: " + textOf(method.title));
+}
+
+Figure sharedNeighboursFigure(const std::vector<NamedResult>& datasets) {
+  // A method's frequencies in each dataset. Images and clips have other pools, and are kept apart.
+  std::vector<std::pair<std::string, std::vector<PickFrequencies>>> methods;
+  for (const auto& [name, result] : datasets) {
+    for (const MethodResult& method : result->methods) {
+      const StructureSet* set = gridOfTrial(method, 0);
+      if (!set) continue;
+      const Neighbourhood& pool = set->space.neighbourhood;
+      auto known = std::ranges::find_if(
+          methods, [&](const auto& one) { return one.first == method.title && one.second.front().pool == pool; });
+      if (known == methods.end()) known = methods.insert(known, {method.title, {}});
+      known->second.push_back({method.title + ", " + name, pickFrequencies(method, std::nullopt), pool});
+      known->second.back().shares.resize(pool.candidates().size());
+    }
+  }
+  std::vector<PickFrequencies> means;
+  std::vector<PickFrequencies> columns;
+  QStringList always;
+  for (const auto& [title, each] : methods) {
+    if (each.size() < 2) continue;
+    const Structure candidates = each.front().pool.candidates();
+    PickFrequencies& mean = means.emplace_back(PickFrequencies{title, {}, each.front().pool});
+    Structure certain;
+    for (std::size_t place = 0; place < candidates.size(); ++place) {
+      mean.shares.push_back(totalOf(mapped(each, [&](const auto& one) { return one.shares[place]; })) /
+                            double(each.size()));
+      if (mean.shares.back() > 1 - 1e-9) certain.push_back(candidates[place]);
+    }
+    always << textOf(title) + ": " + (certain.empty() ? QString("none") : neighboursText(certain, mean.pool));
+    columns.push_back(mean);
+    columns.insert(columns.end(), each.begin(), each.end());
+  }
+  if (means.empty()) return {};
+  const Figure drawn =
+      captioned(pickFrequencyFigure(means), "Chosen in every trial of every dataset, by " + always.join("; by ") + '.');
+  return Figure({.id = "shared-neighbours",
+                 .title = "Neighbours chosen across the datasets",
+                 .draw = [drawn](Canvas& canvas, const QRectF& area) { drawn.draw(canvas, area); },
+                 .table = [columns] { return pickFrequencyFigure(columns).table(); },
+                 .height = [drawn](double width) { return drawn.heightFor(width); }});
 }
 
 std::vector<Figure> trialStructureFigures(const ExperimentResult& result) {

@@ -1,6 +1,7 @@
 #include "ui/views/data/data_page.hpp"
 
 #include "ui/figures/plots/result_figures.hpp"
+#include "ui/views/model/model_views.hpp"
 #include "ui/views/widgets/caution_line.hpp"
 #include "ui/views/widgets/figure_panel.hpp"
 #include "ui/views/widgets/live_view.hpp"
@@ -11,11 +12,15 @@ QWidget* makeDataPage(Workbench& bench, FileCommands& files) {
   auto* tabs = new TabbedPage("dataTabs");
   auto* sizes = new FigurePanel("classSizes");
   auto* warnings = new CautionLine;
-  std::vector<DatasetLister> listers{addSampleBrowser(tabs, bench)};
-  tabs->addView(tr("Class sizes"), sizes);
-  listers.push_back(addDuplicatesView(tabs, bench.thumbnails));
-  addCorrectionsView(tabs, bench.workspace);
-  listers.push_back(addSkippedView(tabs));
+  const std::array parts{makeSampleBrowser(bench), makeDuplicatesView(bench.thumbnails), makeSkippedView()};
+  QVBoxLayout* checks = column({parts[1].view,
+                                parts[2].view,
+                                makeCorrectionsView(bench.workspace),
+                                makeAuditView(bench),
+                                {atLeast(300, sizes), 1}});
+  tabs->addView(tr("Samples"), parts[0].view, tr("Browse, search and exclude samples"));
+  tabs->addView(tr("Quality"), scrolling(checks), tr("Duplicates, skipped files, wrong labels and class sizes"));
+
   const auto chooseLabels = [&] { files.chooseLabelOptions(bench.workspace.settings().data); };
   tabs->addControl(undoButtons(bench.workspace.labelHistory));
   tabs->addControl(
@@ -34,7 +39,7 @@ QWidget* makeDataPage(Workbench& bench, FileCommands& files) {
                            {tr("Try again"), [&bench] { bench.datasets.reread(); }});
     }
     if (std::exchange(listed, corpus).lock() == corpus) return;
-    for (const DatasetLister& list : listers) list(*corpus, {corpus, &corpus->dataset()});
+    for (const DatasetView& part : parts) part.list(*corpus, {corpus, &corpus->dataset()});
     sizes->showFigure(figures::classSizesFigure(corpus->dataset()));
     warnings->showFor(corpus->dataset(), corpus->source().path);
   });

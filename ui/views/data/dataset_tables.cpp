@@ -8,13 +8,20 @@
 
 namespace lbpw::ui {
 
-DatasetLister addDuplicatesView(TabbedPage* tabs, ThumbnailCache& thumbnails) {
-  auto* sets = new TextTableModel({tr("Duplicates of"), tr("Classes"), tr("Samples")}, tabs);
+namespace {
+
+constexpr int kFindingsHeight = 190;
+
+}  // namespace
+
+DatasetView makeDuplicatesView(ThumbnailCache& thumbnails) {
+  auto* card = new Card({});
+  auto* sets = new TextTableModel({tr("Duplicates of"), tr("Classes"), tr("Samples")}, card);
   QTableView* table = makeFilledTable("duplicates", sets, {2});
   auto* gallery = new Gallery("duplicatesGallery", thumbnails);
-  auto* card = new Card({}, {row({{table, 1}, {gallery, 1}})});
-  tabs->addView({}, card);
-  return [=](const Corpus& corpus, const std::shared_ptr<const Dataset>& dataset) {
+  QWidget* findings = atLeast(kFindingsHeight, widgetOf(row({{table, 1}, {gallery, 1}})));
+  card->body()->addWidget(findings);
+  const auto list = [=](const Corpus& corpus, const std::shared_ptr<const Dataset>& dataset) {
     const std::vector<std::vector<int>> clusters = duplicateClusters(corpus);
     gallery->samples().show(dataset, {});
     table->selectionModel()->disconnect(gallery);
@@ -32,25 +39,27 @@ DatasetLister addDuplicatesView(TabbedPage* tabs, ThumbnailCache& thumbnails) {
       return TableCell{.text = classes.join(", "), .strong = classes.size() > 1};
     });
     table->selectRow(0);
-    tabs->setTitle(card, tr("Duplicates (%1)").arg(clusters.size()));
+    findings->setHidden(clusters.empty());
     card->setTitle(clusters.empty() ? tr("No sample is a duplicate of another")
-                                    : tr("Each set stays on one side of the splits that are drawn"));
+                                    : tr("%1 of duplicates. Each stays on one side of the splits that are drawn")
+                                          .arg(countText(clusters.size(), tr("set"), tr("sets"))));
   };
+  return {card, list};
 }
 
-DatasetLister addSkippedView(TabbedPage* tabs) {
-  auto* files = new TextTableModel({tr("File"), tr("Why it was left out")}, tabs);
+DatasetView makeSkippedView() {
+  auto* card = new Card({});
+  auto* files = new TextTableModel({tr("File"), tr("Why it was left out")}, card);
   QTableView* table = makeTable("skipped", files);
   table->horizontalHeader()->setDefaultSectionSize(240);
   table->horizontalHeader()->setStretchLastSection(true);
   QLabel* detail = makeParagraph({}, TextRole::Body, "skipReason");
-  auto* card = new Card({}, {{table, 1}, detail});
-  tabs->addView({}, card);
+  appendTo(card->body(), {atLeast(kFindingsHeight, table), detail});
   QObject::connect(
       table->selectionModel(), &QItemSelectionModel::currentRowChanged, detail, [=](const QModelIndex& at) {
         detail->setText(at.siblingAtColumn(0).data().toString() + '\n' + at.siblingAtColumn(1).data().toString());
       });
-  return [=](const Corpus& corpus, const std::shared_ptr<const Dataset>& dataset) {
+  const auto list = [=](const Corpus& corpus, const std::shared_ptr<const Dataset>& dataset) {
     files->show(dataset->skipped.size(), [dataset, prefix = shown(corpus.source().path) + '/'](int row, int column) {
       const SkippedFile& file = dataset->skipped[row];
       return column == 0 ? TableCell{shown(file.path).remove(prefix), {}, shown(file.path)}
@@ -63,13 +72,17 @@ DatasetLister addSkippedView(TabbedPage* tabs) {
     table->verticalHeader()->setSectionResizeMode(wrapped ? QHeaderView::ResizeToContents : QHeaderView::Fixed);
     detail->setVisible(!dataset->skipped.empty());
     table->selectRow(0);
-    tabs->setTitle(card, tr("Skipped (%1)").arg(dataset->skipped.size()));
-    card->setTitle(dataset->skipped.empty() ? tr("Every file was read") : tr("These files are left out"));
+    table->setHidden(dataset->skipped.empty());
+    card->setTitle(dataset->skipped.empty()
+                       ? tr("Every file was read")
+                       : countText(dataset->skipped.size(), tr("file is left out"), tr("files are left out")));
   };
+  return {card, list};
 }
 
-void addCorrectionsView(TabbedPage* tabs, Workspace& workspace) {
-  auto* rows = new TextTableModel({tr("Sample"), tr("Correction")}, tabs);
+QWidget* makeCorrectionsView(Workspace& workspace) {
+  auto* card = new Card({});
+  auto* rows = new TextTableModel({tr("Sample"), tr("Correction")}, card);
   QTableView* table = makeFilledTable("corrections", rows);
   table->setSelectionMode(QAbstractItemView::ExtendedSelection);
   QPushButton* restore = makeButton(tr("Restore"), "restore", [table, &workspace] {
@@ -82,8 +95,8 @@ void addCorrectionsView(TabbedPage* tabs, Workspace& workspace) {
   QPushButton* restoreAll = makeButton(tr("Restore all"), "restoreAll", [&workspace] {
     workspace.correct(tr("restoring samples"), [](Corrections& all) { all.clear(); });
   });
-  auto* card = new Card({}, {table}, {restore, restoreAll});
-  tabs->addView({}, card);
+  card->body()->addWidget(atLeast(kFindingsHeight, table));
+  for (QPushButton* button : {restore, restoreAll}) card->addControl(button);
   const auto list = [=, &workspace] {
     const Corrections& all = workspace.settings().data.corrections;
     rows->show(all.size(),
@@ -94,12 +107,14 @@ void addCorrectionsView(TabbedPage* tabs, Workspace& workspace) {
                                                   : tr("Relabelled as %1").arg(qt(label))};
                });
     table->selectRow(0);
-    for (QPushButton* button : {restore, restoreAll}) button->setEnabled(!all.empty());
-    tabs->setTitle(card, tr("Corrected (%1)").arg(all.size()));
+    for (QWidget* part : std::initializer_list<QWidget*>{table, restore, restoreAll}) part->setHidden(all.empty());
     card->setTitle(all.empty() ? tr("No sample is excluded or relabelled")
-                               : tr("The project keeps these; the files are untouched"));
+                               : tr("%1, kept in the project. The files are untouched")
+                                     .arg(countText(all.size(), tr("correction"), tr("corrections"))));
   };
   QObject::connect(&workspace.settings, &Part::changed, card, list);
+  list();
+  return card;
 }
 
 }  // namespace lbpw::ui

@@ -155,10 +155,9 @@ class SampleBrowser : public LiveView {
 
 }  // namespace
 
-DatasetLister addSampleBrowser(TabbedPage* tabs, Workbench& bench) {
+DatasetView makeSampleBrowser(Workbench& bench) {
   auto* browser = new SampleBrowser(bench);
-  tabs->addView(tr("Samples"), browser);
-  return [browser](const Corpus& corpus, const auto& dataset) { browser->list(dataset, corpus.source()); };
+  return {browser, [browser](const Corpus& corpus, const auto& dataset) { browser->list(dataset, corpus.source()); }};
 }
 
 }  // namespace lbpw::ui

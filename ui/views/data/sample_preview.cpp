@@ -57,7 +57,7 @@ class SamplePreview : public LiveView {
     const Preprocessing& preprocessing = workspace_.settings().preprocessing;
     if (preprocessing != Preprocessing{}) return showFrame(*processedPanel_, processed_, preprocessing);
     processedPanel_->showEmpty(
-        tr("Samples are used as they are. To resize them or even out their lighting, open Preprocessing on the left."));
+        tr("Samples are used as they are. To resize them or even out their lighting, open More settings on the left."));
   }
 
   Workspace& workspace_;

@@ -36,12 +36,7 @@ struct ExportStep {
 /// The user has agreed to replace their files. `done` is called once all are written.
 void runExport(std::vector<ExportStep> steps, QWidget* parent, std::function<void()> done = {});
 
-// These return at once or after a file dialog. The writing goes on while the event loop runs.
-
-/// Opens the dialog for their format, size and shape; does nothing without figures.
-void exportAllFigures(std::vector<figures::Figure> figures, QWidget* parent);
-void exportReport(std::vector<figures::ReportPiece> pieces, QWidget* parent);
-/// As CSV or LaTeX; `id` is the name offered.
-void exportTable(figures::Table table, const std::string& id, QWidget* parent);
+/// Opens the form of the Export page on these alone, in a dialog; does nothing without figures.
+void offerExport(std::vector<figures::Figure> figures, QWidget* parent);
 
 }  // namespace lbpw::ui

@@ -56,10 +56,6 @@ ShapeEditor::ShapeEditor(FigureStyling styling)
   makeRange(ranges_[1], "shapeKey");
 
   font_->setToolTip(tr("Of all figures"));
-  if (!styling_.font.empty()) {
-    if (font_->findText(qt(styling_.font)) < 0) font_->addItem(qt(styling_.font));
-    font_->setCurrentText(qt(styling_.font));
-  }
   connect(font_, &QComboBox::activated, this, [this](int choice) {
     styling_.font = choice == 0 ? std::string() : font_->currentText().toStdString();
     emit edited();
@@ -68,6 +64,10 @@ ShapeEditor::ShapeEditor(FigureStyling styling)
   QWidget* moves = widgetOf(row({up_, down_, nullptr, reset}));
   QWidget* font = widgetOf(row({makeLabel(tr("Font"), TextRole::Muted), {font_, 1}}));
   setLayout(column({{table_, 1}, moves, ranges_[0].line, ranges_[1].line, font}, 6));
+}
+
+void ShapeEditor::setStyling(const FigureStyling& styling) {
+  if (std::exchange(styling_, styling) != styling) load();
 }
 
 void ShapeEditor::makeRange(RangeInputs& inputs, const QString& name) {
@@ -133,6 +133,8 @@ void ShapeEditor::load() {
     inputs.low->setText(axisEndText((now.*inputs.range).low));
     inputs.high->setText(axisEndText((now.*inputs.range).high));
   }
+  if (!styling_.font.empty() && font_->findText(qt(styling_.font)) < 0) font_->addItem(qt(styling_.font));
+  font_->setCurrentIndex(std::max(font_->findText(qt(styling_.font)), 0));
   offerMoves();
 }
 

@@ -19,6 +19,8 @@ class ShapeEditor : public QWidget {
   explicit ShapeEditor(FigureStyling styling);
 
   const FigureStyling& styling() const { return styling_; }
+  /// For a change that was made elsewhere.
+  void setStyling(const FigureStyling& styling);
   /// Offers what the figure was found to have.
   void showFigure(const figures::Figure& figure, const figures::Inventory& inventory);
 

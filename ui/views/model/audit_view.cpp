@@ -32,13 +32,11 @@ class AuditView : public LiveView {
     QPushButton* exclude = makeButton(tr("Leave out"), "excludeSample", [this] { decide({}); });
     chosen_->body()->addLayout(row({keep, nullptr, relabel, newLabel_, nullptr, exclude}));
     manifest_->setToolTip(tr("A CSV list of the dataset with your decisions applied, which opens as a dataset"));
-    setLayout(column(
-        {{suspects_, 1}, chosen_, row({{decisions_, 1}, undoButtons(workspace_.labelHistory), forget_, manifest_})}));
+    suspects_->addControl(manifest_);
+    setLayout(column({{suspects_, 1}, chosen_}));
 
     connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &AuditView::showChosen);
     connect(again_, &QPushButton::clicked, &launcher_, &ExperimentLauncher::auditLabels);
-    connect(forget_, &QPushButton::clicked, this,
-            [this] { workspace_.correct(tr("forgetting the decisions"), [](Corrections& all) { all.clear(); }); });
     connect(manifest_, &QPushButton::clicked, this, [this] {
       saveAs(this, tr("Export manifest"), "labels", {"CSV (*.csv)"},
              [data = workspace_.settings().data](const auto& file, const Job& job) {
@@ -56,6 +54,7 @@ class AuditView : public LiveView {
     const bool open = workspace_.corpus() != nullptr;
     const bool shown = listed_ && !launcher_.auditing();
     chosen_->setVisible(shown);
+    setFixedHeight(shown ? 540 : 150);
     again_->setVisible(shown);
     again_->setEnabled(open);
     suspects_->setTitle(!shown ? tr("Labels that look wrong")
@@ -73,11 +72,6 @@ class AuditView : public LiveView {
           {tr("Check the labels"), [this] { launcher_.auditLabels(); }});
     }
 
-    const std::size_t decided = workspace_.settings().data.corrections.size();
-    decisions_->setText(decided == 0
-                            ? tr("Your files are never changed.")
-                            : tr("%1, kept in the project.").arg(countText(decided, tr("decision"), tr("decisions"))));
-    forget_->setEnabled(decided > 0);
     manifest_->setEnabled(open);
   }
 
@@ -131,9 +125,7 @@ class AuditView : public LiveView {
   QPushButton* again_ = makeButton(tr("Check again"), "auditAgain", ButtonRole::Quiet);
   Card* suspects_ = new Card({}, {{gate_, 1}}, {again_});
   QComboBox* newLabel_ = makeComboBox("newLabel", 14);
-  QLabel* decisions_ = makeElidedLabel(TextRole::Muted);
-  QPushButton* forget_ = makeButton(tr("Forget all"), "forgetDecisions", ButtonRole::Quiet);
-  QPushButton* manifest_ = makeButton(tr("Export manifest…"), "exportManifest");
+  QPushButton* manifest_ = makeButton(tr("Export manifest…"), "exportManifest", ButtonRole::Quiet);
   NearestStrip* nearest_;
   Card* chosen_ = new Card(tr("Beside the samples most like it"), {nearest_});
 };

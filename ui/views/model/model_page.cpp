@@ -33,7 +33,7 @@ QString modelSummary(const ModelKeeper& keeper) {
 QWidget* makeConfidenceView(ModelKeeper& keeper) {
   QLabel* validation = makeParagraph({});
   QLabel* review = makeParagraph({}, TextRole::Muted, "reviewRule");
-  auto* board = new FigureBoard("confidenceFigures");
+  auto* board = new FigureBoard("confidenceFigures", FigureBoard::OnSheet());
   QDoubleSpinBox* box = makeRealSpinBox("toleratedError", 0, 49);
   box->setDecimals(1);
   box->setSingleStep(0.5);
@@ -65,13 +65,14 @@ class ModelPage : public LiveView {
   ModelPage(Workbench& bench, FileCommands& files) : bench_(bench), files_(files) {
     setObjectName("modelPage");
     setAcceptDrops(true);
-    addModelView(tr("Classify"), predictions_, tr("Classify new files"));
-    addModelView(tr("Map or timeline"), scan_.view, tr("Classify a large image or a long video, window by window"));
-    addModelView(tr("Confidence"), makeConfidenceView(bench.models),
-                 tr("How far its answers can be trusted, and which to review"));
-    addModelView(tr("Learned"), learned_, tr("What the model learned"));
-    tabs_->addView(tr("Check labels"), makeAuditView(bench), tr("Find and correct wrong labels in the open dataset"));
-    addModelView(tr("Label next"), suggestions_.view, tr("Find the unlabelled files that are most worth labelling"));
+    addModelView(tr("Classify"), scrolling(column({{atLeast(470, predictions_), 1}, atLeast(380, suggestions_.view)})),
+                 tr("Classify new files, and find those most worth labelling"), "models.md#train-and-classify");
+    addModelView(tr("Map or timeline"), scan_.view, tr("Classify a large image or a long video, window by window"),
+                 "models.md#class-map");
+    addModelView(tr("Confidence"),
+                 scrolling(column({makeConfidenceView(bench.models), underHeading(tr("What it learned"), learned_)})),
+                 tr("How far its answers can be trusted, which to review, and what it learned"),
+                 "models.md#confidence");
     setLayout(column({makeHeader(), {tabs_, 1}}));
 
     follow({&bench.models, &bench.workspace.corpus});
@@ -90,7 +91,7 @@ class ModelPage : public LiveView {
     const Paths paths = draggedPaths(*event);
     event->acceptProposedAction();
     if (scan_.view->isVisible() && paths.size() == 1 && paths.front().has_extension()) return scan_.take(paths);
-    if (suggestions_.view->isVisible()) return suggestions_.take(paths);
+    if (suggestions_.view->isAncestorOf(childAt(event->position().toPoint()))) return suggestions_.take(paths);
     TabbedPage::reveal(predictions_);
     bench_.models.predict(paths);
   }
@@ -111,8 +112,8 @@ class ModelPage : public LiveView {
   }
 
   /// Until there is a model, the tab says how to get one.
-  void addModelView(const QString& title, QWidget* view, const QString& tip) {
-    tabs_->addView(title, gates_.emplace_back(new Gate(view)), tip);
+  void addModelView(const QString& title, QWidget* view, const QString& tip, const QString& manual) {
+    tabs_->addView(title, gates_.emplace_back(new Gate(view)), tip, manual);
   }
 
   void refresh() override {
@@ -143,19 +144,12 @@ class ModelPage : public LiveView {
   void fillMethodMenu() {
     methods_->clear();
     if (!bench_.workspace.corpus()) return;
-    const auto offer = [this](const MethodSpec& method) {
-      QAction* action =
-          methods_->addAction(withoutMnemonics(qt(titleOf(method))), this, [this, method] { train(method); });
-      action->setObjectName(qt(method.text()));
-    };
-    const std::vector<MethodSpec>& compared = bench_.workspace.settings().methods;
-    std::ranges::for_each(compared, offer);
-    methods_->addSeparator();
-    for (const Method& method : allMethods()) {
-      // `custom` has no structures until the user gives it some; it is then among the compared.
-      const bool listed = method.handMade || std::ranges::count(compared, MethodSpec{method.name}) > 0;
-      if (!listed && method.accepts(bench_.workspace.corpus()->kind())) offer({method.name});
+    for (const MethodSpec& method : bench_.workspace.settings().methods) {
+      methods_->addAction(withoutMnemonics(qt(titleOf(method))), this, [this, method] { train(method); })
+          ->setObjectName(qt(method.text()));
     }
+    methods_->addSeparator();
+    methods_->addAction(tr("For another, add it to Methods on the left"))->setEnabled(false);
   }
 
   void train(const MethodSpec& method) {
@@ -164,6 +158,8 @@ class ModelPage : public LiveView {
       Experiment experiment = bench_.workspace.settings();
       experiment.methods = {method};
       experiment.sweeps.clear();
+      experiment.cross = false;
+      experiment.reference.reset();
       bench_.models.train(tr("Training %1").arg(qt(titleOf(method))),
                           withCorpus(bench_.workspace, experiment, std::bind_front(trainModel, experiment)));
     });
@@ -209,7 +205,7 @@ class ModelPage : public LiveView {
   QWidget* predictions_ = makePredictionView(bench_);
   DropTarget scan_ = makeScanView(bench_);
   DropTarget suggestions_ = makeSuggestionView(bench_);
-  FigureBoard* learned_ = new FigureBoard("learnedFigures");
+  FigureBoard* learned_ = new FigureBoard("learnedFigures", FigureBoard::OnSheet());
 };
 
 }  // namespace

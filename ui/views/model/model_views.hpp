@@ -9,7 +9,7 @@
 
 namespace lbpw::ui {
 
-/// Trains, saves and opens a classifier, classifies the files that are dropped on it, and helps to correct labels.
+/// Trains, saves and opens a classifier, and classifies the files that are dropped on it.
 QWidget* makeModelPage(Workbench& bench, FileCommands& files);
 
 /// A tab of that page that has a use for dropped files.

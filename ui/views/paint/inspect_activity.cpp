@@ -179,10 +179,11 @@ Activity::Views inspectingViews(Workbench& bench, FileCommands& files, QObject* 
   auto* sidebar = new PaintSidebar(
       *session, files,
       {new InspectSettings(*session, *live), train, noteOn, [live] { return live->model() != nullptr; }, live});
-  return sidebar->viewsWith(
-      {{QObject::tr("Inspect"), page, QObject::tr("Each image's verdict and defects")},
-       {QObject::tr("Threshold"), threshold, QObject::tr("Scores, the threshold, and what went wrong")},
-       {QObject::tr("Line"), new LinePage(bench), QObject::tr("Inspect each image that comes into a folder")}});
+  return sidebar->viewsWith({{QObject::tr("Inspect"), page, QObject::tr("Each image's verdict and defects")},
+                             {QObject::tr("Threshold"), threshold,
+                              QObject::tr("Scores, the threshold, and what went wrong"), "inspection.md#the-threshold"},
+                             {QObject::tr("Line"), new LinePage(bench),
+                              QObject::tr("Inspect each image that comes into a folder"), "line.md#in-the-window"}});
 }
 
 }  // namespace
@@ -191,7 +192,7 @@ Activity inspectActivity() {
   return {TaskKind::Inspect, QObject::tr("Inspect surfaces"),
           QObject::tr("Find and outline defects, having seen only good parts. It needs a folder of good images, or "
                       "MVTec's layout."),
-          inspectingViews};
+          inspectingViews, "inspection.md"};
 }
 
 }  // namespace lbpw::ui

@@ -218,7 +218,8 @@ Activity::Views segmentingViews(Workbench& bench, FileCommands& files, QObject* 
   Activity::Views views = sidebar->viewsWith(
       {{QObject::tr("Paint"), page, QObject::tr("Label regions, and watch the rest follow")},
        {QObject::tr("Areas"), new AreasPage(*session, *live), QObject::tr("Each class's share of each image")},
-       {QObject::tr("Objects"), objectsPage(*session, *live), QObject::tr("Each object's size and shape")}});
+       {QObject::tr("Objects"), objectsPage(*session, *live), QObject::tr("Each object's size and shape"),
+        "measurements.md"}});
   views.actions.push_back(
       makeAction(owner, QObject::tr("&Learn again"), "learnAgain", "Ctrl+R", {}, [live] { live->learn(); }));
   return views;
@@ -230,7 +231,7 @@ Activity segmentActivity() {
   return {TaskKind::Segment, QObject::tr("Segment images"),
           QObject::tr("Paint a stroke on each kind of region, and have every pixel labelled as you go. It needs "
                       "images; masks or polygons are welcome."),
-          segmentingViews};
+          segmentingViews, "segmentation.md"};
 }
 
 }  // namespace lbpw::ui

@@ -39,9 +39,6 @@ class FeatureMapView : public ResultView {
     showSample();
     if (result.methods[chosen().method].outside)
       return panel_->showEmpty(tr("Only the predictions of this method are known, and not its features."));
-    // It takes one more training, which is started unasked only where that is quick.
-    constexpr double kQuickSeconds = 2;
-    if (isVisible() && result.methods[chosen().method].trainSeconds < kQuickSeconds) return draw();
     panel_->showEmpty(tr("The map puts samples with like features together. It trains the method once more."),
                       {tr("Draw the map"), [this] { draw(); }});
   }
@@ -76,7 +73,7 @@ class FeatureMapView : public ResultView {
   std::optional<std::pair<Experiment, int>> mapped_;  ///< The method whose map is on show or on its way.
   FeatureMap map_;
   std::optional<int> pointedAt_;
-  FigurePanel* panel_ = new FigurePanel("featureMap");
+  FigurePanel* panel_ = new FigurePanel("featureMap", tr("Map of the features"));
   QLabel* picture_ = makeLabel({}, TextRole::Body, "mapPicture");
   QLabel* caption_ = makeParagraph({}, TextRole::Muted, "mapSample");
 };

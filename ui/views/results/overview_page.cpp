@@ -3,6 +3,7 @@
 #include "ui/figures/export/catalogue.hpp"
 #include "ui/figures/plots/information_figures.hpp"
 #include "ui/figures/plots/result_figures.hpp"
+#include "ui/figures/plots/result_tables.hpp"
 #include "ui/models/learned_structures.hpp"
 #include "ui/views/export/export_run.hpp"
 #include "ui/views/results/result_views.hpp"
@@ -28,7 +29,7 @@ class OverviewPage : public GatedView {
 
     confusion_->view()->setClickable(true);
     connect(confusion_->view(), &figures::FigureWidget::partClicked, this, [=, this](const figures::Part& part) {
-      showCell(shown_.id, leadingMethods(*shown_.result).at(part.panel), part.row, part.column);
+      showCell(shown_.id, figures::leadingMethods(*shown_.result).at(part.panel), part.row, part.column);
     });
     follow({&bench.workspace.runs, &bench.workspace.study, &bench.workspace.corpus, &bench.workspace.settings});
     follow(&bench.launcher, &ExperimentLauncher::activityChanged);
@@ -50,29 +51,34 @@ class OverviewPage : public GatedView {
   void fill() override {
     const bool comparing = bench_.launcher.comparing();
     if (bench_.workspace.runs().empty()) return explain(noRunsText(bench_), compareRemedy(bench_));
-    const Run& run = bench_.workspace.runs().back();
+    const auto own = filtered(bench_.workspace.runs(), [this](const Run& one) {
+      return one.result->experiment.data.path == bench_.workspace.settings().data.path;
+    });
+    const Run& run = own.empty() ? bench_.workspace.runs().back() : own.back();
     const ExperimentResult& result = *run.result;
     if (std::exchange(shown_, run).result != run.result) showRun(result);
     showStudy();
 
     QStringList context{result.name.empty() ? tr("Run %1").arg(run.id) : qt(result.name),
                         qt(describe(result.protocol))};
+    if (own.size() < bench_.workspace.runs().size()) context.insert(1, datasetName(result.experiment.data));
     if (std::ranges::none_of(result.methods, choosesForItself))
       context << classifierSummary(result.experiment.classifier);
     if (comparing)
       context << tr("more is on its way…");
     else if (result.methods.size() < result.experiment.methods.size())
       context << tr("stopped after %1 of %2 methods").arg(result.methods.size()).arg(result.experiment.methods.size());
+    if (!comparing && !result.finished) context << tr("Compare goes on where it stopped");
     context_->setText(context.join(" · "));
   }
 
   void showRun(const ExperimentResult& result) {
     for (QWidget* panel : {accuracy_, learned_, confusion_})
       lendNameKeys(panel, figures::nameKeysOf(result, shown_.id));
-    verdict_->setText(verdictOf(result));
+    verdict_->setText(qt(figures::verdictOf(result)));
     warnings_->showFor(result.dataset, result.experiment.data.path);
     accuracy_->showFigure(figures::accuracyFigure(result, publishedFigures(result)));
-    confusion_->showFigure(figures::confusionFigure(result, leadingMethods(result)));
+    confusion_->showFigure(figures::confusionFigure(result, figures::leadingMethods(result)));
     showLearned(result);
 
     // The parts of a bank have long names, and each method needs a row of the accuracy plot.
@@ -108,7 +114,7 @@ class OverviewPage : public GatedView {
       return information_->showFigure(figures::informationScatterFigure(*study));
     if (bench_.launcher.studying()) return information_->showEmpty(tr("Measuring random structures…"));
     if (!workspace.corpus()) return information_->showEmpty(tr("The information study needs the dataset."));
-    const QString news = study ? tr("The study on the Information page has other settings than this run.")
+    const QString news = study ? tr("The study under Structures, Information has other settings than this run.")
                                : tr("The study compares approximated with true information.");
     // A study takes the settings on the left.
     const Experiment& now = workspace.settings();

@@ -21,8 +21,8 @@ void ResultView::setChosen(const RunRow& chosen) {
 }
 
 ResultView* makeResultBoard(const char* name, FigureSource source, const QString& otherwise,
-                            const std::function<Remedy()>& remedy) {
-  auto* board = new FigureBoard(name);
+                            const std::function<Remedy()>& remedy, std::optional<FigureBoard::OnSheet> sheet) {
+  auto* board = new FigureBoard(name, sheet);
   auto* view = new ResultView([=](const RunRow& chosen) {
     board->showFigures(source(*chosen.run.result, chosen.method), otherwise, remedy ? remedy() : Remedy{});
   });
@@ -32,7 +32,7 @@ ResultView* makeResultBoard(const char* name, FigureSource source, const QString
 
 ResultView* makeRocView() {
   QComboBox* box = makeComboBox("curveClass", 18);
-  auto* board = new FigureBoard("curves");
+  auto* board = new FigureBoard("curves", FigureBoard::OnSheet{360});
   auto* view = new ResultView([=](const RunRow& chosen) {
     const ExperimentResult& result = *chosen.run.result;
     const std::optional<int> usual = positiveClass(result.dataset);
@@ -44,7 +44,8 @@ ResultView* makeRocView() {
     board->showFigures(figures::curveFigures(result, label < 0 ? std::nullopt : std::optional(label)),
                        tr("Curves need scores, and test samples both in the class and outside it."));
   });
-  view->setLayout(column({widgetOf(row({makeLabel(tr("Positive class")), box, nullptr})), board}));
+  view->setLayout(
+      column({widgetOf(row({makeLabel(tr("Curves for the class"), TextRole::Heading), box, nullptr})), board}));
   view->follow(box, &QComboBox::activated);
   return view;
 }
@@ -74,13 +75,14 @@ ResultView* makeTestsView() {
           .text = qt(cells.at(column)), .tip = qt(pair.verdict), .strong = column == 0 && !pair.withinNoise};
     });
     table->resizeColumnsToContents();
+    table->setMinimumHeight((std::min(pairs->rowCount(), 8) + 2) * table->verticalHeader()->defaultSectionSize());
     QStringList basis{tr("Intervals and tests count %1.").arg(qt(describeUnits(result)))};
     if (result.dataset.task == TaskKind::Classify)
       basis << tr("Always answering the largest class gives %1.").arg(percentText(result.majorityBaseline));
     note->setText(basis.join(' ') +
                   tr(" To test methods of different runs, select their rows above with Ctrl or Shift."));
   });
-  view->setLayout(column({new Card(tr("Every pair of methods"), {{table, 1}, note})}));
+  view->setLayout(column({new Card(tr("Are the differences real?"), {{table, 1}, note})}));
   return view;
 }
 

@@ -11,7 +11,7 @@
 
 namespace lbpw::ui {
 
-/// A tab of the Results page. It shows one method of a run, or of the rows that are selected together.
+/// A part of the Results page. It shows one method of a run, or of the rows that are selected together.
 class ResultView : public LiveView {
  public:
   explicit ResultView(const std::function<void(const RunRow&)>& show);
@@ -28,7 +28,7 @@ class ResultView : public LiveView {
 using FigureSource = std::vector<figures::Figure> (*)(const ExperimentResult& result, int method);
 /// Without figures it says `otherwise`, and offers what `remedy` returns then.
 ResultView* makeResultBoard(const char* name, FigureSource source, const QString& otherwise = {},
-                            const std::function<Remedy()>& remedy = {});
+                            const std::function<Remedy()>& remedy = {}, std::optional<FigureBoard::OnSheet> sheet = {});
 /// ROC and precision–recall curves, of the whole or of one class.
 ResultView* makeRocView();
 /// The test of every pair of methods.
@@ -37,7 +37,10 @@ ResultView* makeTestsView();
 ResultView* makeFeatureMapView(Workbench& bench);
 
 using CellShower = std::function<void(int run, int method, int truth, int predicted)>;
-/// The latest comparison at a glance: the verdict, what was learned, the information plot and the confusion matrices.
+/// The table of methods by datasets, their ranks, and the way to go on with a study that was stopped.
+QWidget* makeStudyView(Workbench& bench);
+/// The open dataset's latest run at a glance: the verdict, what was learned, the information plot and the confusion
+/// matrices.
 QWidget* makeOverviewPage(Workbench& bench, const CellShower& showCell);
 
 /// Confusion matrices alone, side by side or as a difference, and the samples of the cell that was clicked.
@@ -66,16 +69,14 @@ class ConfusionView : public ResultView {
   Gallery* gallery_;
 };
 
-/// What can be done with the results on show, and with the run of the current row.
+/// What can be done with the run of the current row.
 class RunMenu : public QMenu {
  public:
   RunMenu(Workbench& bench, TaskKind task, QWidget* page);
 
-  /// `shown` is that run's result, or the selected rows combined.
-  void setSubject(const Run& current, std::shared_ptr<const ExperimentResult> shown);
+  void setSubject(const Run& current);
 
  private:
-  void exportCsv(const QString& title, const QString& name, std::string (*text)(const ExperimentResult&));
   void rename();
   void importPredictions();
   void scoreModel();
@@ -83,8 +84,6 @@ class RunMenu : public QMenu {
 
   Workbench& bench_;
   Run current_;
-  std::shared_ptr<const ExperimentResult> shown_;
-  QAction* exportSplits_;
   QAction* import_;
   QList<QAction*> ofSettings_;
 };

@@ -7,8 +7,12 @@
 #include <sstream>
 
 #include "core/evaluation/result.hpp"
+#include "core/tasks/sweeps.hpp"
+#include "ui/figures/draw/table_figure.hpp"
 #include "ui/figures/export/catalogue.hpp"
 #include "ui/figures/plots/result_figures.hpp"
+#include "ui/figures/plots/result_tables.hpp"
+#include "ui/figures/plots/study_figures.hpp"
 #include "ui/views/export/export_run.hpp"
 #include "ui/views/structures/lab_view.hpp"
 
@@ -21,21 +25,17 @@ Figures accuracyAndTime(const ExperimentResult& result, int /*method*/) {
   return {figures::accuracyFigure(result, publishedFigures(result)), figures::timeFigure(result)};
 }
 
-Figures perClass(const ExperimentResult& result, int /*method*/) {
-  return {figures::perClassFigure(result, figures::ClassMeasure::Recall),
+Figures mistakesByClass(const ExperimentResult& result, int method) {
+  return {figures::commonMistakesFigure(result, method), figures::rankFigure(result),
+          figures::perClassFigure(result, figures::ClassMeasure::Recall),
           figures::perClassFigure(result, figures::ClassMeasure::Precision)};
 }
 
-Figures mistakesAndRanks(const ExperimentResult& result, int method) {
-  return {figures::commonMistakesFigure(result, method), figures::rankFigure(result)};
-}
-
-Figures sweepCurves(const ExperimentResult& result, int /*method*/) {
-  return mapped(result.sweeps, figures::sweepFigure);
-}
-
-Figures learnedInFirstTrial(const ExperimentResult& result, int method) {
-  return figures::figuresOf(result.methods[method].trials.front().learned, result.methods[method].title);
+Figures variations(const ExperimentResult& result, int /*method*/) {
+  Figures all = mapped(result.sweeps, figures::sweepFigure);
+  all.push_back(figures::ablationFigure(result));
+  all.push_back(figures::tableFigure("tuning", tr("What tuning chose"), figures::tuningTable(result)));
+  return all;
 }
 
 /// From pairs of a run's number and a method's place.
@@ -56,12 +56,20 @@ ResultsPage::ResultsPage(Workbench& bench, TaskKind task)
       menu_(new RunMenu(bench, task, this)) {
   addViews();
   split_->addWidget(makeTableCard());
-  split_->addWidget(tabs_);
+  split_->addWidget(tabs_->views());
   split_->setChildrenCollapsible(false);
   split_->setHandleWidth(8);
   split_->setStretchFactor(1, 1);
   connect(split_, &QSplitter::splitterMoved, this, [this] { splitByUser_ = true; });
-  content()->addWidget(split_);
+  tabs_->addBanner(split_);
+  content()->addWidget(tabs_);
+  const auto showTable = [this] {
+    tableCard_->setVisible(tabs_->currentView() != overview_ && tabs_->currentView() != study_);
+    tableFits_ = false;
+    invalidate();
+  };
+  connect(tabs_->tabs(), &QTabBar::currentChanged, this, showTable);
+  showTable();
 
   connect(&bench.workspace, &Workspace::replaced, this, [this] { newestRun_ = 0; });
   connect(&bench.workspace.runs, &Part::changed, this, &ResultsPage::listRuns);
@@ -70,38 +78,40 @@ ResultsPage::ResultsPage(Workbench& bench, TaskKind task)
 }
 
 void ResultsPage::addViews() {
-  const auto add = [this](const QString& title, ResultView* view, const QString& tip = {}) {
-    views_.push_back(view);
-    tabs_->addView(title, view, tip);
-  };
-  if (task_ != TaskKind::Classify) {
-    add(tr("Figures"), makeResultBoard("runFigures", [](const ExperimentResult& result, int /*method*/) {
-          return figures::figuresOf(result);
-        }));
-    return add(tr("Tests"), makeTestsView(), tr("The significance of every difference"));
+  const auto own = [this](ResultView* view) { return views_.emplace_back(view); };
+  if (labelsPixels(task_)) {
+    tabs_->addView(tr("Figures"), own(makeResultBoard("runFigures", [](const ExperimentResult& result, int /*method*/) {
+                     return figures::figuresOf(result);
+                   })));
+    return tabs_->addView(tr("Tests"), own(makeTestsView()), tr("The significance of every difference"),
+                          "statistics.md#intervals-and-tests");
   }
+  ResultView* varied = own(makeResultBoard(
+      "sweeps", variations,
+      tr("This run varied nothing. Vary, on the left, sweeps or tunes any setting and sets up an ablation."),
+      [this] { return sweepRemedy(); }, FigureBoard::OnSheet()));
+  varied->follow(&bench_.launcher, &ExperimentLauncher::activityChanged);
+  varied->follow({&bench_.workspace.corpus});
+  QWidget* scores =
+      scrolling(column({own(makeResultBoard("accuracy", accuracyAndTime, {}, {}, FigureBoard::OnSheet{270})), varied,
+                        own(makeTestsView())}));
   confusion_ = new ConfusionView(bench_.thumbnails);
   map_ = makeFeatureMapView(bench_);
-  auto* sweeps = makeResultBoard(
-      "sweeps", sweepCurves,
-      tr("This run varied nothing. “Accuracy against…” on the left offers the number of neighbours, the size of "
-         "the training set, rotation, noise, blur and gamma."),
-      [this] { return sweepRemedy(); });
-  connect(&bench_.launcher, &ExperimentLauncher::activityChanged, sweeps, &LiveView::invalidate);
-  connect(&bench_.workspace.corpus, &Part::changed, sweeps, &LiveView::invalidate);
-  add(tr("Confusion"), confusion_);
-  add(tr("Accuracy"), makeResultBoard("accuracy", accuracyAndTime), tr("Accuracy and time"));
-  add(tr("Tests"), makeTestsView(), tr("The significance of every difference"));
-  add(tr("Per class"), makeResultBoard("perClass", perClass));
-  add(tr("Mistakes"), makeResultBoard("mistakes", mistakesAndRanks), tr("Mistakes and ranks"));
-  add(tr("ROC"), makeRocView(), tr("ROC and precision–recall curves"));
-  add(tr("Sweeps"), sweeps, tr("Accuracy against what the run varied"));
-  add(tr("Learned"),
-      makeResultBoard("learned", learnedInFirstTrial,
-                      tr("This method has nothing learned to show. Choose another row of the table.")),
-      tr("What was learned"));
-  tabs_->addView(tr("Map"), map_, tr("The samples, laid out by their features"));
+  QWidget* mistakes =
+      scrolling(column({atLeast(400, own(confusion_)),
+                        own(makeResultBoard("mistakes", mistakesByClass, {}, {}, FigureBoard::OnSheet{380})),
+                        own(makeRocView()), atLeast(440, map_)}));
+  overview_ = makeOverviewPage(bench_, std::bind_front(&ResultsPage::showCell, this));
+  study_ = makeStudyView(bench_);
+  tabs_->addView(tr("Overview"), overview_, tr("The latest comparison at a glance"),
+                 "first-comparison.md#open-and-compare");
+  tabs_->addView(tr("Scores"), scores, tr("Every run: accuracy, time, sweeps and tests"));
+  tabs_->addView(tr("Mistakes"), mistakes, tr("Confusion matrices, each class, ROC curves and a map of the samples"));
+  tabs_->addView(tr("Study"), study_, tr("Methods by datasets, and their ranks"),
+                 "window.md#a-study-of-several-datasets");
 }
+
+void ResultsPage::showSummary(bool ofStudy) { TabbedPage::reveal(ofStudy ? study_ : overview_); }
 
 QWidget* ResultsPage::makeTableCard() {
   table_->setSelectionMode(QAbstractItemView::ExtendedSelection);
@@ -113,10 +123,17 @@ QWidget* ResultsPage::makeTableCard() {
   connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this, &ResultsPage::readSelection);
   table_->addActions(menu_->actions());
   table_->setContextMenuPolicy(Qt::ActionsContextMenu);
-  QPushButton* more = makeButton(tr("These results ▾"), "runMenu", ButtonRole::Quiet);
+  QPushButton* more = makeButton(tr("This run ▾"), "runMenu", ButtonRole::Quiet);
   more->setMenu(menu_);
 
   tableCard_->addControl(more);
+  const auto save = [this] {
+    offerExport(mapped(figures::tablesOf(shown_.run.result),
+                       [this](const figures::Figure& one) { return one.keyed(nameKeysAround(this)); }),
+                this);
+  };
+  tableCard_->addControl(makeButton(tr("Export…"), "exportTables", save, ButtonRole::Quiet,
+                                    tr("The chosen rows as a table, their tests, predictions and splits")));
   appendTo(tableCard_->body(), {{table_, 1}, note_, warnings_});
   return tableCard_;
 }
@@ -167,9 +184,9 @@ void ResultsPage::readSelection() {
   for (const RunRow& row : selected_) names += std::to_string(row.run.id) + ' ' + std::to_string(row.method) + ' ';
   if (bench_.workspace.task() == task_) bench_.workspace.view["selection"] = names;
   if (map_) map_->setChosen(current_);
+  if (current_.run.result) menu_->setSubject(current_.run);
   combining_.cancel();
   if (selected_.size() < 2) return setShown(current_);
-  menu_->setSubject(current_.run, current_.run.result);  // At once, lest a command reach the run before.
   const auto combine = [selected = selected_](const Job&) {
     const auto rowOf = [](const RunRow& row) { return ResultRow{row.run.result.get(), row.method, row.run.id}; };
     return std::make_shared<const ExperimentResult>(combineResults(mapped(selected, rowOf)));
@@ -185,7 +202,6 @@ void ResultsPage::setShown(const RunRow& shown) {
   invalidate();
   for (ResultView* view : views_) view->setChosen(shown);
   if (!shown.run.result) return;
-  menu_->setSubject(current_.run, shown.run.result);
   figures::NameKeys keys = figures::nameKeysOf(*shown.run.result, shown.run.id);
   for (std::size_t row = 0; shown.run.id == 0 && row < selected_.size(); ++row) {
     const auto& [run, method] = selected_[row];
@@ -207,10 +223,10 @@ void ResultsPage::fill() {
   const QString subject = shown_.run.id == 0    ? tr("%1 rows").arg(result.methods.size())
                           : result.name.empty() ? tr("Run %1").arg(shown_.run.id)
                                                 : qt(result.name);
-  tableCard_->setTitle(subject + ": " + verdictOf(result));
+  tableCard_->setTitle(subject + ": " + qt(figures::verdictOf(result)));
   showText(note_, qt(current_.run.result->note).simplified());
   warnings_->showFor(result.dataset, result.experiment.data.path);
-  if (!std::exchange(tableFits_, true)) fitTable();
+  if (!tableCard_->isHidden() && !std::exchange(tableFits_, true)) fitTable();
 }
 
 void ResultsPage::fitTable() {
@@ -227,7 +243,7 @@ void ResultsPage::fitTable() {
   const int rest = tableCard_->minimumSizeHint().height() - table_->minimumHeight();
   const int wanted = rest + table_->horizontalHeader()->sizeHint().height() + rows +
                      table_->horizontalScrollBar()->sizeHint().height() + 4;
-  split_->setSizes({wanted, height() - wanted - split_->handleWidth()});
+  split_->setSizes({wanted, height() - tabs_->tabs()->height() - 8 - wanted - split_->handleWidth()});
 }
 
 Remedy ResultsPage::sweepRemedy() {
@@ -235,7 +251,8 @@ Remedy ResultsPage::sweepRemedy() {
       shown_.run.result->methods.front().outside)
     return {};
   Experiment experiment = shown_.run.result->experiment;
-  experiment.sweeps = {{"bits"}};
+  if (std::ranges::count(sweepsFor(experiment), "bits", &SweepInfo::key) == 0) return {};
+  experiment.sweeps = {tidied({"bits"}, experiment)};
   return {tr("Run it against the number of neighbours"), [this, experiment] { bench_.launcher.launch(experiment); }};
 }
 

@@ -13,6 +13,8 @@ class ResultsPage : public GatedView {
  public:
   ResultsPage(Workbench& bench, TaskKind task);
 
+  /// Brings the overview of the latest run into sight, or the table of the latest study.
+  void showSummary(bool ofStudy);
   void showCell(int run, int method, int truth, int predicted);
 
  private:
@@ -46,6 +48,8 @@ class ResultsPage : public GatedView {
   QLabel* note_ = makeElidedLabel(TextRole::Muted);
   CautionLine* warnings_ = new CautionLine;
   TabbedPage* tabs_ = new TabbedPage("resultTabs");
+  QWidget* overview_ = nullptr;  ///< These two take the whole page, without the table.
+  QWidget* study_ = nullptr;
   ConfusionView* confusion_ = nullptr;  ///< These two are only for classifying.
   ResultView* map_ = nullptr;
   std::vector<ResultView*> views_;  ///< All but the map, which is always of `current_`.

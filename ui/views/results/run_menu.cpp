@@ -4,28 +4,12 @@
 #include <QMessageBox>
 #include <QPlainTextEdit>
 
-#include "core/base/atomic_file.hpp"
-#include "core/evaluation/outcome_files.hpp"
 #include "ui/figures/export/command.hpp"
-#include "ui/figures/plots/result_tables.hpp"
-#include "ui/views/export/export_run.hpp"
 #include "ui/views/results/result_views.hpp"
 
 namespace lbpw::ui {
 
 RunMenu::RunMenu(Workbench& bench, TaskKind task, QWidget* page) : QMenu(page), bench_(bench) {
-  addAction(tr("Export the table of methods…"), this,
-            [this, page] { exportTable(figures::summaryTable(*shown_, publishedFigures(*shown_)), "methods", page); });
-  addAction(tr("Export a table for one column…"), this, [this, page] {
-    exportTable(figures::narrowTable(*shown_, publishedFigures(*shown_)), "accuracies", page);
-  });
-  addAction(tr("Export the significance tests…"), this,
-            [this, page] { exportTable(figures::comparisonTable(*shown_), "comparisons", page); });
-  addAction(tr("Export every prediction…"), this,
-            [this] { exportCsv(tr("Export predictions"), "predictions", outcomesCsv); });
-  exportSplits_ =
-      addAction(tr("Export the splits…"), this, [this] { exportCsv(tr("Export splits"), "splits", splitsCsv); });
-  addSeparator();
   import_ = addAction(tr("Import predictions on these splits…"), this, &RunMenu::importPredictions);
   import_->setVisible(task == TaskKind::Classify);
   addAction(tr("Score a saved model on this dataset…"), this, &RunMenu::scoreModel);
@@ -34,22 +18,18 @@ RunMenu::RunMenu(Workbench& bench, TaskKind task, QWidget* page) : QMenu(page), 
   ofSettings_ = {
       addAction(tr("Copy as command"), this,
                 [this] { QGuiApplication::clipboard()->setText(qt(commandFor(current_.result->experiment))); }),
-      addAction(tr("Go back to its settings"), this,
-                [this] { bench_.workspace.settings.set(current_.result->experiment); })};
+      addAction(tr("Go back to its settings"), this, [this] {
+        const Experiment settings = current_.result->experiment;
+        if (settings.data.path != bench_.workspace.settings().data.path) bench_.workspace.showDataset(settings.data);
+        bench_.workspace.settings.set(settings);
+      })};
   addAction(tr("Delete…"), QKeySequence::Delete, this, &RunMenu::remove)->setShortcutContext(Qt::WidgetShortcut);
 }
 
-void RunMenu::setSubject(const Run& current, std::shared_ptr<const ExperimentResult> shown) {
+void RunMenu::setSubject(const Run& current) {
   current_ = current;
-  shown_ = std::move(shown);
-  exportSplits_->setEnabled(!shown_->splits.empty());
   import_->setEnabled(!current.result->splits.empty());
   for (QAction* action : ofSettings_) action->setEnabled(!current.result->methods.front().outside);
-}
-
-void RunMenu::exportCsv(const QString& title, const QString& name, std::string (*text)(const ExperimentResult&)) {
-  saveAs(parentWidget(), title, name, {tr("CSV (*.csv)")},
-         [result = shown_, text](const auto& file, const Job&) { writeAtomically(file, text(*result)); });
 }
 
 void RunMenu::rename() {

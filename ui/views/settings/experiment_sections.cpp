@@ -141,33 +141,6 @@ QWidget* classifierSection(Workspace& workspace) {
   return section;
 }
 
-void addSweep(SettingsSection& section, const SweepInfo& info) {
-  const auto find = [key = info.key](auto& e) { return std::ranges::find(e.sweeps, key, &Sweep::key); };
-  const auto isOn = [find](const Experiment& e) { return find(e) != e.sweeps.end(); };
-  const auto setOn = [=](Experiment& e, bool on) {
-    if (isOn(e)) e.sweeps.erase(find(e));
-    if (on) e.sweeps.push_back({info.key, info.usualValues});
-  };
-  const auto values = [=](const Experiment& e) { return isOn(e) ? numbersText(numbersOf(*find(e))) : QString(); };
-  const auto setValues = [=](Experiment& e, const QString& text) {
-    if (const auto numbers = numbersIn(text); isOn(e) && numbers && !numbers->empty())
-      find(e)->values = mapped(*numbers, [](double one) { return fmt::to_string(one); });
-  };
-  const std::string name = info.key + "Sweep";
-  section.addSwitch({name.c_str(), qt(info.title), qt(info.title)}, {isOn, setOn});
-  section.addText({(name + "Values").c_str(), {}, tr("The values to try, with spaces between."), isOn},
-                  {values, setValues});
-}
-
-QWidget* sweepSection(Workspace& workspace) {
-  auto* section = new SettingsSection(workspace, "sweepSection", tr("Accuracy against…"),
-                                      [](const Experiment& e) { return sweepsSummary(e.sweeps); });
-  for (const SweepInfo& info : sweepsFor({.methods = {{"mcmi"}}})) {
-    if (!info.tunable || info.key == "bits") addSweep(*section, info);
-  }
-  return section;
-}
-
 /// The budget changes no result, so it lies beside the experiment.
 QWidget* memorySection(Workspace& workspace) {
   constexpr int kShift = 20;
@@ -204,10 +177,13 @@ QWidget* protocolSection(Workspace& workspace, TaskKind task) {
   const QStringList kinds{tr("To suit the labels"),      tr("Cross-validation"),
                           tr("Repeated random draws"),   tr("Leave one group out"),
                           tr("The dataset's own split"), tr("Left halves against right halves")};
+  const auto inFolds = [effective](const Experiment& e) {
+    return effective(e).kind == Kind::Folds || effective(e).kind == Kind::RepeatedFolds;
+  };
   const int first = int(classifies);
   section->addChoice({"protocol", {}, tr("Every method is trained and tested on the same splits.")},
                      kinds.mid(first, kinds.size() - 1),
-                     {[=](const Experiment& e) { return int(effective(e).kind) - first; },
+                     {[=](const Experiment& e) { return int(inFolds(e) ? Kind::Folds : effective(e).kind) - first; },
                       [=](Experiment& e, int choice) { e.protocol.kind = Kind(choice + first); }});
   if (!classifies) {
     section->addText({"groupPattern", tr("Group in file name"),
@@ -224,7 +200,14 @@ QWidget* protocolSection(Workspace& workspace, TaskKind task) {
   };
   constexpr auto kPart = &Experiment::protocol;
   constexpr int kMany = 1000000;
-  section->addInteger({"folds", tr("Folds"), {}, when(Kind::Folds)}, 2, 1000, bindField(kPart, &Protocol::folds));
+  section->addInteger({"folds", tr("Folds"), {}, inFolds}, 2, 1000, bindField(kPart, &Protocol::folds));
+  section->addInteger(
+      {"foldRepeats", tr("Repeats"), tr("The folds are dealt anew so many times."), inFolds}, 1, 1000,
+      {[](const Experiment& e) { return e.protocol.kind == Kind::RepeatedFolds ? e.protocol.repeats : 1; },
+       [](Experiment& e, int repeats) {
+         e.protocol.kind = repeats > 1 ? Kind::RepeatedFolds : Kind::Folds;
+         e.protocol.repeats = repeats > 1 ? repeats : Protocol().repeats;
+       }});
   section->addInteger({"repeats", tr("Draws"), {}, when(Kind::Repeats)}, 1, 1000, bindField(kPart, &Protocol::repeats));
   section->addInteger({"trainPerClass", tr("Train per class"), {}, byClass, tr("a share")}, 0, kMany,
                       bindOptional(kPart, &Protocol::trainPerClass));
@@ -242,10 +225,16 @@ QWidget* protocolSection(Workspace& workspace, TaskKind task) {
   return section;
 }
 
-std::vector<QWidget*> experimentSections(Workspace& workspace) {
-  return {structureSection(workspace),  preprocessingSection(workspace),
-          classifierSection(workspace), protocolSection(workspace, TaskKind::Classify),
-          sweepSection(workspace),      memorySection(workspace)};
+std::vector<QWidget*> experimentSections(Workspace& workspace, QWidget* presets) {
+  auto* rare = new SettingsSection(workspace, "moreSection", tr("More settings"), [](const Experiment& e) {
+    return classifierSummary(e.classifier) +
+           (e.preprocessing == Preprocessing() ? QString() : ", " + preprocessingSummary(e.preprocessing));
+  });
+  rare->addWidget(widgetOf(
+      column({presets, preprocessingSection(workspace), classifierSection(workspace), memorySection(workspace)}, 0,
+             {kGap, 0, 0, 0})));
+  return {structureSection(workspace), protocolSection(workspace, TaskKind::Classify), variationSection(workspace),
+          rare};
 }
 
 }  // namespace lbpw::ui

@@ -104,7 +104,14 @@ class MethodList : public LiveView {
   }
 
   void change(const std::function<void(std::vector<MethodSpec>&)>& alter) {
-    workspace_.settings.change([&](Experiment& settings) { alter(settings.methods); });
+    workspace_.settings.change([&](Experiment& settings) {
+      const auto place = std::ranges::find(listed_, settings.reference.value_or(MethodSpec())) - listed_.begin();
+      alter(settings.methods);
+      // An ablation's reference follows its method's options, and goes with it.
+      if (!settings.reference || std::ranges::count(settings.methods, *settings.reference) > 0) return;
+      const bool adjusted = settings.methods.size() == listed_.size() && place < std::ssize(listed_);
+      settings.reference = adjusted ? std::optional(settings.methods[place]) : std::nullopt;
+    });
     catchUp();
   }
 

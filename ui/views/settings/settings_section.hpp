@@ -52,6 +52,8 @@ class SettingsSection : public QWidget {
   void addSwitch(const Field& field, const Binding<bool>& binding);
   void addChoice(const Field& field, const QStringList& choices, const Binding<int>& binding);
   void addText(const Field& field, const Binding<QString>& binding);
+  /// One that looks after itself.
+  void addWidget(QWidget* widget) { form_->addRow(widget); }
   /// One of the values that all methods share.
   void addShared(const Parameter& parameter, const Condition& applies = {});
 

@@ -19,17 +19,10 @@ bool hasTheDefaults(const Experiment& settings, MediaKind kind) {
   Experiment usual = defaultExperiment(kind, settings.data);
   usual.methods = settings.methods;
   usual.sweeps = settings.sweeps;
+  usual.cross = settings.cross;
+  usual.reference = settings.reference;
   usual.seed = settings.seed;
   return usual == settings;
-}
-
-QString factsOf(const Corpus& corpus) {
-  const bool clips = corpus.kind() == MediaKind::Clip;
-  return tr("%1 in %2")
-      .arg(corpus.holdsVolumes() ? countText(corpus.size(), tr("volume"), tr("volumes"))
-           : clips               ? countText(corpus.size(), tr("clip"), tr("clips"))
-                                 : countText(corpus.size(), tr("image"), tr("images")),
-           countText(corpus.classCount(), tr("class"), tr("classes")));
 }
 
 void applyPreset(Workspace& workspace, int choice) {
@@ -44,38 +37,30 @@ void applyPreset(Workspace& workspace, int choice) {
 }  // namespace
 
 QWidget* makeSidebar(Workbench& bench, QAction* compare, QAction* findBest) {
-  QLabel* name = makeElidedLabel(TextRole::Heading, "datasetName");
-  QLabel* facts = makeElidedLabel(TextRole::Muted, "datasetFacts");
   QLabel* problem = makeParagraph({}, TextRole::Problem, "settingsProblem");
   QLabel* notes = makeParagraph({}, TextRole::Muted, "settingsNotes");
   QComboBox* box = makeComboBox("preset", 8);
   box->setPlaceholderText(tr("Your own settings"));
   QObject::connect(box, &QComboBox::activated, box, [&bench](int choice) { applyPreset(bench.workspace, choice); });
 
-  QVBoxLayout* form = column({makeLabel(tr("Start from"), TextRole::Heading)}, 0, {14, 10, 14, 0});
+  QWidget* presetRow = widgetOf(column({makeLabel(tr("Start from")), box}, 4, {0, 0, 0, kGap}));
+  QVBoxLayout* form = column({makeDatasetList(bench)}, 0, {14, 8, 14, 0});
   form->addSpacing(6);
-  form->addWidget(box);
-  form->addSpacing(kGap);
   form->addWidget(makeMethodList(bench.workspace));
-  form->addSpacing(kGap + 2);
-  for (QWidget* section : experimentSections(bench.workspace)) form->addWidget(section);
+  form->addSpacing(kGap);
+  for (QWidget* section : experimentSections(bench.workspace, presetRow)) form->addWidget(section);
   form->addStretch(1);
 
   QPushButton* run = buttonFor(compare, ButtonRole::Primary);
   run->setMinimumHeight(38);
-  QWidget* head = widgetOf(column({name, facts}, 2, {14, 12, 14, 10}));
   QWidget* foot =
       widgetOf(column({problem, notes, run, buttonFor(findBest, ButtonRole::Ordinary)}, 6, {14, 10, 14, 10}));
 
-  auto* view = new LiveView(column({head, makeRule(), scrolling(form), makeRule(), foot}, 0));
+  auto* view = new LiveView(column({scrolling(form), makeRule(), foot}, 0));
   view->follow({&bench.workspace.settings, &bench.workspace.corpus});
-  view->follow(&bench.datasets, &DatasetOpener::busyChanged);
   view->onRefresh([=, &bench] {
     const Experiment& settings = bench.workspace.settings();
     const auto corpus = bench.workspace.corpus();
-    name->setText(datasetName(settings.data));
-    name->setToolTip(plainTip(shown(settings.data.path)));
-    facts->setText(corpus ? factsOf(*corpus) : bench.datasets.busy() ? tr("Reading…") : tr("Could not be read"));
     showText(problem, corpus ? problemWith(settings, corpus->kind()) : QString());
     const bool runnable = corpus && problem->isHidden();
     showText(notes, runnable ? sentencesText(checkExperiment(settings, corpus->kind())) : QString());

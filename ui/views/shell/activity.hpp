@@ -11,6 +11,7 @@ struct Activity {
     QString title;
     QWidget* view;
     QString tip;
+    QString manual;  ///< Its topic in the manual, if that is not the activity's.
   };
 
   /// The window takes the widgets.
@@ -25,6 +26,7 @@ struct Activity {
   QString summary;  ///< What it does and what it needs, in two sentences.
   /// Called once, when the task first comes up. `owner` outlives the views.
   Views (*makeViews)(Workbench& bench, FileCommands& files, QObject* owner);
+  QString manual = "window.md";  ///< Its topic in the manual.
 };
 
 Activity classifyActivity();

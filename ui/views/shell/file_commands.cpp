@@ -28,8 +28,8 @@ FileCommands::FileCommands(Workbench& bench, QWidget* window, MessageBar& proble
     connect(&bench.projects, done, this, [this] { remember({{bench_.projects.file()}}); });
 
   connect(&bench.datasets, &DatasetOpener::openFailed, &problems,
-          [this, &problems](const DataSource& source, TaskKind task, const QString& reason) {
-            const Remedy options{tr("Label options…"), [this, source] { chooseLabelOptions(source); }};
+          [this, &problems](const DataSource& source, TaskKind task, const QString& reason, bool adding) {
+            const Remedy options{tr("Label options…"), [=, this] { chooseLabelOptions(source, adding); }};
             problems.say(reason, std::vector(task == TaskKind::Classify ? 1 : 0, options));
           });
   connect(&bench.datasets, &DatasetOpener::rereadFailed, &problems, [&, this](const QString& reason) {
@@ -125,9 +125,12 @@ void FileCommands::chooseModel() {
   if (!file.isEmpty()) open({pathOf(file)});
 }
 
-void FileCommands::chooseLabelOptions(const DataSource& start) {
-  if (const std::optional<DataSource> source = askForSource(start, bench_.jobs, window_))
-    open(*source, TaskKind::Classify);
+void FileCommands::chooseLabelOptions(const DataSource& start, bool adding) {
+  const std::optional<DataSource> source = askForSource(start, bench_.jobs, window_);
+  if (!source) return;
+  // Other options for one dataset of a study leave the rest as it is.
+  const bool inStudy = bench_.workspace.datasets().size() > 1 && source->path == start.path;
+  adding || inStudy ? bench_.datasets.add(*source) : open(*source, TaskKind::Classify);
 }
 
 Remedy FileCommands::locating(const QString& label, const std::filesystem::path& lost) {

@@ -20,7 +20,7 @@ class FileCommands : public QObject {
   void chooseImages(TaskKind task);
   void chooseFile();
   void chooseModel();
-  void chooseLabelOptions(const DataSource& start);
+  void chooseLabelOptions(const DataSource& start, bool adding = false);
   /// Back to the start page.
   void close();
 

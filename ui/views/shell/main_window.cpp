@@ -11,6 +11,7 @@
 
 #include "ui/views/export/export_run.hpp"
 #include "ui/views/widgets/job_views.hpp"
+#include "ui/views/widgets/manual.hpp"
 #include "ui/views/widgets/theme.hpp"
 
 namespace lbpw::ui {
@@ -26,7 +27,7 @@ bool isMenuCommand(const QWidget& menu, const std::function<bool(const QAction*)
 
 }  // namespace
 
-MainWindow::MainWindow(Workbench& bench) : bench_(bench), files_(bench, this, *problems_), exports_(bench, this) {
+MainWindow::MainWindow(Workbench& bench) : bench_(bench), files_(bench, this, *problems_) {
   lendBench(this, bench);
   addFileMenu();
   addEditMenu();
@@ -93,14 +94,17 @@ void MainWindow::fitScreen() {
 const MainWindow::Mount& MainWindow::mount(TaskKind task) {
   if (mounts_.contains(task)) return mounts_[task];
   auto* pages = new TabbedPage("pages", TabbedPage::Level::Pages);
-  const Activity::Views views = allActivities().at(std::size_t(task)).makeViews(bench_, files_, this);
-  for (const Activity::Page& page : views.pages) pages->addView(page.title, page.view, page.tip);
-  QPushButton* exportButton = makeButton(tr("Export ▾"), "exportMenu");
-  exportButton->setMenu(exportMenu_);
-  pages->addControl(exportButton);
+  const Activity activity = allActivities().at(std::size_t(task));
+  Activity::Views views = activity.makeViews(bench_, files_, this);
+  auto* exports = new ExportPage(bench_, pages);
+  views.pages.push_back({tr("Export"), exports, tr("What do I export?"), "figures.md#exporting"});
+  for (const Activity::Page& page : views.pages) pages->addView(page.title, page.view, page.tip, page.manual);
+  setManualTopic(pages, activity.manual);
+  pages->addControl(makeButton(
+      tr("Help"), "help", [this] { showHelp(); }, ButtonRole::Quiet, tr("The manual, at this page (F1)")));
   fronts_->addWidget(pages);
   sidebar_->addWidget(views.settings);
-  return mounts_[task] = {pages, views};
+  return mounts_[task] = {pages, views, exports};
 }
 
 void MainWindow::showMount(const Mount* mounted) {
@@ -129,6 +133,8 @@ void MainWindow::showState() {
   setWindowTitle((project.empty() ? bench_.workName() : shown(project.filename())) +
                  (bench_.projects.hasUnsavedWork() ? "*" : ""));
 }
+
+void MainWindow::showHelp() { openManual(this, manualTopicIn(*this)); }
 
 void MainWindow::reportFailure(const JobStatus& status) {
   // Instant jobs explain themselves in the view that they were for.

@@ -2,7 +2,7 @@
 
 #include <QMainWindow>
 
-#include "ui/views/export/export_commands.hpp"
+#include "ui/views/export/export_page.hpp"
 #include "ui/views/shell/activity.hpp"
 #include "ui/views/widgets/tabbed_page.hpp"
 
@@ -30,6 +30,7 @@ class MainWindow : public QMainWindow {
   struct Mount {
     TabbedPage* pages = nullptr;
     Activity::Views views;
+    ExportPage* exports = nullptr;
   };
 
   void addFileMenu();
@@ -44,18 +45,17 @@ class MainWindow : public QMainWindow {
   /// Null for the start page.
   void showMount(const Mount* mounted);
   void showState();
+  void showHelp();
   void reportFailure(const JobStatus& status);
   void announce(const QString& news);
 
   Workbench& bench_;
   MessageBar* problems_ = new MessageBar("problems", MessageBar::Tone::Warning);
   FileCommands files_;
-  ExportCommands exports_;
   std::map<TaskKind, Mount> mounts_;
   const Mount* shown_ = nullptr;
   QStackedWidget* fronts_ = new QStackedWidget;  ///< The start page, then each activity's pages.
   QStackedWidget* sidebar_ = new QStackedWidget;
-  QMenu* exportMenu_ = nullptr;
   QMenu* runMenu_ = nullptr;
   QAction* copyCommand_ = nullptr;
   QAction* showSettings_ = nullptr;

@@ -7,6 +7,7 @@
 
 #include "ui/figures/export/command.hpp"
 #include "ui/views/shell/main_window.hpp"
+#include "ui/views/widgets/manual.hpp"
 #include "ui/views/widgets/theme.hpp"
 
 namespace lbpw::ui {
@@ -27,20 +28,13 @@ void MainWindow::addFileMenu() {
 
   needWork_ = {menu->addAction(tr("&Save project"), tr("Ctrl+S"), this, [this] { files_.save(); }),
                menu->addAction(tr("Save project &as…"), tr("Ctrl+Shift+S"), this, [this] { files_.saveAs(); })};
-  exportMenu_ = menu->addMenu(tr("&Export"));
-  const auto gathering = [this](void (ExportCommands::*command)(QWidget*)) {
-    return [this, command] {
-      announce(tr("Gathering the figures of all pages…"));
-      std::invoke(command, exports_, pages());
-    };
-  };
+  menu->addSeparator();
   needPages_ = {
-      leave, exportMenu_->menuAction(),
-      exportMenu_->addAction(tr("&All figures…"), tr("Ctrl+E"), this, gathering(&ExportCommands::exportEverything)),
-      exportMenu_->addAction(tr("&HTML report…"), tr("Ctrl+Shift+E"), this,
-                             gathering(&ExportCommands::exportHtmlReport))};
-  copyCommand_ = exportMenu_->addAction(tr("Copy settings as &command"), tr("Ctrl+Shift+C"), this, [this] {
-    QGuiApplication::clipboard()->setText(qt(commandFor(bench_.workspace.settings())));
+      leave, menu->addAction(tr("&Export…"), tr("Ctrl+E"), this, [this] { TabbedPage::reveal(shown_->exports); }),
+      menu->addAction(tr("Save a re&port…"), tr("Ctrl+Shift+E"), this, [this] { shown_->exports->saveReport(); })};
+  copyCommand_ = menu->addAction(tr("Copy settings as comman&d"), tr("Ctrl+Shift+C"), this, [this] {
+    const Workspace& workspace = bench_.workspace;
+    QGuiApplication::clipboard()->setText(qt(commandFor(studyOn(workspace.settings(), workspace.allDatasets()))));
     announce(tr("The command is on the clipboard."));
   });
   menu->addSeparator();
@@ -102,14 +96,8 @@ void MainWindow::addViewMenu() {
 
 void MainWindow::addHelpMenu() {
   QMenu* menu = menuBar()->addMenu(tr("&Help"));
-  menu->addAction(tr("&Getting started"), tr("F1"), this, [this] {
-    QMessageBox::about(this, tr("Getting started"),
-                       tr("<ol><li>Choose a task on the start page, with your own folder or a synthetic sample.</li>"
-                          "<li>To classify, press <b>Compare</b>. The Overview fills as the methods finish.</li>"
-                          "<li>Press <b>Export…</b> on any figure.</li></ol>"
-                          "<p>In a figure, point at anything to see its numbers. Ctrl and the wheel zoom, dragging "
-                          "pans, 0 shows all again and Ctrl+C copies it.</p>"));
-  });
+  menu->addAction(tr("&Manual, at this page"), tr("F1"), this, &MainWindow::showHelp);
+  menu->addAction(tr("&Getting started"), this, [this] { openManual(this, "first-comparison.md"); });
   menu->addAction(tr("&About"), this, [this] {
     QMessageBox::about(this, tr("About"),
                        tr("<b>%1 %2</b><p>Learns Local Binary Pattern structures from labelled images and videos.</p>"

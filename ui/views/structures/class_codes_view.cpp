@@ -3,21 +3,16 @@
 
 namespace lbpw::ui {
 
-QWidget* makeClassCodesView(Workbench& bench) {
-  auto* view = new LabView(bench);
-  auto* found = view->await<std::vector<figures::Figure>, ExploredStructure::Key, ClassCodeOptions>();
-  QComboBox* chooser = makeStructureChooser(view);
-  QComboBox* own = makeComboBox("codeClass", 12);
+QWidget* makeClassCodes(LabView& view, const std::function<ExploredStructure(const StructureLab&)>& chosenIn) {
+  auto* found = view.await<std::vector<figures::Figure>, ExploredStructure::Key, ClassCodeOptions>();
+  QComboBox* own = makeComboBox("codeClass", 18);
   QComboBox* against = makeComboBox("codeAgainst", 14);
-  auto* board = new FigureBoard("classCodes");
+  auto* board = new FigureBoard("classCodes", FigureBoard::OnSheet{500});
   own->setAccessibleName(tr("Class"));
   against->setAccessibleName(tr("Against"));
-  appendTo(view->content(), {widgetOf(wrappingRow({chooser, makeLabel(tr("codes for")), own, makeLabel(tr("against")),
-                                                   against, nullptr, makePatchChooser(bench)})),
-                             {board, 1}});
-  for (const QComboBox* box : {own, against}) view->follow(box, &QComboBox::activated);
-  view->onLab([=, &bench](const StructureLab& settingsLab) {
-    const ExploredStructure chosen = chooseStructure(chooser, bench.explorer, settingsLab);
+  for (const QComboBox* box : {own, against}) view.follow(box, &QComboBox::activated);
+  view.onLab([=](const StructureLab& settingsLab) {
+    const ExploredStructure chosen = chosenIn(settingsLab);
     const StructureLab lab = chosen.lab.value_or(settingsLab);
     QStringList names = qt(lab.corpus().dataset().classes);
     setItems(own, names);
@@ -41,7 +36,9 @@ QWidget* makeClassCodesView(Workbench& bench) {
     made ? board->showFigures(*made, tr("Every code is as common in the one as in the other."))
          : showWaiting(*board, *found, tr("Counting codes…"));
   });
-  return view;
+  QHBoxLayout* bar = wrappingRow(
+      {makeLabel(tr("The codes that speak for"), TextRole::Heading), own, makeLabel(tr("against")), against, nullptr});
+  return widgetOf(column({widgetOf(bar), board}));
 }
 
 }  // namespace lbpw::ui

@@ -65,8 +65,9 @@ class EditView : public LabView {
  private:
   /// Where a new structure comes from: a selector, or else `given` in every patch.
   struct Origin {
-    Pool pool = Pool::Settings;
+    PatternSpace space;
     std::optional<Selector> selector;
+    int bits = 0;
     Structure given;
     bool operator==(const Origin&) const = default;
   };
@@ -77,21 +78,24 @@ class EditView : public LabView {
 
   QWidget* makeBar() {
     auto* origins = new QMenu(this);
-    for (const Selector selector : selectorsInOrder())
-      origins->addAction(qt(infoOf(selector).title), this, [=, this] {
-        startFrom({explorer_.poolOf(selector), selector});
-      });
-    origins->addSeparator();
-    origins->addAction(tr("The square 3×3"), this, [this] { startFrom({.given = squareRing()}); });
-    origins->addAction(tr("An empty grid"), this, [this] { startFrom({}); });
-    origins->addAction(tr("The empty wide pool"), this, [this] { startFrom({Pool::Wide}); });
+    connect(origins, &QMenu::aboutToShow, this, [this, origins] {
+      origins->clear();
+      const auto offer = [&](const QString& title, const Origin& origin) {
+        origins->addAction(withoutMnemonics(title), this, [this, origin] { startFrom(origin); });
+      };
+      for (const auto& [selector, title, grid] : explorer_.selectors())
+        offer(qt(title), {grid.space, selector, grid.bits});
+      origins->addSeparator();
+      offer(tr("The square 3×3"), {.space = explorer_.grid().space, .given = squareRing()});
+      offer(tr("An empty grid"), {explorer_.grid().space});
+      offer(tr("The empty wide pool"), {explorer_.wideSpace()});
+    });
     QPushButton* create = makeButton(tr("New from ▾"), "newStructure");
     create->setMenu(origins);
 
     chooser_->setPlaceholderText(tr("Your structures"));
     connect(chooser_, &QComboBox::activated, this, &EditView::choose);
-    return widgetOf(wrappingRow({chooser_, create, delete_, undoButtons(bench_.workspace.structureHistory), nullptr,
-                                 makePatchChooser(bench_)}));
+    return widgetOf(wrappingRow({chooser_, create, delete_, undoButtons(bench_.workspace.structureHistory), nullptr}));
   }
 
   QWidget* makeSide() {
@@ -109,7 +113,7 @@ class EditView : public LabView {
     whenEdited(name_, &StructureEditor::rename);
     whenEdited(note_, &StructureEditor::setNote);
     connect(criterion_, &QComboBox::activated, this, &LiveView::invalidate);
-    connect(spread_, &QPushButton::clicked, this, [this] { bench_.editor.spread(explorer_.structureIndex()); });
+    connect(spread_, &QPushButton::clicked, this, [this] { bench_.editor.spread(editedPatch()); });
 
     QVBoxLayout* lines = column({criterion_, readout_, refusal_, nullptr, name_, note_, spread_, evaluate_}, 5);
     appendTo(side_, {new Card(tr("About the class"), {{lines, 1}}), {picture_, 1}});
@@ -118,24 +122,24 @@ class EditView : public LabView {
 
   void fillFrom(const StructureLab& settingsLab) {
     finishStart();
-    const Pool pool = editedPool();
-    const StructureLab* lab = explorer_.lab(pool);
-    const EditedStructure* edited = bench_.editor.currentIn(lab ? lab->space() : explorer_.space(pool));
+    const PatternSpace space = editedSpace();
+    const StructureLab* lab = explorer_.lab(space);
+    const EditedStructure* edited = bench_.editor.currentIn(lab ? lab->space() : space);
     showControls(edited, settingsLab.space().structureCount() > 1);
     picture_->setVisible(lab && lab->space().neighbourhood.wide && !origin_);
     if (!lab || origin_) {
       readout_->clear();
       atCursor_->clear();
-      const QString problem = explorer_.problem(pool);
+      const QString problem = explorer_.problem(space);
       return panel_->showEmpty(origin_ || problem.isEmpty() ? tr("Preparing the structure…") : problem);
     }
 
-    const int index = explorer_.structureIndex(pool);
+    const int index = explorer_.structureIndex(space);
     const Structure candidates = lab->space().neighbourhood.candidates();
     state_ = {
         .space = lab->space(),
         .title = edited ? edited->name : tr("Starting from %1").arg(qt(infoOf(kDraftSelector).title)).toStdString(),
-        .structure = edited ? edited->set.structures.at(explorer_.structureIndex())
+        .structure = edited ? edited->set.structures.at(editedPatch())
                             : structureOf(select(lab->table(index), kDraftSelector, explorer_.grid().bits, 0)),
         .criterion = Criterion(criterion_->currentIndex()),
         .cursor = std::ranges::count(candidates, state_.cursor) > 0 ? state_.cursor : candidates.front()};
@@ -196,8 +200,8 @@ class EditView : public LabView {
   void finishStart() {
     if (!origin_) return;
     const Origin origin = *origin_;
-    const StructureLab* lab = explorer_.lab(origin.pool);
-    const int bits = explorer_.grid().bits;
+    const StructureLab* lab = explorer_.lab(origin.space);
+    const int bits = origin.bits;
     std::optional<StructureSet> made;
     if (lab && !origin.selector) {
       made = {lab->space(), std::vector(lab->space().structureCount(), origin.given)};
@@ -210,7 +214,7 @@ class EditView : public LabView {
       if (const StructureSet* found = starting_.get({lab->id(), origin, bits}, tr("Select neighbours"), search))
         made = *found;
     }
-    const QString problem = lab ? starting_.problem() : explorer_.problem(origin.pool);
+    const QString problem = lab ? starting_.problem() : explorer_.problem(origin.space);
     if (!made && problem.isEmpty()) return;
     origin_.reset();
     if (!made) return refusal_->setText(problem);
@@ -218,18 +222,21 @@ class EditView : public LabView {
     bench_.editor.create(*made);
   }
 
-  Pool editedPool() {
-    const Pool pool = explorer_.editedPool().value_or(Pool::Settings);
-    const StructureLab* lab = explorer_.lab(pool);
+  PatternSpace editedSpace() {
+    const PatternSpace space = explorer_.editedSpace().value_or(explorer_.grid().space);
+    const StructureLab* lab = explorer_.lab(space);
     // Its colour tests may have left the pool, as when preprocessing has made the samples grey.
-    return lab && !bench_.editor.currentIn(lab->space()) ? Pool::Settings : pool;
+    return lab && !bench_.editor.currentIn(lab->space()) ? explorer_.grid().space : space;
   }
 
+  int editedPatch() { return explorer_.structureIndex(editedSpace().withOneStructure()); }
+
   void toggle(const Neighbour& neighbour) {
-    const StructureLab* lab = explorer_.lab(editedPool());
+    const StructureLab* lab = explorer_.lab(editedSpace());
     if (!lab) return;
-    if (!bench_.editor.currentIn(lab->space())) startFrom({Pool::Settings, kDraftSelector});
-    if (bench_.editor.toggle(explorer_.structureIndex(), neighbour)) return;
+    if (!bench_.editor.currentIn(lab->space()))
+      startFrom({explorer_.grid().space, kDraftSelector, explorer_.grid().bits});
+    if (bench_.editor.toggle(editedPatch(), neighbour)) return;
     refusal_->setText(tr("A code holds at most %1 neighbours. Remove one first.").arg(lab->space().mostBits()));
     refusal_->show();
   }
@@ -257,12 +264,12 @@ class EditView : public LabView {
   void choose(int edited) {
     bench_.editor.choose(edited);
     Workspace& workspace = bench_.workspace;
-    if (!explorer_.editedPool())
+    if (!explorer_.editedSpace())
       workspace.settings.set(withSpace(workspace.settings(), workspace.edited().at(edited).set.space));
   }
 
   void evaluate() {
-    const StructureLab* lab = explorer_.lab(editedPool());
+    const StructureLab* lab = explorer_.lab(editedSpace());
     const EditedStructure* edited = lab ? bench_.editor.currentIn(lab->space()) : nullptr;
     if (!edited) return;
     // With the thresholds that its numbers on screen were measured with.

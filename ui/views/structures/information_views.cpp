@@ -30,48 +30,63 @@ std::vector<figures::Figure> randomRankFigures(const std::vector<ExploredStructu
   return ranks;
 }
 
-/// Shows what `make` returns on a worker thread for the known structures on show.
-QWidget* structureFiguresView(Workbench& bench, const char* name, const QString& jobTitle,
-                              std::vector<figures::Figure> (*make)(const std::vector<ExploredStructure>&, const Job&)) {
-  auto* view = new LabView(bench);
-  auto* awaited = view->await<std::vector<figures::Figure>, std::vector<ExploredStructure::Key>>();
-  auto* board = new FigureBoard(name);
-  appendTo(view->content(), {explorerBar(bench), {board, 1}});
-  view->onLab([=, &bench](const StructureLab& /*lab*/) {
-    std::vector<ExploredStructure> structures = bench.explorer.structures();
-    if (structures.empty()) return board->showEmpty(tr("Switch on a selector above."));
-    const QString note = qt(structures.front().panel.note);
-    std::erase_if(structures, std::not_fn(&ExploredStructure::known));
-    if (structures.empty()) return board->showEmpty(note.isEmpty() ? tr("Switch on a selector above.") : note);
+std::vector<figures::Figure> worthFigures(const ClassifierSettings& classifier,
+                                          const std::vector<ExploredStructure>& structures, const Job& job) {
+  std::vector<figures::Figure> worths;
+  for (const auto& [panel, lab, index] : structures) {
+    if (!lab) continue;
+    const Job part = job.step(worths.size(), structures.size(), panel.title);
+    worths.push_back(
+        figures::bitWorthFigure(worthOfBits(*lab, panel.structure, index, classifier, part), panel.title, *lab, index));
+  }
+  return worths;
+}
 
-    const auto* made =
-        awaited->get({keysOf(structures)}, jobTitle, [=](const Job& job) { return make(structures, job); });
-    made ? board->showFigures(*made) : showWaiting(*board, *awaited, tr("Measuring…"));
+using StructureFigures = std::function<std::vector<figures::Figure>(const std::vector<ExploredStructure>&, const Job&)>;
+
+/// Has `board` show what `make` returns on a worker thread for the known structures. Without it, their bits' worth.
+void showOfStructures(LabView& view, Workbench& bench, FigureBoard* board, const QString& jobTitle,
+                      const StructureFigures& make = {}) {
+  auto* awaited = view.await<std::vector<figures::Figure>, std::vector<ExploredStructure::Key>, ClassifierSettings>();
+  view.onLab([=, &bench](const StructureLab& /*lab*/) {
+    std::vector<ExploredStructure> structures = bench.explorer.structures();
+    const QString note = structures.empty() ? QString() : qt(structures.front().panel.note);
+    std::erase_if(structures, std::not_fn(&ExploredStructure::known));
+    if (structures.empty()) return board->showEmpty(note.isEmpty() ? noSelectorText() : note);
+    const ClassifierSettings classifier = make ? ClassifierSettings() : bench.workspace.settings().classifier;
+    const auto* made = awaited->get({keysOf(structures), classifier}, jobTitle, [=](const Job& job) {
+      return make ? make(structures, job) : worthFigures(classifier, structures, job);
+    });
+    made ? board->showFigures(*made) : showWaiting(*board, *awaited, jobTitle + "…");
   });
-  return view;
 }
 
 }  // namespace
 
-QWidget* makeCurvesView(Workbench& bench) {
-  return structureFiguresView(bench, "curves", tr("Measure information curves"), curveFigures);
-}
-
 QWidget* makeRandomRankView(Workbench& bench) {
-  return structureFiguresView(bench, "randomRanks", tr("Measure random structures"), randomRankFigures);
+  auto* view = new LabView(bench);
+  auto* board = new FigureBoard("randomRanks", FigureBoard::OnSheet{280});
+  view->content()->addWidget(board);
+  showOfStructures(*view, bench, board, tr("Measuring random structures"), randomRankFigures);
+  return view;
 }
 
-QWidget* makePairsView(Workbench& bench) {
+QWidget* makeBitsView(Workbench& bench) {
   auto* view = new LabView(bench);
-  QLabel* summary = makeParagraph({});
-  auto* board = new FigureBoard("pairs");
-  appendTo(view->content(), {row({{summary, 1}, makePatchChooser(bench)}), {board, 1}});
+  auto* worth = new FigureBoard("bitWorth", FigureBoard::OnSheet{275, 1});
+  auto* curves = new FigureBoard("informationCurves", FigureBoard::OnSheet());
+  auto* pairs = new FigureBoard("pairs", FigureBoard::OnSheet{520});
+  QLabel* summary = makeParagraph({}, TextRole::Heading);
+  appendTo(addSheet(view->content()), {worth, curves, summary, pairs});
+  showOfStructures(*view, bench, worth, tr("Leaving out each bit"));
+  showOfStructures(*view, bench, curves, tr("Measuring information curves"), curveFigures);
   view->onLab([=, &bench](const StructureLab& lab) {
-    const InformationTable& table = lab.table(bench.explorer.structureIndex());
+    const int index = bench.explorer.structureIndex(lab.space());
+    const InformationTable& table = lab.table(index);
     summary->setText(tr("%1 of neighbour pairs say more about the class together than apart.")
                          .arg(percentText(table.positiveInteractionShare())));
-    const QString measured = figures::measuredText(lab, bench.explorer.structureIndex());
-    board->showFigures({figures::captioned(figures::conditionalInformationFigure(table), measured),
+    const QString measured = figures::measuredText(lab, index);
+    pairs->showFigures({figures::captioned(figures::conditionalInformationFigure(table), measured),
                         figures::captioned(figures::interactionFigure(table), measured)});
   });
   return view;

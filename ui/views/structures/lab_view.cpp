@@ -21,11 +21,14 @@ LabView::LabView(Workbench& bench) : bench_(bench) {
 void LabView::fill() {
   if (!bench_.workspace.corpus())
     return explain(bench_.datasets.busy() ? tr("Reading the dataset…") : tr("Open a dataset on the Data page first."));
-  if (const StructureLab* lab = explorer_.lab()) return show_(*lab);
-  if (explorer_.problem().isEmpty()) return explain(tr("Counting how neighbours occur together in each class…"));
-  if (!explorer_.grid().problem.isEmpty())
-    return explain(explorer_.problem() + tr("\nChange it under Structures on the left."));
-  explain(explorer_.problem(), {tr("Try again"), [this] { explorer_.retry(); }});
+  if (const StructureLab* ready = explorer_.lab()) {
+    for (const StructureLab lab = *ready; const auto& show : parts_) show(lab);
+    return;
+  }
+  const QString problem = explorer_.problem(explorer_.grid().space);
+  if (problem.isEmpty()) return explain(tr("Counting how neighbours occur together in each class…"));
+  if (!explorer_.grid().problem.isEmpty()) return explain(problem + tr("\nChange it under Structures on the left."));
+  explain(problem, {tr("Try again"), [this] { explorer_.retry(); }});
 }
 
 }  // namespace lbpw::ui

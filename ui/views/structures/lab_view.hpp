@@ -28,8 +28,8 @@ class LabView : public GatedView {
   explicit LabView(Workbench& bench);
 
   using GatedView::content;
-  /// Says how to show the lab of the settings.
-  void onLab(std::function<void(const StructureLab&)> show) { show_ = std::move(show); }
+  /// Says how a part of it shows the lab of the settings.
+  void onLab(std::function<void(const StructureLab&)> show) { parts_.push_back(std::move(show)); }
   /// A value whose arrival refreshes the view. It is given up when the dataset changes, even while that is hidden.
   template <class Value, class... Inputs>
   Awaited<Value, Inputs...>* await(Lane lane = Lane::Background) {
@@ -47,7 +47,7 @@ class LabView : public GatedView {
  private:
   void fill() final;
 
-  std::function<void(const StructureLab&)> show_;
+  std::vector<std::function<void(const StructureLab&)>> parts_;
 };
 
 }  // namespace lbpw::ui

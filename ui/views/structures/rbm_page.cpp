@@ -4,9 +4,9 @@
 
 #include "core/base/error.hpp"
 #include "core/features/method.hpp"
+#include "core/tasks/sweeps.hpp"
 #include "ui/figures/plots/rbm_figures.hpp"
 #include "ui/views/structures/structure_views.hpp"
-#include "ui/views/widgets/sample_stepper.hpp"
 
 namespace lbpw::ui {
 namespace {
@@ -19,7 +19,7 @@ class RbmPage : public GatedView {
         picture_(jobs, Lane::Instant),
         trace_(jobs, Lane::Instant) {
     setObjectName("rbmPage");
-    QHBoxLayout* controls = row({{makeSampleStepper(workspace, QBoxLayout::LeftToRight), 1}, sources_, train_});
+    QHBoxLayout* controls = row({sources_, train_, nullptr});
     auto* panels = new QGridLayout;
     panels->setSpacing(kGap);
     panels->addWidget(ellipses_, 0, 0);
@@ -112,8 +112,9 @@ class RbmPage : public GatedView {
   void train() {
     const auto fit = [settings = workspace_.settings(), corpus = *workspace_.corpus()](const Job& job) {
       const auto compared = std::ranges::find(settings.methods, "rbm-lbp", &MethodSpec::name);
-      const ResolvedMethod rbm = resolve(compared == settings.methods.end() ? MethodSpec{"rbm-lbp"} : *compared,
-                                         settings.shared, corpus.kind());
+      const ResolvedMethod rbm =
+          resolve(compared == settings.methods.end() ? MethodSpec{"rbm-lbp"} : aloneWith({}, *compared).methods.front(),
+                  settings.shared, corpus.kind());
       const Corpus usable = corpus.atLeast(rbm.needs.leastShape);
       return rbm.method->fit(rbm.arguments, {usable, usable.learnableSamples(), settings.seed}, job)
           .descriptor->learned();

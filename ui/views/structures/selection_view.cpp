@@ -4,6 +4,7 @@
 #include "ui/controllers/sample_frame.hpp"
 #include "ui/figures/draw/panel_flow.hpp"
 #include "ui/figures/plots/sample_figures.hpp"
+#include "ui/models/learned_structures.hpp"
 #include "ui/views/structures/structure_views.hpp"
 
 namespace lbpw::ui {
@@ -66,7 +67,7 @@ void noteInformation(std::vector<ExploredStructure>& structures, const Structure
   const auto* measured = information.get({keysOf(structures)}, tr("Measure information"),
                                          measuringEach<MeasuredInformation>(structures, &StructureLab::measure));
   // Beside Sample-MI, each structure is also judged by what that selector maximises.
-  const bool bySamples = std::ranges::count(explorer.selectors(), Selector::SampleMi) > 0;
+  const bool bySamples = std::ranges::count(explorer.selectors(), Selector::SampleMi, &ListedSelector::selector) > 0;
   const auto* ofSamples = !bySamples || !measured
                               ? nullptr
                               : scores.get({keysOf(structures)}, tr("Measure sample scores"),
@@ -86,6 +87,43 @@ void noteInformation(std::vector<ExploredStructure>& structures, const Structure
   }
 }
 
+/// Every patch's structure, for each selector. It is hidden while one structure serves the whole sample.
+QWidget* makeAllPatches(LabView& view, Workbench& bench) {
+  auto* awaited = view.await<std::vector<StructureSet>, std::vector<std::tuple<Selector, std::uint64_t, int>>>();
+  auto* board = new FigureBoard("allPatches", FigureBoard::OnSheet{440});
+  board->setClickable(true);
+  QObject::connect(board, &FigureBoard::partClicked, board,
+                   [&bench](const figures::Part& part) { bench.explorer.setPatch(part.index); });
+  view.onLab([=, &bench, &explorer = bench.explorer](const StructureLab& /*lab*/) {
+    const auto isDivided = [](const PatternSpace& space) { return space.structureCount() > space.perPatch; };
+    std::vector<std::pair<ListedSelector, StructureLab>> divided;
+    std::vector<std::tuple<Selector, std::uint64_t, int>> key;
+    for (const ListedSelector& listed : explorer.selectors()) {
+      const StructureLab* own = isDivided(listed.grid.space) ? explorer.lab(listed.grid.space) : nullptr;
+      if (!own) continue;
+      divided.emplace_back(listed, *own);
+      key.emplace_back(listed.selector, own->id(), listed.grid.bits);
+    }
+    const EditedStructure* edited = bench.editor.currentIn(explorer.editedSpace().value_or(explorer.grid().space));
+    board->setVisible(!divided.empty() || (edited && isDivided(edited->set.space)));
+    if (board->isHidden()) return;
+    const auto* sets = awaited->get({key}, tr("Select for every patch"), [divided](const Job& job) {
+      std::vector<StructureSet> all;
+      all.reserve(divided.size());
+      for (const auto& [listed, own] : divided)
+        all.push_back(selectAll(own, listed.selector, listed.grid.bits, job.step(all.size(), divided.size())));
+      return all;
+    });
+    if (!sets) return showWaiting(*board, *awaited, tr("Selecting for every patch…"));
+    auto overviews = mapped(indicesBelow(sets->size()), [&](int one) {
+      return figures::structureOverviewFigure((*sets)[one], divided[one].first.title, explorer.patch());
+    });
+    if (edited) overviews.push_back(figures::structureOverviewFigure(edited->set, edited->name, explorer.patch()));
+    board->showFigures(overviews);
+  });
+  return board;
+}
+
 }  // namespace
 
 QWidget* makeSelectionView(Workbench& bench) {
@@ -102,7 +140,8 @@ QWidget* makeSelectionView(Workbench& bench) {
   QLabel* stepName = makeLabel({}, TextRole::Body, "stepName");
   stepName->setMinimumWidth(view->fontMetrics().horizontalAdvance(tr("Round 00 of 00 ")));
   panel->body()->addLayout(row({makeLabel(tr("Step through"), TextRole::Muted), slider, stepName}));
-  appendTo(view->content(), {explorerBar(bench), {row({{panel, 5}, {picker, 2}}), 1}});
+  appendTo(addSheet(view->content()),
+           {{atLeast(500, widgetOf(row({{panel, 5}, {picker, 2}}))), 1}, makeAllPatches(*view, bench)});
   view->follow(slider, &QSlider::valueChanged);
   view->onLab([=, &bench](const StructureLab& lab) {
     std::vector<ExploredStructure> structures = bench.explorer.structures();
@@ -121,7 +160,7 @@ QWidget* makeSelectionView(Workbench& bench) {
     slider->setValue(step.value_or(rounds));
     stepName->setText(step ? tr("Round %1 of %2").arg(*step + 1).arg(rounds) : tr("Finished"));
 
-    if (structures.empty()) return panel->showEmpty(tr("Switch on a selector above."));
+    if (structures.empty()) return panel->showEmpty(noSelectorText());
     if (!step) noteInformation(structures, bench.explorer, *measured, *scored);
     const figures::Figure figure =
         figures::structuresFigure(lab.space().neighbourhood, mapped(structures, &ExploredStructure::panel), step);

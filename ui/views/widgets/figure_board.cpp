@@ -4,11 +4,11 @@
 
 namespace lbpw::ui {
 
-FigureBoard::FigureBoard(const char* name) {
+FigureBoard::FigureBoard(const char* name, std::optional<OnSheet> sheet) : sheet_(sheet) {
   setObjectName(name);
   grid_->setContentsMargins({});
   grid_->setSpacing(kGap);
-  setLayout(column({scrolling(grid_)}));
+  setLayout(sheet ? static_cast<QLayout*>(grid_) : column({scrolling(grid_)}));
   addPanel();
 }
 
@@ -22,10 +22,17 @@ void FigureBoard::addPanel() {
 
 void FigureBoard::arrange() {
   constexpr int kLeastRowHeight = 280;
-  const int columns = width() < 760 && height() > 0.9 * width() ? 1 : 2;
+  constexpr int kEmptyHeight = 130;
+  const bool narrow = width() < 760 && (sheet_ || height() > 0.9 * width());
+  const int columns = narrow ? 1 : sheet_.value_or(OnSheet()).columns;
   const bool moved = std::exchange(columns_, columns) != columns;
   for (int place = 0; FigurePanel * panel : panels_) {
-    panel->setMinimumHeight(shown_ > 2 ? kLeastRowHeight : 0);
+    const figures::Figure& figure = panel->figure();
+    // Rows of text cannot shrink.
+    const int own = !sheet_ || figure.empty() ? kEmptyHeight
+                    : figure.isTable()        ? int(figure.heightFor(width() / columns - 3 * kGap)) + 60
+                                              : sheet_->rowHeight;
+    panel->setMinimumHeight(sheet_ ? own : shown_ > 2 ? kLeastRowHeight : 0);
     if (moved) {
       grid_->removeWidget(panel);
       grid_->addWidget(panel, place / columns, place % columns);
@@ -44,10 +51,11 @@ void FigureBoard::showFigures(std::vector<figures::Figure> figures, const QStrin
     if (place < figures.size()) panel.showFigure(figures[place]);
   }
   shown_ = figures.size();
+  if (figures.empty()) {
+    panels_.front()->setTitle({});
+    panels_.front()->showEmpty(otherwise, std::move(remedy));
+  }
   arrange();
-  if (!figures.empty()) return;
-  panels_.front()->setTitle({});
-  panels_.front()->showEmpty(otherwise, std::move(remedy));
 }
 
 }  // namespace lbpw::ui

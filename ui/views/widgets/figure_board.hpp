@@ -11,7 +11,13 @@ class FigureBoard : public QWidget {
   Q_OBJECT
 
  public:
-  explicit FigureBoard(const char* name);
+  /// A board on a sheet leaves the scrolling to that.
+  struct OnSheet {
+    int rowHeight = 320;
+    int columns = 2;
+  };
+
+  explicit FigureBoard(const char* name, std::optional<OnSheet> sheet = {});
 
   /// Empty figures are left out. With none it says `otherwise`.
   void showFigures(std::vector<figures::Figure> figures, const QString& otherwise = {}, Remedy remedy = {});
@@ -28,6 +34,7 @@ class FigureBoard : public QWidget {
   void arrange();
   void addPanel();
 
+  std::optional<OnSheet> sheet_;
   QGridLayout* grid_ = new QGridLayout;
   std::vector<FigurePanel*> panels_;
   int columns_ = 2;

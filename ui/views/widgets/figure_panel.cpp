@@ -9,7 +9,7 @@ namespace lbpw::ui {
 
 FigurePanel::FigurePanel(const char* name, const QString& title) : Card(title), titled_(!title.isEmpty()) {
   setObjectName(name);
-  const auto save = [this] { exportAllFigures({figure()}, this); };
+  const auto save = [this] { offerExport({figure()}, this); };
   shaped_ = makeButton(tr("Shaped"), "shaped", save, ButtonRole::Quiet,
                        tr("Series are hidden or reordered, or the axes are set. Export… changes that."));
   export_ = makeButton(tr("Export…"), "export", save, ButtonRole::Quiet,

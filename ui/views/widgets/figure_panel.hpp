@@ -8,7 +8,7 @@ namespace lbpw::ui {
 struct Workbench;
 
 /// A card with one figure and the means to export it; or, until there is one, with what to do next.
-/// It follows the styling of the workspace around it, and what it shows is among "All figures".
+/// It follows the styling of the workspace around it, and what it shows is on the Export page.
 class FigurePanel : public Card {
   Q_OBJECT
 

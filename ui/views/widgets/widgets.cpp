@@ -138,6 +138,21 @@ QWidget* scrolling(QLayout* layout) {
   return area;
 }
 
+QVBoxLayout* addSheet(QBoxLayout* page) {
+  QVBoxLayout* sheet = column();
+  page->addWidget(scrolling(sheet), 1);
+  return sheet;
+}
+
+QWidget* atLeast(int height, QWidget* widget) {
+  widget->setMinimumHeight(height);
+  return widget;
+}
+
+QWidget* underHeading(const QString& heading, QWidget* content) {
+  return widgetOf(column({makeLabel(heading, TextRole::Heading), {content, 1}}, 6, {0, 6, 0, 0}));
+}
+
 QWidget* makeRule() {
   auto* rule = new QFrame;
   rule->setProperty("role", "rule");

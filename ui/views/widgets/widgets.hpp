@@ -62,6 +62,12 @@ void clearLayout(QLayout* layout);
 QWidget* widgetOf(QLayout* layout);
 /// Scrolls up and down only, and has no look of its own.
 QWidget* scrolling(QLayout* layout);
+/// Puts a column that scrolls into `page`, for a view with more than fits the screen.
+QVBoxLayout* addSheet(QBoxLayout* page);
+/// For a sheet, where a figure takes no more than it is given.
+QWidget* atLeast(int height, QWidget* widget);
+/// A part of a sheet.
+QWidget* underHeading(const QString& heading, QWidget* content);
 /// A hairline across a column.
 QWidget* makeRule();
 

@@ -20,8 +20,7 @@ class StudyView : public LiveView {
         part_(part),
         purpose_(std::move(purpose)) {
     run_->setFocusPolicy(Qt::StrongFocus);
-    bar_ = wrappingRow({count_, makeLabel(tr("structures of")), bits_, makeLabel(tr("neighbours")), run_, nullptr,
-                        makePatchChooser(bench)});
+    bar_ = wrappingRow({count_, makeLabel(tr("structures of")), bits_, makeLabel(tr("neighbours")), run_, nullptr});
     setLayout(column({widgetOf(bar_), {gate_, 1}}));
     connect(&part, &Part::changed, this, [this] {
       structure_->showEmpty(tr("Point at a dot to see its structure."));
@@ -55,6 +54,7 @@ class StudyView : public LiveView {
     const auto& [study, pixels] = part_();
     const Remedy run{tr("Run the study"), [this] { start(); }};
     run_->setEnabled(open && !busy());
+    gate_->setFixedHeight(130);
     if (busy()) return gate_->say(tr("Measuring random structures…"));
     if (!study) return open ? gate_->say(purpose_, run) : gate_->say(tr("Open a dataset on the Data page first."));
     const std::optional<StudySettings> now = open ? present(*study) : study->settings;
@@ -66,6 +66,7 @@ class StudyView : public LiveView {
           run);
     }
     showStudy(*study);
+    gate_->setFixedHeight(content_->minimumSize().height());
     gate_->open();
   }
 
@@ -91,7 +92,7 @@ class InformationStudyView : public StudyView<InformationStudy> {
                      "the true value, for random structures.")) {
     bits_->setValue(StudySettings{}.bits);
     count_->setValue(StudySettings{}.trials);
-    appendTo(content_, {summary_, {series_, 4}, {row({{scatter_, 2}, {structure_, 1}}), 5}});
+    appendTo(content_, {row({{atLeast(420, scatter_), 5}, {structure_, 2}}), atLeast(280, series_)});
   }
 
  private:
@@ -102,21 +103,21 @@ class InformationStudyView : public StudyView<InformationStudy> {
   }
 
   void showStudy(const InformationStudy& study) override {
-    summary_->setText(
-        tr("%1 of neighbour pairs say more together than apart.").arg(percentText(study.positiveInteractionShare)));
     series_->showFigure(figures::informationTrialsFigure(study));
     scatter_->showFigure(figures::informationScatterFigure(study));
   }
 
   figures::StructurePanel structureOf(const InformationStudy& study, int index) const override {
-    const StudyTrial& subset = study.trials.at(index);
-    return {.title = tr("Structure %1").arg(index + 1).toStdString(),
+    const int learned = index - int(study.trials.size());
+    const StudyTrial& subset = learned < 0 ? study.trials.at(index) : study.learned.at(learned);
+    return {.title = learned < 0    ? tr("Structure %1").arg(index + 1).toStdString()
+                     : learned == 0 ? "MCMI"
+                                    : "MmCMI",
             .structure = subset.neighbours,
             .note = bitsText(subset.trueInformation).toStdString(),
             .space = study.settings.space};
   }
 
-  QLabel* summary_ = makeParagraph({});
   FigurePanel* series_ = makePlot("studyTrials");
   FigurePanel* scatter_ = makePlot("studyScatter");
 };
@@ -132,26 +133,23 @@ class AccuracyStudyView : public StudyView<AccuracyStudy> {
     bits_->setMaximum(kMostPredictedBits);
     bits_->setValue(kMostPredictedBits);
     bar_->insertWidget(bar_->indexOf(run_), pool_);
-    content_->addLayout(row({{plot_, 5}, {structure_, 2}}));
+    content_->addLayout(row({{atLeast(480, plot_), 5}, {structure_, 2}}));
   }
 
  private:
   bool busy() const override { return bench_.launcher.studyingAccuracy(); }
   void start() override {
     bench_.launcher.studyAccuracy(
-        bench_.explorer.studySettings(bits_->value(), count_->value(), Pool(pool_->currentIndex())));
+        bench_.explorer.studySettings(bits_->value(), count_->value(), pool_->currentIndex() == 1));
   }
   std::optional<StudySettings> present(const AccuracyStudy& study) const override {
     if (study.classifier != bench_.workspace.settings().classifier) return std::nullopt;
-    return bench_.explorer.studySettings(bits_->value(), count_->value(),
-                                         study.settings.space.neighbourhood.wide ? Pool::Wide : Pool::Settings);
+    return bench_.explorer.studySettings(bits_->value(), count_->value(), study.settings.space.neighbourhood.wide);
   }
 
   void refresh() override {
     QStringList pools;
-    for (const Pool pool : {Pool::Settings, Pool::Wide}) {
-      if (bench_.workspace.corpus()) pools << qt(bench_.explorer.space(pool).neighbourhood.name());
-    }
+    if (bench_.workspace.corpus()) pools << qt(bench_.explorer.grid().space.neighbourhood.name()) << "wide";
     pools.removeDuplicates();
     setItems(pool_, pools);
     StudyView::refresh();
@@ -168,7 +166,7 @@ class AccuracyStudyView : public StudyView<AccuracyStudy> {
   }
 
   QComboBox* pool_ = makeComboBox("accuracyPool", 6, {}, tr("The pool of candidates"));
-  FigurePanel* plot_ = makePlot("accuracyStudy", tr("Does information predict accuracy?"));
+  FigurePanel* plot_ = makePlot("accuracyStudy", tr("Each criterion against held-out accuracy"));
 };
 
 }  // namespace
