@@ -137,7 +137,8 @@ TEST_F(OnScreen, ZoomingEnlargesCellsAndDraggingPansWithoutAClick) {
 }
 
 TEST_F(OnScreen, TheRightmostScatterPointIsTheSubsetWithMostInformation) {
-  const std::vector<StudyTrial>& trials = exampleStudy().trials;
+  std::vector<StudyTrial> trials = exampleStudy().trials;
+  std::ranges::copy(exampleStudy().learned, std::back_inserter(trials));
   widget.setFigure(informationScatterFigure(exampleStudy()));
   const int best = int(std::ranges::max_element(trials, {}, &StudyTrial::trueInformation) - trials.begin());
   const double right = placeOf([&](const Part& part) { return part.index == best; }).x();

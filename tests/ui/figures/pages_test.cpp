@@ -211,7 +211,7 @@ TEST_F(OnTheModelPage, AWrongLabelIsFoundCorrectedUndoneAndExported) {
   const std::filesystem::path stray = samplePath(0).parent_path() / "stray.png";
   std::filesystem::rename(samplePath(17), stray);
   workspace.setCorpus(Corpus::load(source));
-  const std::unique_ptr<QWidget> audit(makeAuditView(bench));
+  const std::unique_ptr<QWidget> audit(widgetOf(column({makeAuditView(bench)})));
   show(*audit);
   press(*audit, "remedy");
   settle();
@@ -278,7 +278,7 @@ TEST_F(OnTheRbmPage, OneClickTrainsAndTheMouseAndKeysChooseThePixel) {
 
   const auto levels = [&] { return figures::toCsv(childOf<FigurePanel>(page, "rbmPixel").figure().table()); };
   const std::string before = levels();
-  press(page, "nextSample");
+  workspace.cursor.set({1});
   EXPECT_THAT(traced(), HasSubstr("(10, 29)"));
   EXPECT_NE(levels(), before);
 }

@@ -85,6 +85,7 @@ int main(int argc, char** argv) try {
   driver.click("compare");
   shoot("study.png");
   driver.go("Export");
+  driver.choose("exportSize", "Two columns");
   shoot("export.png");
   driver.click("variationSection");
   for (const char* key : {"bits", "neighbourhood"})
@@ -94,7 +95,6 @@ int main(int argc, char** argv) try {
   driver.click("cross");
   driver.click("compare");
   driver.go("Results", "Scores");
-  driver.scrollTo(driver.panel("sweeps"));
   shoot("study-sweeps.png");
   return 0;
 } catch (const std::exception& failure) {

@@ -38,7 +38,7 @@ QCPScatterStyle seriesMarker(const Series& series, const Colours& colours) {
   if (series.mark == Mark::Dots) return {QCPScatterStyle::ssCircle, QPen(colour, 0.5), colour, 3};
   if (series.mark == Mark::HollowMarkers) return {QCPScatterStyle::ssDiamond, QPen(colour, 1.1), colours.paper, 8};
   const auto shape = kShapes[std::max(series.style, 0) % kShapes.size()];
-  if (series.mark == Mark::RingedMarkers) return {shape, QPen(colours.text, 2), colour, 13};
+  if (series.mark == Mark::RingedMarkers) return {QCPScatterStyle::ssCircle, QPen(colours.text, 1.6), Qt::NoBrush, 14};
   const double size = (series.data.size() > 40 && series.hasLine()                     ? 3.8
                        : series.data.size() > 40 || series.hasBars() || series.ofClass ? 4.8
                                                                                        : 6) *
@@ -166,7 +166,8 @@ std::vector<LegendEntry> chartLegend(Canvas& canvas, const Chart& chart) {
                          }
                          const QCPScatterStyle marker = seriesMarker(series, canvas.colours());
                          marker.applyTo(&painter, Qt::NoPen);
-                         marker.drawShape(&painter, series.hasLine() ? key.center() : end);
+                         marker.drawShape(&painter,
+                                          series.hasLine() || series.mark == Mark::RingedMarkers ? key.center() : end);
                        },
                        series.detail});
   }

@@ -4,6 +4,7 @@
 #include <regex>
 
 #include "core/evaluation/outcome_files.hpp"
+#include "core/tasks/task.hpp"
 #include "ui/figures/draw/panel_flow.hpp"
 #include "ui/figures/draw/table_figure.hpp"
 #include "ui/figures/draw/wording.hpp"
@@ -114,7 +115,10 @@ std::vector<Figure> figuresOf(const StudyResult& study) {
   for (std::size_t dataset = 0; dataset < study.results.size(); ++dataset) {
     if (study.results[dataset]) datasets.push_back({study.datasets[dataset], study.results[dataset].get()});
   }
-  return withoutEmpty({tableFigure("study-table", "Methods by datasets", studyTable(study)),
+  return withoutEmpty({tableFigure("study-table",
+                                   textOf("Methods by datasets: " + taskOf(study.task).metrics.front().heading() +
+                                          ", with 95% intervals"),
+                                   studyTable(study)),
                        criticalDifferenceFigure(study), sharedNeighboursFigure(datasets), studyFigure(study),
                        tableFigure("ranks", "Mean ranks", ranksTable(study))});
 }

@@ -46,6 +46,9 @@ Figure bitWorthFigure(const StructureWorth& worth, const std::string& title, con
     table.rows.push_back({bit + 1, neighbour.toStdString(), bits, share, interval.low, interval.high});
   }
   accuracy.rows = information.rows;
+  accuracy.series.push_back({.mark = Series::Mark::Line,
+                             .style = Series::kFaint,
+                             .data = {{-0.45, 0}, {double(worth.bits.size()) - 0.55, 0}}});
 
   const auto draw = [=](Canvas& canvas, QRectF area) {
     QRectF second = area;

@@ -60,8 +60,7 @@ Series learnedSeries(const InformationStudy& study, int scheme) {
                           .arg(name, significant(own.trueInformation), significant(approximated))
                           .arg(beaten)
                           .arg(study.trials.size());
-  return {.name = name,
-          .mark = Series::Mark::RingedMarkers,
+  return {.mark = Series::Mark::Markers,
           .style = methodStyle(kLearnedBy.at(scheme)),
           .data = {{own.trueInformation, approximated, tip, int(study.trials.size()) + scheme}},
           .panel = scheme};
@@ -139,8 +138,10 @@ Figure informationScatterFigure(const InformationStudy& study) {
               .values = {"Approximated (bits)"},
               .series = {studySeries(study, &StudyTrial::mcmi, true, fittedSeries("MCMI", study.mcmi)),
                          studySeries(study, &StudyTrial::mmcmi, true, fittedSeries("MmCMI", study.mmcmi)), diagonal}};
+  Series rings{.name = "Learned", .mark = Series::Mark::RingedMarkers, .style = Series::kPlain};
   for (int scheme = 0; scheme < int(study.learned.size()); ++scheme)
-    chart.series.push_back(learnedSeries(study, scheme));
+    rings.data.push_back(chart.series.emplace_back(learnedSeries(study, scheme)).data.front());
+  if (!rings.data.empty()) chart.series.insert(chart.series.begin(), rings);
   return captioned(chartFigure("information-scatter", "Approximated against true information", std::move(chart),
                                studyTable(study, true), 1.2),
                    studyCaption(study));

@@ -68,6 +68,7 @@ class OverviewPage : public GatedView {
       context << tr("more is on its way…");
     else if (result.methods.size() < result.experiment.methods.size())
       context << tr("stopped after %1 of %2 methods").arg(result.methods.size()).arg(result.experiment.methods.size());
+    if (!result.sweeps.empty() || result.reference) context << tr("what it varied is under Scores");
     if (!comparing && !result.finished) context << tr("Compare goes on where it stopped");
     context_->setText(context.join(" · "));
   }

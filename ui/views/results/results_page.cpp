@@ -92,14 +92,21 @@ void ResultsPage::addViews() {
       [this] { return sweepRemedy(); }, FigureBoard::OnSheet()));
   varied->follow(&bench_.launcher, &ExperimentLauncher::activityChanged);
   varied->follow({&bench_.workspace.corpus});
-  QWidget* scores =
-      scrolling(column({own(makeResultBoard("accuracy", accuracyAndTime, {}, {}, FigureBoard::OnSheet{270})), varied,
-                        own(makeTestsView())}));
+  QVBoxLayout* sheet =
+      column({own(makeResultBoard("accuracy", accuracyAndTime, {}, {}, FigureBoard::OnSheet{220, 2, true})), varied,
+              own(makeTestsView())});
+  // What a run varied is what it was made for, and comes first.
+  auto* scores = own(new ResultView([sheet, varied](const RunRow& row) {
+    const Experiment& run = row.run.result->experiment;
+    sheet->removeWidget(varied);
+    sheet->insertWidget(run.sweeps.empty() && run.tunings.empty() && !run.reference ? 2 : 0, varied);
+  }));
+  scores->setLayout(column({scrolling(sheet)}));
   confusion_ = new ConfusionView(bench_.thumbnails);
   map_ = makeFeatureMapView(bench_);
   QWidget* mistakes =
       scrolling(column({atLeast(400, own(confusion_)),
-                        own(makeResultBoard("mistakes", mistakesByClass, {}, {}, FigureBoard::OnSheet{380})),
+                        own(makeResultBoard("mistakes", mistakesByClass, {}, {}, FigureBoard::OnSheet{300, 2, true})),
                         own(makeRocView()), atLeast(440, map_)}));
   overview_ = makeOverviewPage(bench_, std::bind_front(&ResultsPage::showCell, this));
   study_ = makeStudyView(bench_);

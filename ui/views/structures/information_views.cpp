@@ -73,7 +73,7 @@ QWidget* makeRandomRankView(Workbench& bench) {
 
 QWidget* makeBitsView(Workbench& bench) {
   auto* view = new LabView(bench);
-  auto* worth = new FigureBoard("bitWorth", FigureBoard::OnSheet{275, 1});
+  auto* worth = new FigureBoard("bitWorth", FigureBoard::OnSheet{275, 1, true});
   auto* curves = new FigureBoard("informationCurves", FigureBoard::OnSheet());
   auto* pairs = new FigureBoard("pairs", FigureBoard::OnSheet{520});
   QLabel* summary = makeParagraph({}, TextRole::Heading);

@@ -16,7 +16,7 @@ class StudyView : public LiveView {
         count_(makeSpinBox(name + "Count", 5, 10000)),
         bits_(makeSpinBox(name + "Bits", 2, 24)),
         run_(makeButton(tr("Run"), qPrintable(name), [this] { start(); })),
-        structure_(new FigurePanel(qPrintable(name + "Structure"), tr("Under the pointer"))),
+        structure_(new FigurePanel(qPrintable(name + "Structure"), tr("Point at a dot"))),
         part_(part),
         purpose_(std::move(purpose)) {
     run_->setFocusPolicy(Qt::StrongFocus);
@@ -105,6 +105,10 @@ class InformationStudyView : public StudyView<InformationStudy> {
   void showStudy(const InformationStudy& study) override {
     series_->showFigure(figures::informationTrialsFigure(study));
     scatter_->showFigure(figures::informationScatterFigure(study));
+    if (!structure_->figure().empty() || study.learned.empty()) return;
+    const int first = int(study.trials.size());
+    structure_->showFigure(figures::structuresFigure({}, {structureOf(study, first), structureOf(study, first + 1)})
+                               .named("information-structures", tr("The structures marked in the scatter")));
   }
 
   figures::StructurePanel structureOf(const InformationStudy& study, int index) const override {

@@ -23,15 +23,17 @@ void FigureBoard::addPanel() {
 void FigureBoard::arrange() {
   constexpr int kLeastRowHeight = 280;
   constexpr int kEmptyHeight = 130;
+  constexpr int kFrameHeight = 50;
   const bool narrow = width() < 760 && (sheet_ || height() > 0.9 * width());
   const int columns = narrow ? 1 : sheet_.value_or(OnSheet()).columns;
   const bool moved = std::exchange(columns_, columns) != columns;
   for (int place = 0; FigurePanel * panel : panels_) {
     const figures::Figure& figure = panel->figure();
-    // Rows of text cannot shrink.
-    const int own = !sheet_ || figure.empty() ? kEmptyHeight
-                    : figure.isTable()        ? int(figure.heightFor(width() / columns - 3 * kGap)) + 60
-                                              : sheet_->rowHeight;
+    int own = !sheet_ || figure.empty() ? kEmptyHeight : sheet_->rowHeight;
+    if (sheet_ && place < int(shown_) && !figure.empty() && (sheet_->grows || figure.isTable())) {
+      const int room = width() / std::min(columns, int(shown_)) - 3 * kGap;
+      own = std::max(figure.isTable() ? 0 : own, int(figure.heightFor(std::max(room, 200))) + kFrameHeight);
+    }
     panel->setMinimumHeight(sheet_ ? own : shown_ > 2 ? kLeastRowHeight : 0);
     if (moved) {
       grid_->removeWidget(panel);

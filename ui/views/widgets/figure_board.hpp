@@ -15,6 +15,7 @@ class FigureBoard : public QWidget {
   struct OnSheet {
     int rowHeight = 320;
     int columns = 2;
+    bool grows = false;  ///< Its figures have rows of text, and get the height that they ask for. Tables always do.
   };
 
   explicit FigureBoard(const char* name, std::optional<OnSheet> sheet = {});

@@ -40,6 +40,8 @@ class FlatStyle : public QProxyStyle {
       const bool on = option->state.testFlag(State_On);
       drawField(*painter, *option, on ? QApplication::palette().highlight() : option->palette.base());
       if (on) drawStroke(*painter, Qt::white, QRectF(option->rect).center(), {{{-3, 0}, {-1, 2.5}, {3.2, -2.5}}});
+      if (option->state.testFlag(State_NoChange))
+        painter->fillRect(option->rect.adjusted(4, 4, -4, -4), QApplication::palette().highlight());
     } else {
       QProxyStyle::drawPrimitive(element, option, painter, widget);
     }

@@ -43,7 +43,7 @@ class QuestionTabs : public QTabBar {
   }
   QFont small() const {
     QFont smaller = font();
-    smaller.setPixelSize(int(0.88 * fontInfo().pixelSize() + 0.5));
+    smaller.setPixelSize(qRound(0.88 * fontInfo().pixelSize()));
     return smaller;
   }
 };
