@@ -148,6 +148,7 @@ def test_evaluate_gives_the_command_lines_intervals_and_verdicts(tmp_path: Path)
 
 def test_evaluate_keeps_groups_on_one_side() -> None:
     groups = np.arange(24) % 4
+    assert len(evaluate(IMAGES, LABELS, methods="lbp", folds=2, repeats=3).predictions) == 3 * len(LABELS)
     outcomes = pd.DataFrame(evaluate(IMAGES, LABELS, methods="lbp", groups=groups, folds=2).predictions)
     assert outcomes.groupby(groups[outcomes["sample"]]).trial.nunique().tolist() == [1] * 4
 

@@ -108,18 +108,19 @@ def evaluate(X: Images | Path, y: Any = None, *, task: str | None = None, method
     "auto".
 
     Duplicates stay on one side of each split, and so do `groups`, which `group_pattern` finds in a dataset's file
-    names. The splits are `folds` stratified folds; or `repeats` draws of `train_per_class` samples, or of half, of each
-    class; or one for each group. By default they are the dataset's own, or else five folds. The other parameters are
-    those of the estimators.
+    names. The splits are `folds` stratified folds, dealt anew if there are `repeats`; or `repeats` draws of
+    `train_per_class` samples, or of half, of each class; or one for each group. By default they are the dataset's own,
+    or else five folds. The other parameters are those of the estimators.
     """
-    kinds = {"folds": folds is not None, "repeats": repeats is not None or train_per_class is not None,
+    kinds = {"folds": folds is not None,
+             "repeats": (repeats is not None and folds is None) or train_per_class is not None,
              "leave-group-out": leave_group_out}
     chosen = [kind for kind, given in kinds.items() if given] or ["auto"]
     if len(chosen) > 1:
         raise ValueError(f"Choose one way to split, not {' and '.join(chosen)}.")
     counts = {"folds": folds, "repeats": repeats, "train_per_class": train_per_class}
     protocol: dict[str, Any] = {name: whole(name, count) for name, count in counts.items() if count is not None}
-    protocol["kind"] = chosen[0]
+    protocol["kind"] = "repeated-folds" if folds is not None and repeats is not None else chosen[0]
 
     data, batch = {}, None
     given_as: dict[str, Any] = {}

@@ -29,6 +29,7 @@ class RoundTicker : public QCPAxisTicker {
     return ticks;
   }
   QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/, int /*precision*/) override {
+    if (axis_.powersOfTen) return QString::number(std::pow(10.0, tick));
     return fixed(tick, decimalsOf(step_));
   }
 
@@ -114,7 +115,8 @@ int mostTiedDots(const Chart& chart) {
 double rowChartHeight(const Chart& chart, double width) {
   const auto bars =
       double(chart.lanes ? std::ssize(chart.series) : std::ranges::count_if(chart.series, &Series::hasBars));
-  double pitch = std::max(chart.rows.size() > 12 ? 15.0 : 24.0, 6 * bars + 5);
+  double pitch = std::max(chart.rows.size() > 12 ? 15.0 : 24.0,
+                          (chart.lanes && std::ranges::none_of(chart.series, &Series::hasBars) ? 10 : 6) * bars + 5);
   if (const int ties = mostTiedDots(chart); ties > 0) pitch = std::max(pitch, kDotClearance + kDotPitch * (ties - 0.5));
   for (const QString& row : mapped(chart.rows, shownName)) {
     const double lines = double(wrapText(row, kRowNameShare * (width - 8), 4, kSmallTextSize).size());

@@ -41,7 +41,8 @@ struct Axis {
   QString label;
   bool wholeNumbers = false;
   bool fromZero = false;
-  double ceiling = 1e300;  ///< No tick lies above it.
+  double ceiling = 1e300;    ///< No tick lies above it.
+  bool powersOfTen = false;  ///< Its numbers are logarithms, and the tick at 2 reads 100.
 };
 
 struct Chart {

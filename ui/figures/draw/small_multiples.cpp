@@ -31,7 +31,7 @@ std::vector<QRectF> SmallMultiples::place(Canvas& canvas, const QRectF& area) co
     const int row = int(boxes.size()) / grid.width();
     const int column = int(boxes.size()) % grid.width();
     QRectF& box = boxes.emplace_back(area.topLeft() + QPointF(column * size.width(), row * size.height()), size);
-    box.adjust(3, 0, -3, -kRowGap);
+    box.adjust(column > 0 ? kRowGap : 0, 0, column + 1 < grid.width() ? -kRowGap : 0, -kRowGap);
     canvas.fitText(takeTop(box, kMultipleTitle), shownName(title), {.bold = true});
   }
   return boxes;

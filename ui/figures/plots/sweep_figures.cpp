@@ -55,14 +55,16 @@ Chart chartOfSweep(const SweepResult& swept) {
   std::vector<double> keys = numbersOf(swept.sweep);
   constexpr double kLeastLogarithmicSpan = 50;
   if (keys.empty()) {
-    chart.rows = mapped(swept.sweep.values, textOf);
+    chart.rows =
+        mapped(swept.sweep.values, [&](const std::string& value) { return textOf(swept.axis + ": " + value); });
     chart.lanes = true;
     keys = mapped(indicesBelow(chart.rows.size()), [](int row) { return double(row); });
   } else if (keys.front() > 0 && keys.back() >= kLeastLogarithmicSpan * keys.front()) {
     keys = mapped(keys, [](double key) { return std::log10(key); });
-    chart.keys.label = "log" + subscript("10") + ' ' + chart.keys.label;
+    chart.keys.powersOfTen = true;
   }
-  chart.keys.wholeNumbers = std::ranges::all_of(keys, [](double key) { return key == std::floor(key); });
+  chart.keys.wholeNumbers =
+      chart.keys.powersOfTen || std::ranges::all_of(keys, [](double key) { return key == std::floor(key); });
   for (const SweepCurve& curve : swept.curves) {
     Series series{.name = textOf(curve.title),
                   .mark = chart.lanes ? Series::Mark::Markers : Series::Mark::LineAndMarkers,
@@ -146,7 +148,9 @@ struct HeatMaps {
     }
     canvas.outline(grid, canvas.colours().faint, 0.6);
     canvas.fitText({grid.left(), box.bottom() - kLine, grid.width(), kLine}, textOf(swept.acrossAxis));
-    canvas.turnedText({box.left() + kLine / 2, grid.center().y()}, textOf(swept.axis), {});
+    const QString label = textOf(swept.axis);
+    canvas.turnedText({box.left() + kLine / 2, std::max(grid.center().y(), box.top() + textWidth(label) / 2)}, label,
+                      {});
   }
 
   void draw(Canvas& canvas, QRectF area) const {
