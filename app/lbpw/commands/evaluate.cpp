@@ -89,7 +89,10 @@ struct Evaluate : Command {
     if (results.size() == 1) {
       Answer& answer = answers.front();
       drawings.save([&] { return figures::figuresOf(results.front()); }, answer, run, job);
-      drawings.saveTables(results.front(), "", {}, answer, run);
+      for (const figures::Figure& table :
+           drawings.folder ? figures::tablesOf(sharedResults(results).front()) : std::vector<figures::Figure>()) {
+        if (table.isTable()) drawings.saveTable(table.id(), table.table(), answer, run);
+      }
       if (drawings.report) drawings.saveReport({.results = std::move(results)}, answer, job);
       return answer;
     }

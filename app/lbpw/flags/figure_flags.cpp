@@ -8,8 +8,6 @@
 #include "core/codecs/folder_walk.hpp"
 #include "core/codecs/names.hpp"
 #include "ui/figures/export/catalogue.hpp"
-#include "ui/figures/plots/result_tables.hpp"
-#include "ui/figures/plots/study_figures.hpp"
 
 namespace lbpw::cli {
 
@@ -94,31 +92,14 @@ void ReportFlags::saveReport(const figures::Report& content, Answer& answer, con
   answer.text += fmt::format("\nWrote the report {}\n", report->native());
 }
 
-void ReportFlags::saveTables(const ExperimentResult& result, const std::string& prefix, const FigureStyling& styling,
-                             Answer& answer, Run& run) const {
-  for (const auto& [name, table] : {std::pair("summary", figures::summaryTable(result, publishedFigures(result))),
-                                    {"comparisons", figures::comparisonTable(result)},
-                                    {"ablation-table", figures::ablationTable(result)},
-                                    {"tuning", figures::tuningTable(result)}})
-    saveTable(prefix + name, figures::renamedTable(table, styling), answer, run);
-}
-
 void ReportFlags::saveAll(const figures::Report& content, Answer& answer, Run& run, const Job& job) const {
   if (!folder && !report) return;
-  const EarlierResults results = sharedResults(content.results);
-  for (std::size_t number = 1; const Study& study : content.studies) {
-    const StudyResult summary = summariseStudy(study, results);
-    const std::string prefix = number++ == 1 ? "" : fmt::format("study-{}-", number - 1);
-    saveTable(prefix + "study-table", figures::renamedTable(figures::studyTable(summary), content.styling), answer,
-              run);
-    saveTable(prefix + "ranks", figures::renamedTable(figures::ranksTable(summary), content.styling), answer, run);
-  }
-  for (std::size_t index = 0; index < results.size(); ++index) {
-    const int number = index < content.runNumbers.size() ? content.runNumbers[index] : int(index) + 1;
-    saveTables(*results[index], fmt::format("run-{}-", number),
-               figures::withNamesOf(content.styling, figures::nameKeysOf(*results[index], number)), answer, run);
-  }
   const auto styled = [&](const figures::Figure& figure) { return figure.styled(content.styling); };
+  for (const figures::ReportSection& section : figures::sectionsOf(content)) {
+    for (const figures::ReportSection::Item& item : section.items) {
+      if (item.figure.isTable()) saveTable(item.name, styled(item.figure).table(), answer, run);
+    }
+  }
   save([&] { return mapped(figures::allFigures(content), styled); }, answer, run, job.part(0, 0.7));
   saveReport(content, answer, job.part(0.7, 1));
 }

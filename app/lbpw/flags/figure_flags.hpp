@@ -36,9 +36,6 @@ struct ReportFlags : FigureFlags {
 
   void plan(Run& run) const;
   void saveReport(const figures::Report& content, Answer& answer, const Job& job) const;
-  /// A run's tables, under names that start with `prefix`.
-  void saveTables(const ExperimentResult& result, const std::string& prefix, const FigureStyling& styling,
-                  Answer& answer, Run& run) const;
   /// Every figure and table, under the names that the window gives them, and the report.
   void saveAll(const figures::Report& content, Answer& answer, Run& run, const Job& job) const;
 };

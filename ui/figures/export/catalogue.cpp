@@ -56,7 +56,7 @@ bool mayNameFigure(const std::string& stem) {
   static const std::regex names(
       "(accuracy|auto|class|comparisons|conditional|confusion|error|evidence|feature|image|information|inspection|"
       "interaction|mean|mistakes|patches|pick|pixel|precision|rank|rbm|reliability|roc|size|structures|summary|sweep|"
-      "ablation|bit|critical|ranks|run|shared|study|tuning|intervals|mae|predicted|values|"
+      "ablation|bit|critical|narrow|ranks|run|shared|study|tuning|intervals|mae|predicted|values|"
       "time|timeline|trials|validation)(-.*)?");
   return std::regex_match(stem, names);
 }
