@@ -11,11 +11,17 @@ namespace {
 constexpr std::size_t kMostTuningRows = 1000;
 constexpr int kMostIntervalSamples = 4000;
 
+// The middle of each range holds unless another choice errs clearly less. Among so many, one always errs a little less.
+constexpr double kUsualGammaShare = 0.5;
+constexpr double kUsualRidge = 0.03;
+constexpr double kUsualPower = 0.5;
+constexpr double kClearlyLess = 0.97;
+
 struct RegressionChoice {
   double gamma = 0;
   double ridge = 0;
   ValueScale scale;
-  double error = INFINITY;
+  double error = 0;
 };
 
 /// Some of the training rows, the samples among them first.
@@ -40,14 +46,18 @@ struct RegressionRows {
   }
 };
 
-std::vector<RegressionChoice> regressionGrid(const ClassifierSettings& settings, double usual) {
-  std::vector<double> ridges = filtered(std::vector{3.0, 1.0, 0.3, 0.1, 0.03, 0.01, 1e-3},
+/// The usual choice comes first, and the scales change fastest.
+std::vector<RegressionChoice> regressionGrid(const ClassifierSettings& settings, double usual,
+                                             const std::vector<ValueScale>& scales) {
+  std::vector<double> ridges = filtered(std::vector{kUsualRidge, 3.0, 1.0, 0.3, 0.1, 0.01, 1e-3},
                                         [&](double ridge) { return ridge * settings.cost > 1; });
-  ridges.push_back(1 / settings.cost);
+  ridges.insert(kUsualRidge * settings.cost > 1 ? ridges.end() : ridges.begin(), 1 / settings.cost);
   std::vector<RegressionChoice> grid;
-  for (const double gamma :
-       settings.gamma ? std::vector{*settings.gamma} : std::vector{usual / 32, usual / 8, usual / 2, usual}) {
-    for (const double ridge : ridges) grid.push_back({gamma, ridge});
+  for (const double gamma : settings.gamma ? std::vector{*settings.gamma}
+                                           : std::vector{usual * kUsualGammaShare, usual / 32, usual / 8, usual}) {
+    for (const double ridge : ridges) {
+      for (const ValueScale& scale : scales) grid.push_back({gamma, ridge, scale});
+    }
   }
   return grid;
 }
@@ -56,22 +66,23 @@ RegressionChoice chooseRegression(const TrainingRows& training, const Classifier
   const std::vector<int> some = evenlySpaced(indicesBelow(training.samples), kMostTuningRows);
   const RegressionRows rows(training, some, int(some.size()));
   const Matrix distances = training.references.subset(some).mutualDistances(job.part(0, 0.3));
-  const std::vector<ValueScale> scales = scalesFor(training.values);
+  std::vector<ValueScale> scales = scalesFor(training.values);
+  std::stable_partition(scales.begin(), scales.end(), [](const ValueScale& one) { return one.power == kUsualPower; });
   const Matrix targets = rows.targetsOn(scales);
-  std::vector<RegressionChoice> grid = regressionGrid(settings, usualGamma(distances));
-  parallelFor(grid.size(), job.part(0.3, 1), [&](std::size_t index) {
-    RegressionChoice& choice = grid[index];
-    const auto kernel = [&] { return ridgeKernel(distances, choice.gamma); };
+  std::vector<RegressionChoice> grid = regressionGrid(settings, usualGamma(distances), scales);
+  // One fit serves every scale.
+  parallelInBatches(grid.size(), scales.size(), job.part(0.3, 1), [&](std::size_t first, std::size_t count) {
+    const auto kernel = [&] { return ridgeKernel(distances, grid[first].gamma); };
     const Matrix outputs =
-        heldOutOutputs(fitRidge(kernel, targets, rows.weights, choice.ridge, job.quiet()), rows.holdOut, job);
-    for (int column = 0; column < outputs.cols(); ++column) {
-      double error = 0;
+        heldOutOutputs(fitRidge(kernel, targets, rows.weights, grid[first].ridge, job.quiet()), rows.holdOut, job);
+    for (int column = 0; RegressionChoice & choice : std::span(grid).subspan(first, count)) {
       for (int place = 0; const int row : rows.holdOut.samples)
-        error += rows.weights[row] * std::abs(scales[column].valueOf(outputs(place++, column)) - rows.values[row]);
-      if (error < choice.error) choice = {choice.gamma, choice.ridge, scales[column], error};
+        choice.error += rows.weights[row] * std::abs(choice.scale.valueOf(outputs(place++, column)) - rows.values[row]);
+      ++column;
     }
   });
-  return std::ranges::min(grid, {}, &RegressionChoice::error);
+  const RegressionChoice best = std::ranges::min(grid, {}, &RegressionChoice::error);
+  return best.error < kClearlyLess * grid.front().error ? best : grid.front();
 }
 
 /// How many independent samples the errors are worth, where those of one fold may be alike for being of one group:

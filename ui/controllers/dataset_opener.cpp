@@ -34,6 +34,7 @@ const std::vector<BuiltInSample>& builtInSamples() {
       {TaskKind::Segment, "segmentSample", "Mosaics", "Synthetic mosaics", "synthetic-mosaics"},
       {TaskKind::Segment, "particleSample", "Particles", "Synthetic particles", "synthetic-particles", {}, true},
       {TaskKind::Segment, "solidsSample", "Volume", "Synthetic rods and grains", "synthetic-solids", {}, false, true},
+      {TaskKind::Regress, "regressSample", "Grain sizes", "Synthetic grains", "synthetic-grains"},
       {TaskKind::Inspect, "inspectSample", "Sample", "Synthetic fabric", "synthetic-fabric"}};
   return samples;
 }
@@ -61,11 +62,9 @@ Corpus DatasetOpener::Request::read(bool generate, const Job& job) const {
   else if (sample)
     writePixelSample(sample->task, data.path, 1, generating);
   const Job reading = job.part(sample ? 0.7 : 0, 1);
-  const LoadOptions options{.preprocessing = preprocessing,
-                            .keepColour = task != TaskKind::Classify,
-                            .pixelBudget = pixelBudget,
-                            .task = task};
-  if (task == TaskKind::Classify) return Corpus::load(data, options, reading);
+  const LoadOptions options{
+      .preprocessing = preprocessing, .keepColour = labelsPixels(task), .pixelBudget = pixelBudget, .task = task};
+  if (!labelsPixels(task)) return Corpus::load(data, options, reading);
   return Corpus::fromSamples(listPainting(data, task, {opened, added}, reading.quiet()), options, reading);
 }
 
@@ -96,7 +95,7 @@ bool DatasetOpener::busy(TaskKind task) const {
 
 void DatasetOpener::open(DataSource source, TaskKind task, std::vector<std::filesystem::path> images) {
   for (std::filesystem::path* path : {&source.path, &source.testPath, &source.labelMap}) *path = anchored(*path);
-  if (task != TaskKind::Classify && hasMediaName(source.path)) images = {std::exchange(source, {}).path};
+  if (labelsPixels(task) && hasMediaName(source.path)) images = {std::exchange(source, {}).path};
   std::ranges::transform(images, images.begin(), anchored);
   asked_ = {.data = source, .task = task, .opened = images, .pixelBudget = workspace_.pixelBudget()};
   adding_ = false;

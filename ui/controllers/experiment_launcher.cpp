@@ -6,6 +6,7 @@
 #include "core/evaluation/outcome_files.hpp"
 #include "core/features/method.hpp"
 #include "core/store/model_file.hpp"
+#include "core/tasks/regress/binned_corpus.hpp"
 #include "ui/models/learned_structures.hpp"
 #include "ui/models/settings_summary.hpp"
 #include "ui/models/text.hpp"
@@ -90,7 +91,7 @@ void ExperimentLauncher::launch(const Experiment& experiment) {
           EarlierResults known = earlier;
           known.insert(known.end(), finished->begin(), finished->end());
           const Job reading = job.part(0, 0.02);
-          const Corpus corpus = experiment.taskKind() == TaskKind::Classify
+          const Corpus corpus = !labelsPixels(experiment.taskKind())
                                     ? corpusFor(experiment, reading, loaded.get(), budget)
                                     : comparedCorpus(*loaded, painting, reading);
           ExperimentResult result = runExperiment(experiment, corpus, job.part(0.02, 1), onPartial, known);
@@ -171,8 +172,7 @@ StudySettings ExperimentLauncher::studySettings(int bits, int trials, int patch)
 void ExperimentLauncher::studyIfUseful() {
   const Experiment& settings = workspace_.settings();
   const auto approximates = [](const MethodSpec& spec) { return spec.name == "mcmi" || spec.name == "mmcmi"; };
-  if (!workspace_.corpus() || workspace_.task() != TaskKind::Classify ||
-      std::ranges::none_of(settings.methods, approximates))
+  if (!workspace_.corpus() || labelsPixels(workspace_.task()) || std::ranges::none_of(settings.methods, approximates))
     return;
   const int bits = gridSettingsOf(settings, workspace_.corpus()->kind()).bits;
   const auto& [found, pixels] = workspace_.study();
@@ -186,9 +186,11 @@ void ExperimentLauncher::studyIfUseful() {
 
 template <class Study, class Measure>
 void ExperimentLauncher::measure(JobSlot& slot, const QString& title, Watched<Measured<Study>>& part, Measure work) {
-  const Experiment pixels{.data = workspace_.settings().data, .preprocessing = workspace_.settings().preprocessing};
+  const Experiment pixels{.data = workspace_.settings().data,
+                          .preprocessing = workspace_.settings().preprocessing,
+                          .task = workspace_.settings().task};
   const auto use = [=](const Corpus& corpus, const Job& job) {
-    return Measured<Study>{work(corpus, job), {pixels.preprocessing, corpus.fingerprint()}};
+    return Measured<Study>{work(binnedCorpus(corpus), job), {pixels.preprocessing, corpus.fingerprint()}};
   };
   slot.run(title, withCorpus(workspace_, pixels, use), [&part](Measured<Study> made) { part.set(std::move(made)); });
   emit activityChanged();

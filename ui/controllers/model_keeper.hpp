@@ -23,6 +23,8 @@ class ModelKeeper : public Part {
   const Kind* model() const {
     return std::get_if<Kind>(model_.get());
   }
+  /// A classifier, or what a regressor wraps.
+  const Model* sampleModel() const { return model_ ? sampleModelOf(*model_) : nullptr; }
   /// Counts the models held.
   int version() const { return version_; }
   /// Where it is saved; empty if nowhere yet.

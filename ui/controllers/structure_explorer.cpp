@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/text.hpp"
+#include "core/tasks/regress/binned_corpus.hpp"
 #include "ui/models/learned_structures.hpp"
 #include "ui/models/text.hpp"
 
@@ -47,11 +48,11 @@ Slot& StructureExplorer::slotFor(std::list<std::pair<Key, Slot>>& all, const Key
 }
 
 const StructureLab* StructureExplorer::lab(const PatternSpace& space) {
-  if (!workspace_.corpus() || workspace_.task() != TaskKind::Classify || !grid().problem.isEmpty()) return nullptr;
+  if (!workspace_.corpus() || labelsPixels(workspace_.task()) || !grid().problem.isEmpty()) return nullptr;
   const std::uint64_t seed = workspace_.settings().seed;
   return slotFor(labs_, space)
       .get({seed}, tr("Count neighbour pairs"), [corpus = *workspace_.corpus(), space, seed](const Job& job) {
-        return StructureLab(corpus, space, seed, job);
+        return StructureLab(binnedCorpus(corpus), space, seed, job);
       });
 }
 

@@ -29,6 +29,11 @@ TableCell shareCell(const std::optional<double>& share) {
   return {share ? percentText(*share) : QString(), share.value_or(0)};
 }
 
+TableCell measuredCell(const Measurement& measured) {
+  if (measured.metric->isShare || !measured.value) return shareCell(measured.value);
+  return {qt(measured.metric->text(*measured.value)), *measured.value};
+}
+
 TableCell topRanksCell(const ExperimentResult& result, const MethodResult& method) {
   const int rank = result.protocol.rank;
   if (rank <= 1 || method.rankAccuracies.empty()) return shareCell({});
@@ -52,7 +57,7 @@ TableCell settingsCell(const ExperimentResult& result, const MethodResult& metho
   QStringList parts;
   if (choosesForItself(method))
     parts << tr("its own choices");
-  else if (experiment.taskKind() == TaskKind::Classify)
+  else if (!labelsPixels(experiment.taskKind()))
     parts << sharedSummary(experiment.shared) << classifierSummary(experiment.classifier);
   parts << qt(describeProtocol(result));
   parts.removeAll(QString());
@@ -76,17 +81,18 @@ std::vector<std::pair<QString, TableCell>> cellsOf(const RunRow& row, const std:
   add("Name", {.text = qt(result.name), .tip = qt(result.note)});
   add("Dataset", {qt(dataset)});
   add("Method", {qt(method.title)});
-  TableCell& merit = add(first.metric->title.c_str(), shareCell(first.value));
+  TableCell& merit = add(first.metric->title.c_str(), measuredCell(first));
   merit.strong = row.method == bestMethod(result);
-  if (classifies)
-    merit.tip = tr("Always answering the largest class gives %1.").arg(percentText(result.majorityBaseline));
-  add("SD", {method.deviation ? qt("± " + fixedText(100 * *method.deviation, 1)) : QString(),
+  merit.tip = qt(baselineSentence(result));
+  add("SD", {method.deviation ? qt("± " + first.metric->text(*method.deviation)) : QString(),
              method.deviation.value_or(0), tr("Between the trials")});
   add("95% interval",
-      {first.interval ? percentText(range.low).chopped(1) + "–" + percentText(range.high) : QString(), range.low});
+      {first.interval ? qt(first.metric->text(range.low)) + "–" + measuredCell({first.metric, range.high}).text
+                      : QString(),
+       range.low});
   add("Against the best", againstBestCell(result, row.method));
   for (const Measurement& further : std::span(method.measurements).subspan(1))
-    add(further.metric->title.c_str(), shareCell(further.value));
+    add(further.metric->title.c_str(), measuredCell(further));
   if (classifies) {
     add("Balanced", shareCell(method.balancedAccuracy));
     add("F1", shareCell(method.macroF1));

@@ -22,7 +22,7 @@ QString listOrNone(const QStringList& parts) { return parts.isEmpty() ? tr("none
 }  // namespace
 
 QString methodTitle(TaskKind task, const MethodSpec& method) {
-  return qt(task == TaskKind::Classify ? titleOf(method) : codeSettingsOf(method, task).title());
+  return qt(!labelsPixels(task) ? titleOf(method) : codeSettingsOf(method, task).title());
 }
 
 QString methodsSummary(const Experiment& experiment) {
@@ -88,8 +88,7 @@ std::string inheritedValue(const Parameter& parameter, const ParameterValues& sh
 
 std::string shownValue(const Parameter& parameter, const Experiment& experiment, MediaKind kind) {
   std::string value = inheritedValue(parameter, experiment.shared, kind);
-  if (parameter.choices.empty() || parameter.type == Parameter::Type::Switch ||
-      experiment.taskKind() != TaskKind::Classify)
+  if (parameter.choices.empty() || parameter.type == Parameter::Type::Switch || labelsPixels(experiment.taskKind()))
     return value;
   for (const MethodSpec& method : experiment.methods) {
     for (const Parameter& own : findMethod(method.name).parameters) {

@@ -58,8 +58,9 @@ class Workspace : public QObject {
   std::uint64_t fingerprint = 0;
 
   TaskKind task() const { return settings().taskKind(); }
+  bool regresses() const { return task() == TaskKind::Regress; }
   /// Whether there is anything to show, as opposed to the start page.
-  bool isOpen() const { return task() != TaskKind::Classify || !settings().data.path.empty(); }
+  bool isOpen() const { return labelsPixels(task()) || !settings().data.path.empty(); }
   bool holdsWork() const;
   /// Whether the open samples, as far as they can be read, are these.
   bool hasPixels(const StudiedPixels& pixels) const;

@@ -9,6 +9,7 @@
 #include "core/codecs/names.hpp"
 #include "core/evaluation/preset.hpp"
 #include "core/select/learn_structures.hpp"
+#include "core/tasks/regress/binned_corpus.hpp"
 #include "ui/figures/export/catalogue.hpp"
 #include "ui/figures/plots/information_figures.hpp"
 #include "ui/figures/plots/structure_figures.hpp"
@@ -158,16 +159,16 @@ struct Learn : Command {
     const Job& job = run.job;
     const SelectorInfo& selector = infoOf(chosen.value_or(Selector::Mcmi));
     const int bits = shape.bitCount();
-    const Survey surveyed = survey(data.source(), TaskKind::Classify, run);
+    const Survey surveyed = survey(data.source(), sampleTaskOf(data.source()), run);
     PatternSpace space = shape.spaceFor(surveyed, selector.selector);
     space.shared = shared.given();
     space.perPatch = structures.value_or(1);
     validate(space, selector.selector, bits);
     drawings.plan(run);
 
-    const Corpus corpus =
-        Corpus::load(surveyed.source, {loading.over(), space.neighbourhood.wide, loading.pixelBudget()},
-                     job.part(0, 0.5, "Reading"));
+    const Corpus corpus = binnedCorpus(Corpus::load(
+        surveyed.source, {loading.over(), space.neighbourhood.wide, loading.pixelBudget(), true, surveyed.dataset.task},
+        job.part(0, 0.5, "Reading")));
     const StructureLab lab(corpus, space, run.seed.value_or(1), job.part(0.5, 0.6, "Counting pairs"));
     const double learned = bitWorth.given() ? 0.7 : 0.95;
     Learning learning =

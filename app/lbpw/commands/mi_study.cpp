@@ -6,6 +6,7 @@
 #include "app/lbpw/output/text.hpp"
 #include "core/codecs/names.hpp"
 #include "core/evaluation/preset.hpp"
+#include "core/tasks/regress/binned_corpus.hpp"
 #include "ui/figures/export/catalogue.hpp"
 #include "ui/figures/plots/information_figures.hpp"
 
@@ -98,15 +99,16 @@ struct MiStudy : Command {
 
   Answer execute(Run& run) const override {
     const Job& job = run.job;
-    const Survey surveyed = survey(data.source(), TaskKind::Classify, run);
+    const Survey surveyed = survey(data.source(), sampleTaskOf(data.source()), run);
     StudySettings settings{.space = shape.spaceFor(surveyed), .bits = shape.bitCount(), .seed = run.seed.value_or(1)};
     trials.applyTo(settings.trials);
     if (patch) settings.patch = *patch - 1;
     drawings.plan(run);
 
-    const Corpus corpus =
-        Corpus::load(surveyed.source, {loading.over(), settings.space.neighbourhood.wide, loading.pixelBudget()},
-                     job.part(0, 0.3, "Reading"));
+    const Corpus corpus = binnedCorpus(Corpus::load(
+        surveyed.source,
+        {loading.over(), settings.space.neighbourhood.wide, loading.pixelBudget(), true, surveyed.dataset.task},
+        job.part(0, 0.3, "Reading")));
     std::optional<AccuracyStudy> tested;
     if (accuracy.given())
       tested = studyAccuracy(corpus, settings, defaultExperiment(surveyed.kind, {}).classifier, job.part(0.3, 0.7));

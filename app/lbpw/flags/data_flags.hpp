@@ -83,6 +83,10 @@ struct TaskDataFlags : DataFlags {
   TaskKind taskKind() const { return taskKind(source()); }
 };
 
+/// For the subcommands that study structures: to regress where the labels are measurements, and else to classify.
+inline TaskKind sampleTaskOf(const DataSource& source) {
+  return taskOfLayout(source) == TaskKind::Regress ? TaskKind::Regress : TaskKind::Classify;
+}
 /// Throws if one of `flags` was given.
 void refuseForTask(TaskKind task, const std::vector<FlagList>& flags);
 

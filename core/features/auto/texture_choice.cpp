@@ -74,7 +74,7 @@ TextureChoice chooseInvariance(const std::vector<Candidate>& candidates, const C
   };
   const auto yieldsTo = [](const TextureChoice& held, const TextureChoice& challenger) {
     return beats(challenger.weighting.merits, held.weighting.merits, kErrorsToDependOnPose,
-                 std::max(kLeadToDependOnPose, leastGainOver(held.described->problem, held.weighting)));
+                 std::max(kLeadToDependOnPose, 2 * leastGainOver(held.described->problem, held.weighting)));
   };
 
   TextureChoice upright = startOf(sets.upright, false, job);

@@ -45,7 +45,7 @@ std::string Regressor::validationSentence() const {
       "median gives {}.",
       valueText(error, error / 10), countOf(summary["samples"], "sample"), fixedText(summary["r2"], 2),
       valueText(summary["baseline_mae"], error / 10));
-  if (transform() != "none") text += fmt::format(" It learned the {} of the values, which erred less.", transform());
+  if (transform() != "none") text += fmt::format(" It learned the {} of the values.", transform());
   const std::vector<int>& folds = model_.state().pipeline.classifier.rows->folds;
   if (const std::size_t units = std::set(folds.begin(), folds.end()).size(); units < kLeastUnits)
     text += fmt::format(" Its intervals rest on only {} groups or distinct samples, and may be too narrow.", units);

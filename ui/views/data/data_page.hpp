@@ -9,7 +9,8 @@ namespace lbpw::ui {
 QWidget* makeDataPage(Workbench& bench, FileCommands& files);
 
 /// Every way of giving labels, with a running account of what would be found. Absent if the user cancels.
-std::optional<DataSource> askForSource(const DataSource& start, JobQueue& jobs, QWidget* parent);
+/// The user may change whether the labels are `numeric`.
+std::optional<DataSource> askForSource(const DataSource& start, bool& numeric, JobQueue& jobs, QWidget* parent);
 
 /// A part of the page, and the way to list the samples in it.
 struct DatasetView {

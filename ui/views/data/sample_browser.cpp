@@ -60,6 +60,7 @@ class SampleBrowser : public LiveView {
   QWidget* makeClassCard() {
     auto* card = new Card(tr("Classes"), {classTable_});
     card->setMaximumWidth(250);
+    if (bench_.workspace.regresses()) card->hide();
     classTable_->horizontalHeader()->hide();
     connect(classTable_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
             [this](const QModelIndex& current) {
@@ -120,9 +121,9 @@ class SampleBrowser : public LiveView {
       if (inClass && (words.empty() || matches(sample)) && !(pending && isExcluded(sample))) samples.push_back(index);
       ++index;
     }
-    const QString title = class_ ? qt(*class_) : tr("All classes");
+    const QString title = class_ ? qt(*class_) : bench_.workspace.regresses() ? tr("All samples") : tr("All classes");
     galleryCard_->setTitle(
-        words.empty() ? title : tr("%1 found in %2").arg(samples.size()).arg(class_ ? title : tr("all classes")));
+        words.empty() ? title : tr("%1 found in %2").arg(samples.size()).arg(class_ ? title : title.toLower()));
     // The current sample, or the next one to it.
     const auto next = std::ranges::lower_bound(samples, bench_.workspace.cursor().sample);
     const int row = next != samples.end() && (pending || *next == bench_.workspace.cursor().sample)

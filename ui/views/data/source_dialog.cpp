@@ -28,6 +28,12 @@ QString accountOf(const Dataset& dataset) {
   QString text = tr("Found %1 in %2: %3")
                      .arg(countText(dataset.samples.size(), tr("sample"), tr("samples")),
                           countText(dataset.classes.size(), tr("class"), tr("classes")), names.join(", "));
+  if (dataset.task == TaskKind::Regress) {
+    const auto [least, most] = std::ranges::minmax(mapped(dataset.samples, &Sample::value));
+    text = tr("Found %1%2, from %3 to %4")
+               .arg(countText(dataset.samples.size(), tr("sample"), tr("samples")), qt(targetText(dataset)),
+                    QString::number(least), QString::number(most));
+  }
   std::set<std::string> groups;
   for (const Sample& sample : dataset.samples) groups.insert(sample.group);
   groups.erase("");
@@ -41,8 +47,8 @@ QString accountOf(const Dataset& dataset) {
 }
 
 /// What would be found, and the classes that its groups would keep out of every test.
-std::pair<QString, std::vector<std::string>> findingsOf(const DataSource& source, const Job& job) try {
-  const Dataset dataset = listDataset(source, TaskKind::Classify, job);
+std::pair<QString, std::vector<std::string>> findingsOf(const DataSource& source, bool numeric, const Job& job) try {
+  const Dataset dataset = listDataset(source, numeric ? TaskKind::Regress : TaskKind::Classify, job);
   const bool splitsByPattern = !source.groupPattern.empty() && !dataset.bringsSplit();
   return {accountOf(dataset), splitsByPattern ? classesOfOneGroup(dataset) : std::vector<std::string>()};
 } catch (const Error& error) {
@@ -64,7 +70,7 @@ QWidget* withBrowsing(QLineEdit* line, const QLineEdit* start, bool folders) {
 
 }  // namespace
 
-std::optional<DataSource> askForSource(const DataSource& start, JobQueue& jobs, QWidget* parent) {
+std::optional<DataSource> askForSource(const DataSource& start, bool& numeric, JobQueue& jobs, QWidget* parent) {
   QLineEdit* path = makeLineEdit("path", tr("Class folders, train and test folders, a CSV list or an Outex problem"),
                                  shown(start.path));
   QLineEdit* pattern =
@@ -86,6 +92,9 @@ std::optional<DataSource> askForSource(const DataSource& start, JobQueue& jobs, 
   stacks->setCurrentIndex(!start.stack.volumes ? 0 : *start.stack.volumes ? 1 : 2);
   QLineEdit* spacing = makeLineEdit("spacing", tr("Optional: 0.5,0.5,2mm, where the files give none or a wrong one"),
                                     start.stack.spacing ? qt(start.stack.spacing->text()) : QString());
+  QLineEdit* target =
+      makeLineEdit("target", tr("Optional: the heading of the list's column to predict"), qt(start.target));
+  QCheckBox* numbers = makeCheckBox("numeric", tr("The labels are numbers to predict, not classes"), numeric);
   QCheckBox* masks = makeCheckBox("masks", tr("Limit each sample to the mask that lies beside it"), start.masks);
   pattern->setToolTip(tr("A regular expression. Its first group in each file name is the label."));
   groups->setToolTip(tr("A regular expression. Samples with the same match stay on one side of every split."));
@@ -103,6 +112,7 @@ std::optional<DataSource> askForSource(const DataSource& start, JobQueue& jobs, 
                      .groupPattern = groups->text().toStdString(),
                      .exclude = exclude->text().toStdString(),
                      .masks = masks->isChecked()};
+    typed.target = target->text().trimmed().toStdString();
     typed.stack.grid = start.stack.grid;
     if (stacks->currentIndex() > 0) typed.stack.volumes = stacks->currentIndex() == 1;
     if (!spacing->text().trimmed().isEmpty()) typed.stack.spacing = parseSpacing(spacing->text().toStdString());
@@ -114,6 +124,7 @@ std::optional<DataSource> askForSource(const DataSource& start, JobQueue& jobs, 
   dialog.setWindowTitle(tr("Open with label options"));
   dialog.setMinimumWidth(760);
   QFormLayout* form = formOf({{tr("Dataset"), withBrowsing(path, path, true)},
+                              {tr("Column"), target},
                               {tr("Label in file name"), pattern},
                               {tr("Group in file name"), groups},
                               {tr("Leave out"), exclude},
@@ -121,6 +132,7 @@ std::optional<DataSource> askForSource(const DataSource& start, JobQueue& jobs, 
                               {tr("Merge classes"), withBrowsing(map, path, false)},
                               {tr("Stacks are"), stacks},
                               {tr("Voxel size"), spacing},
+                              {{}, numbers},
                               {{}, frames},
                               {{}, masks}});
   QLabel* found = makeParagraph({}, TextRole::Body, "found");
@@ -145,22 +157,26 @@ std::optional<DataSource> askForSource(const DataSource& start, JobQueue& jobs, 
       open->setEnabled(false);
       return found->setText(halfTyped.what());
     }
-    listing.run(tr("List samples"), std::bind_front(findingsOf, source()), [=](const auto& findings) {
-      const auto& [account, untested] = findings;
-      found->setText(untested.empty() ? account
-                                      : tr("The group pattern makes one group of all of %1, which could then not be "
-                                           "tested. It should match the specimen, not the class.\n%2")
-                                            .arg(qt(someNames(untested)), account));
-      open->setText(untested.empty() ? tr("Open") : tr("Open all the same"));
-      open->setDefault(untested.empty());
-    });
+    listing.run(tr("List samples"), std::bind_front(findingsOf, source(), numbers->isChecked()),
+                [=](const auto& findings) {
+                  const auto& [account, untested] = findings;
+                  found->setText(untested.empty()
+                                     ? account
+                                     : tr("The group pattern makes one group of all of %1, which could then not be "
+                                          "tested. It should match the specimen, not the class.\n%2")
+                                           .arg(qt(someNames(untested)), account));
+                  open->setText(untested.empty() ? tr("Open") : tr("Open all the same"));
+                  open->setDefault(untested.empty());
+                });
   };
-  for (auto* line : {path, pattern, groups, exclude, test, map, spacing})
+  for (auto* line : {path, target, pattern, groups, exclude, test, map, spacing})
     QObject::connect(line, &QLineEdit::textChanged, &listing, preview);
-  for (auto* box : {frames, masks}) QObject::connect(box, &QCheckBox::toggled, &listing, preview);
+  for (auto* box : {numbers, frames, masks}) QObject::connect(box, &QCheckBox::toggled, &listing, preview);
   QObject::connect(stacks, &QComboBox::currentIndexChanged, &listing, preview);
   preview();
-  return dialog.exec() == QDialog::Accepted ? std::optional(source()) : std::nullopt;
+  if (dialog.exec() != QDialog::Accepted) return std::nullopt;
+  numeric = numbers->isChecked();
+  return source();
 }
 
 }  // namespace lbpw::ui

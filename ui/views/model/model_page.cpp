@@ -19,7 +19,7 @@ namespace {
 std::string methodTitleOf(const Model& model) { return titleOf({model.experiment().methods.front().name}); }
 
 QString modelSummary(const ModelKeeper& keeper) {
-  const Model& model = *keeper.model();
+  const Model& model = *keeper.sampleModel();
   const Dataset& data = model.trainingData();
   QString text = tr("%1, trained on %2.").arg(qt(methodTitleOf(model)), qt(trainingSizeText(model)));
   if (!data.skipped.empty()) text += ' ' + countText(data.skipped.size(), "file was", "files were") + " skipped.";
@@ -60,19 +60,39 @@ QWidget* makeConfidenceView(ModelKeeper& keeper) {
   return view;
 }
 
+QWidget* makeRegressorValidationView(ModelKeeper& keeper) {
+  QLabel* validation = makeParagraph({}, TextRole::Body, "valueValidation");
+  auto* board = new FigureBoard("confidenceFigures", FigureBoard::OnSheet());
+  auto* view = new LiveView(column({validation, {board, 1}}));
+  view->follow({&keeper});
+  view->onRefresh([=, &keeper] {
+    const Regressor* regressor = keeper.model<Regressor>();
+    if (!regressor) return;
+    validation->setText(qt(regressor->validationSentence()));
+    board->showFigures(figures::validationFigures(regressor->model()), {});
+  });
+  return view;
+}
+
 class ModelPage : public LiveView {
  public:
   ModelPage(Workbench& bench, FileCommands& files) : bench_(bench), files_(files) {
     setObjectName("modelPage");
     setAcceptDrops(true);
-    addModelView(tr("Classify"), scrolling(column({{atLeast(470, predictions_), 1}, atLeast(380, suggestions_.view)})),
-                 tr("Classify new files, and find those most worth labelling"), "models.md#train-and-classify");
-    addModelView(tr("Map or timeline"), scan_.view, tr("Classify a large image or a long video, window by window"),
-                 "models.md#class-map");
+    if (numeric_) {
+      addModelView(tr("Predict"), predictions_, tr("Find the values of new files"), "regression.md");
+    } else {
+      addModelView(tr("Classify"),
+                   scrolling(column({{atLeast(470, predictions_), 1}, atLeast(380, suggestions_.view)})),
+                   tr("Classify new files, and find those most worth labelling"), "models.md#train-and-classify");
+      addModelView(tr("Map or timeline"), scan_.view, tr("Classify a large image or a long video, window by window"),
+                   "models.md#class-map");
+    }
     addModelView(tr("Confidence"),
-                 scrolling(column({makeConfidenceView(bench.models), underHeading(tr("What it learned"), learned_)})),
+                 scrolling(column({(numeric_ ? makeRegressorValidationView : makeConfidenceView)(bench.models),
+                                   underHeading(tr("What it learned"), learned_)})),
                  tr("How far its answers can be trusted, which to review, and what it learned"),
-                 "models.md#confidence");
+                 numeric_ ? "regression.md#prediction-intervals" : "models.md#confidence");
     setLayout(column({makeHeader(), {tabs_, 1}}));
 
     follow({&bench.models, &bench.workspace.corpus});
@@ -82,7 +102,7 @@ class ModelPage : public LiveView {
   void dragEnterEvent(QDragEnterEvent* event) override {
     // What is no use here is left to the window, which opens datasets, projects and models.
     const Paths paths = draggedPaths(*event);
-    if (bench_.models.model() && !paths.empty() && paths.front().extension() != kProjectExtension &&
+    if (bench_.models.sampleModel() && !paths.empty() && paths.front().extension() != kProjectExtension &&
         paths.front().extension() != kModelExtension)
       event->acceptProposedAction();
   }
@@ -90,8 +110,10 @@ class ModelPage : public LiveView {
   void dropEvent(QDropEvent* event) override {
     const Paths paths = draggedPaths(*event);
     event->acceptProposedAction();
-    if (scan_.view->isVisible() && paths.size() == 1 && paths.front().has_extension()) return scan_.take(paths);
-    if (suggestions_.view->isAncestorOf(childAt(event->position().toPoint()))) return suggestions_.take(paths);
+    if (scan_.view && scan_.view->isVisible() && paths.size() == 1 && paths.front().has_extension())
+      return scan_.take(paths);
+    if (suggestions_.view && suggestions_.view->isAncestorOf(childAt(event->position().toPoint())))
+      return suggestions_.take(paths);
     TabbedPage::reveal(predictions_);
     bench_.models.predict(paths);
   }
@@ -117,16 +139,17 @@ class ModelPage : public LiveView {
   }
 
   void refresh() override {
-    const Model* model = bench_.models.model();
+    const Model* model = bench_.models.sampleModel();
     const bool canTrain = bench_.workspace.corpus() != nullptr && !bench_.models.fetching();
     trainBest_->setEnabled(canTrain);
     trainOther_->setEnabled(canTrain);
+    addSamples_->setHidden(numeric_);
     addSamples_->setEnabled(canTrain && model != nullptr);
     save_->setEnabled(model != nullptr);
     features_->setEnabled(model != nullptr && bench_.workspace.corpus() != nullptr);
     summary_->setVisible(model != nullptr);
     const QString howToGetOne =
-        canTrain ? tr("A model classifies new files, today or on another machine.\nPress “Train the best "
+        canTrain ? tr("A model answers for new files, today or on another machine.\nPress “Train the best "
                       "model”, or open one that you saved.")
                  : tr("Open a dataset to train a model, or open a model that you saved.");
     for (Gate* gate : gates_)
@@ -174,7 +197,7 @@ class ModelPage : public LiveView {
   }
 
   void exportFeatures() {
-    const auto write = [this, model = *bench_.models.model(), data = bench_.workspace.settings().data](
+    const auto write = [this, model = *bench_.models.sampleModel(), data = bench_.workspace.settings().data](
                            const std::filesystem::path& file, const RunningJob& job) {
       const FeatureExport done = lbpw::exportFeatures(model, data, file, RunFiles(Overwrite::Yes), job);
       job.post([=, this] {
@@ -190,6 +213,7 @@ class ModelPage : public LiveView {
 
   Workbench& bench_;
   FileCommands& files_;
+  bool numeric_ = bench_.workspace.regresses();
   int shownVersion_ = 0;
   QString news_;  ///< What the last export did.
 
@@ -203,8 +227,8 @@ class ModelPage : public LiveView {
   std::vector<Gate*> gates_;
   TabbedPage* tabs_ = new TabbedPage("modelViews");
   QWidget* predictions_ = makePredictionView(bench_);
-  DropTarget scan_ = makeScanView(bench_);
-  DropTarget suggestions_ = makeSuggestionView(bench_);
+  DropTarget scan_ = numeric_ ? DropTarget() : makeScanView(bench_);
+  DropTarget suggestions_ = numeric_ ? DropTarget() : makeSuggestionView(bench_);
   FigureBoard* learned_ = new FigureBoard("learnedFigures", FigureBoard::OnSheet());
 };
 

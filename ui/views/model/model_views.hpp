@@ -53,7 +53,7 @@ class PredictionList : public Card {
   std::shared_ptr<const Predictions> listed_;
   std::optional<ReviewRule> review_;
   ModelKeeper& keeper_;
-  TextTableModel rows_{{tr("File"), tr("Class"), tr("Sure"), tr("Note")}};
+  TextTableModel rows_;
   SortedTableModel sorted_{rows_};
   QTableView* table_;
   Gate* gate_ = new Gate(table_);

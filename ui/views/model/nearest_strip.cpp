@@ -31,7 +31,8 @@ void NearestStrip::showBeside(Tile first, const std::vector<NearSample>& nearest
                               const std::vector<std::string>& classes) {
   std::vector<Tile> tiles{std::move(first)};
   for (const NearSample& near : nearest)
-    tiles.push_back({near.path, qt(classes[near.label]), tr("distance %1").arg(qt(significantText(near.distance)))});
+    tiles.push_back({near.path, classes.empty() ? QString::number(near.value, 'g', 9) : qt(classes[near.label]),
+                     tr("distance %1").arg(qt(significantText(near.distance)))});
   showTiles(std::move(tiles));
 }
 

@@ -19,6 +19,7 @@ class NearestStrip : public QWidget {
   NearestStrip(const char* name, ThumbnailCache& thumbnails);
 
   void showTiles(std::vector<Tile> tiles);
+  /// Without `classes`, each is named by its value.
   void showBeside(Tile first, const std::vector<NearSample>& nearest, const std::vector<std::string>& classes);
   const std::vector<Tile>& tiles() const { return tiles_; }
 

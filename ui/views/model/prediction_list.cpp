@@ -20,10 +20,15 @@ TableCell predictionCell(const Model& model, const Prediction& prediction, const
                          int column) {
   const bool unfamiliar = prediction.familiar == false;
   if (column == 0) return fileCell(prediction.path);
+  if (model.trainingData().task == TaskKind::Regress && column < 3) {
+    const Estimate& found = prediction.estimate;
+    return column == 1 ? TableCell{.text = qt(valueText(found)), .order = found.value, .strong = !unfamiliar}
+                       : TableCell{qt(intervalText(found)), found.interval.high - found.interval.low};
+  }
   if (column == 1) return {.text = qt(model.trainingData().classes[prediction.label]), .strong = !unfamiliar};
   if (column == 2) return {percentText(prediction.confidence), prediction.confidence};
   return {.text = qt(noteOn(prediction, unfamiliar ? std::nullopt : review)),
-          .tip = unfamiliar ? tr("The model has seen nothing like this, so its class means little.") : QString(),
+          .tip = unfamiliar ? tr("The model has seen nothing like this, so its answer means little.") : QString(),
           .strong = true};
 }
 
@@ -32,6 +37,8 @@ TableCell predictionCell(const Model& model, const Prediction& prediction, const
 PredictionList::PredictionList(const char* name, Workbench& bench)
     : Card({}),
       keeper_(bench.models),
+      rows_(bench.workspace.regresses() ? QStringList{tr("File"), tr("Value"), tr("90% interval"), tr("Note")}
+                                        : QStringList{tr("File"), tr("Class"), tr("Sure"), tr("Note")}),
       table_(makeFilledTable(name, &sorted_, {2, 3})),
       nearest_(new NearestStrip("nearest", bench.thumbnails)) {
   table_->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
@@ -56,7 +63,7 @@ void PredictionList::list(std::shared_ptr<const Predictions> predictions, const 
   const std::size_t classified = listed_->predictions.size();
   rows_.show(classified + listed_->skipped.size(),
              [model = model_, all = listed_, review, classified](std::size_t row, int column) {
-               return row < classified ? predictionCell(std::get<Model>(*model), all->predictions[row], review, column)
+               return row < classified ? predictionCell(*sampleModelOf(*model), all->predictions[row], review, column)
                                        : skippedCell(all->skipped[row - classified], column);
              });
   table_->setCurrentIndex(sorted_.mapFromSource(rows_.index(std::min(chosen, rows_.rowCount() - 1), 0)));
@@ -82,7 +89,7 @@ void PredictionList::showChosen() {
   if (!one) nearest_->showTiles({});
   if (one)
     nearest_->showBeside({one->path, tr("This file"), shown(one->path.filename())}, one->nearest,
-                         keeper_.model()->trainingData().classes);
+                         keeper_.model() ? keeper_.model()->trainingData().classes : std::vector<std::string>());
   emit chosenChanged();
 }
 

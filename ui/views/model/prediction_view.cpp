@@ -28,7 +28,9 @@ class PredictionView : public LiveView {
     files_->addControl(clear_);
     files_->body()->addLayout(wrappingRow({addFiles, addFolder, current_, nullptr}));
     evidence_->addControl(evidenceClass_);
-    setLayout(column({notes_, {row({{files_, 5}, {column({files_->nearestCard(), {evidence_, 1}}), 6}}), 1}}));
+    if (workspace_.regresses()) evidence_->hide();
+    setLayout(
+        column({notes_, {row({{files_, 5}, {column({files_->nearestCard(), {evidence_, 1}, {nullptr, 0}}), 6}}), 1}}));
 
     connect(current_, &QPushButton::clicked, this,
             [this] { keeper_.predict({workspace_.corpus()->dataset().samples[workspace_.cursor().sample].path}); });
@@ -43,7 +45,7 @@ class PredictionView : public LiveView {
  private:
   void refresh() override {
     const Predictions& all = *keeper_.predictions();
-    const bool any = keeper_.model() && (!all.predictions.empty() || !all.skipped.empty());
+    const bool any = keeper_.sampleModel() && (!all.predictions.empty() || !all.skipped.empty());
     const std::optional<ReviewRule> rule = keeper_.reviewRule();
     QString title = any ? countText(all.predictions.size(), tr("file"), tr("files")) : tr("Files");
     if (rule && any)
@@ -56,16 +58,18 @@ class PredictionView : public LiveView {
     clear_->setEnabled(any);
     notes_->hide();
     if (!any)
-      return files_->say(keeper_.predicting() ? tr("Classifying…")
-                                              : tr("Drop files or folders here to classify them."));
+      return files_->say(keeper_.predicting()     ? tr("Classifying…")
+                         : workspace_.regresses() ? tr("Drop files or folders here to find their values.")
+                                                  : tr("Drop files or folders here to classify them."));
     std::vector<std::string> notes = all.warnings;
-    const std::optional<Drift> drift = driftOf(*keeper_.model(), all.predictions);
+    const std::optional<Drift> drift = driftOf(*keeper_.sampleModel(), all.predictions);
     if (!drift || !drift->sentence.empty()) notes.emplace_back(drift ? drift->sentence : kCannotTellFamiliarity);
     showText(notes_, sentencesText(notes));
     files_->list(keeper_.predictions(), rule, keeper_.newestPrediction());
   }
 
   void showChosen() {
+    if (workspace_.regresses()) return;
     const Prediction* prediction = files_->chosen();
     evidenceClass_->clear();
     evidenceClass_->setEnabled(prediction != nullptr);

@@ -2,6 +2,7 @@
 
 #include "ui/figures/export/catalogue.hpp"
 #include "ui/figures/plots/information_figures.hpp"
+#include "ui/figures/plots/regress_figures.hpp"
 #include "ui/figures/plots/result_figures.hpp"
 #include "ui/figures/plots/result_tables.hpp"
 #include "ui/models/learned_structures.hpp"
@@ -27,9 +28,10 @@ class OverviewPage : public GatedView {
     QVBoxLayout* words = column({verdict_, widgetOf(row({{context_, 1}, {warnings_, 1}}))}, 2);
     appendTo(content(), {words, {panels_, 1}});
 
-    confusion_->view()->setClickable(true);
+    confusion_->view()->setClickable(!bench.workspace.regresses());
     connect(confusion_->view(), &figures::FigureWidget::partClicked, this, [=, this](const figures::Part& part) {
-      showCell(shown_.id, figures::leadingMethods(*shown_.result).at(part.panel), part.row, part.column);
+      if (part.kind == figures::Part::Kind::Cell)
+        showCell(shown_.id, figures::leadingMethods(*shown_.result).at(part.panel), part.row, part.column);
     });
     follow({&bench.workspace.runs, &bench.workspace.study, &bench.workspace.corpus, &bench.workspace.settings});
     follow(&bench.launcher, &ExperimentLauncher::activityChanged);
@@ -79,7 +81,13 @@ class OverviewPage : public GatedView {
     verdict_->setText(qt(figures::verdictOf(result)));
     warnings_->showFor(result.dataset, result.experiment.data.path);
     accuracy_->showFigure(figures::accuracyFigure(result, publishedFigures(result)));
-    confusion_->showFigure(figures::confusionFigure(result, figures::leadingMethods(result)));
+    if (result.dataset.task == TaskKind::Regress) {
+      accuracy_->setTitle(tr("Mean absolute error"));
+      confusion_->setTitle(tr("Predicted against true"));
+      confusion_->showFigure(figures::predictedFigure(result, figures::bestMethod(result)));
+    } else {
+      confusion_->showFigure(figures::confusionFigure(result, figures::leadingMethods(result)));
+    }
     showLearned(result);
 
     // The parts of a bank have long names, and each method needs a row of the accuracy plot.

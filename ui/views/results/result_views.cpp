@@ -53,20 +53,20 @@ ResultView* makeRocView() {
 ResultView* makeTestsView() {
   QLabel* note = makeParagraph({}, TextRole::Muted);
   auto* pairs = new TextTableModel(
-      {tr("Better"), tr("Worse"), tr("Lead (points)"), tr("Verdict"), tr("Alone"), tr("Holm-adjusted"), tr("Test")},
-      note);
+      {tr("Better"), tr("Worse"), tr("Lead"), tr("Verdict"), tr("Alone"), tr("Holm-adjusted"), tr("Test")}, note);
   QTableView* table = makeTable("tests", pairs);
   table->horizontalHeader()->setStretchLastSection(true);
   auto* view = new ResultView([=](const RunRow& chosen) {
     const ExperimentResult& result = *chosen.run.result;
     pairs->show(result.comparisons.size(), [shown = chosen.run.result](int row, int column) {
       const Comparison& pair = shown->comparisons[row];
+      const TaskMetric& metric = *shown->methods.front().measurements.front().metric;
       const auto title = [&](bool better) {
-        return shown->methods[better == (pair.difference >= 0) ? pair.first : pair.second].title;
+        return shown->methods[better == (metric.merit(pair.difference) >= 0) ? pair.first : pair.second].title;
       };
       const std::array cells{title(true),
                              title(false),
-                             fixedText(100 * std::abs(pair.difference), 1),
+                             metric.text(std::abs(pair.difference)) + (metric.isShare ? " points" : ""),
                              std::string(pair.withinNoise ? "within noise" : "more than noise"),
                              pValueText(pair.pValue),
                              pValueText(pair.adjustedPValue),
@@ -77,8 +77,7 @@ ResultView* makeTestsView() {
     table->resizeColumnsToContents();
     table->setMinimumHeight((std::min(pairs->rowCount(), 8) + 2) * table->verticalHeader()->defaultSectionSize());
     QStringList basis{tr("Intervals and tests count %1.").arg(qt(describeUnits(result)))};
-    if (result.dataset.task == TaskKind::Classify)
-      basis << tr("Always answering the largest class gives %1.").arg(percentText(result.majorityBaseline));
+    if (!labelsPixels(result.dataset.task)) basis << qt(baselineSentence(result));
     note->setText(basis.join(' ') +
                   tr(" To test methods of different runs, select their rows above with Ctrl or Shift."));
   });

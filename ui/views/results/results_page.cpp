@@ -10,6 +10,7 @@
 #include "core/tasks/sweeps.hpp"
 #include "ui/figures/draw/table_figure.hpp"
 #include "ui/figures/export/catalogue.hpp"
+#include "ui/figures/plots/regress_figures.hpp"
 #include "ui/figures/plots/result_figures.hpp"
 #include "ui/figures/plots/result_tables.hpp"
 #include "ui/figures/plots/study_figures.hpp"
@@ -29,6 +30,10 @@ Figures mistakesByClass(const ExperimentResult& result, int method) {
   return {figures::commonMistakesFigure(result, method), figures::rankFigure(result),
           figures::perClassFigure(result, figures::ClassMeasure::Recall),
           figures::perClassFigure(result, figures::ClassMeasure::Precision)};
+}
+
+Figures errorsOfValues(const ExperimentResult& result, int method) {
+  return {figures::predictedFigure(result, method), figures::predictionIntervalsFigure(result, method)};
 }
 
 Figures variations(const ExperimentResult& result, int /*method*/) {
@@ -102,18 +107,24 @@ void ResultsPage::addViews() {
     sheet->insertWidget(run.sweeps.empty() && run.tunings.empty() && !run.reference ? 2 : 0, varied);
   }));
   scores->setLayout(column({scrolling(sheet)}));
-  confusion_ = new ConfusionView(bench_.thumbnails);
-  map_ = makeFeatureMapView(bench_);
-  QWidget* mistakes =
-      scrolling(column({atLeast(400, own(confusion_)),
-                        own(makeResultBoard("mistakes", mistakesByClass, {}, {}, FigureBoard::OnSheet{300, 2, true})),
-                        own(makeRocView()), atLeast(440, map_)}));
   overview_ = makeOverviewPage(bench_, std::bind_front(&ResultsPage::showCell, this));
   study_ = makeStudyView(bench_);
   tabs_->addView(tr("Overview"), overview_, tr("The latest comparison at a glance"),
                  "first-comparison.md#open-and-compare");
   tabs_->addView(tr("Scores"), scores, tr("Every run: accuracy, time, sweeps and tests"));
-  tabs_->addView(tr("Mistakes"), mistakes, tr("Confusion matrices, each class, ROC curves and a map of the samples"));
+  if (task_ == TaskKind::Regress) {
+    tabs_->addView(tr("Errors"), own(makeResultBoard("errors", errorsOfValues)),
+                   tr("Predicted against true values, and the prediction intervals"),
+                   "regression.md#reading-the-results");
+  } else {
+    confusion_ = new ConfusionView(bench_.thumbnails);
+    map_ = makeFeatureMapView(bench_);
+    QWidget* mistakes =
+        scrolling(column({atLeast(400, own(confusion_)),
+                          own(makeResultBoard("mistakes", mistakesByClass, {}, {}, FigureBoard::OnSheet{300, 2, true})),
+                          own(makeRocView()), atLeast(440, map_)}));
+    tabs_->addView(tr("Mistakes"), mistakes, tr("Confusion matrices, each class, ROC curves and a map of the samples"));
+  }
   tabs_->addView(tr("Study"), study_, tr("Methods by datasets, and their ranks"),
                  "window.md#a-study-of-several-datasets");
 }

@@ -13,7 +13,7 @@ QString corpusFacts(const Workbench& bench) {
   if (!corpus) return bench.datasets.busy(bench.workspace.task()) ? tr("Reading…") : tr("Could not be read");
   const QString noun = qt(sampleNoun(corpus->dataset(), corpus->kind()));
   const QString samples = countText(corpus->size(), noun, noun + 's');
-  return tr("%1 in %2").arg(samples, countText(corpus->classCount(), tr("class"), tr("classes")));
+  return bench.workspace.regresses() ? tr("%1 with values").arg(samples) : samples + qt(targetText(corpus->dataset()));
 }
 
 QWidget* makeDatasetRow(Workbench& bench, const DataSource& source, const QString& name, bool alone) {
@@ -58,7 +58,9 @@ QWidget* makeDatasetList(Workbench& bench) {
   add->setMenu(new QMenu(add));
   add->menu()->addAction(tr("A folder…"), view, [view, &bench] { askForDataset(bench, view); });
   add->menu()->addAction(tr("A list, or a folder with label options…"), view, [view, &bench] {
-    if (const std::optional<DataSource> source = askForSource({}, bench.jobs, view)) bench.datasets.add(*source);
+    bool numeric = bench.workspace.regresses();
+    if (const std::optional<DataSource> source = askForSource({}, numeric, bench.jobs, view))
+      bench.datasets.add(*source);
   });
   view->follow({&bench.workspace.settings, &bench.workspace.datasets, &bench.workspace.corpus});
   view->follow(&bench.datasets, &DatasetOpener::busyChanged);

@@ -111,9 +111,11 @@ QWidget* preprocessingSection(Workspace& workspace) {
 }
 
 QWidget* classifierSection(Workspace& workspace) {
-  auto* section = new SettingsSection(workspace, "classifierSection", tr("Classifier"),
-                                      [](const Experiment& e) { return classifierSummary(e.classifier); });
-  section->addChoice({"classifier"}, qt(mapped(allClassifiers(), &ClassifierInfo::title)),
+  const auto hasClasses = [](const Experiment& e) { return e.taskKind() == TaskKind::Classify; };
+  auto* section =
+      new SettingsSection(workspace, "classifierSection", workspace.regresses() ? tr("Regression") : tr("Classifier"),
+                          [](const Experiment& e) { return classifierSummary(e.classifier); });
+  section->addChoice({"classifier", {}, {}, hasClasses}, qt(mapped(allClassifiers(), &ClassifierInfo::title)),
                      {[](const Experiment& e) {
                         const auto& all = allClassifiers();
                         return int(std::ranges::find(all, e.classifier.kind, &ClassifierInfo::kind) - all.begin());
@@ -131,11 +133,13 @@ QWidget* classifierSection(Workspace& workspace) {
                       bindField(kPart, &ClassifierSettings::neighbours));
   section->addInteger({"pca", tr("PCA components"), tr("How many are kept of each histogram."), projects, tr("no PCA")},
                       0, 9999, bindOptional(kPart, &ClassifierSettings::pca));
-  section->addSwitch({"search", tr("Search for the best C and γ"),
-                      tr("By validation inside each training set. It takes longer."), std::not_fn(nearest)},
-                     bindField(kPart, &ClassifierSettings::search));
-  section->addReal({"cost", tr("Cost C"), tr("A higher cost fits the training set more closely."), fixedCost}, 1e-6,
-                   1e9, bindField(kPart, &ClassifierSettings::cost));
+  section->addSwitch(
+      {"search", tr("Search for the best C and γ"), tr("By validation inside each training set. It takes longer."),
+       [=](const Experiment& e) { return hasClasses(e) && !nearest(e); }},
+      bindField(kPart, &ClassifierSettings::search));
+  section->addReal({"cost", workspace.regresses() ? tr("Largest C") : tr("Cost C"),
+                    tr("A higher cost fits the training set more closely."), fixedCost},
+                   1e-6, 1e9, bindField(kPart, &ClassifierSettings::cost));
   section->addReal({"gamma", tr("Kernel γ"), tr("Automatic is 2 over the mean distance."), fixedGamma, tr("automatic")},
                    0, 1e9, bindOptional(kPart, &ClassifierSettings::gamma));
   return section;
@@ -162,7 +166,8 @@ QWidget* memorySection(Workspace& workspace) {
 
 QWidget* protocolSection(Workspace& workspace, TaskKind task) {
   using Kind = Protocol::Kind;
-  const bool classifies = task == TaskKind::Classify;
+  const bool classifies = !labelsPixels(task);
+  const bool hasClasses = task == TaskKind::Classify;
   // What a painting's automatic protocol comes to depends on the strokes, so there it is a choice of its own.
   const auto effective = [&workspace, classifies](const Experiment& e) {
     Protocol protocol = e.protocol;
@@ -194,7 +199,7 @@ QWidget* protocolSection(Workspace& workspace, TaskKind task) {
   }
 
   const auto when = [effective](Kind kind) { return [=](const Experiment& e) { return effective(e).kind == kind; }; };
-  const auto byClass = [=](const Experiment& e) { return classifies && e.protocol.kind == Kind::Repeats; };
+  const auto byClass = [=](const Experiment& e) { return hasClasses && e.protocol.kind == Kind::Repeats; };
   const auto byShare = [](const Experiment& e) {
     return e.protocol.kind == Kind::Repeats && !e.protocol.trainPerClass;
   };
@@ -216,7 +221,7 @@ QWidget* protocolSection(Workspace& workspace, TaskKind task) {
   section->addInteger({"testPerClass", tr("Test per class"), {}, byClass, tr("all the rest")}, 0, kMany,
                       bindOptional(kPart, &Protocol::testPerClass));
   section->addInteger({"rank", tr("Also report top"), tr("How often the true class is among the best so many."),
-                       [=](const Experiment&) { return classifies; }},
+                       [=](const Experiment&) { return hasClasses; }},
                       1, 1000, bindField(kPart, &Protocol::rank));
   section->addInteger(
       {"seed", tr("Random seed"), tr("The same seed gives the same splits and results.")}, 0,
@@ -233,8 +238,7 @@ std::vector<QWidget*> experimentSections(Workspace& workspace, QWidget* presets)
   rare->addWidget(widgetOf(
       column({presets, preprocessingSection(workspace), classifierSection(workspace), memorySection(workspace)}, 0,
              {kGap, 0, 0, 0})));
-  return {structureSection(workspace), protocolSection(workspace, TaskKind::Classify), variationSection(workspace),
-          rare};
+  return {structureSection(workspace), protocolSection(workspace, workspace.task()), variationSection(workspace), rare};
 }
 
 }  // namespace lbpw::ui

@@ -16,7 +16,7 @@ std::vector<const Preset*> presetsFor(MediaKind kind) {
 
 /// As with a preset, the methods, sweeps and seed are free.
 bool hasTheDefaults(const Experiment& settings, MediaKind kind) {
-  Experiment usual = defaultExperiment(kind, settings.data);
+  Experiment usual = defaultExperiment(kind, settings.data, settings.taskKind());
   usual.methods = settings.methods;
   usual.sweeps = settings.sweeps;
   usual.cross = settings.cross;
@@ -30,7 +30,7 @@ void applyPreset(Workspace& workspace, int choice) {
   if (!corpus) return;
   const DataSource& data = workspace.settings().data;
   workspace.settings.set(
-      choice == 0 ? defaultExperiment(corpus->kind(), data)
+      choice == 0 ? defaultExperiment(corpus->kind(), data, workspace.task())
                   : experimentFrom(*presetsFor(corpus->kind()).at(choice - 1), data, corpus->dataset().bringsSplit()));
 }
 
@@ -66,7 +66,7 @@ QWidget* makeSidebar(Workbench& bench, QAction* compare, QAction* findBest) {
     showText(notes, runnable ? sentencesText(checkExperiment(settings, corpus->kind())) : QString());
     if (!corpus) return;
 
-    const std::vector<const Preset*> presets = presetsFor(corpus->kind());
+    const auto presets = bench.workspace.regresses() ? std::vector<const Preset*>() : presetsFor(corpus->kind());
     QStringList titles{tr("The defaults for this dataset")};
     for (const Preset* preset : presets) titles << qt(preset->title);
     setItems(box, titles, hasTheDefaults(settings, corpus->kind()) ? 0 : -1);

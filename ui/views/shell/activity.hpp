@@ -24,7 +24,7 @@ struct Activity {
   TaskKind task;
   QString title;    ///< "Segment images"
   QString summary;  ///< What it does and what it needs, in two sentences.
-  /// Called once, when the task first comes up. `owner` outlives the views.
+  /// Called once, when the task first comes up and is the workspace's. `owner` outlives the views.
   Views (*makeViews)(Workbench& bench, FileCommands& files, QObject* owner);
   QString manual = "window.md";  ///< Its topic in the manual.
 };
@@ -32,9 +32,12 @@ struct Activity {
 Activity classifyActivity();
 Activity segmentActivity();
 Activity inspectActivity();
+Activity regressActivity();
 
 /// In the order of `TaskKind`.
-inline std::vector<Activity> allActivities() { return {classifyActivity(), segmentActivity(), inspectActivity()}; }
+inline std::vector<Activity> allActivities() {
+  return {classifyActivity(), segmentActivity(), inspectActivity(), regressActivity()};
+}
 
 /// What the window shows until something is open: every task's offer, and earlier work.
 QWidget* makeStartPage(FileCommands& files);

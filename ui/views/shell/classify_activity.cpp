@@ -11,7 +11,7 @@ namespace {
 /// Linked so that opening or running something leads to where it shows.
 std::vector<Activity::Page> classifyingPages(Workbench& bench, FileCommands& files) {
   auto* data = makeDataPage(bench, files);
-  auto* results = new ResultsPage(bench, TaskKind::Classify);
+  auto* results = new ResultsPage(bench, bench.workspace.task());
   auto* model = makeModelPage(bench, files);
   QObject::connect(&bench.workspace, &Workspace::replaced, data, [=, &bench] {
     if (!bench.workspace.isOpen()) return;
@@ -25,7 +25,7 @@ std::vector<Activity::Page> classifyingPages(Workbench& bench, FileCommands& fil
   return {{tr("Data"), data, tr("What is my data?"), "window.md#data"},
           {tr("Structures"), makeStructuresPage(bench), tr("What was learned?"), "structures.md"},
           {tr("Results"), results, tr("Which is better?"), "window.md#results"},
-          {tr("Model"), model, tr("How do I use it?"), "models.md"}};
+          {tr("Model"), model, tr("How do I use it?"), bench.workspace.regresses() ? "regression.md" : "models.md"}};
 }
 
 Activity::Views classifyingViews(Workbench& bench, FileCommands& files, QObject* owner) {
@@ -56,6 +56,13 @@ Activity classifyActivity() {
           tr("Tell what each image or video shows, and compare methods. It needs a folder with one folder for "
              "each class, or a CSV list."),
           classifyingViews};
+}
+
+Activity regressActivity() {
+  return {TaskKind::Regress, tr("Predict a number"),
+          tr("Tell a size, a roughness or a grade from each image, with an interval. It needs a CSV list of files and "
+             "their values."),
+          classifyingViews, "regression.md"};
 }
 
 }  // namespace lbpw::ui

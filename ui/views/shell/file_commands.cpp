@@ -29,8 +29,8 @@ FileCommands::FileCommands(Workbench& bench, QWidget* window, MessageBar& proble
 
   connect(&bench.datasets, &DatasetOpener::openFailed, &problems,
           [this, &problems](const DataSource& source, TaskKind task, const QString& reason, bool adding) {
-            const Remedy options{tr("Label options…"), [=, this] { chooseLabelOptions(source, adding); }};
-            problems.say(reason, std::vector(task == TaskKind::Classify ? 1 : 0, options));
+            const Remedy options{tr("Label options…"), [=, this] { chooseLabelOptions(source, adding, task); }};
+            problems.say(reason, std::vector(labelsPixels(task) ? 0 : 1, options));
           });
   connect(&bench.datasets, &DatasetOpener::rereadFailed, &problems, [&, this](const QString& reason) {
     problems.say(tr("The dataset could not be read. %1").arg(reason),
@@ -53,7 +53,9 @@ FileCommands::FileCommands(Workbench& bench, QWidget* window, MessageBar& proble
 
 TaskKind FileCommands::taskFor(const DataSource& source) const try {
   const TaskKind task = taskOfLayout(source);
-  return task != TaskKind::Classify || endsIn(source.path, ".csv") ? task : bench_.workspace.task();
+  return task != TaskKind::Classify || endsIn(source.path, ".csv") || bench_.workspace.regresses()
+             ? task
+             : bench_.workspace.task();
 } catch (const Error&) {
   return bench_.workspace.task();  // Opening it says what is wrong.
 }
@@ -79,7 +81,7 @@ void FileCommands::takeModel(const AnyModel& model, const std::filesystem::path&
     emit modelOpened();
   };
   const TaskKind task = taskKindOf(model);
-  if (task == TaskKind::Classify && bench_.workspace.task() == task) return whenModelIsSafe(adopt);
+  if (!labelsPixels(task) && bench_.workspace.task() == task) return whenModelIsSafe(adopt);
   startAnew([=, this] {
     Project project{.settings = defaultExperiment(MediaKind::Image, {}, task), .painting = paintingFor(model, file)};
     project.settings.preprocessing = inputOf(model).preprocessing;
@@ -125,12 +127,14 @@ void FileCommands::chooseModel() {
   if (!file.isEmpty()) open({pathOf(file)});
 }
 
-void FileCommands::chooseLabelOptions(const DataSource& start, bool adding) {
-  const std::optional<DataSource> source = askForSource(start, bench_.jobs, window_);
+void FileCommands::chooseLabelOptions(const DataSource& start, bool adding, std::optional<TaskKind> task) {
+  bool numeric = task.value_or(bench_.workspace.task()) == TaskKind::Regress;
+  const std::optional<DataSource> source = askForSource(start, numeric, bench_.jobs, window_);
   if (!source) return;
   // Other options for one dataset of a study leave the rest as it is.
   const bool inStudy = bench_.workspace.datasets().size() > 1 && source->path == start.path;
-  adding || inStudy ? bench_.datasets.add(*source) : open(*source, TaskKind::Classify);
+  const TaskKind chosen = numeric ? TaskKind::Regress : TaskKind::Classify;
+  (adding || inStudy) && chosen == bench_.workspace.task() ? bench_.datasets.add(*source) : open(*source, chosen);
 }
 
 Remedy FileCommands::locating(const QString& label, const std::filesystem::path& lost) {

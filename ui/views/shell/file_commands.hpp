@@ -20,7 +20,7 @@ class FileCommands : public QObject {
   void chooseImages(TaskKind task);
   void chooseFile();
   void chooseModel();
-  void chooseLabelOptions(const DataSource& start, bool adding = false);
+  void chooseLabelOptions(const DataSource& start, bool adding = false, std::optional<TaskKind> task = {});
   /// Back to the start page.
   void close();
 

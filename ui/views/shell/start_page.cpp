@@ -1,4 +1,5 @@
 #include <QApplication>
+#include <QGridLayout>
 
 #include "ui/views/shell/activity.hpp"
 
@@ -10,9 +11,10 @@ QWidget* makeOffer(const Activity& offer, FileCommands& files) {
   const auto chooseFolder = [&files, task] { files.chooseFolder(task); };
   QPushButton* folder =
       makeButton(tr("Open a folder…"), (nameOf(task) + "Folder").c_str(), chooseFolder, ButtonRole::Primary);
-  const auto chooseLabels = [&files] { files.chooseLabelOptions({}); };
+  const auto chooseLabels = [&files, task] { files.chooseLabelOptions({}, false, task); };
   QPushButton* other =
-      task == TaskKind::Classify
+      task == TaskKind::Regress ? makeButton(tr("A list…"), "regressList", chooseLabels, ButtonRole::Quiet)
+      : task == TaskKind::Classify
           ? makeButton(tr("Label options…"), "openWithOptions", chooseLabels, ButtonRole::Quiet)
           : makeButton(tr("Images…"), (nameOf(task) + "Images").c_str(), [&files, task] { files.chooseImages(task); });
   QHBoxLayout* samples = row({makeLabel(tr("Try:"), TextRole::Muted)}, 4);
@@ -51,8 +53,15 @@ QWidget* makeStartPage(FileCommands& files) {
       makeLabel(tr("Learn Local Binary Pattern structures from labelled images and videos."), TextRole::Muted);
   QVBoxLayout* name =
       column({nullptr, makeLabel(QApplication::applicationDisplayName(), TextRole::Title), purpose, nullptr}, 2);
-  QHBoxLayout* offers = row();
-  for (const Activity& activity : allActivities()) offers->addWidget(makeOffer(activity, files), 1);
+  auto* offers = new QGridLayout;
+  offers->setContentsMargins({});
+  offers->setSpacing(kGap);
+  // Whole samples on the left, and pixels on the right.
+  for (std::array rows{0, 0}; const Activity& activity : allActivities()) {
+    const int side = int(labelsPixels(activity.task));
+    offers->addWidget(makeOffer(activity, files), rows.at(side)++, side);
+    offers->setColumnStretch(side, 1);
+  }
 
   QVBoxLayout* recent = column({}, 0);
   const auto choose = [&files] { files.chooseFile(); };

@@ -58,7 +58,10 @@ QWidget* makeCodesView(Workbench& bench) {
     // The lab numbers its samples without those that are too small for it.
     const Workspace& workspace = bench.workspace;
     const std::vector<Sample>& usable = lab.corpus().dataset().samples;
-    const auto found = std::ranges::find(usable, workspace.corpus()->dataset().samples[workspace.cursor().sample]);
+    const auto found = std::ranges::find_if(usable, [&](const Sample& one) {
+      const Sample& chosen = workspace.corpus()->dataset().samples[workspace.cursor().sample];
+      return one.path == chosen.path && one.region == chosen.region;
+    });
     if (found == usable.end()) {
       histogram->showEmpty({});
       return image->showEmpty(tr("This sample is too small for the neighbourhood and patches. Step to another."));

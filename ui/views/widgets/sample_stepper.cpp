@@ -35,7 +35,9 @@ QWidget* makeSampleStepper(Workspace& workspace, QBoxLayout::Direction direction
     const auto corpus = workspace.corpus();
     if (!corpus) return;
     const Sample& sample = corpus->dataset().samples[workspace.cursor().sample];
-    name->setText(shown(sample.path.filename()) + " · " + qt(corpus->dataset().classes[sample.label]));
+    name->setText(
+        shown(sample.path.filename()) + " · " +
+        (workspace.regresses() ? QString::number(sample.value, 'g', 9) : qt(corpus->dataset().classes[sample.label])));
     name->setToolTip(plainTip(shown(sample.path)));
     const int frames = corpus->shape(workspace.cursor().sample).frames;
     scrubber->setVisible(frames > 1);
