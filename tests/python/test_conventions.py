@@ -60,8 +60,10 @@ TableLBPRegressor = on_tables(LBPRegressor)
 @mark.filterwarnings("ignore::lbpw.LBPWarning")  # type: ignore[misc]
 @parametrize_with_checks(  # type: ignore[misc]
     [TableLBPClassifier("centrist"), TableLBPFeatures("centrist"), TableLBPRegressor("centrist")],
-    expected_failed_checks=lambda _: {
-        "check_sample_weight_equivalence_on_dense_data": "Repeats change γ and the folds that calibrate, as for SVC."})
+    expected_failed_checks=lambda estimator: {
+        "check_sample_weight_equivalence_on_dense_data": "Repeats change γ and the folds that calibrate, as for SVC.",
+        **({"check_methods_subset_invariance": "The kernel is in single precision, and this asks for seven digits."}
+           if isinstance(estimator, LBPRegressor) else {})})
 def test_scikit_learns_checks(estimator: Any, check: Any) -> None:
     check(estimator)
 

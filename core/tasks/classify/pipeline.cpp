@@ -204,7 +204,8 @@ void requireTwoClasses(const Corpus& corpus, const std::vector<int>& samples) {
   if (const Dataset& dataset = corpus.dataset(); dataset.task == TaskKind::Regress) {
     const double value = dataset.samples[samples.front()].value;
     if (std::ranges::any_of(samples, [&](int sample) { return dataset.samples[sample].value != value; })) return;
-    throw Error("{} has only one value to learn from, {}. At least two are needed.{}", name, value, note);
+    throw Error("{} has only one value to learn from, {}. It takes more than one sample, with different values.{}",
+                name, value, note);
   }
   const int label = corpus.label(samples.front());
   if (std::ranges::all_of(samples, [&](int sample) { return corpus.label(sample) == label; })) {
