@@ -1,6 +1,6 @@
 """large_volume.py LBPW FOLDER [SIDE [SECTIONS [masks]]]: segments rods and grains, 1024 cubed unless told otherwise.
 
-It learns from the sample's strokes, or from a mask, and reports the time, the peak memory and the share of right voxels.
+It learns from the sample's strokes, or from a mask, and reports the time, the peak memory and the accuracy.
 """
 import json
 import os

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/base/error.hpp"
+#include "core/codecs/folder_walk.hpp"
 #include "core/dataset/labelled_arrays.hpp"
 
 namespace lbpw {
@@ -104,8 +105,12 @@ std::vector<std::filesystem::path> fitPainting(const Corpus& data, Painting& pai
 }
 
 Dataset listPainting(const DataSource& data, TaskKind task, const Painting& painting, const Job& job) {
+  // A folder of sections is one volume, and no dataset.
+  const bool loose = data.path.empty() || (data.stack.volumes == true && fs::is_directory(data.path) &&
+                                           holdsSections(readFolder(data.path)));
   Dataset dataset =
-      data.path.empty() ? listFiles(painting.opened, false, job, data.stack) : listDataset(data, task, job, false);
+      loose ? listFiles(data.path.empty() ? painting.opened : std::vector{data.path}, false, job, data.stack)
+            : listDataset(data, task, job, false);
   if (data.path.empty() && task == TaskKind::Inspect) dataset = toInspect(std::move(dataset));
   dataset.task = task;
   const Dataset added = listFiles(painting.added, false, job, data.stack);

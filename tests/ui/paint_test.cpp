@@ -244,6 +244,20 @@ TEST_F(Painter, AVolumeIsPaintedOnAnySectionAndMappedMeasuredSavedAndExportedWho
   EXPECT_TRUE(fromFiles.save()["regions"] == bench.models.model<Segmenter>()->save()["regions"]);
 }
 
+TEST_F(Painter, NumberedImagesBecomeAVolumeWithAVoxelSize) {
+  for (int z = 1; z <= 3; ++z) writeHalves("sections/s" + std::to_string(z) + ".png", z);
+  openFor("segmentFolder", scratch.path() / "sections");
+  EXPECT_THAT(all("section"), IsEmpty());
+  click("asVolumes");
+  settle();
+  EXPECT_EQ(find<QSlider>("section").maximum(), 3);
+  type("pixelSize", "9x9x47 nm");
+  settle();
+  EXPECT_EQ(bench.workspace.corpus()->geometry(0).spacing, (Spacing{9, 9, 47, "nm"}));
+  paintHalves();
+  EXPECT_THAT(text("paintStatus"), HasSubstr("This model uses"));
+}
+
 TEST_F(Painter, StrokesThatCameWithADatasetCanBeExported) {
   writeHalves("set/images/a.png", 1);
   cv::Mat scribbles = cv::Mat::zeros(96, 128, CV_8U);

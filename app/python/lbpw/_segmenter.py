@@ -156,7 +156,8 @@ class LBPSegmenter(ImageModel):
 
     def shares(self, X: Images, *, masks: Images | None = None) -> list[Array]:
         """For each image, volume or time-lapse series, the shares of times × `classes_`. It keeps no map."""
-        return [np.array(one) for one in _core.shares(self._model, self._new_batch(X, masks).sources(), self._control())]
+        sources = self._new_batch(X, masks).sources()
+        return [np.array(one) for one in _core.shares(self._model, sources, self._control())]
 
     def measure(self, X: Images, *, masks: Images | None = None, classes: Sequence[Any] | None = None,
                 pixel_size: str | None = None, min_area: float | str = 0, fill_holes: bool = False,

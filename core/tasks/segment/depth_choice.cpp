@@ -17,7 +17,9 @@ constexpr std::array<std::string_view, 3> kDepthPartNames{"filters", "codes", "m
 constexpr std::array<std::string_view, 3> kDepthPartTitles{"filters", "3×3×3 codes", "the nearby sections' maps"};
 
 std::vector<int> scalesOfDepthPart(DepthPart part) {
-  return part == DepthPart::Filters ? depthFilterScales() : part == DepthPart::Codes ? depthCodeScales() : std::vector<int>();
+  return part == DepthPart::Filters ? depthFilterScales()
+         : part == DepthPart::Codes ? depthCodeScales()
+                                    : std::vector<int>();
 }
 
 cv::Mat withoutColumns(const cv::Mat& rows, int first, int count) {
@@ -30,7 +32,8 @@ cv::Mat withoutColumns(const cv::Mat& rows, int first, int count) {
 
 DepthChoice DepthChoice::toTry(const LabelledPatches& labelled) {
   if (!labelled.inVolumes) return {};
-  return {labelled.sectionDistance, {{.part = DepthPart::Filters, .used = true}, {.part = DepthPart::Codes, .used = true}}};
+  return {labelled.sectionDistance,
+          {{.part = DepthPart::Filters, .used = true}, {.part = DepthPart::Codes, .used = true}}};
 }
 
 bool DepthChoice::uses(DepthPart part) const {
@@ -51,7 +54,8 @@ std::string DepthChoice::text() const {
     if (trial.used) titles.push_back(kDepthPartTitles[std::size_t(trial.part)]);
   }
   if (titles.empty()) return ofVolumes() ? ", section by section" : "";
-  return fmt::format("; in depth, {}", fmt::join(titles, " and "));
+  const std::span others(titles.data(), titles.size() - 1);
+  return fmt::format("; in depth, {}{}{}", fmt::join(others, ", "), others.empty() ? "" : " and ", titles.back());
 }
 
 FeatureMaps DepthChoice::features(Column& column, int section, FeatureCache& cache) const {
@@ -70,14 +74,14 @@ std::vector<int> DepthChoice::scales() const {
 }
 
 DepthTrial tryInDepth(DepthPart part, int columns, const Examples& examples, const PixelFolds& folds,
-                      NetworkSettings settings, const Job& job) {
+                      NetworkSettings settings, const Job& job, std::optional<double> knownWithout) {
   // Less is what another seed gains or loses.
   constexpr double kLeastShare = 0.01;
   constexpr double kLeastGain = 0.001;
   settings.steps = std::max(NetworkSettings().steps, settings.steps / 2);
   const double with = folds.heldOutError(examples, settings, job);
   settings.spreads.resize(settings.spreads.size() - columns);
-  const double without = folds.heldOutError(examples, settings, job);
+  const double without = knownWithout ? *knownWithout : folds.heldOutError(examples, settings, job);
   return {part, without, with, without - with > std::max(kLeastShare * without, kLeastGain)};
 }
 
@@ -85,10 +89,12 @@ void chooseDepthFeatures(DepthChoice& choice, Examples& examples, const PixelFol
                          const Job& job) {
   std::vector<float> spreads = settings.spreads;
   int first = examples.rows.cols - int(choice.scales().size());
+  std::optional<double> soFar;
   for (DepthTrial& trial : choice.trials) {
     const auto count = int(scalesOfDepthPart(trial.part).size());
     settings.spreads.assign(spreads.begin(), spreads.begin() + first + count);
-    trial = tryInDepth(trial.part, count, examples, folds, settings, job);
+    trial = tryInDepth(trial.part, count, examples, folds, settings, job, soFar);
+    soFar = trial.used ? trial.with : trial.without;
     if (trial.used) {
       first += count;
       continue;
@@ -101,15 +107,17 @@ void chooseDepthFeatures(DepthChoice& choice, Examples& examples, const PixelFol
 void to_json(nlohmann::json& json, const DepthChoice& choice) {
   json = {{"section_distance", choice.sectionDistance}, {"trials", nlohmann::json::array()}};
   for (const auto& [part, without, with, used] : choice.trials) {
-    json["trials"].push_back(
-        {{"part", kDepthPartNames[std::size_t(part)]}, {"error_without", without}, {"error_with", with}, {"used", used}});
+    json["trials"].push_back({{"part", kDepthPartNames[std::size_t(part)]},
+                              {"error_without", without},
+                              {"error_with", with},
+                              {"used", used}});
   }
 }
 
 void from_json(const nlohmann::json& json, DepthChoice& choice) {
   choice = {json.at("section_distance")};
-  requireConsistent(choice.sectionDistance == 0 ||
-                    (choice.sectionDistance >= kLeastSectionDistance && choice.sectionDistance <= kMostSectionDistance));
+  requireConsistent(choice.sectionDistance == 0 || (choice.sectionDistance >= kLeastSectionDistance &&
+                                                    choice.sectionDistance <= kMostSectionDistance));
   for (const nlohmann::json& trial : json.at("trials")) {
     choice.trials.push_back({enumeratorNamed<DepthPart>(trial.at("part").get<std::string>(), kDepthPartNames, "part"),
                              trial.at("error_without"), trial.at("error_with"), trial.at("used")});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
+#include <optional>
 
 #include "core/tasks/segment/feature_cache.hpp"
 #include "core/tasks/segment/pixel_folds.hpp"
@@ -44,7 +45,7 @@ struct DepthChoice {
 
 /// Validates networks with and without the last `columns` of those that `settings` has spreads for.
 DepthTrial tryInDepth(DepthPart part, int columns, const Examples& examples, const PixelFolds& folds,
-                      NetworkSettings settings, const Job& job);
+                      NetworkSettings settings, const Job& job, std::optional<double> knownWithout = {});
 
 /// Tries the filters and then the codes, whose columns are the examples' last, and takes out those that do not help.
 void chooseDepthFeatures(DepthChoice& choice, Examples& examples, const PixelFolds& folds, NetworkSettings settings,

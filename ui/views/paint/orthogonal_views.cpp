@@ -16,6 +16,7 @@ OrthogonalViews::OrthogonalViews(PaintSession& session, LiveSegmenter& live, Tin
     canvas->setMinimumHeight(60);
     canvas->setTool(PaintCanvas::Tool::Pan, 0, {}, 1);
     canvas->setCursor(Qt::CrossCursor);
+    canvas->setAtTop(true);
     canvas->setStepping(true);
     connect(canvas, &PaintCanvas::stepped, &session, &PaintSession::stepFrames);
     connect(canvas, &PaintCanvas::picked, this, [=, this](cv::Point pixel) { goTo(cut, pixel); });

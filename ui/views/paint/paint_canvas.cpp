@@ -61,7 +61,7 @@ void PaintCanvas::fit() {
   if (picture_.empty()) return setView(1, {});
   const QSizeF size(picture_.size().width, picture_.size().height);
   const double zoom = std::min(width() / size.width(), height() / size.height());
-  setView(zoom, QPointF(width() - zoom * size.width(), height() - zoom * size.height()) / 2);
+  setView(zoom, QPointF(width() - zoom * size.width(), atTop_ ? 0 : height() - zoom * size.height()) / 2);
 }
 
 void PaintCanvas::setView(double zoom, QPointF origin) {

@@ -35,6 +35,8 @@ class PaintCanvas : public QWidget {
   /// A known one gives a scale bar.
   void setPixelSize(const PixelSize& size);
   void setStepping(bool on) { stepping_ = on; }
+  /// Where a fitted picture leaves room, all of that lies below it.
+  void setAtTop(bool on) { atTop_ = on; }
   void setOverlay(Overlay overlay, std::vector<Marker> markers = {});
   void setTool(Tool tool, int label, const QColor& colour, int width);
 
@@ -83,6 +85,7 @@ class PaintCanvas : public QWidget {
   double zoom_ = 1;
   QPointF origin_;
   bool fitted_ = true;
+  bool atTop_ = false;
   bool stepping_ = false;
   int turned_ = 0;  ///< Of the wheel, in eighths of a degree, and not yet a step.
 

@@ -39,8 +39,9 @@ PaintSidebar::PaintSidebar(PaintSession& session, FileCommands& files, Own own)
     const auto size = typed.empty() ? std::nullopt : std::optional(parsePixelSize(typed));
     session_.edit(tr("Set the pixel size"), [&](Painting& painting, Experiment&) { painting.pixelSize = size; });
   });
-  QVBoxLayout* form = column({widgetOf(row({makeLabel(tr("Images"), TextRole::Heading), nullptr, add})), images_,
-                              widgetOf(row({sizeTitle_, nullptr, pixelSize_})), sizeProblem, own_.settings, learning_});
+  QVBoxLayout* form =
+      column({widgetOf(row({makeLabel(tr("Images"), TextRole::Heading), nullptr, add})), images_, sections_,
+              widgetOf(row({sizeTitle_, nullptr, pixelSize_})), sizeProblem, own_.settings, learning_});
   form->setStretchFactor(images_, 1);
   form->setSpacing(6);
   makeActions(files);
@@ -59,6 +60,11 @@ PaintSidebar::PaintSidebar(PaintSession& session, FileCommands& files, Own own)
     session_.edit(tr("Choose the method"), [&](Painting&, Experiment& settings) {
       settings.methods = {MethodSpec::parse(allCodeSettings().at(choice).text())};
     });
+  });
+  sections_->setToolTip(
+      tr("The pages of a file, or the numbered images of a folder, lie one above the other in space"));
+  connect(sections_, &QCheckBox::clicked, this, [&workspace](bool on) {
+    workspace.settings.change([&](Experiment& now) { now.data.stack = {.volumes = on}; });
   });
   connect(add, &QPushButton::clicked, this, [this] {
     const Paths added = askForFiles(this, tr("Add images"));
@@ -129,11 +135,15 @@ void PaintSidebar::showSize() {
   const bool volumes = session_.holdsVolumes();
   const Spacing spacing = session_.shown().geometry().spacing;
   const PixelSize& ofFile = session_.shown().pixelSize;
+  const DataSource& source = session_.bench().workspace.settings().data;
+  sections_->setChecked(session_.data() ? volumes : source.stack.volumes == true);
+  sections_->setVisible(session_.bench().workspace.task() == TaskKind::Segment &&
+                        (session_.shown().stack || source.stack.volumes || !source.path.empty()));
   sizeTitle_->setText(volumes ? tr("Voxel size") : tr("Pixel size"));
   pixelSize_->setToolTip(tr("Such as %1, for all images. Without it, each file tells its own.")
                              .arg(volumes ? "9x9x47 nm" : tr("0.5 um, or 0.5x0.6 um")));
   pixelSize_->setPlaceholderText(!ofFile.known() ? tr("Unknown") : qt(volumes ? spacing.text() : ofFile.text()));
-  const std::optional<Spacing>& statedSpacing = session_.bench().workspace.settings().data.stack.spacing;
+  const std::optional<Spacing>& statedSpacing = source.stack.spacing;
   const std::optional<PixelSize> stated = session_.statedPixelSize();
   showParsed(pixelSize_, volumes && statedSpacing ? statedSpacing->text() : stated ? stated->text() : "");
 }

@@ -43,6 +43,7 @@ class PaintSidebar : public LiveView {
   QLabel* name_ = makeElidedLabel(TextRole::Heading);
   QListWidget* images_ = new QListWidget;
   QComboBox* method_ = makeComboBox("pixelMethod", 10);
+  QCheckBox* sections_ = makeCheckBox("asVolumes", tr("Sections of a volume"));
   QLabel* sizeTitle_ = makeLabel({});
   QLineEdit* pixelSize_ = nullptr;
   QWidget* learning_ = nullptr;  ///< What is hidden while a stored model is used.

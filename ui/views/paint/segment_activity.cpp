@@ -211,7 +211,9 @@ Activity::Views segmentingViews(Workbench& bench, FileCommands& files, QObject* 
   });
   const auto noteOn = [session](int image) {
     const std::size_t count = session->painting().strokesOn(session->samples()[image].path).size();
-    return count > 0 ? countText(count, QObject::tr("stroke"), QObject::tr("strokes")) : QString();
+    if (count > 0) return countText(count, QObject::tr("stroke"), QObject::tr("strokes"));
+    const Sample& sample = session->samples()[image];
+    return sample.role == Role::Test && sample.pixelLabels ? QObject::tr("test") : QString();
   };
   auto* sidebar = new PaintSidebar(
       *session, files, {makeClassList(*session, *page), strokes, noteOn, [live] { return live->settled(); }, live});
