@@ -35,8 +35,13 @@ std::optional<DicomPlace> placeOfSection(const fs::path& file) {
   if (readerOf(file) != readDicom) return {};
   const std::scoped_lock borrowed(quietAndLenientDcmtk());
   DcmFileFormat format;
-  readDicomTags(file, format);
   DcmItem& tags = *format.getDataset();
+  try {
+    readDicomTags(file, format);
+  } catch (const Error&) {
+    // A file that is cut short stays in its series if it can, which is then not used in part.
+    if (!dicomPlace(tags, 0)) throw;
+  }
   return dicomNumber(tags, DCM_NumberOfFrames).value_or(1) > 1 ? std::nullopt : dicomPlace(tags, 0);
 }
 

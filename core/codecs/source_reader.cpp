@@ -128,11 +128,11 @@ StoredStack regionOfVolume(const StoredStack& whole, const SampleSource& source,
           }};
 }
 
-/// The sections that make one of a volume with `scale` times their spacing, and their shares. As `resizedPixels` does,
-/// it averages to shrink and interpolates to grow.
-std::map<int, double> sectionShares(int index, double scale, int sections) {
+/// The sections that make one with `scale` times their spacing, and their shares. `place` counts sections from the
+/// middle of the first. As `resizedPixels` does, it averages to shrink and interpolates to grow.
+std::map<int, double> sectionShares(double place, double scale, int sections) {
   const double reach = std::max(scale, 1.0) / 2;
-  const double middle = (index + 0.5) * scale;
+  const double middle = place + 0.5;
   std::map<int, double> shares;
   for (int section = cvFloor(middle - reach); section < middle + reach; ++section) {
     const double overlap = std::min(middle + reach, section + 1.0) - std::max(middle - reach, double(section));
@@ -145,7 +145,6 @@ std::map<int, double> sectionShares(int index, double scale, int sections) {
 cv::Vec3i sizeOnGrid(const Geometry& geometry, const Spacing& grid) {
   constexpr double kMostFactor = 16;
   cv::Vec3i size = geometry.size();
-  if (!grid.known() || !geometry.spacing.known() || isNearly(geometry.spacing, grid)) return size;
   for (int axis = 0; axis < 3; ++axis) {
     const double factor = geometry.spacing.in(grid.unit).sides()[axis] / grid.sides()[axis];
     if (std::max(factor, 1 / factor) > kMostFactor) {
@@ -162,11 +161,15 @@ StoredStack resampledVolume(const StoredStack& volume, const Spacing& grid) {
   const Geometry& own = volume.geometry;
   if (own.times > 1)
     throw Error("It is a series of {} volumes, and a sample is one volume. Save each time as a file.", own.times);
+  if (!grid.known() || !own.spacing.known() || isNearly(own.spacing, grid)) return volume;
   const cv::Vec3i size = sizeOnGrid(own, grid);
-  if (size == own.size()) return volume;
-  const cv::Vec3d scale = cv::Vec3d(own.size()).mul({1.0 / size[0], 1.0 / size[1], 1.0 / size[2]});
+  // Sections are few, so their step is kept exactly, and not stretched to fill the depth.
+  const cv::Vec3d scale(double(own.width) / size[0], double(own.height) / size[1],
+                        grid.in(own.spacing.unit).z / own.spacing.z);
+  const cv::Vec3d corner =
+      (cv::Vec3d(own.size()) - cv::Vec3d::all(1) - scale.mul(cv::Vec3d(size) - cv::Vec3d::all(1))) / 2;
   Geometry geometry = own;
-  regrid(geometry, size, (scale - cv::Vec3d::all(1)) / 2, scale);
+  regrid(geometry, size, corner, scale);
   checkFrameSize(size[0], size[1]);
   checkVoxelCount(geometry);
   const auto resized = [plane = cv::Size(size[0], size[1])](const cv::Mat& pixels) {
@@ -175,7 +178,8 @@ StoredStack resampledVolume(const StoredStack& volume, const Spacing& grid) {
     return resizedPixels(floats, plane);
   };
   return {geometry, [=, held = std::map<int, StoredFrame>()](int index) mutable {
-            const std::map<int, double> shares = sectionShares(index, scale[2], volume.geometry.sections);
+            const std::map<int, double> shares =
+                sectionShares(corner[2] + index * scale[2], scale[2], volume.geometry.sections);
             std::erase_if(held, [&](const auto& one) { return !shares.contains(one.first); });
             StoredFrame frame;
             cv::Mat sum;

@@ -423,6 +423,10 @@ Corpus Corpus::prepare(std::shared_ptr<State> state, bool skipUnusable, const Jo
   Corpus corpus(state);
   refuseMixedKinds(corpus);
   dataset.volumes = corpus.holdsVolumes();
+  if (state->source.stack.spacing && corpus.kind() == MediaKind::Image)
+    dataset.warnings.emplace_back(
+        "A spacing is given, but these are images. If the images of a folder are the sections of one volume, add "
+        "--volumes.");
   if (options.findDuplicates) {
     warnOfDuplicates(corpus, dataset.warnings);
     std::erase_if(sketched, [&](const SketchedSample& one) { return !reasons[&one - sketched.data()].empty(); });

@@ -338,6 +338,8 @@ TEST_F(DicomSeries, IsOrderedByPositionAndEqualsItsNifti) {
   EXPECT_TRUE(samePixels(allFrames(corpus.media(0, {})), sections));
   EXPECT_EQ(corpus.hash(0), corpus.hash(1));
   EXPECT_EQ(listFiles({folder.file("data/a")}, false, {}, {false}).samples.size(), 5);
+  fs::resize_file(folder.file("data/a/scan/IM1"), fs::file_size(folder.file("data/a/scan/IM1")) - 20);
+  EXPECT_THAT([&] { openMedia(folder.file("data/a/scan"), {}, false, {}); }, refusesWith("IM1: The file is damaged"));
 }
 
 TEST_F(DicomSeries, TwoInOneFolderAreToldApartAndOneWithAGapIsRefused) {
