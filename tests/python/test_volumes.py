@@ -5,10 +5,10 @@ import nibabel
 import numpy as np
 from pytest import approx, mark, raises
 from scipy import ndimage
-from tifffile import imwrite
+from tifffile import TiffFile, imwrite
 from weaves import Array, lbpw
 
-from lbpw import LBPClassifier, Volume, load
+from lbpw import LBPClassifier, LBPRegressor, Volume, load
 
 AFFINE = np.array([[-0.5, 0, 0, 30], [0, -0.5, 0, -12], [0, 0, 2, 5], [0, 0, 0, 1]])
 
@@ -87,3 +87,40 @@ def test_a_model_of_clips_reads_a_stack_in_the_order_of_its_file(tmp_path: Path)
     stored = tmp_path / "clip.nii"
     nibabel.Nifti1Image(clips[0][..., 0].T, np.diag([1, 1, -3, 1])).to_filename(stored)
     assert np.array_equal(model.predict_proba([stored]), model.predict_proba(clips[:1]))
+
+
+def test_a_number_is_learned_from_depth() -> None:
+    depths = np.linspace(0.4, 1.6, 16)
+    volumes = [Volume(solid(depth, seed, (12, 24, 24))) for seed, depth in enumerate(depths)]
+    model = LBPRegressor("mcmi").fit(volumes, depths)
+    assert model.predict([Volume(solid(depth, 99, (12, 24, 24))) for depth in (0.6, 1.3)]) == approx([0.6, 1.3], abs=0.15)
+
+
+def test_a_map_has_the_geometry_of_its_source(tmp_path: Path) -> None:
+    z, y, x = np.ogrid[:8, :40, :48]
+    truth = (x + 2 * y + 6 * z < 70).astype(np.uint8)
+    voxels = (solid(1, 0, (8, 40, 48)) // 4 + 150 * truth).astype(np.uint8)
+    oblique = nibabel.affines.from_matvec(nibabel.eulerangles.euler2mat(0.2, 0.1, -0.15)) @ AFFINE
+    scan = save_nifti(tmp_path / "data/images/scan.nii.gz", voxels, "IRA", oblique)
+    mask = save_nifti(tmp_path / "data/masks/scan.nii.gz", truth, "PSL", oblique)
+    imwrite(tmp_path / "stack.tif", voxels, imagej=True, resolution=(2, 4),
+            metadata={"axes": "ZYX", "spacing": 2, "unit": "mm", "zorigin": 3})
+    lbpw("train", tmp_path / "data", "--method", "filters", "-o", tmp_path / "model.lbpm")
+    for _ in range(2):  # Our own maps may be replaced.
+        nifti, tiff = lbpw("predict", tmp_path / "model.lbpm", scan, tmp_path / "stack.tif", "--maps",
+                           tmp_path / "maps", "--probabilities", tmp_path / "odds")["predictions"]
+
+    source, labels, odds = (nibabel.Nifti1Image.load(path) for path in (scan, nifti["map"], nifti["probabilities"]))
+    for image in (labels, odds):
+        assert image.shape[:3] == source.shape and np.array_equal(image.affine, source.affine)
+        assert image.header.get_zooms()[:3] == source.header.get_zooms()
+    assert np.array_equal(odds.get_fdata().argmax(axis=3), labels.get_fdata())
+    upright = [nibabel.as_closest_canonical(image).get_fdata() for image in (labels, nibabel.Nifti1Image.load(mask))]
+    assert np.mean(upright[0] == upright[1]) > 0.97
+
+    for path, axes in ((tiff["map"], "ZYX"), (tiff["probabilities"], "ZCYX")):
+        with TiffFile(path) as file:
+            assert (file.series[0].axes, file.pages.first.resolution) == (axes, (2, 4))
+            assert (file.imagej_metadata or {}).items() >= {"spacing": 2, "unit": "mm", "zorigin": 3}.items()
+            found = file.asarray()
+            assert np.mean((found if axes == "ZYX" else found.argmax(axis=1)) == truth) > 0.97
