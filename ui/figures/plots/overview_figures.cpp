@@ -152,10 +152,15 @@ Figure structureOverviewFigure(const StructureSet& set, const std::string& title
 Figure bankStructuresFigure(const BankSummary& bank) {
   const std::vector<BankStructure> kept = keptStructures(bank);
   if (kept.empty()) return {};
-  Tiling tiling{.count = int(kept.size()), .header = kGroupCaption, .gap = 16, .mostHeight = 170};
+  const bool inSpace = kept.front().neighbourhood.voxels.has_value();
+  Tiling tiling{.count = int(kept.size()),
+                .header = kGroupCaption,
+                .footer = inSpace ? kLine : 0,
+                .mostHeight = inSpace ? 240.0 : 170.0};
   for (const BankStructure& entry : kept)
-    tiling.aspect = std::max(tiling.aspect, structureSlot(entry.neighbourhood, entry.structure.size(), false).aspect());
-  const double rows = std::ceil(tiling.count / (tiling.aspect > 1 ? 3.0 : 6.0));
+    tiling.aspect =
+        std::max(tiling.aspect, structureSlot(entry.neighbourhood, entry.structure.size(), inSpace).aspect());
+  const double rows = std::ceil(tiling.count / (inSpace ? 2.0 : tiling.aspect > 1 ? 3.0 : 6.0));
   return Figure({.id = "auto-structures",
                  .title = "Structures of the parts kept",
 
@@ -165,7 +170,8 @@ Figure bankStructuresFigure(const BankSummary& bank) {
                        for (std::size_t index = 0; index < kept.size(); ++index) {
                          canvas.fitText(above(boxes[index], kGroupCaption, 6), textOf(kept[index].name),
                                         {.size = kSmallTextSize});
-                         drawStructure(canvas, boxes[index], kept[index].neighbourhood, kept[index].structure);
+                         drawStructure(canvas, boxes[index], kept[index].neighbourhood, kept[index].structure,
+                                       {.labels = inSpace});
                        }
                      },
                  .table =
@@ -177,7 +183,7 @@ Figure bankStructuresFigure(const BankSummary& bank) {
                      },
                  .height =
                      [=](double width) {
-                       return filledHeight({width - 12, (width > 600 ? 150 : 220) * rows}, tiling);
+                       return filledHeight({width - 12, (width > 600 && !inSpace ? 150 : 220) * rows}, tiling);
                      }});
 }
 
