@@ -55,7 +55,8 @@ class ImageIndex {
       byName_.emplace(stem + folders, places_.size() - 1);
       if (task == TaskKind::Classify) continue;
       // "1.jpg.png" is the mask of "1.jpg"; exported strokes of "a/1.png" were called "a-1.png".
-      byName_.emplace(caseFolded(entry.path.filename()) + folders, places_.size() - 1);
+      if (const std::string name = caseFolded(entry.path.filename()); name != stem)
+        byName_.emplace(name + folders, places_.size() - 1);
       byAlias_.emplace(fmt::format("{}-{}{}", caseFolded(entry.path.parent_path().filename()), stem, folders),
                        places_.size() - 1);
       if (const std::string bare = std::regex_replace(stem, imageWord, ""); bare != stem)

@@ -50,6 +50,12 @@ TEST_F(VolumeLabels, MayCoverAFewNumberedSections) {
   EXPECT_TRUE(samePixels(found.at(2), sections[2] <= 99));
 }
 
+TEST_F(VolumeLabels, OfAFolderHaveItsWholeName) {
+  for (int z = 0; z < 4; ++z) folder.image(fmt::format("images/scan.1/z{}.png", z), sections[z]);
+  folder.tiff("masks/scan.1.tif", mapped(sections, [](const cv::Mat& one) { return cv::Mat(one > 99); }));
+  EXPECT_TRUE(samePixels(load({true}).sectionLabels(0).at(1), (sections[1] > 99) & 1));
+}
+
 TEST(StoredSources, FromBeforeVolumesHaveNone) {
   nlohmann::json stored = DataSource{"data"};
   EXPECT_EQ(stored.get<DataSource>().stack, StackOptions{});

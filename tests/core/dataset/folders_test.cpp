@@ -210,7 +210,8 @@ TEST_F(ClassFolders, WithFramesHoldOneClipInEachInnerFolder) {
   folder.images({"a/clip1/1.png", "a/clip1/2.png", "b/ann/clip2/1.png", "b/ann/clip2/2.png"});
   source.frames = true;
   EXPECT_THAT(listed(), ElementsAre("clip1 a", "clip2 b [ann]"));
-  EXPECT_EQ(listFiles({folder.file("a/clip1")}, true).samples, std::vector{Sample{folder.file("a/clip1")}});
+  EXPECT_EQ(listFiles({folder.file("a/clip1")}, true).samples,
+            (std::vector{Sample{.path = folder.file("a/clip1"), .region = {.stack = {.volumes = false}}}}));
   EXPECT_EQ(listFiles({folder.path()}, true).samples.size(), 2U);
 }
 
