@@ -3,7 +3,7 @@ from pathlib import Path
 
 import nibabel
 import numpy as np
-from pytest import approx, mark, raises
+from pytest import approx, raises
 from scipy import ndimage
 from tifffile import TiffFile, imwrite
 from weaves import Array, lbpw
@@ -48,8 +48,7 @@ def test_one_volume_in_every_format_is_one_sample(tmp_path: Path) -> None:
         assert np.divide(volume["spacing"], {"mm": 1, "um": 1000}[volume["unit"]]) == approx([0.5, 0.5, 2])
 
 
-@mark.parametrize("method", ["mcmi", "auto"])
-def test_a_masked_region_is_classified_by_its_texture_in_depth(method: str, tmp_path: Path) -> None:
+def test_a_masked_region_is_classified_by_its_texture_in_depth(tmp_path: Path) -> None:
     shape = (10, 28, 28)
     z, y, x = np.ogrid[-5:5, -14:14, -14:14]
     ball = (2.5 * z) ** 2 + y ** 2 + x ** 2 < 12 ** 2
@@ -59,8 +58,9 @@ def test_a_masked_region_is_classified_by_its_texture_in_depth(method: str, tmp_
               for seed, depth in enumerate(depths)]
     volumes = [Volume(array, (2, 0.5, 0.5), "mm") for array in arrays]
     labels = ["rods" if depth > 1 else "grains" for depth in depths]
-    model = LBPClassifier(method).fit(volumes[:10], labels[:10], masks=[ball] * 10)
-    assert list(model.predict(volumes[10:], masks=[ball] * 4)) == labels[10:]
+    for method in ("mcmi", "auto"):
+        model = LBPClassifier(method).fit(volumes[:10], labels[:10], masks=[ball] * 10)
+        assert list(model.predict(volumes[10:], masks=[ball] * 4)) == labels[10:]
 
     model.save(tmp_path / "model.lbpm")
     scan = save_nifti(tmp_path / "scan.nii.gz", np.where(ball, arrays[11], 0).astype(np.uint8), "SAL")
@@ -93,7 +93,8 @@ def test_a_number_is_learned_from_depth() -> None:
     depths = np.linspace(0.4, 1.6, 16)
     volumes = [Volume(solid(depth, seed, (12, 24, 24))) for seed, depth in enumerate(depths)]
     model = LBPRegressor("mcmi").fit(volumes, depths)
-    assert model.predict([Volume(solid(depth, 99, (12, 24, 24))) for depth in (0.6, 1.3)]) == approx([0.6, 1.3], abs=0.15)
+    found = model.predict([Volume(solid(depth, 99, (12, 24, 24))) for depth in (0.6, 1.3)])
+    assert found == approx([0.6, 1.3], abs=0.15)
 
 
 def test_a_map_has_the_geometry_of_its_source(tmp_path: Path) -> None:

@@ -124,7 +124,8 @@ def marks_of(mask: Any, name: str) -> Array | None:
 
 
 def source_of_volume(volume: Volume, mask: Any, name: str) -> Source:
-    spacing = "" if volume.spacing is None else ",".join(str(float(side)) for side in volume.spacing[::-1]) + volume.unit
+    sides = volume.spacing
+    spacing = "" if sides is None else ",".join(str(float(side)) for side in sides[::-1]) + volume.unit
     mask = mask.data if isinstance(mask, Volume) else mask
     if is_path(volume.data):
         return (*source_of(volume.data, mask, name)[:4], spacing)
