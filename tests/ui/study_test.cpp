@@ -70,6 +70,11 @@ TEST_F(StudyWindow, AStudyThatWasStoppedGoesOnInItsOwnRuns) {
   EXPECT_EQ(bench.workspace.runs()[0].result, before.at(0).result);
   EXPECT_EQ(bench.workspace.runs()[1].result->methods[0].trainSeconds, before.at(1).result->methods[0].trainSeconds);
   EXPECT_THAT(all("resumeStudy"), IsEmpty());
+  click("removeDataset");
+  settle();
+  compare();
+  ASSERT_THAT(bench.workspace.studies(), SizeIs(1));
+  EXPECT_THAT(bench.workspace.studies()[0].experiments, SizeIs(2));
   for (const ui::Run& run : std::vector(bench.workspace.runs())) bench.workspace.runs.remove(run.id);
   EXPECT_THAT(bench.workspace.studies(), IsEmpty());
 }

@@ -32,7 +32,8 @@ void ExperimentLauncher::compare() {
   if (const std::vector<DataSource> datasets = workspace_.allDatasets(); datasets.size() > 1) {
     const Study study = studyOn(workspace_.settings(), datasets);
     workspace_.studies.change([&](std::vector<Study>& all) {
-      std::erase(all, study);
+      // Adding or removing a dataset changes a study, and makes no other.
+      std::erase_if(all, [&](const Study& earlier) { return studyOn(earlier.experiments.front(), datasets) == study; });
       all.push_back(study);
     });
     startStudy(study, mapped(datasets, [this](const DataSource&) { return workspace_.runs.reserveId(); }));

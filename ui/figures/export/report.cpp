@@ -104,14 +104,14 @@ ReportSection runSection(const std::shared_ptr<const ExperimentResult>& result, 
   return section;
 }
 
-ReportSection datasetsSection(const Study& study, const StudyResult& summary, std::size_t number) {
+ReportSection datasetsSection(const Study& study, const StudyResult& summary, std::size_t number, bool latest) {
   ReportSection section{fmt::format("Study {}: {}", number, fmt::join(summary.datasets, ", ")),
                         summary.verdict,
                         {},
                         htmlList("Warnings", summary.warnings) + commandHtml(commandFor(study))};
   for (const Figure& figure : figuresOf(summary))
-    section.items.push_back(
-        {figure, number == 1 ? figure.id() : fmt::format("study-{}-{}", number, figure.id()), true});
+    section.items.push_back({figure, number == 1 ? figure.id() : fmt::format("study-{}-{}", number, figure.id()),
+                             latest || figure.isTable()});
   return section;
 }
 
@@ -209,7 +209,7 @@ std::vector<ReportSection> sectionsOf(const Report& report) {
   std::vector<ReportSection> sections;
   for (std::size_t number = report.studies.size(); number > 0; --number) {
     const Study& study = report.studies[number - 1];
-    sections.push_back(datasetsSection(study, summariseStudy(study, results), number));
+    sections.push_back(datasetsSection(study, summariseStudy(study, results), number, number == report.studies.size()));
   }
   for (std::size_t later = results.size(); later > 0; --later) {
     const int run = report.runNumbers.empty() ? int(later) : report.runNumbers.at(later - 1);
