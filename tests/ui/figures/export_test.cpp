@@ -228,14 +228,21 @@ TEST(Tables, CompileUnderInputWithBooktabsAlone) {
     tables += '\n' + toLatex(table);
   }
   folder.write("tables.tex", tables);
+  const ExperimentResult plain = exampleResult(plainNames(2));
+  folder.write("usual.tex",
+               "\\noindent" + toLatex(summaryTable(plain)) + "\n\\noindent" + toLatex(comparisonTable(plain)));
   folder.write("paper.tex",
-               "\\documentclass{article}\\usepackage{booktabs}\\begin{document}\\input{tables}\\end{document}");
+               "\\documentclass{article}\\usepackage{booktabs}\\begin{document}\\input{usual}\\par\\input{tables}\\end{"
+               "document}");
   QProcess latex;
   latex.setWorkingDirectory(folder.path().c_str());
   latex.start("pdflatex", {"-halt-on-error", "-interaction=nonstopmode", "paper.tex"});
   ASSERT_TRUE(latex.waitForFinished(-1));
   EXPECT_EQ(latex.exitCode(), 0) << latex.readAll().right(1500).toStdString();
-  EXPECT_THAT(contentsOf(folder.file("paper.log")), Not(HasSubstr("Missing character")));
+  const std::string log = contentsOf(folder.file("paper.log"));
+  EXPECT_THAT(log, Not(HasSubstr("Missing character")));
+  EXPECT_THAT(log.substr(0, log.find("tables.tex")),
+              ::testing::AllOf(HasSubstr("usual.tex"), Not(HasSubstr("Overfull"))));
 }
 
 /// In CIELAB, as seen through a matrix on linear RGB.

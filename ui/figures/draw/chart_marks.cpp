@@ -32,7 +32,7 @@ QCPScatterStyle seriesMarker(const Series& series, const Colours& colours) {
   static constexpr std::array kShapes = {
       QCPScatterStyle::ssCircle,  QCPScatterStyle::ssSquare,           QCPScatterStyle::ssTriangle,
       QCPScatterStyle::ssDiamond, QCPScatterStyle::ssTriangleInverted, QCPScatterStyle::ssCross,
-      QCPScatterStyle::ssPlus};
+      QCPScatterStyle::ssStar};
   if (series.mark == Mark::Line || series.mark == Mark::Bars) return {};
   const QColor colour = seriesColour(series, colours);
   if (series.mark == Mark::Dots) return {QCPScatterStyle::ssCircle, QPen(colour, 0.5), colour, 3};

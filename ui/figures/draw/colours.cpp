@@ -43,7 +43,7 @@ const Colours& Colours::of(Theme theme) {
 QColor Colours::series(int index) const {
   // After the first three, these were searched for the largest least distance under the three dichromacies.
   static constexpr std::array<QRgb, kSeriesColours> kOnLight = {0x0072b2, 0xe69f00, 0x009e73, 0xcc1144,
-                                                                0x9977ff, 0x333300, 0xddaacc, 0x332299,
+                                                                0x9977ff, 0x333300, 0x332299, 0xddaacc,
                                                                 0xbb5511, 0xaabb66, 0x550055, 0x775577};
   static constexpr std::array<QRgb, kSeriesColours> kOnDark = {0x3d9be0, 0xf5b83d, 0x1fbf92, 0xff4455,
                                                                0xaaddff, 0xddee99, 0xaa88aa, 0x5555cc,

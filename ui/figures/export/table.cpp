@@ -66,7 +66,53 @@ std::string withSubscripts(std::string_view utf8, std::string_view open, std::st
                      withSubscripts(utf8.substr(end + kRaise.size()), open, close, escape));
 }
 
-std::string latexCellText(std::string_view utf8) { return withSubscripts(utf8, "\\textsubscript{", "}", latexText); }
+/// In a cell's text, where its second line starts.
+constexpr char kSecondLine = '\x01';
+
+std::string latexCellText(std::string_view utf8) {
+  const std::size_t at = utf8.find(kSecondLine);
+  if (at == std::string_view::npos || at == 0) return withSubscripts(utf8, "\\textsubscript{", "}", latexText);
+  return "\\shortstack{" + latexCellText(utf8.substr(0, at - 1)) + "\\\\" + latexCellText(utf8.substr(at + 1)) + '}';
+}
+
+/// Breaks long text before its bracket, or else at the space nearest to its middle.
+void breakInTwo(std::string& text) {
+  constexpr qsizetype kLongestUnbroken = 8;
+  const QString whole = QString::fromStdString(text);
+  if (whole.size() <= kLongestUnbroken || whole.contains(kLowerText) || whole.contains(u'±')) return;
+  std::size_t space = text.find(" (");
+  for (std::size_t step = 0; space == std::string::npos && step < text.size() / 2; ++step) {
+    for (const std::size_t place : {text.size() / 2 + step, text.size() / 2 - step})
+      space = text[place] == ' ' ? place : space;
+  }
+  if (space != std::string::npos) text.insert(space + 1, 1, kSecondLine);
+}
+
+Table inTwoLines(Table table) {
+  for (std::size_t column = 1; column < table.columns.size(); ++column) {
+    breakInTwo(table.columns[column]);
+    for (std::vector<Cell>& row : table.rows) {
+      if (auto* text = std::get_if<std::string>(&row[column])) breakInTwo(*text);
+    }
+  }
+  return table;
+}
+
+/// About how wide it is set.
+qsizetype lettersAcross(const Table& table) {
+  qsizetype letters = 0;
+  for (std::size_t column = 0; column < table.columns.size(); ++column) {
+    std::vector<Cell> cells = mapped(table.rows, [&](const auto& row) { return row[column]; });
+    cells.emplace_back(table.columns[column]);
+    qsizetype widest = 0;
+    for (const Cell& cell : cells) {
+      for (const QString& line : QString::fromStdString(shownText(cell)).split(kSecondLine))
+        widest = std::max(widest, line.size());
+    }
+    letters += widest + 2;
+  }
+  return letters;
+}
 
 std::string htmlCellText(std::string_view utf8) { return withSubscripts(utf8, "<sub>", "</sub>", htmlText); }
 std::string csvCellText(std::string_view utf8) { return csvText(withSubscripts(utf8, "_{", "}", std::identity())); }
@@ -122,22 +168,19 @@ std::string toCsv(const Table& table) {
 }
 
 std::string toLatex(const Table& table) {
-  // About what a page's text is wide.
-  constexpr qsizetype kMostLetters = 66;
+  // What fits across an article's page in ordinary type, and in small type.
+  constexpr qsizetype kOrdinaryLetters = 64;
+  constexpr qsizetype kSmallLetters = 82;
   const TableDialect latex{latexCellText, 5, "", " & ", " \\\\\n", "\\textbf{", "}", latexNumber};
+  const Table set = lettersAcross(table) > kSmallLetters ? inTwoLines(table) : table;
   std::string alignments;
-  qsizetype letters = 0;
-  for (std::size_t column = 0; column < table.columns.size(); ++column) {
+  for (std::size_t column = 0; column < table.columns.size(); ++column)
     alignments += isTextColumn(table, column) ? 'l' : 'r';
-    qsizetype widest = textOf(table.columns[column]).size();
-    for (const auto& row : table.rows) widest = std::max(widest, textOf(shownText(row[column])).size());
-    letters += widest + 2;
-  }
-  std::string tabular = "\\begin{tabular}{" + alignments + "}\n\\toprule\n" + latex.line(table.columns) +
-                        "\\midrule\n" + latex.body(table) + "\\bottomrule\n\\end{tabular}";
-  if (letters > kMostLetters) {
+  std::string tabular = "\\begin{tabular}{" + alignments + "}\n\\toprule\n" + latex.line(set.columns) + "\\midrule\n" +
+                        latex.body(set) + "\\bottomrule\n\\end{tabular}";
+  if (lettersAcross(table) > kOrdinaryLetters) {
     tabular = fmt::format("{{\\{}\\setlength{{\\tabcolsep}}{{3pt}}%\n{}}}",
-                          letters > 3 * kMostLetters / 2 ? "scriptsize" : "footnotesize", tabular);
+                          lettersAcross(set) > kSmallLetters ? "scriptsize" : "footnotesize", tabular);
   }
   return "% Needs \\usepackage{booktabs}\n" + tabular + "\n";
 }
