@@ -1,13 +1,14 @@
 #!/usr/bin/python3
 """What an inspection engineer tries before trusting a model on a line. Sets have MVTec's layout.
 
-Usage: line_trials.py LBPW DATA...; prints one line of JSON for each set, in percent but for the area ratio.
+Usage: line_trials.py LBPW DATA... [--method M]
+It prints one line of JSON for each set, in percent but for the area ratio.
 The halves are the first, third, ... and the second, fourth, ... test image of each kind.
 """
+import argparse
 import json
 import shutil
 import subprocess
-import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -29,7 +30,7 @@ def with_background(picture: Any) -> Any:
     return np.hstack([belt, picture[:, :-belt.shape[1]]])
 
 
-def trials(lbpw: str, data: Path, scratch: Path) -> dict[str, object]:
+def trials(lbpw: str, method: str, data: Path, scratch: Path) -> dict[str, object]:
     good, tested = sorted(data.glob("train/good/*")), sorted(data.glob("test/*/*"))
     bad = [file for file in tested if file.parent.name != "good"]
 
@@ -42,7 +43,7 @@ def trials(lbpw: str, data: Path, scratch: Path) -> dict[str, object]:
             for file in files:
                 (root / "train" / folder).mkdir(parents=True, exist_ok=True)
                 shutil.copy(file, root / "train" / folder)
-        subprocess.run([lbpw, "train", root / "train", "--task", "inspect", "-o", root / "m.lbpm"],
+        subprocess.run([lbpw, "train", root / "train", "--task", "inspect", "--method", method, "-o", root / "m.lbpm"],
                        check=True, capture_output=True)
         return root / "m.lbpm"
 
@@ -113,6 +114,11 @@ def trials(lbpw: str, data: Path, scratch: Path) -> dict[str, object]:
 
 
 if __name__ == "__main__":
-    for name in sys.argv[2:]:
+    parser = argparse.ArgumentParser()
+    parser.add_argument("lbpw")
+    parser.add_argument("data", type=Path, nargs="+")
+    parser.add_argument("--method", default="auto")
+    options = parser.parse_args()
+    for data in options.data:
         with tempfile.TemporaryDirectory() as folder:
-            print(json.dumps(trials(sys.argv[1], Path(name).resolve(), Path(folder))), flush=True)
+            print(json.dumps(trials(options.lbpw, options.method, data.resolve(), Path(folder))), flush=True)

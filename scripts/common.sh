@@ -56,6 +56,13 @@ configure() { cmake -S "$root" --preset "$@" --log-level=WARNING >/dev/null; }
 # compile PRESET [BUILD OPTION...]
 compile() { cmake --build "$root/build/$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" "${@:2}"; }
 
+# Installs ONNX Runtime in the build folder, so that the tests of networks run. They fetch no network.
+prepare_runtime() {
+  install_packages python3-venv
+  export LBPW_ONNXRUNTIME=$root/build/lbpw/libonnxruntime.so LBPW_NETWORK_CACHE=0
+  [[ -e $LBPW_ONNXRUNTIME ]] || XDG_DATA_HOME=$root/build "$root/app/python/lbpw/get_network.py" --runtime-only
+}
+
 # Makes the virtual environment that the Python extension is built and tested in. PYTHON names another interpreter.
 environment=$root/build/release/venv
 prepare_python() {

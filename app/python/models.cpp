@@ -312,9 +312,9 @@ void saveTo(const Trained& trained, const std::string& file, bool overwrite,
   saveModel(trained.model, file, allowed, {{"python", notes}});
 }
 
-std::pair<Trained, ModelNotes> loadFrom(const std::string& file) {
+std::pair<Trained, ModelNotes> loadFrom(const std::string& file, const std::string& network) {
   const py::gil_scoped_release release;
-  auto [model, notes] = readModelFile(file);
+  auto [model, notes] = readModelFile(file, {}, network);
   return {Trained{std::move(model)}, std::move(notes)};
 }
 

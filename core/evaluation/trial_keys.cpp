@@ -8,6 +8,7 @@
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
 #include "core/codecs/pixel_size_reader.hpp"
+#include "core/features/network/image_network.hpp"
 #include "core/tasks/settings_json.hpp"
 #include "core/tasks/sweeps.hpp"
 
@@ -87,7 +88,8 @@ std::uint64_t TrialKeys::of(const Experiment& alone) {
   settings.data.path = settings.data.testPath = settings.data.labelMap = "";
 
   for (auto& [name, value] : method.values) {
-    if (namesFile(name) && ofFile(value) != 0) value = std::to_string(ofFile(value));
+    // Opening a network also refuses a bad one before any method has run.
+    if (namesFile(name) && !value.empty()) value = ImageNetwork::open(value)->file().hash;
   }
   for (const Sweep& tuning : alone.tunings) {
     for (const std::string& value : tuning.values) key = scramble(key + (namesFile(tuning.key) ? ofFile(value) : 0));

@@ -1,6 +1,7 @@
 #include "core/features/parameters.hpp"
 
 #include <cmath>
+#include <filesystem>
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
@@ -51,7 +52,11 @@ std::string Parameter::checked(std::string_view value) const {
 }
 
 std::string textOfValues(const ParameterValues& values) {
-  return fmt::to_string(fmt::join(mapped(values, [](const auto& one) { return one.first + "=" + one.second; }), ", "));
+  const auto textOf = [](const auto& one) {
+    const auto& [name, value] = one;
+    return name + "=" + (namesFile(name) ? std::filesystem::path(value).filename().native() : value);
+  };
+  return fmt::to_string(fmt::join(mapped(values, textOf), ", "));
 }
 
 MethodSpec MethodSpec::parse(std::string_view text) {

@@ -23,14 +23,16 @@ Method clbpMethod();
 Method rbmLbpMethod();
 Method glcmMethod();
 Method gaborMethod();
+Method networkMethod();
 
 const std::vector<Method>& allMethods() {
   static const std::vector<Method> methods = [] {
     std::vector<Method> all =
         mapped(allSelectors(), [](const SelectorInfo& info) { return selectorMethod(info.selector); });
-    all.insert(all.end(), {autoMethod(), customStructureMethod(), centristMethod(), lbpMethod(), ltpMethod(),
-                           lqpMethod(), wldMethod(), lbpTopMethod(), vlbpMethod(), lbpRiu2Method(), lbpHfMethod(),
-                           dlbpMethod(), olbpMethod(), clbpMethod(), rbmLbpMethod(), glcmMethod(), gaborMethod()});
+    all.insert(all.end(),
+               {autoMethod(), customStructureMethod(), centristMethod(), lbpMethod(), ltpMethod(), lqpMethod(),
+                wldMethod(), lbpTopMethod(), vlbpMethod(), lbpRiu2Method(), lbpHfMethod(), dlbpMethod(), olbpMethod(),
+                clbpMethod(), rbmLbpMethod(), glcmMethod(), gaborMethod(), networkMethod()});
     return all;
   }();
   return methods;

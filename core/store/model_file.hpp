@@ -19,15 +19,18 @@ struct ModelFile {
 };
 
 /// Refuses a damaged, newer or foreign file, saying which, and one for another task than `wanted`.
-ModelFile readModelFile(const std::filesystem::path& file, std::optional<TaskKind> wanted = {});
+/// A model's pretrained network is taken from `network` if that is given; else from where it was in training, or from
+/// beside the model. Throws `MissingNetwork` unless it is the same.
+ModelFile readModelFile(const std::filesystem::path& file, std::optional<TaskKind> wanted = {},
+                        const std::filesystem::path& network = {});
 
 /// A `Model`, which classifies, a `Segmenter`, an `Inspector`, or `AnyModel`.
 template <class Wanted = Model>
-Wanted loadModel(const std::filesystem::path& file) {
+Wanted loadModel(const std::filesystem::path& file, const std::filesystem::path& network = {}) {
   if constexpr (std::is_same_v<Wanted, AnyModel>) {
-    return readModelFile(file).model;
+    return readModelFile(file, {}, network).model;
   } else {
-    return std::get<Wanted>(readModelFile(file, Wanted::kTask).model);
+    return std::get<Wanted>(readModelFile(file, Wanted::kTask, network).model);
   }
 }
 

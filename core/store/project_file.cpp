@@ -16,7 +16,7 @@ namespace {
 
 using PathVisitor = std::function<void(fs::path&)>;
 
-/// The paths that the user gave: datasets, test sets, label maps, region masks, loose images and a model.
+/// The paths that the user gave: datasets, test sets, label maps, region masks, networks, loose images and a model.
 void forEachSourcePath(Project& project, const PathVisitor& visit) {
   const auto visitGiven = [&](fs::path& path) {
     if (!path.empty()) visit(path);
@@ -24,8 +24,19 @@ void forEachSourcePath(Project& project, const PathVisitor& visit) {
   const auto visitData = [&](DataSource& data) {
     for (fs::path* path : {&data.path, &data.testPath, &data.labelMap}) visitGiven(*path);
   };
+  const auto visitNetworks = [&](ParameterValues& values) {
+    for (auto& [name, value] : values) {
+      if (!namesFile(name)) continue;
+      fs::path file = value;
+      visitGiven(file);
+      value = file;
+    }
+  };
   const auto visitSettings = [&](Experiment& settings) {
     visitData(settings.data);
+    std::ranges::for_each(settings.methods, visitNetworks, &MethodSpec::values);
+    if (settings.reference) visitNetworks(settings.reference->values);
+    visitNetworks(settings.shared);
     if (auto* inspecting = std::get_if<InspectTask>(&settings.task)) visitGiven(inspecting->region.path);
   };
   visitSettings(project.settings);

@@ -34,7 +34,7 @@ CodeSettings codeSettingsOf(const MethodSpec& method, TaskKind task) {
   if (plainName(method.name) != automaticMethod().name) return settings;
   // Learned structures add nothing measurable to either. An inspector that is given bits still learns them.
   if (task == TaskKind::Segment) settings.choice = CodeChoice::Fixed;
-  if (task == TaskKind::Inspect && settings == CodeSettings()) settings.choice = CodeChoice::None;
+  if (task == TaskKind::Inspect && settings.bits == CodeSettings().bits) settings.choice = CodeChoice::None;
   return settings;
 }
 

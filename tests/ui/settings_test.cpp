@@ -69,11 +69,24 @@ TEST_P(OpenWindow, EveryMethodOfItsKindCanBeAdded) {
   click("removeMethod");
   EXPECT_FALSE(find("compare").isEnabled());
   for (const Method& method : allMethods()) {
-    if (!method.accepts(GetParam())) continue;
+    if (!method.accepts(GetParam()) || method.family == Method::Family::Pretrained) continue;
     pickFromMenu("addMethod", method.title.c_str());
     EXPECT_THAT(settings().methods, ElementsAre(MethodSpec{method.name}));
     click("removeMethod");
   }
+}
+
+TEST_F(Window, AddingANetworkAsksForItsFile) {
+  open(writeDataset());
+  inDialog([&] { pickFromMenu("addMethod", "Network"); },
+           [&] {
+             EXPECT_THAT(words(), HasSubstr("lbpw-get-network"));
+             auto& path = find<QLineEdit>("filePath");
+             path.setText("/Nets/A.onnx");
+             emit path.editingFinished();
+             clickButtonLabelled("OK");
+           });
+  EXPECT_EQ(settings().methods.back().text(), "network:file=/Nets/A.onnx");
 }
 
 TEST_F(Window, AMethodsFormHasAnInputForEachParameter) {
@@ -171,7 +184,7 @@ TEST_F(Window, TheSidebarShowsTheNeighbourhoodThatEachMethodRunsWith) {
 
 TEST_P(OpenWindow, EveryDefaultOfAMethodThatDiffersFromTheSidebarIsShownInItsRow) {
   for (const Method& method : allMethods()) {
-    if (!method.accepts(GetParam()) || method.handMade) continue;
+    if (!method.accepts(GetParam()) || method.handMade || method.family == Method::Family::Pretrained) continue;
     bench.workspace.settings.change([&](Experiment& experiment) { experiment.methods = {{method.name}}; });
     const std::string seen = words();
     const Arguments runs = resolve({method.name}, settings().shared, GetParam()).arguments;

@@ -2,6 +2,7 @@
 
 #include <QTimer>
 
+#include "core/features/network/frozen_network.hpp"
 #include "core/store/model_file.hpp"
 #include "ui/models/text.hpp"
 
@@ -47,10 +48,20 @@ void ModelKeeper::train(const QString& title, std::function<AnyModel(const Job&)
 }
 
 void ModelKeeper::read(const std::filesystem::path& file, std::optional<TaskKind> task,
-                       std::function<void(AnyModel)> then) {
-  opening_.run(
-      tr("Open %1").arg(shown(file.filename())), [=](const Job& /*job*/) { return readModelFile(file, task).model; },
-      std::move(then));
+                       const std::function<void(AnyModel)>& then, const std::filesystem::path& network) {
+  using Found = std::variant<AnyModel, QString>;
+  const auto work = [=](const Job& /*job*/) -> Found {
+    try {
+      return readModelFile(file, task, network).model;
+    } catch (const MissingNetwork& cause) {
+      return qt(cause.what());
+    }
+  };
+  opening_.run(tr("Open %1").arg(shown(file.filename())), work, [=, this](Found found) {
+    if (auto* model = std::get_if<AnyModel>(&found)) return then(std::move(*model));
+    emit networkMissing(std::get<QString>(found),
+                        [=, this](const std::filesystem::path& place) { read(file, task, then, place); });
+  });
   emit changed();
 }
 

@@ -36,7 +36,8 @@ class ModelKeeper : public Part {
   /// Queues `work`, whose model takes the place of the one in hand just after `done` is called.
   void train(const QString& title, std::function<AnyModel(const Job&)> work, const std::function<void()>& done = {});
   /// Reads a model once, off the GUI thread.
-  void read(const std::filesystem::path& file, std::optional<TaskKind> task, std::function<void(AnyModel)> then);
+  void read(const std::filesystem::path& file, std::optional<TaskKind> task, const std::function<void(AnyModel)>& then,
+            const std::filesystem::path& network = {});
   void adopt(std::optional<AnyModel> model, std::filesystem::path file = {});
   /// A newer model may have arrived meanwhile, and that one is not saved.
   void noteSaved(int version, const std::filesystem::path& file);
@@ -59,6 +60,8 @@ class ModelKeeper : public Part {
   void replaced();
   /// The model that the painting names cannot be read.
   void storedModelFailed(const QString& reason);
+  /// A model's pretrained network has moved. `retry` reads the model again with the file that it is given.
+  void networkMissing(const QString& reason, const std::function<void(const std::filesystem::path&)>& retry);
   /// Also when `predicting` changes.
   void predictionsChanged();
 

@@ -2,6 +2,7 @@
 
 #include "app/lbpw/flags/experiment_flags.hpp"
 #include "app/lbpw/flags/figure_flags.hpp"
+#include "app/lbpw/flags/model_flags.hpp"
 #include "app/lbpw/flags/protocol_flags.hpp"
 #include "app/lbpw/output/console.hpp"
 #include "app/lbpw/output/study_output.hpp"
@@ -30,6 +31,7 @@ struct Evaluate : Command {
   Repeated<std::filesystem::path> imports{
       outside, {"--import", "FILE.csv", "Add another program's predictions on the same splits"}};
   PathOption model{outside, {"--model", "MODEL", "Test this saved model on DATA, and train nothing"}};
+  PathOption network{outside, kNetworkFlag};
   ProtocolFlags protocol{app};
   StudyFlags study{app};
   ResultFlags output{app};
@@ -120,7 +122,7 @@ struct Evaluate : Command {
     refuseTogether(model, settings.settings());
     refuseTogether(
         model, {protocol.flagsBut({&protocol.rank}), study.flagsBut(), {&dryRun, &featureMap, &projectFile, &fresh}});
-    const AnyModel kept = readModelFile(model.get(), data.task).model;
+    const AnyModel kept = modelIn(model, network, data.task);
     protectTrainingFiles(kept, run.files.reads(model.get()));
     const std::vector<Survey> surveys = surveyAll(&kept, run);
     planFiles(taskKindOf(kept), datasetNames(mapped(surveys, &Survey::source)), run);
@@ -176,6 +178,7 @@ struct Evaluate : Command {
   }
 
   Answer execute(Run& run) const override {
+    if (!model) refuseAny({{&network}}, kNetworkWithoutModel);
     if (model) return scoreSavedModel(run);
     const std::vector<Survey> surveys = surveyAll(nullptr, run);
     const Study whole{mapped(surveys, [&](const Survey& surveyed) { return experimentOn(surveyed, run); })};

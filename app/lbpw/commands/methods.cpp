@@ -12,8 +12,10 @@ std::string allowedValuesText(const Parameter& parameter) {
   if (parameter.type == Integer || parameter.type == Real)
     return fmt::format("{} to {}", parameter.least, parameter.most);
   if (parameter.type == Switch) return "yes or no";
+  if (parameter.type == File) return "a file";
   if (parameter.choices.empty() || parameter.choices.back().empty()) return "text";
-  return fmt::format("{}{}", parameter.type == Text ? "such as " : "", fmt::join(parameter.choices, ", "));
+  return fmt::format("{}{}", parameter.type == Text ? "such as " : "",
+                     fmt::join(std::span(parameter.choices).subspan(parameter.optional ? 1 : 0), ", "));
 }
 
 Json methodJson(const Method& method) {

@@ -3,6 +3,7 @@
 
 #include "app/lbpw/flags/experiment_flags.hpp"
 #include "app/lbpw/flags/figure_flags.hpp"
+#include "app/lbpw/flags/model_flags.hpp"
 #include "app/lbpw/flags/protocol_flags.hpp"
 #include "app/lbpw/output/learned_text.hpp"
 #include "app/lbpw/output/prediction_output.hpp"
@@ -77,11 +78,13 @@ struct Train : Command {
   PathOption output{own, {"-o,--output", "MODEL", "The model file to write", true}};
   PathOption addTo{
       own, {"--add-to", "MODEL", "Add DATA to this classifier, whose own files are not needed; it may be the output"}};
+  PathOption network{own, kNetworkFlag};
   ExperimentFlags settings{app, "The method (auto, or the preset's first)"};
   Repeated<Sweep> tunings{settings.methods, kTuneFlag, sweepIn};
   FigureFlags drawings{app};
 
   Answer execute(Run& run) const override {
+    if (!addTo) refuseAny({{&network}}, kNetworkWithoutModel);
     drawings.plan(run);
     // A place that cannot be written is refused before the data is listed; a file that is there may be one of its own.
     if (std::error_code unreachable; !exists(output.get(), unreachable)) RunFiles(run.files).writes(output.get());
@@ -89,7 +92,8 @@ struct Train : Command {
     if (surveyed.dataset.task != TaskKind::Classify) refuseForTask(surveyed.dataset.task, {{&addTo}});
     if (labelsPixels(surveyed.dataset.task)) refuseForTask(surveyed.dataset.task, {drawings.flagsBut()});
     if (addTo) refuseAny(settings.settings(), "cannot go with --add-to, where the model's own settings hold.");
-    const std::optional<Model> earlier = addTo ? std::optional(loadModel(*addTo)) : std::nullopt;
+    const std::optional<Model> earlier =
+        addTo ? std::optional(std::get<Model>(modelIn(addTo, network, TaskKind::Classify))) : std::nullopt;
     const Experiment experiment = earlier ? earlier->experiment() : settings.oneMethodOn(surveyed, run, tunings);
     if (earlier) protectTrainingFiles(*earlier, run.files);
     run.files.writes(output.get(), OutputKind::Model);

@@ -4,12 +4,19 @@
 #include <fmt/ranges.h>
 
 #include "core/base/atomic_file.hpp"
+#include "core/features/network/frozen_network.hpp"
 #include "core/store/prediction_file.hpp"
 
 namespace lbpw::cli {
 
+AnyModel modelIn(const PathOption& file, const PathOption& network, std::optional<TaskKind> wanted) try {
+  return readModelFile(file.get(), wanted, network.get()).model;
+} catch (const MissingNetwork& cause) {
+  throw Error("{}{}", cause.what(), network ? "" : " Say where the model's network is now with --network FILE.onnx.");
+}
+
 AnyModel ModelFlags::load(Run& run, std::optional<TaskKind> wanted) const {
-  const AnyModel model = readModelFile(file.get(), wanted).model;
+  const AnyModel model = modelIn(file, network, wanted);
   protectTrainingFiles(model, run.files.reads(file.get()));
   return range ? withPixelRange(model, *range) : model;
 }

@@ -5,12 +5,21 @@
 
 namespace lbpw::cli {
 
+inline const FlagText kNetworkFlag{"--network", "FILE.onnx",
+                                   "Where the model's pretrained network is, if it has moved"};
+inline const std::string kNetworkWithoutModel =
+    "locates a saved model's network. To learn with one, give --method auto:network=FILE.onnx.";
+
+/// `readModelFile`, which names that flag if the network is missing.
+AnyModel modelIn(const PathOption& file, const PathOption& network, std::optional<TaskKind> wanted);
+
 /// MODEL, and the scale on which it reads new files.
 struct ModelFlags : FlagGroup {
   explicit ModelFlags(CLI::App& app) : FlagGroup(app, "Model and files") {}
 
   PathOption file{*this, {"MODEL", "", "A file written by lbpw train", true}};
   Option<PixelRange> range{*this, kPixelRangeFlag, pixelRangeIn};
+  PathOption network{*this, kNetworkFlag};
 
   /// The model, and the files that it was trained from, become inputs of the run.
   AnyModel load(Run& run, std::optional<TaskKind> wanted = {}) const;

@@ -33,12 +33,13 @@ def parameters_in(summary: dict[str, Any]) -> dict[str, Any]:
     return parameters
 
 
-def load(path: Path) -> Any:
+def load(path: Path, network: Path | None = None) -> Any:
     """The fitted estimator, such as an `LBPClassifier`, in a model file, whichever program wrote it.
 
-    Unlike a pickle, a model file runs no code, and later versions still read it.
+    Unlike a pickle, a model file runs no code, and later versions still read it. `network` says where the model's
+    pretrained network is, if it has moved.
     """
-    model, notes = _core.load(existing(path))
+    model, notes = _core.load(existing(path), b"" if network is None else existing(network))
     summary, own = model.summary(), json.loads(notes.get("python", "{}"))
     parameters = parameters_in(summary)
     parameters.update({name: (dict if name == "class_weight" else tuple)(value) if isinstance(value, list) else value

@@ -1,4 +1,4 @@
-#!/usr/bin/python3
+#!/usr/bin/env python3
 """Installs ONNX Runtime for this user, fetches a pretrained network from the model hub, and saves it as ONNX.
 
 This file is also installed as a program by itself, so it imports nothing of its package. What it needs beyond Python's
@@ -55,7 +55,8 @@ class Graph:
 
         image = helper.make_tensor_value_info("image", TensorProto.FLOAT, ["batch", 3, "height", "width"])
         model = helper.make_model(helper.make_graph(self.nodes, name, [image], self.outputs, self.constants),
-                                  opset_imports=[helper.make_opsetid("", 17)], ir_version=8, producer_name=PRODUCER)
+                                  opset_imports=[helper.make_opsetid("", 17)], ir_version=8,
+                                  producer_name=f"{PRODUCER} {name}")
         helper.set_model_props(model, settings)
         return model
 
@@ -101,7 +102,7 @@ def dinov2(add: Graph, config: dict[str, Any]) -> dict[str, str]:
         tokens = add("Add", tokens, linear(values, f"{block}.mlp.fc2", weights[f"{block}.layer_scale2.lambda1"]))
         if number % (blocks // 4) == 0:
             add.output(f"block{number}", normalised(tokens, "layernorm"), ["tokens", width])
-    return {"patch_size": str(patch)}
+    return {"mean": "0.485,0.456,0.406", "std": "0.229,0.224,0.225"}
 
 
 def resnet(add: Graph, config: dict[str, Any]) -> dict[str, str]:
@@ -135,8 +136,6 @@ def export(name: str, target: Path) -> None:
     from huggingface_hub import hf_hub_download
     from safetensors.numpy import load_file
 
-    if target.exists() and PRODUCER.encode() not in target.read_bytes()[:64]:
-        raise OSError(f"{target} exists, and this program did not write it. Name another file with -o.")
     try:
         config, weights = (hf_hub_download(name, file) for file in ("config.json", "model.safetensors"))
     except Exception as error:  # The hub's client passes on those of whichever HTTP library it uses.
@@ -155,7 +154,8 @@ def export(name: str, target: Path) -> None:
 def link_runtime(folder: Path) -> None:
     """Puts a link to the wheel's library where the programs look for it."""
     package = importlib.util.find_spec("onnxruntime")
-    libraries = sorted(Path(package.origin).parent.glob("capi/libonnxruntime.so*")) if package and package.origin else []
+    origin = package and package.origin
+    libraries = sorted(Path(origin).parent.glob("capi/libonnxruntime.so*")) if origin else []
     if not libraries:
         raise OSError("ONNX Runtime's package for this machine holds no library. See docs/networks.md for other ways.")
     link, fresh = folder / "libonnxruntime.so", folder / f".link{os.getpid()}"
@@ -168,6 +168,7 @@ def install(environment: Path, exporting: bool) -> Path:
     """Returns the environment's interpreter."""
     python = environment / "bin" / "python"
     if not (python.exists() and (environment / "bin" / "pip").exists()):
+        environment.parent.mkdir(parents=True, exist_ok=True)
         if subprocess.run([sys.executable, "-m", "venv", "--clear", environment]).returncode != 0:
             raise OSError("Python could not make a virtual environment. On Debian, run: apt-get install python3-venv")
     packages = [RUNTIME, *EXPORT_PACKAGES] if exporting else ["--no-deps", RUNTIME]
@@ -176,6 +177,18 @@ def install(environment: Path, exporting: bool) -> Path:
                        *packages]).returncode != 0:
         raise OSError("pip could not install the packages.")
     return python
+
+
+def target_for(name: str, given: Path | None) -> Path:
+    """It replaces only an earlier export of the same network."""
+    target = given or Path(name.split("/")[1].split(".")[0] + ".onnx")
+    if target.is_dir() or not os.access(target.parent, os.W_OK):
+        raise OSError(f"{target} must name a file in a folder that exists and can be written.")
+    if target.exists():
+        with target.open("rb") as file:
+            if f"{PRODUCER} {name}".encode() not in file.read(128):
+                raise OSError(f"{target} exists, and is no export of {name}. Name another file with -o.")
+    return target
 
 
 def main() -> int:
@@ -188,14 +201,13 @@ def main() -> int:
     arguments = parser.parse_args()
     folder = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share").resolve() / "lbpw"
     try:
-        if arguments.output and (arguments.output.is_dir() or not arguments.output.parent.is_dir()):
-            raise OSError(f"{arguments.output} must name a file in a folder that exists.")
+        target = target_for(arguments.network, arguments.output) if arguments.network else None
         if not arguments.installed:
             python = install(folder / "runtime", not arguments.runtime_only)
             return subprocess.run([python, "-I", __file__, "--installed", *sys.argv[1:]]).returncode
         link_runtime(folder)
-        if arguments.network:
-            export(arguments.network, arguments.output or Path(arguments.network.split("/")[1].split(".")[0] + ".onnx"))
+        if target:
+            export(arguments.network, target)
     except OSError as error:
         print(f"{PRODUCER}: {error}", file=sys.stderr)
         return 1

@@ -5,6 +5,7 @@
 #include "core/features/auto/bank.hpp"
 #include "core/features/auto/camera.hpp"
 #include "core/features/auto/candidates.hpp"
+#include "core/features/auto/network_part.hpp"
 #include "core/learners/ridge.hpp"
 
 namespace lbpw {
@@ -145,8 +146,11 @@ void noteVoxels(std::vector<BankPart>& parts, const VoxelGrid& grid) {
   }
 }
 
-Fitted fitBank(const Arguments& arguments, const TrainingSet& training, const Job& job) {
+Fitted fitBank(const Arguments& arguments, const TrainingSet& training, const Job& whole) {
   const SerialBlas serial;
+  std::optional<FrozenNetwork> network;
+  if (!arguments.textOrEmpty("network").empty()) network.emplace(arguments, "network");
+  const Job job = whole.part(0, network ? 0.3 : 1);
   const std::string orientation = arguments.text("orientation");
   const PartKinds kinds{arguments.isOn("histograms"), arguments.isOn("cells"), orientation != "any",
                         arguments.isOn("colour")};
@@ -189,13 +193,15 @@ Fitted fitBank(const Arguments& arguments, const TrainingSet& training, const Jo
   bank.learned.numeric = numeric;
   if (numeric) bank.classifier = {.kind = ClassifierKind::KernelRidge, .cost = kRegressionCost};
   fitted.descriptor = std::make_shared<Bank>(std::move(bank));
-  return fitted;
+  if (!network) return fitted;
+  const int turned = int(draft.rows.rows()) - int(samples.size());
+  return withNetworkPart(std::move(fitted), turned, std::move(*network), training, whole.part(0.3, 1));
 }
 
 }  // namespace
 
 Method autoMethod() {
-  return {
+  Method method{
       .name = "auto",
       .title = "Auto",
       .summary =
@@ -221,12 +227,21 @@ Method autoMethod() {
           [](const Arguments& arguments, MediaKind kind) {
             if (!arguments.isOn("histograms") && !arguments.isOn("cells"))
               throw Error("It needs histograms, cells or both.");
+            FrozenNetwork::check(arguments);
+            if (kind == MediaKind::Clip && !arguments.textOrEmpty("network").empty())
+              throw Error("A network describes images, and these samples are clips or volumes.");
             return Needs{{kLeastLayerSide, kLeastLayerSide, kind == MediaKind::Clip ? 3 : 1},
                          arguments.isOn("colour") && kind == MediaKind::Image,
                          true};
           },
       .fit = fitBank,
-      .restore = [](const Arguments&, const nlohmann::json& saved) { return Bank::restore(saved); }};
+      .restore =
+          [](const Arguments&, const nlohmann::json& saved) {
+            return saved.contains("network") ? restoreWithNetworkPart(saved) : Bank::restore(saved);
+          }};
+  std::ranges::copy(FrozenNetwork::parameters("network", "A pretrained network, as an ONNX file, to be one more part."),
+                    std::back_inserter(method.parameters));
+  return method;
 }
 
 }  // namespace lbpw

@@ -2,8 +2,10 @@
 
 #include <utility>
 
+#include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
 #include "core/learners/ridge.hpp"
+#include "core/select/training_set.hpp"
 
 namespace lbpw {
 namespace {
@@ -44,6 +46,15 @@ KernelWeights validatedOnValues(const WeightingProblem& problem, KernelWeights w
 }
 
 }  // namespace
+
+WeightingProblem weightingProblemOf(const TrainingSet& training, const std::vector<int>& rows, int samples) {
+  const std::vector<double> values = training.values();
+  return {.labels = valuesAt(training.labels(), rows),
+          .folds = valuesAt(training.validationFolds(kChoosingFolds), rows),
+          .samples = samples,
+          .classCount = training.classCount(),
+          .values = values.empty() ? values : valuesAt(values, rows)};
+}
 
 double spreadOf(const Matrix& rows) {
   const RowVector mean = rows.colwise().mean();
@@ -133,6 +144,25 @@ bool beats(const std::vector<double>& challenger, const std::vector<double>& hol
     squares += std::pow(challenger[sample] - holder[sample] - gain, 2);
   constexpr double kRounding = 2e-4;
   return gain > std::max({lead, kRounding, errors * std::sqrt(squares) / count});
+}
+
+double likeliestOf(const std::vector<double>& settings, const std::vector<KernelWeights>& tried, double usual) {
+  const auto meritsOf = [](const KernelWeights& one) {
+    return Eigen::Map<const Eigen::ArrayXd>(one.merits.data(), std::ssize(one.merits));
+  };
+  const KernelWeights& best = *std::ranges::max_element(tried, {}, meanMerit);
+  if (best.merits.empty()) return usual;
+  double sum = 0;
+  double total = 0;
+  for (std::size_t index = 0; index < tried.size(); ++index) {
+    constexpr double kLeastError = 2e-4;
+    const Eigen::ArrayXd lack = meritsOf(best) - meritsOf(tried[index]);
+    const double error = std::sqrt((lack - lack.mean()).square().sum()) / double(lack.size()) + kLeastError;
+    const double likelihood = std::exp(-std::pow(lack.mean() / error, 2) / 2);
+    sum += likelihood * settings[index];
+    total += likelihood;
+  }
+  return sum / total;
 }
 
 KernelWeights bestOf(const WeightingProblem& problem, KernelWeights holder, std::vector<KernelWeights> candidates,

@@ -17,6 +17,16 @@ struct WeightingProblem {
   std::vector<double> values;     ///< Of every row, if the target is a number. The labels are then its bins.
 };
 
+class TrainingSet;
+/// Without distances. `rows` names the training sample behind each row, of which the first `samples` are no
+/// augmentations.
+WeightingProblem weightingProblemOf(const TrainingSet& training, const std::vector<int>& rows, int samples);
+
+// One validation costs the cube of the rows.
+constexpr int kMostChoosingSamples = 1050;
+constexpr int kMostChoosingRows = 2 * kMostChoosingSamples;
+constexpr int kChoosingFolds = 20;
+
 /// Rows that lie no further apart than this do not vary.
 constexpr double kLeastSpread = 1e-9;
 
@@ -54,6 +64,10 @@ KernelWeights tuneKernel(const WeightingProblem& problem, KernelWeights start, b
 /// The same for the parts' weights: first all of them by their merits `alone`, then each in turn.
 KernelWeights tuneWeights(const WeightingProblem& problem, KernelWeights start, const std::vector<KernelWeights>& alone,
                           bool augment, const Job& job);
+
+/// Between `settings` that validated as `tried`: their mean, in which each counts by how well it could still be the
+/// best. With few samples that is steadier than the best itself. `usual` if nothing could be held out.
+double likeliestOf(const std::vector<double>& settings, const std::vector<KernelWeights>& tried, double usual);
 
 /// The best of `candidates`, validated side by side, if it beats `holder`; else `holder`.
 KernelWeights bestOf(const WeightingProblem& problem, KernelWeights holder, std::vector<KernelWeights> candidates,

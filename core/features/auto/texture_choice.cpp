@@ -9,11 +9,7 @@
 namespace lbpw {
 namespace {
 
-// One validation costs the cube of the rows.
-constexpr int kMostChoosingSamples = 1050;
-constexpr int kMostChoosingRows = 2 * kMostChoosingSamples;
 constexpr int kMostTurns = 3;
-constexpr int kChoosingFolds = 20;
 
 int turnsOfEach(const TrainingSet& training) {
   if (training.kind() == MediaKind::Clip) return 0;
@@ -23,19 +19,12 @@ int turnsOfEach(const TrainingSet& training) {
 }
 
 CandidateFeatures emptyFeatures(Invariance invariance, const std::vector<PartPtr>& parts, const TrainingSet& training,
-                                const std::vector<int>& rows, const std::vector<int>& folds, int samples) {
-  const std::vector<double> values = training.values();
+                                const std::vector<int>& rows, int samples) {
+  WeightingProblem problem = weightingProblemOf(training, rows, samples);
+  problem.distances.resize(parts.size());
   return {invariance,
           mapped(parts, [&](const PartPtr& part) { return Matrix(rows.size(), part->dimension(invariance)); }),
-          std::vector<RowVector>(parts.size()),
-          std::vector<double>(parts.size()),
-          {std::vector<Matrix>(parts.size()),
-           valuesAt(training.labels(), rows),
-           valuesAt(folds, rows),
-           samples,
-           training.classCount(),
-           {},
-           values.empty() ? values : valuesAt(values, rows)}};
+          std::vector<RowVector>(parts.size()), std::vector<double>(parts.size()), std::move(problem)};
 }
 
 /// A part that does not vary is not on offer, and the lighting is weighed later.
@@ -112,9 +101,8 @@ CandidateSets describeCandidates(const std::vector<Candidate>& candidates, const
   const int turns = turn ? turnsOfEach(training) : 0;
   std::vector<int> rows;
   for (int view = 0; view <= turns; ++view) rows.insert(rows.end(), samples.begin(), samples.end());
-  const std::vector<int> folds = training.validationFolds(kChoosingFolds);
-  CandidateSets result{rows, emptyFeatures(Invariance::Rotation, parts, training, rows, folds, count),
-                       emptyFeatures(Invariance::None, parts, training, samples, folds, count)};
+  CandidateSets result{rows, emptyFeatures(Invariance::Rotation, parts, training, rows, count),
+                       emptyFeatures(Invariance::None, parts, training, samples, count)};
 
   // Parts that are only upright have nothing to say about a turned augmentation.
   const auto turnedParts = filtered(parts, [](const PartPtr& one) { return one->dimension(Invariance::Rotation) > 0; });

@@ -6,38 +6,48 @@
 
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
+#include "core/features/network/frozen_network.hpp"
 
 namespace lbpw {
 
 CodeSettings CodeSettings::parse(std::string_view text) {
-  const std::vector<std::string> parts = splitAt(plainName(text), ':');
+  const MethodSpec spec = MethodSpec::parse(text);
+  if (spec.name == "network") throw Error("For pixels, a network joins the filters. Write auto:network=FILE.onnx.");
   const std::vector<CodeSettings> all = allCodeSettings();
   std::vector<std::string> names(all.size());
   std::ranges::transform(all, names.begin(), &CodeSettings::text);
   CodeSettings settings;
-  if (parts.empty() || parts.front() != "auto") {
-    settings = all[indexOfName(names, parts.empty() ? "" : parts.front(), "method for pixels")];
-  }
-  for (std::size_t part = 1; part < parts.size(); ++part) {
-    if (!parts[part].starts_with("bits=")) {
-      throw Error(fmt::format("A method for pixels takes only bits=N, not '{}'.", parts[part]));
+  if (spec.name != "auto") settings = all[indexOfName(names, spec.name, "method for pixels")];
+  for (const auto& [name, value] : spec.values) {
+    if (name == "bits") {
+      settings.bits = numberIn<int>(value).value_or(0);
+    } else if (name == "network" || (name == "normalise" && spec.values.contains("network"))) {
+      (name == "network" ? settings.network : settings.normalise) = value;
+    } else {
+      throw Error("A method for pixels takes only bits=N, and network=FILE with normalise=NAME, not '{}={}'.", name,
+                  value);
     }
-    settings.bits = numberIn<int>(std::string_view(parts[part]).substr(5)).value_or(0);
   }
+  FrozenNetwork::check(Arguments(spec.values));
   validate(settings);
   return settings;
 }
 
 std::string CodeSettings::text() const {
-  if (choice == CodeChoice::None) return "filters";
-  const std::string name = choice == CodeChoice::Fixed ? "fixed" : infoOf(selector).name;
-  return bits == CodeSettings().bits ? name : fmt::format("{}:bits={}", name, bits);
+  MethodSpec spec{choice == CodeChoice::None    ? "filters"
+                  : choice == CodeChoice::Fixed ? "fixed"
+                                                : infoOf(selector).name};
+  if (choice != CodeChoice::None && bits != CodeSettings().bits) spec.values["bits"] = std::to_string(bits);
+  if (!network.empty()) spec.values["network"] = network;
+  if (!normalise.empty()) spec.values["normalise"] = normalise;
+  return spec.text();
 }
 
 std::string CodeSettings::title() const {
-  if (choice == CodeChoice::None) return "Filters alone";
+  const std::string with = network.empty() ? "" : " with " + std::filesystem::path(network).filename().native();
+  if (choice == CodeChoice::None) return "Filters" + (with.empty() ? " alone" : with);
   const std::string name = choice == CodeChoice::Fixed ? "Fixed codes" : infoOf(selector).title;
-  return bits == CodeSettings().bits ? name : fmt::format("{}, {} bits", name, bits);
+  return (bits == CodeSettings().bits ? name : fmt::format("{}, {} bits", name, bits)) + with;
 }
 
 void validate(const CodeSettings& settings) {

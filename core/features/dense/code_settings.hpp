@@ -14,12 +14,14 @@ enum class CodeChoice {
 struct CodeSettings {
   CodeChoice choice = CodeChoice::Learned;
   Selector selector = Selector::Mcmi;
-  int bits = 5;  ///< Of each structure: 1 to `kMostBits`.
+  int bits = 5;           ///< Of each structure: 1 to `kMostBits`.
+  std::string network;    ///< The file of a pretrained network that also has a say, or empty.
+  std::string normalise;  ///< For that network; see `FrozenNetwork`.
   bool operator==(const CodeSettings&) const = default;
 
   static constexpr int kMostBits = 6;
 
-  /// A selector's name, "fixed" or "filters", and then perhaps ":bits=N". "auto" is the default.
+  /// A selector's name, "fixed" or "filters", and then perhaps ":bits=N" and ":network=FILE". "auto" is the default.
   static CodeSettings parse(std::string_view text);
   std::string text() const;
   /// For instance "MCMI" or "Fixed codes".

@@ -5,10 +5,10 @@
 #include <nlohmann/json.hpp>
 #include <opencv2/imgproc.hpp>
 
+#include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
 #include "core/features/dense/tiles.hpp"
 #include "core/features/network/image_network.hpp"
-#include "core/image/feature_maps.hpp"
 
 namespace lbpw {
 namespace {
@@ -96,7 +96,7 @@ std::pair<cv::Mat, cv::Mat> weightedMoments(const cv::Mat& rows, const cv::Mat& 
 
 FrozenNetwork::FrozenNetwork(const std::filesystem::path& file, const std::string& normalise, const std::string& side)
     : network_(ImageNetwork::open(file)), normalise_(normalise), side_(side) {
-  check(normalise, side);
+  check(Arguments({{"normalise", normalise}, {"side", side}}));
   if (!side.empty() && network_->step() == 0 && numberIn<int>(side) != network_->size().width) {
     const bool hasMaps = std::ranges::any_of(network_->layers(), [](const auto& one) { return !one.grid.empty(); });
     if (hasMaps || !network_->declaresFreeSize()) {
@@ -128,7 +128,12 @@ std::vector<Parameter> FrozenNetwork::parameters(std::string fileName, std::stri
   return all;
 }
 
-void FrozenNetwork::check(const std::string& normalise, const std::string& side) {
+FrozenNetwork::FrozenNetwork(const Arguments& arguments, const std::string& fileName)
+    : FrozenNetwork(arguments.text(fileName), arguments.textOrEmpty("normalise"), arguments.textOrEmpty("side")) {}
+
+void FrozenNetwork::check(const Arguments& arguments) {
+  const std::string normalise = arguments.textOrEmpty("normalise");
+  const std::string side = arguments.textOrEmpty("side");
   if (!normalise.empty()) parseNormalisation(normalise);
   if (!side.empty()) Parameter::integer("side", "", 0, kLeastNetworkSide, kMostNetworkSide, "").checked(side);
 }
@@ -230,7 +235,7 @@ std::vector<float> FrozenNetwork::pooled(const Picture& picture) const {
   return network_->remembered(fmt::format("pooled in {}", XXH3_64bits(mask.data, mask.total())), image, pool);
 }
 
-/// Those with cells of about 8 to 16 pixels: finer layers see little, and coarser ones place it badly.
+/// The last two with cells of about 8 to 16 pixels: finer layers see little, and coarser ones place it badly.
 std::vector<int> FrozenNetwork::denseLayers() const {
   const std::vector<NetworkLayer>& layers = network_->layers();
   const auto misfit = [&](int index) {
@@ -242,12 +247,18 @@ std::vector<int> FrozenNetwork::denseLayers() const {
                 path().native());
   }
   const double least = std::ranges::min(mapped(maps, misfit));
-  return filtered(maps, [&](int index) { return misfit(index) == least; });
+  const std::vector<int> best = filtered(maps, [&](int index) { return misfit(index) == least; });
+  return {best.end() - std::min<std::ptrdiff_t>(2, std::ssize(best)), best.end()};
 }
 
-int FrozenNetwork::denseCount() const {
-  return int(totalOf(mapped(valuesAt(network_->layers(), denseLayers()), &NetworkLayer::channels)));
+cv::Range FrozenNetwork::denseColumns(DenseUse use) const {
+  const std::vector<NetworkLayer> layers = valuesAt(network_->layers(), denseLayers());
+  const int all = int(totalOf(mapped(layers, &NetworkLayer::channels)));
+  if (layers.size() == 1 || layers[0].grid != layers[1].grid) return {0, all};
+  return use == DenseUse::Surfaces ? cv::Range(0, layers[0].channels) : cv::Range(layers[0].channels, all);
 }
+
+int FrozenNetwork::denseCount(DenseUse use) const { return denseColumns(use).size(); }
 
 std::vector<NetworkWindow> FrozenNetwork::windowsOf(cv::Size picture) const {
   constexpr int kFreeWindow = 336;
@@ -280,12 +291,12 @@ std::vector<NetworkWindow> FrozenNetwork::windowsOf(cv::Size picture) const {
       });
 }
 
-cv::Mat FrozenNetwork::dense(const Picture& picture, const NetworkWindow& window) const {
+cv::Mat FrozenNetwork::dense(const Picture& picture, const NetworkWindow& window, DenseUse use) const {
   const auto join = [&](const std::vector<LayerActivations>& layers) {
     std::vector<cv::Mat> blocks;
     for (const LayerActivations& layer : valuesAt(layers, denseLayers())) {
       if (layer.grid.empty()) throw Error("Its maps change their shape from one image to another.");
-      cv::Mat planes = layer.places.t();
+      const cv::Mat planes = layer.places.t();
       cv::Mat placed;
       for (int channel = 0; channel < planes.rows; ++channel)
         placed.push_back(resampled(planes.row(channel).reshape(1, layer.grid.height), window.grid).reshape(1, 1));
@@ -302,8 +313,25 @@ cv::Mat FrozenNetwork::dense(const Picture& picture, const NetworkWindow& window
   unmasked.mask.release();
   cv::Mat rows;
   network_->remembered("dense", prepared(unmasked, window.outer, fitted(window.outer.size())), join)
+      .colRange(denseColumns(use))
       .convertTo(rows, CV_32F);
   return rows;
+}
+
+FeatureMaps FrozenNetwork::denseMaps(const Picture& picture, cv::Rect area, DenseUse use, int count,
+                                     const std::function<cv::Mat(const cv::Mat&)>& rate, const Job& job) const {
+  FeatureMaps planes = mapped(indicesBelow(count), [&](int) { return cv::Mat(area.size(), CV_32F); });
+  const std::vector<NetworkWindow> windows =
+      filtered(windowsOf(sizeOf(picture)), [&](const NetworkWindow& window) { return !(window.core & area).empty(); });
+  parallelFor(windows.size(), job, [&](std::size_t index) {
+    const auto& [core, outer, grid] = windows[index];
+    const cv::Mat rated = rate(dense(picture, windows[index], use));
+    for (int plane = 0; plane < count; ++plane) {
+      const cv::Mat whole = resampled(rated.col(plane).clone().reshape(1, grid.height), outer.size());
+      whole((core & area) - outer.tl()).copyTo(planes[plane]((core & area) - area.tl()));
+    }
+  });
+  return planes;
 }
 
 }  // namespace lbpw

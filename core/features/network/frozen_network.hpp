@@ -6,6 +6,7 @@
 #include "core/base/error.hpp"
 #include "core/base/job.hpp"
 #include "core/features/parameters.hpp"
+#include "core/image/feature_maps.hpp"
 #include "core/image/picture.hpp"
 
 namespace lbpw {
@@ -33,16 +34,22 @@ struct NetworkWindow {
   cv::Size grid;  ///< Of the cells that cover `outer`.
 };
 
+/// Of a transformer, the last layer tells best what a thing is, and an earlier one how its surface looks. A
+/// convolutional network gives two scales for both.
+enum class DenseUse { Objects, Surfaces };
+
 /// A pretrained network, with how pictures are prepared for it. It is cheap to copy, and safe to use from any thread.
 class FrozenNetwork {
  public:
   /// `normalise` and `side` are as their parameters take them, or empty. Throws, naming the file and the cause.
   explicit FrozenNetwork(const std::filesystem::path& file, const std::string& normalise = {},
                          const std::string& side = {});
+  /// With the two settings among `arguments`.
+  FrozenNetwork(const Arguments& arguments, const std::string& fileName);
   /// Those two, after one for the file under the given name.
   static std::vector<Parameter> parameters(std::string fileName, std::string help);
   /// Throws for values that are wrong whatever the file.
-  static void check(const std::string& normalise, const std::string& side);
+  static void check(const Arguments& arguments);
 
   /// The file's path and hash, and the settings.
   nlohmann::json save() const;
@@ -56,15 +63,20 @@ class FrozenNetwork {
   std::vector<float> pooled(const Picture& picture) const;
 
   /// The number of features of a cell. Throws if the network gives only vectors.
-  int denseCount() const;
+  int denseCount(DenseUse use) const;
   std::vector<NetworkWindow> windowsOf(cv::Size picture) const;
   /// CV_32F: a row for each of the window's cells, in reading order. The picture is taken at its own scale.
-  cv::Mat dense(const Picture& picture, const NetworkWindow& window) const;
+  cv::Mat dense(const Picture& picture, const NetworkWindow& window, DenseUse use) const;
+  /// `rate` turns such rows into rows of `count` numbers. Returns a plane of each, with a value for every pixel of
+  /// `area`.
+  FeatureMaps denseMaps(const Picture& picture, cv::Rect area, DenseUse use, int count,
+                        const std::function<cv::Mat(const cv::Mat&)>& rate, const Job& job) const;
 
  private:
   cv::Mat prepared(const Picture& picture, cv::Rect area, cv::Size size) const;
   cv::Size fitted(cv::Size2d wanted) const;
   std::vector<int> denseLayers() const;
+  cv::Range denseColumns(DenseUse use) const;
 
   std::shared_ptr<const ImageNetwork> network_;
   std::string normalise_;

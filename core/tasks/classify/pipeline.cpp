@@ -194,7 +194,14 @@ std::vector<ResolvedMethod> resolveAll(const Experiment& experiment, MediaKind k
     if (std::ranges::none_of(allMethods(), declares)) throw Error("No method has a parameter \"{}\".", name);
   }
   validate(experiment.classifier);
-  return mapped(experiment.methods, [&](const MethodSpec& spec) { return resolve(spec, experiment.shared, kind); });
+  return mapped(experiment.methods, [&](const MethodSpec& spec) {
+    ResolvedMethod resolved = resolve(spec, experiment.shared, kind);
+    if (resolved.needs.signedFeatures && experiment.classifier.usesChiSquare()) {
+      throw Error("The classifier {} compares histograms, and {} has none. Choose rbf-svm, linear-svm or ridge.",
+                  infoOf(experiment.classifier.kind).name, spec.name);
+    }
+    return resolved;
+  });
 }
 
 void requireTwoClasses(const Corpus& corpus, const std::vector<int>& samples) {

@@ -17,6 +17,7 @@
 #include "core/tasks/inspect/broad_features.hpp"
 #include "core/tasks/inspect/frame_limits.hpp"
 #include "core/tasks/inspect/inspector.hpp"
+#include "core/tasks/inspect/patch_memory.hpp"
 #include "core/tasks/inspect/surface_scorer.hpp"
 #include "core/tasks/inspect/synthetic_defects.hpp"
 #include "core/tasks/inspect/threshold.hpp"
@@ -90,6 +91,8 @@ struct HeldOutEvidence {
   float broad = 0;
   float taught = 0;
   float broadMedian = 0;
+  float network = 0;
+  float networkMedian = 0;
 };
 
 [[noreturn]] void refuseTooFewGood(std::size_t count) {
@@ -145,7 +148,10 @@ class InspectTrainer {
     noteDepth();
   }
 
-  Inspector train(const Job& job) {
+  Inspector train(const Job& whole) {
+    const double networkShare = settings_.network.empty() ? 0 : 0.6;
+    if (networkShare > 0) rememberPatches(whole.part(0, networkShare));
+    const Job job = whole.part(networkShare, 1);
     learnCodes(job.part(0, 0.04));
     learnGood(job.part(0.04, 0.1));
     addSyntheticDefects(job.part(0.1, 0.25));
@@ -241,6 +247,12 @@ class InspectTrainer {
     DamagedPicture damaged = withSyntheticDefects(part.picture, 1 + part.outer.area() / kPixelsPerDefect, random);
     part.picture = damaged.picture;
     return damaged.labels;
+  }
+
+  void rememberPatches(const Job& job) {
+    const auto goodPart = [&](std::size_t index) { return levelled(framedPart(good_[index]).picture); };
+    scorer_.patches = std::make_shared<const PatchMemory>(FrozenNetwork(settings_.network, settings_.normalise),
+                                                          goodPart, foldOf_, training_.seed(), job);
   }
 
   void learnCodes(const Job& job) {
@@ -402,8 +414,9 @@ class InspectTrainer {
     parallelFor(good_.size(), job, [&](std::size_t index) {
       const auto [part, area] = framedPart(good_[index]);
       const SurfaceScorer::Evidence evidence = scorer_.evidenceIn(levelled(part), 1 - foldOf_[index], job.quiet());
-      found[index] = {highestIn(evidence.local, part), highestIn(evidence.broad, part),
-                      highestIn(evidence.taught, part), evidence.broadMedian};
+      found[index] = {highestIn(evidence.local, part),   highestIn(evidence.broad, part),
+                      highestIn(evidence.taught, part),  evidence.broadMedian,
+                      highestIn(evidence.network, part), evidence.networkMedian};
       const Shape shape = training_.shape(good_[index]);
       looks[index] = lookOf(part, {shape.width, shape.height}, evidence.overall.front());
       std::ranges::copy(evidence.overall, overalls[int(index)]);
@@ -446,11 +459,35 @@ class InspectTrainer {
     DefectDetector& broad = scorer_.broad;
     broad.gain = (1 - kUsualBroadShare) * limit / lead;
     broad.shift = kUsualBroadShare * limit - broad.gain * usual;
-    model_.goodScores_ = distinctScores(good, [&](const HeldOutEvidence& one) {
+    const auto withoutNetwork = [&](const HeldOutEvidence& one) {
       return std::max<double>(one.local, (leadOf(one) + usual) * broad.gain + broad.shift);
-    });
+    };
+    model_.goodScores_ = distinctScores(good, withoutNetwork);
+    if (scorer_.patches) calibrateNetwork(good, withoutNetwork, kRate);
     const double taughtLimit = std::max(distinctScores(good, &HeldOutEvidence::taught).back() + 0.5, 0.0);
     scorer_.taught.shift = thresholdFor(model_.goodScores_, kRate) - taughtLimit;
+  }
+
+  /// The network's peaks in good images get the median and the limit that the other detectors' scores have.
+  void calibrateNetwork(const std::vector<HeldOutEvidence>& good,
+                        const std::function<double(const HeldOutEvidence&)>& otherScoreOf, double rate) {
+    constexpr double kLeastLead = 0.25;  // Of the limit over the median, as a share of that.
+    const std::vector<float> medians = distinctScores(good, &HeldOutEvidence::networkMedian);
+    scorer_.mostNetworkMedian = medians[medians.size() * 9 / 10];
+    const auto peakOf = [&](const HeldOutEvidence& one) {
+      return one.network - std::max(0.0, one.networkMedian - scorer_.mostNetworkMedian);
+    };
+    const auto medianAndLead = [&](const std::vector<float>& scores) {
+      const double median = scores[scores.size() / 2];
+      return std::pair(median, std::max({thresholdFor(scores, rate) - median, kLeastLead * median, 0.5}));
+    };
+    const auto [usual, lead] = medianAndLead(distinctScores(good, peakOf));
+    const auto [otherUsual, otherLead] = medianAndLead(model_.goodScores_);
+    scorer_.networkGain = otherLead / lead;
+    scorer_.networkShift = otherUsual - scorer_.networkGain * usual;
+    model_.goodScores_ = distinctScores(good, [&](const HeldOutEvidence& one) {
+      return std::max(otherScoreOf(one), peakOf(one) * scorer_.networkGain + scorer_.networkShift);
+    });
   }
 
   /// Remembers where the finished detectors would still raise an alarm on an image that is known to be good.

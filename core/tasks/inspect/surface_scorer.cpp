@@ -10,6 +10,7 @@
 #include "core/learners/gaussians.hpp"
 #include "core/tasks/inspect/broad_features.hpp"
 #include "core/tasks/inspect/inspector.hpp"
+#include "core/tasks/inspect/patch_memory.hpp"
 
 namespace lbpw {
 namespace {
@@ -114,6 +115,14 @@ SurfaceScorer::Evidence SurfaceScorer::evidenceIn(const Picture& part, std::opti
     found.broad = blurred(broad.logOdds(cells.forTrees, ensemble) + noveltyTerm(distances, 5), 1.5);
     found.broadMedian = baselineIn(someRows({found.broad}, cells.counted), 0).median;
   }
+  if (patches) {
+    const cv::Rect whole({}, sizeOf(part));
+    const cv::Rect outer = tileAround(whole, 0, whole.size()).outer;
+    const cv::Mat distances = cutOut({{patches->distancesIn(part, ensemble, job.quiet())}}, outer, 0).frames.front();
+    found.network = resampled(distances, outer.size() / kEnergyCell);
+    const cv::Mat counted = countedCells(cutOut({part.frames, {}, 0, 1, part.mask}, outer, 0), whole);
+    found.networkMedian = baselineIn(someRows({found.network}, counted), 0).median;
+  }
   cv::Mat someScores;
   features.forEachTile(part, survey, job.part(0.3, 1), [&](const SurfaceTile& tile) {
     const auto logOddsOf = [&](const DefectDetector& detector) {
@@ -134,6 +143,8 @@ SurfaceScorer::Evidence SurfaceScorer::evidenceIn(const Picture& part, std::opti
     own.broadMedian = found.broadMedian;
     const cv::Rect outer = tile.tile.outer;
     if (!found.broad.empty()) own.broad = found.broad(cv::Rect(outer.tl() / kBroadCell, outer.size() / kBroadCell));
+    if (patches) own.network = found.network(cv::Rect(outer.tl() / kEnergyCell, outer.size() / kEnergyCell));
+    own.networkMedian = found.networkMedian;
     pasteCore(reliefAt(*this, tile.features, cellScores(own) > accepted.floor), tile.tile, found.relief, sizeOf(part));
   });
   found.local = standingOut(found.local, baselineIn(someScores, 0).median, early);
@@ -146,6 +157,10 @@ cv::Mat SurfaceScorer::cellScores(const Evidence& evidence) const {
   if (!evidence.broad.empty()) {
     const double excess = std::max(0.0, evidence.broadMedian - mostBroadMedian);
     scores = cv::max(scores, resampled((evidence.broad - excess) * broad.gain + broad.shift, scores.size()));
+  }
+  if (!evidence.network.empty()) {
+    const double excess = std::max(0.0, evidence.networkMedian - mostNetworkMedian);
+    scores = cv::max(scores, cv::Mat((evidence.network - excess) * networkGain + networkShift));
   }
   if (!evidence.taught.empty()) scores = cv::max(scores, cv::Mat(evidence.taught * taught.gain + taught.shift));
   if (!evidence.relief.empty()) cv::max(cv::Mat(scores - evidence.relief), cv::min(scores, accepted.floor), scores);
@@ -174,6 +189,10 @@ void SurfaceScorer::save(nlohmann::json& saved) const {
   saved["broad"] = saveDetector(broad);
   saved["broad"].update({{"whitening", packAffine(broadWhitening)}, {"most_median", mostBroadMedian}});
   if (!taught.ensembles.empty()) saved["taught"] = saveDetector(taught);
+  if (patches) {
+    patches->save(saved);
+    saved["network_scale"] = {{"gain", networkGain}, {"shift", networkShift}, {"most_median", mostNetworkMedian}};
+  }
   if (accepted.rows.empty()) return;
   saved["accepted"] = {
       {"rows", packAffine(accepted.rows)}, {"reliefs", packArray(accepted.reliefs)}, {"floor", accepted.floor}};
@@ -197,6 +216,13 @@ SurfaceScorer SurfaceScorer::restore(const nlohmann::json& saved) {
     scorer.mostBroadMedian = saved.at("broad").at("most_median");
   }
   if (saved.contains("taught")) scorer.taught = restoreDetector(saved.at("taught"), features.count());
+  if (saved.contains("network")) {
+    scorer.patches = std::make_shared<const PatchMemory>(saved);
+    const nlohmann::json& scale = saved.at("network_scale");
+    scorer.networkGain = scale.at("gain");
+    scorer.networkShift = scale.at("shift");
+    scorer.mostNetworkMedian = scale.at("most_median");
+  }
   if (saved.contains("accepted")) {
     const nlohmann::json& places = saved.at("accepted");
     const auto reliefs = unpackArray<float>(places.at("reliefs"));

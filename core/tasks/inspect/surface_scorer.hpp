@@ -6,6 +6,8 @@
 
 namespace lbpw {
 
+class PatchMemory;
+
 /// Boosted trees that tell one kind of defect from good surface. Each ensemble learned from half of the good images.
 struct DefectDetector {
   std::vector<BoostedTrees> ensembles;  ///< None if the inspector lacks this detector.
@@ -37,6 +39,8 @@ struct SurfaceScorer {
     cv::Mat relief;  ///< From the accepted places.
     std::vector<float> overall;
     float broadMedian = 0;
+    cv::Mat network;  ///< Distances from the remembered patches.
+    float networkMedian = 0;
   };
 
   /// Of a frame that `withinRegion` gave.
@@ -56,6 +60,10 @@ struct SurfaceScorer {
   double usualNovelty = 1;
   cv::Mat broadWhitening;
   double mostBroadMedian = 0;  ///< A picture with a higher median is of a new batch, and loses the excess.
+  std::shared_ptr<const PatchMemory> patches;  ///< Only with a pretrained network.
+  double networkGain = 1;
+  double networkShift = 0;
+  double mostNetworkMedian = 0;
   AcceptedPlaces accepted;
   std::vector<float> leastOverall;  ///< The range of the good pictures' overall looks.
   std::vector<float> mostOverall;

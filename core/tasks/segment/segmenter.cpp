@@ -10,6 +10,7 @@
 #include "core/base/parallel.hpp"
 #include "core/features/dense/depth_features.hpp"
 #include "core/features/dense/tiles.hpp"
+#include "core/tasks/segment/network_vote.hpp"
 #include "core/tasks/segment/segment_steps.hpp"
 #include "core/tasks/task.hpp"
 
@@ -63,6 +64,8 @@ Segmenter Segmenter::train(const Experiment& experiment, const Corpus& corpus, c
   const TrainingSet samples(corpus, corpus.learnableSamples(), experiment.seed);
   Segmenter model;
   const CodeSettings settings = model.noteTraining(experiment, samples);
+  std::optional<FrozenNetwork> network;
+  if (!settings.network.empty()) network.emplace(settings.network, settings.normalise);
   const LabelledPatches labelled = gatherPatches(samples, job.part(0, 0.05));
   model.legend_ = samples.legend();
   model.bandCount_ = labelled.bandCount;
@@ -79,13 +82,20 @@ Segmenter Segmenter::train(const Experiment& experiment, const Corpus& corpus, c
     model.steps_ = std::move(steps);
     if (live.draft) live.draft(model);
   };
+  const double learned = network ? 0.6 : 1;
   const bool textureFirst = live.earlier != nullptr && live.earlier->steps_->plan().textured;
-  model.steps_ = labelled.sparse ? learnFromStrokes(training, textureFirst, draft, job.part(0.05, 1))
-                                 : learnFromMasks(training, job.part(0.05, 1));
+  model.steps_ = labelled.sparse ? learnFromStrokes(training, textureFirst, draft, job.part(0.05, learned))
+                                 : learnFromMasks(training, job.part(0.05, learned));
+  if (!network) return model;
+  model.vote_ = std::make_shared<const NetworkVote>(*network, samples, labelled.classCount(),
+                                                    job.part(learned, 1, "Asking the network"));
   return model;
 }
 
-std::string Segmenter::description() const { return steps_->plan().text + steps_->depth.text(); }
+std::string Segmenter::description() const {
+  const std::string network = vote_ ? ", with the vote of " + vote_->network().path().filename().native() : "";
+  return steps_->plan().text + steps_->depth.text() + network;
+}
 int Segmenter::reach() const { return steps_->plan().reach; }
 const TextureCodes& Segmenter::codes() const { return steps_->codes; }
 
@@ -119,6 +129,7 @@ void Segmenter::segmentSlab(const Volume& volume, const SegmentPass& slab, std::
       column.moveTo(section);
       FeatureMaps found = steps_->probabilities(column, section, slab.cache != nullptr ? *slab.cache : none, job);
       for (cv::Mat& plane : found) plane = plane(tile.coreInOuter());
+      if (vote_) vote_->tilt(found, volume.frame(frame), core, job.quiet());
       const cv::Mat mask = column.part(section).mask;
       const cv::Mat outside = mask.empty() ? mask : cv::Mat(~mask(tile.coreInOuter()));
       if (Segmentation& map = maps[frame - slab.frames.start]; slab.takeLabels) {
@@ -207,6 +218,7 @@ nlohmann::json Segmenter::save() const {
   nlohmann::json saved = saveRecord();
   saved.update(steps_->save());
   saved.update({{"legend", legend_}, {"bands", bandCount_}});
+  if (vote_) vote_->save(saved);
   if (codes().bins() > 0) saved["codes"] = codes().save();
   if (steps_->depth.ofVolumes()) saved["depth"] = steps_->depth;
   return saved;
@@ -224,6 +236,7 @@ Segmenter Segmenter::restore(const nlohmann::json& saved) {
   const TextureCodes codes =
       saved.contains("codes") ? TextureCodes::restore(saved.at("codes"), bandCount) : TextureCodes();
   model.steps_ = restoreSteps(saved, codes, model.legend_.size(), bandCount);
+  if (saved.contains("network")) model.vote_ = std::make_shared<const NetworkVote>(saved, model.legend_.size());
   return model;
 }
 

@@ -11,6 +11,7 @@
 namespace lbpw {
 
 class FeatureCache;
+class NetworkVote;
 class Segmenter;
 class SegmentSteps;
 
@@ -86,6 +87,7 @@ class Segmenter : public PixelModel {
   ClassLegend legend_;
   int bandCount_ = 0;
   std::shared_ptr<const SegmentSteps> steps_;
+  std::shared_ptr<const NetworkVote> vote_;  ///< Only with a pretrained network, and not in a draft.
   std::vector<std::string> warnings_;
 };
 

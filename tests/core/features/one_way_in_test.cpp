@@ -32,7 +32,7 @@ void forEveryMethod(const std::function<void(const Descriptor&, const WhiteLevel
     const Corpus corpus = Corpus::fromArrays(dataset, arrays, {.keepColour = true});
     const TrainingSet training(corpus, corpus.learnableSamples(), 1);
     for (const Method& method : allMethods()) {
-      if (!method.accepts(kind) || method.name == "custom") continue;
+      if (!method.accepts(kind) || method.name == "custom" || method.name == "network") continue;
       SCOPED_TRACE(method.name + (kind == MediaKind::Clip ? " on clips" : ""));
       const ResolvedMethod resolved = resolve({method.name}, {}, kind);
       check(*(method.fit ? method.fit(resolved.arguments, training, {}).descriptor

@@ -23,7 +23,7 @@ TEST(ModelFile, EveryMethodPredictsExactlyAsBeforeItWasSaved) {
   writeSyntheticDataset({.classes = 2, .perClass = 3, .shape = {32, 32}}, folder.file("images"));
   writeSyntheticDataset({.classes = 2, .perClass = 3, .shape = {16, 16, 8}}, folder.file("clips"));
   for (const Method& method : allMethods()) {
-    if (method.name == "custom") continue;  // It has no default structure.
+    if (method.name == "custom" || method.name == "network") continue;  // They have no default structure or file.
     const Experiment experiment{.data = {folder.file(method.forImages ? "images" : "clips")},
                                 .methods = {{method.name}}};
     const Model trained = Model::train(experiment, corpusFor(experiment));

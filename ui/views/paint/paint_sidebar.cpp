@@ -6,12 +6,14 @@
 
 #include "core/base/atomic_file.hpp"
 #include "core/base/error.hpp"
+#include "core/features/network/frozen_network.hpp"
 #include "core/store/prediction_file.hpp"
 #include "core/tasks/pixel_task.hpp"
 #include "ui/models/text.hpp"
 #include "ui/views/export/export_run.hpp"
 #include "ui/views/results/results_page.hpp"
 #include "ui/views/settings/experiment_sections.hpp"
+#include "ui/views/settings/parameter_editor.hpp"
 #include "ui/views/widgets/parsed_line.hpp"
 
 namespace lbpw::ui {
@@ -28,8 +30,25 @@ PaintSidebar::PaintSidebar(PaintSession& session, FileCommands& files, Own own)
   images_->setMinimumHeight(60);
   method_->setToolTip(tr("How the structures are chosen"));
   QPushButton* add = makeButton(tr("Add…"), "addImages", ButtonRole::Quiet);
-  learning_ = widgetOf(column(
-      {widgetOf(row({makeLabel(tr("Structures")), nullptr, method_})), protocolSection(workspace, workspace.task())}));
+  const auto changeMethod = [this](const std::function<void(CodeSettings&)>& change) {
+    const CodeSettings before = codeSettingsOf(session_.training().methods.front(), session_.training().taskKind());
+    CodeSettings codes = before;
+    change(codes);
+    if (codes == before) return;
+    session_.edit(tr("Choose the method"),
+                  [&](Painting&, Experiment& settings) { settings.methods = {MethodSpec::parse(codes.text())}; });
+  };
+  QFormLayout* networkRow = formOf();
+  const Parameter network =
+      FrozenNetwork::parameters("network", "A pretrained network that also has a say. lbpw-get-network fetches one.")
+          .front();
+  showNetwork_ = addParameter(*networkRow, network, [changeMethod](const std::string& file) {
+                   changeMethod([&](CodeSettings& codes) {
+                     if (std::exchange(codes.network, file) != file) codes.normalise.clear();
+                   });
+                 }).show;
+  learning_ = widgetOf(column({widgetOf(row({makeLabel(tr("Structures")), nullptr, method_})), widgetOf(networkRow),
+                               protocolSection(workspace, workspace.task())}));
   QLabel* sizeProblem = makeParagraph({}, TextRole::Problem);
   pixelSize_ = makeParsedLine("pixelSize", sizeProblem, [this](const std::string& typed) {
     if (session_.holdsVolumes()) {
@@ -56,9 +75,10 @@ PaintSidebar::PaintSidebar(PaintSession& session, FileCommands& files, Own own)
   follow({&workspace.cursor, &workspace.painting, &workspace.settings, own_.state});
   follow(&session, &PaintSession::shownChanged);
   connect(images_, &QListWidget::currentRowChanged, &session, &PaintSession::choose);
-  connect(method_, &QComboBox::activated, this, [this](int choice) {
-    session_.edit(tr("Choose the method"), [&](Painting&, Experiment& settings) {
-      settings.methods = {MethodSpec::parse(allCodeSettings().at(choice).text())};
+  connect(method_, &QComboBox::activated, this, [=](int choice) {
+    const CodeSettings chosen = allCodeSettings().at(choice);
+    changeMethod([&](CodeSettings& codes) {
+      codes = {chosen.choice, chosen.selector, chosen.bits, codes.network, codes.normalise};
     });
   });
   sections_->setToolTip(
@@ -169,10 +189,10 @@ void PaintSidebar::refresh() {
   const std::vector<CodeSettings> methods = allCodeSettings();
   QStringList titles;
   for (const CodeSettings& method : methods) titles << qt(method.title());
+  const CodeSettings used = codeSettingsOf(session_.training().methods.front(), session_.training().taskKind());
   setItems(method_, titles,
-           int(std::ranges::find(methods,
-                                 codeSettingsOf(session_.training().methods.front(), session_.training().taskKind())) -
-               methods.begin()));
+           int(std::ranges::find(methods, CodeSettings{used.choice, used.selector, used.bits}) - methods.begin()));
+  showNetwork_(qt(used.network));
   learning_->setVisible(session_.learns());
 }
 

@@ -47,6 +47,7 @@ class PaintSidebar : public LiveView {
   QLabel* sizeTitle_ = makeLabel({});
   QLineEdit* pixelSize_ = nullptr;
   QWidget* learning_ = nullptr;  ///< What is hidden while a stored model is used.
+  std::function<void(const QString&)> showNetwork_;
 };
 
 }  // namespace lbpw::ui

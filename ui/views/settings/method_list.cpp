@@ -77,7 +77,8 @@ class MethodList : public LiveView {
     if (!workspace_.corpus()) return;
     for (const auto& [family, heading] : {std::pair{Method::Family::Learned, tr("Learned")},
                                           {Method::Family::Classic, tr("Classic")},
-                                          {Method::Family::RotationInvariant, tr("Rotation-invariant")}}) {
+                                          {Method::Family::RotationInvariant, tr("Rotation-invariant")},
+                                          {Method::Family::Pretrained, tr("Pretrained")}}) {
       menu_->addSeparator();
       bool first = true;
       for (const Method& method : allMethods()) {
@@ -91,7 +92,8 @@ class MethodList : public LiveView {
   }
 
   void add(const MethodSpec& spec) {
-    if (std::ranges::count(listed_, spec) > 0) return adjust(spec, listed_.size());
+    if (std::ranges::count(listed_, spec) > 0 || findMethod(spec.name).family == Method::Family::Pretrained)
+      return adjust(spec, listed_.size());
     change([&](auto& methods) { methods.push_back(spec); });
   }
 

@@ -3,6 +3,7 @@
 #include <QDialog>
 
 #include "ui/models/settings_summary.hpp"
+#include "ui/views/widgets/dialogs.hpp"
 
 namespace lbpw::ui {
 namespace {
@@ -25,8 +26,28 @@ ParameterInput inputFor(const Parameter& parameter, const ParameterEdited& edite
     QObject::connect(box, &QCheckBox::clicked, box, [=](bool on) { edited(on ? "yes" : "no"); });
     return {box, [box](const QString& value) { box->setChecked(value == "yes"); }};
   }
+  if (parameter.type == Parameter::Type::File) {
+    QLineEdit* line = makeLineEdit(name + "Path", tr("none"));
+    const auto report = [=] {
+      line->setModified(false);
+      edited(line->text().toStdString());
+    };
+    QObject::connect(line, &QLineEdit::editingFinished, line, report);
+    const auto browse = [=] {
+      const std::filesystem::path file = askForNetwork(line, tr("Choose a network"), pathOf(line->text()));
+      if (file.empty()) return;
+      line->setText(shown(file));
+      report();
+    };
+    QWidget* both = widgetOf(row({{line, 1}, makeButton(tr("Browse…"), "browse", browse)}, 4));
+    both->setObjectName(name);
+    both->setFocusProxy(line);
+    return {both, [line](const QString& value) {
+              if (!line->hasFocus() || !line->isModified()) line->setText(value);
+            }};
+  }
   QComboBox* box = makeComboBox(name, 6, qt(parameter.choices));
-  box->setPlaceholderText(tr("each its own"));
+  box->setPlaceholderText(parameter.optional ? tr("usual") : tr("each its own"));
   const auto report = [=] { edited(box->currentText().trimmed().toStdString()); };
   QObject::connect(box, &QComboBox::activated, box, report);
   if (parameter.type == Parameter::Type::Text) {

@@ -46,6 +46,14 @@ FileCommands::FileCommands(Workbench& bench, QWidget* window, MessageBar& proble
     problems.say(tr("%1 is gone, or is no longer the image that was painted. Its strokes are kept.").arg(shown(image)),
                  {locating(tr("Locate it…"), image)});
   });
+  connect(&bench.models, &ModelKeeper::networkMissing, &problems,
+          [&, this](const QString& reason, const std::function<void(const std::filesystem::path&)>& retry) {
+            const auto locate = [this, retry] {
+              const std::filesystem::path file = askForNetwork(window_, tr("Where is the network now?"));
+              if (!file.empty()) retry(file);
+            };
+            problems.say(reason, {{tr("Locate the network…"), locate}});
+          });
   connect(&bench.models, &ModelKeeper::storedModelFailed, &problems, [&, this](const QString& reason) {
     problems.say(reason, {locating(tr("Locate it…"), workspace.painting().model)});
   });

@@ -62,6 +62,10 @@ Paths askForFiles(QWidget* parent, const QString& title, const QString& start) {
   return mapped(QFileDialog::getOpenFileNames(parent, title, start), pathOf);
 }
 
+std::filesystem::path askForNetwork(QWidget* parent, const QString& title, const std::filesystem::path& start) {
+  return pathOf(QFileDialog::getOpenFileName(parent, title, shown(start), tr("Networks (*.onnx);;All files (*)")));
+}
+
 std::filesystem::path askWhereToSave(QWidget* parent, const QString& title, const QString& name,
                                      const QStringList& filters) {
   QString filter = filters.front();

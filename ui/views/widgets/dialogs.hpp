@@ -22,6 +22,7 @@ void tellPlainly(QWidget* parent, const QString& title, const QString& text);
 bool confirmReplacing(QWidget* parent, const Paths& files);
 
 Paths askForFiles(QWidget* parent, const QString& title, const QString& start = {});
+std::filesystem::path askForNetwork(QWidget* parent, const QString& title, const std::filesystem::path& start = {});
 /// Starts in the folder last used. `filters` are such as "PDF (*.pdf)"; a name that ends in none of their extensions
 /// gets that of the chosen one. The user has agreed to replace what is there.
 std::filesystem::path askWhereToSave(QWidget* parent, const QString& title, const QString& name,
