@@ -21,7 +21,8 @@ test_packages=(
   texlive-latex-recommended
 )
 benchmark_packages=(libopencv-imgcodecs-dev libbenchmark-dev libvlfeat-dev)
-lint_packages=(clang-format clang-tidy flake8 mypy shellcheck)
+# This clang-tidy skips system headers, and so takes less than half the time of Debian 12's default one.
+lint_packages=(clang-format clang-tidy-22 flake8 mypy shellcheck)
 sanitizer_packages=(mold)
 packaging_packages=(dpkg-dev file)
 
