@@ -57,7 +57,7 @@ check_window() (
   rm "$scratch/display"
   inside "$1" --sample 2>"$scratch/window.log" &
   # The title names the sample once it is read.
-  timeout 120 xdotool search --sync --onlyvisible --name '.+LBP Workbench' >/dev/null || {
+  timeout 120 xdotool search --sync --onlyvisible --name 'image sample' >/dev/null || {
     cat "$scratch/window.log" >&2
     exit 1
   }
