@@ -110,6 +110,12 @@ RC_GTEST_PROP(LabelReaders, TheColumnsOfClassNamesMayComeInAnyOrder, (std::uint6
   RC_ASSERT((names[1].name == "7" && names[1].value == 9 && names[1].colour == 0x040506U));
 }
 
+TEST(ClassNames, ASpreadsheetsErrorIsNoValue) {
+  const ScratchFolder folder;
+  const auto file = folder.write(kClassNamesFile, "value,colour,name\n1,#ff0000,oak\n#REF!,#00ff00,ash\n");
+  EXPECT_THAT([&] { readClassNames(file); }, refusesWith("#REF! is neither a value nor a colour"));
+}
+
 /// Down the columns, as numbers or as COCO's text.
 json runLengthsOf(const cv::Mat& marked, bool asText) {
   std::vector<int> runs{0};

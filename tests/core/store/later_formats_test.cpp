@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "core/dataset/labels/label_export.hpp"
 #include "core/store/model_file.hpp"
 #include "core/store/project_file.hpp"
 #include "tests/core/store/stored.hpp"
@@ -15,7 +16,7 @@ class LaterFormat : public ::testing::TestWithParam<int> {
   static nlohmann::json storedAnswers() { return nlohmann::json::parse(contentsOf(stored("answers.json"))); }
 };
 
-INSTANTIATE_TEST_SUITE_P(Released, LaterFormat, ::testing::Values(2, 3, 4), ::testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Released, LaterFormat, ::testing::Values(2, 3, 4, 5), ::testing::PrintToStringParamName());
 
 TEST_P(LaterFormat, StoredClassifiersAnswerAsTheyDid) {
   const nlohmann::json answers = storedAnswers().at("classifiers");
@@ -54,6 +55,28 @@ TEST_P(LaterFormat, TheStoredProjectOpensWhole) {
   EXPECT_EQ(trial.outcomes.at(0).scores.size(), 2U);
   const PatternSpace& space = trial.learned.grid.value().space;
   EXPECT_EQ(space.thresholds.size(), space.neighbourhood.candidates().size());
+}
+
+TEST(Format5, TheStoredRegressorVolumeModelsAndStudyAreAsTheyWere) {
+  const nlohmann::json answers = nlohmann::json::parse(contentsOf(fixture("format-5/answers.json")));
+  const auto answerOf = [](const std::string& model, const std::string& probe) {
+    return predictAll(readModelFile(fixture("format-5/" + model)).model, listFiles({fixture(probe)}, false))
+        .predictions.at(0);
+  };
+  const auto near = [](double error, const std::vector<double>& stored) {
+    return ::testing::Pointwise(::testing::DoubleNear(error), stored);
+  };
+  const Estimate number = answerOf("regressor.lbpm", "probe.png").estimate;
+  EXPECT_THAT((std::vector{number.value, number.interval.low, number.interval.high}),
+              near(1e-2, answers.at("regressor")));
+  EXPECT_THAT(answerOf("volume-classifier.lbpm", "format-5/probe.tif").scores,
+              near(1e-3, answers.at("volumes").at("scores")));
+  EXPECT_THAT(areaShares(answerOf("volume-segmenter.lbpm", "format-5/probe.tif").areas),
+              near(1e-2, areaShares(answers.at("volumes").at("areas").get<std::vector<std::int64_t>>())));
+
+  const Project project = loadProject(fixture("format-5/project.lbpw"));
+  EXPECT_EQ(project.datasets.size(), 2U);
+  EXPECT_EQ(project.studies.at(0).experiments.at(0), project.results.at(0).experiment);
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "core/store/model_file.hpp"
 #include "core/store/prediction_file.hpp"
 #include "core/tasks/inspect/threshold.hpp"
+#include "core/tasks/painting.hpp"
 #include "tests/support/sample_files.hpp"
 #include "tests/support/scenes.hpp"
 
@@ -139,6 +140,12 @@ TEST(Inspector, AnswersTheSameFromItsFile) {
   const auto loaded = loadModel<Inspector>(folder.file("m.lbpm"));
   EXPECT_EQ(loaded.threshold(), surfaceInspector().threshold());
   EXPECT_TRUE(samePixels(loaded.inspect({{goodSurface(70)}}).map, surfaceInspector().inspect({{goodSurface(70)}}).map));
+}
+
+TEST(Inspector, KeepsItsStatedRateWhenOpenedForPainting) {
+  const AnyModel opened =
+      asPainted(surfaceInspector(), surfaceInspector().experiment(), paintingFor(surfaceInspector(), "m.lbpm"));
+  EXPECT_EQ(std::get<Inspector>(opened).falseAlarmRate(), surfaceInspector().falseAlarmRate());
 }
 
 TEST(Inspector, TheThresholdIsAToleranceLimitOfTheHeldOutScores) {
