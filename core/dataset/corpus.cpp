@@ -336,6 +336,8 @@ std::vector<int> Corpus::State::chooseGrid(const std::vector<std::string>& reaso
   const Spacing median =
       medianSpacing(mapped(learned.empty() ? volumes : learned, [&](int index) { return geometryOf(index).spacing; }));
   grid = median;
+  // So that a preview of the sample shows the same sections.
+  for (const int index : volumes) dataset.samples[index].region.stack.grid = median;
   const auto unspaced = filtered(volumes, [&](int index) { return !geometryOf(index).spacing.known(); });
   if (median.known() && !unspaced.empty()) {
     dataset.warnings.push_back(fmt::format("Taken to have voxels of {}, for giving no spacing: {} (such as {}).",
@@ -386,10 +388,8 @@ Corpus Corpus::prepare(std::shared_ptr<State> state, bool skipUnusable, const Jo
     Sample& sample = dataset.samples[index];
     if (sample.path.empty()) sample.path = fmt::format("array {}", index);
     try {
-      SampleSource source = sample.source();
-      if (state->grid) source.region.stack.grid = state->grid;
       if (const auto earlier = std::exchange(state->entries[index].prepared, {})) room += earlier->bytes();
-      const auto prepared = std::make_shared<PreparedSample>(source, reading, job.quiet());
+      const auto prepared = std::make_shared<PreparedSample>(sample.source(), reading, job.quiet());
       sketched[index] = {prepared->facts().hash, prepared->takeSketch()};
       if (cv::Mat& levels = sketched[index].sketch.levels; !levels.empty()) {
         const cv::Mat place(Sketch::kSide, Sketch::kSide, CV_8UC1, sketches[index].data());

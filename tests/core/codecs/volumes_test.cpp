@@ -201,6 +201,15 @@ TEST_F(Volumes, ResamplingKeepsPhysicalPlaces) {
   }
 }
 
+TEST_F(Volumes, OfOneDatasetShareTheMedianGridAlsoInTheirPreviews) {
+  for (const int depth : {1, 2, 4})
+    written(fmt::format("a/{}.tif", depth), {9, 7, 5, 1, {1, 1, double(depth), "mm"}}, sections);
+  const Corpus corpus = Corpus::load({folder.path()});
+  EXPECT_EQ(corpus.grid(), (VoxelGrid{{1, 1, 2, "mm"}}));
+  EXPECT_EQ(corpus.shape(2).frames, 10);
+  EXPECT_EQ(framesOf(corpus.dataset().samples[2].source()).size(), 10);
+}
+
 TEST_F(Volumes, AHeaderPastTheLimitOrAFileCutShortIsRefused) {
   std::string bytes = contentsOf(written("a.nii", scanOf(sections), sections));
   EXPECT_THAT([&] { framesOf(folder.write("cut.nii", bytes.substr(0, bytes.size() - 1))); }, refusesWith("truncated"));
