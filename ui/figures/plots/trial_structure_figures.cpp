@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/base/lists.hpp"
+#include "core/features/method.hpp"
 #include "ui/figures/draw/neighbour_text.hpp"
 #include "ui/figures/draw/panel_flow.hpp"
 #include "ui/figures/draw/wording.hpp"
@@ -19,6 +20,13 @@ const StructureSet* gridOfTrial(const MethodResult& method, std::size_t trial) {
 
 int firstStructureOf(const PatternSpace& space, int patch) {
   return patch * space.perPatch < space.structureCount() ? patch * space.perPatch : 0;
+}
+
+bool learnsItsGrid(const MethodResult& method) {
+  return gridOfTrial(method, 0) != nullptr && std::ranges::none_of(allMethods(), [&](const Method& known) {
+           return known.family != Method::Family::Learned && !known.handMade &&
+                  (method.name + ':').starts_with(known.name + ':');
+         });
 }
 
 bool hasPatches(const PatternSpace& space) { return space.structureCount() > space.perPatch; }
@@ -40,9 +48,11 @@ Figure firstTrialFigure(const ExperimentResult& result, std::size_t most) {
   QStringList patches;
   bool divided = false;
   std::size_t methods = 0;
+  // Beside a fixed grid, such as the 3×3, the neighbours that the learned ones share would not stand out.
+  const bool learnedOnly = std::ranges::count_if(result.methods, learnsItsGrid) > 1;
   for (const MethodResult& method : result.methods) {
     const StructureSet* set = gridOfTrial(method, 0);
-    if (!set || methods++ >= most) continue;
+    if (!set || (learnedOnly && !learnsItsGrid(method)) || methods++ >= most) continue;
     std::ranges::move(panelsOfPatch(method.title, *set, 0), std::back_inserter(panels));
     while (std::ssize(panels) > patches.size()) patches << patchText(set->space, 0);
     divided = divided || hasPatches(set->space);
