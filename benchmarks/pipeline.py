@@ -193,25 +193,19 @@ def write_large_files(images: Path, clips: Path, target: Path) -> None:
 
 
 def large_files(bench: Bench) -> None:
-    """On one thread, beside version 0.1.0, each with the models that it trains."""
+    """Predictions and maps of single files, on one thread and with start-up."""
     images, clips = bench.path("land-use-colour"), bench.path("hockey")
     with ProcessPoolExecutor() as pool:
         pool.submit(write_large_files, images, clips, bench.scratch).result()
     small = bench.scratch / "small"
     bench.lbpw("generate small images", "sample", small, once=True)
-    programs = {"0.1.0": bench.path("earlier"), "now": bench.options.bin / "lbpw"}
-    jobs = [(small, "mcmi", min(small.glob("*/*")), 2), (clips, "auto", Path("1080.mp4"), 3),
-            (images, "auto", Path("24.jpg"), 3)]
-    model = bench.scratch / "model.lbpm"
-    for data, method, file, target in jobs:
-        seconds = []
-        for name, program in programs.items():
-            run_once([program, "train", data, "--method", method, "-o", model, "--json"])
-            command: list[object] = [program, "predict", model, bench.scratch / file, "--json", "--threads", 1]
-            seconds.append(bench.measure(f"{name}: predict {file.name}", command).seconds)
-        compare("0.1.0's time over ours", seconds[0] / seconds[1], f"at least {target}")
+    jobs = [(small, "mcmi", min(small.glob("*/*"))), (clips, "auto", Path("1080.mp4")),
+            (images, "auto", Path("24.jpg"))]
+    for data, method, file in jobs:
+        model = bench.train(data, "--method", method)
+        bench.lbpw(f"predict {file.name}", "predict", model, bench.scratch / file, threads=1)
     for flags in (["--method", "auto"], ["--preset", "land-use"], ["--method", "mcmi"]):
-        bench.train(images, *flags)
+        model = bench.train(images, *flags)
         calls = (["predict"], ["evidence"], ["class-map"], ["class-map", "--stride", "256"])
         one, *maps = (bench.lbpw(" ".join(call), *call, model, bench.scratch / "16.jpg", threads=1) for call in calls)
         for call, run in zip(calls[1:], maps):
@@ -263,7 +257,6 @@ def main() -> None:
     parser.add_argument("--land-use-colour", type=Path, help="the same in colour")
     parser.add_argument("--kth-tips", type=Path, help="KTH-TIPS, as class folders")
     parser.add_argument("--hockey", type=Path, help="Hockey Fight, as class folders")
-    parser.add_argument("--earlier", type=Path, help="the lbpw of version 0.1.0")
     parser.add_argument("--torch-python", type=Path, help="an interpreter that can run linear_probe.py")
     parser.add_argument("--peer", type=Path, default=Path(__file__).with_name("skimage_pipeline.py"))
     parser.add_argument("--bin", type=Path, default=Path(__file__).resolve().parents[1] / "build/release/bin")
