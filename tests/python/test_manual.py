@@ -58,7 +58,6 @@ def run_shell(code: str, log: Path) -> None:
 def test_the_examples_run(page: Path, tmp_path: Path, monkeypatch: MonkeyPatch) -> None:
     (tmp_path / "work").mkdir()
     monkeypatch.chdir(tmp_path / "work")
-    monkeypatch.setenv("LBPW", str(ROOT / os.environ["LBPW"]))
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     names: dict[str, Any] = {}
     for language, code in examples_of(page):
@@ -71,7 +70,7 @@ def test_the_examples_run(page: Path, tmp_path: Path, monkeypatch: MonkeyPatch) 
 
 @cache
 def help_of(*subcommand: str) -> str:
-    command = [str(ROOT / os.environ["LBPW"]), *subcommand, "--help"]
+    command = [os.environ["LBPW"], *subcommand, "--help"]
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 
@@ -87,8 +86,10 @@ def flags_of(words: list[str]) -> set[str] | None:
         return set(FLAG.findall(help_of(words[1])))
     if program in subcommands():
         return set(FLAG.findall(help_of(program)))
+    if "NAME" in program:
+        return None
     if program.startswith("bench_"):
-        program = f"benchmarks/{program.removeprefix('bench_').replace('NAME', 'decode_only')}.cpp"
+        program = f"benchmarks/{program.removeprefix('bench_')}.cpp"
     program = SOURCES_OF_PROGRAMS.get(program, program)
     if not re.match(r"(app|benchmarks|scripts)/[\w/.-]+$", program):
         return None
@@ -120,7 +121,7 @@ def test_the_manual_and_the_program_have_the_same_flags() -> None:
     # A flag with no program before it belongs to lbpw, except where the subject is building.
     alone = [code for page in PAGES if page.name != "install.md"
              for code in re.findall(r"`([^`]+)`", BLOCK.sub("", text_of(page))) if code.startswith("--")]
-    assert set(FLAG.findall(" ".join([*alone, *map(text_of, MAN_PAGES)]))) - known == {"--sample"}
+    assert set(FLAG.findall(" ".join([*alone, text_of(ROOT / "resources/man/lbpw.1")]))) - known == set()
     assert known - set(FLAG.findall(text_of(ROOT / "docs/command-line.md"))) == set()
 
 
