@@ -10,6 +10,7 @@ function(lbpw_embed_presets target)
   endforeach()
   file(CONFIGURE OUTPUT generated/preset_files.inc CONTENT "@literals@" @ONLY)
   # A definition on the command line would make every unit depend on the version.
-  file(CONFIGURE OUTPUT generated/version.inc CONTENT "constexpr const char* kProgramVersion = \"@PROJECT_VERSION@\";\n" @ONLY)
+  file(CONFIGURE OUTPUT generated/version.inc CONTENT
+    "#pragma once\nconstexpr const char* kProgramVersion = \"@PROJECT_VERSION@\";\n" @ONLY)
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 endfunction()

@@ -41,7 +41,7 @@ Drift lineDriftOf(const Inspector& model, std::span<const Prediction> frames) {
 
 Predictions PredictionStream::answer(const std::filesystem::path& file, const Job& job,
                                      const std::filesystem::path& subfolder) {
-  const Dataset one{.samples = {{file}}};
+  const Dataset one{.samples = {{.path = file, .region = {.stack = stack_}}}};
   PixelRequest request = request_;
   try {
     for (std::filesystem::path* folder : {&request.maps, &request.probabilities}) {

@@ -11,8 +11,11 @@ namespace lbpw {
 class PredictionStream {
  public:
   /// `run` knows the inputs that no map may replace.
-  PredictionStream(AnyModel model, PixelRequest request, RunFiles run)
-      : model_(std::move(model)), request_(std::move(request)), run_(std::move(run)) {}
+  PredictionStream(AnyModel model, PixelRequest request, RunFiles run, const StackOptions& stated = {})
+      : model_(std::move(model)),
+        request_(std::move(request)),
+        run_(std::move(run)),
+        stack_(sourceFor(model_, {.stack = stated}).stackOptions()) {}
 
   const AnyModel& model() const { return model_; }
   /// One prediction, one skipped file, or from an inspector both. Its maps go into `subfolder` of those requested.
@@ -24,6 +27,7 @@ class PredictionStream {
   AnyModel model_;
   PixelRequest request_;
   RunFiles run_;
+  StackOptions stack_;
   std::unordered_map<std::size_t, std::size_t> sourceOfMap_;  ///< As hashes of their paths, for there may be millions.
   std::vector<Prediction> recent_;
 };

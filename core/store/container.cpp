@@ -8,7 +8,6 @@
 
 #include "core/base/atomic_file.hpp"
 #include "core/base/json_arrays.hpp"
-#include "version.inc"
 
 namespace lbpw {
 namespace {
@@ -107,7 +106,6 @@ std::string containerBytes(const ContainerKind& kind, const std::filesystem::pat
 }  // namespace
 
 void writeContainer(const ContainerKind& kind, nlohmann::json document, const std::filesystem::path& file) {
-  document["program"] = kProgramVersion;
   std::vector<StoredArray> arrays;
   forEachStoredArray(document, [&](StoredArray& array) {
     const auto size = std::bit_cast<std::array<std::uint8_t, sizeof(std::uint64_t)>>(std::uint64_t{array.size()});

@@ -42,7 +42,7 @@ WatchLog openWatchLog(const AnyModel& model, const WatchSettings& settings, cons
 FolderWatch::FolderWatch(const AnyModel& model, WatchSettings settings, const PixelRequest& request,
                          const RunFiles& run)
     : settings_(std::move(settings)),
-      stream_(model, request, run),
+      stream_(model, request, run, settings_.stack),
       log_(openWatchLog(model, settings_, request, run)) {}
 
 std::uint64_t FolderWatch::stampOf(const fs::path& file) const {

@@ -13,6 +13,7 @@ struct WatchSettings {
   std::optional<ReviewRule> review;
   /// A file that cannot be read may still be on its way. It is given up once it has not changed for so long.
   std::chrono::milliseconds patience{5000};
+  StackOptions stack;
 };
 
 /// Answers each file at any depth in a folder once it is whole, and again if it is replaced. It looks, where it could

@@ -4,6 +4,7 @@
 #include "core/features/network/frozen_network.hpp"
 #include "core/store/container.hpp"
 #include "core/tasks/task.hpp"
+#include "version.inc"
 
 namespace lbpw {
 namespace {
@@ -44,6 +45,7 @@ void saveModel(const AnyModel& model, const std::filesystem::path& file, Overwri
   run.writes(file, OutputKind::Model);
   nlohmann::json saved = std::visit([](const auto& one) { return one.save(); }, model);
   saved.update({{"task", nameOf(taskKindOf(model))}, {"notes", notes}});
+  saved["program"] = kProgramVersion;
   writeContainer(kModelContainer, std::move(saved), file);
 }
 

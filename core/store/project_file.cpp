@@ -10,6 +10,7 @@
 #include "core/store/result_json.hpp"
 #include "core/tasks/settings_json.hpp"
 #include "core/tasks/task.hpp"
+#include "version.inc"
 
 namespace lbpw {
 namespace {
@@ -254,6 +255,7 @@ void saveProject(const Project& project, const fs::path& file, Overwrite overwri
   putOptional(document, "accuracy_study", stored.accuracyStudy.found);
   putOptional(document, "audit", stored.audit);
   putOptional(document, "study", stored.study);
+  document["program"] = kProgramVersion;
   writeContainer(kProjectContainer, std::move(document), file);
 }
 

@@ -38,6 +38,7 @@ TEST_F(Lbpw, TheSampleVolumeIsSegmentedFromStrokesIntoAMapProbabilitiesAndSolids
   const std::string predict = "lbpw predict m.lbpm solids/test/images ";
   const Json found = json(predict + "--maps maps --probabilities p --objects o.csv --min-volume 1e5um3");
   EXPECT_EQ(found["predictions"][0]["spacing"]["z"], 3);
+  EXPECT_EQ(json("echo solids/test/images/solids.tif | lbpw predict m.lbpm - --spacing 2,2,4um")["spacing"]["z"], 4);
   EXPECT_EQ(found["sizes"][0]["objects"], 1);
   EXPECT_THAT(contents("o.csv"), ::testing::StartsWith("path,class,object,x,y,z,pixels,volume,equivalent_diameter,"));
   const auto volumeAt = [&](const char* file) {

@@ -126,8 +126,11 @@ struct Predict : Command {
           "--figures, and no timeline; - takes no --output.");
     }
     refuseTogether(watch, {{&check, &files.frames}});
-    if (watch) answerFolder(model, style, request, {*watch, files.output.get(), style.review}, run);
-    return {Json(), "", statusFor(answerStandardInput(model, style, request, run))};
+    const StackOptions stack = files.stacks.options();
+    if (watch)
+      answerFolder(model, style, request,
+                   {.folder = *watch, .log = files.output.get(), .review = style.review, .stack = stack}, run);
+    return {Json(), "", statusFor(answerStandardInput(model, style, request, stack, run))};
   }
 
   Answer execute(Run& run) const override {

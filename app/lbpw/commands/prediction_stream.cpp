@@ -78,9 +78,10 @@ bool areAllGood(const Predictions& found) {
          std::ranges::all_of(found.predictions, [](const Prediction& one) { return one.verdict() == Verdict::Good; });
 }
 
-bool answerStandardInput(const AnyModel& model, const PredictionStyle& style, const PixelRequest& request, Run& run) {
+bool answerStandardInput(const AnyModel& model, const PredictionStyle& style, const PixelRequest& request,
+                         const StackOptions& stack, Run& run) {
   const FolderWatch::Sink print = linePrinter(model, style);
-  PredictionStream stream(model, request, run.files);
+  PredictionStream stream(model, request, run.files, stack);
   std::optional<bool> allGood;
   InputLines lines;
   while (const std::optional<std::string> line = lines.next(run.job)) {

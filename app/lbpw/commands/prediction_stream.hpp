@@ -10,7 +10,8 @@ bool areAllGood(const Predictions& found);
 
 /// Reads a path from each line of standard input until it ends, and answers each at once with a line of JSON. Returns
 /// whether there were any, and an inspector found them all good.
-bool answerStandardInput(const AnyModel& model, const PredictionStyle& style, const PixelRequest& request, Run& run);
+bool answerStandardInput(const AnyModel& model, const PredictionStyle& style, const PixelRequest& request,
+                         const StackOptions& stack, Run& run);
 
 /// The same for each file that comes into a folder, until it is stopped.
 [[noreturn]] void answerFolder(const AnyModel& model, const PredictionStyle& style, const PixelRequest& request,
