@@ -36,7 +36,7 @@ Volume::Volume(const Picture& picture, const Spacing& spacing) {
 void Volume::share(const Picture& picture) {
   scale_ = {.black = picture.black, .step = picture.step, .unit = picture.unit};
   grey_ = SectionStore(picture.frames);
-  if (!picture.bands.empty()) bands_ = SectionStore({picture.bands});
+  if (!picture.bands.empty()) bands_ = SectionStore(std::vector{picture.bands});
   if (picture.mask.empty()) return;
   masks_ = SectionStore(mapped(indicesBelow(picture.frames.size()), [&](int index) { return picture.maskOf(index); }));
 }

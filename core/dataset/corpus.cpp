@@ -267,7 +267,7 @@ SectionStore Corpus::sectionLabels(int sample) const {
   const auto [width, height, frames] = shape(sample);
   if (frames == 1 && own.pixelLabels->read) {
     const cv::Mat labels = own.pixelLabels->read({width, height});
-    return labels.empty() ? SectionStore() : SectionStore({labels});
+    return labels.empty() ? SectionStore() : SectionStore(std::vector{labels});
   }
   if (!own.pixelLabels->readSections)
     throw Error("{} has {} frames, and polygons label one image. Give it a stack of masks.", own.path.string(), frames);

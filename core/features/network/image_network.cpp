@@ -195,7 +195,7 @@ cv::Mat ImageNetwork::probe() const {
   cv::Mat1i found = (cv::Mat1i(1, 6) << size.width, size.height, step, 0, 0, 0);
   for (const auto& [count, leading, places, grid, last] : layers)
     found.push_back(cv::Mat1i((cv::Mat1i(1, 6) << count, leading, places, grid.width, grid.height, last)));
-  return std::move(found);
+  return found;
 }
 
 cv::Mat ImageNetwork::remembered(const std::string& purpose, const cv::Mat& image,
