@@ -6,6 +6,9 @@
 
 namespace lbpw::ui {
 
+/// Named, because moc misreads this type in a signal.
+using NetworkRetry = std::function<void(const std::filesystem::path&)>;
+
 /// The model in hand, of any task, and the files that it has answered for. All that takes time runs as a job.
 /// A classifier outlasts its dataset. A segmenter or an inspector goes with its painting, and follows that painting's
 /// class names and threshold.
@@ -61,7 +64,7 @@ class ModelKeeper : public Part {
   /// The model that the painting names cannot be read.
   void storedModelFailed(const QString& reason);
   /// A model's pretrained network has moved. `retry` reads the model again with the file that it is given.
-  void networkMissing(const QString& reason, const std::function<void(const std::filesystem::path&)>& retry);
+  void networkMissing(const QString& reason, const lbpw::ui::NetworkRetry& retry);
   /// Also when `predicting` changes.
   void predictionsChanged();
 
