@@ -36,7 +36,7 @@ def tiny_resnet(file: Path, seed: int = 0) -> Path:
     return file
 
 
-@needs_runtime
+@needs_runtime  # type: ignore[misc]
 def test_a_model_with_a_network_learns_and_follows_it_when_it_moves(tmp_path: Path) -> None:
     network = tiny_resnet(tmp_path / "Net.onnx")
     images, labels = weaves(noise=5)

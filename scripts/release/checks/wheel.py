@@ -9,6 +9,7 @@ import warnings
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 FIXTURES = Path(__file__).parent / "fixtures"
 RANDOM = np.random.default_rng(1)
@@ -24,12 +25,12 @@ def use(package: str) -> None:
         assert module.QTimer().interval() == 0
 
 
-def stripes(label: int, frames: int) -> np.ndarray:
+def stripes(label: int, frames: int) -> NDArray[np.uint8]:
     waves = np.sin(np.indices((frames, 48, 48))[1 + label] + RANDOM.uniform(0, 6))
     return np.asarray(128 + 60 * waves + RANDOM.normal(0, 10, waves.shape), np.uint8)
 
 
-def video_of(frames: np.ndarray, file: Path) -> Path:
+def video_of(frames: NDArray[np.uint8], file: Path) -> Path:
     file.write_bytes(b"YUV4MPEG2 W48 H48 F25:1 Cmono\n" + b"".join(b"FRAME\n" + one.tobytes() for one in frames))
     return file
 

@@ -73,7 +73,7 @@ class PlainCriteria {
 };
 
 TEST(Selectors, PickWhatThePapersEquationsPick) {
-  for (const Neighbourhood pool : {Neighbourhood{2, 0}, Neighbourhood{1, 1}}) {
+  for (const Neighbourhood& pool : {Neighbourhood{2, 0}, Neighbourhood{1, 1}}) {
     const TrainingSet training = testing::allOf(testing::streakedCorpus({11, 9, 1 + 3 * pool.timeRadius}, 2, 7));
     PlainCriteria plain(training, {pool});
     const InformationTable table = informationTables(training, {pool}, {}).front();
