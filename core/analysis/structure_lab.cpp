@@ -71,8 +71,8 @@ StructureLab::StructureLab(const Corpus& corpus, const PatternSpace& space, std:
   const TrainingSet training(usable, usable.learnableSamples(), seed);
   const Job counting = job.part(usable.options() == corpus.options() ? 0 : 0.2, 1, "Counting patterns");
   const PatternSpace whole = calibrated(space, training, counting.part(0, 0.1));
-  state_.reset(
-      new State{usable, whole, training, informationTables(training, whole, counting.part(0.1, 1)), ++labsMade});
+  state_ = std::make_shared<State>(usable, whole, training, informationTables(training, whole, counting.part(0.1, 1)),
+                                   ++labsMade);
 }
 
 const Corpus& StructureLab::corpus() const { return state_->corpus; }

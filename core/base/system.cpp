@@ -102,8 +102,8 @@ std::span<void*> staticDataOf(void* function) {
     if (loaded->dlpi_addr != reinterpret_cast<ElfW(Addr)>(library.dli_fbase)) return 0;
     for (const ElfW(Phdr) & segment : std::span(loaded->dlpi_phdr, loaded->dlpi_phnum)) {
       if (segment.p_type != PT_LOAD || (segment.p_flags & PF_W) == 0) continue;
-      data = {static_cast<void**>(library.dli_fbase) + segment.p_vaddr / sizeof(void*),
-              segment.p_memsz / sizeof(void*)};
+      const std::size_t firstWord = segment.p_vaddr / sizeof(void*);
+      data = {static_cast<void**>(library.dli_fbase) + firstWord, segment.p_memsz / sizeof(void*)};
     }
     return 1;
   };

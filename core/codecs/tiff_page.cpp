@@ -61,7 +61,7 @@ void checkPlausibleSize(const TiffFile& tiff, double bytes) {
 
 std::optional<double> tiffNoData(const TiffFile& tiff) {
   const std::span text = tiff.foreignField(TIFFTAG_GDAL_NODATA, TIFF_ASCII);
-  return numberIn<double>(plainName(std::string(text.begin(), text.end()).c_str()));
+  return numberIn<double>(plainName(std::string(text.begin(), std::ranges::find(text, 0))));
 }
 
 /// One plane of the page, put together from its strips or tiles.

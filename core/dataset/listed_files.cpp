@@ -163,7 +163,7 @@ void ListedFiles::chooseReading(const std::vector<std::string>& examples, const 
 
 std::optional<fs::path> ListedFiles::find(const std::string& name) {
   std::error_code ignored;
-  if (const fs::path exact = reading_.base / name;
+  if (fs::path exact = reading_.base / name;
       name.find('\\') != std::string::npos && fs::exists(exact, ignored))  // A backslash that is part of the name.
     return exact;
   if (std::optional<fs::path> path = findUnder(reading_, name)) return path;

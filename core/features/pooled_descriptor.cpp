@@ -9,7 +9,8 @@
 namespace lbpw {
 
 HistogramPass tilePass(Neighbourhood margin, const std::vector<std::uint32_t>& bins, TileCounter counter) {
-  auto count = [margin, bins, counter = std::move(counter)](const Media& media, const Layout& layout, const Job& job) {
+  auto count = [margin = std::move(margin), bins, counter = std::move(counter)](const Media& media,
+                                                                                const Layout& layout, const Job& job) {
     std::vector<CodeCounts> histograms(layout.patches().size() * bins.size());
     auto tallies = mapped(indicesBelow(histograms.size()), [&](int at) {
       return CodeTally(int(std::bit_width(std::max(bins[at % bins.size()] - 1, 1U))));

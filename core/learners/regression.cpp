@@ -124,7 +124,7 @@ ValidatedClassifier trainRegression(const std::shared_ptr<const TrainingRows>& r
 }
 
 ValidatedClassifier withIntervals(Classifier regressor, std::span<const RatedSample> heldOut) {
-  if (heldOut.empty()) return {std::move(regressor), {}};
+  if (heldOut.empty()) return {regressor, {}};
   ValueScale& scale = regressor.scale.value();
   Validation validation;
   std::vector<double> errors;

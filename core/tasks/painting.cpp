@@ -68,7 +68,7 @@ AnyModel asPainted(const AnyModel& model, const Experiment& experiment, const Pa
   const auto* inspector = std::get_if<Inspector>(&model);
   const auto* inspecting = std::get_if<InspectTask>(&experiment.task);
   if (!inspector || !inspecting) return model;
-  const Inspector sized = inspector->withSizes(painting.objects.leastArea, painting.pixelSize);
+  Inspector sized = inspector->withSizes(painting.objects.leastArea, painting.pixelSize);
   // A model's own threshold keeps the rate that was asked for, which the good scores alone would round.
   if (painting.threshold == inspector->threshold()) return sized;
   return painting.threshold ? sized.withThreshold(*painting.threshold)

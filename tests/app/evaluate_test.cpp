@@ -162,7 +162,7 @@ TEST_F(Lbpw, ASavedModelIsScoredOnlyOnSamplesThatItHasNotSeen) {
   int right = 0;
   const Json predicted = json("lbpw predict model.lbpm all/*/[01].png");
   for (const Json& one : predicted["predictions"])
-    right += one["path"].get<std::string>().substr(4, 1) == one["label"] ? 1 : 0;
+    right += one["path"].get<std::string>().substr(4, 1) == one["label"].get<std::string>() ? 1 : 0;
   EXPECT_EQ(result["methods"][0]["accuracy"], right / 6.0);
   EXPECT_THAT(refusal("lbpw evaluate data --model model.lbpm"), HasSubstr("trained on every sample"));
   EXPECT_THAT(refusal("lbpw evaluate all --model model.lbpm --folds 3"), HasSubstr("contradict"));

@@ -392,7 +392,7 @@ TEST_F(Painter, RunsOfASegmenterKeepGroupsTogetherAndAreReportedAndStored) {
   EXPECT_THAT(lastResult().splits[0].test, ::testing::AnyOf(ElementsAre(0, 1), ElementsAre(2, 3)));
 
   auto& table = find<QTableView>("runs");
-  EXPECT_EQ(table.model()->headerData(3, Qt::Horizontal), "Mean IoU");
+  EXPECT_EQ(table.model()->headerData(4, Qt::Horizontal), "Mean IoU");
   QTest::mouseClick(table.viewport(), Qt::LeftButton, Qt::ControlModifier,
                     table.visualRect(table.model()->index(1, 0)).center());
   go("Results", "Tests");

@@ -186,7 +186,8 @@ void ExperimentLauncher::studyIfUseful() {
 }
 
 template <class Study, class Measure>
-void ExperimentLauncher::measure(JobSlot& slot, const QString& title, Watched<Measured<Study>>& part, Measure work) {
+void ExperimentLauncher::measure(JobSlot& slot, const QString& title, Watched<Measured<Study>>& part,
+                                 const Measure& work) {
   const Experiment pixels{.data = workspace_.settings().data,
                           .preprocessing = workspace_.settings().preprocessing,
                           .task = workspace_.settings().task};

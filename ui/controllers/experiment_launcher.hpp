@@ -8,7 +8,7 @@ namespace lbpw::ui {
 
 /// Work that hands `use` the corpus that `experiment` needs, which is the open one if that will do. There must be one.
 template <class Use>
-auto withCorpus(const Workspace& workspace, const Experiment& experiment, Use use) {
+auto withCorpus(const Workspace& workspace, const Experiment& experiment, const Use& use) {
   return [=, loaded = workspace.corpus(), budget = workspace.pixelBudget()](const Job& job) {
     return use(corpusFor(experiment, job.part(0, 0.05), loaded.get(), budget), job.part(0.05, 1));
   };
@@ -62,7 +62,7 @@ class ExperimentLauncher : public QObject {
   void studyIfUseful();
   StudySettings studySettings(int bits, int trials, int patch) const;
   template <class Study, class Measure>
-  void measure(JobSlot& slot, const QString& title, Watched<Measured<Study>>& part, Measure work);
+  void measure(JobSlot& slot, const QString& title, Watched<Measured<Study>>& part, const Measure& work);
 
   Workspace& workspace_;
   JobQueue& jobs_;

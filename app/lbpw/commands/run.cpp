@@ -122,7 +122,7 @@ struct RunProject : Command {
                             .studies = project.studies};
     if (project.accuracyStudy.found)
       content.onScreen.push_back(figures::accuracyStudyFigure(*project.accuracyStudy.found));
-    drawings.saveAll(std::move(content), answer, run, run.job.part(0.9, 1, "Drawing"));
+    drawings.saveAll(content, answer, run, run.job.part(0.9, 1, "Drawing"));
     if (!target.empty()) {
       answer.json["project"] = target.native();
       answer.text += fmt::format("\nWrote the project {}\n", target.native());

@@ -40,6 +40,14 @@ std::optional<std::uint32_t> colourInCell(const std::string& cell) {
 
 bool isKeyCell(const std::string& cell) { return valueInCell(cell) || colourInCell(cell); }
 
+/// A spreadsheet's error, such as #REF! or #N/A, starts as a comment does.
+bool isCommentRow(const TableRow& row) {
+  const std::string first = row.cell(0);
+  const bool error =
+      first == "#N/A" || (first.find(' ') == std::string::npos && (first.ends_with('!') || first.ends_with('?')));
+  return first.starts_with('#') && !isKeyCell(first) && !error;
+}
+
 bool isNamingRow(const TableRow& row) {
   return std::ranges::any_of(row.cells, isKeyCell) && std::ssize(row.cells) - std::ranges::count(row.cells, "") > 1;
 }
@@ -51,7 +59,7 @@ std::vector<TableRow> classRows(const std::filesystem::path& file) {
   std::ptrdiff_t most = -1;
   for (const char separator : file.extension() == ".txt" ? std::string_view(":\t ") : kCellSeparators) {
     std::vector<TableRow> rows = parseTable(text, separator);
-    std::erase_if(rows, [](const TableRow& row) { return row.cell(0).starts_with('#') && !isKeyCell(row.cell(0)); });
+    std::erase_if(rows, isCommentRow);
     const auto count = std::ranges::count_if(rows, isNamingRow);
     if (count > most) best = std::move(rows);
     most = std::max(most, count);

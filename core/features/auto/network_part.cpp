@@ -122,10 +122,14 @@ Fitted withNetworkPart(Fitted bank, int turned, FrozenNetwork network, const Tra
   const std::vector<double> shares{0, 0.15, 0.3, 0.5, 0.7, 0.85, 1};
   std::vector<KernelWeights> tried(shares.size());
   parallelFor(shares.size(), job.part(0.9, 1), [&](std::size_t index) { tried[index] = validatedAt(shares[index]); });
-  // The bank was learned and tuned on these very samples, so it validates too well where they are few.
+  // The bank was learned and tuned on these very samples, so it validates too well where they are few. That is no
+  // reason to lean on a network that clearly trails it.
   constexpr double kSamplesOfOptimism = 2;
-  for (std::size_t index = 0; index < shares.size(); ++index) {
-    for (double& merit : tried[index].merits) merit -= (1 - shares[index]) * kSamplesOfOptimism / count;
+  if (const double optimism = kSamplesOfOptimism / count;
+      meanMerit(tried.back()) + optimism >= meanMerit(tried.front())) {
+    for (std::size_t index = 0; index < shares.size(); ++index) {
+      for (double& merit : tried[index].merits) merit -= (1 - shares[index]) * optimism;
+    }
   }
   const double share = likeliestOf(shares, tried, 0.7);
 

@@ -13,7 +13,7 @@ namespace lbpw {
 /// A part of a training picture that holds labels, with the surroundings that their features depend on.
 struct LabelledPatch {
   Picture picture;
-  cv::Mat labels;  ///< No other patch has the same ones.
+  cv::Mat labels;    ///< No other patch has the same ones.
   cv::Point origin;  ///< Of its first pixel, in the training picture.
   /// The picture is this section of it. Patches that share one follow each other, and only `forEachPatch` may use it.
   std::shared_ptr<Column> column;

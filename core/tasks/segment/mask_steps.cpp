@@ -168,8 +168,7 @@ class MaskTraining {
     }
     std::vector members{settingsOf(stage, 0)};
     if (stage != MaskStage::Pixels) members.push_back(settingsOf(stage, 1));
-    steps_.stages.push_back(
-        Networks::fit(examples, examples.rows, labelled_.classCount(), members, job.part(0.5, 1)));
+    steps_.stages.push_back(Networks::fit(examples, examples.rows, labelled_.classCount(), members, job.part(0.5, 1)));
   }
 
  private:

@@ -27,7 +27,9 @@ PixelFolds::PixelFolds(const LabelledPatches& labelled, std::span<const Labelled
       rows_[foldAt(pixel.place + labelled.patches[pixel.patch].origin)].push_back(row++);
     const std::vector<int> first = sizesOfClasses(valuesAt(labels, rows_[0]), classCount_);
     const std::vector<int> second = sizesOfClasses(valuesAt(labels, rows_[1]), classCount_);
-    const auto isShared = [](int one, int other) { return kMostLopsided * std::min(one, other) >= std::max(one, other); };
+    const auto isShared = [](int one, int other) {
+      return kMostLopsided * std::min(one, other) >= std::max(one, other);
+    };
     if (side_ == kNarrowest || std::ranges::equal(first, second, isShared)) break;
   }
   // A few pixels cannot be validated. Both folds then have them all.

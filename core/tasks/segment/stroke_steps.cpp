@@ -249,7 +249,8 @@ double shareOfTexture(const SegmentTraining& training, const StrokeSteps& steps,
   const double calmer = ramp(calm - overlapOfMaps(networks, calmNetworks, labelled), 0, 0.06);
   // Networks that find much the same regions keep a say even then: they err in other places.
   // Texture sees nothing of depth, and gives way as far as that helps.
-  return steps.depth.errorRatio() * wide * calmer * (1 - 0.4 * ramp(overlapOfMaps(calmTexture, calmNetworks, labelled), 0.5, 0.7));
+  return steps.depth.errorRatio() * wide * calmer *
+         (1 - 0.4 * ramp(overlapOfMaps(calmTexture, calmNetworks, labelled), 0.5, 0.7));
 }
 
 }  // namespace

@@ -102,7 +102,8 @@ cv::Mat windowDiscriminants(const SegmentTraining& training, const TextureCodes&
     const Examples examples = histogramsAround(training, codes, kMostTexturePixels, kTextureWindows[index],
                                                job.step(index, kTextureWindows.size()));
     // Windows overlap, so few labels hold fewer independent ones than there are bins.
-    const double windows = training.labelled.independentArea() / std::pow(kTextureWindows[index] * CellHistograms::kCell, 2);
+    const double windows =
+        training.labelled.independentArea() / std::pow(kTextureWindows[index] * CellHistograms::kCell, 2);
     const double shrinkage = std::clamp(kMaskShrinkage * codes.bins() / windows, kMaskShrinkage, 2.0);
     stacked.push_back(fitDiscriminant(examples, training.labelled.classCount(), shrinkage));
   }

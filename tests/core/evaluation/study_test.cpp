@@ -256,7 +256,7 @@ TEST_P(StudyOfEveryTask, ACellsKeyChangesWithOneLabelAndNotWithTheDatasetsPlace)
   Dataset changed = corpus.dataset();
   Sample& last = changed.samples.back();
   if (last.pixelLabels) {
-    const cv::Mat labels = last.pixelLabels->read({48, 48}).clone();
+    cv::Mat labels = last.pixelLabels->read({48, 48}).clone();
     labels.data[0] ^= 1;
     last.pixelLabels =
         std::make_shared<PixelLabels>(PixelLabels{[=](cv::Size) { return labels; }, last.pixelLabels->classes});

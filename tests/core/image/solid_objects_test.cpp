@@ -33,7 +33,7 @@ TEST(Solids, ABallAndAnEllipsoidHaveTheirTrueMeasuresWhateverTheVoxelsShape) {
        {Geometry{40, 30, 30, 1, {1, 1, 1, "um"}}, Geometry{80, 60, 15, 1, {0.5, 0.5, 2, "um"}}}) {
     const cv::Vec3d middle(19.3, 14.6, 14.4);
     const std::vector balls =
-        solidsIn(geometry, solidWhere(geometry, [&](auto at) { return cv::norm(at - middle) < 12; }));
+        solidsIn(geometry, solidWhere(geometry, [&](const auto& at) { return cv::norm(at - middle) < 12; }));
     ASSERT_EQ(balls.size(), 1U);
     EXPECT_NEAR(balls[0].volume / (4 * pi * 12 * 12 * 12 / 3), 1, 0.01);
     EXPECT_NEAR(balls[0].surfaceArea / (4 * pi * 12 * 12), 1, 0.02);
@@ -79,7 +79,7 @@ std::vector<std::int64_t> plainSolidSizes(std::vector<cv::Mat> sections) {
 TEST(Solids, JoinAtFacesEdgesAndCornersAsAFloodFillFinds) {
   const Geometry geometry{23, 17, 12};
   cv::RNG random(1);
-  const Picture noise = solidWhere(geometry, [&](auto) { return random.uniform(0, 100) < 9; });
+  const Picture noise = solidWhere(geometry, [&](const auto&) { return random.uniform(0, 100) < 9; });
   const std::vector<std::int64_t> sizes = plainSolidSizes(noise.frames);
   ASSERT_GT(sizes.size(), 30U);
   EXPECT_EQ(mapped(solidsIn(geometry, noise), &MeasuredObject::pixels), sizes);
@@ -93,7 +93,7 @@ TEST(Solids, AreFilledSplitAndDroppedInThreeDimensions) {
   const auto inPair = [&](const cv::Vec3d& at) { return isIn(at, 14, 10) || isIn(at, 32, 10); };
   const Picture pair = solidWhere(geometry, inPair);
   const Picture hollow =
-      solidWhere(geometry, [&](auto at) { return inPair(at) && (!isIn(at, 14, 6) || isIn(at, 14, 2)); });
+      solidWhere(geometry, [&](const auto& at) { return inPair(at) && (!isIn(at, 14, 6) || isIn(at, 14, 2)); });
   const MeasuredObject whole = solidsIn(geometry, pair).at(0);
   EXPECT_EQ(solidsIn(geometry, hollow).size(), 2U);
   EXPECT_EQ(solidsIn(geometry, hollow, {parseArea("100um3")}).size(), 1U);
@@ -105,7 +105,7 @@ TEST(Solids, AreFilledSplitAndDroppedInThreeDimensions) {
   EXPECT_NEAR(halves[0].volume / whole.volume, 0.5, 0.03);
 
   // A pipe is a ring in every section, and has no hole.
-  const Picture pipe = solidWhere(geometry, [&](auto at) { return isIn(at, at[2], 9) && !isIn(at, at[2], 4); });
+  const Picture pipe = solidWhere(geometry, [&](const auto& at) { return isIn(at, at[2], 9) && !isIn(at, at[2], 4); });
   EXPECT_EQ(solidsIn(geometry, pipe, {.fillHoles = true}).at(0).pixels, solidsIn(geometry, pipe).at(0).pixels);
   EXPECT_TRUE(solidsIn(geometry, pipe).at(0).touchesBorder);
   Picture masked = pair;

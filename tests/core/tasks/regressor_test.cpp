@@ -39,7 +39,8 @@ double errorOnNewStreaks(const AnyModel& model) {
 }
 
 /// The learner alone, on points whose `folds` are their groups.
-Classifier regressorOfPoints(std::vector<FeatureVector> points, std::vector<double> values, std::vector<int> folds) {
+Classifier regressorOfPoints(std::vector<FeatureVector> points, const std::vector<double>& values,
+                             std::vector<int> folds) {
   const ClassifierSettings settings = experimentFor(TaskKind::Regress).classifier;
   const FeatureBlock block{.size = std::uint32_t(points.front().values.size()), .kind = FeatureBlock::Kind::Plain};
   return trainClassifier({.features = std::move(points),

@@ -81,6 +81,7 @@ class InspectPage : public PaintPage {
   void markGood() {
     const std::filesystem::path path = session_.samples().at(session_.shown().image).path;
     std::vector<Stroke> strokes;
+    strokes.reserve(judgement_.defects.size());
     for (const Defect& defect : judgement_.defects)
       strokes.push_back({kGoodPixel, 3, {defect.outline.begin(), defect.outline.end()}});
     session_.edit(tr("Mark as good"), [&](Painting& painting, Experiment&) {

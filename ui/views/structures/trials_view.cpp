@@ -22,12 +22,13 @@ QWidget* makeTrialsView(Workbench& bench) {
     std::vector<RunRow> rows;
     QStringList titles;
     const std::vector<Run>& runs = bench.workspace.runs();
-    for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
-      for (int index = 0; index < int(run->result->methods.size()); ++index) {
-        const MethodResult& method = run->result->methods[index];
+    for (std::size_t later = runs.size(); later > 0; --later) {
+      const Run& run = runs[later - 1];
+      for (int index = 0; index < int(run.result->methods.size()); ++index) {
+        const MethodResult& method = run.result->methods[index];
         if (!firstGrid(method) && !choosesForItself(method) && !method.trials.front().learned.rbm) continue;
-        rows.push_back({*run, index});
-        titles << qt(figures::nameKey(method.title, run->id));
+        rows.push_back({run, index});
+        titles << qt(figures::nameKey(method.title, run.id));
       }
     }
     if (rows.empty())
