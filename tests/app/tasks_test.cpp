@@ -30,7 +30,7 @@ TEST_P(LbpwOnTask, InfoAndEvaluateKnowGroupsAndWriteSplitsFiguresAndAReport) {
                    judged["methods"][0][metric].get<double>() - judged["methods"][1][metric].get<double>());
   EXPECT_EQ(std::ranges::count(contents("s.csv"), '\n'), 1 + 2 * 18);
   EXPECT_EQ(std::ranges::count(contents("p.csv"), '\n'), 1 + 2 * 18);
-  EXPECT_THAT(contents("r.html"), AllOf(HasSubstr("Are the differences real?"), HasSubstr("<figure>")));
+  EXPECT_THAT(contents("r.html"), AllOf(HasSubstr("Significance tests"), HasSubstr("<img alt=")));
   EXPECT_THAT(contents("figures/summary.tex"), HasSubstr("MCMI"));
 
   // Each file that the user has since changed stops the run before any work, and so before the splits are written.
