@@ -130,9 +130,8 @@ Figure sharedNeighboursFigure(const std::vector<NamedResult>& datasets) {
   std::vector<std::pair<std::string, std::vector<PickFrequencies>>> methods;
   for (const auto& [name, result] : datasets) {
     for (const MethodResult& method : result->methods) {
-      const StructureSet* set = gridOfTrial(method, 0);
-      if (!set) continue;
-      const Neighbourhood& pool = set->space.neighbourhood;
+      if (!learnsItsGrid(method)) continue;
+      const Neighbourhood& pool = gridOfTrial(method, 0)->space.neighbourhood;
       auto known = std::ranges::find_if(
           methods, [&](const auto& one) { return one.first == method.title && one.second.front().pool == pool; });
       if (known == methods.end()) known = methods.insert(known, {method.title, {}});

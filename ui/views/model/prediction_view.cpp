@@ -29,8 +29,9 @@ class PredictionView : public LiveView {
     files_->body()->addLayout(wrappingRow({addFiles, addFolder, current_, nullptr}));
     evidence_->addControl(evidenceClass_);
     if (workspace_.regresses()) evidence_->hide();
-    setLayout(
-        column({notes_, {row({{files_, 5}, {column({files_->nearestCard(), {evidence_, 1}, {nullptr, 0}}), 6}}), 1}}));
+    QVBoxLayout* beside = column({files_->nearestCard(), {evidence_, 1}});
+    if (workspace_.regresses()) beside->addStretch();
+    setLayout(column({notes_, {row({{files_, 5}, {beside, 6}}), 1}}));
 
     connect(current_, &QPushButton::clicked, this,
             [this] { keeper_.predict({workspace_.corpus()->dataset().samples[workspace_.cursor().sample].path}); });
