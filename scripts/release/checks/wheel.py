@@ -47,7 +47,8 @@ def main() -> None:
             assert list(lbpw.LBPClassifier().fit(samples[:12], labels[:12]).predict(samples[12:])) == labels[12:]
     warnings.simplefilter("ignore", lbpw.LBPWarning)
     for file in FIXTURES.rglob("*.lbpm"):
-        assert len(lbpw.load(file).predict([FIXTURES / "probe.png"])) == 1
+        probe = file.with_name("probe.tif") if file.name.startswith("volume-") else FIXTURES / "probe.png"
+        assert len(lbpw.load(file).predict([probe])) == 1
     for package in sys.argv[1:]:
         use(package)
     print("lbpw", lbpw.__version__, "works in Python", sys.version.split()[0], *sys.argv[1:])
