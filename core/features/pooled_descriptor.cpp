@@ -9,8 +9,7 @@
 namespace lbpw {
 
 HistogramPass tilePass(Neighbourhood margin, const std::vector<std::uint32_t>& bins, TileCounter counter) {
-  auto count = [margin = std::move(margin), bins, counter = std::move(counter)](const Media& media,
-                                                                                const Layout& layout, const Job& job) {
+  auto count = [margin, bins, counter = std::move(counter)](const Media& media, const Layout& layout, const Job& job) {
     std::vector<CodeCounts> histograms(layout.patches().size() * bins.size());
     auto tallies = mapped(indicesBelow(histograms.size()), [&](int at) {
       return CodeTally(int(std::bit_width(std::max(bins[at % bins.size()] - 1, 1U))));
@@ -26,7 +25,7 @@ HistogramPass tilePass(Neighbourhood margin, const std::vector<std::uint32_t>& b
     }
     return histograms;
   };
-  return {margin, bins, std::move(count)};
+  return {std::move(margin), bins, std::move(count)};
 }
 
 HistogramPass transformed(HistogramPass pass, std::uint32_t bins, std::function<CodeCounts(CodeCounts)> transform) {
