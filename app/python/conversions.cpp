@@ -165,7 +165,7 @@ void runReleased(const py::tuple& control, const std::function<void(const Job&)>
 
 void acceptReport(const InputReport& report) {
   if (!report.skipped.empty())
-    throw Error("Cannot use " + report.skipped.front().path.native() + ". " + report.skipped.front().reason);
+    throw Error("Cannot use " + report.skipped.front().path.string() + ". " + report.skipped.front().reason);
   warnOf(report.warnings);
 }
 

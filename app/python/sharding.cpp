@@ -21,7 +21,7 @@ py::list sketchesOf(const std::string& settings, const py::list& sources, const 
                             .sketch = true};
   std::vector<SketchedSample> found(samples.size());
   const auto sketchOne = [&](std::size_t index, const Job& job) {
-    PreparedSample prepared = prefixingErrors("Cannot use " + samples[index].path.native() + ". ", [&] {
+    PreparedSample prepared = prefixingErrors("Cannot use " + samples[index].path.string() + ". ", [&] {
       return PreparedSample(samples[index].source(), reading, job.quiet());
     });
     found[index] = {prepared.facts().hash, prepared.takeSketch()};
@@ -31,7 +31,7 @@ py::list sketchesOf(const std::string& settings, const py::list& sources, const 
       false);
   py::list rows;
   for (std::size_t index = 0; const auto& [hash, sketch] : found) {
-    rows.append(py::make_tuple(py::bytes(samples[index++].path.native()), hash,
+    rows.append(py::make_tuple(py::bytes(samples[index++].path.string()), hash,
                                sketch.levels.empty() ? py::object(py::none()) : arrayOf(sketch.levels), sketch.black,
                                sketch.step));
   }

@@ -50,7 +50,7 @@ Predictions PredictionStream::answer(const std::filesystem::path& file, const Jo
     RunFiles run = request.maps.empty() && request.probabilities.empty() ? RunFiles() : run_;
     for (const std::filesystem::path& map : planMaps(model_, one, request, run)) {
       if (sourceOfMap_.emplace(hash_value(map), hash_value(file)).first->second != hash_value(file))
-        throw Error(fmt::format("Its map would overwrite that of another image, {}.", map.native()));
+        throw Error(fmt::format("Its map would overwrite that of another image, {}.", map.string()));
     }
   } catch (const Error& clash) {
     Predictions refused{.skipped = {{file, clash.what()}}};

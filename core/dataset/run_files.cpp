@@ -27,7 +27,7 @@ fs::path resolvedPlace(const fs::path& path) {
 }
 
 [[noreturn]] void refuseOutput(const fs::path& output, const std::string& cause) {
-  throw Error("Cannot write {}: {}.", output.native(), cause);
+  throw Error("Cannot write {}: {}.", output.string(), cause);
 }
 
 void requirePermission(const fs::path& output, const fs::path& place) {
@@ -45,10 +45,10 @@ bool isEarlierOutput(const fs::path& file, OutputKind kind) {
 
 /// Whether it is named or placed as some dataset's images and labels are, be that no input of this run.
 bool looksLikeDatasetFile(const fs::path& place) {
-  const std::string name = lowerCased(place.filename().native());
+  const std::string name = lowerCased(place.filename().string());
   if (!hasMediaName(place)) return isOneOf(name, "classes.csv _classes.csv labelmap.txt");
   const fs::path folder = place.parent_path();
-  return name.find("_mask.") != std::string::npos || lowerCased(folder.filename().native()) == "images" ||
+  return name.find("_mask.") != std::string::npos || lowerCased(folder.filename().string()) == "images" ||
          isMaskFolderName(folder.filename()) || isMaskFolderName(folder.parent_path().filename());
 }
 
@@ -96,7 +96,7 @@ void RunFiles::writes(const fs::path& file, OutputKind kind) {
     refuseOutput(file, "two outputs of this run have that name, and need a file each");
   if (!newFolders_.contains(place.parent_path())) {
     if (!fs::is_directory(statusOrNone(place.parent_path())))
-      refuseOutput(file, "there is no folder " + file.parent_path().native());
+      refuseOutput(file, "there is no folder " + file.parent_path().string());
     requirePermission(file, place.parent_path());
   }
   if (!fs::exists(status)) return;
@@ -118,13 +118,13 @@ void RunFiles::writesInto(const fs::path& folder) {
   fs::path existing = resolvedPlace(folder);
   for (; !fs::exists(statusOrNone(existing)) && existing.has_relative_path(); existing = existing.parent_path())
     newFolders_.insert(existing);
-  if (!fs::is_directory(statusOrNone(existing))) refuseOutput(folder, existing.native() + " is not a folder");
+  if (!fs::is_directory(statusOrNone(existing))) refuseOutput(folder, existing.string() + " is not a folder");
   requirePermission(folder, existing);
 }
 
 void RunFiles::refuseIfBoth(const FileIdentity& file) const {
   if (inputs_.contains(file) && replaced_.contains(file))
-    refuseOutput(replaced_.at(file), "it would overwrite the input " + inputs_.at(file).native());
+    refuseOutput(replaced_.at(file), "it would overwrite the input " + inputs_.at(file).string());
 }
 
 void RunFiles::lookUpInputs() {
@@ -146,7 +146,7 @@ bool RunFiles::liesInDataset(const fs::path& file) const {
 void makeFolder(const fs::path& folder) {
   std::error_code failure;
   fs::create_directories(folder, failure);
-  if (failure) throw Error("{}: the folder cannot be made ({}).", folder.native(), failure.message());
+  if (failure) throw Error("{}: the folder cannot be made ({}).", folder.string(), failure.message());
 }
 
 }  // namespace lbpw

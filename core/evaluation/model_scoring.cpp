@@ -85,7 +85,7 @@ void dropTrainedOn(const AnyModel& model, const Corpus& corpus, TrialResult& tri
   }
   const std::size_t seen = std::erase_if(
       trial.outcomes, [&](const Outcome& outcome) { return keys.contains(corpus.duplicateKey(outcome.sample)); });
-  const std::string& data = corpus.source().path.native();
+  const std::string data = corpus.source().path.string();
   if (trial.outcomes.empty())
     throw Error("The model was trained on every sample of {}, so they cannot test it. Give it new samples.", data);
   // For each landmark that it recognises, a model of a large set fails to recognise so many other training samples.

@@ -13,8 +13,8 @@ namespace {
 
 std::string pathAndLabel(const Dataset& dataset, int index) {
   const Sample& sample = dataset.samples[index];
-  if (dataset.task == TaskKind::Regress) return fmt::format("{},{}", csvText(sample.path.native()), sample.value);
-  return csvText(sample.path.native()) + ',' + (sample.label < 0 ? "" : csvText(dataset.classes[sample.label]));
+  if (dataset.task == TaskKind::Regress) return fmt::format("{},{}", csvText(sample.path.string()), sample.value);
+  return csvText(sample.path.string()) + ',' + (sample.label < 0 ? "" : csvText(dataset.classes[sample.label]));
 }
 
 std::string outcomeHeadings(const Dataset& dataset) {

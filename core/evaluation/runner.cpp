@@ -243,7 +243,7 @@ Corpus corpusOf(const Experiment& experiment, Dataset samples, const Job& job) {
   Corpus corpus = Corpus::fromSamples(std::move(samples), loadOptionsOf(experiment, kDefaultPixelBudget), job);
   const Corpus usable = corpus.atLeast(needsOf(experiment, corpus.kind()).leastShape);
   if (const std::vector<SkippedFile>& skipped = usable.dataset().skipped; skipped.size() > known)
-    throw Error("Cannot use {}. {}", skipped[known].path.native(), skipped[known].reason);
+    throw Error("Cannot use {}. {}", skipped[known].path.string(), skipped[known].reason);
   return corpus;
 }
 

@@ -99,12 +99,12 @@ void validate(const Study& study) {
   std::vector<DataSource> seen;
   for (const Experiment& experiment : study.experiments) {
     if (experiment.taskKind() != first.taskKind()) {
-      throw Error("A study has one task, but {} is laid out for \"{}\" and {} for \"{}\".", first.data.path.native(),
-                  nameOf(first.taskKind()), experiment.data.path.native(), nameOf(experiment.taskKind()));
+      throw Error("A study has one task, but {} is laid out for \"{}\" and {} for \"{}\".", first.data.path.string(),
+                  nameOf(first.taskKind()), experiment.data.path.string(), nameOf(experiment.taskKind()));
     }
     DataSource data = experiment.data;
     data.path = endOfPath(data.path, SIZE_MAX);
-    if (std::ranges::count(seen, data) > 0) throw Error("{} is in the study twice.", experiment.data.path.native());
+    if (std::ranges::count(seen, data) > 0) throw Error("{} is in the study twice.", experiment.data.path.string());
     seen.push_back(data);
   }
 }

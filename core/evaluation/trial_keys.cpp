@@ -39,7 +39,7 @@ TrialKeys::TrialKeys(const ExperimentPlan& plan, const Job& job) : corpus_(plan.
   data_ = digestOfSamples(corpus_, job_, [&](int index) {
     const Sample& sample = corpus_.dataset().samples[index];
     // Folds inside a training set are dealt in the order of the names.
-    std::uint64_t digest = digestOf(sample.path.filename().native(), plan.result.units[index]);
+    std::uint64_t digest = digestOf(sample.path.filename().string(), plan.result.units[index]);
     digest = digestOf(std::array{sample.weight, sample.value}, digest);
     if (measuresAreas && !sample.pixels) digest = digestOf(readPixelSize(sample.path).text(), digest);
     const Spacing& spacing = corpus_.geometry(index).spacing;

@@ -16,11 +16,11 @@ namespace {
 enum class FeatureFormat { Csv, Npy, Libsvm };
 
 FeatureFormat featureFormatOf(const std::filesystem::path& file) {
-  const std::string extension = lowerCased(file.extension().native());
+  const std::string extension = lowerCased(file.extension().string());
   if (extension == ".csv") return FeatureFormat::Csv;
   if (extension == ".npy") return FeatureFormat::Npy;
   if (extension == ".libsvm") return FeatureFormat::Libsvm;
-  throw Error("Cannot write features to {}: the name must end in .csv, .npy or .libsvm.", file.native());
+  throw Error("Cannot write features to {}: the name must end in .csv, .npy or .libsvm.", file.string());
 }
 
 /// Of one size for any shape, so that it can be written again once the rows are counted.
@@ -64,14 +64,14 @@ void refuseHugeDenseExport(const std::filesystem::path& file, std::size_t sample
   throw Error(
       "Cannot write {}: {} samples of {} features are over the limit of {} values. A .libsvm file leaves out the zeros "
       "and has no limit.",
-      file.native(), samples, dimension, kMostDenseValues);
+      file.string(), samples, dimension, kMostDenseValues);
 }
 
 }  // namespace
 
 std::vector<std::filesystem::path> featureFiles(const std::filesystem::path& file) {
   if (featureFormatOf(file) == FeatureFormat::Csv) return {file};
-  return {file, file.native() + ".rows.csv"};
+  return {file, file.string() + ".rows.csv"};
 }
 
 FeatureExport exportFeatures(const Model& model, const DataSource& data, const std::filesystem::path& file,
@@ -90,7 +90,7 @@ FeatureExport exportFeatures(const Model& model, const DataSource& data, const s
   const auto writeFeatures = [&](std::ostream& stream) {
     stream << featureHeader(format, written.dimension);
     const auto writeRow = [&](const Sample& sample, const FeatureVector& features) {
-      const std::string names = csvText(sample.path.native()) + "," +
+      const std::string names = csvText(sample.path.string()) + "," +
                                 (numeric ? fmt::to_string(sample.value) : csvText(dataset.classes[sample.label]));
       if (format == FeatureFormat::Csv) stream << csvFeatureRow(names, denseValues(features, written.dimension));
       if (format == FeatureFormat::Npy) stream << npyRow(denseValues(features, written.dimension));
@@ -101,7 +101,7 @@ FeatureExport exportFeatures(const Model& model, const DataSource& data, const s
     };
     written.skipped = model.features(dataset, writeRow, job);
     if (written.samples == 0)
-      throw Error("This model can use no sample of {}.{}", data.path.native(), skippedNote(written.skipped));
+      throw Error("This model can use no sample of {}.{}", data.path.string(), skippedNote(written.skipped));
     if (format == FeatureFormat::Npy) stream.seekp(0) << npyHeader(written.samples, written.dimension);
   };
   if (written.files.size() == 1) {

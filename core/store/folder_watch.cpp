@@ -20,18 +20,18 @@ namespace fs = std::filesystem;
 WatchLog openWatchLog(const AnyModel& model, const WatchSettings& settings, const PixelRequest& request, RunFiles run) {
   std::error_code absent;
   if (!is_directory(settings.folder, absent))
-    throw Error(fmt::format("Cannot watch {}: it is no folder.", settings.folder.native()));
+    throw Error(fmt::format("Cannot watch {}: it is no folder.", settings.folder.string()));
   for (const fs::path& maps : {request.maps, request.probabilities}) {
     if (!maps.empty() && *relative(absolute(maps), settings.folder, absent).begin() != "..")
       throw Error(
-          fmt::format("The maps would lie in the watched folder {}. Choose another.", settings.folder.native()));
+          fmt::format("The maps would lie in the watched folder {}. Choose another.", settings.folder.string()));
   }
   std::string headings = predictionsCsv(model, {}, settings.review);
   headings.pop_back();
   if (!settings.log.empty()) return {settings.log, headings, run.reads(settings.folder)};
   if (writeRefusal(settings.folder)) {
     throw Error(fmt::format("{} is read-only, so the log of what was answered needs another place (--output).",
-                            settings.folder.native()));
+                            settings.folder.string()));
   }
   const std::uint32_t kind = XXH32(headings.data(), headings.size(), 0);
   return {settings.folder / fmt::format(".lbpw-watch-{:08x}.csv", kind), headings, run};
@@ -47,7 +47,7 @@ FolderWatch::FolderWatch(const AnyModel& model, WatchSettings settings, const Pi
 
 std::uint64_t FolderWatch::stampOf(const fs::path& file) const {
   std::error_code gone;
-  const std::string facts = fmt::format("{} {} {}", file.lexically_relative(settings_.folder).native(),
+  const std::string facts = fmt::format("{} {} {}", file.lexically_relative(settings_.folder).string(),
                                         file_size(file, gone), last_write_time(file, gone).time_since_epoch().count());
   return XXH3_64bits(facts.data(), facts.size());
 }

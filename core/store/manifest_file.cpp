@@ -14,7 +14,7 @@ std::string manifestPath(const std::filesystem::path& path, const std::filesyste
   const std::filesystem::path whole = std::filesystem::absolute(path).lexically_normal();
   const std::filesystem::path below = whole.lexically_relative(folder);
   // "./" keeps a name such as "=1.png" from being taken for a formula, or "#1.png" for a comment.
-  return csvText((below.empty() || *below.begin() == ".." ? whole : "." / below).native());
+  return csvText((below.empty() || *below.begin() == ".." ? whole : "." / below).string());
 }
 
 }  // namespace

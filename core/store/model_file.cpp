@@ -13,12 +13,12 @@ namespace {
 void locateNetwork(nlohmann::json& saved, const std::filesystem::path& model, const std::filesystem::path& given) {
   nlohmann::json& owner = saved.contains("descriptor") ? saved["descriptor"] : saved;
   if (!owner.contains("network")) {
-    if (!given.empty()) throw Error("{} uses no network.", model.native());
+    if (!given.empty()) throw Error("{} uses no network.", model.string());
     return;
   }
   nlohmann::json& network = owner["network"];
   const auto isAt = [&](const std::filesystem::path& place) {
-    network["file"] = absolute(place).native();
+    network["file"] = absolute(place).string();
     FrozenNetwork::restore(network);
   };
   const std::filesystem::path stored = network.at("file").get<std::string>();
@@ -71,7 +71,7 @@ ModelFile readModelFile(const std::filesystem::path& file, std::optional<TaskKin
   });
   if (networkFailure) std::rethrow_exception(networkFailure);
   if (found) return std::move(*found);
-  throw Error("{} is {}, not {}.", file.native(), taskOf(task).modelNoun, taskOf(wanted.value_or(task)).modelNoun);
+  throw Error("{} is {}, not {}.", file.string(), taskOf(task).modelNoun, taskOf(wanted.value_or(task)).modelNoun);
 }
 
 }  // namespace lbpw

@@ -95,12 +95,12 @@ std::string predictionsCsv(const AnyModel& model, const Predictions& predictions
   for (const Prediction& one : segments ? points : predictions.predictions) {
     const bool skipped = unreadable.contains(one.path) && !one.reason.empty();
     if (skipped) answered.insert(one.path);
-    table += fmt::format("{},{},{}{}\n", csvText(one.path.native()), cellsOf(one), skipped ? csvText(one.reason) : "",
+    table += fmt::format("{},{},{}{}\n", csvText(one.path.string()), cellsOf(one), skipped ? csvText(one.reason) : "",
                          lastCellsOf(one));
   }
   for (const auto& [path, reason] : predictions.skipped) {
     if (answered.contains(path)) continue;
-    table += fmt::format("{}{},{}{}\n", csvText(path.native()), unanswered, csvText(reason),
+    table += fmt::format("{}{},{}{}\n", csvText(path.string()), unanswered, csvText(reason),
                          std::string(lastHeadings.size(), ','));
   }
   return table;
@@ -112,7 +112,7 @@ std::string objectsCsv(const ClassLegend& legend, std::span<const Prediction> pr
   for (const ObjectMeasure& measure : measures) table += fmt::format(",{}", measure.key);
   table += ",touches_border,unit\n";
   for (const Prediction& one : predictions) {
-    const std::string path = csvText(one.path.native());
+    const std::string path = csvText(one.path.string());
     for (const MeasuredObject& object : one.objects) {
       table += fmt::format("{},{},{},", path, csvText(legend.classes[object.label].name), object.number);
       if (timed) table += fmt::format("{},", object.time);
@@ -146,7 +146,7 @@ std::string suspectsCsv(const LabelAudit& audit) {
   const std::vector<std::string>& classes = audit.dataset.classes;
   std::string table = "path,label,suggested,score\n";
   for (const Suspect& suspect : audit.suspects) {
-    table += fmt::format("{},{},{},{:.4f}\n", csvText(suspect.sample.path.native()),
+    table += fmt::format("{},{},{},{:.4f}\n", csvText(suspect.sample.path.string()),
                          csvText(classes[suspect.sample.label]), csvText(classes[suspect.suggested]), suspect.score);
   }
   return table;

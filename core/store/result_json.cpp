@@ -259,7 +259,7 @@ void to_json(nlohmann::json& json, const LabelAudit& audit) {
   for (const auto& [sample, suggested, score, nearest] : audit.suspects) {
     suspects.samples.push_back(sample);
     nlohmann::json& row = json["findings"].emplace_back(nlohmann::json{suggested, score, nlohmann::json::array()});
-    for (const NearSample& near : nearest) row[2].push_back({near.path.native(), near.label, near.distance});
+    for (const NearSample& near : nearest) row[2].push_back({near.path.string(), near.label, near.distance});
   }
   json["suspects"] = suspects;
 }

@@ -15,7 +15,7 @@ namespace {
 constexpr std::string_view kStampStart = ",s";
 
 [[noreturn]] void refuseLog(const std::filesystem::path& file) {
-  throw Error(fmt::format("Cannot write {}: {}.", file.native(),
+  throw Error(fmt::format("Cannot write {}: {}.", file.string(),
                           errno == EWOULDBLOCK ? "another watcher is writing it" : std::strerror(errno)));
 }
 

@@ -65,7 +65,7 @@ void to_json(nlohmann::json& json, const Experiment& experiment) {
   if (experiment.reference) json["reference"] = experiment.reference->text();
   if (experiment.taskKind() != TaskKind::Classify) json["task"] = nameOf(experiment.taskKind());
   if (const auto* inspecting = std::get_if<InspectTask>(&experiment.task)) {
-    json.update({{"false_alarm_rate", inspecting->falseAlarmRate}, {"region", inspecting->region.path.native()}});
+    json.update({{"false_alarm_rate", inspecting->falseAlarmRate}, {"region", inspecting->region.path.string()}});
     putOptional(json, "threshold", inspecting->threshold);
     if (inspecting->leastArea.value > 0) json["min_area"] = inspecting->leastArea.text();
     if (inspecting->pixelSize) json["pixel_size"] = inspecting->pixelSize->text();

@@ -44,7 +44,7 @@ struct Audit : Command {
     const std::vector<std::string>& classes = audit.dataset.classes;
     Answer answer{{{"doubtful", audit.doubtful()}}, suspectsText(audit)};
     for (const Suspect& suspect : audit.suspects) {
-      Json entry{{"path", suspect.sample.path.native()},
+      Json entry{{"path", suspect.sample.path.string()},
                  {"label", classes[suspect.sample.label]},
                  {"suggested", classes[suspect.suggested]},
                  {"score", suspect.score}};
@@ -56,7 +56,7 @@ struct Audit : Command {
     reportProblems(audit.dataset.skipped, audit.dataset.warnings, answer);
     if (!output) return answer;
     writeAtomically(*output, suspectsCsv(audit));
-    answer.text += fmt::format("\nWrote the list {}\n", output->native());
+    answer.text += fmt::format("\nWrote the list {}\n", output->string());
     return answer;
   }
 };
@@ -73,7 +73,7 @@ struct Suggest : Command {
     Answer answer = predictionsAnswer(model, found.predictions, {});
     files.finish(model, found, {}, answer);
     answer.text = "Label these next, from the top. Beside each is the model's guess.\n\n" + answer.text;
-    if (files.output) answer.text += fmt::format("\nWrote the list {}\n", files.output->native());
+    if (files.output) answer.text += fmt::format("\nWrote the list {}\n", files.output->string());
     return answer;
   }
 };

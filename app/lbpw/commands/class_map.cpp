@@ -55,9 +55,9 @@ struct MapClasses : Command {
     run.files.reads(image.get());
     drawings.plan(run);
     if (output) {
-      const std::string extension = lowerCased(output->extension().native());
+      const std::string extension = lowerCased(output->extension().string());
       if (!isOneOf(extension, ".png .tif .tiff"))
-        throw UsageError(fmt::format("The label image {} must end in .tif or .png.", output->native()));
+        throw UsageError(fmt::format("The label image {} must end in .tif or .png.", output->string()));
       run.files.writes(*output, OutputKind::Map);
       if (extension == ".png" && isGeoreferenced(image.get()))
         warn("a PNG cannot keep the image's place on Earth. A .tif does.");
@@ -77,8 +77,8 @@ struct MapClasses : Command {
                   run.job.part(0.95, 1, "Drawing"));
     if (!output) return answer;
     saveLabelImage(map, *output, image.get());
-    answer.json["map"] = output->native();
-    answer.text += fmt::format("\nWrote the label image {}\n", output->native());
+    answer.json["map"] = output->string();
+    answer.text += fmt::format("\nWrote the label image {}\n", output->string());
     return answer;
   }
 };

@@ -51,7 +51,7 @@ struct Evaluate : Command {
     if (names.size() == 1) return file;
     std::string name = names[index];
     std::ranges::replace(name, '/', '-');
-    return file.replace_filename(file.stem().native() + '-' + name + file.extension().native());
+    return file.replace_filename(file.stem().string() + '-' + name + file.extension().string());
   }
 
   void planFiles(TaskKind task, const std::vector<std::string>& names, Run& run) const {
@@ -84,8 +84,8 @@ struct Evaluate : Command {
         const std::filesystem::path file = fileFor(*flag, names, index);
         makeFolder(absolute(file).parent_path());
         writeAtomically(file, csv(results[index]));
-        answer.json[flag->name().substr(2)] = file.native();
-        answer.text += fmt::format("\nWrote the {} {}\n", flag->name().substr(2), file.native());
+        answer.json[flag->name().substr(2)] = file.string();
+        answer.text += fmt::format("\nWrote the {} {}\n", flag->name().substr(2), file.string());
       }
     }
     if (results.size() == 1) {
@@ -225,8 +225,8 @@ struct Evaluate : Command {
     }
     if (featureMap.given()) drawings.save([&] { return mapFigures; }, answer, run, drawing.quiet());
     if (projectFile) {
-      answer.json["project"] = projectFile->native();
-      answer.text += fmt::format("\nWrote the project {}\n", projectFile->native());
+      answer.json["project"] = projectFile->string();
+      answer.text += fmt::format("\nWrote the project {}\n", projectFile->string());
     }
     std::error_code missing;
     remove(checkpoint, missing);

@@ -39,7 +39,7 @@ struct Evidence : Command {
     const std::vector<std::string>& classes = model.trainingData().classes;
     const auto label = int(std::ranges::find(classes, sought.get()) - classes.begin());
     if (sought && label == int(classes.size())) {
-      throw UsageError(fmt::format("{} has no class \"{}\". Its classes are {}.", kept.file.get().native(), *sought,
+      throw UsageError(fmt::format("{} has no class \"{}\". Its classes are {}.", kept.file.get().string(), *sought,
                                    fmt::join(classes, ", ")));
     }
     const EvidenceMap map = evidenceMap(model, sample.get(), sought ? std::optional(label) : std::nullopt,

@@ -75,9 +75,9 @@ struct Predict : Command {
     if (const Model* kept = sampleModelOf(model)) reportDrift(*kept, found.predictions, answer);
     const std::size_t count = found.predictions.size();
     if (files.output)
-      answer.text = fmt::format("Wrote {} to {}\n", countOf(count, "prediction"), files.output->native());
+      answer.text = fmt::format("Wrote {} to {}\n", countOf(count, "prediction"), files.output->string());
     for (const PathOption* folder : {&pixels.maps, &pixels.probabilities}) {
-      if (*folder) answer.text += fmt::format("Wrote {} to {}\n", countOf(count, "map"), folder->get().native());
+      if (*folder) answer.text += fmt::format("Wrote {} to {}\n", countOf(count, "map"), folder->get().string());
     }
   }
 
@@ -86,7 +86,7 @@ struct Predict : Command {
     reportSizes(legend, sizes, answer);
     if (pixels.objects) {
       writeAtomically(*pixels.objects, objectsCsv(legend, found));
-      answer.text += fmt::format("Wrote the objects to {}\n", pixels.objects->native());
+      answer.text += fmt::format("Wrote the objects to {}\n", pixels.objects->string());
     }
     const auto draw = [&] {
       std::vector<figures::Figure> all = figures::sizeFigures(sizes, legend);

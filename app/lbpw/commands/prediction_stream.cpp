@@ -62,7 +62,7 @@ FolderWatch::Sink linePrinter(const AnyModel& model, const PredictionStyle& styl
   const auto* classifier = std::get_if<Model>(&model);
   if (classifier && !driftOf(*classifier, {})) warn(kCannotTellFamiliarity);
   return [&](const Predictions& found, const std::optional<Drift>& drift) {
-    Json entry = found.predictions.empty() ? Json{{"path", found.skipped.front().path.native()}}
+    Json entry = found.predictions.empty() ? Json{{"path", found.skipped.front().path.string()}}
                                            : predictionJson(model, found.predictions.front(), style);
     if (!found.skipped.empty()) entry["error"] = found.skipped.front().reason;
     if (!found.predictions.empty()) entry["drift"] = drift ? Json(drift->changes) : Json();
@@ -98,7 +98,7 @@ void answerFolder(const AnyModel& model, const PredictionStyle& style, const Pix
                   const WatchSettings& settings, Run& run) {
   FolderWatch watch(model, settings, request, run.files);
   printMessage(fmt::format("watching {}. The log {} has {} so far; no file in it is answered again.",
-                           settings.folder.native(), watch.log().file().native(), countOf(watch.log().size(), "row")));
+                           settings.folder.string(), watch.log().file().string(), countOf(watch.log().size(), "row")));
   watch.run(linePrinter(model, style), run.job);
 }
 

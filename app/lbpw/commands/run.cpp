@@ -38,7 +38,7 @@ struct RunProject : Command {
           throw Error(
               "The dataset {} is not there. Put it back, locate it in the window, or draw the stored results "
               "(--stored).",
-              experiment.data.path.native());
+              experiment.data.path.string());
         }
         run.files.reads(experiment.data);
       }
@@ -105,7 +105,7 @@ struct RunProject : Command {
     refuseTogether(stored, {{&fresh, &saveAs, &budget}});
     Project project = loadProject(file.get());
     if (stored.given() && project.results.empty() && !project.study)
-      throw Error("{} holds no results. Leave out --stored to measure them.", file.get().native());
+      throw Error("{} holds no results. Leave out --stored to measure them.", file.get().string());
     const std::filesystem::path target = saveAs.value_or(stored.given() || isFinished(project) ? "" : file.get());
     protectInputs(project, run.files);
     if (!stored.given()) requireDatasets(studiesToRun(project), run);
@@ -124,8 +124,8 @@ struct RunProject : Command {
       content.onScreen.push_back(figures::accuracyStudyFigure(*project.accuracyStudy.found));
     drawings.saveAll(content, answer, run, run.job.part(0.9, 1, "Drawing"));
     if (!target.empty()) {
-      answer.json["project"] = target.native();
-      answer.text += fmt::format("\nWrote the project {}\n", target.native());
+      answer.json["project"] = target.string();
+      answer.text += fmt::format("\nWrote the project {}\n", target.string());
     }
     return answer;
   }

@@ -113,10 +113,10 @@ struct Train : Command {
     saveModel(model, output.get(), run.overwrite);
 
     Answer answer = std::visit([&](const auto& one) { return trainedAnswer(one, surveyed); }, model);
-    answer.json.update({{"model", output.get().native()}, {"task", nameOf(taskKindOf(model))}});
+    answer.json.update({{"model", output.get().string()}, {"task", nameOf(taskKindOf(model))}});
     for (const auto& [key, value] : tuned) answer.json["tuned"][key] = settingToJson(value);
     if (!tuned.empty()) answer.text += fmt::format("\nTuning chose {}.\n", textOfValues(tuned));
-    answer.text += fmt::format("\nWrote the model {}\n", output.get().native());
+    answer.text += fmt::format("\nWrote the model {}\n", output.get().string());
     const InputReport problems = trainingProblems(model, corpus);
     reportProblems(problems.skipped, problems.warnings, answer);
     drawings.save([&] { return figures::validationFigures(*sampleModelOf(model)); }, answer, run,

@@ -138,7 +138,7 @@ std::string sizeText(const Dataset& dataset, MediaKind kind) {
 void reportProblems(const std::vector<SkippedFile>& skipped, const std::vector<std::string>& warnings, Answer& answer) {
   constexpr std::size_t kMostListed = 20;
   for (std::size_t index = 0; index < std::min(skipped.size(), kMostListed); ++index) {
-    warn(fmt::format("skipped {}: {}", skipped[index].path.native(), skipped[index].reason));
+    warn(fmt::format("skipped {}: {}", skipped[index].path.string(), skipped[index].reason));
   }
   if (skipped.size() > kMostListed) {
     warn(fmt::format("skipped {} more; --json lists them all.", skipped.size() - kMostListed));

@@ -85,8 +85,8 @@ Experiment ExperimentFlags::experimentOn(const Survey& data, Run& run) const {
     const Preset& preset = findPreset(*methods.preset);
     if (preset.kind != data.kind) {
       throw Error(fmt::format("The preset {} is for {}, but {} holds {}, such as {}.{}", preset.name,
-                              pluralOf(preset.kind), data.source.path.native(), pluralOf(data.kind),
-                              data.example.native(),
+                              pluralOf(preset.kind), data.source.path.string(), pluralOf(data.kind),
+                              data.example.string(),
                               data.kind == MediaKind::Image ? " If its folders hold frames, add --frames." : ""));
     }
     experiment = experimentFrom(preset, data.source, data.dataset.bringsSplit());

@@ -35,7 +35,7 @@ void FigureFlags::plan(Run& run) const {
   RunFiles rehearsal = run.files;
   std::error_code missing;
   for (const std::filesystem::path& file : std::filesystem::directory_iterator(*folder, missing)) {
-    if (isOneOf(file.extension().native(), extensions) && figures::mayNameFigure(file.stem())) rehearsal.writes(file);
+    if (isOneOf(file.extension().string(), extensions) && figures::mayNameFigure(file.stem())) rehearsal.writes(file);
   }
 }
 
@@ -50,8 +50,8 @@ void FigureFlags::save(const std::function<std::vector<figures::Figure>()>& make
   figures::prepareToDraw();
   const std::vector<std::filesystem::path> files =
       figures::exportFigures(all, *folder, chosenFormats(), options(), job);
-  for (const std::filesystem::path& file : files) answer.json["figures"].push_back(file.native());
-  answer.text += fmt::format("\nWrote {} to {}\n", countOf(all.size(), "figure"), folder->native());
+  for (const std::filesystem::path& file : files) answer.json["figures"].push_back(file.string());
+  answer.text += fmt::format("\nWrote {} to {}\n", countOf(all.size(), "figure"), folder->string());
 }
 
 void FigureFlags::saveTable(const std::string& name, const figures::Table& table, Answer& answer, Run& run) const {
@@ -61,7 +61,7 @@ void FigureFlags::saveTable(const std::string& name, const figures::Table& table
     const std::filesystem::path file = *folder / (name + extension);
     run.files.writes(file);
     writeAtomically(file, text);
-    answer.json["figures"].push_back(file.native());
+    answer.json["figures"].push_back(file.string());
   }
 }
 
@@ -88,8 +88,8 @@ void ReportFlags::saveReport(const figures::Report& content, Answer& answer, con
       answer.text += fmt::format("\nThere is no figure '{}' for the report.\n", name);
   }
   writeAtomically(*report, figures::reportHtml(sections, content.styling, job));
-  answer.json["report"] = report->native();
-  answer.text += fmt::format("\nWrote the report {}\n", report->native());
+  answer.json["report"] = report->string();
+  answer.text += fmt::format("\nWrote the report {}\n", report->string());
 }
 
 void ReportFlags::saveAll(const figures::Report& content, Answer& answer, Run& run, const Job& job) const {

@@ -17,7 +17,7 @@ PatternSpace SpaceFlags::spaceFor(const Survey& data, Selector selector) const {
   }
   if (kind == MediaKind::Image && space.leastShape().frames > 1) {
     throw UsageError(fmt::format("{} holds images, but the neighbourhood {} with the layout {} needs clips.",
-                                 data.source.path.native(), space.neighbourhood.name(), space.layout.name()));
+                                 data.source.path.string(), space.neighbourhood.name(), space.layout.name()));
   }
   validate(space, kind);
   validateBits(space, bitCount());

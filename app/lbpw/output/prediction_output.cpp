@@ -51,7 +51,7 @@ PredictionRow rowOf(const Regressor& /*model*/, const Prediction& one, const Pre
   const auto& [value, interval] = one.estimate;
   Json json = {{"value", value}, {"interval", {interval.low, interval.high}}, {"familiar", valueOrNull(one.familiar)}};
   for (const NearSample& near : style.details ? one.nearest : std::vector<NearSample>())
-    json["nearest"].push_back({{"path", near.path.native()}, {"value", near.value}, {"distance", near.distance}});
+    json["nearest"].push_back({{"path", near.path.string()}, {"value", near.value}, {"distance", near.distance}});
   return {json,
           {valueText(one.estimate), intervalText(one.estimate), noteOn(one, {}),
            style.details && !one.nearest.empty() ? one.nearest.front().path : ""}};
@@ -77,7 +77,7 @@ Json sizesJson(const ClassLegend& legend, const std::vector<SizeDistribution>& d
 
 PredictionRow rowOf(const Segmenter& model, const Prediction& one, const PredictionStyle& /*style*/) {
   PredictionRow row{{{"map", nullptr},
-                     {"probabilities", one.probabilities.empty() ? Json() : Json(one.probabilities.native())},
+                     {"probabilities", one.probabilities.empty() ? Json() : Json(one.probabilities.string())},
                      {"shares", areaShares(one.areas)},
                      {"sizes", sizesJson(model.legend(), sizeDistributions({&one, 1}))}}};
   if (const auto& [x, y, z, unit] = one.geometry.spacing; one.geometry.isVolume())
@@ -109,8 +109,8 @@ PredictionRow rowOf(const Inspector& /*model*/, const Prediction& one, const Pre
 
 PredictionRow anyRowOf(const AnyModel& model, const Prediction& one, const PredictionStyle& style) {
   PredictionRow row = std::visit([&](const auto& own) { return rowOf(own, one, style); }, model);
-  row.json["path"] = one.path.native();
-  if (!one.map.empty()) row.json["map"] = one.map.native();
+  row.json["path"] = one.path.string();
+  if (!one.map.empty()) row.json["map"] = one.map.string();
   if (row.json.contains("map")) {
     const auto& [x, y, unit] = one.pixelSize;
     row.json["pixel_size"] = one.pixelSize.known() ? Json{{"x", x}, {"y", y}, {"unit", unit}} : Json();
@@ -141,7 +141,7 @@ PredictionRow headOf(const Inspector& model) {
 Json nearestJson(const std::vector<NearSample>& nearest, const std::vector<std::string>& classes) {
   Json entries = Json::array();
   for (const auto& [path, label, distance, value] : nearest)
-    entries.push_back({{"path", path.native()}, {"label", classes[label]}, {"distance", distance}});
+    entries.push_back({{"path", path.string()}, {"label", classes[label]}, {"distance", distance}});
   return entries;
 }
 
@@ -179,7 +179,7 @@ void reportSharesOverTime(const ClassLegend& legend, std::span<const Prediction>
       for (const double share : areaShares(areas)) cells.push_back(percentText(share));
       table.add(std::move(cells));
     }
-    answer.text += fmt::format("\n{} over time\n{}", one.path.native(), table.text());
+    answer.text += fmt::format("\n{} over time\n{}", one.path.string(), table.text());
   }
 }
 

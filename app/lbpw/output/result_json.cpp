@@ -46,7 +46,7 @@ void addSegmenting(const MethodResult& method, const Dataset& dataset, Json& jso
   for (const TrialResult& trial : method.trials) {
     json["plans"].push_back(trial.model->at("plan"));
     for (const Outcome& one : trial.outcomes) {
-      json["images"].push_back({{"path", dataset.samples[one.sample].path.native()},
+      json["images"].push_back({{"path", dataset.samples[one.sample].path.string()},
                                 {"accuracy", valueOrNull(accuracyOf(one.pixels))},
                                 {"mean_iou", valueOrNull(meanIouOf(one.pixels))}});
     }
@@ -61,7 +61,7 @@ void addInspecting(const MethodResult& method, const Dataset& dataset, Json& jso
     for (const Outcome& one : trial.outcomes) {
       const Sample& sample = dataset.samples[one.sample];
       json["images"].push_back(
-          {{"path", sample.path.native()}, {"kind", dataset.classes[sample.label]}, {"score", one.scores.front()}});
+          {{"path", sample.path.string()}, {"kind", dataset.classes[sample.label]}, {"score", one.scores.front()}});
     }
   }
 }

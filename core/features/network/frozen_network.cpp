@@ -75,7 +75,7 @@ NetworkNormalisation normalisationInFile(const ImageNetwork& network) {
   for (const std::string prefix : {"image_", ""}) {
     if (stated(prefix + "mean").empty()) continue;
     const auto own = normalisationBy(numbersInList(stated(prefix + "mean")), numbersInList(stated(prefix + "std")));
-    if (!own) throw Error("The mean and std in {} are no normalisation. Set normalise.", network.path().native());
+    if (!own) throw Error("The mean and std in {} are no normalisation. Set normalise.", network.path().string());
     found = *own;
   }
   found.blueFirst = lowerCased(stated("image.bitmappixelformat")) == "bgr8";
@@ -100,7 +100,7 @@ FrozenNetwork::FrozenNetwork(const std::filesystem::path& file, const std::strin
   if (!side.empty() && network_->step() == 0 && numberIn<int>(side) != network_->size().width) {
     const bool hasMaps = std::ranges::any_of(network_->layers(), [](const auto& one) { return !one.grid.empty(); });
     if (hasMaps || !network_->declaresFreeSize()) {
-      throw Error("The network {} takes only {}×{} pixels, so leave side out.", file.native(), network_->size().width,
+      throw Error("The network {} takes only {}×{} pixels, so leave side out.", file.string(), network_->size().width,
                   network_->size().height);
     }
   }
@@ -141,14 +141,14 @@ void FrozenNetwork::check(const Arguments& arguments) {
 const std::filesystem::path& FrozenNetwork::path() const { return network_->path(); }
 
 nlohmann::json FrozenNetwork::save() const {
-  return {{"file", path().native()}, {"hash", network_->file().hash}, {"normalise", normalise_}, {"side", side_}};
+  return {{"file", path().string()}, {"hash", network_->file().hash}, {"normalise", normalise_}, {"side", side_}};
 }
 
 FrozenNetwork FrozenNetwork::restore(const nlohmann::json& saved) {
   const std::filesystem::path file = saved.at("file").get<std::string>();
   const std::string hash = saved.at("hash");
   if (std::error_code unreachable; !exists(file, unreachable))
-    throw MissingNetwork("The model needs the network {}, which is not there.", file.native());
+    throw MissingNetwork("The model needs the network {}, which is not there.", file.string());
   requireOnnxRuntime();
   std::string found;
   try {
@@ -158,7 +158,7 @@ FrozenNetwork FrozenNetwork::restore(const nlohmann::json& saved) {
   }
   if (found != hash) {
     throw MissingNetwork("{} is another network than the model was trained with: its hash is {}, not {}.",
-                         file.native(), found, hash);
+                         file.string(), found, hash);
   }
   return FrozenNetwork(file, saved.at("normalise"), saved.at("side"));
 }
@@ -244,7 +244,7 @@ std::vector<int> FrozenNetwork::denseLayers() const {
   const std::vector<int> maps = indicesWhere(layers.size(), [&](int index) { return !layers[index].grid.empty(); });
   if (maps.empty()) {
     throw Error("The network {} describes only whole images. For pixels it must also put out a map or its tokens.",
-                path().native());
+                path().string());
   }
   const double least = std::ranges::min(mapped(maps, misfit));
   const std::vector<int> best = filtered(maps, [&](int index) { return misfit(index) == least; });

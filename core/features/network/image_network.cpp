@@ -30,7 +30,7 @@ std::string stampOfNetwork(const std::vector<std::filesystem::path>& parts) {
 }
 
 std::string aboutNetwork(const std::filesystem::path& file) {
-  return fmt::format("Cannot use the network {}: ", file.native());
+  return fmt::format("Cannot use the network {}: ", file.string());
 }
 
 /// The lengths of an output for one image.

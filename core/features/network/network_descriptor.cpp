@@ -81,7 +81,7 @@ std::pair<NetworkDescriptor, Matrix> NetworkDescriptor::learn(FrozenNetwork netw
   const std::vector<double> spreads =
       mapped(columns, [&](const cv::Range& block) { return spreadOf(rows.middleCols(block.start, block.size())); });
   if (std::ranges::max(spreads) <= kLeastSpread)
-    throw Error("The training samples all look the same to the network {}.", network.path().native());
+    throw Error("The training samples all look the same to the network {}.", network.path().string());
 
   // A layer counts by its place among the outputs, to some power.
   const auto scalesFor = [&](double power) {

@@ -123,7 +123,7 @@ std::filesystem::path weightFileBeside(const std::filesystem::path& model, const
   // The model hub's cache links a model and its weights to files in one other folder.
   if (location.is_absolute() || std::ranges::count(location, "..") > 0 ||
       !(liesIn(fs::canonical(folder)) || liesIn(fs::canonical(model).parent_path())))
-    throw Error("It refers to data outside its folder: {}.", location.native());
+    throw Error("It refers to data outside its folder: {}.", location.string());
   return folder / location;
 }
 

@@ -219,7 +219,7 @@ class InspectTrainer {
   std::invoke_result_t<Work> naming(int image, const Work& work) const try {
     return work();
   } catch (const Error& error) {
-    throw Error(fmt::format("Cannot use {}: {}", training_.path(image).native(), error.what()));
+    throw Error(fmt::format("Cannot use {}: {}", training_.path(image).string(), error.what()));
   }
 
   FramedPart framedPart(int image) const {
