@@ -76,7 +76,7 @@ DcmItem* dicomItem(DcmItem* parent, const DcmTagKey& sequence, std::size_t index
 }
 
 void readDicomTags(const std::filesystem::path& file, DcmFileFormat& tags) {
-  ShallowDicomStream stream(file.c_str());
+  ShallowDicomStream stream(file.string().c_str());
   if (readFileBytes(file, 0, 5) == "DICM\2") stream.skip(4);
   tags.transferInit();
   const OFCondition status = tags.readUntilTag(stream, EXS_Unknown, EGL_noChange, DCM_MaxReadLength, {0x7fe0, 0x0011});

@@ -89,8 +89,7 @@ std::pair<Geometry, std::vector<int>> stackDicomPlaces(const std::vector<DicomPl
     if (cv::norm(stepAfter(at) - usual) <= 0.25 * cv::norm(usual)) continue;
     throw Error(
         "A section is missing between {} and {}, or the series is uneven: they are {:.4g} mm apart, and most are "
-        "{:.4g} "
-        "mm. To take each file as an image, give --no-volumes.",
+        "{:.4g} mm. To take each file as an image, give --no-volumes.",
         lower, upper, cv::norm(stepAfter(at)), cv::norm(usual));
   }
   const DicomPlace& first = places[order.front()];

@@ -110,10 +110,11 @@ bool hasNiftiName(const fs::path& file) {
 }
 
 std::string sampleStem(const fs::path& sample) {
-  if (hasNiftiName(sample) && extensionOf(sample) == ".gz") return sample.stem().stem();
-  if (std::error_code ignored; hasMediaName(sample) || !fs::is_directory(sample, ignored)) return sample.stem();
+  if (hasNiftiName(sample) && extensionOf(sample) == ".gz") return sample.stem().stem().string();
+  if (std::error_code ignored; hasMediaName(sample) || !fs::is_directory(sample, ignored))
+    return sample.stem().string();
   const fs::path folder = fs::absolute(sample).lexically_normal();
-  return folder.has_filename() ? folder.filename() : folder.parent_path().filename();
+  return (folder.has_filename() ? folder : folder.parent_path()).filename().string();
 }
 
 bool isLitter(const std::string& name) {
@@ -125,17 +126,15 @@ bool isLitter(const std::string& name) {
 
 FolderContents readFolder(const fs::path& folder) {
   FolderContents contents;
-  std::vector<fs::directory_entry> entries;
+  using NamedEntry = std::pair<std::string, fs::directory_entry>;
+  std::vector<NamedEntry> entries;
   std::error_code failure;
   for (fs::directory_iterator at(folder, failure), end; !failure && at != end; at.increment(failure)) {
-    if (!isLitter(at->path().filename().string())) entries.push_back(*at);
+    if (std::string name = at->path().filename().string(); !isLitter(name)) entries.emplace_back(std::move(name), *at);
   }
   if (failure) contents.skipped.push_back({folder, fmt::format("The folder cannot be read: {}.", failure.message())});
-  const std::size_t shared = folder.native().size();
-  std::ranges::sort(entries, naturalLess, [&](const fs::directory_entry& entry) {
-    return std::string_view(entry.path().native()).substr(shared);
-  });
-  for (const fs::directory_entry& entry : entries) sortEntryInto(contents, entry);
+  std::ranges::sort(entries, naturalLess, &NamedEntry::first);
+  for (const auto& [name, entry] : entries) sortEntryInto(contents, entry);
   return contents;
 }
 

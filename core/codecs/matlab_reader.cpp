@@ -115,7 +115,7 @@ MatlabArray loadMatlabArray(const std::filesystem::path& file) {
   if (!version5) quiet.emplace();
 
   matioComplained = false;
-  const std::unique_ptr<mat_t, decltype(&Mat_Close)> matlab(Mat_Open(file.c_str(), MAT_ACC_RDONLY), Mat_Close);
+  const std::unique_ptr<mat_t, decltype(&Mat_Close)> matlab(Mat_Open(file.string().c_str(), MAT_ACC_RDONLY), Mat_Close);
   if (!matlab) refuseDamaged();
   MatlabArray array = chooseMatlabArray(matlab.get());
   checkMatlabArray(*array, readableFileSize(file));

@@ -37,7 +37,7 @@ class NiftiFile {
  public:
   explicit NiftiFile(const fs::path& path) {
     readableFileSize(path);
-    file_.reset(gzopen(path.c_str(), "rbe"));
+    file_.reset(gzopen(path.string().c_str(), "rbe"));
     if (!file_) refuseDamaged();
     gzbuffer(file_.get(), 1 << 17);
     std::array<char, sizeof(nifti_2_header)> start{};

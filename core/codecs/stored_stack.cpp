@@ -57,7 +57,7 @@ StoredStack openArrayFile(const fs::path& file) {
 /// The last number in a file's name.
 std::optional<std::int64_t> sectionNumberOf(const fs::path& file) {
   constexpr const char* kDigits = "0123456789";
-  std::string stem = file.stem();
+  std::string stem = file.stem().string();
   stem.erase(stem.find_last_of(kDigits) + 1);
   return numberIn<std::int64_t>(stem.substr(stem.find_last_not_of(kDigits) + 1));
 }

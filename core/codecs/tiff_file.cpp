@@ -29,7 +29,7 @@ std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> TiffFile::listening
 
 TiffFile::TiffFile(const std::filesystem::path& file) {
   // "m": not mapped, so that a long stack does not count as memory in use.
-  tiff_ = TIFFOpenExt(file.c_str(), "rm", listeningOptions().get());
+  tiff_ = TIFFOpenExt(file.string().c_str(), "rm", listeningOptions().get());
   if (tiff_ == nullptr) refuseDamaged();
 }
 

@@ -296,7 +296,7 @@ Dataset listDataset(const DataSource& source, TaskKind task, const Job& job, boo
 Dataset datasetOf(const std::vector<SampleSource>& images) {
   return {.samples = mapped(indicesBelow(images.size()), [&](int index) {
             const auto& [path, pixels, region] = images[index];
-            return Sample{.path = path.empty() ? fmt::format("image {}", index + 1) : path.native(),
+            return Sample{.path = path.empty() ? fmt::format("image {}", index + 1) : path.string(),
                           .pixels = pixels,
                           .region = region};
           })};

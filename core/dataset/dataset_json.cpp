@@ -76,9 +76,9 @@ LBPW_JSON_FIELDS(SkippedFile, Throws, path, reason)
 void to_json(nlohmann::json& json, const Dataset& dataset) {
   nlohmann::json samples = nlohmann::json::array();
   for (const Sample& sample : dataset.samples) {
-    samples.push_back({sample.path.native(), sample.label, sample.group, kRoleNames.at(std::size_t(sample.role))});
+    samples.push_back({sample.path.string(), sample.label, sample.group, kRoleNames.at(std::size_t(sample.role))});
     const auto& [box, mask, stack] = sample.region;
-    if (sample.region != SampleRegion{}) samples.back().push_back({box.x, box.y, box.width, box.height, mask.native()});
+    if (sample.region != SampleRegion{}) samples.back().push_back({box.x, box.y, box.width, box.height, mask.string()});
     if (stack != StackOptions{}) samples.back().back().push_back(stack);
   }
   json = {{"classes", dataset.classes},

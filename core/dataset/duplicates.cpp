@@ -115,16 +115,16 @@ std::vector<std::pair<int, int>> numberedNeighbours(const Dataset& dataset) {
   std::map<std::filesystem::path, std::vector<int>> series;
   for (int sample = 0; sample < int(dataset.samples.size()); ++sample) {
     const std::filesystem::path& path = dataset.samples[sample].path;
-    std::string stem = path.stem();
+    std::string stem = path.stem().string();
     const std::size_t last = stem.find_last_of(kDigits);
     if (last == std::string::npos) continue;
     const std::size_t first = stem.find_last_not_of(kDigits, last) + 1;
     series[path.parent_path() / stem.replace(first, last + 1 - first, "#")].push_back(sample);
   }
+  const std::vector<std::string> paths = mapped(dataset.samples, [](const Sample& one) { return one.path.string(); });
   std::vector<std::pair<int, int>> pairs;
   for (auto& [pattern, samples] : series) {
-    std::ranges::stable_sort(samples, naturalLess,
-                             [&](int sample) -> std::string_view { return dataset.samples[sample].path.native(); });
+    std::ranges::stable_sort(samples, naturalLess, [&](int sample) -> std::string_view { return paths[sample]; });
     for (std::size_t next = 1; next < samples.size(); ++next) pairs.emplace_back(samples[next - 1], samples[next]);
   }
   return pairs;

@@ -55,9 +55,9 @@ class ImageIndex {
       byName_.emplace(stem + folders, places_.size() - 1);
       if (task == TaskKind::Classify) continue;
       // "1.jpg.png" is the mask of "1.jpg"; exported strokes of "a/1.png" were called "a-1.png".
-      if (const std::string name = caseFolded(entry.path.filename()); name != stem)
+      if (const std::string name = caseFolded(entry.path.filename().string()); name != stem)
         byName_.emplace(name + folders, places_.size() - 1);
-      byAlias_.emplace(fmt::format("{}-{}{}", caseFolded(entry.path.parent_path().filename()), stem, folders),
+      byAlias_.emplace(fmt::format("{}-{}{}", caseFolded(entry.path.parent_path().filename().string()), stem, folders),
                        places_.size() - 1);
       if (const std::string bare = std::regex_replace(stem, imageWord, ""); bare != stem)
         byAlias_.emplace(bare + folders, places_.size() - 1);
@@ -153,7 +153,7 @@ Layout::Layout(fs::path root, const Listing& listing, TaskKind task) : root_(std
   if (task == TaskKind::Classify) return;  // A class may be called "train"; the class folders know.
   std::set<std::string> names;
   for (const Listing::Entry& entry : listing.entries) {
-    for (const fs::path& folder : entry.path.lexically_relative(root_).parent_path()) names.insert(folder);
+    for (const fs::path& folder : entry.path.lexically_relative(root_).parent_path()) names.insert(folder.string());
   }
   parts_ = splitFoldersAmong({names.begin(), names.end()});
   if (!isSplit(parts_) && !hasTrainPart(parts_)) parts_.clear();
@@ -161,8 +161,9 @@ Layout::Layout(fs::path root, const Listing& listing, TaskKind task) : root_(std
 
 FilePlace Layout::placeOf(const fs::path& file) const {
   FilePlace place;
-  for (const fs::path& folder : file.lexically_relative(root_).parent_path()) {
-    const SplitWord word = parts_.empty() ? SplitWord() : splitWordIn(folder.native());
+  for (const fs::path& step : file.lexically_relative(root_).parent_path()) {
+    const std::string folder = step.string();
+    const SplitWord word = parts_.empty() ? SplitWord() : splitWordIn(folder);
     const std::size_t row = place.labelsAt ? kLabelFolders.size() : labelFolderRow(folder);
     const bool labels = row < kLabelFolders.size();
     if (word.part && place.partFolder.empty() && (labels || parts_.contains(folder))) {
@@ -173,7 +174,7 @@ FilePlace Layout::placeOf(const fs::path& file) const {
     place.amongImages |= isImageFolderName(folder);
     if (folder == ".." || isImageFolderName(folder)) continue;
     if (labels) {
-      const std::string name = word.part ? word.rest : lowerCased(folder.native());
+      const std::string name = word.part ? word.rest : lowerCased(folder);
       const bool plain = row < kDoubtfulRow && (isOneOf(name, kLabelFolders[row]) || name.ends_with("masks"));
       place.labelsAt = place.folders.size();
       place.isLabels = task_ != TaskKind::Classify && (plain || (task_ == TaskKind::Segment && !place.amongImages));
@@ -229,7 +230,7 @@ void Layout::pairOutlines(Listing& listing, const Job& job) const {
   }
   if (std::ranges::all_of(listing.entries, [&](const auto& entry) { return masked.contains(entry.part); })) return;
   for (const fs::path& file : listing.others) {
-    if (lowerCased(file.extension().native()) != ".json") continue;
+    if (lowerCased(file.extension().string()) != ".json") continue;
     job.throwIfCancelled();
     FilePlace place = placeOf(file);
     const auto folders = std::span(place.folders);
@@ -243,7 +244,7 @@ void Layout::pairOutlines(Listing& listing, const Job& job) const {
       FilePlace named = placeOf(root_ / image.relative_path());
       if (named.part == SplitPart::None) named = {named.folders, {}, false, false, place.part, place.partFolder};
       // COCO's "instances_val2017.json".
-      for (const std::string& word : splitAt(file.stem().native(), '_')) {
+      for (const std::string& word : splitAt(file.stem().string(), '_')) {
         if (named.part == SplitPart::None && image != file.filename())
           named.part = splitPartNamed(word).value_or(SplitPart::None);
       }
@@ -251,10 +252,10 @@ void Layout::pairOutlines(Listing& listing, const Job& job) const {
       // The folders before the name may be those of another machine.
       std::vector<std::size_t> found;
       for (std::size_t dropped = 0; found.empty() && dropped <= named.folders.size(); ++dropped) {
-        found = index.find({caseFolded(image.filename()), caseFolded(image.stem())}, above,
+        found = index.find({caseFolded(image.filename().string()), caseFolded(image.stem().string())}, above,
                            std::span(named.folders).subspan(dropped), dropped == 0, named);
       }
-      const std::size_t rank = file.stem().native().starts_with("instances") ? 0 : 1;  // Beside COCO's key points.
+      const std::size_t rank = file.stem().string().starts_with("instances") ? 0 : 1;  // Beside COCO's key points.
       const LabelFile labels{file, strokes ? LabelKind::Scribbles : LabelKind::Masks, rank, named.part,
                              std::make_shared<ImageOutlines>(std::move(outlines))};
       for (const std::size_t entry : found) {

@@ -105,7 +105,7 @@ void Listing::setMapsAside(const Job& job) {
   std::vector<char> isMap(entries.size());
   parallelFor(entries.size(), job, [&](std::size_t index) {
     const std::filesystem::path& file = entries[index].path;
-    isMap[index] = char(isOneOf(lowerCased(file.extension().native()), ".png .tif .tiff") && isOurMap(file));
+    isMap[index] = char(isOneOf(lowerCased(file.extension().string()), ".png .tif .tiff") && isOurMap(file));
   });
   for (std::size_t index = 0; index < entries.size(); ++index) {
     if (isMap[index] != 0) maps.push_back(std::exchange(entries[index].path, {}));

@@ -13,7 +13,7 @@ namespace {
 std::vector<std::string> endingsOf(const std::string& text) {
   std::string path = spellingOf(text);
   std::ranges::replace(path, '\\', '/');
-  std::vector<std::string> endings{std::filesystem::path(path).lexically_normal()};
+  std::vector<std::string> endings{std::filesystem::path(path).lexically_normal().generic_string()};
   constexpr std::size_t kLongestPath = 4096;
   while (path.size() <= kLongestPath && endings.back().find('/') != std::string::npos) {
     endings.push_back(endings.back().substr(endings.back().find('/') + 1));
@@ -57,7 +57,8 @@ Dataset withClassesFirst(const std::vector<std::string>& known, Dataset dataset)
 
 SamplesByPath::SamplesByPath(const Dataset& dataset) : dataset_(dataset) {
   for (int sample = 0; sample < int(dataset.samples.size()); ++sample) {
-    for (std::string& ending : endingsOf(dataset.samples[sample].path)) byEnding_[std::move(ending)].push_back(sample);
+    for (std::string& ending : endingsOf(dataset.samples[sample].path.string()))
+      byEnding_[std::move(ending)].push_back(sample);
   }
 }
 

@@ -18,7 +18,7 @@ void applySplitLists(Listing& listing, const fs::path& root) {
   const auto keyOf = [](const fs::path& image) { return fs::absolute(image).lexically_normal(); };
   for (const fs::path& list : readFolder(root / "ImageSets/Segmentation").others) {
     listing.labelFiles.push_back(list);
-    const SplitPart part = splitPartNamed(list.stem().native()).value_or(SplitPart::None);
+    const SplitPart part = splitPartNamed(list.stem().string()).value_or(SplitPart::None);
     for (const TableRow& row : parseTable(readTextFile(list), '\t')) {
       SplitPart& known = parts[keyOf(root / "JPEGImages" / row.cell(0))];
       known = std::max(known, part);
@@ -55,12 +55,13 @@ void labelByKindFolders(Listing& listing, const Layout& layout, const fs::path& 
     products.insert(folders);
   }
   if (products.size() < 2) return;
-  throw Error("{} holds the images of several products. It is one level too high: open one, such as {}.", root.native(),
-              (root / products.begin()->front()).native());
+  throw Error("{} holds the images of several products. It is one level too high: open one, such as {}.", root.string(),
+              (root / products.begin()->front()).string());
 }
 
 fs::path innerFolder(const FolderContents& contents, bool (*isWanted)(const std::string&)) {
-  const auto found = std::ranges::find_if(contents.folders, isWanted, &fs::path::filename);
+  const auto found = std::ranges::find_if(contents.folders, isWanted,
+                                          [](const fs::path& folder) { return folder.filename().string(); });
   return found == contents.folders.end() ? fs::path() : *found;
 }
 
@@ -72,8 +73,8 @@ bool holdsLabelFiles(const FolderContents& contents) {
   for (const fs::path& file : contents.media) stems.insert(lowerCased(sampleStem(file)));
   const auto isMask = [&](const std::string& stem) { return stems.contains(stemWithoutMaskWord(stem).value_or("")); };
   const auto isOutlines = [&](const fs::path& file) {
-    const std::string name = lowerCased(file.stem().native());
-    return lowerCased(file.extension().native()) == ".json" &&
+    const std::string name = lowerCased(file.stem().string());
+    return lowerCased(file.extension().string()) == ".json" &&
            (name.find("annotations") != std::string::npos || name.find("coco") != std::string::npos ||
             stems.contains(name));
   };
@@ -85,10 +86,11 @@ bool holdsLabelFiles(const FolderContents& contents) {
 /// Where "images" itself is the one volume, its labels are the folder beside it.
 void pairSectionFolders(Listing& listing) {
   for (Listing::Entry& image : listing.entries) {
-    if (!isImageFolderName(image.path.filename())) continue;
+    if (!isImageFolderName(image.path.filename().string())) continue;
     for (const Listing::Entry& other : listing.entries) {
-      if (!isMaskFolderName(other.path.filename()) || other.path.parent_path() != image.path.parent_path()) continue;
-      const bool strokes = lowerCased(other.path.filename().native()) == "scribbles";
+      if (!isMaskFolderName(other.path.filename().string()) || other.path.parent_path() != image.path.parent_path())
+        continue;
+      const bool strokes = lowerCased(other.path.filename().string()) == "scribbles";
       image.labels.push_back({other.path, strokes ? LabelKind::Scribbles : LabelKind::Masks});
       listing.masks.push_back(other.path);
     }
@@ -135,7 +137,7 @@ Listing listPixelFiles(const fs::path& root, const DataSource& source, TaskKind 
   if (task == TaskKind::Inspect) labelByKindFolders(listing, layout, root);
   std::erase_if(listing.others, [&](const fs::path& file) {
     if (namesClasses(file)) listing.labelFiles.push_back(file);
-    return namesClasses(file) || lowerCased(file.extension().native()) == ".json" ||
+    return namesClasses(file) || lowerCased(file.extension().string()) == ".json" ||
            !imageFolders.contains(file.parent_path());
   });
   return listing;

@@ -25,8 +25,8 @@ std::shared_ptr<const PixelLabels> sizedLabels(const Sample& sample, const fs::p
   const auto checked = [image = sample.path, file, read = std::move(read)](cv::Size size) {
     cv::Mat labels = read(size);
     if (labels.size() == size) return labels;
-    throw Error("The labels{} are for {}×{} pixels, but {} has {}×{}.", file.empty() ? "" : " in " + file.native(),
-                labels.cols, labels.rows, image.native(), size.width, size.height);
+    throw Error("The labels{} are for {}×{} pixels, but {} has {}×{}.", file.empty() ? "" : " in " + file.string(),
+                labels.cols, labels.rows, image.string(), size.width, size.height);
   };
   return std::make_shared<PixelLabels>(PixelLabels{checked, std::move(classes), std::move(readSections)});
 }
@@ -37,7 +37,7 @@ cv::Mat defectsIn(const std::vector<LabelFile>& masks) {
   for (const LabelFile& mask : masks) {
     const cv::Mat marked = readBinaryMask(mask.path) & kDefectPixel;
     if (!joined.empty() && joined.size() != marked.size())
-      throw Error("The masks {} and {} differ in size.", masks.front().path.native(), mask.path.native());
+      throw Error("The masks {} and {} differ in size.", masks.front().path.string(), mask.path.string());
     joined = joined.empty() ? marked : joined | marked;
   }
   return joined;
@@ -187,13 +187,13 @@ void chooseLabelFiles(Listing& listing, TaskKind task, bool allJudged) {
       const fs::path stem = entry.path.stem();
       if (files.size() > 1 &&
           (task == TaskKind::Segment || (file.path.stem() == stem && file.path.parent_path().filename() != stem))) {
-        throw Error("Both {} and {} label {}. Remove one.", files[0].path.native(), files[1].path.native(),
-                    entry.path.native());
+        throw Error("Both {} and {} label {}. Remove one.", files[0].path.string(), files[1].path.string(),
+                    entry.path.string());
       }
       const auto [owner, isNew] = owners.emplace(std::pair(file.path, file.outlines.get()), entry.path);
       if (isNew || rank == LabelFile::kListed) continue;
       throw Error("The labels in {} fit both {} and {}. Rename one of the images, or leave it out (--exclude).",
-                  file.path.native(), owner->second.native(), entry.path.native());
+                  file.path.string(), owner->second.string(), entry.path.string());
     }
   }
 }
@@ -212,7 +212,7 @@ void keepLabelledImages(Listing& listing, const fs::path& root, bool needsLabels
     throw Error(
         "{} has no labels for pixels. Beside its folder 'images' it needs 'masks' or 'scribbles' with files of the "
         "same names, or LabelMe's or COCO's JSON.{}",
-        root.native(), maps);
+        root.string(), maps);
   }
   if (!examples.empty()) {
     listing.leaveOut([&](const auto& entry) { return entry.part > SplitPart::Train && !examples.contains(entry.part); },
@@ -223,8 +223,8 @@ void keepLabelledImages(Listing& listing, const fs::path& root, bool needsLabels
     const LabelFile other = example == examples.end() ? LabelFile() : example->second;
     if (!entry.labels.empty() || other.kind == LabelKind::Scribbles) return false;
     if (!other.outlines && other.rank != LabelFile::kListed) {
-      throw Error("The image {} has no mask, such as masks/{}.png beside its folder.{}", entry.path.native(),
-                  entry.path.stem().native(), maps);
+      throw Error("The image {} has no mask, such as masks/{}.png beside its folder.{}", entry.path.string(),
+                  entry.path.stem().string(), maps);
     }
     listing.skipped.push_back({entry.path, "No annotation names it."});
     return true;
@@ -273,10 +273,10 @@ void sortGoodFromDefective(Listing& listing, const fs::path& root, const Job& jo
     throw Error(
         "{} has images in several folders, and none is called 'good'. Name the one with the good images so, or give "
         "that folder alone.",
-        root.native());
+        root.string());
   }
   std::erase_if(entries, [](const Listing::Entry& entry) { return entry.label == kNoClass; });
-  if (entries.empty()) throw Error("There are no images in {}.{}", root.native(), skippedNote(listing.skipped));
+  if (entries.empty()) throw Error("There are no images in {}.{}", root.string(), skippedNote(listing.skipped));
 }
 
 void addSegmentTargets(Dataset& dataset, const Listing& listing, const Job& job) {
@@ -294,7 +294,7 @@ void addSegmentTargets(Dataset& dataset, const Listing& listing, const Job& job)
     if (file.empty()) return {};
     return MaskSource{{file, {}, {.stack = {dataset.samples[index].region.stack.volumes}}},
                       files[index].kind,
-                      "Cannot use the mask " + file.native() + ": "};
+                      "Cannot use the mask " + file.string() + ": "};
   };
   outlined.contains(true) ? adoptOutlines(dataset, files) : adoptMasks(dataset, files, nameFiles, maskOf, job);
   dataset.classes = dataset.legend.names();
@@ -332,7 +332,7 @@ Dataset toSegment(Dataset images, const std::vector<PixelArray>& masks, LabelKin
   images.task = TaskKind::Segment;
   const auto maskOf = [&](std::size_t index) -> std::optional<MaskSource> {
     if (masks[index].frames.empty()) return {};
-    return MaskSource{masks[index], kind, "Cannot use the mask of " + images.samples[index].path.native() + ": "};
+    return MaskSource{masks[index], kind, "Cannot use the mask of " + images.samples[index].path.string() + ": "};
   };
   for (Sample& sample : images.samples) {
     sample.label = -1;

@@ -17,9 +17,10 @@ std::vector<SplitUnit> formUnits(const Corpus& corpus, std::span<const int> samp
                                  KeepTogether together = KeepTogether::AllDuplicates) {
   const std::vector<Sample>& all = corpus.dataset().samples;
   std::vector<int> order(samples.begin(), samples.end());
+  std::vector<std::string> paths(all.size());
+  for (const int sample : order) paths[sample] = all[sample].path.string();
   std::ranges::stable_sort(order, [&](int a, int b) {
-    return all[a].label != all[b].label ? all[a].label < all[b].label
-                                        : naturalLess(all[a].path.native(), all[b].path.native());
+    return all[a].label != all[b].label ? all[a].label < all[b].label : naturalLess(paths[a], paths[b]);
   });
   DisjointSets sets(corpus.size());
   std::unordered_map<std::string_view, int> firstOfGroup;

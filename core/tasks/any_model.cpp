@@ -91,7 +91,7 @@ std::vector<std::filesystem::path> planMaps(const AnyModel& model, const Dataset
       if (std::error_code missing; equivalent(absolute(files.samples[index].path).parent_path(), folder, missing)) {
         throw Error(
             fmt::format("The maps would lie among the images in {}, and could overwrite them. Choose another folder.",
-                        folder.native()));
+                        folder.string()));
       }
       run.writes(all.emplace_back(own[index]), OutputKind::Map);
     }

@@ -159,8 +159,8 @@ InputReport InputReader::report() const {
   for (std::size_t index = 0; const Trouble& trouble : troubles_) {
     const std::filesystem::path& path = dataset_.samples[index++].path;
     if (trouble.failure) report.skipped.push_back({path, *trouble.failure});
-    if (trouble.uncertainScale) uncertain.push_back(path);
-    if (trouble.grey) grey.push_back(path);
+    if (trouble.uncertainScale) uncertain.push_back(path.string());
+    if (trouble.grey) grey.push_back(path.string());
   }
   if (!uncertain.empty()) report.warnings.push_back(uncertainScaleWarning(uncertain));
   if (!grey.empty()) {

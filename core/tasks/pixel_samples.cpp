@@ -262,9 +262,9 @@ void writeSampleFiles(const SampleFiles& files, const fs::path& folder, const Jo
   fs::create_directories(folder);
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
     const bool own = entry.is_directory() || files.contains(entry.path().lexically_relative(folder));
-    if ((own && !entry.is_symlink()) || isLitter(entry.path().filename())) continue;
+    if ((own && !entry.is_symlink()) || isLitter(entry.path().filename().string())) continue;
     throw Error(
-        fmt::format("{} already holds {}. Choose an empty or a new folder.", folder.native(), entry.path().native()));
+        fmt::format("{} already holds {}. Choose an empty or a new folder.", folder.string(), entry.path().string()));
   }
   for (const auto& [name, write] : files) fs::create_directories((folder / name).parent_path());
   parallelFor(files.size(), job, [&](std::size_t index) {
@@ -272,7 +272,7 @@ void writeSampleFiles(const SampleFiles& files, const fs::path& folder, const Jo
     write(folder / name);
   });
 } catch (const fs::filesystem_error& failure) {
-  throw Error(fmt::format("Cannot write {}: {}.", failure.path1().native(), failure.code().message()));
+  throw Error(fmt::format("Cannot write {}: {}.", failure.path1().string(), failure.code().message()));
 }
 
 }  // namespace

@@ -131,7 +131,7 @@ TrialResult testPixels(const PixelModel& model, const Corpus& corpus, const std:
     try {
       judge(trial.outcomes[index], own);
     } catch (const Error& error) {
-      throw Error(fmt::format("Cannot test on {}: {}", corpus.dataset().samples[sample].path.native(), error.what()));
+      throw Error(fmt::format("Cannot test on {}: {}", corpus.dataset().samples[sample].path.string(), error.what()));
     }
   });
   return trial;

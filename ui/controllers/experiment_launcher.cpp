@@ -108,8 +108,8 @@ void ExperimentLauncher::score(const std::filesystem::path& modelFile) {
   start(id, tr("Run %1: %2").arg(id).arg(shown(modelFile.filename())),
         [modelFile, settings = workspace_.settings(), budget = workspace_.pixelBudget()](const Job& job,
                                                                                          const PartialResultSink&) {
-          return scoreModel(readModelFile(modelFile, settings.taskKind()).model, modelFile.filename(), settings.data,
-                            job, budget);
+          return scoreModel(readModelFile(modelFile, settings.taskKind()).model, modelFile.filename().string(),
+                            settings.data, job, budget);
         });
 }
 

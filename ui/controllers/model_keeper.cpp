@@ -96,7 +96,7 @@ void ModelKeeper::predict(const Paths& paths) {
       [model = model_, paths = waiting_](const Job& job) {
         Dataset files = listFilesFor(*model, paths, job.quiet());
         std::set<std::string> seen;
-        const auto repeated = [&](const auto& file) { return !seen.insert(file.path.native()).second; };
+        const auto repeated = [&](const auto& file) { return !seen.insert(file.path.string()).second; };
         std::erase_if(files.samples, repeated);
         std::erase_if(files.skipped, repeated);
         return predictAll(*model, files, job);
@@ -109,10 +109,10 @@ void ModelKeeper::merge(Predictions fresh) {
   answered_.insert(answered_.end(), waiting_.begin(), waiting_.end());
   waiting_.clear();
   std::set<std::string> renewed;
-  for (const Prediction& prediction : fresh.predictions) renewed.insert(prediction.path.native());
-  for (const SkippedFile& skipped : fresh.skipped) renewed.insert(skipped.path.native());
+  for (const Prediction& prediction : fresh.predictions) renewed.insert(prediction.path.string());
+  for (const SkippedFile& skipped : fresh.skipped) renewed.insert(skipped.path.string());
   const auto putOlderFirst = [&](auto& entries, auto older) {
-    std::erase_if(older, [&](const auto& entry) { return renewed.contains(entry.path.native()); });
+    std::erase_if(older, [&](const auto& entry) { return renewed.contains(entry.path.string()); });
     entries.insert(entries.begin(), std::make_move_iterator(older.begin()), std::make_move_iterator(older.end()));
     return int(older.size());
   };

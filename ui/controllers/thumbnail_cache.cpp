@@ -22,10 +22,10 @@ QImage emptyTile(int side) {
 
 QByteArray thumbnailKey(const SampleSource& sample) {
   const auto& [box, mask, stack] = sample.region;
-  QByteArray key = sample.path.c_str();
+  QByteArray key = QByteArray::fromStdString(sample.path.string());
   if (sample.region == SampleRegion{}) return key;
   for (const int number : {box.x, box.y, box.width, box.height}) key += '\0' + QByteArray::number(number);
-  return key + '\0' + mask.c_str() + (stack.volumes == false ? "/clip" : "");
+  return key + '\0' + QByteArray::fromStdString(mask.string()) + (stack.volumes == false ? "/clip" : "");
 }
 
 QImage thumbnailTile(const SampleSource& sample, int side) {

@@ -102,7 +102,7 @@ struct ClassColumns {
 }  // namespace
 
 bool namesClasses(const std::filesystem::path& file) {
-  return isOneOf(lowerCased(file.filename().native()),
+  return isOneOf(lowerCased(file.filename().string()),
                  "classes.csv _classes.csv class_dict.csv labelmap.txt label_colors.txt class_names.txt");
 }
 

@@ -16,7 +16,7 @@ namespace lbpw {
 namespace {
 
 ImageExtras placeOnEarth(const std::filesystem::path& file, const std::filesystem::path& image) {
-  const bool tiff = lowerCased(file.extension().native()).starts_with(".tif");
+  const bool tiff = lowerCased(file.extension().string()).starts_with(".tif");
   return {{}, tiff && !image.empty() && isGeoreferenced(image) ? image : std::filesystem::path(), true};
 }
 
@@ -59,7 +59,7 @@ std::vector<fs::path> namedMapFiles(const std::vector<fs::path>& images, const f
   return mapped(indicesBelow(images.size()), [&](int index) {
     const fs::path& image = images[index];
     std::string stem = sampleStem(image);
-    if (stems[lowerCased(stem)] > 1) stem = fmt::format("{}-{}", image.parent_path().filename().native(), stem);
+    if (stems[lowerCased(stem)] > 1) stem = fmt::format("{}-{}", image.parent_path().filename().string(), stem);
     std::string name = stem;
     for (int number = 2; !taken.insert(lowerCased(name)).second; ++number) name = fmt::format("{}-{}", stem, number);
     return folder / (name + ownExtension(index).value_or(scores || isGeoreferenced(image) ? ".tif" : ".png"));

@@ -84,7 +84,7 @@ MaskClasses::MaskClasses(const std::vector<MaskSummary>& masks, const std::vecto
     if (legend_.coding == MaskCoding::Values) one.colour = distinctColour(label);
   }
   if (!unnamed.empty() && !nameFiles.empty())
-    warnings.push_back(fmt::format("{} has no name for {} in the masks.", nameFiles[0].native(), someNames(unnamed)));
+    warnings.push_back(fmt::format("{} has no name for {} in the masks.", nameFiles[0].string(), someNames(unnamed)));
 
   // Cracks look like strokes of one class, and whoever names the 0 means it.
   const auto isMarked = [](const MaskSummary& mask) { return mask.training && mask.legend.size() > 1; };
@@ -93,7 +93,7 @@ MaskClasses::MaskClasses(const std::vector<MaskSummary>& masks, const std::vecto
   warnings.push_back(fmt::format(
       "The masks, such as that in {}, look like strokes, and what is not painted is learned as a class. If it is "
       "unlabelled, give them as scribbles: call their folder 'scribbles', or in Python pass scribbles=True.",
-      std::ranges::find_if(masks, &MaskSummary::looksPainted)->name.native()));
+      std::ranges::find_if(masks, &MaskSummary::looksPainted)->name.string()));
 }
 
 /// One program saves a mask of two classes as 0 and 1, and another as 0 and white.
@@ -114,7 +114,7 @@ void MaskClasses::mergeForegrounds(const std::vector<MaskSummary>& masks, std::v
   warnings.push_back(fmt::format(
       "The mask {} has 0 and {}, and {} has 0 and {}. They are read as the same two classes; if they are three, name "
       "each in classes.csv.",
-      examples.begin()->second.native(), examples.begin()->first, examples.rbegin()->second.native(),
+      examples.begin()->second.string(), examples.begin()->first, examples.rbegin()->second.string(),
       examples.rbegin()->first));
 }
 

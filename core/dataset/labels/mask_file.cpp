@@ -143,7 +143,7 @@ FileLabels labelsOfMask(const StoredFrame& stored, LabelKind kind) {
 FileLabels readMaskFile(const std::filesystem::path& file, LabelKind kind) try {
   return labelsOfMask(readStoredImage(file), kind);
 } catch (const Error& error) {
-  throw Error("Cannot use the mask {}: {}", file.native(), error.what());
+  throw Error("Cannot use the mask {}: {}", file.string(), error.what());
 }
 
 cv::Mat readBinaryMask(const std::filesystem::path& file) try {
@@ -165,7 +165,7 @@ cv::Mat readBinaryMask(const std::filesystem::path& file) try {
   const double most = cv::norm(brightest, cv::NORM_INF);
   return brightest > (most > kMostNumbered || brightest.depth() >= CV_32F ? most / 2 : 0);
 } catch (const Error& error) {
-  throw Error("Cannot use the mask {}: {}", file.native(), error.what());
+  throw Error("Cannot use the mask {}: {}", file.string(), error.what());
 }
 
 }  // namespace lbpw

@@ -88,7 +88,7 @@ std::vector<Stroke> labelMeShapes(const nlohmann::json& shape) {
 
 ImageOutlines labelMeOutlines(const nlohmann::json& document, const std::filesystem::path& file) {
   // The file lies beside its image under the same name; `imagePath` goes stale when both are renamed.
-  ImageOutlines outlines{file.filename(), statedSize(document, "imageWidth", "imageHeight"), {}};
+  ImageOutlines outlines{file.filename().string(), statedSize(document, "imageWidth", "imageHeight"), {}};
   for (const nlohmann::json& shape : document.at("shapes")) {
     const std::string name = classNameIn(shape.at("label"));
     for (Stroke& stroke : labelMeShapes(shape)) outlines.shapes.emplace_back(name, std::move(stroke));
@@ -223,7 +223,7 @@ std::vector<ImageOutlines> cocoOutlines(const nlohmann::json& document) {
 std::vector<ImageOutlines> readOutlineFile(const std::filesystem::path& file) {
   const std::string text = readTextFile(file);
   const auto refusal = [&](std::string_view cause) {
-    return Error("Cannot use the annotations {}: {}", file.native(), cause);
+    return Error("Cannot use the annotations {}: {}", file.string(), cause);
   };
   try {
     const nlohmann::json document = nlohmann::json::parse(text);

@@ -44,7 +44,7 @@ std::string CodeSettings::text() const {
 }
 
 std::string CodeSettings::title() const {
-  const std::string with = network.empty() ? "" : " with " + std::filesystem::path(network).filename().native();
+  const std::string with = network.empty() ? "" : " with " + std::filesystem::path(network).filename().string();
   if (choice == CodeChoice::None) return "Filters" + (with.empty() ? " alone" : with);
   const std::string name = choice == CodeChoice::Fixed ? "Fixed codes" : infoOf(selector).title;
   return (bits == CodeSettings().bits ? name : fmt::format("{}, {} bits", name, bits)) + with;

@@ -54,7 +54,7 @@ void addPatchesOf(LabelledSample& sample, int frame, cv::Mat labels, Random& ran
     std::ranges::transform(areas, found.areas, found.areas.begin(), std::plus());
     const int bands = bandCountOf(picture);
     if (bands > 0 && found.bandCount > 0 && bands != found.bandCount)
-      throw Error("{} has {} bands, and other images have {}.", sample.path.native(), bands, found.bandCount);
+      throw Error("{} has {} bands, and other images have {}.", sample.path.string(), bands, found.bandCount);
     found.bandCount = std::max(found.bandCount, bands);
     found.patches.push_back({cutOut(picture, tile.outer, bands), own, tile.outer.tl()});
     if (!geometry.isVolume()) continue;

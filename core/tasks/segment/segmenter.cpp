@@ -93,7 +93,7 @@ Segmenter Segmenter::train(const Experiment& experiment, const Corpus& corpus, c
 }
 
 std::string Segmenter::description() const {
-  const std::string network = vote_ ? ", with the vote of " + vote_->network().path().filename().native() : "";
+  const std::string network = vote_ ? ", with the vote of " + vote_->network().path().filename().string() : "";
   return steps_->plan().text + steps_->depth.text() + network;
 }
 int Segmenter::reach() const { return steps_->plan().reach; }

@@ -42,7 +42,7 @@ CommandFlags settingFlags(const Experiment& experiment) {
       {"--seed", fmt::to_string(experiment.seed)}};
   if (const auto* inspecting = std::get_if<InspectTask>(&experiment.task)) {
     flags.emplace_back("--false-alarms", fmt::to_string(inspecting->falseAlarmRate));
-    if (!inspecting->region.path.empty()) flags.emplace_back("--region", inspecting->region.path);
+    if (!inspecting->region.path.empty()) flags.emplace_back("--region", inspecting->region.path.string());
   }
   if (classifier.landmarks) flags.emplace_back("--landmarks", fmt::to_string(*classifier.landmarks));
   if (!bands.empty()) flags.emplace_back("--bands", fmt::format("{}", fmt::join(bands, ",")));
@@ -84,10 +84,10 @@ CommandFlags protocolFlags(const Experiment& experiment, const Protocol& start) 
 
 CommandFlags sourceFlags(const DataSource& data) {
   CommandFlags flags;
-  if (!data.testPath.empty()) flags.emplace_back("--test", data.testPath);
+  if (!data.testPath.empty()) flags.emplace_back("--test", data.testPath.string());
   if (!data.labelPattern.empty()) flags.emplace_back("--label-pattern", data.labelPattern);
   if (!data.target.empty()) flags.emplace_back("--target", data.target);
-  if (!data.labelMap.empty()) flags.emplace_back("--label-map", data.labelMap);
+  if (!data.labelMap.empty()) flags.emplace_back("--label-map", data.labelMap.string());
   if (!data.groupPattern.empty()) flags.emplace_back("--group-pattern", data.groupPattern);
   if (!data.exclude.empty()) flags.emplace_back("--exclude", data.exclude);
   for (const auto& [sample, label] : data.corrections)
@@ -104,7 +104,7 @@ CommandFlags sourceFlags(const DataSource& data) {
 }
 
 std::string dataWord(const Experiment& experiment) {
-  const std::string& path = experiment.data.path.native();
+  const std::string path = experiment.data.path.string();
   return shellWord(path.starts_with('-') ? "./" + path : path);
 }
 

@@ -17,8 +17,8 @@ Figure scoreTrendFigure(std::span<const Prediction> parts, int first, double thr
   for (int number = first; const Prediction& part : parts) {
     const bool valid = part.verdict() != Verdict::Invalid;
     chart.series[part.label].data.push_back(
-        {double(number), valid ? part.score.value_or(0) : 0, QString::fromStdString(part.path.filename()), number});
-    table.rows.push_back({std::int64_t{number++}, part.path.native(), verdictText(part.verdict()), cellOf(part.score)});
+        {double(number), valid ? part.score.value_or(0) : 0, textOf(part.path.filename().string()), number});
+    table.rows.push_back({std::int64_t{number++}, part.path.string(), verdictText(part.verdict()), cellOf(part.score)});
   }
   std::erase_if(chart.series, [](const Series& series) { return series.data.empty(); });
   return chartFigure("score-trend", "Scores of the last parts", std::move(chart), std::move(table), 3);

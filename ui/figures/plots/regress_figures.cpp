@@ -52,7 +52,7 @@ Table estimatesTable(const Dataset& dataset, const std::vector<Outcome>& outcome
 }
 
 QString estimateTip(const Sample& sample, const Estimate& estimate) {
-  return textOf(sample.path.filename()) + "\nTrue " + textOf(valueText({sample.value, estimate.interval})) +
+  return textOf(sample.path.filename().string()) + "\nTrue " + textOf(valueText({sample.value, estimate.interval})) +
          ", predicted " + textOf(valueText(estimate) + " (" + intervalText(estimate) + ")");
 }
 

@@ -192,7 +192,7 @@ Figure featureMapFigure(const FeatureMap& map) {
     const Sample& sample = map.dataset.samples[index];
     const cv::Point2d point = map.points[index];
     Series& series = chart.series[sample.label];
-    series.data.push_back({point.x, point.y, series.name + '\n' + textOf(sample.path.filename()), index});
+    series.data.push_back({point.x, point.y, series.name + '\n' + textOf(sample.path.filename().string()), index});
     table.rows.push_back({sample.path.string(), classes[sample.label], point.x, point.y});
   }
   return chartFigure(safeId("feature-map-" + map.title), "Map of the features: " + textOf(map.title), std::move(chart),

@@ -77,7 +77,7 @@ Figure sharesOverTime(const Prediction& series, const ClassLegend& legend) {
     }
   }
   return chartFigure("shares-over-time-" + sampleStem(series.path),
-                     "Shares over time: " + textOf(series.path.filename()), chart, table);
+                     "Shares over time: " + textOf(series.path.filename().string()), chart, table);
 }
 
 }  // namespace

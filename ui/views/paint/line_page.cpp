@@ -57,11 +57,11 @@ void LinePage::watch() {
   parts_.clear();
   counts_ = {};
   warning_.clear();
-  watching_.start(tr("Watch %1").arg(qt(folder_.filename().string())),
+  watching_.start(tr("Watch %1").arg(shown(folder_.filename())),
                   [this, model = model_, folder = folder_](const RunningJob& job) {
                     FolderWatch watch(*model, {folder});
                     job.post([this, log = watch.log().file(), earlier = watch.log().size()] {
-                      note_ = tr("Every answer is kept in %1.").arg(qt(log.string()));
+                      note_ = tr("Every answer is kept in %1.").arg(shown(log));
                       if (earlier > 0)
                         note_ += tr(" It has %1 from before.").arg(countText(earlier, tr("part"), tr("parts")));
                       invalidate();

@@ -140,7 +140,7 @@ class AreasPage : public LiveView {
     live_.map().labels.empty() || image.image < 0
         ? map_->showEmpty(tr("The image on show appears here with its map."))
         : map_->showFigure(figures::segmentationFigure(image.picture, live_.map().labels, legend,
-                                                       session_.samples()[image.image].path.filename(),
+                                                       session_.samples()[image.image].path.filename().string(),
                                                        session_.pixelSize()));
     export_->setEnabled(false);
     overTime_->setVisible(image.geometry().times > 1);
