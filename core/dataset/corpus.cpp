@@ -116,19 +116,6 @@ bool claimRoom(std::atomic<std::size_t>& room, std::size_t bytes) {
   return left >= bytes;
 }
 
-/// The median of each side, in the first one's unit.
-Spacing medianSpacing(const std::vector<Spacing>& spacings) {
-  const std::vector<Spacing> known = filtered(spacings, &Spacing::known);
-  if (known.empty()) return spacings.front();
-  Spacing median = known.front();
-  for (double Spacing::*side : {&Spacing::x, &Spacing::y, &Spacing::z}) {
-    std::vector<double> lengths = mapped(known, [&](const Spacing& one) { return one.in(median.unit).*side; });
-    std::ranges::sort(lengths);
-    median.*side = lengths[lengths.size() / 2];
-  }
-  return median;
-}
-
 }  // namespace
 
 /// The last few values that were made, for any thread.

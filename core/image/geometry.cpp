@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/base/error.hpp"
+#include "core/base/lists.hpp"
 #include "core/base/text.hpp"
 
 namespace lbpw {
@@ -48,6 +49,18 @@ bool isNearly(const Spacing& spacing, const Spacing& other) {
   const cv::Vec3d miss = spacing.in(other.unit).sides() - other.sides();
   return std::ranges::all_of(std::array{0, 1, 2},
                              [&](int axis) { return std::abs(miss[axis]) <= 0.02 * other.sides()[axis]; });
+}
+
+Spacing medianSpacing(const std::vector<Spacing>& spacings) {
+  const std::vector<Spacing> known = filtered(spacings, &Spacing::known);
+  if (known.empty()) return spacings.empty() ? Spacing() : spacings.front();
+  Spacing median = known.front();
+  for (double Spacing::*side : {&Spacing::x, &Spacing::y, &Spacing::z}) {
+    std::vector<double> lengths = mapped(known, [&](const Spacing& one) { return one.in(median.unit).*side; });
+    std::ranges::sort(lengths);
+    median.*side = lengths[lengths.size() / 2];
+  }
+  return median;
 }
 
 Spacing parseSpacing(std::string_view text) {

@@ -36,6 +36,8 @@ Spacing spacingIn(const cv::Vec3d& sides, std::string_view unit);
 
 /// Whether no side differs by more than 2%, so that resampling would only blur. Both must be known.
 bool isNearly(const Spacing& spacing, const Spacing& other);
+/// The median of each side among those that are known, in the first one's unit.
+Spacing medianSpacing(const std::vector<Spacing>& spacings);
 
 /// What one step along each axis is in the volumes that a model describes.
 struct VoxelGrid {

@@ -6,6 +6,7 @@
 
 #include "core/base/json_arrays.hpp"
 #include "core/base/json_fields.hpp"
+#include "core/base/lists.hpp"
 #include "core/codecs/decode.hpp"
 #include "core/codecs/names.hpp"
 #include "core/codecs/prepared_sample.hpp"
@@ -16,6 +17,8 @@ namespace lbpw {
 namespace {
 
 int bandsIn(const Picture& picture) { return picture.bands.empty() ? 1 : picture.bands.channels(); }
+int bandsIn(const Media& media) { return bandsIn(media.still()); }
+int bandsIn(const Volume& volume) { return bandsIn(volume.frame(0, {0, 1})); }
 
 int storedBits(const SampleLevels& levels) {
   if (levels.storedAsBytes) return 8;
@@ -61,7 +64,7 @@ Media InputSpec::open(const SampleSource& source, const Job& job) const {
   Media media = sample.media(white, job);
   media.scaleIsUncertain |= hasOtherBits(sample.facts().levels);
   requireSuitable(media.shape());
-  requireBands(bandsIn(media.still()));
+  requireBands(bandsIn(media));
   return media;
 }
 
@@ -69,13 +72,27 @@ Volume InputSpec::openVolume(const SampleSource& source, const Job& job) const {
   const PreparedSample sample = prepare(source, job);
   requireSuitable(sample.shape());
   Volume volume(sample, white, job);
-  requireBands(bandsIn(volume.frame(0, {0, 1})));
+  requireBands(bandsIn(volume));
   return volume;
 }
 
 bool InputSpec::hasOtherBits(const SampleLevels& levels) const {
   const int own = storedBits(levels);
   return bits > 0 && own > 0 && own != bits;
+}
+
+bool InputSpec::hasOtherPixels(const PixelSize& size) const {
+  constexpr double kLeeway = 1.1;
+  if (!spacing.known() || !size.known()) return false;
+  const Spacing usual = spacing.in(size.unit);
+  return std::max({size.x / usual.x, usual.x / size.x, size.y / usual.y, usual.y / size.y}) > kLeeway;
+}
+
+std::string InputSpec::otherPixelsWarning(const std::vector<std::string>& samples) const {
+  return fmt::format(
+      "The model was trained on pixels of {}. These have another pixel size and are not resampled, so their maps may "
+      "be wrong: {}.",
+      spacing.inPlane().text(), someNames(samples));
 }
 
 int InputSpec::bitsOf(const SampleSource& source) const {
@@ -94,6 +111,10 @@ InputSpec inputSpecOf(const TrainingSet& training, const Needs& needs) {
   InputSpec input{training.preprocessing(), training.kind(), needs, training.white(), 1, 1};
   input.grid = training.grid();
   input.takesAnyStack = training.task() == TaskKind::Segment;
+  if (input.takesAnyStack) {
+    input.spacing = medianSpacing(
+        mapped(indicesBelow(training.size()), [&](int sample) { return training.geometry(sample).spacing; }));
+  }
   const bool keepsBands = needs.colour && (input.kind == MediaKind::Image || input.takesAnyStack);
   if (!keepsBands || input.preprocessing.tanTriggs || training.size() == 0) return input;
   std::vector<int> bands(training.size());
@@ -110,59 +131,61 @@ void saveInputSpec(const InputSpec& input, nlohmann::json& saved) {
   saved["bands"] = input.bands;
   saved["least_bands"] = input.leastBands;
   saved["bits"] = input.bits;
-  putOptional(saved, "voxel_grid", input.grid);
+  putOptional(saved, "voxel_grid", input.spacing.known() ? std::optional(VoxelGrid{input.spacing}) : input.grid);
 }
 
 InputSpec restoreInputSpec(const nlohmann::json& saved, const Experiment& experiment) {
   requireConsistent(experiment.methods.size() == 1);
   validate(experiment.preprocessing);
   const MediaKind kind = saved.value("kind", "image") == "clip" ? MediaKind::Clip : MediaKind::Image;
-  return {experiment.preprocessing,
-          kind,
-          taskOf(experiment).methods(experiment, kind).front().needs,
-          whiteLevelFromJson(saved.at("white")),
-          saved.value("bands", 1),
-          saved.value("least_bands", 0),
-          saved.value("bits", 0),
-          getOptional<VoxelGrid>(saved, "voxel_grid"),
-          experiment.taskKind() == TaskKind::Segment};
+  InputSpec input{experiment.preprocessing,
+                  kind,
+                  taskOf(experiment).methods(experiment, kind).front().needs,
+                  whiteLevelFromJson(saved.at("white")),
+                  saved.value("bands", 1),
+                  saved.value("least_bands", 0),
+                  saved.value("bits", 0),
+                  getOptional<VoxelGrid>(saved, "voxel_grid"),
+                  experiment.taskKind() == TaskKind::Segment};
+  if (input.takesAnyStack) input.spacing = std::exchange(input.grid, std::nullopt).value_or(VoxelGrid()).spacing;
+  return input;
 }
 
-InputReader::InputReader(const InputSpec& input, const Dataset& dataset)
-    : input_(input), dataset_(dataset), troubles_(dataset.samples.size()) {}
+InputReader::InputReader(const InputSpec& input, const Dataset& dataset, std::optional<PixelSize> pixelSize)
+    : input_(input), dataset_(dataset), pixelSize_(std::move(pixelSize)), troubles_(dataset.samples.size()) {}
 
-void InputReader::note(std::size_t index, bool uncertainScale, int bands) {
+void InputReader::readWith(const auto& open, std::size_t index, const Job& job, const auto& use) try {
+  const auto opened = std::invoke(open, input_, dataset_.samples[index].source(), job.quiet());
   const bool perhapsColourless =
       input_.leastBands == 0 && input_.bands > 1 && input_.kind == MediaKind::Image && !input_.preprocessing.tanTriggs;
-  troubles_[index] = {{}, uncertainScale, perhapsColourless && bands == 1};
-}
-
-void InputReader::read(std::size_t index, const Job& job, const std::function<void(const Media&)>& use) try {
-  const Media media = input_.open(dataset_.samples[index].source(), job.quiet());
-  note(index, media.scaleIsUncertain, bandsIn(media.still()));
-  use(media);
+  troubles_[index] = {{}, opened.scaleIsUncertain, perhapsColourless && bandsIn(opened) == 1};
+  if constexpr (requires { opened.geometry(); })
+    troubles_[index].otherPixels = input_.hasOtherPixels(pixelSize_.value_or(opened.geometry().spacing.inPlane()));
+  use(opened);
 } catch (const Error& error) {
   troubles_[index] = {error.what()};
 }
 
-void InputReader::readVolume(std::size_t index, const Job& job, const std::function<void(const Volume&)>& use) try {
-  const Volume volume = input_.openVolume(dataset_.samples[index].source(), job.quiet());
-  note(index, volume.scaleIsUncertain, bandsIn(volume.frame(0, {0, 1})));
-  use(volume);
-} catch (const Error& error) {
-  troubles_[index] = {error.what()};
+void InputReader::read(std::size_t index, const Job& job, const std::function<void(const Media&)>& use) {
+  readWith(&InputSpec::open, index, job, use);
+}
+
+void InputReader::readVolume(std::size_t index, const Job& job, const std::function<void(const Volume&)>& use) {
+  readWith(&InputSpec::openVolume, index, job, use);
 }
 
 InputReport InputReader::report() const {
   InputReport report{dataset_.skipped, dataset_.warnings};
-  std::vector<std::string> uncertain, grey;
+  std::vector<std::string> uncertain, grey, otherPixels;
   for (std::size_t index = 0; const Trouble& trouble : troubles_) {
     const std::filesystem::path& path = dataset_.samples[index++].path;
     if (trouble.failure) report.skipped.push_back({path, *trouble.failure});
     if (trouble.uncertainScale) uncertain.push_back(path.string());
     if (trouble.grey) grey.push_back(path.string());
+    if (trouble.otherPixels) otherPixels.push_back(path.string());
   }
   if (!uncertain.empty()) report.warnings.push_back(uncertainScaleWarning(uncertain));
+  if (!otherPixels.empty()) report.warnings.push_back(input_.otherPixelsWarning(otherPixels));
   if (!grey.empty()) {
     report.warnings.push_back(fmt::format(
         "The model was trained on colour, so its answers on grey images mean little: {}.", someNames(grey)));

@@ -86,7 +86,7 @@ static Predictions predictEach(const AnyModel& model, const Dataset& files, cons
   const MapFiles outputs = mapFilesOf(model, files, request);
   if (!outputs.maps.empty()) makeFolder(request.maps);
   if (!outputs.probabilities.empty()) makeFolder(request.probabilities);
-  InputReader reader(inputOf(model), files);
+  InputReader reader(inputOf(model), files, request.pixelSize);
   std::vector<std::optional<Prediction>> found(files.samples.size());
   forEachImage(found.size(), isSmall, job, [&](std::size_t index, const Job& own) {
     const Sample& sample = files.samples[index];

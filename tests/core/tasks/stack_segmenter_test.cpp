@@ -78,6 +78,21 @@ TEST(StackSegmenter, SectionsTwiceAsCloseAreSteppedThroughTwiceAsFast) {
   }
 }
 
+TEST(StackSegmenter, WarnsOfPixelsOfAnotherSizeThanTrainingsButNotOfThinnerSections) {
+  const AnyModel model = Segmenter::restore(segmentersOfSolids().front().save());
+  EXPECT_EQ(inputOf(model).spacing, kSolidSpacing);
+  const std::vector<cv::Mat> sections = syntheticSolids({32, 32, 4}, 5).frames;
+  const auto warningsAt = [&](const Spacing& spacing) {
+    const Predictions found = predictAll(model, volumeOf(sections, spacing));
+    EXPECT_EQ(found.predictions.size(), 1U);
+    return found.warnings;
+  };
+  EXPECT_THAT(warningsAt({2100, 2000, 1500, "nm"}), ::testing::IsEmpty());
+  EXPECT_THAT(warningsAt({}), ::testing::IsEmpty());
+  for (const Spacing& other : {Spacing{4, 4, 3, "um"}, Spacing{2, 1, 3, "um"}})
+    EXPECT_THAT(warningsAt(other), ::testing::ElementsAre(::testing::HasSubstr("trained on pixels of 2 µm")));
+}
+
 TEST(StackSegmenter, KeptFeaturesChangeNothingThatIsLearned) {
   FeatureCache cache;
   for (int round = 0; round < 2; ++round)
