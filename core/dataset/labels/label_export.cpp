@@ -56,12 +56,14 @@ std::vector<fs::path> namedMapFiles(const std::vector<fs::path>& images, const f
   std::map<std::string, int> stems;
   for (const fs::path& image : images) ++stems[lowerCased(sampleStem(image))];
   std::set<std::string> taken;
+  std::map<std::string, int> lastNumbers;
   return mapped(indicesBelow(images.size()), [&](int index) {
     const fs::path& image = images[index];
     std::string stem = sampleStem(image);
     if (stems[lowerCased(stem)] > 1) stem = fmt::format("{}-{}", image.parent_path().filename().string(), stem);
     std::string name = stem;
-    for (int number = 2; !taken.insert(lowerCased(name)).second; ++number) name = fmt::format("{}-{}", stem, number);
+    int& number = lastNumbers.try_emplace(lowerCased(stem), 1).first->second;
+    while (!taken.insert(lowerCased(name)).second) name = fmt::format("{}-{}", stem, ++number);
     return folder / (name + ownExtension(index).value_or(scores || isGeoreferenced(image) ? ".tif" : ".png"));
   });
 }
