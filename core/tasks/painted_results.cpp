@@ -1,5 +1,7 @@
 #include "core/tasks/painted_results.hpp"
 
+#include <set>
+
 #include "core/codecs/folder_walk.hpp"
 #include "core/dataset/labels/label_export.hpp"
 
@@ -9,6 +11,7 @@ std::vector<std::filesystem::path> scribbleFiles(const Corpus& data, const Paint
                                                  const std::filesystem::path& root,
                                                  const std::filesystem::path& folder) {
   std::vector<std::filesystem::path> files;
+  std::set<std::filesystem::path> taken;
   for (const int image : paintedCorpus(data, painting).learnableSamples()) {
     const std::filesystem::path& path = data.dataset().samples[image].path;
     std::filesystem::path name = path.lexically_relative(root / "images");
@@ -19,9 +22,13 @@ std::vector<std::filesystem::path> scribbleFiles(const Corpus& data, const Paint
                                   : isGeoreferenced(path) ? ".tif"
                                                           : ".png";
     std::filesystem::path file = folder / "scribbles" / name.parent_path() / (sampleStem(path) + extension);
-    // Loose images may share a name.
-    if (std::ranges::count(files, file) > 0)
-      file = folder / "scribbles" / path.parent_path().filename() / file.filename();
+    // Loose images may share a name. It then gets as many of their folders as tell them apart.
+    fs::path tail = file.filename();
+    for (fs::path above = fs::absolute(path).lexically_normal(); !taken.insert(file).second;) {
+      above = above.parent_path();
+      tail = (above.has_filename() ? above.filename() : fs::path("other")) / tail;
+      file = folder / "scribbles" / tail;
+    }
     files.push_back(file);
   }
   files.push_back(folder / kClassNamesFile);

@@ -150,6 +150,22 @@ TEST(StackSegmenter, StrokesOnATimeLapseGiveSharesAndObjectsOverTimeAndAreExport
   EXPECT_EQ(agreement(exported.sectionLabels(0).at(2), labelsOfStrokes(painting.strokes[file], {0, 0, 64, 64})), 1);
 }
 
+TEST(StackSegmenter, StrokesOnImagesOfOneNameAreExportedToFilesOfTheirOwn) {
+  const cv::Mat image = wanderingSquares().frames.front();
+  Dataset dataset;
+  Painting painting{.legend = legendOfNames({"ground", "square"})};
+  for (const char* path : {"/a/day/scan.png", "/b/day/scan.png", "/c/day/scan.png"}) {
+    dataset.samples.push_back({.path = path, .pixels = std::make_shared<PixelArray>(PixelArray{{image}})});
+    painting.strokes[path] = {{0, 5, {{5, 10}, {55, 10}}}};
+  }
+  dataset.task = TaskKind::Segment;
+  const Corpus data = Corpus::fromSamples(dataset, {.findDuplicates = false, .task = TaskKind::Segment});
+  const std::vector<fs::path> files = scribbleFiles(data, painting, {}, "out");
+  EXPECT_THAT(mapped(files, [](const fs::path& file) { return file.generic_string(); }),
+              ::testing::ElementsAre("out/scribbles/scan.png", "out/scribbles/day/scan.png",
+                                     "out/scribbles/c/day/scan.png", ::testing::_));
+}
+
 TEST(StackSegmenter, TheProbabilitiesOfALargeImageComeInRows) {
   const LabelledSolids squares = wanderingSquares();
   const Dataset data = toSegment(datasetOf({PixelArray{{squares.frames[0]}}}), {{{squares.labels[0]}}});
