@@ -116,8 +116,10 @@ Dataset listPainting(const DataSource& data, TaskKind task, const Painting& pain
   if (data.path.empty() && task == TaskKind::Inspect) dataset = toInspect(std::move(dataset));
   dataset.task = task;
   const Dataset added = listFiles(painting.added, false, job, data.stack);
+  std::set<std::filesystem::path> listed;
+  for (const Sample& sample : dataset.samples) listed.insert(sample.path);
   for (const Sample& sample : added.samples) {
-    if (std::ranges::count(dataset.samples, sample.path, &Sample::path) == 0)
+    if (listed.insert(sample.path).second)
       dataset.samples.push_back({.path = sample.path, .role = Role::Test, .region = sample.region});
   }
   std::ranges::copy(added.skipped, std::back_inserter(dataset.skipped));
