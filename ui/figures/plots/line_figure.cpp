@@ -2,6 +2,7 @@
 
 #include "core/tasks/inspect/inspector.hpp"
 #include "ui/figures/draw/chart.hpp"
+#include "ui/figures/draw/wording.hpp"
 
 namespace lbpw::figures {
 
