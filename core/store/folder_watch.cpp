@@ -26,8 +26,7 @@ WatchLog openWatchLog(const AnyModel& model, const WatchSettings& settings, cons
       throw Error(
           fmt::format("The maps would lie in the watched folder {}. Choose another.", settings.folder.string()));
   }
-  std::string headings = predictionsCsv(model, {}, settings.review);
-  headings.pop_back();
+  const std::string headings = predictionHeadings(model, {}, settings.review);
   if (!settings.log.empty()) return {settings.log, headings, run.reads(settings.folder)};
   if (writeRefusal(settings.folder)) {
     throw Error(fmt::format("{} is read-only, so the log of what was answered needs another place (--output).",
@@ -55,7 +54,7 @@ std::uint64_t FolderWatch::stampOf(const fs::path& file) const {
 std::chrono::nanoseconds FolderWatch::look(const Sink& sink, const Job& job) {
   const Clock::time_point start = Clock::now();
   std::unordered_map<std::uint64_t, Waiting> waiting;
-  std::vector<std::tuple<fs::file_time_type, std::string, std::uint64_t>> steady;
+  std::vector<std::tuple<fs::file_time_type, fs::path, std::uint64_t>> steady;
   for (const fs::path& found : findFiles(settings_.folder, false, job.quiet()).samples) {
     const std::uint64_t stamp = stampOf(found);
     if (log_.has(stamp)) continue;
@@ -81,9 +80,7 @@ void FolderWatch::offer(const fs::path& file, std::uint64_t stamp, const Sink& s
   if (stampOf(file) != stamp || (!found.skipped.empty() && !overdue)) return;
   // In this order, a kill between the two loses no answer.
   sink(found, stream_.driftAfter(found));
-  const std::string table = predictionsCsv(stream_.model(), found, settings_.review);
-  const std::size_t row = log_.headings().size() + 1;
-  log_.add(table.substr(row, table.size() - row - 1), stamp);
+  log_.add(predictionRows(stream_.model(), found, settings_.review).at(0), stamp);
 }
 
 void FolderWatch::run(const Sink& sink, const Job& job) {

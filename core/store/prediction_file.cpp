@@ -45,7 +45,7 @@ PredictionColumns columnsOf(const Segmenter& model, const Predictions& all,
   PredictionColumns columns{model.legend().names(), [](const Prediction& one) {
                               return fmt::format("{:.6f}", fmt::join(areaShares(one.areas), ","));
                             }};
-  if (std::ranges::none_of(all.predictions, [](const Prediction& one) { return one.geometry.times > 1; }))
+  if (std::ranges::none_of(all.predictions, [](const Prediction& one) { return one.frames.has_value(); }))
     return columns;
   columns.lastHeadings = {"frame", "seconds"};
   columns.lastCellsOf = [](const Prediction& one) {
@@ -72,37 +72,51 @@ PredictionColumns columnsOf(const Inspector& /*model*/, const Predictions& /*all
           }};
 }
 
+PredictionColumns anyColumnsOf(const AnyModel& model, const Predictions& all, const std::optional<ReviewRule>& review) {
+  return std::visit([&](const auto& one) { return columnsOf(one, all, review); }, model);
+}
+
 }  // namespace
 
-std::string predictionsCsv(const AnyModel& model, const Predictions& predictions,
-                           const std::optional<ReviewRule>& review) {
-  const auto [headings, cellsOf, lastHeadings, lastCellsOf] =
-      std::visit([&](const auto& one) { return columnsOf(one, predictions, review); }, model);
-  std::string table = "path";
-  std::string unanswered;
-  for (const std::string& heading : headings) {
-    table += ',' + csvText(heading);
-    unanswered += review && heading == "review" ? ",true" : ",";
-  }
-  table += ",skipped";
-  for (const std::string& heading : lastHeadings) table += ',' + heading;
-  table += '\n';
+std::string predictionHeadings(const AnyModel& model, const Predictions& predictions,
+                               const std::optional<ReviewRule>& review) {
+  const PredictionColumns columns = anyColumnsOf(model, predictions, review);
+  std::string line = "path";
+  for (const std::string& heading : columns.headings) line += ',' + csvText(heading);
+  line += ",skipped";
+  for (const std::string& heading : columns.lastHeadings) line += ',' + heading;
+  return line;
+}
+
+std::vector<std::string> predictionRows(const AnyModel& model, const Predictions& predictions,
+                                        const std::optional<ReviewRule>& review) {
+  const auto [headings, cellsOf, lastHeadings, lastCellsOf] = anyColumnsOf(model, predictions, review);
   std::set<std::filesystem::path> unreadable;
   for (const SkippedFile& file : predictions.skipped) unreadable.insert(file.path);
   std::set<std::filesystem::path> answered;
-  const bool segments = std::holds_alternative<Segmenter>(model);
-  const std::vector<Prediction> points = segments ? timePointsOf(predictions.predictions) : std::vector<Prediction>();
-  for (const Prediction& one : segments ? points : predictions.predictions) {
+  std::vector<std::string> rows;
+  for (const Prediction& one : predictions.predictions) {
     const bool skipped = unreadable.contains(one.path) && !one.reason.empty();
     if (skipped) answered.insert(one.path);
-    table += fmt::format("{},{},{}{}\n", csvText(one.path.string()), cellsOf(one), skipped ? csvText(one.reason) : "",
-                         lastCellsOf(one));
+    rows.push_back(fmt::format("{},{},{}{}", csvText(one.path.string()), cellsOf(one),
+                               skipped ? csvText(one.reason) : "", lastCellsOf(one)));
   }
+  std::string unanswered;
+  for (const std::string& heading : headings) unanswered += review && heading == "review" ? ",true" : ",";
   for (const auto& [path, reason] : predictions.skipped) {
     if (answered.contains(path)) continue;
-    table += fmt::format("{}{},{}{}\n", csvText(path.string()), unanswered, csvText(reason),
-                         std::string(lastHeadings.size(), ','));
+    rows.push_back(fmt::format("{}{},{}{}", csvText(path.string()), unanswered, csvText(reason),
+                               std::string(lastHeadings.size(), ',')));
   }
+  return rows;
+}
+
+std::string predictionsCsv(const AnyModel& model, const Predictions& predictions,
+                           const std::optional<ReviewRule>& review) {
+  if (std::ranges::any_of(predictions.predictions, [](const Prediction& one) { return !one.areasOverTime.empty(); }))
+    return predictionsCsv(model, {timePointsOf(predictions.predictions), predictions.skipped}, review);
+  std::string table = predictionHeadings(model, predictions, review) + '\n';
+  for (const std::string& row : predictionRows(model, predictions, review)) table += row + '\n';
   return table;
 }
 

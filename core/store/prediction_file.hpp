@@ -5,8 +5,13 @@
 
 namespace lbpw {
 
-/// A row for each input, in the columns that docs/file-formats.md gives for the model's task. The last, `skipped`,
-/// holds the reason in the row of a file that could not be used.
+/// The columns that docs/file-formats.md gives for the model's task, as a line without its end.
+std::string predictionHeadings(const AnyModel& model, const Predictions& predictions,
+                               const std::optional<ReviewRule>& review);
+/// One such line for each input. `skipped` holds the reason in that of a file that could not be used.
+std::vector<std::string> predictionRows(const AnyModel& model, const Predictions& predictions,
+                                        const std::optional<ReviewRule>& review);
+/// Both as a table, in which a time-lapse series has a row for each frame.
 std::string predictionsCsv(const AnyModel& model, const Predictions& predictions,
                            const std::optional<ReviewRule>& review = {});
 

@@ -21,8 +21,7 @@ constexpr std::string_view kStampStart = ",s";
 
 }  // namespace
 
-WatchLog::WatchLog(std::filesystem::path file, const std::string& headings, RunFiles run)
-    : file_(std::move(file)), headings_(headings) {
+WatchLog::WatchLog(std::filesystem::path file, const std::string& headings, RunFiles run) : file_(std::move(file)) {
   const std::string header = headings + ",stamp";
   std::error_code absent;
   std::ifstream earlier(is_regular_file(file_, absent) ? file_ : "");

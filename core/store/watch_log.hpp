@@ -16,7 +16,6 @@ class WatchLog {
   WatchLog(std::filesystem::path file, const std::string& headings, RunFiles run);
 
   const std::filesystem::path& file() const { return file_; }
-  const std::string& headings() const { return headings_; }
   std::size_t size() const { return stamps_.size(); }
   bool has(std::uint64_t stamp) const { return stamps_.contains(stamp); }
   void add(const std::string& cells, std::uint64_t stamp);
@@ -25,7 +24,6 @@ class WatchLog {
   void append(const std::string& line);
 
   std::filesystem::path file_;
-  std::string headings_;
   std::optional<OpenFile> held_;
   std::ofstream stream_;
   std::unordered_set<std::uint64_t> stamps_;

@@ -2,6 +2,8 @@
 
 #include <fstream>
 
+#include "core/base/text.hpp"
+#include "core/codecs/volume_writer.hpp"
 #include "core/evaluation/preset.hpp"
 #include "core/evaluation/runner.hpp"
 #include "tests/support/task_scenes.hpp"
@@ -85,6 +87,31 @@ TEST_F(Watching, ANewWatcherMissesNoFileAndRepeatsNoRow) {
     EXPECT_THAT(answersOf(watch.emplace(model(), settings)), IsEmpty());
     EXPECT_EQ(watch->log().size(), 2U);
   }
+}
+
+TEST_F(Watching, ATimeLapseSeriesHasOneRowInTheColumnsOfAnImage) {
+  writeTaskScenes(TaskKind::Segment, folder.path() / "data", 2);
+  const Experiment experiment{.data = {folder.path() / "data"}, .methods = {{"filters"}}, .task = SegmentTask()};
+  const AnyModel segmenter = trainModel(experiment, corpusFor(experiment));
+  writeVolume(settings.folder / "series.tif", {.width = 48, .height = 48, .times = 3}, [](const SectionSink& sink) {
+    for (int time = 0; time < 3; ++time) sink(twoTextures(discMask({48, 48}), time));
+  });
+  folder.write("in/still.png", frame(20));
+  settings.log = folder.file("rows.csv");
+  std::vector<std::size_t> times;
+  const auto note = [&](const Predictions& found, const std::optional<Drift>&) {
+    times.push_back(found.predictions.at(0).areasOverTime.size());
+  };
+  for (int start = 0; start < 2; ++start) {
+    FolderWatch watch(segmenter, settings);
+    watch.look(note);
+    watch.look(note);
+  }
+  EXPECT_THAT(times, ::testing::UnorderedElementsAre(0U, 3U));
+  std::vector<std::size_t> widths;
+  std::ifstream log(settings.log);
+  for (std::string line; std::getline(log, line);) widths.push_back(splitAt(line, ',').size());
+  EXPECT_THAT(widths, ElementsAre(5U, 5U, 5U));  // The path, two classes, `skipped` and `stamp`.
 }
 
 TEST_F(Watching, NeitherTheLogNorTheMapsReplaceAUsersFile) {
