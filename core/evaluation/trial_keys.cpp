@@ -7,8 +7,8 @@
 #include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
-#include "core/codecs/pixel_size_reader.hpp"
 #include "core/features/network/image_network.hpp"
+#include "core/tasks/pixel_task.hpp"
 #include "core/tasks/settings_json.hpp"
 #include "core/tasks/sweeps.hpp"
 
@@ -31,6 +31,9 @@ std::uint64_t digestOfSamples(const Corpus& corpus, const Job& job, const std::f
   return digestOf(digests, 0);
 }
 
+/// It covers weights in other files. Opening a network also refuses a bad one before any method has run.
+std::string hashOfNetwork(const std::string& file) { return file.empty() ? "" : ImageNetwork::open(file)->file().hash; }
+
 }  // namespace
 
 TrialKeys::TrialKeys(const ExperimentPlan& plan, const Job& job) : corpus_(plan.corpus), job_(job.quiet()) {
@@ -41,7 +44,7 @@ TrialKeys::TrialKeys(const ExperimentPlan& plan, const Job& job) : corpus_(plan.
     // Folds inside a training set are dealt in the order of the names.
     std::uint64_t digest = digestOf(sample.path.filename().string(), plan.result.units[index]);
     digest = digestOf(std::array{sample.weight, sample.value}, digest);
-    if (measuresAreas && !sample.pixels) digest = digestOf(readPixelSize(sample.path).text(), digest);
+    if (measuresAreas) digest = digestOf(pixelSizeOf(sample, inspecting->pixelSize).text(), digest);
     const Spacing& spacing = corpus_.geometry(index).spacing;
     digest = digestOf(spacing.unit, digestOf(std::array{spacing.x, spacing.y, spacing.z}, digest));
     const SectionStore labels = corpus_.sectionLabels(index);
@@ -88,11 +91,11 @@ std::uint64_t TrialKeys::of(const Experiment& alone) {
   settings.data.path = settings.data.testPath = settings.data.labelMap = "";
 
   for (auto& [name, value] : method.values) {
-    // Opening a network also refuses a bad one before any method has run.
-    if (namesFile(name) && !value.empty()) value = ImageNetwork::open(value)->file().hash;
+    if (namesFile(name)) value = hashOfNetwork(value);
   }
   for (const Sweep& tuning : alone.tunings) {
-    for (const std::string& value : tuning.values) key = scramble(key + (namesFile(tuning.key) ? ofFile(value) : 0));
+    for (const std::string& value : tuning.values)
+      key = scramble(key + (namesFile(tuning.key) ? digestOf(hashOfNetwork(value), 0) : 0));
   }
   if (auto* inspecting = std::get_if<InspectTask>(&settings.task)) {
     const SampleSource region = std::exchange(inspecting->region, std::filesystem::path());

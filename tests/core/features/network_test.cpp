@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/base/lists.hpp"
+#include "core/evaluation/trial_keys.hpp"
 #include "core/features/auto/kernel_weights.hpp"
 #include "core/features/network/activation_cache.hpp"
 #include "core/features/network/frozen_network.hpp"
@@ -168,6 +169,23 @@ TEST_F(WithNetwork, TheHashCoversWeightsInAnotherFile) {
   const nlohmann::json first = hashWith(1);
   EXPECT_NE(hashWith(2), first);
   EXPECT_EQ(hashWith(1), first);
+}
+
+TEST_F(WithNetwork, TheKeyOfATunedNetworkCoversWeightsInAnotherFile) {
+  const auto file = written({.side = 32, .weightFile = "weights.data"});
+  writeTaskScenes(TaskKind::Classify, folder_.path() / "data", 6);
+  const Experiment experiment{.data = {folder_.path() / "data"},
+                              .methods = {{"auto"}},
+                              .protocol = {.kind = Protocol::Kind::Folds, .folds = 2},
+                              .tunings = {{"network", {file.string()}}}};
+  const ExperimentPlan plan = planExperiment(experiment, corpusFor(experiment));
+  const std::uint64_t first = TrialKeys(plan, {}).of(experiment);
+  EXPECT_EQ(TrialKeys(plan, {}).of(experiment), first);
+  written({.side = 32, .weightFile = "weights.data", .seed = 2});
+  // A coarse clock may give both versions one time.
+  const auto weights = folder_.file("weights.data");
+  last_write_time(weights, last_write_time(weights) + std::chrono::seconds(2));
+  EXPECT_NE(TrialKeys(plan, {}).of(experiment), first);
 }
 
 TEST_F(WithNetwork, AModelOfEveryTaskFindsItsMovedNetworkAndRefusesAnother) {
