@@ -1,6 +1,7 @@
 #include "core/evaluation/runner.hpp"
 
 #include <list>
+#include <set>
 
 #include "core/base/error.hpp"
 #include "core/base/lists.hpp"
@@ -48,6 +49,7 @@ class CellRunner {
       const Experiment alone = aloneWith(experiment, experiment.methods[method]);
       const std::uint64_t key = keys_.of(alone);
       trainings_.push_back({method, alone, {}, key});
+      placeOfTraining_.emplace(key, method);
     }
     for (SweepResult& swept : result_.sweeps) {
       auto curve = swept.curves.begin();
@@ -106,10 +108,10 @@ class CellRunner {
     test.key = training.key;
     if (test.harm) test.key = deriveSeed(test.key, fmt::to_string(test.harm->amount), int(test.harm->kind));
     points_.emplace_back(&point, test.key);
-    if (knownPoints_.contains(test.key)) return;
-    const auto same = std::ranges::find(trainings_, training.key, &TrainingCell::key);
-    std::vector<TestCell>& tests = (same != trainings_.end() ? *same : trainings_.emplace_back(training)).tests;
-    if (std::ranges::count(tests, test.key, &TestCell::key) == 0) tests.push_back(test);
+    if (!pointKeys_.insert(test.key).second || knownPoints_.contains(test.key)) return;
+    const auto [place, isNew] = placeOfTraining_.emplace(training.key, trainings_.size());
+    if (isNew) trainings_.push_back(std::move(training));
+    trainings_[place->second].tests.push_back(test);
   }
 
   /// Each method by itself, and then the trainings that only sweeps need, in groups that share work.
@@ -117,7 +119,7 @@ class CellRunner {
     std::vector<std::vector<int>> batches;
     for (int index = 0; index < int(methods_.size()); ++index) {
       TrainingCell& own = trainings_[index];
-      const bool first = &*std::ranges::find(trainings_, own.key, &TrainingCell::key) == &own;
+      const bool first = &trainings_[placeOfTraining_.at(own.key)] == &own;
       if (first && !knownTrials_.contains(own.key) && std::ranges::count(own.tests, own.key, &TestCell::key) == 0)
         own.tests.push_back({own.key});
       batches.push_back({index});
@@ -170,7 +172,7 @@ class CellRunner {
       }
     }
     for (auto& [key, results] : measured) {
-      if (std::ranges::any_of(points_, [wanted = key](const auto& point) { return point.second == wanted; })) {
+      if (pointKeys_.contains(key)) {
         const Measurement first = firstMeasurementOf(results, result_);
         knownPoints_[key] = {first.value, first.interval, key};
       }
@@ -203,6 +205,8 @@ class CellRunner {
   std::vector<TaskMethod> methods_;
   std::vector<TrainingCell> trainings_;                        ///< The methods' own come first.
   std::vector<std::pair<SweepPoint*, std::uint64_t>> points_;  ///< Of `result_`, with the keys that they wait for.
+  std::set<std::uint64_t> pointKeys_;
+  std::map<std::uint64_t, std::size_t> placeOfTraining_;  ///< The first with each key.
   std::map<std::uint64_t, const std::vector<TrialResult>*> knownTrials_;
   std::map<std::uint64_t, SweepPoint> knownPoints_;
   std::vector<TrialResult> newTrials_;  ///< Of the method that has just run.

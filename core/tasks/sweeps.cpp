@@ -176,26 +176,28 @@ MethodSpec withValues(MethodSpec method, const ParameterValues& values) {
   return method;
 }
 
-Experiment aloneWith(Experiment experiment, MethodSpec method, const ParameterValues& values) {
+Experiment aloneWith(const Experiment& experiment, MethodSpec method, const ParameterValues& values) {
+  // This runs for each swept or tuned value, so it must not copy the lists of them.
+  const auto& [data, preset, preprocessing, methods, shared, classifier, protocol, sweeps, seed, task, cross, tunings,
+               reference] = experiment;
+  Experiment alone{data, preset, preprocessing, {}, shared, classifier, protocol, {}, seed, task};
   method = withValues(std::move(method), values);
-  std::erase_if(experiment.tunings, [&](const Sweep& tuning) {
-    return method.values.contains(parameterOfKey(tuning.key)) || !appliesTo(tuning.key, experiment, method);
-  });
-  if (!labelsPixels(experiment.taskKind())) {
+  for (const Sweep& tuning : tunings) {
+    if (!method.values.contains(parameterOfKey(tuning.key)) && appliesTo(tuning.key, experiment, method))
+      alone.tunings.push_back(tuning);
+  }
+  if (!labelsPixels(alone.taskKind())) {
     std::erase_if(method.values, [&](const auto& own) {
-      if (own.first.starts_with(kClassifierPrefix)) setClassifierValue(experiment.classifier, own.first, own.second);
+      if (own.first.starts_with(kClassifierPrefix)) setClassifierValue(alone.classifier, own.first, own.second);
       return own.first.starts_with(kClassifierPrefix);
     });
   }
-  experiment.methods = {std::move(method)};
-  experiment.sweeps.clear();
-  experiment.cross = false;
-  experiment.reference.reset();
+  alone.methods = {std::move(method)};
   // Tuning keeps the order given, as the first value wins a tie.
-  for (Sweep& tuning : experiment.tunings) {
-    if (tuning.values.empty()) tuning = tidied(tuning, experiment);
+  for (Sweep& tuning : alone.tunings) {
+    if (tuning.values.empty()) tuning = tidied(tuning, alone);
   }
-  return experiment;
+  return alone;
 }
 
 std::string reasonAgainst(const Experiment& alone, MediaKind kind) try {

@@ -41,7 +41,7 @@ MethodSpec withValues(MethodSpec method, const ParameterValues& values);
 
 /// The experiment with this method alone, the parameters among `values` set for it, and nothing to sweep. The method's
 /// own classifier settings, such as `classifier.cost`, move to the classifier. It keeps the tunings that are open.
-Experiment aloneWith(Experiment experiment, MethodSpec method, const ParameterValues& values = {});
+Experiment aloneWith(const Experiment& experiment, MethodSpec method, const ParameterValues& values = {});
 
 /// Why an experiment from `aloneWith` cannot run on this kind of sample; empty if it can.
 std::string reasonAgainst(const Experiment& alone, MediaKind kind);
