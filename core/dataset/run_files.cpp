@@ -35,8 +35,7 @@ void requirePermission(const fs::path& output, const fs::path& place) {
 }
 
 bool isEarlierOutput(const fs::path& file, OutputKind kind) {
-  std::string start(kModelMagic.size(), '\0');
-  std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
+  const std::string start = magicOf(file);
   if (kind == OutputKind::Model || start == kModelMagic) return kind == OutputKind::Model && start == kModelMagic;
   if (kind == OutputKind::Project || start == kProjectMagic)
     return kind == OutputKind::Project && start == kProjectMagic;
@@ -49,7 +48,7 @@ bool looksLikeDatasetFile(const fs::path& place) {
   if (!hasMediaName(place)) return isOneOf(name, "classes.csv _classes.csv labelmap.txt");
   const fs::path folder = place.parent_path();
   return name.find("_mask.") != std::string::npos || lowerCased(folder.filename().string()) == "images" ||
-         isMaskFolderName(folder.filename()) || isMaskFolderName(folder.parent_path().filename());
+         isMaskFolderName(folder.filename().string()) || isMaskFolderName(folder.parent_path().filename().string());
 }
 
 }  // namespace
@@ -141,6 +140,13 @@ bool RunFiles::liesInDataset(const fs::path& file) const {
   return hasMediaName(file) && std::ranges::any_of(datasets_, [&](const fs::path& folder) {
            return *file.lexically_relative(folder).begin() != "..";
          });
+}
+
+std::string magicOf(const fs::path& file) {
+  std::string start(kModelMagic.size(), '\0');
+  if (fs::is_regular_file(statusOrNone(file)))
+    std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
+  return start;
 }
 
 void makeFolder(const fs::path& folder) {

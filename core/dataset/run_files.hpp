@@ -10,6 +10,8 @@ namespace lbpw {
 /// The first eight bytes of our models and projects.
 inline constexpr std::string_view kModelMagic = "LBPWMODL";
 inline constexpr std::string_view kProjectMagic = "LBPWPROJ";
+/// Those of any file; zeros if it has none.
+std::string magicOf(const std::filesystem::path& file);
 
 /// Whether an output may replace a file that is not an earlier output of its kind.
 enum class Overwrite { No, Yes };

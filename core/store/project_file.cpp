@@ -17,36 +17,47 @@ namespace {
 
 using PathVisitor = std::function<void(fs::path&)>;
 
+void visitGiven(fs::path& path, const PathVisitor& visit) {
+  if (!path.empty()) visit(path);
+}
+
+void forEachSourcePath(DataSource& data, const PathVisitor& visit) {
+  for (fs::path* path : {&data.path, &data.testPath, &data.labelMap}) visitGiven(*path, visit);
+}
+
+void forEachSourcePath(Experiment& settings, const PathVisitor& visit) {
+  const auto visitValue = [&](const std::string& name, std::string& value) {
+    if (!namesFile(name)) return;
+    fs::path file = value;
+    visitGiven(file, visit);
+    value = file.string();
+  };
+  const auto visitValues = [&](ParameterValues& values) {
+    for (auto& [name, value] : values) visitValue(name, value);
+  };
+  forEachSourcePath(settings.data, visit);
+  std::ranges::for_each(settings.methods, visitValues, &MethodSpec::values);
+  if (settings.reference) visitValues(settings.reference->values);
+  visitValues(settings.shared);
+  for (std::vector<Sweep>* varied : {&settings.sweeps, &settings.tunings}) {
+    for (Sweep& sweep : *varied) {
+      for (std::string& value : sweep.values) visitValue(sweep.key, value);
+    }
+  }
+  if (auto* inspecting = std::get_if<InspectTask>(&settings.task)) visitGiven(inspecting->region.path, visit);
+}
+
 /// The paths that the user gave: datasets, test sets, label maps, region masks, networks, loose images and a model.
 void forEachSourcePath(Project& project, const PathVisitor& visit) {
-  const auto visitGiven = [&](fs::path& path) {
-    if (!path.empty()) visit(path);
-  };
-  const auto visitData = [&](DataSource& data) {
-    for (fs::path* path : {&data.path, &data.testPath, &data.labelMap}) visitGiven(*path);
-  };
-  const auto visitNetworks = [&](ParameterValues& values) {
-    for (auto& [name, value] : values) {
-      if (!namesFile(name)) continue;
-      fs::path file = value;
-      visitGiven(file);
-      value = file;
-    }
-  };
-  const auto visitSettings = [&](Experiment& settings) {
-    visitData(settings.data);
-    std::ranges::for_each(settings.methods, visitNetworks, &MethodSpec::values);
-    if (settings.reference) visitNetworks(settings.reference->values);
-    visitNetworks(settings.shared);
-    if (auto* inspecting = std::get_if<InspectTask>(&settings.task)) visitGiven(inspecting->region.path);
-  };
-  visitSettings(project.settings);
-  for (ExperimentResult& result : project.results) visitSettings(result.experiment);
-  std::ranges::for_each(project.datasets, visitData);
-  for (Study& study : project.studies) std::ranges::for_each(study.experiments, visitSettings);
+  forEachSourcePath(project.settings, visit);
+  for (ExperimentResult& result : project.results) forEachSourcePath(result.experiment, visit);
+  for (DataSource& data : project.datasets) forEachSourcePath(data, visit);
+  for (Study& study : project.studies) {
+    for (Experiment& experiment : study.experiments) forEachSourcePath(experiment, visit);
+  }
   std::ranges::for_each(project.painting.opened, visit);
   std::ranges::for_each(project.painting.added, visit);
-  visitGiven(project.painting.model);
+  visitGiven(project.painting.model, visit);
 }
 
 void forEachProjectPath(Project& project, const PathVisitor& visit) {
@@ -234,7 +245,8 @@ void saveProject(const Project& project, const fs::path& file, Overwrite overwri
   forEachProjectPath(stored, [](fs::path& path) { path = path.empty() ? path : fs::absolute(path); });
   std::map<std::string, std::string> places;
   const fs::path folder = tidied(file).parent_path();
-  forEachSourcePath(stored, [&](fs::path& path) { places[path] = tidied(path).lexically_relative(folder); });
+  forEachSourcePath(stored,
+                    [&](fs::path& path) { places[path.string()] = tidied(path).lexically_relative(folder).string(); });
 
   nlohmann::json document = {{"settings", stored.settings},       {"places", places},
                              {"fingerprint", stored.fingerprint}, {"results", stored.results},
@@ -257,13 +269,6 @@ void saveProject(const Project& project, const fs::path& file, Overwrite overwri
   putOptional(document, "study", stored.study);
   document["program"] = kProgramVersion;
   writeContainer(kProjectContainer, std::move(document), file);
-}
-
-bool isProjectFile(const fs::path& file) {
-  std::string start(kProjectMagic.size(), '\0');
-  if (std::error_code missing; fs::is_regular_file(file, missing))
-    std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
-  return start == kProjectMagic;
 }
 
 Project loadProject(const fs::path& file) {
@@ -312,9 +317,9 @@ Project loadProject(const fs::path& file) {
 }
 
 Experiment withAbsolutePaths(const Experiment& experiment) {
-  Project project{experiment};
-  forEachSourcePath(project, [](fs::path& path) { path = tidied(path); });
-  return project.settings;
+  Experiment absolute = experiment;
+  forEachSourcePath(absolute, [](fs::path& path) { path = tidied(path); });
+  return absolute;
 }
 
 void relocate(Project& project, const fs::path& from, const fs::path& to) {

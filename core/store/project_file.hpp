@@ -55,8 +55,6 @@ void protectInputs(const Project& project, RunFiles& run);
 
 /// Atomic. Paths are stored so that the project opens whether it moves with its dataset or alone.
 void saveProject(const Project& project, const std::filesystem::path& file, Overwrite overwrite = Overwrite::No);
-/// Whether it is there and starts as a project does.
-bool isProjectFile(const std::filesystem::path& file);
 /// Refuses a damaged, newer or foreign file. The dataset need not exist.
 Project loadProject(const std::filesystem::path& file);
 /// With one spelling for each place, so that experiments can be compared.

@@ -14,15 +14,15 @@ bool testsSavedModel(const ExperimentResult& result) {
   return !result.methods.empty() && result.methods.front().outside;
 }
 
-bool isRunOf(const ExperimentResult& result, const Experiment& experiment) {
-  return !testsSavedModel(result) && withAbsolutePaths(result.experiment) == withAbsolutePaths(experiment);
+/// `absolute` comes from `withAbsolutePaths`.
+bool isRunOf(const ExperimentResult& result, const Experiment& absolute) {
+  return !testsSavedModel(result) && withAbsolutePaths(result.experiment) == absolute;
 }
 
-Corpus paintedCorpusOf(const Project& project, const Experiment& experiment, std::size_t pixelBudget, const Job& job) {
+Corpus paintedCorpusOf(Painting painting, const Experiment& experiment, std::size_t pixelBudget, const Job& job) {
   const LoadOptions options{experiment.preprocessing, true, pixelBudget, true, experiment.taskKind()};
-  const Corpus data = Corpus::fromSamples(listPainting(experiment.data, options.task, project.painting, job.quiet()),
-                                          options, job.part(0, 0.8));
-  Painting painting = project.painting;
+  const Corpus data = Corpus::fromSamples(listPainting(experiment.data, options.task, painting, job.quiet()), options,
+                                          job.part(0, 0.8));
   fitPainting(data, painting);
   return comparedCorpus(data, painting, job.part(0.8, 1));
 }
@@ -47,18 +47,19 @@ void replaceRun(ExperimentResult& stored, ExperimentResult result) {
 }  // namespace
 
 void addResult(Project& project, const ExperimentResult& result) {
+  const Experiment absolute = withAbsolutePaths(result.experiment);
   bool filed = false;
   for (ExperimentResult& stored : project.results) {
-    if (!isRunOf(stored, result.experiment)) continue;
+    if (!isRunOf(stored, absolute)) continue;
     replaceRun(stored, result);
     filed = true;
   }
   if (filed) return;
   if (!project.runNumbers.empty()) project.runNumbers.push_back(std::ranges::max(project.runNumbers) + 1);
-  Experiment& kept = project.results.emplace_back(result).experiment = withAbsolutePaths(result.experiment);
+  Experiment& kept = project.results.emplace_back(result).experiment = absolute;
   // A study finds its results by their experiments, as it spells them.
   for (const Study& study : project.studies) {
-    const auto own = std::ranges::find(study.experiments, withAbsolutePaths(kept), withAbsolutePaths);
+    const auto own = std::ranges::find(study.experiments, absolute, withAbsolutePaths);
     if (own != study.experiments.end()) kept = *own;
   }
 }
@@ -90,7 +91,7 @@ std::vector<Study> studiesToRun(const Project& project) {
 
 bool isFinished(const Project& project) {
   for (const Study& study : studiesToRun(project)) {
-    for (const Experiment& experiment : study.experiments) {
+    for (const Experiment& experiment : mapped(study.experiments, withAbsolutePaths)) {
       const auto finishesIt = [&](const ExperimentResult& result) {
         return result.finished && isRunOf(result, experiment);
       };
@@ -105,7 +106,7 @@ std::vector<ExperimentResult> runInProject(Project& project, const Study& study,
   const EarlierResults earlier = options.fresh ? EarlierResults() : sharedResults(project.results);
   const CorpusSource source = [&](const Experiment& experiment, const Job& reading) {
     const Corpus corpus = options.withPainting && labelsPixels(experiment.taskKind())
-                              ? paintedCorpusOf(project, experiment, options.pixelBudget, reading)
+                              ? paintedCorpusOf(project.painting, experiment, options.pixelBudget, reading)
                               : corpusFor(experiment, reading, nullptr, options.pixelBudget);
     if (options.onCorpus) options.onCorpus(experiment, corpus);
     return corpus;

@@ -130,7 +130,7 @@ struct Evaluate : Command {
     for (const Survey& surveyed : surveys) {
       const Job own = run.job.part(0, 0.97, "Scoring").step(results.size(), surveys.size());
       ExperimentResult& result = results.emplace_back(
-          scoreModel(kept, model.get().filename(), surveyed.source, own, settings.loading.pixelBudget()));
+          scoreModel(kept, model.get().filename().string(), surveyed.source, own, settings.loading.pixelBudget()));
       protocol.rank.applyTo(result.protocol.rank);
       addMethods(importedMethods(result), result);
     }
@@ -151,7 +151,7 @@ struct Evaluate : Command {
   Project startingPoint(const Study& whole, const std::filesystem::path& checkpoint, Run& run) const {
     Project project{withAbsolutePaths(whole.experiments.front())};
     std::error_code missing;
-    if (projectFile && isProjectFile(*projectFile)) project = loadProject(*projectFile);
+    if (projectFile && magicOf(*projectFile) == kProjectMagic) project = loadProject(*projectFile);
     if (!fresh.given() && exists(checkpoint, missing)) {
       try {
         project = loadProject(checkpoint);

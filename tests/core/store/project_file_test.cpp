@@ -27,6 +27,16 @@ class ProjectFile : public ::testing::Test {
   const ScratchFolder folder_;
 };
 
+TEST_F(ProjectFile, SweptAndTunedNetworksAreFoundFromAnyFolder) {
+  const Experiment settings{.sweeps = {Sweep::parse("file=a.onnx"), Sweep::parse("bits=2")},
+                            .tunings = {Sweep::parse("network=b.onnx")}};
+  saveProject({settings}, at("nets.lbpw"));
+  const Experiment loaded = loadProject(at("nets.lbpw")).settings;
+  EXPECT_EQ(loaded.sweeps.at(0).values.at(0), fs::absolute("a.onnx").string());
+  EXPECT_EQ(loaded.sweeps.at(1), settings.sweeps.at(1));
+  EXPECT_EQ(loaded.tunings.at(0).values.at(0), fs::absolute("b.onnx").string());
+}
+
 TEST_F(ProjectFile, TheStoredProjectOpensWithoutItsDataset) {
   const Project project = loadProject(fixture("project.lbpw"));
   EXPECT_EQ(project.edited.at(0).set.structures.at(0), squareRing());
