@@ -2,14 +2,12 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import ClassifierMixin
 from sklearn.metrics import accuracy_score
-from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.validation import check_is_fitted
 
 from lbpw import _core
@@ -17,24 +15,7 @@ from lbpw._base import ImageModel, Progress, Seed, experiment_of, preprocessing_
 from lbpw._images import Array, Batch, ChannelAxis, Image, Images, encoded, names_of, source_of
 from lbpw._shards import Runner, map_samples
 from lbpw._structure import structures_of
-from lbpw._training import core_order, train
-
-
-def weighted(batch: Batch, classes: Array, labels: Array, sample_weight: Any, class_weight: Any) -> Batch:
-    """The samples with their labels and weights, without those that weigh nothing."""
-    weights = np.asarray(1 if sample_weight is None else sample_weight, float)
-    if weights.shape not in ((), (len(batch),)):
-        raise ValueError(f"There are {len(batch)} images, but sample_weight has the shape {weights.shape}.")
-    weights = np.broadcast_to(weights, len(batch))
-    if class_weight == "balanced":
-        totals = np.bincount(labels, weights)
-        weights = weights * totals.sum() / np.count_nonzero(totals) / np.where(totals > 0, totals, 1)[labels]
-    elif class_weight is not None:
-        weights = weights * compute_class_weight(class_weight, classes=classes, y=classes[labels])[labels]
-    if not (np.isfinite(weights).all() and weights.min() >= 0 and weights.any()):
-        raise ValueError("The weights must be finite, not negative, and not all zero.")
-    batch = replace(batch.labelled(classes[labels]), weights=weights.tolist())
-    return batch if weights.all() else batch.part(np.flatnonzero(weights).tolist())
+from lbpw._training import core_order, train, weighted
 
 
 class LBPClassifier(ClassifierMixin, ImageModel):  # type: ignore[misc]

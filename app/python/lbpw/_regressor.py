@@ -12,11 +12,10 @@ from sklearn.utils.validation import column_or_1d
 
 from lbpw import _core
 from lbpw._base import ImageModel, Progress, Seed, experiment_of, preprocessing_of, seed_of, whole
-from lbpw._classifier import weighted
 from lbpw._images import Array, Batch, ChannelAxis, Images
 from lbpw._shards import Runner, map_samples
 from lbpw._structure import structures_of
-from lbpw._training import train
+from lbpw._training import train, weighted
 
 LARGEST_VALUE = 1e30
 

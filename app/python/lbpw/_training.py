@@ -3,11 +3,13 @@ from __future__ import annotations
 
 import functools
 import os
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy.sparse import coo_matrix
 from scipy.sparse.csgraph import connected_components
+from sklearn.utils.class_weight import compute_class_weight
 
 from lbpw import _core
 from lbpw._images import Array, Batch
@@ -17,6 +19,23 @@ if TYPE_CHECKING:
     from lbpw._core import Control, Settings, Source
 
 USUAL_SHARD_COUNT = 64
+
+
+def weighted(batch: Batch, classes: Array, labels: Array, sample_weight: Any, class_weight: Any) -> Batch:
+    """The samples with their labels and weights, without those that weigh nothing."""
+    weights = np.asarray(1 if sample_weight is None else sample_weight, float)
+    if weights.shape not in ((), (len(batch),)):
+        raise ValueError(f"There are {len(batch)} images, but sample_weight has the shape {weights.shape}.")
+    weights = np.broadcast_to(weights, len(batch))
+    if class_weight == "balanced":
+        totals = np.bincount(labels, weights)
+        weights = weights * totals.sum() / np.count_nonzero(totals) / np.where(totals > 0, totals, 1)[labels]
+    elif class_weight is not None:
+        weights = weights * compute_class_weight(class_weight, classes=classes, y=classes[labels])[labels]
+    if not (np.isfinite(weights).all() and weights.min() >= 0 and weights.any()):
+        raise ValueError("The weights must be finite, not negative, and not all zero.")
+    batch = replace(batch.labelled(classes[labels]), weights=weights.tolist())
+    return batch if weights.all() else batch.part(np.flatnonzero(weights).tolist())
 
 
 def train_whole(settings: Settings, batch: Batch, control: Control) -> _core.Model:
