@@ -18,7 +18,7 @@ struct Renumbering {
 /// Gathers the classes, samples and units of several results.
 struct DatasetUnion {
   ExperimentResult& combined;
-  std::map<std::tuple<std::string, int, int>, int> indices;
+  std::map<std::tuple<std::filesystem::path, int, int>, int> indices;
 
   Renumbering add(const ExperimentResult& result) {
     Renumbering places;
@@ -28,7 +28,7 @@ struct DatasetUnion {
       if (places.labels.back() == int(classes.size())) classes.push_back(name);
     }
     // A file may be several samples: its halves, or regions of it.
-    std::map<std::string, int> occurrences;
+    std::map<std::filesystem::path, int> occurrences;
     std::map<int, int> units;
     for (std::size_t index = 0; index < result.dataset.samples.size(); ++index) {
       Sample sample = result.dataset.samples[index];

@@ -213,7 +213,7 @@ std::vector<MethodResult> readOutsideMethods(const std::filesystem::path& file, 
       if (reader) {
         reader->read(row);
       } else {
-        reader.emplace(result, outcomeColumnsOf(row, result.dataset.classes), file.stem());
+        reader.emplace(result, outcomeColumnsOf(row, result.dataset.classes), file.stem().string());
       }
     } catch (const Error& cause) {
       refuseLine(file, row.line, cause.what());

@@ -11,8 +11,8 @@ namespace {
 std::string endOfPath(const std::filesystem::path& path, std::size_t count) {
   std::filesystem::path whole = absolute(path.empty() ? "." : path).lexically_normal();
   if (!whole.has_filename()) whole = whole.parent_path();
-  const std::filesystem::path relative = whole.relative_path();
-  const std::vector<std::string> parts(relative.begin(), relative.end());
+  std::vector<std::string> parts;
+  for (const std::filesystem::path& part : whole.relative_path()) parts.push_back(part.string());
   return fmt::format("{}", fmt::join(std::span(parts).last(std::min(count, parts.size())), "/"));
 }
 

@@ -20,8 +20,8 @@ std::string suspectsText(const LabelAudit& audit) {
   if (doubtful == 0) return fmt::format("None of the {} looks wrong.\n", countOf(audit.suspects.size(), "label"));
   TextTable table({"File", "Label", "Looks like", "Doubt", "Nearest sample"});
   for (const Suspect& suspect : std::span(audit.suspects).first(std::min(doubtful, kMostListed))) {
-    table.add({suspect.sample.path, classes[suspect.sample.label], classes[suspect.suggested],
-               percentText(suspect.score), suspect.nearest.empty() ? "" : suspect.nearest.front().path});
+    table.add({suspect.sample.path.string(), classes[suspect.sample.label], classes[suspect.suggested],
+               percentText(suspect.score), suspect.nearest.empty() ? "" : suspect.nearest.front().path.string()});
   }
   return fmt::format("Of {}, a model that has not seen the sample disagrees with {}. The most doubtful:\n\n{}{}",
                      countOf(audit.suspects.size(), "label"), doubtful, table.text(),

@@ -23,7 +23,7 @@ struct Features : Command {
     source.frames = source.frames || model.experiment().data.frames;
     const FeatureExport written =
         exportFeatures(model, source, output.get(), run.files, run.job.part(0, 1, "Describing"));
-    const std::vector<std::string> files(written.files.begin(), written.files.end());
+    const auto files = mapped(written.files, [](const std::filesystem::path& file) { return file.string(); });
     Answer answer{{{"samples", written.samples}, {"dimension", written.dimension}, {"files", files}},
                   fmt::format("Wrote {} features of {} to {}\n", written.dimension, countOf(written.samples, "sample"),
                               fmt::join(files, " and "))};

@@ -165,7 +165,7 @@ struct Info : Command {
     addDuplicates(corpus, answer);
     reportProblems(dataset.skipped, dataset.warnings, answer);
     TextTable table({"Skipped", "Reason"});
-    for (const SkippedFile& file : dataset.skipped) table.add({file.path, file.reason});
+    for (const SkippedFile& file : dataset.skipped) table.add({file.path.string(), file.reason});
     if (!dataset.skipped.empty()) answer.text += "\n" + table.text();
     return answer;
   }

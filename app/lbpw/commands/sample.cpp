@@ -30,7 +30,7 @@ struct WriteSample : Command {
       own, {"--size", "WxH[xFRAMES]", "Of each sample; more than one frame makes clips"}, sidesIn};
 
   Answer execute(Run& run) const override {
-    const std::string folder = target.get();
+    const std::string folder = target.get().string();
     const Job job = run.job.part(0, 1, "Generating");
     run.files.writesInto(folder);
     if (particles.given()) {

@@ -35,7 +35,8 @@ void FigureFlags::plan(Run& run) const {
   RunFiles rehearsal = run.files;
   std::error_code missing;
   for (const std::filesystem::path& file : std::filesystem::directory_iterator(*folder, missing)) {
-    if (isOneOf(file.extension().string(), extensions) && figures::mayNameFigure(file.stem())) rehearsal.writes(file);
+    if (isOneOf(file.extension().string(), extensions) && figures::mayNameFigure(file.stem().string()))
+      rehearsal.writes(file);
   }
 }
 

@@ -44,7 +44,7 @@ PredictionRow rowOf(const Model& model, const Prediction& one, const PredictionS
   if (style.details) json.update({{"scores", one.scores}, {"nearest", nearestJson(one.nearest, classes)}});
   return {json,
           {classes[one.label], percentText(one.confidence), noteOn(one, style.review),
-           style.details && !one.nearest.empty() ? one.nearest.front().path : ""}};
+           style.details && !one.nearest.empty() ? one.nearest.front().path.string() : ""}};
 }
 
 PredictionRow rowOf(const Regressor& /*model*/, const Prediction& one, const PredictionStyle& style) {
@@ -54,7 +54,7 @@ PredictionRow rowOf(const Regressor& /*model*/, const Prediction& one, const Pre
     json["nearest"].push_back({{"path", near.path.string()}, {"value", near.value}, {"distance", near.distance}});
   return {json,
           {valueText(one.estimate), intervalText(one.estimate), noteOn(one, {}),
-           style.details && !one.nearest.empty() ? one.nearest.front().path : ""}};
+           style.details && !one.nearest.empty() ? one.nearest.front().path.string() : ""}};
 }
 
 Json sizesJson(const ClassLegend& legend, const std::vector<SizeDistribution>& distributions) {
@@ -115,7 +115,7 @@ PredictionRow anyRowOf(const AnyModel& model, const Prediction& one, const Predi
     const auto& [x, y, unit] = one.pixelSize;
     row.json["pixel_size"] = one.pixelSize.known() ? Json{{"x", x}, {"y", y}, {"unit", unit}} : Json();
   }
-  row.cells.insert(row.cells.begin(), one.path);
+  row.cells.insert(row.cells.begin(), one.path.string());
   return row;
 }
 
@@ -186,12 +186,14 @@ void reportSharesOverTime(const ClassLegend& legend, std::span<const Prediction>
 void reportSizes(const ClassLegend& legend, const std::vector<SizeDistribution>& distributions, Answer& answer) {
   answer.json["sizes"] = sizesJson(legend, distributions);
   TextTable table({"Class", "Whole objects", "At the border", "D10", "D50", "D90", "Unit"});
+  const bool anyFlat = !std::ranges::all_of(distributions, &SizeDistribution::solid);
   for (const SizeDistribution& sizes : distributions) {
     const auto diameter = [&](double share) {
       return sizes.diameters.empty() ? "-" : significantText(sizes.byNumber(share));
     };
-    table.add({legend.classes[sizes.label].name, std::to_string(sizes.diameters.size()), std::to_string(sizes.atBorder),
-               diameter(0.1), diameter(0.5), diameter(0.9), lengthUnitText(sizes.unit)});
+    table.add({legend.classes[sizes.label].name + (sizes.solid && anyFlat ? " (in volumes)" : ""),
+               std::to_string(sizes.diameters.size()), std::to_string(sizes.atBorder), diameter(0.1), diameter(0.5),
+               diameter(0.9), lengthUnitText(sizes.unit)});
   }
   answer.text += distributions.empty() ? "\nThere are no objects.\n" : "\n" + table.text();
 }

@@ -55,7 +55,7 @@ TrialResult testInspector(const AnyModel& any, const Corpus& corpus, const std::
   trial.warnings = model.warnings();
   std::vector<std::string> invalid;
   for (const Outcome& one : trial.outcomes) {
-    if (Verdict(one.predicted) == Verdict::Invalid) invalid.push_back(dataset.samples[one.sample].path);
+    if (Verdict(one.predicted) == Verdict::Invalid) invalid.push_back(dataset.samples[one.sample].path.string());
   }
   if (!invalid.empty()) {
     trial.warnings.push_back(
@@ -92,14 +92,14 @@ bool isOtherSize(const Shape& shape, const std::array<int, 4>& good) {
 Predictions inspectFiles(const AnyModel& any, const Dataset& files, PixelRequest request, const Job& job) {
   const auto& model = std::get<Inspector>(any);
   if (!request.pixelSize) request.pixelSize = model.pixelSize();
-  const std::array<int, 4> sizes = model.summary().at("good_sizes");
+  const std::array<int, 4> sizes = model.goodSizes();
   std::mutex mutex;
   std::set<std::string> ofOtherSize;
   const auto predict = [&](const Media& frame, Prediction& prediction, const Job& own) {
     const Inspection found = model.inspectFrame(frame, own);
     if (found.reason.empty() && isOtherSize(frame.shape(), sizes)) {
       const std::scoped_lock lock(mutex);
-      ofOtherSize.insert(prediction.path);
+      ofOtherSize.insert(prediction.path.string());
     }
     auto [verdict, defects] = model.judge(found, prediction.pixelSize);
     prediction.label = int(verdict);

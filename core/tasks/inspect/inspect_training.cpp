@@ -107,7 +107,7 @@ std::vector<int> usableSamples(const Corpus& corpus, std::vector<std::string>& w
   std::vector<std::string> unmarked;
   std::erase_if(images, [&](int image) {
     if (corpus.dataset().isGood(image) || corpus.dataset().samples[image].pixelLabels) return false;
-    unmarked.push_back(corpus.dataset().samples[image].path.filename());
+    unmarked.push_back(corpus.dataset().samples[image].path.filename().string());
     return true;
   });
   if (images.empty()) refuseTooFewGood(0);

@@ -35,6 +35,8 @@ std::string areaText(int pixels, const PixelSize& size) {
 
 const TextureCodes& Inspector::codes() const { return scorer_->features.codes(); }
 
+std::array<int, 4> Inspector::goodSizes() const { return limits_->goodSizes(); }
+
 Inspection Inspector::inspect(const Picture& picture, const Job& job) const {
   const SerialBlas serial;
   Inspection found{.map = cv::Mat(sizeOf(picture), CV_32F, cv::Scalar(kUninspectedScore)), .picture = picture};
@@ -122,7 +124,7 @@ nlohmann::json Inspector::summary() const {
   json.update({{"threshold", threshold_},
                {"false_alarm_rate", falseAlarmRate_},
                {"min_area", leastArea().text()},
-               {"good_sizes", limits_->goodSizes()},
+               {"good_sizes", goodSizes()},
                {"good_scores", goodScores_}});
   return json;
 }

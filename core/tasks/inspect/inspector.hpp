@@ -42,6 +42,8 @@ class Inspector : public PixelModel {
   static Inspector train(const Experiment& experiment, const Corpus& corpus, const Job& job = {});
 
   const TextureCodes& codes() const;
+  /// The least width and height of the good images, and the greatest. All 0 if they are unknown.
+  std::array<int, 4> goodSizes() const;
   /// Ascending: the score of each distinct good training image, from trees that had not seen it or its group.
   const std::vector<float>& goodScores() const { return goodScores_; }
   double falseAlarmRate() const { return falseAlarmRate_; }
