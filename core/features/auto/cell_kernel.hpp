@@ -5,10 +5,18 @@
 
 namespace lbpw {
 
+constexpr int kRingBins = 256;
+
 /// `roots[i]` = √(`scale` · (upper[i] + upper[i + bins] + lower[i] + lower[i + bins])) for `cells` × `bins` places:
 /// each cell's square-rooted histogram from those of its four quarters. `bins` is a multiple of 8.
 void rootCellHistograms(const std::uint16_t* upper, const std::uint16_t* lower, std::size_t cells, std::size_t bins,
                         float scale, float* roots);
+
+/// The same histograms, of `kRingBins` bins, times `axes` (`kRingBins` × `width`), into rows `stride` apart. Most bins
+/// of a cell are empty, and are skipped. `rootOf` has the scaled root of every count. `width` is at most `kRingBins`.
+void projectCellHistograms(const std::uint16_t* upper, const std::uint16_t* lower, std::size_t cells,
+                           const float* rootOf, const float* axes, std::size_t width, float* components,
+                           std::ptrdiff_t stride);
 
 /// Floats that lie `down` apart from row to row, and `across` from column to column.
 struct Strided {
@@ -21,5 +29,15 @@ struct Strided {
 /// are so small that BLAS takes as long to pack them as this takes to multiply them.
 void multiplySmall(Strided left, Strided right, int rows, int inner, int columns, float* product,
                    std::ptrdiff_t stride);
+
+// The two steps of a Householder reflection, on the top left `size` × `size` of a matrix. It and the vectors must reach
+// to the next multiple of this, and the vectors that are read must be 0 there.
+constexpr int kSquarePadding = 16;
+
+/// `combined` = `weights` · `matrix`.
+void combineRows(const float* matrix, std::ptrdiff_t stride, int size, const float* weights, float* combined);
+/// `matrix` −= `down`ᵀ · `across`, and if `mirrored` also the transpose of that.
+void subtractOuter(float* matrix, std::ptrdiff_t stride, int size, const float* down, const float* across,
+                   bool mirrored);
 
 }  // namespace lbpw

@@ -27,14 +27,17 @@ class CellPart : public Part {
     for (const RingField& field : basis_.fields) {
       starts_.push_back(size_);
       centres_.emplace_back(field.mean * field.axes);
+      axes_.emplace_back(std::vector(field.axes.data(), field.axes.data() + field.axes.size()), true);
       size_ += int(field.axes.cols());
     }
     valueStart_ = size_;
     size_ += (int(layers_.size()) + (basis_.clip ? 2 : 1)) * kValueBins;
     for (const auto& [eighths, mirrored] : {std::pair(1, false), {2, false}, {4, false}, {0, true}}) {
-      std::vector<Matrix>& actions = symmetries_.emplace_back();
-      for (const RingField& field : basis_.fields)
-        actions.emplace_back(field.axes.transpose() * field.axes(ringPermutation(eighths, mirrored), Eigen::all));
+      std::vector<Action>& actions = symmetries_.emplace_back();
+      for (const RingField& field : basis_.fields) {
+        const Matrix action = field.axes.transpose() * field.axes(ringPermutation(eighths, mirrored), Eigen::all);
+        actions.push_back({starts_[actions.size()], action, action.transpose()});
+      }
     }
     if (turnedEntries_.empty()) findTurnedEntries();
     requireConsistent(areIndices(turnedEntries_, dimension(Invariance::None)));
@@ -76,6 +79,13 @@ class CellPart : public Part {
  private:
   static constexpr float kConstant = 0.1F;
 
+  /// What a symmetry does to one field's components.
+  struct Action {
+    int start = 0;
+    Matrix onRows;
+    Matrix onColumns;
+  };
+
   void addFrame(Layers& layers, int frame, std::vector<double>& sums, const Job& job) const {
     const Picture& picture = layers.picture(layers_[0]);
     const CellGrid grid(picture.frames.front().size(), quarter_);
@@ -84,25 +94,26 @@ class CellPart : public Part {
     for (std::size_t index = 0; index < layers_.size(); ++index)
       values.push_back(layers.levelBins(layers_[index], frame, scales_[index]));
     std::vector<CellRows> valueRows(values.size(), CellRows(grid, kValueBins));
-    const auto nextValues = [&](std::size_t index, int quarterRow) -> const Matrix& {
-      return valueRows[index].next(values[index].ptr(grid.origin.y + quarterRow * grid.quarter, grid.origin.x),
-                                   values[index].step);
+    const auto nextValues = [&](std::size_t index, int quarterRow) {
+      valueRows[index].advance(values[index].ptr(grid.origin.y + quarterRow * grid.quarter, grid.origin.x),
+                               values[index].step);
     };
     for (std::size_t index = 0; index < values.size(); ++index) nextValues(index, 0);
 
     const int rowsAtOnce = std::clamp(128 / grid.columns, 1, grid.rows);
     Matrix cells(rowsAtOnce * grid.columns, size_);
-    forEachCellRow(basis_, picture, frame, grid, [&](int row, std::size_t field, const Matrix& roots) {
+    forEachCellRow(basis_, picture, frame, grid, [&](int row, std::size_t field, const CellRows& histograms) {
       auto inRow = cells.middleRows(row % rowsAtOnce * grid.columns, grid.columns);
       auto components = inRow.middleCols(starts_[field], centres_[field].size());
-      multiplyInto(components, roots, basis_.fields[field].axes);
+      histograms.projectInto(components, axes_[field].ptr<float>());
       components.rowwise() -= centres_[field];
       if (field + 1 < starts_.size()) return;
 
       inRow.col(0).setConstant(kConstant);
       for (std::size_t index = 0; index < values.size(); ++index) {
+        nextValues(index, row + 1);
         inRow.middleCols(valueStart_ + int(index) * kValueBins, kValueBins) =
-            0.5F * (nextValues(index, row + 1).array() - 0.25F);
+            0.5F * (valueRows[index].roots().array() - 0.25F);
       }
       for (int column = 0; !picture.mask.empty() && column < grid.columns; ++column) {
         if (!grid.counts(picture, frame, row, column)) inRow.row(column).setZero();
@@ -116,16 +127,17 @@ class CellPart : public Part {
 
   /// The mean over the ring's 16 symmetries, which are the products of these four.
   Matrix averaged(Matrix moments) const {
-    const auto withRowsMoved = [&](const Matrix& matrix, const std::vector<Matrix>& actions) {
-      Matrix moved = matrix;
-      for (std::size_t field = 0; field < actions.size(); ++field) {
-        const Eigen::Index count = actions[field].rows();
-        multiplyInto(moved.middleRows(starts_[field], count), actions[field], matrix.middleRows(starts_[field], count));
-      }
-      return moved;
-    };
-    for (const std::vector<Matrix>& actions : symmetries_)
-      moments = (moments + withRowsMoved(withRowsMoved(moments, actions).transpose(), actions)) / 2;
+    Matrix rowsMoved;
+    Matrix moved;
+    for (const std::vector<Action>& actions : symmetries_) {
+      rowsMoved = moments;
+      for (const auto& [start, onRows, onColumns] : actions)
+        multiplyInto(rowsMoved.middleRows(start, onRows.rows()), onRows, moments.middleRows(start, onRows.rows()));
+      moved = rowsMoved;
+      for (const auto& [start, onRows, onColumns] : actions)
+        multiplyInto(moved.middleCols(start, onRows.rows()), rowsMoved.middleCols(start, onRows.rows()), onColumns);
+      moments = (moments + moved) * 0.5F;
+    }
     return moments;
   }
 
@@ -160,7 +172,8 @@ class CellPart : public Part {
   int valueStart_ = 0;
   std::vector<int> starts_;
   std::vector<RowVector> centres_;
-  std::vector<std::vector<Matrix>> symmetries_;  ///< What each does to each field's components.
+  std::vector<cv::Mat> axes_;  ///< Each field's, starting on a cache line.
+  std::vector<std::vector<Action>> symmetries_;
 };
 
 }  // namespace

@@ -3,7 +3,6 @@
 #include "core/base/json_arrays.hpp"
 #include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
-#include "core/features/auto/cell_kernel.hpp"
 #include "core/pattern/tile.hpp"
 
 namespace lbpw {
@@ -21,7 +20,8 @@ void fitField(RingField& field, const LayerCrops& crops, bool clip) {
     CellGrid grid(picture.frames.front().size(), kFittingQuarter);
     grid.rows = std::min(grid.rows, int(share + grid.columns - 1) / grid.columns);
     const Eigen::Index end = count + share;
-    forEachCellRow({{field}, clip}, picture, clip ? 1 : 0, grid, [&](int row, std::size_t, const Matrix& roots) {
+    forEachCellRow({{field}, clip}, picture, clip ? 1 : 0, grid, [&](int row, std::size_t, const CellRows& own) {
+      const Matrix roots = own.roots();
       for (int column = 0; column < roots.rows() && count < end; ++column) {
         if (grid.counts(picture, clip ? 1 : 0, row, column)) cells.row(count++) = roots.row(column);
       }
@@ -55,15 +55,18 @@ CellGrid::CellGrid(cv::Size frame, int longestQuarter)
 
 CellRows::CellRows(const CellGrid& grid, int bins)
     : quarter_(grid.quarter),
+      cells_(grid.columns),
       bins_(bins),
-      upper_(std::size_t(grid.columns + 1) * bins),
+      upper_(std::size_t(cells_ + 1) * bins),
       lower_(upper_),
-      roots_(grid.columns, bins) {}
+      rootOfCount_(RowVector::NullaryExpr(4 * quarter_ * quarter_ + 1, [&](Eigen::Index count) {
+                     return float(count) * scale();
+                   }).cwiseSqrt()) {}
 
-const Matrix& CellRows::next(const std::uint8_t* bins, std::size_t stride) {
+void CellRows::advance(const std::uint8_t* bins, std::size_t stride) {
   std::swap(upper_, lower_);
   std::ranges::fill(lower_, 0);
-  const std::size_t quarters = roots_.rows() + 1;
+  const std::size_t quarters = cells_ + 1;
   // Successive increments go to different quarters, so that none waits for the last.
   for (int y = 0; y < quarter_; ++y) {
     for (int x = 0; x < quarter_; ++x) {
@@ -73,9 +76,17 @@ const Matrix& CellRows::next(const std::uint8_t* bins, std::size_t stride) {
       for (std::size_t index = 0; index < quarters; ++index, bin += quarter_, counts += bins_) ++counts[*bin];
     }
   }
-  rootCellHistograms(upper_.data(), lower_.data(), roots_.rows(), bins_, 0.25F / float(quarter_ * quarter_),
-                     roots_.data());
-  return roots_;
+}
+
+Matrix CellRows::roots() const {
+  Matrix roots(cells_, bins_);
+  rootCellHistograms(upper_.data(), lower_.data(), cells_, bins_, scale(), roots.data());
+  return roots;
+}
+
+void CellRows::projectInto(Eigen::Ref<Matrix> components, const float* axes) const {
+  projectCellHistograms(upper_.data(), lower_.data(), cells_, rootOfCount_.data(), axes, components.cols(),
+                        components.data(), components.outerStride());
 }
 
 Structure RingField::structure() const {
@@ -85,7 +96,7 @@ Structure RingField::structure() const {
 }
 
 void forEachCellRow(const CellBasis& basis, const Picture& picture, int frame, const CellGrid& grid,
-                    const std::function<void(int row, std::size_t field, const Matrix& roots)>& visit) {
+                    const std::function<void(int row, std::size_t field, const CellRows&)>& visit) {
   const Neighbourhood margin{1, basis.clip ? 1 : 0};
   // Cells are kept or left out whole.
   const Planes planes({picture.frames, {}, picture.black, picture.step}, margin);
@@ -100,8 +111,8 @@ void forEachCellRow(const CellBasis& basis, const Picture& picture, int frame, c
                     grid.quarter,  1};
     tile.load(planes, strip, margin);
     for (std::size_t index = 0; index < rows.size(); ++index) {
-      const Matrix& roots = rows[index].next(tile.codeBytes(tests[index]), tile.rowStart(1));
-      if (quarterRow > 0) visit(quarterRow - 1, index, roots);
+      rows[index].advance(tile.codeBytes(tests[index]), tile.rowStart(1));
+      if (quarterRow > 0) visit(quarterRow - 1, index, rows[index]);
     }
   }
 }

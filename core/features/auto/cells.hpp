@@ -1,13 +1,12 @@
 #pragma once
 
 #include "core/base/job.hpp"
+#include "core/features/auto/cell_kernel.hpp"
 #include "core/features/auto/layers.hpp"
 #include "core/features/learned_summary.hpp"
 #include "core/learners/matrix.hpp"
 
 namespace lbpw {
-
-constexpr int kRingBins = 256;
 
 /// Square cells of 2 × 2 quarters, a quarter apart, centred on a frame's centres.
 struct CellGrid {
@@ -30,15 +29,22 @@ class CellRows {
  public:
   CellRows(const CellGrid& grid, int bins);
 
-  /// Takes the bins of the next row of quarters. From the second on, the result has a row per cell.
-  const Matrix& next(const std::uint8_t* bins, std::size_t stride);
+  /// Takes the bins of the next row of quarters. From the second on, there is a row of cells.
+  void advance(const std::uint8_t* bins, std::size_t stride);
+  /// A row per cell.
+  Matrix roots() const;
+  /// `roots()` times `axes`, which has a row for each of a ring's codes.
+  void projectInto(Eigen::Ref<Matrix> components, const float* axes) const;
 
  private:
+  float scale() const { return 0.25F / float(quarter_ * quarter_); }
+
   int quarter_;
+  int cells_;
   int bins_;
   std::vector<std::uint16_t> upper_;
   std::vector<std::uint16_t> lower_;
-  Matrix roots_;
+  RowVector rootOfCount_;
 };
 
 /// One code of the 3×3 ring, and the principal components of its cells' square-rooted histograms.
@@ -64,7 +70,7 @@ CellBasis learnCellBasis(const LayerCrops& crops, const Job& job);
 
 /// Visits each row of cells of one frame with every field's square-rooted histograms.
 void forEachCellRow(const CellBasis& basis, const Picture& picture, int frame, const CellGrid& grid,
-                    const std::function<void(int row, std::size_t field, const Matrix& roots)>& visit);
+                    const std::function<void(int row, std::size_t field, const CellRows&)>& visit);
 
 /// What a turn by `eighths` of a circle, after a mirroring if asked, does to the ring's codes.
 std::vector<int> ringPermutation(int eighths, bool mirrored);
@@ -84,7 +90,7 @@ void multiplyInto(Eigen::Ref<Matrix> product, const SmallMatrix& left, const Sma
 /// Adds `rows`ᵀ `rows` to the lower triangle of `sums`.
 void addMoments(Eigen::Ref<PreciseMatrix> sums, const SmallMatrix& rows);
 
-/// What `symmetricPower(moments, 0.25)` gives, in half its time.
+/// What `symmetricPower(moments, 0.25)` gives, in a fraction of its time.
 Matrix fourthRoot(const Matrix& moments);
 
 }  // namespace lbpw

@@ -89,13 +89,48 @@ TEST(Moments, ProductsEqualThePlainOnesOnEveryTarget) {
   });
 }
 
-TEST(Moments, TheFourthRootIsThatOfTheEigenvaluesAtAnyRank) {
-  for (const auto& [cells, scale] :
-       {std::pair(200, 0.01F), {200, 1.0F}, {20, 0.01F}, {1, 0.1F}, {1, 30.0F}, {1, 0.0F}}) {
-    const Matrix rows = scale * Matrix::Random(cells, 81);
+TEST(Moments, TheFourthRootIsThatOfTheEigenvaluesAtAnyRankOnEveryTarget) {
+  for (const auto& [cells, size, scale] : {std::tuple(200, 81, 0.01F),
+                                           {200, 81, 1.0F},
+                                           {20, 81, 0.01F},
+                                           {1, 81, 0.1F},
+                                           {1, 81, 30.0F},
+                                           {1, 81, 0.0F},
+                                           {9, 1, 1.0F},
+                                           {9, 2, 1.0F},
+                                           {40, 32, 1.0F}}) {
+    const Matrix rows = scale * Matrix::Random(cells, size);
     const Matrix moments = rows.transpose().lazyProduct(rows) / float(cells);
-    EXPECT_LT((fourthRoot(moments) - symmetricPower(moments, 0.25F)).cwiseAbs().maxCoeff(), 5e-4)
-        << cells << ", " << scale;
+    const Matrix plain = symmetricPower(moments, 0.25F);
+    SCOPED_TRACE(fmt::format("{} cells of {} at {}", cells, size, scale));
+    testing::onEveryTarget([&] { EXPECT_LT((fourthRoot(moments) - plain).cwiseAbs().maxCoeff(), 5e-4); });
+  }
+}
+
+TEST(Cells, TheirRootedHistogramsAndComponentsEqualThePlainOnesOnEveryTarget) {
+  // From one bin in use to all of them.
+  for (const auto& [quarter, levels] : {std::pair(1, 256), {3, 1}, {8, 256}, {24, 256}}) {
+    cv::Mat codes(2 * quarter, 4 * quarter, CV_8UC1);
+    cv::RNG(quarter).fill(codes, cv::RNG::UNIFORM, 256 - levels, 256);
+    const CellGrid grid(codes.size() + cv::Size(2, 2), quarter);
+    Matrix plain = Matrix::Zero(grid.columns, kRingBins);
+    for (int cell = 0; cell < grid.columns; ++cell) {
+      for (const std::uint8_t code : cv::Mat1b(codes.colRange(cell * quarter, (cell + 2) * quarter)))
+        ++plain(cell, code);
+    }
+    plain = (plain / float(4 * grid.quarter * grid.quarter)).cwiseSqrt();
+    testing::onEveryTarget([&] {
+      CellRows rows(grid, kRingBins);
+      for (const int row : {0, grid.quarter}) rows.advance(codes.ptr(row), codes.step);
+      EXPECT_TRUE(rows.roots().isApprox(plain, 1e-6F));
+      for (const int width : {1, 8, 16, 17, 50}) {
+        const Matrix axes = Matrix::Random(kRingBins, width);
+        Matrix components = Matrix::Zero(grid.columns, width + 2);
+        rows.projectInto(components.middleCols(1, width), axes.data());
+        EXPECT_LT((components.middleCols(1, width) - plain.lazyProduct(axes)).cwiseAbs().maxCoeff(), 1e-5) << width;
+        EXPECT_TRUE(components.col(0).isZero(0) && components.col(width + 1).isZero(0));
+      }
+    });
   }
 }
 
@@ -135,13 +170,13 @@ TEST(Cells, HistogramsEqualThePlainReferenceOnEveryTarget) {
   const std::vector<std::uint32_t> codes = testing::plainCodes(picture, basis.fields[0].space(false), squareRing(), 1);
   testing::onEveryTarget([&] {
     int rows = 0;
-    forEachCellRow(basis, picture, 0, grid, [&](int row, std::size_t, const Matrix& roots) {
+    forEachCellRow(basis, picture, 0, grid, [&](int row, std::size_t, const CellRows& cells) {
       Matrix shares = Matrix::Zero(6, kRingBins);
       for (int column = 0; column < 6; ++column) {
         for (int at = 0; at < 36; ++at)
           shares(column, codes[(3 * row + at / 6) * 21 + 3 * column + at % 6]) += 1.0F / 36;
       }
-      EXPECT_TRUE(roots.isApprox(shares.cwiseSqrt(), 1e-5F));
+      EXPECT_TRUE(cells.roots().isApprox(shares.cwiseSqrt(), 1e-5F));
       ++rows;
     });
     EXPECT_EQ(rows, 4);
