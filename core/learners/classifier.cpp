@@ -91,8 +91,10 @@ ValidatedClassifier trainClassifier(ClassifierProblem problem, const Projection&
     throw Error("A classifier needs training samples of at least two classes.");
   }
   std::vector<FeatureVector>& features = problem.features;
-  parallelFor(features.size(), job.part(0, 0.15),
-              [&](std::size_t index) { features[index] = projection.apply(features[index]); });
+  constexpr std::size_t kProjectedAtOnce = 48;
+  parallelInBatches(features.size(), kProjectedAtOnce, job.part(0, 0.15), [&](std::size_t first, std::size_t count) {
+    std::ranges::move(projection.applyToAll({&features[first], count}), &features[first]);
+  });
   TrainingRows rows{.references = {std::move(features), projection.dimension(), metricOf(settings)},
                     .classCount = problem.classCount,
                     .samples = int(problem.labels.size()),

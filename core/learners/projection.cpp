@@ -117,38 +117,46 @@ std::vector<std::pair<std::size_t, std::size_t>> Projection::outputBlocks() cons
   return mapped(stages_, [](const Stage& stage) { return std::pair(stage.block, stage.outputs()); });
 }
 
-FeatureVector Projection::apply(const FeatureVector& features) const {
+std::vector<FeatureVector> Projection::applyToAll(std::span<const FeatureVector> samples) const {
   const SerialBlas serial;
-  const bool sparse = (!features.indices.empty() || features.values.empty()) &&
-                      std::ranges::any_of(stages_, [](const Stage& stage) { return stage.axes.size() == 0; });
-  FeatureVector result;
-  result.values.reserve(sparse ? features.values.size() : dimension());
-  result.indices.reserve(sparse ? features.values.size() : 0);
-  RowVector row;
+  const bool keepsBins = std::ranges::any_of(stages_, [](const Stage& stage) { return stage.axes.size() == 0; });
+  const auto staysSparse = [&](const FeatureVector& one) {
+    return keepsBins && (!one.indices.empty() || one.values.empty());
+  };
+  std::vector<FeatureVector> results = mapped(samples, [&](const FeatureVector& one) {
+    FeatureVector result;
+    result.values.reserve(staysSparse(one) ? one.values.size() : dimension());
+    result.indices.reserve(staysSparse(one) ? one.values.size() : 0);
+    return result;
+  });
+  Matrix inputs;
+  Matrix outputs;
   std::uint32_t start = 0;
   for (const Stage& stage : stages_) {
-    const auto [first, end] = entriesOfBlock(features, stage.start, stage.size);
     const bool projected = stage.axes.size() > 0;
-    const std::size_t count = projected ? stage.outputs() : end - first;
-    result.values.resize(result.values.size() + count);
-    Eigen::Map<RowVector> out(result.values.data() + result.values.size() - count, Eigen::Index(count));
     if (projected) {
-      row.resize(stage.mean.size());
-      stage.gather(features, row.data());
-      row -= stage.mean;
-      out.noalias() = row * stage.axes;
-    } else {
-      out = Eigen::Map<const RowVector>(features.values.data() + first, Eigen::Index(count));
-      if (stage.rooted) out = out.cwiseSqrt();
+      inputs.resize(std::ssize(samples), stage.mean.size());
+      for (Eigen::Index row = 0; row < inputs.rows(); ++row) stage.gather(samples[row], inputs.row(row).data());
+      inputs.rowwise() -= stage.mean;
+      outputs.noalias() = inputs * stage.axes;
     }
-    if (stage.clipped) out = out.cwiseMax(0);
-    out *= stage.weight;
-    for (std::size_t k = 0; sparse && k < count; ++k) {
-      result.indices.push_back(start + (projected ? std::uint32_t(k) : features.index(first + k) - stage.start));
+    for (Eigen::Index row = 0; row < std::ssize(samples); ++row) {
+      const FeatureVector& features = samples[row];
+      auto& [values, indices] = results[row];
+      const auto [first, end] = entriesOfBlock(features, stage.start, stage.size);
+      const std::size_t count = projected ? stage.outputs() : end - first;
+      const float* own = projected ? outputs.row(row).data() : features.values.data() + first;
+      values.insert(values.end(), own, own + count);
+      Eigen::Map<RowVector> out(values.data() + values.size() - count, Eigen::Index(count));
+      if (stage.rooted && !projected) out = out.cwiseSqrt();
+      if (stage.clipped) out = out.cwiseMax(0);
+      out *= stage.weight;
+      for (std::size_t k = 0; staysSparse(features) && k < count; ++k)
+        indices.push_back(start + (projected ? std::uint32_t(k) : features.index(first + k) - stage.start));
     }
     start += stage.outputs();
   }
-  return result;
+  return results;
 }
 
 nlohmann::json Projection::save() const {

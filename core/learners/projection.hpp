@@ -25,7 +25,9 @@ class Projection {
   std::size_t dimension() const;
   /// In order, each block that is kept and how many features it gives.
   std::vector<std::pair<std::size_t, std::size_t>> outputBlocks() const;
-  FeatureVector apply(const FeatureVector& features) const;
+  FeatureVector apply(const FeatureVector& features) const { return std::move(applyToAll({&features, 1}).front()); }
+  /// Several at once are quicker, as each block's axes are read once.
+  std::vector<FeatureVector> applyToAll(std::span<const FeatureVector> samples) const;
 
   nlohmann::json save() const;
   static Projection restore(const std::vector<FeatureBlock>& blocks, const ClassifierSettings& settings,
