@@ -91,4 +91,6 @@ int exitStatusOf(int argc, const char* const* argv) {
 
 }  // namespace lbpw::cli
 
+const bool lbpw::kOwnsAllThreads = true;
+
 int main(int argc, char** argv) { return lbpw::cli::exitStatusOf(argc, argv); }

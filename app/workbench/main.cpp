@@ -30,6 +30,8 @@ struct CommandLine {
 
 }  // namespace
 
+const bool lbpw::kOwnsAllThreads = true;
+
 int main(int argc, char** argv) {
   lbpw::ui::nameApplication();
   CommandLine line;

@@ -126,7 +126,7 @@ extern "C" [[gnu::visibility("default")]] void blas_memory_free(void* buffer) {
 
 /// As it is loaded, OpenBLAS starts this many threads, each with a buffer. We use none of them.
 extern "C" [[gnu::visibility("default")]] int openblas_num_threads_env() {
-  return memoryLimit() ? 1 : openblasOwn<int()>("openblas_num_threads_env")();
+  return &kOwnsAllThreads != nullptr || memoryLimit() ? 1 : openblasOwn<int()>("openblas_num_threads_env")();
 }
 
 }  // namespace lbpw

@@ -25,6 +25,10 @@ void useFastestBlas();
 /// It calls `useFastestBlas`.
 void limitThreads(int threads);
 
+/// A program that calls `limitThreads` may define this, so that OpenBLAS starts no threads before `main`. Each would
+/// spin for a tenth of a second.
+[[gnu::weak]] extern const bool kOwnsAllThreads;
+
 /// Runs `body(0)` … `body(count - 1)` on the worker pool, reporting to `job` and checking it before each.
 /// Loops may nest. An exception from `body` ends the loop and reaches the caller.
 void parallelFor(std::size_t count, const Job& job, const std::function<void(std::size_t)>& body);
