@@ -26,25 +26,8 @@ void forEachSourcePath(DataSource& data, const PathVisitor& visit) {
 }
 
 void forEachSourcePath(Experiment& settings, const PathVisitor& visit) {
-  const auto visitValue = [&](const std::string& name, std::string& value) {
-    if (!namesFile(name)) return;
-    fs::path file = value;
-    visitGiven(file, visit);
-    value = file.string();
-  };
-  const auto visitValues = [&](ParameterValues& values) {
-    for (auto& [name, value] : values) visitValue(name, value);
-  };
   forEachSourcePath(settings.data, visit);
-  std::ranges::for_each(settings.methods, visitValues, &MethodSpec::values);
-  if (settings.reference) visitValues(settings.reference->values);
-  visitValues(settings.shared);
-  for (std::vector<Sweep>* varied : {&settings.sweeps, &settings.tunings}) {
-    for (Sweep& sweep : *varied) {
-      for (std::string& value : sweep.values) visitValue(sweep.key, value);
-    }
-  }
-  if (auto* inspecting = std::get_if<InspectTask>(&settings.task)) visitGiven(inspecting->region.path, visit);
+  forEachSettingFile(settings, visit);
 }
 
 /// The paths that the user gave: datasets, test sets, label maps, region masks, networks, loose images and a model.

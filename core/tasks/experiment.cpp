@@ -28,4 +28,26 @@ TaskSettings defaultSettingsOf(TaskKind task) {
   return std::array<TaskSettings, 4>{ClassifyTask(), SegmentTask(), InspectTask(), RegressTask()}.at(std::size_t(task));
 }
 
+void forEachSettingFile(Experiment& experiment, const std::function<void(std::filesystem::path&)>& visit) {
+  const auto visitValue = [&](const std::string& name, std::string& value) {
+    if (!namesFile(name) || value.empty()) return;
+    std::filesystem::path file = value;
+    visit(file);
+    value = file.string();
+  };
+  const auto visitValues = [&](ParameterValues& values) {
+    for (auto& [name, value] : values) visitValue(name, value);
+  };
+  std::ranges::for_each(experiment.methods, visitValues, &MethodSpec::values);
+  if (experiment.reference) visitValues(experiment.reference->values);
+  visitValues(experiment.shared);
+  for (std::vector<Sweep>* varied : {&experiment.sweeps, &experiment.tunings}) {
+    for (Sweep& sweep : *varied) {
+      for (std::string& value : sweep.values) visitValue(sweep.key, value);
+    }
+  }
+  auto* inspecting = std::get_if<InspectTask>(&experiment.task);
+  if (inspecting != nullptr && !inspecting->region.path.empty()) visit(inspecting->region.path);
+}
+
 }  // namespace lbpw

@@ -68,4 +68,7 @@ struct Experiment {
   TaskKind taskKind() const { return TaskKind(task.index()); }
 };
 
+/// Visits each file that the settings name, apart from the data: networks, wherever they are set, and a region's mask.
+void forEachSettingFile(Experiment& experiment, const std::function<void(std::filesystem::path&)>& visit);
+
 }  // namespace lbpw

@@ -20,12 +20,8 @@ void requireTrainable(const Experiment& experiment, const Corpus& corpus, TaskKi
 
 void protectInputs(const Experiment& experiment, RunFiles& run) {
   run.reads(experiment.data);
-  for (const MethodSpec& method : experiment.methods) {
-    for (const auto& [name, value] : method.values) {
-      if (namesFile(name)) run.reads(std::filesystem::path(value));
-    }
-  }
-  if (const auto* inspecting = std::get_if<InspectTask>(&experiment.task)) run.reads(inspecting->region.path);
+  Experiment visited = experiment;
+  forEachSettingFile(visited, [&](const std::filesystem::path& file) { run.reads(file); });
 }
 
 }  // namespace lbpw
