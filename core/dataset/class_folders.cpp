@@ -126,7 +126,7 @@ Listing listClassFolders(const fs::path& given, const DataSource& source, const 
     listing.append(found);
   }
   if (listing.entries.empty()) refuseFolderWithoutClasses(given, contents);
-  Layout(given, listing, TaskKind::Classify).pairMasks(listing, source.mapsAsLabels);
+  FolderLayout(given, listing, TaskKind::Classify).pairMasks(listing, source.mapsAsLabels);
   fs::path root = given;
   labelByFolders(root, listing);
   if (distinct(listing, &Listing::Entry::label).size() == 1) {
@@ -153,7 +153,7 @@ Listing listClassFolders(const fs::path& given, const DataSource& source, const 
 
 Listing listLooseFiles(const fs::path& root, const DataSource& source, const Job& job) {
   Listing listing = listTree(root, source, job);
-  Layout(root, listing, TaskKind::Classify).pairMasks(listing, source.mapsAsLabels);
+  FolderLayout(root, listing, TaskKind::Classify).pairMasks(listing, source.mapsAsLabels);
   return listing;
 }
 

@@ -314,7 +314,7 @@ Dataset listFiles(const std::vector<fs::path>& paths, bool frames, const Job& jo
       isOurMap(path) ? maps.push_back(path) : dataset.samples.push_back({path});
     } else {
       Listing found = listTree(path, source, job);
-      Layout(path, found, TaskKind::Classify).pairMasks(found, false);
+      FolderLayout(path, found, TaskKind::Classify).pairMasks(found, false);
       maps.insert(maps.end(), found.maps.begin(), found.maps.end());
       const auto isFolder = [&](const Listing::Entry& entry) { return fs::is_directory(entry.path, ignored); };
       const auto isSeries = [](const Listing::Entry& entry) { return !entry.region.stack.series.empty(); };

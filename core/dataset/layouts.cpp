@@ -44,7 +44,7 @@ std::string foldersKey(std::span<const std::string> folders) {
 /// Finds the images that a file of labels is for.
 class ImageIndex {
  public:
-  ImageIndex(const std::vector<Listing::Entry>& entries, const Layout& layout, TaskKind task) : task_(task) {
+  ImageIndex(const std::vector<Listing::Entry>& entries, const FolderLayout& layout, TaskKind task) : task_(task) {
     static const std::regex imageWord("[ _.-]+(?:image|img|sat|raw)$|^(?:image|img)[ _.-]+");
     places_.reserve(entries.size());
     for (const Listing::Entry& entry : entries) {
@@ -149,7 +149,7 @@ std::optional<std::string> stemWithoutMaskWord(const std::string& stem) {
   return match.format("$1$2$3$4");
 }
 
-Layout::Layout(fs::path root, const Listing& listing, TaskKind task) : root_(std::move(root)), task_(task) {
+FolderLayout::FolderLayout(fs::path root, const Listing& listing, TaskKind task) : root_(std::move(root)), task_(task) {
   if (task == TaskKind::Classify) return;  // A class may be called "train"; the class folders know.
   std::set<std::string> names;
   for (const Listing::Entry& entry : listing.entries) {
@@ -159,7 +159,7 @@ Layout::Layout(fs::path root, const Listing& listing, TaskKind task) : root_(std
   if (!isSplit(parts_) && !hasTrainPart(parts_)) parts_.clear();
 }
 
-FilePlace Layout::placeOf(const fs::path& file) const {
+FilePlace FolderLayout::placeOf(const fs::path& file) const {
   FilePlace place;
   for (const fs::path& step : file.lexically_relative(root_).parent_path()) {
     const std::string folder = step.string();
@@ -184,7 +184,7 @@ FilePlace Layout::placeOf(const fs::path& file) const {
   return place;
 }
 
-void Layout::pairMasks(Listing& listing, bool mapsAsLabels) const {
+void FolderLayout::pairMasks(Listing& listing, bool mapsAsLabels) const {
   std::vector<Listing::Entry>& entries = listing.entries;
   const ImageIndex index(entries, *this, task_);
   std::vector<fs::path> files = mapped(entries, &Listing::Entry::path);
@@ -222,7 +222,7 @@ void Layout::pairMasks(Listing& listing, bool mapsAsLabels) const {
   entries = std::move(samples);
 }
 
-void Layout::pairOutlines(Listing& listing, const Job& job) const {
+void FolderLayout::pairOutlines(Listing& listing, const Job& job) const {
   const ImageIndex index(listing.entries, *this, task_);
   std::set<SplitPart> masked;
   for (const Listing::Entry& entry : listing.entries) {

@@ -23,9 +23,9 @@ struct FilePlace {
 };
 
 /// Reads the paths of the files under one folder.
-class Layout {
+class FolderLayout {
  public:
-  Layout(std::filesystem::path root, const Listing& listing, TaskKind task);
+  FolderLayout(std::filesystem::path root, const Listing& listing, TaskKind task);
 
   FilePlace placeOf(const std::filesystem::path& file) const;
   /// Takes the masks out of the entries and gives each to the images that it fits best. A mask has its image's name

@@ -39,7 +39,7 @@ void applySplitLists(Listing& listing, const fs::path& root) {
 }
 
 /// Labels each image with its folder at the depth of "good", which is its kind of defect.
-void labelByKindFolders(Listing& listing, const Layout& layout, const fs::path& root) {
+void labelByKindFolders(Listing& listing, const FolderLayout& layout, const fs::path& root) {
   std::optional<std::size_t> depth;
   for (const Listing::Entry& entry : listing.entries) {
     const std::vector<std::string> folders = layout.placeOf(entry.path).folders;
@@ -106,7 +106,7 @@ Listing listPixelFiles(const fs::path& root, const DataSource& source, TaskKind 
   if (const fs::path truth = root / "../ground_truth"; root == source.testPath && fs::is_directory(truth))
     listing.append(listTree(truth, reading, job));
   if (reading.stack.volumes == true) pairSectionFolders(listing);
-  const Layout layout(root, listing, task);
+  const FolderLayout layout(root, listing, task);
   layout.pairMasks(listing, source.mapsAsLabels);
   std::set<SplitPart> withImageFolder;
   for (Listing::Entry& entry : listing.entries) {
