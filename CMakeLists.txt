@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(lbp-workbench VERSION 0.3.0 LANGUAGES C CXX
+project(lbp-workbench VERSION 0.4.0 LANGUAGES C CXX
   DESCRIPTION "Learns Local Binary Pattern structures from labelled images and videos")
 
 option(LBPW_APPS "Build the window and the command line (needs Qt)" ON)

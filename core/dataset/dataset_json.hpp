@@ -5,6 +5,8 @@
 
 namespace lbpw {
 
+void to_json(nlohmann::json& json, const Spacing& spacing);
+void from_json(const nlohmann::json& json, Spacing& spacing);
 void to_json(nlohmann::json& json, const VoxelGrid& value);
 void from_json(const nlohmann::json& json, VoxelGrid& value);
 void to_json(nlohmann::json& json, const DataSource& value);

@@ -3,6 +3,9 @@
 #define LAPACK_COMPLEX_CPP
 #define HAVE_LAPACK_CONFIG_H
 #include <lapacke.h>
+#include <zstd.h>
+
+#include <opencv2/core.hpp>
 
 #include "core/base/json_arrays.hpp"
 #include "core/base/parallel.hpp"
@@ -14,19 +17,35 @@ namespace {
 
 constexpr int kLargestLevel = 31;
 
-/// Four values share three bytes.
-std::size_t roundedBytes(std::size_t values) { return (values + 3) / 4 * 3; }
+using Levels = Eigen::Matrix<std::int8_t, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
-Matrix unpackRounded(const std::vector<std::uint8_t>& bytes, int rows, const RowVector& steps) {
-  Matrix matrix(rows, steps.size());
-  for (Eigen::Index first = 0; first < matrix.size(); first += 4) {
+Levels transposed(Levels levels) {
+  Levels turned(levels.cols(), levels.rows());
+  if (levels.size() == 0) return turned;
+  cv::transpose(cv::Mat(int(levels.rows()), int(levels.cols()), CV_8S, levels.data()),
+                cv::Mat(int(turned.rows()), int(turned.cols()), CV_8S, turned.data()));
+  return turned;
+}
+
+Levels decompressedLevels(const std::vector<std::uint8_t>& bytes, int rows, int columns) {
+  const std::size_t size = std::size_t(rows) * columns;
+  requireConsistent(ZSTD_getFrameContentSize(bytes.data(), bytes.size()) == size);
+  Levels byColumn(columns, rows);
+  requireConsistent(ZSTD_decompress(byColumn.data(), size, bytes.data(), bytes.size()) == size);
+  return transposed(std::move(byColumn));
+}
+
+/// Up to model format 5, four levels share three bytes.
+Levels sixBitLevels(const std::vector<std::uint8_t>& bytes, int rows, int columns) {
+  requireConsistent((std::size_t(rows) * columns + 3) / 4 * 3 == bytes.size());
+  Levels levels(rows, columns);
+  for (Eigen::Index first = 0; first < levels.size(); first += 4) {
     const std::uint8_t* three = &bytes[first / 4 * 3];
     int word = three[0] | three[1] << 8 | three[2] << 16;
-    for (Eigen::Index at = first; at < std::min(first + 4, matrix.size()); ++at, word >>= 6)
-      matrix(at) = float((word & 63) - kLargestLevel);
+    for (Eigen::Index at = first; at < std::min(first + 4, levels.size()); ++at, word >>= 6)
+      levels(at) = std::int8_t((word & 63) - kLargestLevel);
   }
-  matrix.array().rowwise() *= steps.array();
-  return matrix;
+  return levels;
 }
 
 /// In tiles, so that both cores work and a stop is noticed. It leaves the upper triangle alone.
@@ -119,16 +138,14 @@ void roundToSteps(Matrix& matrix, const RowVector& steps) {
 }
 
 nlohmann::json packRounded(const Matrix& matrix, const RowVector& steps) {
-  const Matrix levels = (matrix.array().rowwise() / steps.array()).rint() + kLargestLevel;
-  std::vector<std::uint8_t> bytes(roundedBytes(levels.size()));
-  for (Eigen::Index first = 0; first < levels.size(); first += 4) {
-    int word = 0;
-    for (Eigen::Index at = first; at < std::min(first + 4, levels.size()); ++at)
-      word |= int(levels(at)) << 6 * (at - first);
-    for (int byte = 0; byte < 3; ++byte) bytes[first / 4 * 3 + byte] = std::uint8_t(word >> 8 * byte);
-  }
+  // A column's levels are alike, so the entropy coder is given one column after another.
+  const Levels levels = transposed((matrix.array().rowwise() / steps.array()).rint().cast<std::int8_t>());
+  std::vector<std::uint8_t> bytes(ZSTD_compressBound(levels.size()));
+  const std::size_t size = ZSTD_compress(bytes.data(), bytes.size(), levels.data(), levels.size(), 1);
+  if (ZSTD_isError(size) != 0) throw OutOfMemory();
+  bytes.resize(size);
   return {
-      {"rows", matrix.rows()}, {"columns", matrix.cols()}, {"steps", packMatrix(steps)}, {"values", packArray(bytes)}};
+      {"rows", matrix.rows()}, {"columns", matrix.cols()}, {"steps", packMatrix(steps)}, {"levels", packArray(bytes)}};
 }
 
 nlohmann::json packMatrix(const Matrix& matrix) {
@@ -138,14 +155,16 @@ nlohmann::json packMatrix(const Matrix& matrix) {
 }
 
 Matrix unpackMatrix(const nlohmann::json& packed) {
-  const auto& bytes = packed.at("values").get_binary();
+  const bool compressed = packed.contains("levels");
+  const auto& bytes = packed.at(compressed ? "levels" : "values").get_binary();
   const auto rows = packed.at("rows").get<int>();
   const auto columns = packed.at("columns").get<int>();
   requireConsistent(rows >= 0 && columns >= 0);
   if (packed.contains("steps")) {
     const RowVector steps = unpackRowVector(packed.at("steps"));
-    requireConsistent(steps.size() == columns && roundedBytes(std::size_t(rows) * columns) == bytes.size());
-    return unpackRounded(bytes, rows, steps);
+    requireConsistent(steps.size() == columns);
+    const Levels levels = (compressed ? decompressedLevels : sixBitLevels)(bytes, rows, columns);
+    return levels.cast<float>().array().rowwise() * steps.array();
   }
   requireConsistent(std::size_t(rows) * columns * sizeof(float) == bytes.size());
   Matrix matrix(rows, columns);

@@ -40,7 +40,7 @@ RowVector roundingSteps(const Matrix& matrix);
 void roundToSteps(Matrix& matrix, const RowVector& steps);
 
 nlohmann::json packMatrix(const Matrix& matrix);
-/// Six bits a value, and exact for a matrix that is rounded to these steps. `unpackMatrix` reads both.
+/// About four bits a value, and exact for a matrix that is rounded to these steps. `unpackMatrix` reads both.
 nlohmann::json packRounded(const Matrix& matrix, const RowVector& steps);
 Matrix unpackMatrix(const nlohmann::json& packed);
 RowVector unpackRowVector(const nlohmann::json& packed);

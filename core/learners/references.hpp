@@ -21,7 +21,7 @@ class References {
   FeatureVector features(int index) const;
   std::vector<FeatureVector> features(std::span<const int> indices) const;
   References subset(std::span<const int> indices) const { return {features(indices), dimension_, metric_}; }
-  /// Rounds each dense feature to 63 levels over its range, which `save` then keeps in six bits.
+  /// Rounds each dense feature to 63 levels over its range, which `save` then keeps in about four bits.
   void roundCoarsely();
   bool isRounded() const { return steps_.size() > 0; }
 

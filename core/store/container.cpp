@@ -79,15 +79,15 @@ nlohmann::json documentIn(std::string_view body, std::uint64_t documentSize) {
 void requireMagic(const ContainerKind& kind, const std::filesystem::path& file, std::string_view magic) {
   if (magic == kind.magic) return;
   for (const ContainerKind& other : {kModelContainer, kProjectContainer}) {
-    if (magic == other.magic) throw Error("{} is a {}, not a {}.", file.native(), other.noun, kind.noun);
+    if (magic == other.magic) throw Error("{} is a {}, not a {}.", file.string(), other.noun, kind.noun);
   }
-  throw Error("{} is not an LBP Workbench {}, or its start is damaged.", file.native(), kind.noun);
+  throw Error("{} is not an LBP Workbench {}, or its start is damaged.", file.string(), kind.noun);
 }
 
 /// A foreign file is refused on its first bytes, however large it is.
 std::string containerBytes(const ContainerKind& kind, const std::filesystem::path& file) {
   const auto unreadable = [&](const std::string& cause) {
-    return Error("Cannot read the {} {}: {}.", kind.noun, file.native(), cause);
+    return Error("Cannot read the {} {}: {}.", kind.noun, file.string(), cause);
   };
   std::error_code failure;
   const std::size_t size = std::filesystem::file_size(file, failure);
@@ -134,7 +134,7 @@ void writeContainer(const ContainerKind& kind, nlohmann::json document, const st
 void readContainer(const ContainerKind& kind, const std::filesystem::path& file,
                    const std::function<void(nlohmann::json&, std::uint32_t version)>& read) {
   const auto damaged = [&](std::string_view cause) {
-    return Error("The {} {} is damaged: {}", kind.noun, file.native(), cause);
+    return Error("The {} {} is damaged: {}", kind.noun, file.string(), cause);
   };
   std::string bytes = containerBytes(kind, file);
   if (bytes.size() < kHeaderSize + kChecksumSize) throw damaged("it is cut short.");
@@ -144,7 +144,7 @@ void readContainer(const ContainerKind& kind, const std::filesystem::path& file,
   if (version > kind.version) {
     throw Error(
         "The {} {} {}comes from a newer LBP Workbench: its format version is {}, and this program reads up to {}.",
-        kind.noun, file.native(), intact ? "" : "is damaged or ", version, kind.version);
+        kind.noun, file.string(), intact ? "" : "is damaged or ", version, kind.version);
   }
   if (!intact) throw damaged("it is cut short or altered, so its checksum does not match.");
 

@@ -12,7 +12,7 @@ struct ContainerKind {
   std::uint32_t version;  ///< The one written, and the newest read.
 };
 
-inline constexpr ContainerKind kModelContainer{kModelMagic, "model", 5};
+inline constexpr ContainerKind kModelContainer{kModelMagic, "model", 6};
 inline constexpr ContainerKind kProjectContainer{kProjectMagic, "project", 4};
 
 void writeContainer(const ContainerKind& kind, nlohmann::json document, const std::filesystem::path& file);

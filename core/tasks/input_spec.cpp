@@ -131,7 +131,8 @@ void saveInputSpec(const InputSpec& input, nlohmann::json& saved) {
   saved["bands"] = input.bands;
   saved["least_bands"] = input.leastBands;
   saved["bits"] = input.bits;
-  putOptional(saved, "voxel_grid", input.spacing.known() ? std::optional(VoxelGrid{input.spacing}) : input.grid);
+  putOptional(saved, "voxel_grid", input.grid);
+  if (input.spacing.known()) saved["spacing"] = input.spacing;
 }
 
 InputSpec restoreInputSpec(const nlohmann::json& saved, const Experiment& experiment) {
@@ -147,7 +148,7 @@ InputSpec restoreInputSpec(const nlohmann::json& saved, const Experiment& experi
                   saved.value("bits", 0),
                   getOptional<VoxelGrid>(saved, "voxel_grid"),
                   experiment.taskKind() == TaskKind::Segment};
-  if (input.takesAnyStack) input.spacing = std::exchange(input.grid, std::nullopt).value_or(VoxelGrid()).spacing;
+  input.spacing = saved.value("spacing", Spacing());
   return input;
 }
 

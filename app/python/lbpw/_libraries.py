@@ -11,7 +11,7 @@ PACKAGES = {
     "libjpeg": "libjpeg62-turbo", "libpng16": "libpng16-16", "libwebp": "libwebp7", "libwebpdemux": "libwebpdemux2",
     "libexif": "libexif12", "libutf8proc": "libutf8proc2", "libxgboost": "libxgboost0", "libstb": "libstb0",
     "libsvm": "libsvm3", "libcsv": "libcsv3", "libopenjp2": "libopenjp2-7", "libhdf5_serial": "libhdf5-103-1",
-    "libnifti2": "libnifti2-2", "libznz": "libznz3",
+    "libnifti2": "libnifti2-2", "libznz": "libznz3", "libzstd": "libzstd1",
     "libcharls": "libcharls2", **dict.fromkeys(["libdcmjpeg", "libdcmdata", "liboflog", "libofstd"], "libdcmtk17"),
 }
 

@@ -1,7 +1,7 @@
 #include "core/learners/classifier.hpp"
 
 #include <gmock/gmock.h>
-#include <libsvm/svm.h>
+#include <svm.h>
 
 #include <Eigen/Cholesky>
 #include <map>
@@ -234,6 +234,15 @@ TEST(RoundedMatrix, ComesBackExactlyAndLiesWithinHalfAStep) {
   roundToSteps(rounded, roundingSteps(matrix));
   EXPECT_EQ(unpackMatrix(packRounded(rounded, roundingSteps(matrix))), rounded);
   EXPECT_LT((rounded - matrix).cwiseAbs().maxCoeff(), 4.0 / 62);
+}
+
+TEST(RoundedMatrix, TakesFewBitsWhereLargeValuesAreRareAndRefusesAnotherShape) {
+  Matrix matrix = Matrix::Random(3000, 5).array().cube().cube();
+  roundToSteps(matrix, roundingSteps(matrix));
+  nlohmann::json packed = packRounded(matrix, roundingSteps(matrix));
+  EXPECT_LT(8 * packed.at("levels").get_binary().size(), 4U * matrix.size());
+  packed["rows"] = 3001;
+  EXPECT_THROW(unpackMatrix(packed), Error);
 }
 
 TEST(StoredNumbers, MustBeFinite) {

@@ -16,7 +16,7 @@ class LaterFormat : public ::testing::TestWithParam<int> {
   static nlohmann::json storedAnswers() { return nlohmann::json::parse(contentsOf(stored("answers.json"))); }
 };
 
-INSTANTIATE_TEST_SUITE_P(Released, LaterFormat, ::testing::Values(2, 3, 4, 5), ::testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Released, LaterFormat, ::testing::Values(2, 3, 4, 5, 6), ::testing::PrintToStringParamName());
 
 TEST_P(LaterFormat, StoredClassifiersAnswerAsTheyDid) {
   const nlohmann::json answers = storedAnswers().at("classifiers");
@@ -57,24 +57,27 @@ TEST_P(LaterFormat, TheStoredProjectOpensWhole) {
   EXPECT_EQ(space.thresholds.size(), space.neighbourhood.candidates().size());
 }
 
-TEST(Format5, TheStoredRegressorVolumeModelsAndStudyAreAsTheyWere) {
-  const nlohmann::json answers = nlohmann::json::parse(contentsOf(fixture("format-5/answers.json")));
-  const auto answerOf = [](const std::string& model, const std::string& probe) {
-    return predictAll(readModelFile(fixture("format-5/" + model)).model, listFiles({fixture(probe)}, false))
-        .predictions.at(0);
+class FormatWithVolumes : public LaterFormat {};
+
+INSTANTIATE_TEST_SUITE_P(Released, FormatWithVolumes, ::testing::Values(5, 6), ::testing::PrintToStringParamName());
+
+TEST_P(FormatWithVolumes, TheStoredRegressorVolumeModelsAndStudyAreAsTheyWere) {
+  const nlohmann::json answers = storedAnswers();
+  const auto answerOf = [](const std::string& model, const std::filesystem::path& probe) {
+    return predictAll(readModelFile(stored(model)).model, listFiles({probe}, false)).predictions.at(0);
   };
   const auto near = [](double error, const std::vector<double>& stored) {
     return ::testing::Pointwise(::testing::DoubleNear(error), stored);
   };
-  const Estimate number = answerOf("regressor.lbpm", "probe.png").estimate;
+  const Estimate number = answerOf("regressor.lbpm", fixture("probe.png")).estimate;
   EXPECT_THAT((std::vector{number.value, number.interval.low, number.interval.high}),
               near(1e-2, answers.at("regressor")));
-  EXPECT_THAT(answerOf("volume-classifier.lbpm", "format-5/probe.tif").scores,
+  EXPECT_THAT(answerOf("volume-classifier.lbpm", stored("probe.tif")).scores,
               near(1e-3, answers.at("volumes").at("scores")));
-  EXPECT_THAT(areaShares(answerOf("volume-segmenter.lbpm", "format-5/probe.tif").areas),
+  EXPECT_THAT(areaShares(answerOf("volume-segmenter.lbpm", stored("probe.tif")).areas),
               near(1e-2, areaShares(answers.at("volumes").at("areas").get<std::vector<std::int64_t>>())));
 
-  const Project project = loadProject(fixture("format-5/project.lbpw"));
+  const Project project = loadProject(stored("project.lbpw"));
   EXPECT_EQ(project.datasets.size(), 2U);
   EXPECT_EQ(project.studies.at(0).experiments.at(0), project.results.at(0).experiment);
 }
