@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2034
-# Sourced by the other scripts: the project's root, and the Debian 12 packages that each job needs.
+# Sourced by the other scripts: the project's root, and the Debian packages that each job needs.
 set -euo pipefail
 
 root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
@@ -12,7 +12,7 @@ build_packages=(
   libavformat-dev libavcodec-dev libswscale-dev libtiff-dev libjpeg-dev libexif-dev libmatio-dev libcsv-dev
   libpng-dev libwebp-dev libstb-dev libxgboost-dev libdcmtk-dev libcharls-dev libnifti2-dev libopenjp2-7-dev libhdf5-dev
   libeigen3-dev libopenblas-dev liblapacke-dev libsvm-dev libhwy-dev libtbb-dev libboost-dev
-  libcli11-dev nlohmann-json3-dev libfmt-dev libxxhash-dev libutf8proc-dev
+  libcli11-dev nlohmann-json3-dev libfmt-dev libxxhash-dev libzstd-dev libutf8proc-dev
   qt6-base-dev qt6-svg-dev libqcustomplot-dev libgl-dev qt6-qpa-plugins
   fonts-liberation fonts-dejavu-core fonts-droid-fallback
 )
@@ -26,8 +26,9 @@ lint_packages=(clang-format clang-tidy-22 flake8 mypy shellcheck)
 sanitizer_packages=(mold)
 packaging_packages=(dpkg-dev file)
 
-# Installs those of the named packages that are missing.
+# Installs those of the named packages that are missing, unless the conda environment of environment.yml is active.
 install_packages() {
+  [[ ! -d ${CONDA_PREFIX:-/nonexistent}/share/lbpw-dependencies ]] || return 0
   if ! command -v apt-get >/dev/null; then
     echo "This is not Debian. Carrying on, assuming that the equivalents of these are installed: $*" >&2
     return

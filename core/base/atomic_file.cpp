@@ -46,7 +46,7 @@ constexpr std::string_view kDraftPrefix = ".lbpw-";
 
 /// A draft is abandoned once its writer has gone. The lock tells that also of a writer on another machine.
 void removeIfAbandoned(const fs::path& draft) {
-  const int writer = std::atoi(draft.filename().c_str() + kDraftPrefix.size());
+  const int writer = std::atoi(draft.filename().string().c_str() + kDraftPrefix.size());
   std::error_code ignored;
   if (fs::is_symlink(draft, ignored)) return;
   const OpenFile file(draft, OpenFile::Mode::Read);

@@ -147,7 +147,7 @@ void DicomFile::decompress(DcmPixelSequence& fragments, E_TransferSyntax syntax)
       !decodes(DJDecoderExtended(), jpeg) && !decodes(DJDecoderProgressive(), jpeg) &&
       !decodes(DJDecoderLossless(), jpeg) && !decodes(DJDecoderP14SV1(), jpeg))
     refuseUnsupported(std::string("DICOM in ") +
-                      (DcmXfer(syntax).isEncapsulated() ? DcmXfer(syntax).getXferName() : "a rare compression"));
+                      (syntax > EXS_BigEndianExplicit ? DcmXfer(syntax).getXferName() : "a rare compression"));
   pixels_ = &decompressed_;
 }
 

@@ -18,13 +18,12 @@ namespace lbpw {
 #define LBPW_FFMPEG_FUNCTIONS(F)                                                                                   \
   F(av_dict_free) F(av_dict_set) F(av_frame_alloc) F(av_frame_free) F(av_log_set_callback) F(av_new_packet)        \
   F(av_packet_alloc) F(av_packet_free) F(av_packet_unref) F(av_pix_fmt_desc_get) F(av_read_frame)                  \
-  F(av_read_image_line2) F(av_stream_get_side_data) F(avcodec_alloc_context3) F(avcodec_find_decoder)              \
+  F(av_read_image_line2) F(avcodec_alloc_context3) F(avcodec_default_get_buffer2) F(avcodec_find_decoder)          \
   F(avcodec_find_decoder_by_name) F(avcodec_free_context) F(avcodec_get_name) F(avcodec_open2)                     \
   F(avcodec_parameters_to_context) F(avcodec_receive_frame) F(avcodec_send_packet) F(avformat_close_input)         \
   F(avformat_find_stream_info) F(avformat_get_class) F(avformat_index_get_entries_count)                           \
   F(avformat_index_get_entry) F(avformat_open_input) F(avio_seek) F(avio_size) F(sws_freeContext)                  \
-  F(sws_getCachedContext) F(sws_getCoefficients) F(sws_scale) F(sws_setColorspaceDetails)                          \
-  F(avcodec_default_get_buffer2)
+  F(sws_getCachedContext) F(sws_getCoefficients) F(sws_scale) F(sws_setColorspaceDetails)
 // clang-format on
 
 /// FFmpeg brings some 130 libraries with it, which take longer to load than a small model takes to answer. So it is

@@ -20,7 +20,11 @@ using MatlabArray = std::unique_ptr<matvar_t, decltype(&Mat_VarFree)>;
 /// matio reports damage only to its log, and then carries on.
 thread_local bool matioComplained = false;
 
-void noteMatioMessage(int level, char* /*text*/) { matioComplained |= level <= MATIO_LOG_LEVEL_WARNING; }
+/// Whether a hook's text is const depends on matio's version.
+template <class Hook>
+Hook matioListener(int (* /*install*/)(const char*, Hook)) {
+  return [](int level, auto* /*text*/) { matioComplained |= level <= MATIO_LOG_LEVEL_WARNING; };
+}
 
 /// While one lives, HDF5's errors are noted and not printed. Then it has its own handler again, whatever matio has set.
 struct QuietHdf5 {
@@ -99,10 +103,11 @@ void checkMatlabArray(const matvar_t& array, std::uintmax_t fileSize) {
 }
 
 MatlabArray loadMatlabArray(const std::filesystem::path& file) {
+  static const auto listener = matioListener(Mat_LogInitFunc);
   static BorrowedSetting log =
-      borrowedHook(reinterpret_cast<void*>(Mat_LogInitFunc), reinterpret_cast<void*>(noteMatioMessage), [] {
+      borrowedHook(reinterpret_cast<void*>(Mat_LogInitFunc), reinterpret_cast<void*>(listener), [] {
         const QuietHdf5 quiet;
-        Mat_LogInitFunc("matio", noteMatioMessage);
+        Mat_LogInitFunc("matio", listener);
       });
   const std::scoped_lock listening(log);
   const std::string header = readFileBytes(file, 0, 128);

@@ -62,7 +62,9 @@ StoredFrame decodePng(std::string_view bytes) {
   png_structp png = decoder.png;
   png_set_read_fn(png, &bytes, supplyPngBytes);
   png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+#ifdef PNG_IGNORE_ADLER32
   png_set_option(png, PNG_IGNORE_ADLER32, PNG_OPTION_ON);  // The chunks' own checksums cover the same bytes.
+#endif
   // Text and colour profiles are not worth inflating.
   png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, reinterpret_cast<png_const_bytep>("iCCP\0zTXt\0iTXt"), 3);
   png_read_info(png, decoder.info);

@@ -72,11 +72,16 @@ AVStream& videoStreamOf(AVFormatContext& container) {
 
 /// The turn or mirroring that a camera records, as an EXIF orientation.
 int videoOrientation(const AVStream& stream) {
-  const std::uint8_t* data = ffmpeg().av_stream_get_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, nullptr);
-  if (data == nullptr) return 1;
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 100)
+  const std::span notes(stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data);
+#else
+  const std::span notes(stream.side_data, stream.nb_side_data);
+#endif
+  const auto note = std::ranges::find(notes, AV_PKT_DATA_DISPLAYMATRIX, &AVPacketSideData::type);
+  if (note == notes.end()) return 1;
   // (x, y) is shown at (m[0] x + m[3] y, m[1] x + m[4] y).
   std::array<std::int32_t, 5> m{};
-  std::memcpy(m.data(), data, sizeof m);
+  std::memcpy(m.data(), note->data, sizeof m);
   if (std::llabs(m[0]) >= std::llabs(m[1])) return m[0] < 0 ? (m[4] < 0 ? 3 : 2) : (m[4] < 0 ? 4 : 1);
   return m[1] < 0 ? (m[3] < 0 ? 7 : 8) : (m[3] < 0 ? 6 : 5);
 }

@@ -54,7 +54,7 @@ std::string Parameter::checked(std::string_view value) const {
 std::string textOfValues(const ParameterValues& values) {
   const auto textOf = [](const auto& one) {
     const auto& [name, value] = one;
-    return name + "=" + (namesFile(name) ? std::filesystem::path(value).filename().native() : value);
+    return name + "=" + (namesFile(name) ? std::filesystem::path(value).filename().string() : value);
   };
   return fmt::to_string(fmt::join(mapped(values, textOf), ", "));
 }

@@ -14,7 +14,7 @@ struct Preprocessing {
   std::vector<int> bands;           ///< Those to use, counted from 1; empty for all.
   /// Where black and white lie in samples deeper than 8 bits. Without it the training samples tell.
   std::optional<PixelRange> range;
-  /// Files are read as they were for the models of formats 1 to 3, where that differs; see docs/file-formats.md.
+  /// Files are read as they were for the models of formats 1 to 3, where that differs; see docs/file-kinds.md.
   bool earlierReading = false;
   bool operator==(const Preprocessing&) const = default;
 

@@ -1,6 +1,6 @@
 #include "core/learners/svm_pair.hpp"
 
-#include <libsvm/svm.h>
+#include <svm.h>
 
 #include <array>
 #include <cmath>

@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2034
-# Sourced by the scripts that make a package and check it in bare systems. They run as root, on Debian 12.
+# Sourced by the scripts that check a release in bare systems. They run as root, on Debian 12.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/../common.sh"
 
@@ -20,7 +20,8 @@ mkdir -p "$packages"
 scratch=$(mktemp -d "$root/build/scratch.XXXXXX")
 trap 'rm -rf --one-file-system "$scratch"' EXIT
 
-# bare_system SUITE: sets `system` to a fresh copy of the smallest Debian, with the checks and the fixtures in /checks.
+# bare_system SUITE [PLACE]: sets `system` to a copy of the smallest Debian, with the checks and the fixtures in /checks.
+# A copy in PLACE is kept for the next run.
 bare_system() {
   local pristine=$root/build/bare/$1
   if [[ ! -d $pristine ]]; then
@@ -28,16 +29,25 @@ bare_system() {
     debootstrap --variant=minbase "$1" "$pristine.part" >"$scratch/debootstrap.log"
     mv "$pristine.part" "$pristine"
   fi
-  system=$scratch/$1
-  cp -a "$pristine" "$system"
-  mkdir "$system/checks"
-  cp -r "$release/checks/." "$root/tests/fixtures" "$system/checks"
+  system=${2:-$scratch/$1}
+  [[ -d $system ]] || cp -a "$pristine" "$system"
+  mkdir -p "$system/checks"
+  cp -r "$release/checks/." "$root/tests/fixtures" /etc/ssl/certs/ca-certificates.crt "$system/checks"
+}
+
+# Puts the tracked files in that system's /project. An earlier build there stays, and sees only what has changed.
+copy_project() {
+  install_packages rsync
+  mkdir "$scratch/project"
+  git -C "$root" ls-files -z | tar -C "$root" --null -T - -c | tar -C "$scratch/project" -x
+  rsync -rlp --checksum --delete --exclude /build "$scratch/project/" "$system/project"
 }
 
 # inside COMMAND...: runs it in that system. Its mount goes with it.
 inside() {
   unshare --mount --mount-proc="$system/proc" chroot "$system" env --chdir=/tmp -i HOME=/root LANG=C.UTF-8 \
-    PATH=/usr/sbin:/usr/bin:/sbin:/bin DEBIAN_FRONTEND=noninteractive ${DISPLAY:+DISPLAY="$DISPLAY"} "$@"
+    PATH=/usr/sbin:/usr/bin:/sbin:/bin DEBIAN_FRONTEND=noninteractive PIP_CERT=/checks/ca-certificates.crt \
+    ${DISPLAY:+DISPLAY="$DISPLAY"} "$@"
 }
 
 install_inside() {

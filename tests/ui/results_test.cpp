@@ -194,7 +194,7 @@ TEST_F(Window, DeletingARunThatIsStillGrowingStopsIt) {
   open(writeDataset());
   Experiment experiment = settings();
   experiment.sweeps = {
-      {"classifier.cost", mapped(indicesBelow(300), [](int cost) { return std::to_string(cost + 1); })}};
+      {"classifier.cost", mapped(indicesBelow(2000), [](int cost) { return std::to_string(cost + 1); })}};
   bench.launcher.launch(experiment);
   waitUntil([&] { return !bench.workspace.runs().empty(); });
   bench.workspace.runs.remove(1);

@@ -135,7 +135,7 @@ Fitted withNetworkPart(Fitted bank, int turned, FrozenNetwork network, const Tra
 
   BankSummary summary = bank.descriptor->learned().bank.value_or(BankSummary());
   for (BankPart& part : summary.parts) part.weight *= 1 - share;
-  summary.parts.push_back({.name = "Network " + descriptor.network().path().filename().native(),
+  summary.parts.push_back({.name = "Network " + descriptor.network().path().filename().string(),
                            .pooling = "layers",
                            .weight = share,
                            .accuracyAlone = tried.back().accuracy.value_or(0)});

@@ -134,7 +134,7 @@ TEST_F(Clips, LeaveTheHostItsLogHooks) {
   const std::vector paths{folder.video("a.avi", frames), folder.matlab("a.mat", frames)};
   static int heard = 0;
   ffmpeg().av_log_set_callback([](void*, int, const char*, va_list) { ++heard; });
-  Mat_LogInitFunc("host", [](int, char*) { ++heard; });
+  Mat_LogInitFunc("host", [](int, auto*) { ++heard; });
   for (int round = 0; round < 2; ++round) {
     for (const auto& path : paths) framesOf(path);
     heard = 0;

@@ -1,5 +1,5 @@
 #include <gtest/gtest.h>
-#include <libsvm/svm.h>
+#include <svm.h>
 
 #include <array>
 #include <cfloat>

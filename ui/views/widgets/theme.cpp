@@ -91,8 +91,7 @@ void prepareApplication() {
 
 void applyStyleSheet(QWidget& window) {
   QFile sheet(":/window.qss");
-  sheet.open(QIODevice::ReadOnly);
-  window.setStyleSheet(QString::fromUtf8(sheet.readAll()));
+  if (sheet.open(QIODevice::ReadOnly)) window.setStyleSheet(QString::fromUtf8(sheet.readAll()));
 }
 
 Appearance chosenAppearance() { return Appearance(std::clamp(QSettings().value(kAppearanceKey).toInt(), 0, 2)); }
