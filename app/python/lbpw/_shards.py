@@ -80,6 +80,14 @@ class Runner:
         return self.call(joined, *(call(self.batch(batch.part(shard)), self.control(step, len(shards)))
                                    for step, shard in enumerate(shards)))
 
+    def started(self, value: Any, *, wait: bool = False) -> Any:
+        """Has the cluster compute the value now, and keep it for later tasks."""
+        from distributed import wait as wait_for
+        kept = self.client.persist(value)
+        if wait:
+            wait_for(kept)
+        return kept
+
     def result(self, value: Any) -> Any:
         if self.client is None:
             return value

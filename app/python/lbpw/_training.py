@@ -92,12 +92,17 @@ def train(settings: Settings, batch: Batch, landmarks: int, seed: int, runner: R
         return runner.result(runner.call(train_whole, settings, runner.batch(batch), runner.control()))
     distinct, labels, sizes = np.unique(np.array(batch.labels), return_inverse=True, return_counts=True)
     names = distinct.tolist()
+
+    def plan(units: Array) -> Any:
+        return _core.plan_landmarks(labels.tolist(), units.tolist(), sizes.tolist(), landmarks, seed)
     sketcher = Sketcher(settings[0])
-    sketches = runner.map(sketcher, "sketches", batch)
+    sketches = runner.started(runner.map(sketcher, "sketches", batch), wait=True)
+    # These two are one task each, so they run side by side. The landmarks do not depend on the units.
+    chosen = plan(np.arange(len(batch)))[0]
+    pilot = runner.started(runner.call(train_whole, settings, runner.batch(batch.part(chosen)), runner.control()))
     keys = runner.result(runner.call(sketcher.keys, sketches, labels.tolist(), runner.control()))
-    chosen, held_out, *sides = _core.plan_landmarks(labels.tolist(), units_of(labels, batch.groups, keys).tolist(),
-                                                    sizes.tolist(), landmarks, seed)
-    pilot = runner.call(train_whole, settings, runner.batch(batch.part(chosen)), runner.control())
+    del sketches
+    _, held_out, *sides = plan(units_of(labels, batch.groups, keys))
 
     def sums_of(shard: list[int]) -> Any:
         return runner.call(shard_sums, pilot, names, sizes, runner.batch(batch.part(shard)), runner.control())
