@@ -31,9 +31,9 @@ py::list sketchesOf(const std::string& settings, const py::list& sources, const 
       false);
   py::list rows;
   for (std::size_t index = 0; const auto& [hash, sketch] : found) {
-    rows.append(py::make_tuple(py::bytes(samples[index++].path.string()), hash,
-                               sketch.levels.empty() ? py::object(py::none()) : arrayOf(sketch.levels), sketch.black,
-                               sketch.step));
+    // Dask sends bytes several times as fast as so many small arrays.
+    const py::bytes levels(sketch.levels.ptr<char>(), sketch.levels.total());
+    rows.append(py::make_tuple(py::bytes(samples[index++].path.string()), hash, levels, sketch.black, sketch.step));
   }
   return rows;
 }
@@ -46,9 +46,10 @@ std::vector<std::uint64_t> duplicateKeysOf(const py::list& rows, const std::vect
   std::set<std::uint64_t> distinct;
   for (const py::handle row : rows) {
     const auto [path, hash, levels, black, step] =
-        row.cast<std::tuple<std::string, std::uint64_t, py::object, double, double>>();
+        row.cast<std::tuple<std::string, std::uint64_t, std::string_view, double, double>>();
     dataset.samples.push_back({.path = path, .label = labels.at(sketched.size())});
-    sketched.push_back({hash, {matOf(levels), black, step}});
+    const cv::Mat view(1, int(levels.size()), CV_8U, const_cast<char*>(levels.data()));
+    sketched.push_back({hash, {levels.empty() ? cv::Mat() : view.reshape(1, Sketch::kSide), black, step}});
     distinct.insert(hash);
   }
   if (distinct.size() < sketched.size())
