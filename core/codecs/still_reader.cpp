@@ -17,9 +17,11 @@ namespace {
 /// By the start of a signature that `readerOf` has checked.
 std::string_view stillDecoderName(std::string_view bytes) {
   constexpr const char* kNetpbm[] = {"pbm", "pgm", "ppm", "pbm", "pgm", "ppm", "pam", "pfm", "pfm"};
+  // Earlier models were trained through the first, which later FFmpegs lack.
+  constexpr const char* kJpeg2000 = LIBAVCODEC_VERSION_MAJOR < 60 ? "libopenjpeg" : "jpeg2000";
   if (bytes[0] == 'P') return kNetpbm[std::string_view("1234567Ff").find(bytes[1])];
   if (bytes.starts_with("\xff\xd8")) return "mjpeg";
-  return bytes[0] == 'B' ? "bmp" : bytes[0] == '\x59' ? "sunrast" : bytes[0] == '\x76' ? "exr" : "libopenjpeg";
+  return bytes[0] == 'B' ? "bmp" : bytes[0] == '\x59' ? "sunrast" : bytes[0] == '\x76' ? "exr" : kJpeg2000;
 }
 
 /// The greatest value that a Netpbm header allows, after checking its size; 0 if it gives none.
