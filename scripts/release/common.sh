@@ -43,11 +43,12 @@ copy_project() {
   rsync -rlp --checksum --delete --exclude /build "$scratch/project/" "$system/project"
 }
 
-# inside COMMAND...: runs it in that system. Its mount goes with it.
+# inside COMMAND...: runs it in that system. Its mounts go with it.
 inside() {
-  unshare --mount --mount-proc="$system/proc" chroot "$system" env --chdir=/tmp -i HOME=/root LANG=C.UTF-8 \
-    PATH=/usr/sbin:/usr/bin:/sbin:/bin DEBIAN_FRONTEND=noninteractive PIP_CERT=/checks/ca-certificates.crt \
-    ${DISPLAY:+DISPLAY="$DISPLAY"} "$@"
+  # shellcheck disable=SC2016
+  unshare --mount --mount-proc="$system/proc" sh -c 'mount -t devpts devpts "$0/dev/pts" && exec chroot "$0" "$@"' \
+    "$system" env --chdir=/tmp -i HOME=/root LANG=C.UTF-8 PATH=/usr/sbin:/usr/bin:/sbin:/bin \
+    DEBIAN_FRONTEND=noninteractive PIP_CERT=/checks/ca-certificates.crt ${DISPLAY:+DISPLAY="$DISPLAY"} "$@"
 }
 
 install_inside() {
