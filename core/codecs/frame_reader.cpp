@@ -66,6 +66,15 @@ StoredFrame readStoredImage(const fs::path& file, bool earlierReading) {
   return image;
 }
 
+/// An allocation that succeeds at its second try leaves ENOMEM behind too.
+static bool hasAmpleMemory() {
+  constexpr std::size_t kMoreThanAnyFrame = std::size_t{4} << 30;
+  void* volatile room = ::operator new(kMoreThanAnyFrame, std::nothrow);
+  const bool found = room != nullptr;
+  ::operator delete(room);
+  return found;
+}
+
 void withDecodingErrors(const std::function<void()>& decode) try {
   errno = 0;
   decode();
@@ -75,7 +84,7 @@ void withDecodingErrors(const std::function<void()>& decode) try {
 } catch (const Error&) {
   // Decoders call a file damaged when an allocation fails, and speak of memory when a damaged file gives an absurd
   // size. Only the allocator knows which it was.
-  if (errno == ENOMEM) throw OutOfMemory();
+  if (errno == ENOMEM && !hasAmpleMemory()) throw OutOfMemory();
   throw;
 } catch (const std::bad_alloc&) {
   throw OutOfMemory();

@@ -8,6 +8,7 @@
 #include <jpeglib.h>
 
 #include "core/codecs/decode.hpp"
+#include "core/codecs/frame_reader.hpp"
 #include "tests/support/sample_files.hpp"
 
 namespace lbpw::testing {
@@ -170,6 +171,14 @@ TEST_F(Images, ThatAreCutOffAnywhereAreRefusedQuietly) {
     }
     EXPECT_EQ(::testing::internal::GetCapturedStderr(), "") << name;
   }
+}
+
+TEST(DecodingErrors, AreNotBlamedOnMemoryWhileThereIsPlenty) {
+  const auto decode = [] {
+    errno = ENOMEM;
+    refuseDamaged();
+  };
+  EXPECT_THAT([&] { withDecodingErrors(decode); }, refusesWith("damaged"));
 }
 
 TEST_F(Images, AsJpegAreWholeOnlyIfEveryBlockIsThere) {
