@@ -12,6 +12,7 @@ lbpw_find_opencv(opencv_core)
 lbpw_find_opencv(opencv_imgproc)
 
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(Iconv REQUIRED)
 find_package(TBB REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
@@ -27,7 +28,7 @@ foreach(name charls csv dcmjpeg dcmdata oflog ofstd hdf5 lapacke matio nifti2 op
   find_library(LBPW_${name}_LIBRARY ${name} PATH_SUFFIXES hdf5/serial REQUIRED)
   target_link_libraries(PkgConfig::LBPW_PLUMBING INTERFACE ${LBPW_${name}_LIBRARY})
 endforeach()
-target_link_libraries(PkgConfig::LBPW_PLUMBING INTERFACE ${CMAKE_DL_LIBS})
+target_link_libraries(PkgConfig::LBPW_PLUMBING INTERFACE ${Iconv_LIBRARIES} ${CMAKE_DL_LIBS})
 find_path(LBPW_SVM_INCLUDE_DIR svm.h PATH_SUFFIXES libsvm REQUIRED)
 target_include_directories(PkgConfig::LBPW_PLUMBING INTERFACE ${LBPW_SVM_INCLUDE_DIR})
 
