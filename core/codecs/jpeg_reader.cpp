@@ -2,9 +2,11 @@
 #include <cstdio>
 #include <opencv2/imgproc.hpp>
 
-// These need <cstdio> first.
-#include <jerror.h>
+// It needs <cstdio> first.
 #include <jpeglib.h>
+
+// Its codes depend on the version that <jpeglib.h> defines.
+#include <jerror.h>
 
 #include "core/codecs/file_bytes.hpp"
 #include "core/codecs/frame_reader.hpp"

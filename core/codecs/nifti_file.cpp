@@ -107,15 +107,21 @@ class NiftiFile {
     std::vector<char> row(rowBytes);
     for (int y = 0; y < pixels.rows; ++y) {
       if (gzfread(row.data(), row.size(), 1, file_.get()) != 1) refuseTruncated();
+      requireSoundStream();
       if (swapped_) swapByteOrder(row, type_.format);
       unpackNumbers(row.data(), rowBytes, type_.format, pixels.row(y));
     }
     next_ = index + 1;
     if (next_ == planeCount()) gzgetc(file_.get());  // The checksum follows.
+    requireSoundStream();
+    return pixels;
+  }
+
+  /// After every read, as newer zlibs forget a missing end at the next.
+  void requireSoundStream() const {
     int failure = Z_OK;
     gzerror(file_.get(), &failure);
     if (failure != Z_OK) refuseDamaged();
-    return pixels;
   }
 
   /// A compressed file cannot be read backwards, so it is unpacked when that is first asked for.
