@@ -3,7 +3,6 @@ cmake_minimum_required(VERSION 3.25)
 project(lbpw-dependencies LANGUAGES C CXX)
 
 include(FetchContent)
-set(DEBIAN_MIRROR http://deb.debian.org/debian CACHE STRING "Where the sources come from")
 function(fetch name file hash)
   FetchContent_Declare(${name} URL ${DEBIAN_MIRROR}/pool/main/${file} URL_HASH SHA256=${hash} SOURCE_SUBDIR none)
   FetchContent_MakeAvailable(${name})

@@ -36,7 +36,7 @@ void rootCellHistogramsOn(const std::uint16_t* upper, const std::uint16_t* lower
   for (; i < cells * bins; i += hn::Lanes(rest)) storeRoots(rest, upper + i, lower + i, bins, scale, roots + i);
 }
 
-/// The bins of one cell that are not empty. The list is padded with one past the last bin, which is.
+/// The bins of one cell that are not empty. The list is padded with `kRingBins`, whose count stays 0.
 struct UsedBins {
   std::array<std::uint16_t, kRingBins + 1> counts{};
   std::array<std::uint16_t, kRingBins + 8> bins{};
@@ -53,7 +53,7 @@ constexpr auto kPlacesOfBits = [] {
   return places;
 }();
 
-/// Highway's `CompressStore` would do, but takes ten times as long in version 1.0.
+/// Highway's `CompressStore` would do, but takes several times as long in version 1.0.
 HWY_INLINE void findUsedBins(const std::uint16_t* upper, const std::uint16_t* lower, UsedBins& used) {
   const hn::CappedTag<std::uint16_t, 32> d;
   const hn::CappedTag<std::uint16_t, 8> eight;

@@ -26,7 +26,7 @@ struct Tridiagonal {
   Matrix basis;
 };
 
-/// By Householder's reflections, from the last row up. At this size LAPACK takes three times as long.
+/// By Householder's reflections, from the last row up. At this size LAPACK takes over twice as long.
 Tridiagonal tridiagonalOf(const Matrix& lower) {
   const auto size = int(lower.rows());
   const int padded = (size + kSquarePadding - 1) / kSquarePadding * kSquarePadding;
