@@ -174,8 +174,8 @@ def auto_prediction(bench: Bench) -> None:
     one_decoded, folder_decoded = (bench.decode(f"decode {path.name}", path, threads=1).seconds for path in paths)
     if folder <= one or folder_decoded <= one_decoded:
         raise SystemExit(f"{file.parent} has too few images to tell their time from noise.")
-    print(f"  = the model: {model.stat().st_size / 1e6:.1f} MB (target: 15)")
-    compare("one more prediction over its decoding", (folder - one) / (folder_decoded - one_decoded), "8")
+    print(f"  = the model: {model.stat().st_size / 1e6:.1f} MB (target: 10)")
+    compare("one more prediction over its decoding", (folder - one) / (folder_decoded - one_decoded), "4")
 
 
 def write_large_files(images: Path, clips: Path, target: Path) -> None:
