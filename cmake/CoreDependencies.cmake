@@ -24,7 +24,7 @@ target_compile_definitions(PkgConfig::LBPW_PLUMBING INTERFACE
   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 
 # Not every system has pkg-config files for these, and DCMTK's own CMake files insist on its command-line tools.
-foreach(name charls csv dcmjpeg dcmdata oflog ofstd hdf5 lapacke matio nifti2 openjp2 stb svm)
+foreach(name charls csv dcmjpeg dcmdata oflog ofstd hdf5 lapacke matio nifti2 stb svm)
   find_library(LBPW_${name}_LIBRARY ${name} PATH_SUFFIXES hdf5/serial REQUIRED)
   target_link_libraries(PkgConfig::LBPW_PLUMBING INTERFACE ${LBPW_${name}_LIBRARY})
 endforeach()
@@ -34,6 +34,7 @@ target_include_directories(PkgConfig::LBPW_PLUMBING INTERFACE ${LBPW_SVM_INCLUDE
 
 # One source file each needs their headers.
 pkg_check_modules(LBPW_OPENJPEG REQUIRED libopenjp2)
+target_link_libraries(PkgConfig::LBPW_PLUMBING INTERFACE ${LBPW_OPENJPEG_LINK_LIBRARIES})
 find_path(LBPW_HDF5_INCLUDE_DIR hdf5.h PATH_SUFFIXES hdf5/serial REQUIRED)
 find_path(LBPW_NIFTI_INCLUDE_DIR nifti2_io.h PATH_SUFFIXES nifti REQUIRED)
 
