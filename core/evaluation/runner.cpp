@@ -119,7 +119,7 @@ class CellRunner {
     std::vector<std::vector<int>> batches;
     for (int index = 0; index < int(methods_.size()); ++index) {
       TrainingCell& own = trainings_[index];
-      const bool first = &trainings_[placeOfTraining_.at(own.key)] == &own;
+      const bool first = placeOfTraining_.at(own.key) == std::size_t(index);
       if (first && !knownTrials_.contains(own.key) && std::ranges::count(own.tests, own.key, &TestCell::key) == 0)
         own.tests.push_back({own.key});
       batches.push_back({index});
