@@ -9,6 +9,7 @@
 #include "core/codecs/folder_walk.hpp"
 #include "core/codecs/image_writer.hpp"
 #include "core/codecs/names.hpp"
+#include "core/codecs/onnx_file.hpp"
 #include "core/dataset/layouts.hpp"
 
 namespace lbpw {
@@ -132,6 +133,10 @@ void RunFiles::lookUpInputs() {
     pendingInputs_.pop_back();
     if (fs::is_directory(statusOrNone(input)))
       std::ranges::copy(readFolder(input).media, std::back_inserter(pendingInputs_));
+    if (lowerCased(input.extension().string()) == ".onnx") {
+      for (const fs::path& weights : onnxWeightFiles(input))
+        refuseIfBoth(inputs_.emplace(fileIdentity(weights), weights).first->first);
+    }
     refuseIfBoth(inputs_.emplace(fileIdentity(input), input).first->first);
   }
 }

@@ -30,7 +30,7 @@ class RunFiles {
  public:
   explicit RunFiles(Overwrite overwrite = Overwrite::No) : overwrite_(overwrite) {}
 
-  /// A file, or a folder of frames.
+  /// A file, a folder of frames, or a network with its files of weights.
   RunFiles& reads(const std::filesystem::path& input);
   RunFiles& reads(const Dataset& dataset);
   /// Also protects the images in its folders that the run leaves out.

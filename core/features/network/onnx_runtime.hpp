@@ -3,7 +3,7 @@
 #include <memory>
 #include <opencv2/core.hpp>
 
-#include "core/features/network/onnx_file.hpp"
+#include "core/codecs/onnx_file.hpp"
 
 namespace lbpw {
 

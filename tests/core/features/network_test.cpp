@@ -171,6 +171,16 @@ TEST_F(WithNetwork, TheHashCoversWeightsInAnotherFile) {
   EXPECT_EQ(hashWith(1), first);
 }
 
+TEST_F(WithNetwork, NoOutputReplacesATunedNetworkOrItsWeights) {
+  const auto file = written({.side = 32, .weightFile = "weights.data"});
+  const Experiment experiment{.methods = {{"network"}}, .tunings = {{.key = "file", .values = {file.string()}}}};
+  for (const std::filesystem::path& output : {file, file.parent_path() / "weights.data"}) {
+    RunFiles run(Overwrite::Yes);
+    protectInputs(experiment, run);
+    EXPECT_THAT([&] { run.writes(output); }, refusesWith("overwrite the input"));
+  }
+}
+
 TEST_F(WithNetwork, TheKeyOfATunedNetworkCoversWeightsInAnotherFile) {
   const auto file = written({.side = 32, .weightFile = "weights.data"});
   writeTaskScenes(TaskKind::Classify, folder_.path() / "data", 6);
