@@ -81,20 +81,6 @@ bool InputSpec::hasOtherBits(const SampleLevels& levels) const {
   return bits > 0 && own > 0 && own != bits;
 }
 
-bool InputSpec::hasOtherPixels(const PixelSize& size) const {
-  constexpr double kLeeway = 1.1;
-  if (!spacing.known() || !size.known()) return false;
-  const Spacing usual = spacing.in(size.unit);
-  return std::max({size.x / usual.x, usual.x / size.x, size.y / usual.y, usual.y / size.y}) > kLeeway;
-}
-
-std::string InputSpec::otherPixelsWarning(const std::vector<std::string>& samples) const {
-  return fmt::format(
-      "The model was trained on pixels of {}. These have another pixel size and are not resampled, so their maps may "
-      "be wrong: {}.",
-      spacing.inPlane().text(), someNames(samples));
-}
-
 int InputSpec::bitsOf(const SampleSource& source) const {
   return storedBits(PreparedSample(source, {preprocessing}, {}).facts().levels);
 }
@@ -111,7 +97,7 @@ InputSpec inputSpecOf(const TrainingSet& training, const Needs& needs) {
   InputSpec input{training.preprocessing(), training.kind(), needs, training.white(), 1, 1};
   input.grid = training.grid();
   input.takesAnyStack = training.task() == TaskKind::Segment;
-  if (input.takesAnyStack) {
+  if (input.takesAnyStack || training.task() == TaskKind::Inspect) {
     input.spacing = medianSpacing(
         mapped(indicesBelow(training.size()), [&](int sample) { return training.geometry(sample).spacing; }));
   }
@@ -152,16 +138,14 @@ InputSpec restoreInputSpec(const nlohmann::json& saved, const Experiment& experi
   return input;
 }
 
-InputReader::InputReader(const InputSpec& input, const Dataset& dataset, std::optional<PixelSize> pixelSize)
-    : input_(input), dataset_(dataset), pixelSize_(std::move(pixelSize)), troubles_(dataset.samples.size()) {}
+InputReader::InputReader(const InputSpec& input, const Dataset& dataset)
+    : input_(input), dataset_(dataset), troubles_(dataset.samples.size()) {}
 
 void InputReader::readWith(const auto& open, std::size_t index, const Job& job, const auto& use) try {
   const auto opened = std::invoke(open, input_, dataset_.samples[index].source(), job.quiet());
   const bool perhapsColourless =
       input_.leastBands == 0 && input_.bands > 1 && input_.kind == MediaKind::Image && !input_.preprocessing.tanTriggs;
   troubles_[index] = {{}, opened.scaleIsUncertain, perhapsColourless && bandsIn(opened) == 1};
-  if constexpr (requires { opened.geometry(); })
-    troubles_[index].otherPixels = input_.hasOtherPixels(pixelSize_.value_or(opened.geometry().spacing.inPlane()));
   use(opened);
 } catch (const Error& error) {
   troubles_[index] = {error.what()};
@@ -177,16 +161,14 @@ void InputReader::readVolume(std::size_t index, const Job& job, const std::funct
 
 InputReport InputReader::report() const {
   InputReport report{dataset_.skipped, dataset_.warnings};
-  std::vector<std::string> uncertain, grey, otherPixels;
+  std::vector<std::string> uncertain, grey;
   for (std::size_t index = 0; const Trouble& trouble : troubles_) {
     const std::filesystem::path& path = dataset_.samples[index++].path;
     if (trouble.failure) report.skipped.push_back({path, *trouble.failure});
     if (trouble.uncertainScale) uncertain.push_back(path.string());
     if (trouble.grey) grey.push_back(path.string());
-    if (trouble.otherPixels) otherPixels.push_back(path.string());
   }
   if (!uncertain.empty()) report.warnings.push_back(uncertainScaleWarning(uncertain));
-  if (!otherPixels.empty()) report.warnings.push_back(input_.otherPixelsWarning(otherPixels));
   if (!grey.empty()) {
     report.warnings.push_back(fmt::format(
         "The model was trained on colour, so its answers on grey images mean little: {}.", someNames(grey)));

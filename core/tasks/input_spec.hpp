@@ -19,7 +19,7 @@ struct InputSpec {
   int bits = 0;
   std::optional<VoxelGrid> grid;  ///< If it describes whole volumes. New ones are resampled to it.
   bool takesAnyStack = false;     ///< As a segmenter does. To any other model without a grid, a stack is a clip.
-  Spacing spacing;  ///< The median of a segmenter's training samples, if their files tell. Nothing is resampled to it.
+  Spacing spacing;  ///< Of a model of pixels: the median of its training files. Nothing is resampled to it.
 
   /// How this model reads a stack, whatever the file or the user call its axes.
   StackOptions stackOptions(StackOptions given) const;
@@ -31,10 +31,6 @@ struct InputSpec {
   Volume openVolume(const SampleSource& source, const Job& job = {}) const;
   /// Whether a sample is stored at another depth than the training files, where that matters.
   bool hasOtherBits(const SampleLevels& levels) const;
-  /// Whether a side of the pixel differs from training's by more than a tenth. False unless both are known.
-  bool hasOtherPixels(const PixelSize& size) const;
-  /// What to tell the user of such samples.
-  std::string otherPixelsWarning(const std::vector<std::string>& samples) const;
   /// 8 or 16 for a sample that is stored as unsigned integers, and 0 for any other.
   int bitsOf(const SampleSource& source) const;
   /// Throws unless a sample of this shape is of the right kind and large enough.
@@ -59,8 +55,7 @@ struct InputReport {
 /// reason. Running out of memory is no fault of a sample's, and ends it all. `input` and `dataset` must outlive it.
 class InputReader {
  public:
-  /// `pixelSize` is in place of what the files say.
-  InputReader(const InputSpec& input, const Dataset& dataset, std::optional<PixelSize> pixelSize = {});
+  InputReader(const InputSpec& input, const Dataset& dataset);
 
   /// Opens one sample for `use`. Threads may share the reader, each with samples of its own.
   void read(std::size_t index, const Job& job, const std::function<void(const Media&)>& use);
@@ -72,14 +67,12 @@ class InputReader {
     std::optional<std::string> failure;
     bool uncertainScale = false;
     bool grey = false;
-    bool otherPixels = false;
   };
 
   void readWith(const auto& open, std::size_t index, const Job& job, const auto& use);
 
   const InputSpec& input_;
   const Dataset& dataset_;
-  std::optional<PixelSize> pixelSize_;
   std::vector<Trouble> troubles_;
 };
 

@@ -8,6 +8,7 @@
 #include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
+#include "core/codecs/names.hpp"
 #include "core/codecs/pixel_size_reader.hpp"
 #include "core/dataset/labels/label_export.hpp"
 
@@ -25,6 +26,28 @@ void forEachImage(std::size_t count, const std::function<bool(std::size_t)>& isS
     parallelFor(end - first, own,
                 [&](std::size_t index) { visit(first + index, end - first == 1 ? own : own.quiet()); });
   }
+}
+
+/// Warns of the samples of which a side of the pixel differs from training's by more than a tenth.
+void warnOfOtherPixels(const Experiment& trained, const InputSpec& input,
+                       const std::vector<std::pair<std::filesystem::path, PixelSize>>& samples,
+                       std::vector<std::string>& warnings) {
+  constexpr double kLeeway = 1.1;
+  // A size that an inspector was told replaces what any file says.
+  const auto* inspecting = std::get_if<InspectTask>(&trained.task);
+  if (!input.spacing.known() || (inspecting != nullptr && inspecting->pixelSize)) return;
+  std::vector<std::string> others;
+  for (const auto& [path, size] : samples) {
+    if (!size.known()) continue;
+    const Spacing usual = input.spacing.in(size.unit);
+    if (std::max({size.x / usual.x, usual.x / size.x, size.y / usual.y, usual.y / size.y}) > kLeeway)
+      others.push_back(path.string());
+  }
+  if (others.empty()) return;
+  warnings.push_back(fmt::format(
+      "The model was trained on pixels of {}. These have another pixel size and are not resampled, so their maps may "
+      "be wrong: {}.",
+      input.spacing.inPlane().text(), someNames(others)));
 }
 
 }  // namespace
@@ -86,7 +109,7 @@ static Predictions predictEach(const AnyModel& model, const Dataset& files, cons
   const MapFiles outputs = mapFilesOf(model, files, request);
   if (!outputs.maps.empty()) makeFolder(request.maps);
   if (!outputs.probabilities.empty()) makeFolder(request.probabilities);
-  InputReader reader(inputOf(model), files, request.pixelSize);
+  InputReader reader(inputOf(model), files);
   std::vector<std::optional<Prediction>> found(files.samples.size());
   forEachImage(found.size(), isSmall, job, [&](std::size_t index, const Job& own) {
     const Sample& sample = files.samples[index];
@@ -104,6 +127,10 @@ static Predictions predictEach(const AnyModel& model, const Dataset& files, cons
   for (std::optional<Prediction>& prediction : found) {
     if (prediction) result.predictions.push_back(std::move(*prediction));
   }
+  const auto sizeOf = [](const Prediction& one) {
+    return std::pair(one.path, one.pixelSize.known() ? one.pixelSize : one.geometry.spacing.inPlane());
+  };
+  warnOfOtherPixels(experimentOf(model), inputOf(model), mapped(result.predictions, sizeOf), result.warnings);
   return result;
 }
 
@@ -134,6 +161,10 @@ TrialResult testPixels(const PixelModel& model, const Corpus& corpus, const std:
       throw Error(fmt::format("Cannot test on {}: {}", corpus.dataset().samples[sample].path.string(), error.what()));
     }
   });
+  const auto sizeOf = [&](int sample) {
+    return std::pair(corpus.dataset().samples[sample].path, corpus.geometry(sample).spacing.inPlane());
+  };
+  warnOfOtherPixels(model.experiment(), model.input(), mapped(samples, sizeOf), trial.warnings);
   return trial;
 }
 

@@ -52,7 +52,7 @@ TrialResult testInspector(const AnyModel& any, const Corpus& corpus, const std::
   };
   TrialResult trial = testPixels(model, corpus, samples, judge, job);
   trial.model = std::make_shared<nlohmann::json>(model.summary());
-  trial.warnings = model.warnings();
+  std::ranges::copy(model.warnings(), std::back_inserter(trial.warnings));
   std::vector<std::string> invalid;
   for (const Outcome& one : trial.outcomes) {
     if (Verdict(one.predicted) == Verdict::Invalid) invalid.push_back(dataset.samples[one.sample].path.string());

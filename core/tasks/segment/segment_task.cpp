@@ -38,13 +38,7 @@ TrialResult testSegmenter(const AnyModel& any, const Corpus& corpus, const std::
   std::erase_if(trial.outcomes, [](const Outcome& outcome) { return outcome.pixels.empty(); });
   if (trial.outcomes.empty()) throw Error("No test image has a labelled pixel.");
   trial.model = std::make_shared<nlohmann::json>(model.summary());
-  trial.warnings = model.warnings();
-  std::vector<std::string> otherPixels;
-  for (const Outcome& one : trial.outcomes) {
-    if (model.input().hasOtherPixels(corpus.geometry(one.sample).spacing.inPlane()))
-      otherPixels.push_back(corpus.dataset().samples[one.sample].path.string());
-  }
-  if (!otherPixels.empty()) trial.warnings.push_back(model.input().otherPixelsWarning(otherPixels));
+  std::ranges::copy(model.warnings(), std::back_inserter(trial.warnings));
   return trial;
 }
 

@@ -5,6 +5,7 @@
 
 #include "core/base/json_arrays.hpp"
 #include "core/base/random.hpp"
+#include "core/codecs/volume_writer.hpp"
 #include "core/evaluation/model_scoring.hpp"
 #include "core/store/model_file.hpp"
 #include "core/store/prediction_file.hpp"
@@ -79,6 +80,23 @@ TEST(Inspector, WarnsOfAFrameOfAnotherSizeThatIsStillValid) {
   EXPECT_THAT(warningsOn({72, 72}), aboutSize);
   EXPECT_THAT(warningsOn({48, 64}), aboutSize);
   EXPECT_THAT(warningsOn({66, 62}), ::testing::Not(aboutSize));
+}
+
+TEST(Inspector, WarnsOfAFileWithPixelsOfAnotherSizeUnlessItWasToldTheirSize) {
+  const ScratchFolder folder;
+  const auto filesOf = [&](double side, int count) {
+    return datasetOf(mapped(indicesBelow(count), [&](int seed) {
+      const std::filesystem::path file = folder.file(fmt::format("{}-{}.tif", side, seed));
+      writeVolume(file, {64, 64, 1, 1, {side, side, side, "mm"}}, [&](const auto& sink) { sink(goodSurface(seed)); });
+      return SampleSource(file);
+    }));
+  };
+  const Inspector model = Inspector::restore(inspectorOf(toInspect(filesOf(0.1, 8))).save());
+  const auto aboutPixels = ::testing::Contains(::testing::HasSubstr("trained on pixels of 0.1 mm"));
+  EXPECT_THAT(predictAll(model, filesOf(0.2, 1)).warnings, aboutPixels);
+  EXPECT_THAT(predictAll(model, filesOf(0.105, 1)).warnings, ::testing::Not(aboutPixels));
+  EXPECT_THAT(predictAll(model.withSizes({}, PixelSize{0.2, 0.2, "mm"}), filesOf(0.2, 1)).warnings,
+              ::testing::Not(aboutPixels));
 }
 
 TEST(Inspector, ExposureHardlyChangesAScore) {
