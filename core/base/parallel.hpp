@@ -22,7 +22,7 @@ void useFastestBlas();
 
 /// For a program's `main`, never for a library: caps the worker pool for the rest of the process, 0 meaning one thread
 /// per core, and leaves all threading to it, so that OpenBLAS and OpenCV run single-threaded.
-/// It calls `useFastestBlas`.
+/// It also tunes the allocator, and calls `useFastestBlas`.
 void limitThreads(int threads);
 
 /// A program that calls `limitThreads` may define this, so that OpenBLAS starts no threads before `main`. Each would
@@ -32,11 +32,6 @@ void limitThreads(int threads);
 /// Runs `body(0)` … `body(count - 1)` on the worker pool, reporting to `job` and checking it before each.
 /// Loops may nest. An exception from `body` ends the loop and reaches the caller.
 void parallelFor(std::size_t count, const Job& job, const std::function<void(std::size_t)>& body);
-
-/// For a loop over the rows of a triangle: long and short ones alternate, so that any run of turns is an even share.
-inline std::size_t rowOfTriangle(std::size_t turn, std::size_t rows) {
-  return turn % 2 == 0 ? rows - 1 - turn / 2 : turn / 2;
-}
 
 /// Calls `body(first, count, its share of the job)` for one batch of at most `most` items after another.
 void forEachBatch(std::size_t items, std::size_t most, const Job& job, const auto& body) {
@@ -50,6 +45,16 @@ void forEachBatch(std::size_t items, std::size_t most, const Job& job, const aut
 void parallelInBatches(std::size_t items, std::size_t most, const Job& job, const auto& body) {
   parallelFor((items + most - 1) / most, job,
               [&](std::size_t turn) { body(turn * most, std::min(most, items - turn * most)); });
+}
+
+/// The same where the work of a batch grows or falls with its place.
+void parallelInTriangle(std::size_t rows, std::size_t most, const Job& job, const auto& body) {
+  const std::size_t batches = (rows + most - 1) / most;
+  parallelFor(batches, job, [&](std::size_t turn) {
+    // Long and short ones alternate, so that any run of turns is an even share.
+    const std::size_t first = most * (turn % 2 == 0 ? batches - 1 - turn / 2 : turn / 2);
+    body(std::ptrdiff_t(first), std::ptrdiff_t(std::min(most, rows - first)));
+  });
 }
 
 }  // namespace lbpw

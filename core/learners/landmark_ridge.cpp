@@ -118,10 +118,7 @@ void LandmarkRidge::addRows(const Rows& rows, const cv::Mat& sums, const Job& jo
   Eigen::Map<PreciseMatrix> total = viewOfSums(sums);
   const PreciseMatrix kernel = rows.weights.cwiseSqrt().asDiagonal() * rows.kernel.cast<double>();
   const PreciseMatrix targets = rows.weights.cwiseSqrt().asDiagonal() * rows.targets.cast<double>();
-  const Eigen::Index bands = (total.rows() + kBand - 1) / kBand;
-  parallelFor(bands, job, [&](std::size_t turn) {
-    const Eigen::Index top = kBand * Eigen::Index(rowOfTriangle(turn, bands));
-    const Eigen::Index height = std::min(kBand, total.rows() - top);
+  parallelInTriangle(total.rows(), kBand, job, [&](Eigen::Index top, Eigen::Index height) {
     const auto own = kernel.middleCols(top, height).transpose();
     total.block(top, 0, height, top + height).noalias() += own * kernel.leftCols(top + height);
     total.middleRows(top, height).rightCols(targets.cols()).noalias() += own * targets;

@@ -81,10 +81,28 @@ bool factoriseInTiles(Symmetric& matrix, const auto& potrf, const Job& job) {
 
 }  // namespace
 
+RowVector meanRow(const Matrix& rows) {
+  RowVector sum = RowVector::Zero(rows.cols());
+  for (const auto& row : rows.rowwise()) sum += row;
+  return sum / float(rows.rows());
+}
+
 Matrix scatterOf(const Matrix& rows, float scale) {
   Matrix scatter = Matrix::Zero(rows.cols(), rows.cols());
   scatter.selfadjointView<Eigen::Lower>().rankUpdate(rows.transpose(), scale);
   return scatter;
+}
+
+Matrix productsAmong(const Matrix& rows, const Job& job) {
+  constexpr std::size_t kRowsAtOnce = 224;
+  Matrix products = Matrix::Zero(rows.rows(), rows.rows());
+  if (rows.cols() == 0) return products;  // BLAS would complain.
+  parallelInTriangle(rows.rows(), kRowsAtOnce, job.quiet(), [&](Eigen::Index first, Eigen::Index count) {
+    const auto own = rows.middleRows(first, count);
+    products.block(first, 0, count, first).noalias() += own * rows.topRows(first).transpose();
+    products.block(first, first, count, count).selfadjointView<Eigen::Lower>().rankUpdate(own);
+  });
+  return products;
 }
 
 Eigenpairs leadingEigenpairs(Matrix symmetric, int count) {
@@ -120,11 +138,6 @@ Matrix solveFactorised(const Matrix& factor, Matrix rightSides) {
   factor.triangularView<Eigen::Lower>().solveInPlace(rightSides);
   factor.transpose().triangularView<Eigen::Upper>().solveInPlace(rightSides);
   return rightSides;
-}
-
-void invertFactor(Matrix& factor) {
-  LAPACKE_strtri_work(LAPACK_COL_MAJOR, 'U', 'N', int(factor.rows()), factor.data(), int(factor.rows()));
-  factor.triangularView<Eigen::StrictlyUpper>().setZero();
 }
 
 RowVector roundingSteps(const Matrix& matrix) {

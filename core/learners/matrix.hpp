@@ -12,8 +12,13 @@ using Matrix = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMa
 using PreciseMatrix = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 using RowVector = Eigen::RowVectorXf;
 
+/// Eigen would walk down each column.
+RowVector meanRow(const Matrix& rows);
+
 /// The lower triangle of `scale` · rowsᵀ · rows.
 Matrix scatterOf(const Matrix& rows, float scale = 1);
+/// The lower triangle of rows · rowsᵀ, on the worker pool.
+Matrix productsAmong(const Matrix& rows, const Job& job);
 
 /// The eigenvalues of a symmetric matrix, largest first, and its eigenvectors as columns. Reads the lower triangle.
 struct Eigenpairs {
@@ -32,8 +37,6 @@ bool factorise(Matrix& matrix, const Job& job);
 bool factorise(Eigen::Ref<PreciseMatrix> matrix, const Job& job);
 /// Solves A · X = `rightSides`, given the factor of A.
 Matrix solveFactorised(const Matrix& factor, Matrix rightSides);
-/// Replaces a factor by its inverse.
-void invertFactor(Matrix& factor);
 
 /// For each column, the step at which 63 levels cover its values.
 RowVector roundingSteps(const Matrix& matrix);

@@ -83,7 +83,7 @@ Projection::Projection(const std::vector<FeatureBlock>& blocks, const Classifier
     if (stage.size > kMostPcaBins) stage.bins = mostFrequentBins(training, stage.start, stage.size, job);
     Matrix samples(training.size(), stage.bins.empty() ? stage.size : stage.bins.size());
     for (Eigen::Index row = 0; row < samples.rows(); ++row) stage.gather(training[row], samples.row(row).data());
-    stage.mean = samples.colwise().mean();
+    stage.mean = meanRow(samples);
     samples.rowwise() -= stage.mean;
     if (reduced) {
       // n samples span at most n − 1 directions; further axes would be arbitrary.

@@ -1,5 +1,7 @@
 #include "core/learners/references.hpp"
 
+#include <opencv2/core.hpp>
+
 #include "core/base/json_arrays.hpp"
 #include "core/base/lists.hpp"
 #include "core/base/parallel.hpp"
@@ -45,8 +47,9 @@ References::References(std::vector<FeatureVector> features, std::size_t dimensio
 }
 
 double References::normOf(std::span<const float> values) const {
-  const auto precise = Eigen::Map<const RowVector>(values.data(), Eigen::Index(values.size())).cast<double>();
-  return metric_ == Metric::ChiSquare ? precise.sum() : precise.squaredNorm();
+  if (values.empty()) return 0;
+  const cv::_InputArray row(values.data(), int(values.size()));
+  return metric_ == Metric::ChiSquare ? cv::sum(row)[0] : cv::norm(row, cv::NORM_L2SQR);
 }
 
 void References::roundCoarsely() {
@@ -169,14 +172,10 @@ void References::forEachDistanceRow(std::span<const int> indices, const Job& job
 
 Matrix References::mutualDistances(const Job& job) const {
   Matrix all(size(), size());
-  const int batch = int(batchSize());
-  const int batches = (size() + batch - 1) / batch;
   const std::vector<int> indices = indicesBelow(size());
-  parallelFor(batches, job, [&](std::size_t turn) {
-    const int first = batch * int(rowOfTriangle(turn, batches));
-    const int end = std::min(size(), first + batch);
-    all.block(first, 0, end - first, end) =
-        distances(features(std::span(indices).subspan(first, end - first)), end, job);
+  parallelInTriangle(size(), batchSize(), job, [&](Eigen::Index first, Eigen::Index count) {
+    all.block(first, 0, count, first + count) =
+        distances(features(std::span(indices).subspan(first, count)), int(first + count), job);
   });
   all.diagonal().setZero();
   all.triangularView<Eigen::StrictlyUpper>() = all.transpose();

@@ -6,16 +6,17 @@
 namespace lbpw {
 namespace {
 
-/// Some columns of the inverse of a Cholesky factor, on the worker pool.
+/// Some columns of the inverse of a Cholesky factor, as rows. `columns` ascend, and each is 0 above its own place.
 Matrix inverseColumns(const Matrix& factor, const std::vector<int>& columns, const Job& job) {
-  constexpr std::size_t kAtOnce = 96;
-  Matrix result = Matrix::Zero(factor.rows(), Eigen::Index(columns.size()));
-  for (int place = 0; place < result.cols(); ++place) result(columns[place], place) = 1;
-  parallelInBatches(columns.size(), kAtOnce, job, [&](std::size_t first, std::size_t count) {
+  constexpr std::size_t kAtOnce = 128;
+  Matrix result = Matrix::Zero(std::ssize(columns), factor.rows());
+  for (int place = 0; place < result.rows(); ++place) result(place, columns[place]) = 1;
+  parallelInTriangle(columns.size(), kAtOnce, job, [&](Eigen::Index first, Eigen::Index count) {
     const Eigen::Index height = factor.rows() - columns[first];
     factor.bottomRightCorner(height, height)
-        .triangularView<Eigen::Lower>()
-        .solveInPlace(result.block(columns[first], Eigen::Index(first), height, Eigen::Index(count)));
+        .transpose()
+        .triangularView<Eigen::Upper>()
+        .solveInPlace<Eigen::OnTheRight>(result.block(first, columns[first], count, height));
   });
   return result;
 }
@@ -74,27 +75,32 @@ RidgeFit fitRidge(const std::function<Matrix()>& kernel, const Matrix& targets, 
 }
 
 Matrix heldOutOutputs(RidgeFit fit, const HoldOut& holdOut, const Job& job) {
-  const std::map<int, std::vector<int>> places = holdOut.placesByFold();
-  std::map<int, std::vector<int>> members;
-  std::size_t heldRows = 0;
-  for (int row = 0; row < int(holdOut.folds.size()); ++row) {
-    if (!places.contains(holdOut.folds[row])) continue;
-    members[holdOut.folds[row]].push_back(row);
-    ++heldRows;
-  }
-  // The whole inverse costs as much as a third of its columns, but cannot be stopped.
-  constexpr std::size_t kLargestInverted = 4500;
-  const bool inverted = 3 * heldRows > holdOut.folds.size() && holdOut.folds.size() <= kLargestInverted;
-  if (inverted) invertFactor(fit.factor);
-  // With A the ridged kernel, a fold's residuals are its block of A⁻¹, inverted, times its weights.
-  for (const auto& [fold, rows] : members) {
-    const Matrix columns =
-        inverted ? Matrix(fit.factor(Eigen::all, rows)) : inverseColumns(fit.factor, rows, job.quiet());
-    Matrix block = columns.transpose() * columns;
-    const bool solvable = factorise(block, job.quiet());
-    fit.targets(rows, Eigen::all) -=
-        solvable ? solveFactorised(block, fit.weights(rows, Eigen::all)) : Matrix(fit.targets(rows, Eigen::all));
-  }
+  const std::vector<int>& foldOf = holdOut.folds;
+  const auto members = mapped(holdOut.placesByFold(), [&](const auto& fold) {
+    return indicesWhere(foldOf.size(), [&](int row) { return foldOf[row] == fold.first; });
+  });
+  // The more columns are solved together, the more of their zeros are skipped.
+  constexpr std::size_t kMostEntries = 20'000'000;
+  std::size_t entriesEach = 1;
+  for (const std::vector<int>& rows : members) entriesEach = std::max(entriesEach, rows.size() * foldOf.size());
+  const auto leaveOut = [&](std::size_t first, std::size_t count, const Job& batch) {
+    std::vector<int> held;
+    for (const std::vector<int>& rows : std::span(members).subspan(first, count))
+      held.insert(held.end(), rows.begin(), rows.end());
+    std::ranges::sort(held);
+    const Matrix inverse = inverseColumns(fit.factor, held, batch);
+    // With A the ridged kernel, a fold's residuals are its block of A⁻¹, inverted, times its weights.
+    parallelFor(count, batch, [&](std::size_t fold) {
+      const std::vector<int>& rows = members[first + fold];
+      Matrix own(std::ssize(rows), inverse.cols());
+      for (Eigen::Index row = 0; row < own.rows(); ++row)
+        own.row(row) = inverse.row(std::ranges::lower_bound(held, rows[row]) - held.begin());
+      Matrix block = productsAmong(own, batch);
+      fit.targets(rows, Eigen::all) -= factorise(block, batch) ? solveFactorised(block, fit.weights(rows, Eigen::all))
+                                                               : Matrix(fit.targets(rows, Eigen::all));
+    });
+  };
+  forEachBatch(members.size(), std::max<std::size_t>(1, kMostEntries / entriesEach), job.quiet(), leaveOut);
   return fit.targets(holdOut.samples, Eigen::all);
 }
 

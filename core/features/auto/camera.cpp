@@ -4,6 +4,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/base/lists.hpp"
+#include "core/base/parallel.hpp"
 #include "core/base/random.hpp"
 #include "core/features/auto/layers.hpp"
 #include "core/image/bands.hpp"
@@ -73,14 +74,13 @@ constexpr double kLeadToDependOnCamera = 0.04;
 
 /// Nuisance attribute projection (Solomonoff et al., 2005), softened: the augmentations' differences from their samples
 /// are whitened along their principal directions.
-Matrix nuisanceOf(const CameraProblem& problem) {
+Matrix nuisanceOf(const CameraProblem& problem, const Job& job) {
   const auto count = Eigen::Index(problem.sources.size());
   if (count == 0 || problem.textureColumns == 0) return {};
   const auto textures = problem.rows.leftCols(problem.textureColumns);
-  const Matrix changes = textures.bottomRows(count) - textures(problem.sources, Eigen::all);
-  Matrix products = Matrix::Zero(count, count);
-  products.selfadjointView<Eigen::Lower>().rankUpdate(changes);
-  const Eigenpairs pairs = leadingEigenpairs(std::move(products), std::min(kNuisanceDirections, int(count)));
+  Matrix changes = textures.bottomRows(count);
+  for (Eigen::Index row = 0; row < count; ++row) changes.row(row) -= textures.row(problem.sources[row]);
+  const Eigenpairs pairs = leadingEigenpairs(productsAmong(changes, job), std::min(kNuisanceDirections, int(count)));
   const Eigen::ArrayXf sums = pairs.values.transpose().cwiseMax(1e-6F);
   const Eigen::ArrayXf removed = 1 - (1 + kNuisanceStrength / float(count) * sums).rsqrt();
   const Matrix directions = pairs.vectors.transpose() * changes;
@@ -206,14 +206,17 @@ Picture augmented(const Picture& image, int number, std::uint64_t seed) {
 
 void removeNuisance(const Matrix& nuisance, Eigen::Ref<Matrix> rows) {
   if (nuisance.size() == 0) return;
-  auto textures = rows.leftCols(nuisance.cols());
-  const Matrix along = textures * nuisance.transpose();
-  textures.noalias() -= along * nuisance;
+  constexpr std::size_t kRowsAtOnce = 128;
+  parallelInBatches(rows.rows(), kRowsAtOnce, {}, [&](std::size_t first, std::size_t count) {
+    auto textures = rows.block(Eigen::Index(first), 0, Eigen::Index(count), nuisance.cols());
+    const Matrix along = textures * nuisance.transpose();
+    textures.noalias() -= along * nuisance;
+  });
 }
 
 CameraChoice chooseCamera(const CameraProblem& problem, bool mayDepend, const Job& job) {
   const CameraOptions options{problem, job.quiet()};
-  CameraChoice choice{!problem.sources.empty(), nuisanceOf(problem)};
+  CameraChoice choice{!problem.sources.empty(), nuisanceOf(problem, job)};
   CameraOption held = options.start(choice.nuisance, choice.augment);
   const std::size_t parts = held.units.size();
   held.weights = validated(held.weighting, held.weights, true, job.quiet());

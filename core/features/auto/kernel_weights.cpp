@@ -14,17 +14,21 @@ namespace {
 constexpr double kErrorsToChange = 2;
 
 /// The lower triangle only.
-Matrix kernelOf(const WeightingProblem& problem, const KernelWeights& weighting, int rows) {
+Matrix kernelOf(const WeightingProblem& problem, const KernelWeights& weighting, int rows, const Job& job) {
+  constexpr std::size_t kRowsAtOnce = 128;
   const double scale = -weighting.gamma / totalOf(weighting.weights);
-  Matrix kernel = Matrix::Zero(rows, rows);
-  for (int row = 0; row < rows; ++row) {
-    auto values = kernel.row(row).head(row + 1);
-    for (std::size_t part = 0; part < weighting.weights.size(); ++part) {
-      if (weighting.weights[part] > 0)
-        values += float(scale * weighting.weights[part]) * problem.distances[part].row(row).head(row + 1);
+  Matrix kernel(rows, rows);
+  parallelInTriangle(rows, kRowsAtOnce, job.quiet(), [&](Eigen::Index first, Eigen::Index count) {
+    for (Eigen::Index row = first; row < first + count; ++row) {
+      auto values = kernel.row(row).head(row + 1);
+      values.setZero();
+      for (std::size_t part = 0; part < weighting.weights.size(); ++part) {
+        if (weighting.weights[part] > 0)
+          values += float(scale * weighting.weights[part]) * problem.distances[part].row(row).head(row + 1);
+      }
+      values = values.array().exp();
     }
-    values = values.array().exp();
-  }
+  });
   return kernel;
 }
 
@@ -35,7 +39,7 @@ KernelWeights validatedOnValues(const WeightingProblem& problem, KernelWeights w
   if (holdOut.samples.empty() || totalOf(weighting.weights) == 0) return weighting;
   const std::vector<double> values = evenedOut({problem.values.begin(), problem.values.begin() + rows});
   const Matrix targets = Eigen::Map<const Eigen::VectorXd>(values.data(), rows).cast<float>();
-  RidgeFit fit = fitRidge([&] { return kernelOf(problem, weighting, rows); }, targets, std::vector(rows, 1.0),
+  RidgeFit fit = fitRidge([&] { return kernelOf(problem, weighting, rows, job); }, targets, std::vector(rows, 1.0),
                           weighting.ridge, job.quiet());
   const Matrix errors = heldOutOutputs(std::move(fit), holdOut, job) - targets(holdOut.samples, Eigen::all);
   const double slope = (1 - 1.0 / problem.classCount) / std::max<double>(targets.cwiseAbs().mean(), kLeastSpread);
@@ -57,26 +61,19 @@ WeightingProblem weightingProblemOf(const TrainingSet& training, const std::vect
 }
 
 double spreadOf(const Matrix& rows) {
-  const RowVector mean = rows.colwise().mean();
+  const RowVector mean = meanRow(rows);
   double squares = 0;
   for (const auto& row : rows.rowwise()) squares += (row - mean).squaredNorm();
   return 2 * squares / double(rows.rows());
 }
 
 Matrix distancesAmong(const Matrix& rows, double unit, const Job& job) {
-  constexpr Eigen::Index kRowsAtOnce = 256;
-  const Eigen::VectorXf norms = rows.rowwise().squaredNorm();
-  Matrix distances = Matrix::Zero(rows.rows(), rows.rows());
-  parallelInBatches(rows.rows(), kRowsAtOnce, job.quiet(), [&](std::size_t start, std::size_t count) {
-    const auto first = Eigen::Index(start);
-    const auto end = Eigen::Index(start + count);
-    auto block = distances.block(first, 0, end - first, end);
-    block.noalias() = -2 * rows.middleRows(first, end - first) * rows.topRows(end).transpose();
-    block =
-        (((block.colwise() + norms.segment(first, end - first)).rowwise() + norms.head(end).transpose()) / float(unit))
-            .cwiseMax(0);
-  });
-  distances.diagonal().setZero();
+  Matrix distances = productsAmong(rows, job);
+  const Eigen::ArrayXf norms = distances.diagonal();
+  for (Eigen::Index row = 0; row < distances.rows(); ++row) {
+    auto own = distances.row(row).head(row + 1).transpose().array();
+    own = ((norms.head(row + 1) + norms[row] - 2 * own) / float(unit)).max(0);
+  }
   return distances;
 }
 
@@ -91,7 +88,7 @@ KernelWeights validated(const WeightingProblem& problem, KernelWeights weighting
   const int rated = augment && !problem.ratedSources.empty() ? rows : problem.samples;
   const HoldOut holdOut = planHoldOut({problem.folds.begin(), problem.folds.begin() + rows}, labels, rated, rated);
   if (holdOut.samples.empty() || totalOf(weighting.weights) == 0) return weighting;
-  const Matrix outputs = heldOutOutputs(fitRidge([&] { return kernelOf(problem, weighting, rows); }, labels,
+  const Matrix outputs = heldOutOutputs(fitRidge([&] { return kernelOf(problem, weighting, rows, job); }, labels,
                                                  problem.classCount, weighting.ridge, job.quiet()),
                                         holdOut, job);
 

@@ -30,7 +30,7 @@ CandidateFeatures emptyFeatures(Invariance invariance, const std::vector<PartPtr
 /// A part that does not vary is not on offer, and the lighting is weighed later.
 void measurePart(CandidateFeatures& described, std::size_t part, const Candidate& candidate, const Job& job) {
   Matrix& features = described.features[part];
-  described.means[part] = features.colwise().mean();
+  described.means[part] = meanRow(features);
   features.rowwise() -= described.means[part];
   described.spreads[part] = spreadOf(features);
   if (described.spreads[part] > kLeastSpread && candidate.lighting.empty())

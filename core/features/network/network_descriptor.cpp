@@ -76,7 +76,7 @@ std::pair<NetworkDescriptor, Matrix> NetworkDescriptor::learn(FrozenNetwork netw
   parallelFor(samples.size(), job.part(0, 0.95), [&](std::size_t row) {
     rows.row(Eigen::Index(row)) = unitBlocksOf(network, training.picture(samples[row]));
   });
-  const RowVector mean = rows.colwise().mean();
+  const RowVector mean = meanRow(rows);
   rows.rowwise() -= mean;
   const std::vector<double> spreads =
       mapped(columns, [&](const cv::Range& block) { return spreadOf(rows.middleCols(block.start, block.size())); });
