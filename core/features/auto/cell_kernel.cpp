@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/features/auto/cell_kernel.cpp"
@@ -13,20 +14,21 @@ namespace lbpw::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 template <class D>
-HWY_INLINE hn::Vec<D> sumOfQuarters(D d, const std::uint16_t* upper, const std::uint16_t* lower, std::size_t bins) {
-  return hn::Add(hn::Add(hn::LoadU(d, upper), hn::LoadU(d, upper + bins)),
-                 hn::Add(hn::LoadU(d, lower), hn::LoadU(d, lower + bins)));
+HWY_INLINE hn::Vec<D> sumOfQuarters(D d, const std::uint8_t* upper, const std::uint8_t* lower, std::size_t bins) {
+  const hn::Rebind<std::uint8_t, D> bytes;
+  return hn::Add(hn::PromoteTo(d, hn::Add(hn::LoadU(bytes, upper), hn::LoadU(bytes, upper + bins))),
+                 hn::PromoteTo(d, hn::Add(hn::LoadU(bytes, lower), hn::LoadU(bytes, lower + bins))));
 }
 
 template <class D>
-HWY_INLINE void storeRoots(D d, const std::uint16_t* upper, const std::uint16_t* lower, std::size_t bins, float scale,
+HWY_INLINE void storeRoots(D d, const std::uint8_t* upper, const std::uint8_t* lower, std::size_t bins, float scale,
                            float* roots) {
   const auto counts = sumOfQuarters(hn::Rebind<std::uint16_t, D>(), upper, lower, bins);
   const auto floats = hn::ConvertTo(d, hn::PromoteTo(hn::RebindToSigned<D>(), counts));
   hn::StoreU(hn::Sqrt(hn::Mul(floats, hn::Set(d, scale))), d, roots);
 }
 
-void rootCellHistogramsOn(const std::uint16_t* upper, const std::uint16_t* lower, std::size_t cells, std::size_t bins,
+void rootCellHistogramsOn(const std::uint8_t* upper, const std::uint8_t* lower, std::size_t cells, std::size_t bins,
                           float scale, float* roots) {
   const hn::ScalableTag<float> whole;
   const hn::CappedTag<float, 8> rest;
@@ -54,7 +56,7 @@ constexpr auto kPlacesOfBits = [] {
 }();
 
 /// Highway's `CompressStore` would do, but takes several times as long in version 1.0.
-HWY_INLINE void findUsedBins(const std::uint16_t* upper, const std::uint16_t* lower, UsedBins& used) {
+HWY_INLINE void findUsedBins(const std::uint8_t* upper, const std::uint8_t* lower, UsedBins& used) {
   const hn::CappedTag<std::uint16_t, 32> d;
   const hn::CappedTag<std::uint16_t, 8> eight;
   std::array<std::uint8_t, kRingBins + 8> masks;
@@ -76,55 +78,45 @@ HWY_INLINE void findUsedBins(const std::uint16_t* upper, const std::uint16_t* lo
   used.size = size;
 }
 
-/// Adds up the used bins' rows of `axes`, each times the root of its count, in `kVectors` vectors from `columns` on.
-template <int kVectors, class D>
-HWY_INLINE void sumUsedRows(D d, const UsedBins& used, const float* rootOf, const float* axes, std::size_t width,
-                            std::array<std::size_t, kVectors> columns, float* sums) {
-  // Four sums of each, so that no multiply-add waits for the last.
-  hn::Vec<D> own[4 * kVectors];
+/// Adds up the used bins' rows of `axes`, each times the root of its count.
+template <bool kExtra>
+HWY_INLINE void sumUsedRows(const UsedBins& used, const float* rootOf, const FieldAxes& axes, float* sums) {
+  const hn::CappedTag<float, kFieldComponents> d;
+  constexpr int kLanes = int(hn::MaxLanes(decltype(d)()));
+  constexpr int kVectors = kFieldComponents / kLanes;
+  // Several sums of each, so that no multiply-add waits for the last.
+  constexpr int kSums = kVectors > 2 ? 2 : 4;
+  hn::Vec<decltype(d)> own[kSums][kVectors];
+  std::array<float, kSums> extra{};
 #pragma GCC unroll 16
-  for (int k = 0; k < 4 * kVectors; ++k) own[k] = hn::Zero(d);
-  for (std::size_t at = 0; at < used.size; at += 4) {
-#pragma GCC unroll 16
-    for (int k = 0; k < 4 * kVectors; ++k) {
-      const std::size_t bin = used.bins[at + k / kVectors];
-      own[k] = hn::MulAdd(hn::Set(d, rootOf[used.counts[bin]]),
-                          hn::LoadU(d, axes + columns[k % kVectors] + bin % kRingBins * width), own[k]);
+  for (int k = 0; k < kSums * kVectors; ++k) own[k / kVectors][k % kVectors] = hn::Zero(d);
+  for (std::size_t at = 0; at < used.size; at += kSums) {
+#pragma GCC unroll 4
+    for (int k = 0; k < kSums; ++k) {
+      const std::size_t bin = used.bins[at + k];
+      const auto root = hn::Set(d, rootOf[used.counts[bin]]);
+#pragma GCC unroll 4
+      for (int vector = 0; vector < kVectors; ++vector)
+        own[k][vector] = hn::MulAdd(root, hn::Load(d, &axes.leading[bin % kRingBins][vector * kLanes]), own[k][vector]);
+      if constexpr (kExtra) extra[k] += hn::GetLane(root) * axes.extra[bin % kRingBins];
     }
   }
 #pragma GCC unroll 4
-  for (int k = 0; k < kVectors; ++k) {
-    hn::StoreU(hn::Add(hn::Add(own[k], own[k + kVectors]), hn::Add(own[k + 2 * kVectors], own[k + 3 * kVectors])), d,
-               sums + columns[k]);
+  for (int vector = 0; vector < kVectors; ++vector) {
+#pragma GCC unroll 4
+    for (int k = 1; k < kSums; ++k) own[0][vector] = hn::Add(own[0][vector], own[k][vector]);
+    hn::StoreU(own[0][vector], d, sums + vector * kLanes);
   }
+  if constexpr (kExtra) sums[kFieldComponents] = std::accumulate(extra.begin(), extra.end(), 0.0F);
 }
 
-/// The last vector of a row overlaps the one before.
-template <class D>
-HWY_INLINE void projectUsedBins(D d, const UsedBins& used, const float* rootOf, const float* axes, std::size_t width,
-                                float* sums) {
-  const std::size_t lanes = hn::Lanes(d);
-  const std::size_t last = width - lanes;
-  if (last == 0) return sumUsedRows<1>(d, used, rootOf, axes, width, {0}, sums);
-  if (last == lanes) return sumUsedRows<2>(d, used, rootOf, axes, 2 * lanes, {0, lanes}, sums);
-  for (std::size_t column = 0; column < width; column += 3 * lanes) {
-    sumUsedRows<3>(d, used, rootOf, axes, width,
-                   {std::min(column, last), std::min(column + lanes, last), std::min(column + 2 * lanes, last)}, sums);
-  }
-}
-
-void projectCellHistogramsOn(const std::uint16_t* upper, const std::uint16_t* lower, std::size_t cells,
-                             const float* rootOf, const float* axes, std::size_t width, float* components,
-                             std::ptrdiff_t stride) {
-  const hn::CappedTag<float, 16> d;
+void projectCellHistogramsOn(const std::uint8_t* upper, const std::uint8_t* lower, std::size_t cells,
+                             const float* rootOf, const FieldAxes& axes, float* components, std::ptrdiff_t stride) {
   UsedBins used;
   for (; cells > 0; --cells, upper += kRingBins, lower += kRingBins, components += stride) {
     findUsedBins(upper, lower, used);
-    if (width >= hn::Lanes(d)) {
-      projectUsedBins(d, used, rootOf, axes, width, components);
-    } else {
-      projectUsedBins(hn::CappedTag<float, 1>(), used, rootOf, axes, width, components);
-    }
+    axes.hasExtra ? sumUsedRows<true>(used, rootOf, axes, components)
+                  : sumUsedRows<false>(used, rootOf, axes, components);
   }
 }
 
@@ -229,10 +221,9 @@ void subtractOuter(float* matrix, std::ptrdiff_t stride, int size, const float* 
   HWY_DYNAMIC_DISPATCH(subtractOuterOn)(matrix, stride, size, down, across, mirrored);
 }
 
-void projectCellHistograms(const std::uint16_t* upper, const std::uint16_t* lower, std::size_t cells,
-                           const float* rootOf, const float* axes, std::size_t width, float* components,
-                           std::ptrdiff_t stride) {
-  HWY_DYNAMIC_DISPATCH(projectCellHistogramsOn)(upper, lower, cells, rootOf, axes, width, components, stride);
+void projectCellHistograms(const std::uint8_t* upper, const std::uint8_t* lower, std::size_t cells, const float* rootOf,
+                           const FieldAxes& axes, float* components, std::ptrdiff_t stride) {
+  HWY_DYNAMIC_DISPATCH(projectCellHistogramsOn)(upper, lower, cells, rootOf, axes, components, stride);
 }
 
 void multiplySmall(Strided left, Strided right, int rows, int inner, int columns, float* product,
@@ -240,7 +231,7 @@ void multiplySmall(Strided left, Strided right, int rows, int inner, int columns
   HWY_DYNAMIC_DISPATCH(multiplySmallOn)(left, right, rows, inner, columns, product, stride);
 }
 
-void rootCellHistograms(const std::uint16_t* upper, const std::uint16_t* lower, std::size_t cells, std::size_t bins,
+void rootCellHistograms(const std::uint8_t* upper, const std::uint8_t* lower, std::size_t cells, std::size_t bins,
                         float scale, float* roots) {
   HWY_DYNAMIC_DISPATCH(rootCellHistogramsOn)(upper, lower, cells, bins, scale, roots);
 }

@@ -1,22 +1,33 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
 namespace lbpw {
 
 constexpr int kRingBins = 256;
+/// A field has so many components, or one more where the last two belong together.
+constexpr int kFieldComponents = 16;
+/// The counts of two quarters of this side still sum within a byte.
+constexpr int kLongestQuarter = 11;
 
 /// `roots[i]` = √(`scale` · (upper[i] + upper[i + bins] + lower[i] + lower[i + bins])) for `cells` × `bins` places:
 /// each cell's square-rooted histogram from those of its four quarters. `bins` is a multiple of 8.
-void rootCellHistograms(const std::uint16_t* upper, const std::uint16_t* lower, std::size_t cells, std::size_t bins,
+void rootCellHistograms(const std::uint8_t* upper, const std::uint8_t* lower, std::size_t cells, std::size_t bins,
                         float scale, float* roots);
 
-/// The same histograms, of `kRingBins` bins, times `axes` (`kRingBins` × `width`), into rows `stride` apart. Most bins
-/// of a cell are empty, and are skipped. `rootOf` has the scaled root of every count. `width` is at most `kRingBins`.
-void projectCellHistograms(const std::uint16_t* upper, const std::uint16_t* lower, std::size_t cells,
-                           const float* rootOf, const float* axes, std::size_t width, float* components,
-                           std::ptrdiff_t stride);
+/// What a field's histograms are projected on, laid out so that each bin reads one cache line.
+struct alignas(64) FieldAxes {
+  std::array<std::array<float, kFieldComponents>, kRingBins> leading{};
+  std::array<float, kRingBins> extra{};
+  bool hasExtra = false;
+};
+
+/// The same histograms, of `kRingBins` bins, times `axes`, into rows `stride` apart. Most bins of a cell are empty, and
+/// are skipped. `rootOf` has the scaled root of every count.
+void projectCellHistograms(const std::uint8_t* upper, const std::uint8_t* lower, std::size_t cells, const float* rootOf,
+                           const FieldAxes& axes, float* components, std::ptrdiff_t stride);
 
 /// Floats that lie `down` apart from row to row, and `across` from column to column.
 struct Strided {

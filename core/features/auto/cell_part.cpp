@@ -22,12 +22,13 @@ class CellPart : public Part {
         scales_(std::move(scales)),
         quarter_(quarter),
         turnedEntries_(std::move(turnedEntries)) {
-    requireConsistent(!layers_.empty() && layers_.size() == scales_.size() && quarter_ > 0 && quarter_ <= 64 &&
+    requireConsistent(!layers_.empty() && layers_.size() == scales_.size() && quarter_ > 0 &&
+                      quarter_ <= kLongestQuarter &&
                       std::ranges::count(layers_, layers_[0].shrink, &Layer::shrink) == std::ssize(layers_));
     for (const RingField& field : basis_.fields) {
       starts_.push_back(size_);
       centres_.emplace_back(field.mean * field.axes);
-      axes_.emplace_back(std::vector(field.axes.data(), field.axes.data() + field.axes.size()), true);
+      axes_.push_back(field.laidOutAxes());
       size_ += int(field.axes.cols());
     }
     valueStart_ = size_;
@@ -105,7 +106,7 @@ class CellPart : public Part {
     forEachCellRow(basis_, picture, frame, grid, [&](int row, std::size_t field, const CellRows& histograms) {
       auto inRow = cells.middleRows(row % rowsAtOnce * grid.columns, grid.columns);
       auto components = inRow.middleCols(starts_[field], centres_[field].size());
-      histograms.projectInto(components, axes_[field].ptr<float>());
+      histograms.projectInto(components, axes_[field]);
       components.rowwise() -= centres_[field];
       if (field + 1 < starts_.size()) return;
 
@@ -172,7 +173,7 @@ class CellPart : public Part {
   int valueStart_ = 0;
   std::vector<int> starts_;
   std::vector<RowVector> centres_;
-  std::vector<cv::Mat> axes_;  ///< Each field's, starting on a cache line.
+  std::vector<FieldAxes> axes_;
   std::vector<std::vector<Action>> symmetries_;
 };
 

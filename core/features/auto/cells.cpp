@@ -8,7 +8,6 @@
 namespace lbpw {
 namespace {
 
-constexpr int kFieldComponents = 16;
 constexpr int kFittingQuarter = 6;
 constexpr Eigen::Index kFittingCells = 6000;
 
@@ -28,8 +27,9 @@ void fitField(RingField& field, const LayerCrops& crops, bool clip) {
     });
   }
   if (count == 0) cells.row(count++).setZero();
-  const RowVector mean = cells.topRows(count).colwise().mean();
-  const Matrix moments = cells.topRows(count).transpose() * cells.topRows(count) / float(count);
+  cells.conservativeResize(count, Eigen::NoChange);
+  const RowVector mean = meanRow(cells);
+  const Matrix moments = scatterOf(cells, 1 / float(count)).selfadjointView<Eigen::Lower>();
 
   field.mean = RowVector::Zero(kRingBins);
   Matrix covariance = Matrix::Zero(kRingBins, kRingBins);
@@ -66,14 +66,15 @@ CellRows::CellRows(const CellGrid& grid, int bins)
 void CellRows::advance(const std::uint8_t* bins, std::size_t stride) {
   std::swap(upper_, lower_);
   std::ranges::fill(lower_, 0);
-  const std::size_t quarters = cells_ + 1;
+  // Copies, since a byte that is written could be any member.
+  const std::size_t quarters = cells_ + 1, side = quarter_, binsEach = bins_;
   // Successive increments go to different quarters, so that none waits for the last.
   for (int y = 0; y < quarter_; ++y) {
     for (int x = 0; x < quarter_; ++x) {
       const std::uint8_t* bin = bins + y * stride + x;
-      std::uint16_t* counts = lower_.data();
+      std::uint8_t* counts = lower_.data();
 #pragma GCC unroll 4
-      for (std::size_t index = 0; index < quarters; ++index, bin += quarter_, counts += bins_) ++counts[*bin];
+      for (std::size_t index = 0; index < quarters; ++index, bin += side, counts += binsEach) ++counts[*bin];
     }
   }
 }
@@ -84,15 +85,24 @@ Matrix CellRows::roots() const {
   return roots;
 }
 
-void CellRows::projectInto(Eigen::Ref<Matrix> components, const float* axes) const {
-  projectCellHistograms(upper_.data(), lower_.data(), cells_, rootOfCount_.data(), axes, components.cols(),
-                        components.data(), components.outerStride());
+void CellRows::projectInto(Eigen::Ref<Matrix> components, const FieldAxes& axes) const {
+  projectCellHistograms(upper_.data(), lower_.data(), cells_, rootOfCount_.data(), axes, components.data(),
+                        components.outerStride());
 }
 
 Structure RingField::structure() const {
   Structure ring = squareRing();
   for (Neighbour& offset : ring) offset.dt = dt;
   return ring;
+}
+
+FieldAxes RingField::laidOutAxes() const {
+  FieldAxes laidOut{.hasExtra = axes.cols() > kFieldComponents};
+  for (int bin = 0; bin < kRingBins; ++bin) {
+    std::copy_n(&axes(bin, 0), kFieldComponents, laidOut.leading[bin].begin());
+    if (laidOut.hasExtra) laidOut.extra[bin] = axes(bin, kFieldComponents);
+  }
+  return laidOut;
 }
 
 void forEachCellRow(const CellBasis& basis, const Picture& picture, int frame, const CellGrid& grid,
@@ -174,7 +184,8 @@ CellBasis restoreCellBasis(const nlohmann::json& saved) {
                           unpackMatrix(one.at("axes"))};
     requireConsistent((field.half == 0 || (field.half == 1 && field.coding == Coding::Ternary)) &&
                       (field.dt == 0 || (field.dt == 1 && basis.clip)) && field.mean.size() == kRingBins &&
-                      field.axes.rows() == kRingBins && field.axes.cols() <= kRingBins);
+                      field.axes.rows() == kRingBins && field.axes.cols() >= kFieldComponents &&
+                      field.axes.cols() <= kFieldComponents + 1);
     basis.fields.push_back(field);
   }
   requireConsistent(!basis.fields.empty());

@@ -33,8 +33,8 @@ class CellRows {
   void advance(const std::uint8_t* bins, std::size_t stride);
   /// A row per cell.
   Matrix roots() const;
-  /// `roots()` times `axes`, which has a row for each of a ring's codes.
-  void projectInto(Eigen::Ref<Matrix> components, const float* axes) const;
+  /// `roots()` times `axes`.
+  void projectInto(Eigen::Ref<Matrix> components, const FieldAxes& axes) const;
 
  private:
   float scale() const { return 0.25F / float(quarter_ * quarter_); }
@@ -42,8 +42,8 @@ class CellRows {
   int quarter_;
   int cells_;
   int bins_;
-  std::vector<std::uint16_t> upper_;
-  std::vector<std::uint16_t> lower_;
+  std::vector<std::uint8_t> upper_;
+  std::vector<std::uint8_t> lower_;
   RowVector rootOfCount_;
 };
 
@@ -58,6 +58,7 @@ struct RingField {
   Matrix axes;
 
   Structure structure() const;
+  FieldAxes laidOutAxes() const;
   PatternSpace space(bool clip) const { return {{1, clip ? 1 : 0}, {}, coding, threshold, true}; }
 };
 

@@ -3,6 +3,7 @@
 #include "core/base/parallel.hpp"
 #include "core/features/auto/part.hpp"
 #include "core/pattern/histogram.hpp"
+#include "core/pattern/tile.hpp"
 #include "core/select/information_table.hpp"
 #include "core/select/learn_structures.hpp"
 #include "core/select/pixel_pool.hpp"
@@ -35,9 +36,15 @@ class HistogramPart : public Part {
       requireConsistent(structures_[index].size() == kPartBits && spaces_[index].layout == Layout{} &&
                         spaces_[index].perPatch == 1);
       for (const Neighbour& offset : structures_[index]) spaces_[index].neighbourhood.indexOf(offset);
-      requireConsistent(spaces_[index].neighbourhood.wide == isWide() &&
+      requireConsistent(spaces_[index].neighbourhood == spaces_.front().neighbourhood &&
                         (!isWide() || std::ranges::all_of(structures_[index], &Neighbour::isRing)));
       size_ += spaces_[index].codesPerCentre() * kPartBins;
+    }
+    for (int symmetry = 0; symmetry < symmetries(); ++symmetry) {
+      for (std::size_t index = 0; index < spaces_.size(); ++index) {
+        for (int half = 0; half < spaces_[index].halves(); ++half)
+          codes_.push_back(spaces_[index].testsOf(underSymmetry(structures_[index], symmetry), half));
+      }
     }
   }
 
@@ -45,15 +52,15 @@ class HistogramPart : public Part {
 
   void add(Layers& layers, std::vector<double>& sums, const Job& job) const override {
     sums.resize(std::size_t(symmetries()) * size_);
-    const Media media = layers.media(layer_);
+    std::vector tallies(codes_.size(), CodeTally(kPartBits));
+    const auto countAll = [&](int /*patch*/, Tile& tile) {
+      for (std::size_t code = 0; code < codes_.size(); ++code) tile.addCodesTo(tallies[code], codes_[code]);
+    };
+    forEachPatchTile(layers.media(layer_), {}, spaces_.front().neighbourhood, everyPatch, job, countAll,
+                     isWide() ? kByteTileCentres : kBlendedTileCentres);
     auto sum = sums.begin();
-    for (int symmetry = 0; symmetry < symmetries(); ++symmetry) {
-      for (std::size_t index = 0; index < spaces_.size(); ++index) {
-        for (const CodeCounts& histogram :
-             countCodes(media, spaces_[index], {underSymmetry(structures_[index], symmetry)}, job)) {
-          for (const std::uint64_t count : histogram.counts) *sum++ += double(count);
-        }
-      }
+    for (CodeTally& tally : tallies) {
+      for (const std::uint64_t count : tally.take().counts) *sum++ += double(std::int64_t(count));
     }
   }
 
@@ -85,6 +92,7 @@ class HistogramPart : public Part {
   Layer layer_;
   std::vector<PatternSpace> spaces_;
   std::vector<Structure> structures_;
+  std::vector<BitTests> codes_;  ///< In the order of the sums.
   int size_ = 0;
 };
 

@@ -109,7 +109,8 @@ TEST(Moments, TheFourthRootIsThatOfTheEigenvaluesAtAnyRankOnEveryTarget) {
 
 TEST(Cells, TheirRootedHistogramsAndComponentsEqualThePlainOnesOnEveryTarget) {
   // From one bin in use to all of them.
-  for (const auto& [quarter, levels] : {std::pair(1, 256), {3, 1}, {8, 256}, {24, 256}}) {
+  for (const auto& [quarter, levels] :
+       {std::pair(1, 256), {3, 1}, {8, 256}, {kLongestQuarter, 1}, {kLongestQuarter, 256}}) {
     cv::Mat codes(2 * quarter, 4 * quarter, CV_8UC1);
     cv::RNG(quarter).fill(codes, cv::RNG::UNIFORM, 256 - levels, 256);
     const CellGrid grid(codes.size() + cv::Size(2, 2), quarter);
@@ -123,10 +124,10 @@ TEST(Cells, TheirRootedHistogramsAndComponentsEqualThePlainOnesOnEveryTarget) {
       CellRows rows(grid, kRingBins);
       for (const int row : {0, grid.quarter}) rows.advance(codes.ptr(row), codes.step);
       EXPECT_TRUE(rows.roots().isApprox(plain, 1e-6F));
-      for (const int width : {1, 8, 16, 17, 50}) {
+      for (const int width : {kFieldComponents, kFieldComponents + 1}) {
         const Matrix axes = Matrix::Random(kRingBins, width);
         Matrix components = Matrix::Zero(grid.columns, width + 2);
-        rows.projectInto(components.middleCols(1, width), axes.data());
+        rows.projectInto(components.middleCols(1, width), RingField{.axes = axes}.laidOutAxes());
         EXPECT_LT((components.middleCols(1, width) - plain.lazyProduct(axes)).cwiseAbs().maxCoeff(), 1e-5) << width;
         EXPECT_TRUE(components.col(0).isZero(0) && components.col(width + 1).isZero(0));
       }
