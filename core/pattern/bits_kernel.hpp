@@ -55,6 +55,8 @@ constexpr std::size_t pairIndex(std::size_t i, std::size_t j) { return j * (j + 
 /// `planes[i / 8 * stride + centre]`; the slack of each plane must be zero.
 void countBitPairs(const std::uint8_t* planes, std::size_t stride, std::size_t count, int bits, std::uint64_t* both);
 
+/// A table that starts elsewhere than on a cache line is several times slower.
+constexpr std::size_t kTallyAlignment = 64;
 /// For each i, adds `weight` to `table[codes[i] * 32 + k]` wherever bit k of `words[i]` is 1.
 void tallyBitsByCode(const std::uint32_t* codes, const std::uint32_t* words, std::size_t count, std::uint32_t weight,
                      std::uint32_t* table);

@@ -21,7 +21,7 @@ struct ColumnEntropies {
 };
 
 template <class Mass>
-ColumnEntropies columnEntropies(const std::vector<Mass>& table, std::size_t codes, int candidates) {
+ColumnEntropies columnEntropies(const Mass* table, std::size_t codes, int candidates) {
   constexpr int kPerWord = PixelPool::kCandidatesPerWord;
   double total = 0;
   for (std::size_t code = 0; code < codes; ++code) total += double(table[code * 32 + kPerWord]);
@@ -48,7 +48,8 @@ std::vector<double> extendInHistogram(const PixelPool& pool, int histogram, cons
   std::mutex mutex;
   std::vector<ColumnEntropies> byClass(classes.size());
   parallelFor(classes.size(), job, [&](std::size_t label) {
-    std::vector<std::uint32_t> table(overall.size());
+    cv::Mat room = cv::Mat::zeros(1, int(overall.size()), CV_32S);  // It is aligned, as a vector is not.
+    auto* table = room.ptr<std::uint32_t>();
     std::vector<std::uint32_t> baseCodes;
     // A class's masses sum to nearly 2^32, which a draw of at most a few million centres divides finely enough.
     const double massPerSample = 0x1.fp31 / double(classes[label].size());
@@ -67,10 +68,10 @@ std::vector<double> extendInHistogram(const PixelPool& pool, int histogram, cons
     byClass[label] = columnEntropies(table, codes, candidates);
     const double scale = kSampleMass * double(classes[label].size()) / std::max(classMass, 1.0);
     const std::scoped_lock lock(mutex);
-    for (std::size_t at = 0; at < table.size(); ++at) overall[at] += massOf(table[at], scale);
+    for (std::size_t at = 0; at < overall.size(); ++at) overall[at] += massOf(table[at], scale);
   });
 
-  const ColumnEntropies marginal = columnEntropies(overall, codes, candidates);
+  const ColumnEntropies marginal = columnEntropies(overall.data(), codes, candidates);
   const double centres = std::max(1.0, pool.centreCount(histogram));
   std::vector<double> information = marginal.entropy;
   for (int column = 0; column <= candidates; ++column) {

@@ -9,6 +9,7 @@ namespace {
 
 constexpr std::size_t kCentresInSample = 3000;
 constexpr int kMostJudgedBits = 8;
+constexpr std::size_t kTallyRows = 1 << (kMostJudgedBits - 1);
 constexpr int kRoundsOfAllCandidates = 3;
 /// Sign bits of adjacent pixels say little alone and much together, so forward selection passes them by. It therefore
 /// starts from none of them, from the first three, and from all.
@@ -39,9 +40,13 @@ class SampleJudge {
     std::vector<double> information(open.size());
     if (draws_.empty()) return information;
     std::vector<std::vector<std::uint32_t>> codes(draws_.size());
-    parallelFor(draws_.size(), job,
-                [&](std::size_t sample) { PixelPool::encode(*draws_[sample], base, codes[sample]); });
     const std::size_t values = std::size_t{1} << base.size();
+    // Successive centres are tallied in different copies of the table, so that none waits for the last.
+    const std::size_t copies = std::min<std::size_t>(8, kTallyRows / values);
+    parallelFor(draws_.size(), job, [&](std::size_t sample) {
+      PixelPool::encode(*draws_[sample], base, codes[sample]);
+      for (std::size_t at = 0; at < codes[sample].size(); ++at) codes[sample][at] += (at & (copies - 1)) * values;
+    });
     std::vector<SampleColumns> features(std::min<std::size_t>(kColumns, open.size()));
     for (std::size_t first = 0, end = 0; first < open.size(); first = end) {
       const int word = open[first] / kColumns;
@@ -49,9 +54,12 @@ class SampleJudge {
       for (std::size_t k = 0; k < end - first; ++k) features[k] = withRoomFor(2 * values);
       parallelFor(draws_.size(), job, [&](std::size_t sample) {
         const PixelPool::Draw& draw = *draws_[sample];
-        Eigen::Array<std::uint32_t, 32, Eigen::Dynamic> table(32, values);
-        table.setZero();
-        tallyBitsByCode(codes[sample].data(), &draw.words[word * draw.count], draw.count, 1, table.data());
+        alignas(kTallyAlignment) std::array<std::uint32_t, 32 * kTallyRows> room;
+        Eigen::Map<Eigen::Array<std::uint32_t, 32, Eigen::Dynamic>> all(room.data(), 32, copies * values);
+        all.setZero();
+        tallyBitsByCode(codes[sample].data(), &draw.words[word * draw.count], draw.count, 1, all.data());
+        auto table = all.leftCols(values);
+        for (std::size_t copy = 1; copy < copies; ++copy) table += all.middleCols(copy * values, values);
         for (std::size_t k = first; k < end; ++k) {
           auto column = features[k - first].col(Eigen::Index(sample)).head(2 * values).array();
           column.tail(values) = table.row(open[k] % kColumns).transpose().cast<float>();
