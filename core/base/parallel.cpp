@@ -17,7 +17,7 @@ void limitThreads(int threads) {
   useFastestBlas();
   static const SerialBlas forGood;
   cv::setNumThreads(0);
-  if (memoryLimit()) shareOneHeap();  // Else each thread sets 64 MiB of it aside.
+  memoryLimit() ? shareOneHeap() : keepFreedMemory();  // With its own heap, each thread sets 64 MiB of a limit aside.
   static std::optional<tbb::global_control> limit;
   limit.reset();
   if (threads > 0) limit.emplace(tbb::global_control::max_allowed_parallelism, threads);

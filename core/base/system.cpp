@@ -161,6 +161,13 @@ void shareOneHeap() {
 #endif
 }
 
+void keepFreedMemory() {
+#ifdef M_TOP_PAD
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TOP_PAD, 64 << 20);
+#endif
+}
+
 #else
 
 /// These locks belong to the open file, as flock's do, but a folder cannot have one.
@@ -184,6 +191,7 @@ std::uint64_t memoryInUse() {
 }
 
 void shareOneHeap() {}
+void keepFreedMemory() {}
 
 #endif
 

@@ -57,6 +57,8 @@ std::optional<std::uint64_t> memoryLimit();
 std::uint64_t memoryInUse();
 /// Keeps the allocator from setting addresses aside for each thread.
 void shareOneHeap();
+/// Lets each heap keep 64 MiB that were freed. Handing them back interrupts every thread.
+void keepFreedMemory();
 
 /// A library that is loaded when it is first needed, and stays.
 class SharedLibrary {
