@@ -6,6 +6,7 @@
 #include "core/features/network/activation_cache.hpp"
 #include "core/features/network/frozen_network.hpp"
 #include "core/store/model_file.hpp"
+#include "core/tasks/task.hpp"
 #include "tests/support/method_runs.hpp"
 #include "tests/support/task_scenes.hpp"
 #include "tests/support/tiny_network.hpp"

@@ -1,11 +1,13 @@
 #include <gtest/gtest.h>
 
+#include <fstream>
 #include <nlohmann/json.hpp>
 #include <numeric>
 
 #include "core/base/json_arrays.hpp"
+#include "core/base/lists.hpp"
 #include "core/base/random.hpp"
-#include "core/codecs/volume_writer.hpp"
+#include "core/codecs/tiff_writer.hpp"
 #include "core/evaluation/model_scoring.hpp"
 #include "core/store/model_file.hpp"
 #include "core/store/prediction_file.hpp"
@@ -87,7 +89,10 @@ TEST(Inspector, WarnsOfAFileWithPixelsOfAnotherSizeUnlessItWasToldTheirSize) {
   const auto filesOf = [&](double side, int count) {
     return datasetOf(mapped(indicesBelow(count), [&](int seed) {
       const std::filesystem::path file = folder.file(fmt::format("{}-{}.tif", side, seed));
-      writeVolume(file, {64, 64, 1, 1, {side, side, side, "mm"}}, [&](const auto& sink) { sink(goodSurface(seed)); });
+      std::ofstream stream(file, std::ios::binary);
+      TiffWriter tiff(*stream.rdbuf(), 64 * 64, {});
+      tiff.describeStack({.spacing = {side, side, side, "mm"}}, 1);
+      tiff.addRows(goodSurface(seed), 64);
       return SampleSource(file);
     }));
   };
