@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/features/auto/cell_kernel.cpp"
@@ -87,7 +86,8 @@ HWY_INLINE void sumUsedRows(const UsedBins& used, const float* rootOf, const Fie
   // Several sums of each, so that no multiply-add waits for the last.
   constexpr int kSums = kVectors > 2 ? 2 : 4;
   hn::Vec<decltype(d)> own[kSums][kVectors];
-  std::array<float, kSums> extra{};
+  const hn::CappedTag<float, 1> one;
+  hn::Vec<decltype(one)> extra[2] = {hn::Zero(one), hn::Zero(one)};
 #pragma GCC unroll 16
   for (int k = 0; k < kSums * kVectors; ++k) own[k / kVectors][k % kVectors] = hn::Zero(d);
   for (std::size_t at = 0; at < used.size; at += kSums) {
@@ -98,7 +98,10 @@ HWY_INLINE void sumUsedRows(const UsedBins& used, const float* rootOf, const Fie
 #pragma GCC unroll 4
       for (int vector = 0; vector < kVectors; ++vector)
         own[k][vector] = hn::MulAdd(root, hn::Load(d, &axes.leading[bin % kRingBins][vector * kLanes]), own[k][vector]);
-      if constexpr (kExtra) extra[k] += hn::GetLane(root) * axes.extra[bin % kRingBins];
+      if constexpr (kExtra) {
+        const auto axis = hn::LoadU(one, &axes.extra[bin % kRingBins]);
+        extra[k % 2] = hn::MulAdd(hn::Set(one, hn::GetLane(root)), axis, extra[k % 2]);
+      }
     }
   }
 #pragma GCC unroll 4
@@ -107,7 +110,7 @@ HWY_INLINE void sumUsedRows(const UsedBins& used, const float* rootOf, const Fie
     for (int k = 1; k < kSums; ++k) own[0][vector] = hn::Add(own[0][vector], own[k][vector]);
     hn::StoreU(own[0][vector], d, sums + vector * kLanes);
   }
-  if constexpr (kExtra) sums[kFieldComponents] = std::accumulate(extra.begin(), extra.end(), 0.0F);
+  if constexpr (kExtra) sums[kFieldComponents] = hn::GetLane(hn::Add(extra[0], extra[1]));
 }
 
 void projectCellHistogramsOn(const std::uint8_t* upper, const std::uint8_t* lower, std::size_t cells,
