@@ -95,12 +95,16 @@ Matrix scatterOf(const Matrix& rows, float scale) {
 
 Matrix productsAmong(const Matrix& rows, const Job& job) {
   constexpr std::size_t kRowsAtOnce = 224;
+  constexpr std::size_t kColumnsAtOnce = 1024;
   Matrix products = Matrix::Zero(rows.rows(), rows.rows());
   if (rows.cols() == 0) return products;  // BLAS would complain.
-  parallelInTriangle(rows.rows(), kRowsAtOnce, job.quiet(), [&](Eigen::Index first, Eigen::Index count) {
-    const auto own = rows.middleRows(first, count);
-    products.block(first, 0, count, first).noalias() += own * rows.topRows(first).transpose();
-    products.block(first, first, count, count).selfadjointView<Eigen::Lower>().rankUpdate(own);
+  parallelInTriangle(rows.rows(), kRowsAtOnce, job, [&](Eigen::Index first, Eigen::Index count) {
+    const auto band = rows.middleRows(first, count);
+    forEachBatch(first, kColumnsAtOnce, job.quiet(), [&](Eigen::Index left, Eigen::Index width, const Job& own) {
+      own.throwIfCancelled();
+      products.block(first, left, count, width).noalias() += band * rows.middleRows(left, width).transpose();
+    });
+    products.block(first, first, count, count).selfadjointView<Eigen::Lower>().rankUpdate(band);
   });
   return products;
 }
@@ -147,7 +151,10 @@ RowVector roundingSteps(const Matrix& matrix) {
 }
 
 void roundToSteps(Matrix& matrix, const RowVector& steps) {
-  for (auto row : matrix.rowwise()) row = (row.array() / steps.array()).rint() * steps.array();
+  parallelFor(matrix.rows(), {}, [&](std::size_t index) {
+    auto row = matrix.row(Eigen::Index(index)).array();
+    row = (row / steps.array()).rint() * steps.array();
+  });
 }
 
 nlohmann::json packRounded(const Matrix& matrix, const RowVector& steps) {

@@ -171,14 +171,19 @@ void References::forEachDistanceRow(std::span<const int> indices, const Job& job
 }
 
 Matrix References::mutualDistances(const Job& job) const {
-  Matrix all(size(), size());
-  const std::vector<int> indices = indicesBelow(size());
-  parallelInTriangle(size(), batchSize(), job, [&](Eigen::Index first, Eigen::Index count) {
-    all.block(first, 0, count, first + count) =
-        distances(features(std::span(indices).subspan(first, count)), int(first + count), job);
+  Matrix all = isDense() ? productsAmong(dense_, job) : Matrix(size(), size());
+  parallelInTriangle(size(), batchSize(), isDense() ? job.quiet() : job, [&](Eigen::Index first, Eigen::Index count) {
+    const Eigen::Index end = first + count;
+    if (!isDense())
+      all.block(first, 0, count, end) = distances(std::span(sparse_).subspan(first, count), int(end), job);
+    for (Eigen::Index column = 0; column < end; ++column) {
+      for (Eigen::Index row = std::max(first, column + 1); row < end; ++row) {
+        if (isDense()) all(row, column) = float(std::max(0.0, norms_[row] + norms_[column] - 2.0 * all(row, column)));
+        all(column, row) = all(row, column);
+      }
+    }
   });
   all.diagonal().setZero();
-  all.triangularView<Eigen::StrictlyUpper>() = all.transpose();
   return all;
 }
 

@@ -80,7 +80,8 @@ Matrix nuisanceOf(const CameraProblem& problem, const Job& job) {
   const auto textures = problem.rows.leftCols(problem.textureColumns);
   Matrix changes = textures.bottomRows(count);
   for (Eigen::Index row = 0; row < count; ++row) changes.row(row) -= textures.row(problem.sources[row]);
-  const Eigenpairs pairs = leadingEigenpairs(productsAmong(changes, job), std::min(kNuisanceDirections, int(count)));
+  const Eigenpairs pairs =
+      leadingEigenpairs(productsAmong(changes, job.quiet()), std::min(kNuisanceDirections, int(count)));
   const Eigen::ArrayXf sums = pairs.values.transpose().cwiseMax(1e-6F);
   const Eigen::ArrayXf removed = 1 - (1 + kNuisanceStrength / float(count) * sums).rsqrt();
   const Matrix directions = pairs.vectors.transpose() * changes;

@@ -68,7 +68,7 @@ double spreadOf(const Matrix& rows) {
 }
 
 Matrix distancesAmong(const Matrix& rows, double unit, const Job& job) {
-  Matrix distances = productsAmong(rows, job);
+  Matrix distances = productsAmong(rows, job.quiet());
   const Eigen::ArrayXf norms = distances.diagonal();
   for (Eigen::Index row = 0; row < distances.rows(); ++row) {
     auto own = distances.row(row).head(row + 1).transpose().array();
