@@ -64,7 +64,8 @@ std::vector<Neighbour> wideCandidates(bool clip, bool colour) {
 
 const std::vector<Neighbour>& wideCandidatesOf(const Neighbourhood& pool) {
   static const std::array pools{wideCandidates(false, false), wideCandidates(false, true), wideCandidates(true, false)};
-  return pools[pool.timeRadius > 0 ? 2 : int(pool.colour)];
+  static const std::vector rings = filtered(pools[0], &Neighbour::isRing);
+  return pool.ringsOnly ? rings : pools[pool.timeRadius > 0 ? 2 : int(pool.colour)];
 }
 
 }  // namespace

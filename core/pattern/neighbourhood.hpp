@@ -54,13 +54,15 @@ using Structure = std::vector<Neighbour>;
 struct Neighbourhood {
   int radius = 2;  ///< How far from the centre it reads, in pixels.
   int timeRadius = 0;
-  bool wide = false;    ///< The 5×5 at three scales, with several kinds of bit; else a square.
-  bool colour = false;  ///< The wide pool's colour tests follow its grey ones.
+  bool wide = false;       ///< The 5×5 at three scales, with several kinds of bit; else a square.
+  bool colour = false;     ///< The wide pool's colour tests follow its grey ones.
+  bool ringsOnly = false;  ///< Of the wide pool, only the grey ring tests. It is for selecting, and is never stored.
   /// What a step is, if it was used on volumes. That changes no code, so equality leaves it out.
   std::optional<VoxelGrid> voxels;
 
   bool operator==(const Neighbourhood& other) const {
-    return radius == other.radius && timeRadius == other.timeRadius && wide == other.wide && colour == other.colour;
+    return radius == other.radius && timeRadius == other.timeRadius && wide == other.wide && colour == other.colour &&
+           ringsOnly == other.ringsOnly;
   }
 
   /// A square's are in (dt, dy, dx) order. This is also the order that breaks ties.

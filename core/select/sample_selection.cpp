@@ -141,9 +141,8 @@ std::vector<CandidateScore> gainsOf(const std::vector<SampleJudge>& judges, cons
   return scores;
 }
 
-/// `barred` are the candidates that may not be picked.
 Selection selectAfter(const Structure& start, const std::vector<SampleJudge>& judges, const Neighbourhood& pool,
-                      std::vector<int> barred, int bits, const Job& job) {
+                      int bits, const Job& job) {
   const Structure candidates = pool.candidates();
   Selection selection;
   std::vector<int> picked;
@@ -154,13 +153,12 @@ Selection selectAfter(const Structure& start, const std::vector<SampleJudge>& ju
     const std::vector<int> open =
         round < std::ssize(start)
             ? std::vector{pool.indexOf(start[round])}
-            : mostPromising(lastGains, barred, allAffordable ? candidates.size() : std::max(24, 1024 >> round));
+            : mostPromising(lastGains, picked, allAffordable ? candidates.size() : std::max(24, 1024 >> round));
     const std::vector<CandidateScore> scores = gainsOf(judges, candidates, picked, open, job);
     for (std::size_t k = 0; k < open.size(); ++k) lastGains[open[k]] = scores[k].score;
     const std::size_t winner = bestScore(scores);
     selection.push_back({scores[winner].neighbour, scores[winner].score, std::nullopt, scores});
     picked.push_back(open[winner]);
-    barred.push_back(open[winner]);
     job.report(double(round + 1) / bits);
   }
   return selection;
@@ -209,16 +207,14 @@ TrainingSet samplesForEachPatch(const TrainingSet& training, const PatternSpace&
 
 }  // namespace
 
-std::vector<Structure> selectRingsBySamples(const PixelPool& pool, int count, int bits, const Job& job) {
+std::vector<Structure> selectComplementary(const PixelPool& pool, int count, int bits, const Job& job) {
   const SerialBlas serial;
   const Neighbourhood& wide = pool.space().neighbourhood;
-  const Structure directed = filtered(wide.candidates(), std::not_fn(&Neighbour::isRing));
   std::vector<SampleJudge> judges = judgesOf(pool);
   std::vector<Structure> structures(count);
   for (std::size_t index = 0; index < structures.size(); ++index) {
     if (index > 0) judges.front().remember(indicesOf(structures[index - 1], wide));
-    structures[index] =
-        structureOf(selectAfter({}, judges, wide, indicesOf(directed, wide), bits, job.step(index, structures.size())));
+    structures[index] = structureOf(selectAfter({}, judges, wide, bits, job.step(index, structures.size())));
   }
   return structures;
 }
@@ -239,7 +235,7 @@ std::vector<Selection> selectBySamples(const TrainingSet& training, const Patter
     for (std::size_t start = 0; start < kStartingLengths.size() && kStartingLengths[start] <= bits; ++start) {
       Selection selection =
           selectAfter({kStartingNeighbours.begin(), kStartingNeighbours.begin() + kStartingLengths[start]}, judges,
-                      space.neighbourhood, {}, bits, own.step(start, kStartingLengths.size()));
+                      space.neighbourhood, bits, own.step(start, kStartingLengths.size()));
       structures.back() = structureOf(selection);
       const double rating = informationOnAllPixels(some, space, space.patchOf(index), structures, job);
       if (!best.empty() && !(rating > most + 1e-4)) continue;

@@ -16,9 +16,8 @@ namespace lbpw {
 std::vector<Selection> selectBySamples(const TrainingSet& training, const PatternSpace& space, int index, int bits,
                                        const Job& job);
 
-/// `count` structures from the ring tests of a wide pool alone, so that no right-angle turn or mirroring changes their
-/// histograms.
-std::vector<Structure> selectRingsBySamples(const PixelPool& pool, int count, int bits, const Job& job);
+/// `count` structures, each of which adds most to those before it.
+std::vector<Structure> selectComplementary(const PixelPool& pool, int count, int bits, const Job& job);
 
 /// What `selectBySamples` maximises, in bits, for a structure of at most eight neighbours; for the last eight of more.
 double sampleInformation(const PixelPool& pool, const Structure& structure);

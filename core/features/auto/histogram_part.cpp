@@ -116,12 +116,15 @@ PartPtr learnHistogramPart(const LayerCrops& crops, const Job& job) {
 PartPtr learnWidePart(const LayerCrops& crops, std::uint64_t seed, const Job& job) {
   constexpr std::size_t kCentresInCrop = 1500;
   const PatternSpace space = calibrated({Neighbourhood::parse("wide")}, crops.pictures, seed, job);
+  // No right-angle turn or mirroring changes the histograms of ring tests.
+  PatternSpace rings{{.radius = space.neighbourhood.radius, .wide = true, .ringsOnly = true}};
+  rings.thresholds = valuesAt(space.thresholds, indicesOf(rings.neighbourhood.candidates(), space.neighbourhood));
   std::vector<PixelPool::Draw> draws(crops.pictures.size());
   parallelFor(draws.size(), job, [&](std::size_t crop) {
-    draws[crop] = drawEvenly(Media(crops.pictures[crop]), space, everyPatch, kCentresInCrop, seed, crop, job).front();
+    draws[crop] = drawEvenly(Media(crops.pictures[crop]), rings, everyPatch, kCentresInCrop, seed, crop, job).front();
   });
   const std::vector<Structure> structures =
-      selectRingsBySamples(PixelPool(space, crops.labels, std::move(draws)), 2, kPartBits, job);
+      selectComplementary(PixelPool(rings, crops.labels, std::move(draws)), 2, kPartBits, job);
   return std::make_shared<HistogramPart>(crops.layer, std::vector(structures.size(), space), structures);
 }
 
