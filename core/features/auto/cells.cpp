@@ -105,14 +105,17 @@ FieldAxes RingField::laidOutAxes() const {
   return laidOut;
 }
 
+std::vector<BitTests> CellBasis::codes() const {
+  return mapped(fields,
+                [&](const RingField& field) { return field.space(clip).testsOf(field.structure(), field.half); });
+}
+
 void forEachCellRow(const CellBasis& basis, const Picture& picture, int frame, const CellGrid& grid,
                     const std::function<void(int row, std::size_t field, const CellRows&)>& visit) {
-  const Neighbourhood margin{1, basis.clip ? 1 : 0};
+  const Neighbourhood margin = basis.margin();
   // Cells are kept or left out whole.
   const Planes planes({picture.frames, {}, picture.black, picture.step}, margin);
-  const auto tests = mapped(basis.fields, [&](const RingField& field) {
-    return field.space(basis.clip).testsOf(field.structure(), field.half);
-  });
+  const std::vector<BitTests> tests = basis.codes();
   Tile tile;
   std::vector<CellRows> rows(basis.fields.size(), CellRows(grid, kRingBins));
   for (int quarterRow = 0; quarterRow <= grid.rows; ++quarterRow) {

@@ -65,6 +65,10 @@ struct RingField {
 struct CellBasis {
   std::vector<RingField> fields;
   bool clip = false;
+
+  Neighbourhood margin() const { return {1, clip ? 1 : 0}; }
+  /// Of each field.
+  std::vector<BitTests> codes() const;
 };
 
 CellBasis learnCellBasis(const LayerCrops& crops, const Job& job);

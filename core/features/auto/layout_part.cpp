@@ -3,7 +3,7 @@
 #include "core/base/lists.hpp"
 #include "core/features/auto/cells.hpp"
 #include "core/features/auto/part.hpp"
-#include "core/pattern/histogram.hpp"
+#include "core/pattern/tile.hpp"
 
 namespace lbpw {
 namespace {
@@ -12,7 +12,7 @@ namespace {
 class LayoutPart : public Part {
  public:
   LayoutPart(CellBasis basis, Layer layer, int quarters)
-      : basis_(std::move(basis)), layer_(layer), quarters_(quarters) {
+      : basis_(std::move(basis)), layer_(layer), quarters_(quarters), codes_(basis_.codes()) {
     requireConsistent(quarters >= 2 && quarters <= 16);
   }
 
@@ -24,15 +24,16 @@ class LayoutPart : public Part {
 
   void add(Layers& layers, std::vector<double>& sums, const Job& job) const override {
     sums.resize(basis_.fields.size() * quarters_ * quarters_ * kRingBins);
-    auto sum = sums.begin();
-    for (const RingField& field : basis_.fields) {
-      PatternSpace space = field.space(basis_.clip);
-      space.layout = {.rows = quarters_, .columns = quarters_};
-      const std::vector<CodeCounts> histograms = countCodes(layers.media(layer_), space, {field.structure()}, job);
-      for (std::size_t index = field.half; index < histograms.size(); index += space.codesPerCentre()) {
-        for (const std::uint64_t count : histograms[index].counts) *sum++ += double(count);
+    const auto countAll = [&](int quarter, Tile& tile) {
+      for (std::size_t field = 0; field < codes_.size(); ++field) {
+        CodeTally tally(int(codes_[field].size()));
+        tile.addCodesTo(tally, codes_[field]);
+        double* sum = &sums[(field * quarters_ * quarters_ + quarter) * kRingBins];
+        for (const std::uint64_t count : tally.take().counts) *sum++ += int(count);
       }
-    }
+    };
+    forEachPatchTile(layers.media(layer_), {.rows = quarters_, .columns = quarters_}, basis_.margin(), everyPatch, job,
+                     countAll);
   }
 
   std::vector<RowVector> finish(const std::vector<double>& sums,
@@ -88,6 +89,7 @@ class LayoutPart : public Part {
   CellBasis basis_;
   Layer layer_;
   int quarters_;
+  std::vector<BitTests> codes_;
 };
 
 }  // namespace
